@@ -1,0 +1,1 @@
+"""Turn AI evaluation numbers into evidence."""

@@ -1,0 +1,5 @@
+"""`python -m evalcite`."""
+
+from evalcite.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,47 @@
+"""The entry point, and the one funnel that tells a user's mistake from an interrupt and a bug."""
+
+import io
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from evalcite.cli import output
+from evalcite.cli.app import build
+from evalcite.core.errors import EvalciteError
+
+BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal shows what it can. Files and pipes get UTF-8, whatever the locale.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    return execute(sys.argv[1:])
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit code."""
+    logger = logging.getLogger("evalcite")
+    logger.handlers, logger.propagate = [output.LogHandler()], False
+    logger.setLevel(logging.INFO)
+    try:
+        build(arguments)(list(arguments), prog_name="evalcite")
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else int(bool(done.code))
+    except EvalciteError as error:
+        output.say(f"error: {error}")
+        return error.exit_code
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except output.PipeClosedError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except Exception:
+        output.say(
+            f"{traceback.format_exc()}This is a bug in evalcite. Please report it with the text above."
+        )
+        return BUG
+    return 0

@@ -1,0 +1,61 @@
+"""Results go to standard output. Progress, warnings and errors go to standard error."""
+
+import logging
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeVar
+
+from evalcite.core.errors import InputError
+from evalcite.render.blocks import Block
+from evalcite.render.terminal import Terminal
+from evalcite.store import jsonio
+from evalcite.wording.escape import printable
+from evalcite.wording.language import speaking
+
+Result = TypeVar("Result")
+
+
+class View(Protocol[Result]):
+    """A module of `render` that knows how to present one kind of result."""
+
+    as_json: Callable[[Result], Any]
+    as_blocks: Callable[[Result], Sequence[Block]]
+
+
+class PipeClosedError(Exception):
+    """Whoever was reading the output has stopped."""
+
+
+class LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+def present(view: View[Result], result: Result, *, json: bool = False, lang: str | None = None) -> None:
+    with speaking(lang):
+        if json:
+            write(jsonio.pretty(view.as_json(result)).rstrip())
+        elif text := terminal().render(view.as_blocks(result)):
+            write(text)
+
+
+def terminal() -> Terminal:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Terminal(max(shutil.get_terminal_size().columns, 40), colour)
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(f"{text}\n")
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise PipeClosedError from None
+    except OSError as error:
+        raise InputError(f"cannot write the output: {error.strerror}. Mend that and try again.") from error
+
+
+def say(message: str) -> None:
+    sys.stderr.write(f"{printable(message)}\n")
+    sys.stderr.flush()

@@ -1,0 +1,1 @@
+"""Recipes, runs, figures and the comparison rule. Nothing here does I/O."""

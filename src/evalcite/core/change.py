@@ -1,0 +1,82 @@
+"""The paired difference between two runs that the comparison rule allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import fsum
+from typing import Literal
+
+from evalcite.core.figure import case_scores
+from evalcite.core.run import Row
+from evalcite.core.scale import Scale
+from evalcite.stats.intervals import ALPHA, clustered, paired_interval
+
+Verdict = Literal["improved", "regressed", "inconclusive", "unchanged", "higher", "lower"]
+
+
+@dataclass(frozen=True)
+class Change:
+    delta: float
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    n: int
+
+
+@dataclass(frozen=True)
+class Flips:
+    """Case ids by what happened to them. A case passes when every one of its repeats does."""
+
+    broke: list[str]
+    fixed: list[str]
+    still_failing: list[str]
+
+
+def change(
+    base: Sequence[Row],
+    head: Sequence[Row],
+    metric: str,
+    scale: Scale,
+    *,
+    alpha: float = ALPHA,
+    varied: bool = False,
+) -> Change | None:
+    """Head minus base over the cases that both scored, or None if there are none."""
+    before, after = case_scores(base, metric), case_scores(head, metric)
+    moves = [(new.cluster, new.value - before[case].value) for case, new in after.items() if case in before]
+    if not moves:
+        return None
+    low = high = None
+    if scale.range:
+        width = scale.range[1] - scale.range[0]
+        bounds = paired_interval(clustered((cluster, move / width) for cluster, move in moves), alpha)
+        low, high = bounds[0] * width, bounds[1] * width
+    verdict = _verdict(low, high, scale, varied) if any(move for _, move in moves) else "unchanged"
+    return Change(fsum(move for _, move in moves) / len(moves), low, high, verdict, len(moves))
+
+
+def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:
+    if not scale.range:
+        return Flips([], [], [])
+    before, after = _passing(base, metric, scale), _passing(head, metric, scale)
+    both = [case for case in after if case in before]
+    return Flips(
+        broke=[case for case in both if before[case] and not after[case]],
+        fixed=[case for case in both if after[case] and not before[case]],
+        still_failing=[case for case in both if not before[case] and not after[case]],
+    )
+
+
+def _passing(rows: Sequence[Row], metric: str, scale: Scale) -> dict[str, bool]:
+    passing: dict[str, bool] = {}
+    for row in rows:
+        if metric in row.scores:
+            passing[row.case] = passing.get(row.case, True) and scale.passes(row.scores[metric])
+    return passing
+
+
+def _verdict(low: float | None, high: float | None, scale: Scale, varied: bool) -> Verdict:
+    if low is None or high is None or low <= 0 <= high:
+        return "inconclusive"
+    if varied:
+        return "higher" if low > 0 else "lower"
+    return "improved" if low * scale.sign > 0 else "regressed"

@@ -1,0 +1,95 @@
+"""The failures that are the user's to mend. Any other exception is a bug in evalcite."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import NamedTuple
+
+_MOST_PROBLEMS_SHOWN = 200
+
+
+class Place(NamedTuple):
+    """Where in a user's file something stands."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class EvalciteError(Exception):
+    """A failure whose message says what is wrong, where, and what to do."""
+
+    exit_code = 1
+
+    def __init__(self, message: str, place: Place | str | None = None) -> None:
+        super().__init__(f"{place}: {message}" if place else message)
+
+
+class CheckError(EvalciteError):
+    """The input was sound, but the work did not meet its own bar."""
+
+
+class InputError(EvalciteError):
+    """Bad usage or bad input."""
+
+    exit_code = 2
+
+
+class RefusedError(EvalciteError):
+    """Giving the number that was asked for would mislead."""
+
+    exit_code = 3
+
+
+class Problems:
+    """Collects input errors, so that the user sees them all at once."""
+
+    def __init__(self) -> None:
+        self._messages: dict[str, None] = {}
+
+    def __len__(self) -> int:
+        return len(self._messages)
+
+    def add(self, message: str, place: Place | str | None = None) -> None:
+        self._messages[str(InputError(message, place))] = None
+
+    @contextmanager
+    def caught(self, place: Place | str | None = None) -> Iterator[None]:
+        """Record an input error from the block, and carry on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.add(str(error), place)
+
+    def raise_any(self) -> None:
+        messages = list(self._messages)
+        if len(messages) > _MOST_PROBLEMS_SHOWN:
+            messages[_MOST_PROBLEMS_SHOWN:] = [f"... and {len(messages) - _MOST_PROBLEMS_SHOWN} more."]
+        if len(messages) > 1:
+            messages.insert(0, f"{len(self)} problems")
+        if messages:
+            raise InputError("\n".join(messages))
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The known name that `word` is most likely a misspelling of."""
+    names = {name.casefold(): name for name in known}
+    matches = get_close_matches(word.casefold(), names, n=1, cutoff=cutoff)
+    return names[matches[0]] if matches else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the likely name, or else lists the choices."""
+    names = list(known)
+    if match := closest(word, names):
+        return f"Did you mean `{match}`?"
+    return f"Choose from: {listing(names, 20)}." if names else "There are none."
+
+
+def listing(names: Iterable[str], most: int = 5) -> str:
+    """Names joined for a message, cut short when there are many."""
+    items = list(names)
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest

@@ -1,0 +1,110 @@
+"""A run: one track's scored results with their recipe."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from evalcite.core.identity import digest_lines, short
+from evalcite.core.recipe import Recipe
+from evalcite.core.scale import Scale
+
+PASS = "pass"
+FIRST_ATTEMPT = "first_attempt"
+RUN_ID = re.compile(r"(?P<stamp>[\w.+-]+)-(?P<digest>[0-9a-f]{8})")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One repeat of one case."""
+
+    case: str
+    scores: Mapping[str, float]
+    """A metric that does not apply to the case is absent. Values have been through `stored_score`."""
+    repeat: int = 0
+    stratum: str = ""
+    group: str = ""
+    error: str = ""
+    """The kind of error, if the system gave no answer."""
+    failed: str = ""
+    """The assertions that did not hold."""
+    case_hash: str = ""
+    """A short hash of the case's content, which tells an edited case from an untouched one."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The names under which a recipe's content is quoted. They take no part in any comparison."""
+
+    track: str
+    prompt: str
+    dataset: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a run says of itself, short of the scores."""
+
+    stamp: str
+    time: str
+    """When the responses were produced, in UTC as ISO 8601."""
+    recipe: Recipe
+    labels: Labels
+    code: str
+    """The hash of the system under test."""
+    metrics: Mapping[str, Scale]
+    """In the order in which they are shown."""
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """Where the scores came from: the target and the plan of a native run, the source of an imported one."""
+    usage: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Latency and token counts, each with its `value` and `n`."""
+    environment: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def date(self) -> str:
+        return self.time[:10]
+
+    @property
+    def headline(self) -> str:
+        """The metric that decides whether a case passed."""
+        return PASS if PASS in self.metrics else next(iter(self.metrics))
+
+
+@dataclass(frozen=True)
+class Run:
+    record: Record
+    rows: Sequence[Row]
+    """Sorted by case and repeat."""
+
+    @cached_property
+    def digest(self) -> str:
+        """The proof of the result. docs/formats.md gives its bytes."""
+        head = {"recipe": self.record.recipe.as_dict(), "code": self.record.code}
+        rows = ([r.case, r.repeat, r.stratum, r.group, bool(r.error), r.scores] for r in self.rows)
+        return digest_lines(chain([head], rows))
+
+    @property
+    def id(self) -> str:
+        return f"{self.record.stamp}-{short(self.digest)}"
+
+    @property
+    def tag(self) -> str:
+        recipe, labels = self.record.recipe, self.record.labels
+        dataset = f"{labels.dataset}+{short(recipe.dataset)}"
+        return f"[m={recipe.model}·p={labels.prompt}·d={dataset}·seed={recipe.seed}·run={self.id}]"
+
+    @cached_property
+    def strata(self) -> Mapping[str, Sequence[Row]]:
+        """The rows of each named stratum, by name."""
+        found: dict[str, list[Row]] = {}
+        for row in self.rows:
+            if row.stratum:
+                found.setdefault(row.stratum, []).append(row)
+        return dict(sorted(found.items()))
+
+
+def stored_score(value: float) -> float:
+    """Twelve significant digits: what is left is the same on every machine."""
+    return float(f"{value:.12g}") + 0.0

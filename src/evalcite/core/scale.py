@@ -1,0 +1,37 @@
+"""What a metric's numbers mean."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Scale:
+    range: tuple[float, float] | None = (0.0, 1.0)
+    better: Literal["higher", "lower"] = "higher"
+    unit: str = ""
+
+    @property
+    def sign(self) -> int:
+        """Multiply a difference by this, and a gain is positive."""
+        return 1 if self.better == "higher" else -1
+
+    @property
+    def best(self) -> float | None:
+        return self.range[self.better == "higher"] if self.range else None
+
+    @property
+    def worst(self) -> float | None:
+        return self.range[self.better == "lower"] if self.range else None
+
+    @property
+    def is_rate(self) -> bool:
+        return self.range == (0, 1) and not self.unit
+
+    def passes(self, score: float) -> bool:
+        """A case passes a metric when it has the best score there is."""
+        return score == self.best
+
+    def definition(self) -> dict[str, Any]:
+        """What the scale adds to a metric's definition. The unit is only a label."""
+        declared = {"range": self.range, "better": self.better}
+        return {key: value for key, value in declared.items() if value != getattr(Scale, key)}

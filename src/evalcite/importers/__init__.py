@@ -1,0 +1,1 @@
+"""Read other harnesses' results as runs."""

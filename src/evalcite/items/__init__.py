@@ -1,0 +1,1 @@
+"""Audit the test set itself."""

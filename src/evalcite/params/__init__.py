@@ -1,0 +1,1 @@
+"""Read and validate params.yaml: tracks, gates and runner settings."""

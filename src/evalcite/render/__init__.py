@@ -1,0 +1,1 @@
+"""Turn results into terminal text, Markdown, HTML and JSON."""

@@ -1,0 +1,1 @@
+"""Citations, audits and replays."""

@@ -1,0 +1,1 @@
+"""Find, verify and publish runs."""

@@ -1,0 +1,1 @@
+"""Cases, responses, and the metrics that score one against the other."""

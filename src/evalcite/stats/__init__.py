@@ -1,0 +1,1 @@
+"""Intervals and power, in plain Python so that commands start quickly."""

@@ -1,0 +1,48 @@
+"""The Beta distribution's CDF and quantile. SciPy has both, but takes over a second to import."""
+
+from math import exp, lgamma, log, log1p
+
+_TINY = 1e-300
+
+
+def cdf(x: float, a: float, b: float) -> float:
+    """The regularised incomplete beta function."""
+    if not 0 < x < 1:
+        return float(x >= 1)
+    front = _density(x, a, b) * x * (1 - x)
+    if x < (a + 1) / (a + b + 2):
+        return front * _continued_fraction(x, a, b) / a
+    return 1 - front * _continued_fraction(1 - x, b, a) / b
+
+
+def quantile(p: float, a: float, b: float) -> float:
+    """Invert the CDF by Newton's method, bisecting whenever a step would leave the bracket."""
+    low, high, x = 0.0, 1.0, a / (a + b)
+    for _ in range(200):
+        gap = cdf(x, a, b) - p
+        low, high = (low, x) if gap > 0 else (x, high)
+        step = gap / max(_density(x, a, b), _TINY)
+        if abs(step) < 1e-13 or high - low < 1e-14:
+            break
+        x = x - step if low < x - step < high else (low + high) / 2
+    return x
+
+
+def _density(x: float, a: float, b: float) -> float:
+    return exp(lgamma(a + b) - lgamma(a) - lgamma(b) + (a - 1) * log(x) + (b - 1) * log1p(-x))
+
+
+def _continued_fraction(x: float, a: float, b: float) -> float:
+    """DLMF 8.17.22, by the modified Lentz method. It needs about sqrt(max(a, b)) terms."""
+    c, d = 1.0, 1 / ((1 - (a + b) * x / (a + 1)) or _TINY)
+    result = d
+    for m in range(1, 100_000):
+        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        for term in (even, odd):
+            d = 1 / ((1 + term * d) or _TINY)
+            c = (1 + term / c) or _TINY
+            result *= c * d
+        if abs(c * d - 1) < 1e-15:
+            break
+    return result

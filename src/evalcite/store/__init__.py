@@ -1,0 +1,1 @@
+"""Git, DVC metadata and files. No other package touches them."""

@@ -1,0 +1,114 @@
+"""Read a git repository without checking anything out.
+
+These are git's plumbing commands, called directly: importing GitPython would be a third of a `diff`.
+"""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from evalcite.core.errors import InputError
+
+LINK, SUBMODULE = "120000", "160000"
+
+# Hooks set these for the repository that they run in, and relative to a folder that we may have left.
+REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+
+
+class Entry(NamedTuple):
+    mode: str
+    oid: str
+
+
+def environment() -> dict[str, str]:
+    """The environment for a child process that should find its repository by its folder."""
+    return {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+
+
+@dataclass(frozen=True)
+class Git:
+    """The repository around a project. Paths are relative to the project."""
+
+    root: Path
+    top: Path
+    prefix: str
+    """The project's folder within the repository: empty, or ending in a slash."""
+
+    @classmethod
+    def find(cls, root: Path) -> Self | None:
+        done = _call(root, ["rev-parse", "--show-toplevel", "--show-prefix"])
+        if done.returncode and b"dubious ownership" in done.stderr:
+            raise InputError(os.fsdecode(done.stderr).strip())
+        if done.returncode:
+            return None
+        top, prefix = os.fsdecode(done.stdout).split("\n")[:2]
+        return cls(root, Path(top), prefix)
+
+    def output(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        done = _call(self.root, arguments, stdin)
+        if done.returncode:
+            raise InputError(f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+        return done.stdout
+
+    def answer(self, *arguments: str) -> str | None:
+        """The output of a command that may fail as its way of saying no."""
+        done = _call(self.root, arguments)
+        return None if done.returncode else os.fsdecode(done.stdout).strip()
+
+    def commit(self, revision: str) -> str | None:
+        if not revision or revision.startswith(("-", "^")):
+            return None
+        return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def experiments(self, name: str) -> list[str]:
+        """The commits of the DVC experiments that have this name."""
+        refs = self.answer("for-each-ref", "--format=%(objectname) %(refname)", "refs/exps") or ""
+        pairs = (line.split(" ", 1) for line in refs.splitlines())
+        return [oid for oid, ref in pairs if ref.split("/", 4)[4:] == [name]]
+
+    def is_shallow(self) -> bool:
+        return self.answer("rev-parse", "--is-shallow-repository") == "true"
+
+    def entries(self, commit: str) -> dict[str, Entry]:
+        """Every file of the project at a commit."""
+        found = {}
+        for record in _split(self.output("ls-tree", "-r", "-z", commit)):
+            details, path = record.split("\t", 1)
+            mode, _, oid = details.split()
+            found[path] = Entry(mode, oid)
+        return found
+
+    def blobs(self, names: Sequence[str]) -> list[bytes | None]:
+        """The content of many objects, by id or as `COMMIT:./PATH`, through one process."""
+        if not names:
+            return []
+        stream = self.output("cat-file", "--batch", stdin=os.fsencode("\n".join(names) + "\n"))
+        found: list[bytes | None] = []
+        start = 0
+        for _ in names:
+            end = stream.index(b"\n", start)
+            *_, kind, size = stream[start:end].split()
+            start = end + 1
+            found.append(stream[start : start + int(size)] if kind == b"blob" and size.isdigit() else None)
+            start += int(size) + 1 if size.isdigit() else 0
+        return found
+
+    def unignored(self, path: str) -> list[str]:
+        """The files under a path that are tracked, or would be by `git add`."""
+        arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path]
+        return sorted({name.rstrip("/") for name in _split(self.output(*arguments))})
+
+
+def _split(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _call(folder: Path, arguments: Sequence[str], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    command = ["git", "--literal-pathspecs", "--no-optional-locks", "-C", str(folder), *arguments]
+    try:
+        return subprocess.run(command, input=stdin, capture_output=True, env=environment(), check=False)
+    except FileNotFoundError:
+        raise InputError("git was not found. Install it and put it on PATH.") from None

@@ -1,0 +1,74 @@
+"""Read the cells of an .xlsx workbook as text."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from evalcite.core.errors import InputError, Place
+from evalcite.store.text import unify_newlines
+
+MOST_UNPACKED_BYTES = 500_000_000
+
+
+def sheets(data: bytes, name: str) -> Iterator[Iterator[tuple[Place, list[str]]]]:
+    """The rows of each visible sheet."""
+    values, formulas = _open(data, name, data_only=True), _open(data, name, data_only=False)
+    visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+    for sheet in visible:
+        label = f"{name}[{sheet.title}]" if len(visible) > 1 else name
+        yield _rows(sheet, formulas[sheet.title], label)
+
+
+def _open(data: bytes, name: str, data_only: bool) -> Any:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(member.file_size for member in archive.infolist()) <= MOST_UNPACKED_BYTES:
+                return openpyxl.load_workbook(io.BytesIO(data), data_only=data_only)
+    except Exception as error:  # openpyxl lets through whatever a damaged file makes its parts raise.
+        message = (
+            "this is not a readable .xlsx workbook. Save it again as .xlsx, with no password, or as CSV."
+        )
+        raise InputError(message, name) from error
+    raise InputError(f"the workbook unpacks to over {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV.", name)
+
+
+def _rows(sheet: Any, formulas: Any, label: str) -> Iterator[tuple[Place, list[str]]]:
+    # Walking the cells that exist is quick even when one stray cell makes the sheet a million rows long.
+    rows: dict[int, dict[int, str]] = {}
+    for (row, column), cell in sheet._cells.items():
+        uncomputed = (
+            cell.value is None and cell.data_type == "n" and formulas.cell(row, column).data_type == "f"
+        )
+        if uncomputed or cell.data_type == "e":
+            message = (
+                f"the formula in {cell.coordinate} has no value. Mend it in a spreadsheet program and save."
+            )
+            raise InputError(message, Place(label, row))
+        if cell.value is not None:
+            rows.setdefault(row, {})[column] = _text(cell)
+    for merged in sheet.merged_cells.ranges:  # A cell merged downwards speaks for each row that it spans.
+        if text := rows.get(merged.min_row, {}).get(merged.min_col):
+            for row in rows.keys() & range(merged.min_row, merged.max_row + 1):
+                rows[row][merged.min_col] = text
+    for row, cells in sorted(rows.items()):
+        yield Place(label, row), [cells.get(column, "") for column in range(1, max(cells) + 1)]
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        if re.fullmatch("0+", cell.number_format) and value == int(value):
+            return str(int(value)).zfill(len(cell.number_format))
+        return f"{value * 100:.15g}%" if cell.number_format.endswith("%") else f"{value:.15g}"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return unify_newlines(unescape(str(value)))

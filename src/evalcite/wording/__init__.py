@@ -1,0 +1,1 @@
+"""The words of every report, in English and Chinese."""

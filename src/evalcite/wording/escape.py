@@ -1,0 +1,26 @@
+"""Keep users' text as text, wherever it is shown."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=^\d)[.)](?= )")
+# GitHub links these after it has parsed the Markdown, so only an invisible joiner stops it.
+_AUTOLINK = re.compile(
+    r"(?<![A-Za-z0-9])@(?=\w)|@(?=[\w-]+\.[A-Za-z])|#(?=\d)|:(?=//|[a-z_+-][\w+-]*:)|\bwww(?=\.)"
+)
+
+
+def printable(text: str) -> str:
+    """Control codes spelled out, so that they cannot steer a terminal. Line breaks are kept."""
+    return _CONTROL.sub(lambda found: " " if found[0] == "\t" else ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def markdown(text: str) -> str:
+    """One line of Markdown that renders as this text, with no markup, link or mention taking effect."""
+    inert = _AUTOLINK.sub(lambda found: f"{found[0]}\u2060", one_line(text))
+    inert = _MARKUP.sub(lambda found: f"\\{found[0]}", inert)
+    return inert.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

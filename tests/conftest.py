@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.repo import Repo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    """Keep the tests away from the user's settings, and DVC away from the network."""
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
+    )
+    (home / "config").write_text("[core]\nanalytics = false\ncheck_update = false\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("GIT_", "GITHUB_", "DVC_", "OPENAI_")) or name.endswith("_VERSION"):
+                patch.delenv(name)
+        for name in ("RUN_ID", "SEED", "EVALCITE_LANG", "CI", "NO_COLOR"):
+            patch.delenv(name, raising=False)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / ".gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("DVC_GLOBAL_CONFIG_DIR", str(home))
+        patch.setenv("DVC_SITE_CACHE_DIR", str(home / "site"))
+        patch.setenv("DVC_NO_ANALYTICS", "1")
+        patch.setenv("COLUMNS", "80")
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository."""
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of public files with known answers."""
+    folder = os.environ.get("EVALCITE_REFERENCE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("EVALCITE_REFERENCE_DATA does not name a folder")
+    return Path(folder)

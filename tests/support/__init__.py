@@ -1,0 +1,1 @@
+"""Builders for the real repositories that the tests work in."""

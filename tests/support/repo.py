@@ -1,0 +1,98 @@
+"""A real git repository, and evalcite run inside it."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalcite.cli.main import execute
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def text(self):
+        """All that was printed, with wrapping and alignment undone."""
+        return " ".join(f"{self.out} {self.err}".split())
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    @classmethod
+    def create(cls, path):
+        path.mkdir(parents=True)
+        repo = cls(path)
+        repo.git("init", "-q")
+        return repo
+
+    def write(self, name, content):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, name):
+        return (self.path / name).read_text(encoding="utf-8")
+
+    def edit(self, name, old, new):
+        assert old in self.read(name)
+        self.write(name, self.read(name).replace(old, new, 1))
+
+    def git(self, *arguments, check=True):
+        done = subprocess.run(["git", *arguments], cwd=self.path, capture_output=True, text=True)
+        assert not (check and done.returncode), done.stderr
+        return done.stdout.strip()
+
+    def commit(self, message="change"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, path, *options):
+        self.git("clone", "-q", *options, self.path.as_uri(), str(path))
+        return type(self)(path)
+
+    def cli(self, *arguments, code=0, cwd="."):
+        """Run a command in this process, which is quick, and check its exit code."""
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            contextlib.chdir(self.path / cwd),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            result = Result(execute([str(word) for word in arguments]), out.getvalue(), err.getvalue())
+        return _checked(result, code)
+
+    def process(self, *arguments, code=0, module="evalcite", env=None):
+        """Run a command as a process of its own, as `run` must be."""
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", module, *map(str, arguments)],
+            cwd=self.path,
+            env=os.environ | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+        )
+        return _checked(Result(done.returncode, done.stdout, done.stderr), code)
+
+    def dvc(self, *arguments, code=0):
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        return self.process(*arguments, code=code, module="dvc", env={"PATH": path})
+
+
+def _checked(result, code):
+    assert code is None or result.code == code, f"exit {result.code}\n{result.out}\n{result.err}"
+    return result
