@@ -1,0 +1,1 @@
+"""Blocks and plots as one HTML file that loads nothing."""
