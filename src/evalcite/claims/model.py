@@ -27,14 +27,20 @@ class Anchor:
     quote: str = ""
     before: str = ""
     after: str = ""
+    reach: tuple[int, int] = (0, 0)
+    """How many further sentences `before` and `after` take in."""
     row: tuple[str, ...] = ()
     column: tuple[str, ...] = ()
     part: int = 0
     """Which of the cell's numbers is meant."""
-    twins: tuple[int, int] = (0, 1)
-    """Its place among the numbers that have the very same words around them, and their count."""
+    context: str = ""
+    """A hash of the words around the number."""
+    twins: tuple[str, ...] = ()
+    """The other values on the page that have the very same words around them."""
+    place: int = 0
+    """How many of the twins come first."""
     lookalikes: tuple[str, ...] = ()
-    """Hashes of the similar places that were on the page too, and so are not this one reworded."""
+    """The contexts of similar places that were on the page too, and so are not this one reworded."""
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 MARK = r"\[\^[^\]\s]{1,20}\]|\[(?:\d{1,2}|[a-z])\]|[*∗＊⋆†‡§¶※]+|[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+"
@@ -60,13 +62,13 @@ def words(text: str) -> tuple[str, ...]:
 def label_words(text: str) -> tuple[str, ...]:
     """A label's words. Its numbers stay as written, because version 3.10 is not version 3.1."""
     folded = (_folded(text[token.start : token.end]) for token in tokens(text))
-    return tuple(word.lstrip("-") for word in folded if word not in "↑↓/>")
+    return tuple(word.lstrip("-") for word in folded if word not in ("↑", "↓", "/", ">"))
 
 
 @lru_cache(maxsize=8192)
 def label_key(text: str) -> str:
     """The same for `LLaMA-3-8B` and `Llama3 8B`, but not for `Llama-38B`."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(label_words(text)))
+    return joined(label_words(text))
 
 
 def value_at(text: str, token: Token) -> str:
@@ -103,11 +105,30 @@ def sentences(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
 
 
-def runs(part: Sequence[str], whole: Sequence[str]) -> list[int]:
-    """Each index at which `part` stands in `whole`."""
-    wanted = tuple(part)
-    starts = (index for index, word in enumerate(whole) if wanted and word == wanted[0])
-    return [index for index in starts if tuple(whole[index : index + len(wanted)]) == wanted]
+def contains(whole: str, part: str) -> bool:
+    return bool(occurrences(words(part), words(whole)))
+
+
+def occurrences(part: Sequence[str], whole: Sequence[str]) -> list[range]:
+    """Where `part` stands in `whole`, on word boundaries, however either of them is hyphenated."""
+    wanted, text = joined(part), joined(whole)
+    if not wanted or wanted not in text:
+        return []
+    offsets = accumulate((len(joined([word])) for word in whole), initial=0)
+    index = {offset: number for number, offset in enumerate(offsets)}
+    spans = (found.span() for found in re.finditer(re.escape(wanted), text))
+    return [range(index[start], index[end]) for start, end in spans if start in index and end in index]
+
+
+def joined(keys: Iterable[str]) -> str:
+    """Words run together, as a PDF's line breaks may leave them. Only numbers are kept apart."""
+    return "".join(f"{key} " if key[-1:].isdigit() else key for key in keys)
+
+
+def overlap(old: Iterable[str], new: Iterable[str]) -> float:
+    """The share of the old words that are among the new ones."""
+    wanted = Counter(old)
+    return (wanted & Counter(new)).total() / (wanted.total() or 1)
 
 
 def _tokens(text: str) -> Iterator[Token]:

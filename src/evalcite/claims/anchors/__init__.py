@@ -1,0 +1,1 @@
+"""Find a number on a page, and find it again after the page has changed."""

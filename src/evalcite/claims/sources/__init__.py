@@ -1,0 +1,1 @@
+"""Fetch a source and reduce it to paragraphs and tables, whatever its format."""

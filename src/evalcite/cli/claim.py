@@ -1,0 +1,158 @@
+"""evalcite claim"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from evalcite.claims.findings import recorded
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang
+from evalcite.core.errors import InputError
+from evalcite.render import claims as views
+from evalcite.render.tickets import tickets as ticket_files
+from evalcite.store import files
+from evalcite.store.layout import find_root
+from evalcite.store.tree import WorkTree
+from evalcite.wording.language import speaking
+
+if TYPE_CHECKING:
+    from evalcite.claims.sources.web import Limits
+
+group = typer.Typer(
+    rich_markup_mode=None,
+    help="Keep a ledger of other people's numbers, and notice when their sources change.\n\n"
+    "Example: evalcite claim check --tickets tickets",
+)
+
+
+def _text(flag: str, metavar: str, about: str) -> object:
+    return typer.Option(flag, metavar=metavar, help=about)
+
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The claim's name, such as acme-mmlu.")]
+Expires = Annotated[
+    str | None, _text("--expires", "DAY", "Its last day, as YYYY-MM-DD. Default: in 90 days.")
+]
+Timeout = Annotated[float, _text("--timeout", "SECONDS", "The longest wait for one source.")]
+
+
+@group.command()
+def add(
+    name: Name,
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="An http(s) address or a file in the project: HTML, Markdown, PDF."
+        ),
+    ],
+    quote: Annotated[str | None, _text("--quote", "TEXT", "The source's words around the number.")] = None,
+    value: Annotated[str | None, _text("--value", "V", "The number. Optional for a table's cell.")] = None,
+    row: Annotated[str | None, _text("--row", "R", 'The row\'s label, or several: "7B / Int4".')] = None,
+    column: Annotated[str | None, _text("--column", "C", "The column's header, or stacked ones.")] = None,
+    pick: Annotated[
+        int | None, _text("--pick", "N", "Choose among the candidates of an ambiguous anchor.")
+    ] = None,
+    conditions: Annotated[
+        str, _text("--conditions", "TEXT", "The conditions, in the source's own words.")
+    ] = "",
+    settings: Annotated[
+        list[str] | None, _text("--set", "K=V", "A condition for `reconcile`, such as retries=4. Repeatable.")
+    ] = None,
+    essential: Annotated[
+        list[str] | None, _text("--essential", "TEXT", "Words that a citing sentence must keep. Repeatable.")
+    ] = None,
+    expires: Expires = None,
+    track: Annotated[
+        str | None, _text("--track", "TRACK", "Show it beside this track, with --metric.")
+    ] = None,
+    metric: Annotated[str | None, _text("--metric", "METRIC", "The metric that it stands beside.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Record an existing claim anew.")] = False,
+    timeout: Timeout = 30,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Record a number with its source, its conditions and a snapshot of its passage.
+
+    Example: evalcite claim add acme-mmlu https://example.com/acme --row MMLU --column Acme-7B
+    """
+    from evalcite.claims.add import Request, add
+    from evalcite.claims.anchors.locate import Target
+
+    target = Target(quote, value, row, column, pick)
+    request = Request(
+        name, source, target, conditions, settings or (), essential or (), expires, track, metric, replace
+    )
+    with speaking(lang):
+        output.present(views.ADDED, add(_root(), request, _limits(timeout)), json=json)
+
+
+@group.command()
+def check(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
+    tickets: Annotated[
+        Path | None, _text("--tickets", "DIR", "Write a Markdown ticket per alert here.")
+    ] = None,
+    timeout: Timeout = 30,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Read every source again. Exits with 1 on any alert.
+
+    Example: evalcite claim check --tickets tickets
+    """
+    from evalcite.claims.check import check
+
+    with speaking(lang):
+        findings = check(_root(), names or (), _limits(timeout))
+        output.present(views.FINDINGS, findings, json=json)
+        if tickets:
+            files.write_all({tickets / name: text for name, text in ticket_files(findings).items()})
+    raise typer.Exit(1 if findings.alerts else 0)
+
+
+@group.command()
+def accept(
+    name: Name, expires: Expires = None, timeout: Timeout = 30, json: Json = False, lang: Lang = None
+) -> None:
+    """Accept what the source says now, and renew the claim.
+
+    Example: evalcite claim accept acme-mmlu
+    """
+    from evalcite.claims.settle import accept
+
+    with speaking(lang):
+        output.present(views.ACCEPTED, accept(_root(), name, expires, _limits(timeout)), json=json)
+
+
+@group.command()
+def retire(name: Name, json: Json = False, lang: Lang = None) -> None:
+    """Stop watching a claim. Its history stays in the ledger.
+
+    Example: evalcite claim retire acme-mmlu
+    """
+    from evalcite.claims.settle import retire
+
+    with speaking(lang):
+        output.present(views.RETIRED, retire(_root(), name), json=json)
+
+
+@group.command("list")
+def list_(json: Json = False, lang: Lang = None) -> None:
+    """Show the claims as the last check left them. Nothing is fetched.
+
+    Example: evalcite claim list --json
+    """
+    output.present(views.FINDINGS, recorded(WorkTree(_root())), json=json, lang=lang)
+
+
+def _root() -> Path:
+    return find_root(Path.cwd())
+
+
+def _limits(timeout: float) -> "Limits":
+    from evalcite.claims.sources.web import Limits
+
+    if not timeout > 0:
+        raise InputError("--timeout must be a number of seconds above 0.")
+    return Limits(seconds=timeout)
