@@ -35,13 +35,16 @@ class Recipe:
     """Fields that this version does not know. They still count as differences."""
 
     def as_dict(self) -> dict[str, Any]:
-        return dict(plain({name: getattr(self, name) for name in (*RULER, *SETUP)} | dict(self.others)))
+        served = self.served_model[0] if len(self.served_model) == 1 else self.served_model or None
+        known = {name: getattr(self, name) for name in (*RULER, *SETUP)} | {"served_model": served}
+        return dict(plain(known | dict(self.others)))
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
         names = {item.name for item in fields(cls)} - {"others"}
         known = {name: value for name, value in stored.items() if name in names}
-        known["served_model"] = tuple(known.get("served_model", ()))
+        served = known.get("served_model") or ()
+        known["served_model"] = (served,) if isinstance(served, str) else tuple(served)
         return cls(**known, others={name: value for name, value in stored.items() if name not in names})
 
     def differences(self, other: "Recipe") -> list[str]:

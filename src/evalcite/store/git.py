@@ -5,7 +5,8 @@ These are git's plumbing commands, called directly: importing GitPython would be
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -15,7 +16,7 @@ from evalcite.core.errors import InputError
 LINK, SUBMODULE = "120000", "160000"
 
 # Hooks set these for the repository that they run in, and relative to a folder that we may have left.
-REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 
 
 class Entry(NamedTuple):
@@ -23,9 +24,29 @@ class Entry(NamedTuple):
     oid: str
 
 
+class Changed(NamedTuple):
+    commit: str
+    path: str
+    oid: str | None
+    """None if the commit removed the file."""
+
+
 def environment() -> dict[str, str]:
     """The environment for a child process that should find its repository by its folder."""
-    return {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+
+
+@contextmanager
+def own_environment(**variables: str) -> Iterator[None]:
+    """The same for this process, for libraries that start git themselves."""
+    saved, changed = dict(os.environ), environment() | variables
+    os.environ.clear()
+    os.environ.update(changed)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(saved)
 
 
 @dataclass(frozen=True)
@@ -94,6 +115,23 @@ class Git:
             start = end + 1
             found.append(stream[start : start + int(size)] if kind == b"blob" and size.isdigit() else None)
             start += int(size) + 1 if size.isdigit() else 0
+        return found
+
+    def changes(self, path: str, *revisions: str) -> list[Changed]:
+        """Each file under a path that each commit wrote or removed, newest first.
+
+        `revisions` are for `git log`, and must be commit ids or options of our own.
+        """
+        options = ["--format=%x01%H", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--root"]
+        options += ["-m", "--topo-order", "--no-show-signature", "--no-follow"]
+        words = iter(_split(self.output("log", *options, *revisions, "--", path)))
+        found, commit = [], ""
+        for word in words:
+            if word.lstrip().startswith(":"):
+                oid = word.split()[3]
+                found.append(Changed(commit, next(words), oid if oid.strip("0") else None))
+            else:
+                commit = word.strip("\x01\n") or commit
         return found
 
     def unignored(self, path: str) -> list[str]:

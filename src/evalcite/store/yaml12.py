@@ -1,11 +1,12 @@
 """Read YAML 1.2, as DVC does, with PyYAML's fast parser. Mappings and lists remember their lines."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 import yaml
 
-from evalcite.core.errors import InputError, Place
+from evalcite.core.errors import InputError, Place, Problems, suggestion
 from evalcite.core.numbers import WrittenFloat, WrittenInt
 from evalcite.store.text import decode, refuse_conflict
 
@@ -35,6 +36,18 @@ class Map(dict[str, Any]):
 
     def place(self, key: str) -> Place:
         return Place(self.start.file, self.lines.get(key, self.start.line))
+
+    def check_keys(self, known: Collection[str], problems: Problems) -> None:
+        for key in self:
+            if key not in known:
+                problems.add(f"`{key}` is not a setting here. {suggestion(key, known)}", self.place(key))
+
+    def section(self, key: str, problems: Problems) -> "Map":
+        """The mapping under a key. One that is absent or blank is empty."""
+        value = self.get(key)
+        if value is not None and not isinstance(value, Map):
+            problems.add(f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.", self.place(key))
+        return value if isinstance(value, Map) else Map(self.place(key))
 
 
 class Seq(list[Any]):

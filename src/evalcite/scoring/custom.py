@@ -1,0 +1,137 @@
+"""A user's function `name(case, response)` as a metric."""
+
+import contextlib
+import copy
+import math
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from evalcite.core.errors import InputError, Place
+from evalcite.core.run import stored_score
+from evalcite.core.scale import Scale
+from evalcite.scoring.case import FIELDS, Case
+from evalcite.scoring.metric import Metric
+from evalcite.scoring.reading import Reading
+from evalcite.scoring.response import Response
+
+SCORERS = "suite/scorers.py"
+
+_EMPTY = Reading(Response(), "answer", (), "")
+_NONE_RULE = "None means 'does not apply', which only the case may decide. Give a poor reply a score."
+
+
+def load_scorers(source: str, root: Path) -> ModuleType:
+    """Run scorers.py. The modules beside it can be imported, and are forgotten again afterwards."""
+    file = root / SCORERS
+    module = sys.modules["evalcite_scorers"] = ModuleType("evalcite_scorers")
+    module.__file__ = str(file)
+    try:
+        with _importing_from(file.parent), contextlib.redirect_stdout(sys.stderr):
+            exec(compile(source, SCORERS, "exec"), module.__dict__)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"loading it raised {_describe(error)}. Mend the scorer.", _place(error)) from error
+    return module
+
+
+def custom(name: str, function: Callable[..., Any], scale: Scale, definition: Mapping[str, Any]) -> Metric:
+    scorer = _Scorer(name, function, scale)
+    return Metric(definition, scorer.applies, scorer.score, scale, scorer.check_outside)
+
+
+@dataclass(frozen=True)
+class _Scorer:
+    name: str
+    function: Callable[..., Any]
+    scale: Scale
+
+    def applies(self, case: Case) -> bool:
+        """Asked with an empty reply, so that a system cannot shrink its own denominator."""
+        try:
+            return self._call(case, _EMPTY) is not None
+        except InputError:
+            return True
+
+    def score(self, case: Case, reading: Reading) -> float:
+        value = self._call(case, reading)
+        if value is None:
+            raise self._error(case, f"returned None for this reply but not for an empty one. {_NONE_RULE}")
+        if isinstance(value, str) or not hasattr(value, "__float__") or not math.isfinite(value):
+            raise self._error(case, f"returned {value!r}. It must return a finite number.")
+        number, bounds = stored_score(float(value)), self.scale.range
+        if bounds and not bounds[0] <= number <= bounds[1]:
+            raise self._error(
+                case,
+                f"returned {number:g}, outside its range [{bounds[0]:g}, {bounds[1]:g}]. "
+                "Mend it, or declare its `range` under `metrics` in suite.yaml.",
+            )
+        return number
+
+    def check_outside(self, case: Case, reading: Reading) -> None:
+        if self._call(case, reading) is not None:
+            raise self._error(case, f"returned None for an empty reply but not for this one. {_NONE_RULE}")
+
+    def _call(self, case: Case, reading: Reading) -> Any:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                return self.function(*copy.deepcopy((_case_dict(case), _response_dict(reading))))
+        except (Exception, SystemExit) as error:
+            message = f"case {case.id}: `{self.name}` raised {_describe(error)}. Mend the scorer."
+            raise InputError(message, _place(error)) from error
+
+    def _error(self, case: Case, message: str) -> InputError:
+        line = getattr(getattr(self.function, "__code__", None), "co_firstlineno", None)
+        return InputError(f"case {case.id}: `{self.name}` {message}", Place(SCORERS, line))
+
+
+def _case_dict(case: Case) -> dict[str, Any]:
+    return {name: getattr(case, name) for name in FIELDS} | {
+        "gold": list(case.gold) if set(case.gold.values()) <= {1} else case.gold,
+        "key_facts": list(case.key_facts),
+        "forbidden": list(case.forbidden),
+        "answer": case.answer[0] if len(case.answer) == 1 else list(case.answer) or None,
+    }
+
+
+def _response_dict(reading: Reading) -> dict[str, Any]:
+    response = reading.response
+    return {
+        "latency": reading.latency,
+        **response.extra,
+        "text": response.text,
+        "retrieved": list(response.retrieved),
+        "cited": list(reading.cited),
+        "action": reading.action,
+        "tool_calls": list(response.tool_calls),
+        "usage": response.usage,
+        "model": response.model,
+    }
+
+
+@contextlib.contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    # Without bytecode, an edit in the same second as the last import cannot go unseen.
+    known, bytecode, sys.dont_write_bytecode = set(sys.modules), sys.dont_write_bytecode, True
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.path_importer_cache.pop(str(folder), None)
+        sys.dont_write_bytecode = bytecode
+        for name in set(sys.modules) - known:
+            if Path(getattr(sys.modules[name], "__file__", None) or "").is_relative_to(folder):
+                del sys.modules[name]
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".rstrip(": .")
+
+
+def _place(error: BaseException) -> Place:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == SCORERS]
+    return Place(SCORERS, lines[-1] if lines else None)

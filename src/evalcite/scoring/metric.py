@@ -1,0 +1,21 @@
+"""What every metric is, built in or custom."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalcite.core.scale import Scale
+from evalcite.scoring.case import Case
+from evalcite.scoring.reading import Reading
+
+
+@dataclass(frozen=True)
+class Metric:
+    definition: Mapping[str, Any]
+    """Its identity in a recipe. A built-in's `version` goes up only when its meaning changes."""
+    applies: Callable[[Case], bool]
+    """Whether a case is in the denominator. The response has no say in that."""
+    score: Callable[[Case, Reading], float]
+    scale: Scale = field(default_factory=Scale)
+    check_outside: Callable[[Case, Reading], None] = lambda case, reading: None
+    """Called in place of `score` for a case to which the metric does not apply."""

@@ -1,0 +1,108 @@
+"""What the system under test said."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from evalcite.core.errors import InputError, closest, listing, suggestion
+from evalcite.core.numbers import as_written, is_number
+from evalcite.scoring.case import ACTIONS
+
+KEYS = ("text", "retrieved", "cited", "action", "tool_calls", "usage", "model")
+TOKENS = ("input_tokens", "output_tokens")
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    text: str = ""
+    retrieved: Sequence[str] = ()
+    cited: Sequence[str] | None = None
+    """None leaves it to be read from the text, as does an `action` of None."""
+    action: str | None = None
+    tool_calls: Sequence[Mapping[str, Any]] = ()
+    usage: Mapping[str, float] = field(default_factory=dict)
+    model: str = ""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Other keys of the reply, kept for custom scorers."""
+
+    @classmethod
+    def parse(cls, reply: Any) -> Self:
+        """Check a target's reply: a string, or a mapping with any of `KEYS`."""
+        if (text := as_written(reply)) is not None:
+            return cls(text)
+        if not isinstance(reply, dict):
+            raise InputError(f"a response must be a string or a mapping, not {_kind(reply)}.")
+        _check_keys(reply)
+        action, cited = reply.get("action"), reply.get("cited")
+        if action is not None and action not in ACTIONS:
+            raise InputError(f"`{action}` is not an action. {suggestion(str(action), ACTIONS)}")
+        return cls(
+            text=_text(reply, "text"),
+            retrieved=_ids(reply.get("retrieved"), "retrieved"),
+            cited=None if cited is None else _ids(cited, "cited"),
+            action=action,
+            tool_calls=[tool_call(call) for call in _list(reply.get("tool_calls"), "tool_calls")],
+            usage=_usage(reply.get("usage") or {}),
+            model=_text(reply, "model"),
+            extra={key: value for key, value in reply.items() if key not in KEYS},
+        )
+
+    def as_reply(self) -> dict[str, Any]:
+        """The shortest mapping that parses back to this response."""
+        given = {key: value for key in KEYS if (value := getattr(self, key))}
+        if self.cited is not None:
+            given["cited"] = self.cited
+        return {"text": self.text, **given, **self.extra}
+
+
+def tool_call(call: Any) -> dict[str, Any]:
+    """A call as `{name, args}`. OpenAI's shape, with the arguments as JSON text, is read too."""
+    if isinstance(call, dict) and isinstance(call.get("function"), dict):
+        call = call["function"]
+    if not isinstance(call, dict) or not isinstance(call.get("name"), str):
+        raise InputError("a tool call must be a mapping with `name` and `args`.")
+    args = call.get("args", call.get("arguments")) or {}
+    try:
+        return {"name": call["name"], "args": json.loads(args) if isinstance(args, str) else args}
+    except ValueError:  # Malformed arguments are a wrong answer, not a broken system.
+        return {"name": call["name"], "args": args}
+
+
+def _check_keys(reply: dict[str, Any]) -> None:
+    others = [key for key in reply if key not in KEYS]
+    for key in others:
+        if meant := closest(key, set(KEYS) - set(reply), cutoff=0.85):
+            raise InputError(f"a response has no key `{key}`. Did you mean `{meant}`?")
+    if others and len(others) == len(reply):
+        raise InputError(f"the response has only {listing(others)}. Give it any of {', '.join(KEYS)}.")
+
+
+def _text(reply: dict[str, Any], key: str) -> str:
+    text = "" if reply.get(key) is None else as_written(reply[key])
+    if text is None:
+        raise InputError(f"a response's `{key}` must be a string, not {_kind(reply[key])}.")
+    return text
+
+
+def _list(value: Any, key: str) -> list[Any]:
+    if value is not None and not isinstance(value, list | tuple):
+        raise InputError(f"a response's `{key}` must be a list, not {_kind(value)}.")
+    return list(value or [])
+
+
+def _ids(value: Any, key: str) -> list[str]:
+    ids = [as_written(item.get("id") if isinstance(item, dict) else item) for item in _list(value, key)]
+    if None in ids:
+        raise InputError(f"a response's `{key}` must list chunk ids.")
+    return [chunk for chunk in ids if chunk is not None]
+
+
+def _usage(usage: Any) -> dict[str, float]:
+    if not isinstance(usage, dict) or any(not is_number(usage.get(key) or 0) for key in TOKENS):
+        raise InputError(f"a response's `usage` must give {' and '.join(TOKENS)} as numbers.")
+    return {key: value for key, value in usage.items() if is_number(value)}
+
+
+def _kind(value: Any) -> str:
+    return "nothing" if value is None else f"a {type(value).__name__}"

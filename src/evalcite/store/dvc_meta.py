@@ -1,0 +1,94 @@
+"""Read DVC's lock files, pointers and cache without importing DVC, which takes most of a second."""
+
+import configparser
+import hashlib
+import json
+import posixpath
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.store import layout, yaml12
+from evalcite.store.files import read_bytes
+from evalcite.store.tree import Tree
+
+LOCKS = ("dvc.lock", f"{layout.LIVE}/dvc.lock")
+
+
+def locked_outputs(tree: Tree) -> dict[str, str]:
+    """The hash that the project's locks record for each output. A lock that cannot be read records none."""
+    tree.prefetch(LOCKS)
+    found: dict[str, str] = {}
+    for lock in LOCKS:
+        stages = _document(tree, lock).get("stages")
+        for stage in stages.values() if isinstance(stages, dict) else ():
+            found |= _outputs(stage, "")
+    return found
+
+
+def pointed_outputs(tree: Tree, folder: str) -> dict[str, str]:
+    """The hash of each file or folder that a .dvc file under `folder` stands for."""
+    found: dict[str, str] = {}
+    for pointer in [f"{folder}.dvc", *(name for name in tree.files(folder) if name.endswith(".dvc"))]:
+        found |= _outputs(_document(tree, pointer), posixpath.dirname(pointer))
+    return found
+
+
+def file_hashes(data: bytes) -> tuple[str, str]:
+    """What DVC 3 calls this content, and what DVC 2 did, which hashed text with CRLF as LF."""
+    return _md5(data), _md5(data.replace(b"\r\n", b"\n"))
+
+
+def folder_hash(hashes: Mapping[str, str]) -> str:
+    listing = [{"md5": md5, "relpath": name} for name, md5 in sorted(hashes.items())]
+    return _md5(json.dumps(listing, sort_keys=True).encode()) + ".dir"
+
+
+def cached(root: Path, md5: str) -> bytes | None:
+    """A file from the local DVC cache."""
+    cache = cache_folder(root)
+    if not cache or not md5.removesuffix(".dir").isalnum():
+        return None
+    places = (folder / md5[:2] / md5[2:] for folder in (cache / "files" / "md5", cache))
+    return next((read_bytes(place) for place in places if place.is_file()), None)
+
+
+def dvc_root(root: Path) -> Path | None:
+    """The DVC repository that a folder is in, looking no further than its git repository."""
+    for folder in (root, *root.parents):
+        if (folder / ".dvc").is_dir():
+            return folder
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def cache_folder(root: Path) -> Path | None:
+    if not (top := dvc_root(root)):
+        return None
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    with suppress(configparser.Error, UnicodeError):
+        config.read([top / ".dvc" / "config", top / ".dvc" / "config.local"], encoding="utf-8")
+    return top / ".dvc" / Path(config.get("cache", "dir", fallback="cache").strip("'\"")).expanduser()
+
+
+def _document(tree: Tree, path: str) -> Mapping[str, Any]:
+    try:
+        return yaml12.load_mapping(tree.read(path) or b"", path)
+    except InputError:
+        return {}
+
+
+def _outputs(holder: Any, folder: str) -> dict[str, str]:
+    outs = holder.get("outs") if isinstance(holder, dict) else None
+    return {
+        posixpath.join(folder, str(out["path"])): getattr(out["md5"], "text", str(out["md5"]))
+        for out in (outs if isinstance(outs, list) else ())
+        if isinstance(out, dict) and {"path", "md5"} <= out.keys()
+    }
+
+
+def _md5(data: bytes) -> str:
+    return hashlib.md5(data, usedforsecurity=False).hexdigest()

@@ -1,0 +1,97 @@
+"""Drive DVC through its Python API, which sends no analytics and checks for no updates."""
+
+import logging
+import os
+import re
+import shlex
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.store import dvc_meta, git
+
+
+class StageFailedError(Exception):
+    """A stage's command failed, and has already said why."""
+
+    def __init__(self, exit_code: int) -> None:
+        self.exit_code = exit_code
+
+
+class Pipeline:
+    def __init__(self, repo: Any) -> None:
+        self._repo = repo
+
+    def reproduce(self, stages: Sequence[str], *, force: bool = False, upstream: bool = False) -> None:
+        self._repo.reproduce(list(stages), force=force, single_item=not upstream)
+
+
+@contextmanager
+def pipeline(root: Path, variables: Mapping[str, str]) -> Iterator[Pipeline]:
+    """The project's pipeline. Its stages call this very evalcite, and all that they print goes to stderr."""
+    if not dvc_meta.dvc_root(root):
+        raise InputError("this project is not in a DVC repository. Run `evalcite init` to create one.")
+    from dvc.repo import Repo
+
+    with tempfile.TemporaryDirectory() as folder, chdir(root), _stdout_to_stderr(), _explained():
+        path = os.pathsep.join([_launcher(Path(folder)), os.environ.get("PATH", os.defpath)])
+        with git.own_environment(PATH=path, **variables), Repo(str(root)) as repo:
+            logging.getLogger("dvc").setLevel(logging.WARNING)
+            yield Pipeline(repo)
+
+
+def create(root: Path, *, subdir: bool) -> None:
+    """A new DVC repository that does not phone home."""
+    from dvc.repo import Repo
+
+    with _explained(), git.own_environment(), _stdout_to_stderr():
+        logging.getLogger("dvc").setLevel(logging.WARNING)
+        with Repo.init(str(root), subdir=subdir) as repo, repo.config.edit() as config:
+            config["core"].update(analytics=False, check_update=False)
+
+
+def _launcher(folder: Path) -> str:
+    if os.name == "nt":
+        (folder / "evalcite.cmd").write_text(f'@"{sys.executable}" -P -m evalcite %*\n')
+    else:
+        script = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m evalcite "$@"\n'
+        (folder / "evalcite").write_bytes(os.fsencode(script))
+        (folder / "evalcite").chmod(0o700)
+    return str(folder)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from dvc.exceptions import DvcException
+    from dvc.stage.exceptions import StageCmdFailedError
+
+    try:
+        yield
+    except (DvcException, OSError) as error:
+        causes: list[BaseException] = [error]
+        while causes[-1].__cause__:
+            causes.append(causes[-1].__cause__)
+        for cause in causes:
+            if isinstance(cause, StageCmdFailedError) and (
+                found := re.search(r": evalcite .* (\d+)$", str(cause))
+            ):
+                raise StageFailedError(int(found[1])) from error
+        raise InputError("DVC: " + ": ".join(dict.fromkeys(filter(None, map(str, causes))))) from error
+
+
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
