@@ -1,0 +1,41 @@
+"""A track with its settings resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalcite.params.runner import RunnerSettings
+
+
+@dataclass(frozen=True)
+class Prompt:
+    label: str
+    text: str
+    identity: str
+    """`sha256:` and the hash of a file's text, or a plain label."""
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    kind: str
+    live: bool
+    target: str
+    code: str
+    model: str
+    prompt: Prompt
+    seed: int | str
+    sampling: Mapping[str, Any] = field(default_factory=dict)
+    repeats: int = 1
+    retries: int = 0
+    timeout: float | None = 60
+    params: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that only its kind of target takes. They are part of the code."""
+    aliases: tuple[str, ...] = ()
+    runner: RunnerSettings = field(default_factory=RunnerSettings)
+
+    def setup(self) -> dict[str, Any]:
+        """The recipe's setup fields, short of the served model, which only the responses know."""
+        names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
+        return {name: getattr(self, name) for name in names} | {"prompt": self.prompt.identity}

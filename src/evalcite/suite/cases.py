@@ -1,0 +1,156 @@
+"""suite/cases/."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from evalcite.core.errors import InputError, Place, Problems, closest, suggestion
+from evalcite.core.numbers import is_number
+from evalcite.scoring.case import ACTIONS, FIELDS, Case
+from evalcite.scoring.response import Response
+from evalcite.store.tree import Tree
+from evalcite.suite import values
+from evalcite.suite.records import READERS, Record, Schema, read_records
+
+FOLDER = "suite/cases"
+
+_OTHER_NAMES = {
+    "id": "_id case case_id qid query_id question_id 编号 用例编号",
+    "input": "question query 问题 输入",
+    "stratum": "category 类别 分类 分层",
+    "group": "分组",
+    "answer": "answers expected_answer 答案 标准答案",
+    "key_facts": "关键事实",
+    "meta": "metadata",
+    "meta.notes": "note notes comment comments 备注",
+}
+_SCHEMA = Schema(
+    "case",
+    ("id", "input"),
+    {name: name for name in FIELDS}
+    | {other: name for name, others in _OTHER_NAMES.items() for other in others.split()},
+)
+
+
+class PlacedCase(NamedTuple):
+    case: Case
+    place: Place
+    whole: bool
+    """False if a field could not be read. Checks that need it would only echo that problem."""
+
+    def __str__(self) -> str:
+        return f"{self.place}: case {self.case.id}"
+
+
+def read_cases(tree: Tree, problems: Problems) -> list[PlacedCase]:
+    """The cases, sorted by id. One with a faulty field is kept without that field."""
+    found: dict[str, PlacedCase] = {}
+    misnamed: set[tuple[str, str]] = set()
+    for record in read_records(tree, FOLDER, _SCHEMA, READERS, problems):
+        placed = _case(record, problems, misnamed)
+        if placed and (first := found.setdefault(placed.case.id, placed)) is not placed:
+            problems.add(f"duplicate id, first used at {first.place}. Give each case its own.", str(placed))
+    if not found and not problems:
+        problems.add("there are no cases. Add a file of them, or run `dvc pull` if DVC tracks them.", FOLDER)
+    return [found[key] for key in sorted(found)]
+
+
+def _case(record: Record, problems: Problems, misnamed: set[tuple[str, str]]) -> PlacedCase | None:
+    """`misnamed` holds the unknown fields met so far in each file, so that a column is reported once."""
+    where = f"{record.place}: case {record.fields['id']}" if "id" in record.fields else record.place
+    fields: dict[str, Any] = {}
+    meant, whole = set(record.fields), True
+    for key, value in record.fields.items():
+        try:
+            if _read_field(key, value, fields):
+                continue
+            meant.add(field := _likely_field(key))
+            if (record.place.file, key) not in misnamed:
+                misnamed.add((record.place.file, key))
+                advice = (
+                    f"Did you mean `{field}`?" if field else f"For a field of your own, write `meta.{key}`."
+                )
+                problems.add(f"a case has no field `{key}`. {advice}", where)
+        except InputError as error:
+            problems.add(f"`{key}` {error}", where)
+        whole = False
+    for key in _SCHEMA.required:
+        if key not in meant:
+            problems.add(f"`{key}` is missing. Every case needs one.", where)
+    defaults: dict[str, Any] = {"input": "", "expect": "tool" if "tool" in fields else "answer"}
+    return PlacedCase(Case(**defaults | fields), record.place, whole) if "id" in fields else None
+
+
+def _read_field(key: str, value: Any, fields: dict[str, Any]) -> bool:
+    holder, _, inner = key.partition(".")
+    if holder.lower() in ("context", "meta"):
+        entries = {inner: values.free(value)} if inner else values.mapping(value)
+        fields.setdefault(holder.lower(), {}).update(entries)
+    elif key in _PARSERS:
+        fields[key] = _PARSERS[key](value)
+    else:
+        return False
+    return True
+
+
+@lru_cache
+def _likely_field(key: str) -> str:
+    return _SCHEMA.names.get(closest(key, _SCHEMA.names) or "", "")
+
+
+def _input(value: Any) -> Any:
+    if isinstance(value, list | dict) and not value:
+        raise InputError("is empty. Every case needs one.")
+    return values.data(value) if isinstance(value, list | dict) else values.text(value)
+
+
+def _expect(value: Any) -> str:
+    if (action := values.text(value).lower()) not in ACTIONS:
+        raise InputError(f"cannot be `{action}`. {suggestion(action, ACTIONS)}")
+    return action
+
+
+def _gold(value: Any) -> dict[str, float]:
+    graded = values.structure(value)
+    if not isinstance(graded, dict):
+        return dict.fromkeys(sorted(values.name(chunk) for chunk in values.items(value)), 1)
+    if not all(is_number(grade) for grade in graded.values()):
+        raise InputError("must give each chunk a number as its grade.")
+    return dict(sorted((values.name(chunk), values.data(grade)) for chunk, grade in graded.items()))
+
+
+def _tool(value: Any) -> dict[str, Any]:
+    is_name = isinstance(value, str) and not value.lstrip().startswith("{")
+    call = {"name": values.name(value)} if is_name else values.mapping(value)
+    if (
+        not isinstance(call.get("name"), str)
+        or not isinstance(call.get("args", {}), dict)
+        or call.keys() - {"name", "args"}
+    ):
+        raise InputError('must be {"name": "...", "args": {...}}.')
+    return call
+
+
+def _response(value: Any) -> Any:
+    """A cell that holds JSON is a structured response only if it parses as one: a reply may be JSON text."""
+    parsed = values.structure(value)
+    try:
+        reply = Response.parse(values.data(parsed) if isinstance(parsed, list | dict) else values.text(value))
+    except InputError as error:
+        if parsed is value:
+            raise InputError(f"is not a response: {error}") from error
+        return values.text(value)
+    stored = reply.as_reply()
+    return stored if len(stored) > 1 else reply.text
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(["id", "stratum", "group"], values.name),
+    **dict.fromkeys(["key_facts", "forbidden", "answer"], values.texts),
+    **dict.fromkeys(["reference", "counterexample"], _response),
+    "input": _input,
+    "expect": _expect,
+    "gold": _gold,
+    "must_cite": values.flag,
+    "tool": _tool,
+}

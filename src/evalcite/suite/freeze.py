@@ -1,0 +1,72 @@
+"""Validate a suite and write down what it is."""
+
+import datetime
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from evalcite.core.errors import InputError, Problems
+from evalcite.core.identity import canonical
+from evalcite.scoring.judge import Judge
+from evalcite.store import files
+from evalcite.store.layout import FROZEN, MANIFEST
+from evalcite.store.tree import WorkTree
+from evalcite.suite import checks, metrics
+from evalcite.suite.draft import Draft, read_draft
+from evalcite.suite.frozen import CASES, CORPUS, Suite, citable
+from evalcite.suite.manifest import Manifest, stored_manifest
+from evalcite.suite.versions import check_versions
+
+log = logging.getLogger(__name__)
+
+
+def freeze(tree: WorkTree) -> Manifest:
+    """Freeze the workspace's suite into results/_suite. Every problem is reported at once."""
+    stored_manifest(tree)  # A newer evalcite's manifest is refused, not overwritten.
+    problems = Problems()
+    draft, _ = _validated(tree, problems)
+    if not problems:
+        check_versions(tree, draft.manifest, draft.settings.document, problems)
+    problems.raise_any()
+    if not draft.sources.match(tree):
+        raise InputError("a suite file changed while it was being frozen. Run the command again.")
+    with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):
+        files.sweep(tree.root / FROZEN)
+        files.write_all(_inputs(draft, tree.root / FROZEN) | {tree.root / MANIFEST: draft.manifest.encode()})
+    if (day := draft.settings.review_by) and day < datetime.date.today().isoformat():
+        log.warning("the suite was due for renewal on %s. Review its cases, then move `review_by`.", day)
+    return draft.manifest
+
+
+def freeze_aside(tree: WorkTree, folder: Path) -> Suite:
+    """Freeze a suite into a folder of the caller's, leaving the project's results alone."""
+    problems = Problems()
+    draft, judge = _validated(tree, problems)
+    problems.raise_any()
+    files.write_all(_inputs(draft, folder))
+    return Suite(draft.manifest, [placed.case for placed in draft.cases], folder / CORPUS, judge)
+
+
+def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge]:
+    draft, built = read_draft(tree, problems), {}
+    read_cleanly = not problems
+    with problems.caught():
+        built = metrics.build(tree, draft.settings, draft.scorers, draft.definitions) if draft.scorers else {}
+    judge = Judge(built, draft.settings.rules, citable(draft.corpus, (placed.case for placed in draft.cases)))
+    whole = [placed for placed in draft.cases if placed.whole]
+    checks.check_gold(whole, draft.corpus, problems)
+    checks.check_strata(draft.cases, draft.settings, problems)
+    checks.check_admission(whole, judge, problems)
+    if read_cleanly:
+        checks.check_denominators(draft.cases, judge, draft.settings, problems)
+    return draft, judge
+
+
+def _inputs(draft: Draft, folder: Path) -> dict[Path, files.Content]:
+    cases = (placed.case.content() for placed in draft.cases)
+    return {folder / CASES: _lines(cases), folder / CORPUS: _lines(draft.corpus.values())}
+
+
+def _lines(records: Iterable[Any]) -> Iterator[bytes]:
+    return (canonical(record) + b"\n" for record in records)

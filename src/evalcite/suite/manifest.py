@@ -1,0 +1,70 @@
+"""The manifest: a frozen suite's identity, small enough for git."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from evalcite.core.identity import digest, plain
+from evalcite.store import jsonio
+from evalcite.store.layout import MANIFEST
+from evalcite.store.tree import Tree
+from evalcite.suite.sources import Sources
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Hashes:
+    cases: str
+    corpus: str
+    questions: str
+    """Of all that a system is given, and nothing of the gold."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    version: str
+    corpus_version: str | None
+    review_by: str | None
+    fingerprint: str
+    dataset: str
+    hashes: Hashes
+    cases: int
+    chunks: int
+    strata: Mapping[str, int]
+    metrics: list[str]
+    track_metrics: Mapping[str, list[str]]
+    scoring: Mapping[str, Mapping[str, Any]]
+    sources: Sources
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}-{self.version}"
+
+    def metrics_of(self, track: str, kind: str) -> list[str]:
+        return self.track_metrics.get(track) or self.track_metrics.get(kind) or self.metrics
+
+    def encode(self) -> str:
+        body = plain({"format": FORMAT, **msgspec.to_builtins(self)})
+        return jsonio.pretty(body | {"checksum": digest(body)})
+
+
+def stored_manifest(tree: Tree) -> Manifest | None:
+    """The tree's manifest. One that was edited or spliced by a merge counts as none: freezing remakes it."""
+    try:
+        stored = dict(json.loads(tree.read(MANIFEST) or b""))
+        jsonio.check_format(stored, FORMAT, tree.label(MANIFEST))
+        checksum = stored.pop("checksum", None)
+        return msgspec.convert(stored, Manifest) if checksum == digest(stored) else None
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def current_manifest(tree: Tree) -> Manifest | None:
+    """The tree's manifest, if it was frozen from the suite files that the tree has now."""
+    manifest = stored_manifest(tree)
+    return manifest if manifest and manifest.sources.match(tree) else None

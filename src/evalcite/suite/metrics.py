@@ -1,0 +1,57 @@
+"""The metrics that suite.yaml names. Defining them runs none of the project's code; building them does."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evalcite.core.errors import InputError, Problems, suggestion
+from evalcite.core.run import FIRST_ATTEMPT
+from evalcite.core.scale import Scale
+from evalcite.scoring.custom import SCORERS, custom, load_scorers
+from evalcite.scoring.metric import Metric
+from evalcite.scoring.metrics import built_in, names_like
+from evalcite.store.tree import Tree
+from evalcite.suite.scorer_source import ScorerSource
+from evalcite.suite.settings import Settings
+
+Definitions = Mapping[str, Mapping[str, Any]]
+
+
+def define(settings: Settings, source: ScorerSource, problems: Problems) -> Definitions:
+    definitions = {}
+    for name, declared in settings.declared.items():
+        with problems.caught(declared.place):
+            definitions[name] = _definition(name, declared.scale, settings, source)
+    return definitions
+
+
+def build(
+    tree: Tree, settings: Settings, source: ScorerSource, definitions: Definitions
+) -> dict[str, Metric]:
+    needed = any("source" in definition for definition in definitions.values())
+    scorers = load_scorers(source.text, tree.root) if needed else None
+    metrics = {}
+    for name, definition in definitions.items():
+        if metric := built_in(name, settings.rules):
+            metrics[name] = metric
+        elif callable(function := getattr(scorers, name, None)):
+            metrics[name] = custom(name, function, settings.declared[name].scale or Scale(), definition)
+        else:
+            raise InputError(f"`{name}` must be a function `{name}(case, response)`.", SCORERS)
+    return metrics
+
+
+def _definition(
+    name: str, scale: Scale | None, settings: Settings, source: ScorerSource
+) -> Mapping[str, Any]:
+    metric = built_in(name, settings.rules)
+    if (metric or name == FIRST_ATTEMPT) and name in source.names:
+        raise InputError(f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.")
+    if metric:
+        if scale not in (None, metric.scale):
+            raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
+        return metric.definition
+    if name not in source.names:
+        advice = suggestion(name, [*names_like(name), *source.names])
+        raise InputError(f"`{name}` is neither a built-in metric nor a function in {SCORERS}. {advice}")
+    markers = settings.rules.changed("refusal_markers", "denial_markers")  # They decide the `action` it sees.
+    return {"source": source.hash_of(name), **(scale or Scale()).definition(), **markers}
