@@ -1,0 +1,42 @@
+"""A plan: all that decides which calls a track makes. While it stays the same, no model is called."""
+
+from dataclasses import asdict, dataclass
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import digest
+from evalcite.core.run import PASS
+from evalcite.params.track import Track
+from evalcite.runs.inputs import code_hash
+from evalcite.store import jsonio
+from evalcite.store.layout import PARAMS
+from evalcite.store.tree import Tree
+from evalcite.suite.manifest import Manifest
+
+PLAN = "plan.json"
+
+
+@dataclass(frozen=True)
+class Plan:
+    code: str
+    calls: str
+    """The hash of the setup, the code and the questions."""
+    verdicts: str | None = None
+    """With retries, the hash of what decides that an attempt has failed."""
+
+    def encode(self) -> str:
+        return jsonio.pretty({"format": 1, **asdict(self)})
+
+
+def make_plan(tree: Tree, track: Track, manifest: Manifest) -> Plan:
+    """`tree` holds the track's code."""
+    code = code_hash(tree, track)
+    calls = digest({"setup": track.setup(), "code": code, "questions": manifest.hashes.questions})
+    if not track.retries:
+        return Plan(code, calls)
+    if PASS not in manifest.metrics_of(track.name, track.kind):
+        raise InputError(
+            f"track `{track.name}` has retries but does not report `pass`, so no attempt can fail. "
+            "Give it `retries: 0`, or add `pass` to its metrics.",
+            PARAMS,
+        )
+    return Plan(code, calls, digest([manifest.dataset, manifest.scoring[PASS]]))

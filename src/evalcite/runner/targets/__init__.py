@@ -1,0 +1,13 @@
+"""The kinds of target. A new one is a module with a function `create`, and a line in params/targets.py."""
+
+from importlib import import_module
+from pathlib import Path
+
+from evalcite.params.track import Track
+from evalcite.runner.targets.base import Target
+
+
+def target_for(track: Track, root: Path) -> Target:
+    """`root` is the project folder that holds the track's code."""
+    target: Target = import_module(f"{__name__}.{track.target.partition(':')[0]}").create(track, root)
+    return target

@@ -1,0 +1,99 @@
+"""Find runs in git history. A run is found by its digest, so that rebasing and squashing do not lose it."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from evalcite.runs import stored
+from evalcite.runs.stored import Stored
+from evalcite.store.git import Git
+from evalcite.store.layout import RESULTS
+from evalcite.store.tree import WorkTree
+
+_CLAIMED_ID = re.compile(rb'"run":\s*"([^"]+-[0-9a-f]{8})"')
+
+
+class Sighting(NamedTuple):
+    """A folder that holds a run, in a commit or, without one, in the workspace."""
+
+    commit: str | None
+    folder: str
+
+    @property
+    def track(self) -> str:
+        return self.folder.split("/")[1]
+
+
+def load(tree: WorkTree, sightings: Sequence[Sighting]) -> list[Stored]:
+    """Read and verify many runs through one git process."""
+    names = [f"{at.commit}:./{at.folder}/{file}" for at in sightings if at.commit for file in stored.FILES]
+    blobs = iter(tree.require_git().blobs(names) if names else ())
+    found = []
+    for commit, folder in sightings:
+        files = {file: next(blobs) if commit else tree.read(f"{folder}/{file}") for file in stored.FILES}
+        found.append(stored.decode(files, f"{commit[:8]}:{folder}" if commit else folder))
+    return found
+
+
+def published(git: Git, commit: str) -> list[Sighting]:
+    """Each time that a commit or one of its ancestors changed a track's result, newest first."""
+    changes = git.changes(RESULTS, commit)
+    records = (change for change in changes if change.oid and change.path.split("/")[2:] == [stored.RECORD])
+    # A merge repeats the record of the commit that made the run, and the older of the two is kept.
+    oldest = {(change.path, change.oid): change for change in records}
+    order = {change: position for position, change in enumerate(changes)}
+    kept = sorted(oldest.values(), key=order.__getitem__)
+    return [Sighting(change.commit, posixpath.dirname(change.path)) for change in kept]
+
+
+class RunIndex:
+    """Every run in the workspace and on any ref. History is read once, and only if it is needed."""
+
+    def __init__(self, tree: WorkTree) -> None:
+        self._tree = tree
+
+    def find(self, run_id: str) -> Stored | None:
+        """The run with this id, or failing that with its digest. A sound copy wins over an altered one."""
+        digest, altered = run_id[-8:], None
+        for exact in (True, False):
+            for index in ("_in_workspace", "_in_history"):
+                for claimed, sighting in getattr(self, index).get(digest, ()):
+                    if (claimed == run_id) == exact:
+                        [found] = load(self._tree, [sighting])
+                        if found.run:
+                            return found
+                        altered = altered or found
+        return altered
+
+    def sightings(self, run_id: str) -> list[tuple[str, Sighting]]:
+        """Where records with this digest stand, each with the id that it gives itself, newest first."""
+        return [*self._in_workspace.get(run_id[-8:], ()), *self._in_history.get(run_id[-8:], ())]
+
+    @cached_property
+    def _in_workspace(self) -> dict[str, list[tuple[str, Sighting]]]:
+        paths = [path for path in self._tree.files(RESULTS) if path.endswith(f"/{stored.RECORD}")]
+        return _by_digest((None, path, self._tree.read(path)) for path in paths)
+
+    @cached_property
+    def _in_history(self) -> dict[str, list[tuple[str, Sighting]]]:
+        if not (git := self._tree.git):
+            return {}
+        changes = git.changes(RESULTS, "--all", "--full-history")
+        records = [change for change in changes if change.oid and change.path.endswith(f"/{stored.RECORD}")]
+        blobs = git.blobs([change.oid or "" for change in records])
+        return _by_digest(
+            (change.commit, change.path, blob) for change, blob in zip(records, blobs, strict=True)
+        )
+
+
+def _by_digest(
+    records: Iterable[tuple[str | None, str, bytes | None]],
+) -> dict[str, list[tuple[str, Sighting]]]:
+    index: dict[str, list[tuple[str, Sighting]]] = {}
+    for commit, path, data in records:
+        if found := _CLAIMED_ID.search(data or b""):
+            run_id = found[1].decode(errors="replace")
+            index.setdefault(run_id[-8:], []).append((run_id, Sighting(commit, posixpath.dirname(path))))
+    return index

@@ -1,0 +1,111 @@
+"""A SIDE: a git revision, a DVC experiment, a run id or `workspace`, optionally followed by `:TRACK`."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evalcite.core.errors import InputError, RefusedError, suggestion
+from evalcite.core.run import Run
+from evalcite.runs.history import RunIndex
+from evalcite.runs.state import Result, results_at
+from evalcite.store.git import Git
+from evalcite.store.tree import WORKSPACE, CommitTree, Tree, WorkTree
+
+_RUN = re.compile(r"(?:.*run=)?((?:[\w.+-]+-)?[0-9a-f]{8})\]?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    """As the user wrote it, without the track."""
+    tree: Tree | None
+    """None for a run that was named by its id."""
+    results: Mapping[str, Result]
+    track: str | None = None
+    """The one track that was asked for."""
+
+    def result(self, track: str) -> Result:
+        if track not in self.results:
+            raise InputError(f"there is no track `{track}` in {self.name}. {suggestion(track, self.results)}")
+        return self.results[track]
+
+    def run(self, track: str) -> Run:
+        """A track's run, stale or not, for a command that cannot go on without one."""
+        result = self.result(track)
+        if result.state == "altered":
+            raise RefusedError(
+                f"`{track}` is altered in {self.name}: {result.fault}. Run `evalcite run {track}`."
+            )
+        if not result.run:
+            raise InputError(f"`{track}` has no result in {self.name}. Run `evalcite run {track}`.")
+        return result.run
+
+
+def resolve(workspace: WorkTree, text: str) -> Side:
+    name, track = _split(text.strip())
+    if tree := find_tree(workspace, name):
+        side = Side(name, tree, results_at(tree))
+    elif (run_id := _RUN.fullmatch(name)) and (found := RunIndex(workspace).find(run_id[1])):
+        if not found.run:
+            own = track or run_id[1]
+            return Side(name, None, {own: Result(own, "altered", None, fault=found.fault)}, own)
+        own = found.run.record.labels.track
+        side, track = Side(found.run.id, None, {own: Result(own, "fresh", found.run)}), track or own
+    else:
+        raise unknown_revision(workspace.require_git(), name)
+    return Side(side.name, side.tree, {track: side.result(track)}, track) if track else side
+
+
+def find_tree(workspace: WorkTree, name: str) -> Tree | None:
+    if name == WORKSPACE:
+        return workspace
+    if not (git := workspace.git):
+        return None
+    commits = [commit] if (commit := git.commit(name)) else git.experiments(name)
+    if len(commits) > 1:
+        raise InputError(f"several experiments are named `{name}`. Give one's commit: {', '.join(commits)}.")
+    return CommitTree(git, commits[0], name) if commits else None
+
+
+def unknown_revision(git: Git, name: str) -> InputError:
+    if not git.commit("HEAD"):
+        return InputError(
+            f"`{name}` does not exist: this repository has no commits yet. Commit a result first."
+        )
+    if git.is_shallow():
+        advice = f"This clone is shallow. Fetch the rest: {fetch_command(git, name)}"
+    elif git.commit(f"origin/{name}"):
+        advice = f"Did you mean `origin/{name}`?"
+    else:
+        advice = "`evalcite log` lists the runs, and `git branch -a` the branches."
+    return InputError(f"`{name}` is not a revision, an experiment, a run id or `{WORKSPACE}`. {advice}")
+
+
+def fetch_command(git: Git, name: str) -> str:
+    """The command that brings a shallow clone the history behind a revision."""
+    remotes = (git.answer("remote") or "origin").split()
+    remote = next((remote for remote in remotes if name.startswith(f"{remote}/")), remotes[0])
+    branch = re.split("[~^]", name.removeprefix(f"{remote}/"))[0]
+    words = ["git", "fetch", "--unshallow", remote]
+    if (
+        re.fullmatch(r"\w[\w./-]*", branch)
+        and branch != "HEAD"
+        and not _is_id(branch)
+        and not _is_local(git, name)
+    ):
+        words.append(f"+{branch}:refs/remotes/{remote}/{branch}" if branch != name else f"{branch}:{branch}")
+    return shlex.join(words)
+
+
+def _is_id(name: str) -> bool:
+    return bool(_RUN.fullmatch(name) or re.fullmatch("[0-9a-f]{7,64}", name))
+
+
+def _is_local(git: Git, name: str) -> bool:
+    return bool(git.commit(f"refs/heads/{re.split('[~^]', name)[0]}"))
+
+
+def _split(text: str) -> tuple[str, str | None]:
+    name, colon, track = text.rpartition(":")
+    return (name or WORKSPACE, track) if colon and re.fullmatch(r"[\w./-]+", track) else (text, None)

@@ -1,0 +1,112 @@
+"""Whether a track's result is what its tree would produce: fresh, stale or altered."""
+
+import logging
+from dataclasses import dataclass
+from typing import Literal
+
+from evalcite.core.errors import InputError
+from evalcite.core.rule import CODE
+from evalcite.core.run import Record, Run
+from evalcite.params.read import Params, read_params
+from evalcite.params.track import Track
+from evalcite.runs import stored
+from evalcite.runs.inputs import code_hash, recipe_of, suite_at
+from evalcite.store import dvc_meta
+from evalcite.store.layout import PARAMS, RESULTS, results_of
+from evalcite.store.tree import Tree
+from evalcite.suite.manifest import Manifest
+
+log = logging.getLogger(__name__)
+
+State = Literal["fresh", "stale", "altered"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A track's result on one side."""
+
+    track: str
+    state: State
+    run: Run | None
+    """None if it is altered, or if the track has not been run."""
+    changed: tuple[str, ...] = ()
+    """What has changed since a stale run."""
+    fault: str = ""
+    """What is wrong with an altered run's files."""
+    live: bool = False
+    gated: bool = False
+
+    @property
+    def exists(self) -> bool:
+        return self.run is not None or self.state == "altered"
+
+    @property
+    def is_in_order(self) -> bool:
+        """What `status` asks: fresh, or live and merely lagging."""
+        return self.state == "fresh" or (self.state == "stale" and self.live)
+
+    @property
+    def is_usable(self) -> bool:
+        """What `diff` and `gate` ask. Only a live track without gates may lag."""
+        return self.state == "fresh" or (self.state == "stale" and self.live and not self.gated)
+
+
+def results_at(tree: Tree) -> dict[str, Result]:
+    """Each track of params.yaml, whether or not it has been run, then each imported one."""
+    params = _params(tree)
+    tracks = params.tracks if params else {}
+    recorded = [path.split("/")[1] for path in tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]]
+    names = list(dict.fromkeys([*tracks, *(name for name in recorded if not name.startswith("_"))]))
+    tree.prefetch(
+        [*dvc_meta.LOCKS, *(f"{results_of(name)}/{file}" for name in names for file in stored.FILES)]
+    )
+    manifest, locked = suite_at(tree) if tracks else None, dvc_meta.locked_outputs(tree)
+    results = {}
+    for name in names:
+        found, track = stored.read(tree, results_of(name)), tracks.get(name)
+        run = found.run if found else None
+        changed: tuple[str, ...] = ()
+        if run and track:
+            changed = _changed(tree, run.record, track, manifest)
+        elif run and "target" in run.record.origin:
+            if params:
+                log.warning(
+                    "%s is left from a track that %s no longer has.", tree.label(results_of(name)), PARAMS
+                )
+                continue
+            changed = (PARAMS,)
+        state: State = "altered" if found and not run else "stale" if changed or not run else "fresh"
+        live, gated = bool(track and track.live), bool(params and params.is_gated(name))
+        results[name] = Result(name, state, run, changed, found.fault if found else "", live, gated)
+        if state == "fresh" and _lock_lags(tree, name, locked):
+            log.warning("%s: dvc.lock lags behind the results. `evalcite run` updates it.", tree.label(name))
+    return results
+
+
+def _params(tree: Tree) -> Params | None:
+    """A fault in the workspace is the user's to mend. One in history only makes that commit's runs stale."""
+    try:
+        return read_params(tree)
+    except InputError:
+        if tree.commit:
+            return None
+        raise
+
+
+def _changed(tree: Tree, record: Record, track: Track, manifest: Manifest | None) -> tuple[str, ...]:
+    if not manifest:
+        return ("suite",)
+    expected = recipe_of(track, manifest)
+    changed = record.recipe.differences(expected)
+    if expected.scoring.keys() != record.recipe.scoring.keys() and "retries" not in changed:
+        changed.append("scoring")
+    try:
+        same_code = code_hash(tree, track) == record.code
+    except InputError:
+        same_code = False
+    return tuple(dict.fromkeys(changed if same_code else [*changed, CODE]))
+
+
+def _lock_lags(tree: Tree, track: str, locked: dict[str, str]) -> bool:
+    path = f"{results_of(track)}/{stored.RECORD}"
+    return path in locked and locked[path] not in dvc_meta.file_hashes(tree.read(path) or b"")

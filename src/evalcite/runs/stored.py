@@ -1,0 +1,165 @@
+"""A run as files: how they are written, read back and verified. docs/formats.md describes them."""
+
+import csv
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import msgspec
+
+from evalcite.core.figure import Figure, figures, measure
+from evalcite.core.identity import content_hash, digest, plain
+from evalcite.core.recipe import Recipe
+from evalcite.core.run import Labels, Record, Row, Run
+from evalcite.core.scale import Scale
+from evalcite.store import jsonio
+from evalcite.store.tables import from_csv, to_csv
+from evalcite.store.text import conflict_line
+from evalcite.store.tree import Tree
+
+FORMAT = 1
+RECORD, METRICS, SCORES, STRATA = "run.json", "metrics.json", "scores.csv", "strata.csv"
+FILES = (SCORES, METRICS, STRATA, RECORD)
+"""In the order in which they are replaced."""
+
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, csv.Error)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A run that verifies, or what is wrong with its files."""
+
+    id: str | None
+    """The id that the record gives itself."""
+    run: Run | None
+    fault: str = ""
+
+
+def encode(run: Run) -> dict[str, bytes]:
+    texts = {
+        SCORES: to_csv(_score_rows(run)),
+        METRICS: jsonio.pretty(_metrics(run)),
+        STRATA: to_csv(_strata(run)),
+    }
+    files = {name: text.encode("utf-8", "backslashreplace") for name, text in texts.items()}
+    record = run.record
+    body = {
+        "format": FORMAT,
+        "run": run.id,
+        "digest": run.digest,
+        "time": record.time,
+        "recipe": record.recipe.as_dict(),
+        "labels": asdict(record.labels),
+        "code": record.code,
+        "metrics": {name: asdict(scale) for name, scale in record.metrics.items()},
+        "origin": record.origin,
+        "usage": record.usage,
+        "environment": record.environment,
+        "files": {name: content_hash(files[name]) for name in (SCORES, STRATA)},
+    }
+    sealed = plain(body) | {"checksum": digest(body)}
+    return files | {RECORD: jsonio.pretty(sealed).encode("utf-8", "backslashreplace")}
+
+
+def read(tree: Tree, folder: str) -> Stored | None:
+    """The run in a folder of the tree, or None if it has none of a run's files."""
+    tree.prefetch(f"{folder}/{name}" for name in FILES)
+    files = {name: tree.read(f"{folder}/{name}") for name in FILES}
+    return decode(files, tree.label(folder)) if any(files.values()) else None
+
+
+def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
+    """Check that the files agree with each other and with the run id. Only a newer format raises."""
+    claimed, reading = None, RECORD
+    try:
+        body = json.loads(files[RECORD] or b"")
+        jsonio.check_format(body, FORMAT, f"{folder}/{RECORD}")
+        claimed = str(body["run"])
+        if body.pop("checksum") != digest(body):
+            return Stored(claimed, None, _fault(RECORD, files))
+        record = parse_record(body)
+        for reading in (SCORES, STRATA):
+            if content_hash(files[reading] or b"") != body["files"][reading]:
+                return Stored(claimed, None, _fault(reading, files))
+        reading = SCORES
+        run = Run(record, _parse_rows(files[SCORES] or b"", list(record.metrics)))
+        if (run.digest, run.id) != (body["digest"], claimed):
+            return Stored(claimed, None, f"the recipe and {SCORES} do not give the run id")
+        reading = METRICS
+        if _agree(json.loads(files[METRICS] or b""), _metrics(run)):
+            return Stored(claimed, run)
+    except _MALFORMED:
+        pass
+    return Stored(claimed, None, _fault(reading, files))
+
+
+def parse_record(body: Mapping[str, Any]) -> Record:
+    return Record(
+        stamp=body["run"].rpartition("-")[0],
+        time=msgspec.convert(body["time"], str),
+        recipe=Recipe.from_dict(body["recipe"]),
+        labels=msgspec.convert(body["labels"], Labels),
+        code=body["code"],
+        metrics=msgspec.convert(body["metrics"], dict[str, Scale]),
+        origin=body["origin"],
+        usage=body["usage"],
+        environment=body["environment"],
+    )
+
+
+def _fault(name: str, files: Mapping[str, bytes | None]) -> str:
+    if not (data := files[name]):
+        return f"{name} is missing"
+    if conflict_line(data.decode(errors="replace").replace("\r\n", "\n")):
+        return f"{name} holds a merge conflict"
+    return f"{name} is not as the run wrote it"
+
+
+def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
+    names = list(run.record.metrics)
+    yield ["case", "repeat", "stratum", "group", *names, "error", "failed", "case_hash"]
+    for row in run.rows:
+        scores = map(row.scores.get, names)
+        yield [row.case, row.repeat, row.stratum, row.group, *scores, row.error, row.failed, row.case_hash]
+
+
+def _parse_rows(data: bytes, metrics: list[str]) -> list[Row]:
+    lines = from_csv(data.decode("utf-8-sig").replace("\r\n", "\n"))
+    next(lines, None)
+    rows = []
+    for case, repeat, stratum, group, *cells, error, failed, case_hash in lines:
+        scores = {name: float(cell) for name, cell in zip(metrics, cells, strict=True) if cell}
+        rows.append(Row(case, scores, int(repeat), stratum, group, error, failed, case_hash))
+    return rows
+
+
+def _metrics(run: Run) -> dict[str, dict[str, float | None]]:
+    return {name: _rounded(figure) for name, figure in figures(run).items()}
+
+
+def _strata(run: Run) -> Iterator[list[str | float | None]]:
+    """The headline metric by stratum, for `dvc plots`."""
+    metric = run.record.headline
+    yield ["stratum", "metric", "value", "low", "high", "n"]
+    for name, rows in (run.strata or {"all": run.rows}).items():
+        if figure := measure(rows, metric, run.record.metrics[metric]):
+            yield [name, metric, *_rounded(figure).values()]
+
+
+def _rounded(figure: Figure) -> dict[str, float | None]:
+    """Bounds are cut to the digits on which every machine's mathematics library agrees."""
+    low, high = (None if bound is None else round(bound, 6) for bound in (figure.low, figure.high))
+    return {"value": float(f"{figure.value:.12g}"), "low": low, "high": high, "n": figure.n}
+
+
+def _agree(stored: Any, computed: Mapping[str, Mapping[str, float | None]]) -> bool:
+    return {name: entry.keys() for name, entry in stored.items()} == {
+        name: entry.keys() for name, entry in computed.items()
+    } and all(
+        stored[name][key] == value
+        or (key in ("low", "high") and math.isclose(stored[name][key], value or 0, abs_tol=1.1e-6))
+        for name, entry in computed.items()
+        for key, value in entry.items()
+    )
