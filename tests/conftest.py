@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.project import Project
 from support.repo import Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -37,6 +38,12 @@ def _isolated(tmp_path_factory):
 def repo(tmp_path):
     """An empty git repository."""
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A project with six cases and one track, not yet run or committed."""
+    return Project.create(tmp_path / "project")
 
 
 @pytest.fixture(scope="session")

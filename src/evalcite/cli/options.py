@@ -1,8 +1,12 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from evalcite.store.layout import find_root
+from evalcite.store.tree import WorkTree
 
 SIDE_HELP = "A git revision, a run id or `workspace`, optionally followed by :TRACK."
 
@@ -12,3 +16,8 @@ Lang = Annotated[
     typer.Option("--lang", metavar="en|zh", help="The report's language. Default: $EVALCITE_LANG, else en."),
 ]
 Side = Annotated[str, typer.Argument(metavar="[SIDE]", help=SIDE_HELP)]
+
+
+def workspace() -> WorkTree:
+    """The project that the command was run in."""
+    return WorkTree(find_root(Path.cwd()))

@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
 from evalcite.core.errors import InputError
@@ -14,14 +14,15 @@ from evalcite.store import jsonio
 from evalcite.wording.escape import printable
 from evalcite.wording.language import speaking
 
-Result = TypeVar("Result")
+Result = TypeVar("Result", contravariant=True)
 
 
 class View(Protocol[Result]):
     """A module of `render` that knows how to present one kind of result."""
 
-    as_json: Callable[[Result], Any]
-    as_blocks: Callable[[Result], Sequence[Block]]
+    def as_json(self, result: Result, /) -> Any: ...
+
+    def as_blocks(self, result: Result, /) -> Sequence[Block]: ...
 
 
 class PipeClosedError(Exception):

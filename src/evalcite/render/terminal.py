@@ -25,7 +25,7 @@ from evalcite.wording.escape import one_line
 _COLOURS: dict[Tone, str] = {"plain": "", "good": "32", "bad": "31", "warn": "33", "dim": "2"}
 _GAP = "  "
 _NARROWEST_COLUMN = 8
-_WORD = re.compile(r" *(?:[\u2e80-\u9fff][，。；：、）]?|[^ \u2e80-\u9fff]+)")
+_WORD = re.compile(r" *(?:[\u2e80-\u9fff][，。；：、）]?|[^ \u2e80-\u9fff]+(?: = [^ \u2e80-\u9fff]+)?)")
 
 
 @dataclass(frozen=True)

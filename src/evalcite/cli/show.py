@@ -1,0 +1,33 @@
+"""`evalcite show`."""
+
+from typing import Annotated
+
+import typer
+
+from evalcite.api import Project
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, Side
+from evalcite.core.errors import RefusedError
+from evalcite.render import show as view
+from evalcite.store.tree import WORKSPACE
+
+
+def command(
+    side: Side = WORKSPACE,
+    given: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Count only the cases that passed this metric.")
+    ] = None,
+    cases: Annotated[bool, typer.Option("--cases", help="List each failed case, and why it failed.")] = False,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Figures per track and stratum, with footnotes.
+
+    An altered run's figures are withheld, and the exit code is 3.
+
+    Example: evalcite show main:offline --given recall@5
+    """
+    shown = Project().show(side, given=given, cases=cases)
+    output.present(view, shown, json=json, lang=lang)
+    if shown.is_refused:
+        raise typer.Exit(RefusedError.exit_code)

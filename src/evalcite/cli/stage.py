@@ -1,0 +1,52 @@
+"""`evalcite stage`: the commands in dvc.yaml."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.compare.show import Shown, track_figures
+from evalcite.render import show as view
+from evalcite.runner import stages
+from evalcite.runs.state import Result
+from evalcite.store.tree import WORKSPACE
+
+group = typer.Typer(
+    help="One stage of a track, as dvc.yaml calls it.\n\nThey also work without DVC, after `evalcite freeze`."
+    "\n\nExample: evalcite stage run offline && evalcite stage score offline"
+)
+
+Track = Annotated[str, typer.Argument(metavar="TRACK", help="A track of params.yaml.")]
+
+
+@group.command()
+def plan(track: Track) -> None:
+    """Write down what decides the track's calls.
+
+    DVC calls the system again only when that changes.
+
+    Example: evalcite stage plan offline
+    """
+    stages.plan_stage(workspace(), track)
+
+
+@group.command()
+def run(track: Track) -> None:
+    """Call the system on every case and store its responses.
+
+    Example: evalcite stage run offline
+    """
+    stages.run_stage(workspace(), track)
+
+
+@group.command()
+def score(track: Track, json: Json = False, lang: Lang = None) -> None:
+    """Score the stored responses and publish the run.
+
+    Example: evalcite stage score offline
+    """
+    result = Result(track, "fresh", stages.score_stage(workspace(), track))
+    if not os.environ.get(stages.QUIET_VARIABLE):
+        output.present(view, Shown(WORKSPACE, {track: track_figures(result)}), json=json, lang=lang)

@@ -1,0 +1,25 @@
+"""`evalcite status`."""
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, Side, workspace
+from evalcite.compare.show import no_results
+from evalcite.render import status as view
+from evalcite.runs.sides import resolve
+from evalcite.store.tree import WORKSPACE
+
+
+def command(side: Side = WORKSPACE, json: Json = False, lang: Lang = None) -> None:
+    """Whether each track is fresh, stale or altered.
+
+    The exit code is 1 unless all are fresh. Live tracks may lag.
+
+    Example: evalcite status HEAD
+    """
+    found = resolve(workspace(), side)
+    if not found.results:
+        raise no_results(found.name)
+    output.present(view, found, json=json, lang=lang)
+    if not all(result.is_in_order for result in found.results.values()):
+        raise typer.Exit(1)

@@ -1,0 +1,94 @@
+"""Compare two sides, track by track, wherever the comparison rule allows."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from evalcite.compare.show import TrackFigures, no_results, track_figures
+from evalcite.core.change import Change, Flips, change, flips
+from evalcite.core.errors import InputError, suggestion
+from evalcite.core.rule import check_varied, obstacles
+from evalcite.core.run import Row, Run
+from evalcite.runs.sides import Side
+from evalcite.runs.state import Result
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What changed between two runs that may be compared."""
+
+    changes: Mapping[str, Change]
+    strata: Mapping[str, Mapping[str, Change]]
+    flips: Flips
+    """On the head's headline metric, or on the first that both report."""
+
+
+@dataclass(frozen=True)
+class TrackDiff:
+    base: TrackFigures | None
+    head: TrackFigures | None
+    """A side is None if the track is new or gone, which is no refusal."""
+    differs: Sequence[str] = ()
+    comparison: Comparison | None = None
+
+
+@dataclass(frozen=True)
+class Diff:
+    base: str
+    head: str
+    tracks: Mapping[str, TrackDiff] = field(default_factory=dict)
+    vary: Sequence[str] = ()
+
+    @property
+    def is_refused(self) -> bool:
+        return any(track.differs for track in self.tracks.values())
+
+
+def diff(base: Side, head: Side, *, track: str | None = None, vary: Sequence[str] = ()) -> Diff:
+    check_varied(vary)
+    pairs = {name: diff_results(old, new, vary) for name, old, new in pair_tracks(base, head, track)}
+    return Diff(base.name, head.name, pairs, vary)
+
+
+def pair_tracks(
+    base: Side, head: Side, track: str | None
+) -> Iterator[tuple[str, Result | None, Result | None]]:
+    """Tracks pair by name, unless each side names its own."""
+    names = list(dict.fromkeys([*head.results, *base.results]))
+    if not names:
+        raise no_results(f"{base.name} or {head.name}")
+    if track and track not in names:
+        raise InputError(f"there is no track `{track}` on either side. {suggestion(track, names)}")
+    for name in [chosen] if (chosen := head.track or track or base.track) else names:
+        old, new = base.results.get(base.track or track or name), head.results.get(name)
+        old, new = (result if result and result.exists else None for result in (old, new))
+        if old or new:
+            yield name, old, new
+
+
+def diff_results(base: Result | None, head: Result | None, vary: Collection[str] = ()) -> TrackDiff:
+    sides = [track_figures(result) if result else None for result in (base, head)]
+    differs: list[str] = list(
+        dict.fromkeys(side.state for side in (base, head) if side and not side.is_usable)
+    )
+    if not (base and base.run and head and head.run):
+        return TrackDiff(sides[0], sides[1], differs)
+    differs += obstacles(base.run.record, head.run.record, vary)
+    return TrackDiff(
+        sides[0], sides[1], differs, None if differs else compare(base.run, head.run, bool(vary))
+    )
+
+
+def compare(base: Run, head: Run, varied: bool = False) -> Comparison:
+    """The caller has asked the comparison rule."""
+    shared = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
+
+    def changes(before: Sequence[Row], after: Sequence[Row]) -> dict[str, Change]:
+        found = {name: change(before, after, name, scale, varied=varied) for name, scale in shared.items()}
+        return {name: moved for name, moved in found.items() if moved}
+
+    metric = head.record.headline if head.record.headline in shared else next(iter(shared), None)
+    return Comparison(
+        changes(base.rows, head.rows),
+        {name: changes(base.strata.get(name, ()), rows) for name, rows in head.strata.items()},
+        flips(base.rows, head.rows, metric, shared[metric]) if metric else Flips([], [], []),
+    )

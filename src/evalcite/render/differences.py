@@ -1,0 +1,49 @@
+"""Say how each field of two recipes differs."""
+
+import json
+from typing import Any
+
+from evalcite.core.identity import canonical, short
+from evalcite.core.rule import CODE
+from evalcite.core.run import Run
+from evalcite.wording import diff as words
+from evalcite.wording.figures import COMMA
+
+
+def describe(field: str, base: Run, head: Run) -> str:
+    if field == "scoring":
+        return words.REDEFINED(metrics=", ".join(base.record.recipe.redefined_metrics(head.record.recipe)))
+    before, after = _value(field, base, head), _value(field, head, base)
+    edits = _dataset_edits(base, head) if field == "dataset" else ""
+    return f"{before} → {after}" + (f" ({edits})" if edits else "")
+
+
+def _value(field: str, run: Run, other: Run) -> str:
+    record = run.record
+    value, its_match = record.recipe.as_dict().get(field), other.record.recipe.as_dict().get(field)
+    if field == CODE:
+        return short(record.code)
+    if field == "dataset":
+        return f"{record.labels.dataset}+{short(record.recipe.dataset)}"
+    if field == "prompt" and record.recipe.prompt.startswith("sha256:"):
+        return f"{record.labels.prompt}+{short(record.recipe.prompt)}"
+    if isinstance(value, dict) and isinstance(its_match, dict):
+        value = {key: item for key, item in value.items() if not _holds(its_match, key, item)}
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _holds(mapping: dict[str, Any], key: str, value: Any) -> bool:
+    return key in mapping and canonical(mapping[key]) == canonical(value)
+
+
+def _dataset_edits(base: Run, head: Run) -> str:
+    before, after = ({row.case: row.case_hash for row in run.rows} for run in (base, head))
+    counts = [
+        (words.CASES_ADDED, len(after.keys() - before.keys())),
+        (words.CASES_REMOVED, len(before.keys() - after.keys())),
+        (words.CASES_EDITED, sum(before[case] != after[case] for case in before.keys() & after.keys())),
+    ]
+    edits = [phrase(count=count) for phrase, count in counts if count]
+    if base.record.origin.get("corpus") != head.record.origin.get("corpus"):
+        edits.append(words.CORPUS_EDITED())
+    return COMMA().join(edits)

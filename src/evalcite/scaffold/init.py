@@ -1,0 +1,90 @@
+"""Give a folder a working project. Nothing is overwritten and nothing is committed."""
+
+import os
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalcite.scaffold import additions, ci, content
+from evalcite.store import dvc_meta, dvc_repo, files, yaml12
+from evalcite.store.checkout import run_git
+from evalcite.store.git import Git
+from evalcite.store.layout import LIVE, PARAMS, SUITE, SUITE_FILE
+from evalcite.store.tree import WorkTree
+
+
+@dataclass
+class Scaffolded:
+    created: list[str] = field(default_factory=list)
+    extended: list[str] = field(default_factory=list)
+    by_hand: dict[str, str] = field(default_factory=dict)
+    """What to add to each file that could not be extended safely."""
+
+
+def init(root: Path, service: str | None = None) -> Scaffolded:
+    if service:
+        ci.check_service(service)
+    scaffold = _Scaffold(WorkTree(root))
+    scaffold.plan_project()
+    git = scaffold.create_repositories()
+    for file, text in ci.workflows(service, git).items() if service else ():
+        scaffold.add(Path(os.path.relpath(file, root)).as_posix(), text)
+    for path, lines in content.LINES.items():
+        scaffold.extend(path, additions.with_lines(scaffold.text(path), lines))
+    files.write_all(
+        {root / path: text.encode(errors="surrogateescape") for path, text in scaffold.texts.items()}
+    )
+    return scaffold.done
+
+
+class _Scaffold:
+    def __init__(self, tree: WorkTree) -> None:
+        self.tree, self.done = tree, Scaffolded()
+        self.texts: dict[str, str] = {}
+
+    def plan_project(self) -> None:
+        params, pipeline = (
+            yaml12.load_mapping(self.tree.read(path) or b"", path) for path in (PARAMS, "dvc.yaml")
+        )
+        has_tracks = self.tree.read(SUITE_FILE) is not None and bool({"tracks", "live"} & params.keys())
+        if not has_tracks:
+            block = content.params(taken=params.keys())
+            self.extend(PARAMS, additions.with_keys(self.text(PARAMS), block), block)
+        for path, text in content.folder("starter").items():
+            # Sample cases must never join cases of the user's own.
+            is_sample = path.startswith(f"{SUITE}/") and path != SUITE_FILE
+            if not has_tracks and not (is_sample and self._has_suite()):
+                self.add(path, text)
+        if "evalcite freeze" not in str(pipeline.get("stages")):
+            block = f"stages:\n{textwrap.indent(content.stages(), '  ')}"
+            self.extend("dvc.yaml", additions.with_stages(self.text("dvc.yaml"), content.stages()), block)
+        if "live" in params or not has_tracks:
+            self.add(f"{LIVE}/dvc.yaml", content.live_pipeline())
+
+    def create_repositories(self) -> Git:
+        root = self.tree.root
+        if not Git.find(root):
+            run_git(root, "init", "--quiet")
+            self.done.created.append(".git/")
+        git = WorkTree(root).require_git()
+        if not dvc_meta.dvc_root(root):
+            dvc_repo.create(root, subdir=bool(git.prefix))
+            self.done.created.append(".dvc/")
+        return git
+
+    def add(self, path: str, text: str) -> None:
+        if self.tree.read(path) is None:
+            self.extend(path, text)
+
+    def extend(self, path: str, text: str | None, by_hand: str = "") -> None:
+        if text is None:
+            self.done.by_hand[path] = by_hand
+        elif text != self.text(path):
+            (self.done.created if self.tree.read(path) is None else self.done.extended).append(path)
+            self.texts[path] = text
+
+    def text(self, path: str) -> str:
+        return (self.tree.read(path) or b"").decode(errors="surrogateescape")
+
+    def _has_suite(self) -> bool:
+        return self.tree.read(SUITE_FILE) is not None or bool(self.tree.files(f"{SUITE}/cases"))

@@ -1,0 +1,6 @@
+name: starter
+version: 0.1.0 # Raise it when the cases, corpus or scoring change after a commit.
+corpus_version: 0.1.0 # Likewise, for the corpus.
+metrics: [pass, recall@2]
+scoring:
+  refusal_markers: ["I don't know", 无法回答]

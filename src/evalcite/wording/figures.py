@@ -1,0 +1,109 @@
+"""Figures and their footnotes in words. No number leaves here without its denominator or interval."""
+
+import re
+
+from evalcite.core.change import Change
+from evalcite.core.figure import Figure
+from evalcite.core.identity import short
+from evalcite.core.run import FIRST_ATTEMPT, PASS, Run
+from evalcite.core.scale import Scale
+from evalcite.wording.language import Phrase
+
+EVIDENCE = {
+    "solid": Phrase("solid", "充分"),
+    "directional": Phrase("directional", "仅供参考"),
+    "insufficient": Phrase("insufficient", "不足"),
+}
+VERDICTS = {
+    "improved": Phrase("improved", "改善"),
+    "regressed": Phrase("regressed", "退步"),
+    "inconclusive": Phrase("inconclusive", "无定论"),
+    "unchanged": Phrase("unchanged", "未变"),
+    "higher": Phrase("higher", "较高"),
+    "lower": Phrase("lower", "较低"),
+}
+
+_FOOTNOTE = Phrase(
+    "{scope}, {metric} = {value} ({details}), {date}", "{scope}，{metric} = {value}（{details}），{date}"
+)
+_TRACK = Phrase("{track} track", "{track} 轨道")
+_STRATUM = Phrase("stratum {stratum}", "分层 {stratum}")
+_GIVEN = Phrase("among cases that passed {metric}", "仅限通过 {metric} 的用例")
+_INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
+_ERRORS = Phrase("errors = {count}", "出错 = {count}")
+COMMA = Phrase(", ", "，")
+
+
+def number(value: float, scale: Scale, *, signed: bool = False) -> str:
+    """Three decimals, or more where three would pass a near miss off as nothing or as everything."""
+    ends = (0, *(scale.range or ()))
+    digits = 1 if abs(value) >= 1000 else 3
+    while digits < 9 and round(value, digits) in ends and round(value, 9) not in ends:
+        digits += 1
+    return f"{value:{'+' if signed else ''}z.{digits}f}"
+
+
+def value(figure: Figure, scale: Scale) -> str:
+    return f"{number(figure.value, scale)} {scale.unit}".rstrip()
+
+
+def interval(figure: Figure, scale: Scale) -> str:
+    if figure.low is None or figure.high is None:
+        return ""
+    return f"{number(figure.low, scale)}{' to ' if figure.low < 0 else '–'}{number(figure.high, scale)}"
+
+
+def count(figure: Figure) -> str:
+    return f"n = {figure.n}" if figure.passed is None else f"{figure.passed}/{figure.n}"
+
+
+def brief(figure: Figure, scale: Scale) -> str:
+    return f"{value(figure, scale)} ({count(figure)})"
+
+
+def delta(change: Change, scale: Scale) -> str:
+    moved = number(change.delta, scale, signed=True)
+    if change.low is None or change.high is None:
+        return moved
+    return f"{moved} [{number(change.low, scale, signed=True)}, {number(change.high, scale, signed=True)}]"
+
+
+def footnote_label(run: Run, metric: str, *scope: str) -> str:
+    parts = [run.record.labels.track, re.sub(r"\W", "", metric), *scope, short(run.digest)]
+    return "-".join(re.sub(r"[^\w-]+", "-", part).strip("-") for part in parts)
+
+
+def footnote_text(
+    run: Run, metric: str, figure: Figure, *, stratum: str | None = None, given: str | None = None
+) -> str:
+    """The words before the tag."""
+    record, comma = run.record, COMMA()
+    scale = record.metrics[metric]
+    scope = [
+        _TRACK(track=record.labels.track),
+        stratum and _STRATUM(stratum=stratum),
+        given and _GIVEN(metric=given),
+    ]
+    details = [
+        figure.low is not None and _INTERVAL(interval=interval(figure, scale)),
+        f"n = {figure.n}",
+        figure.errors and _ERRORS(count=figure.errors),
+        *(f"{name} = {setting}" for name, setting in conditions(run, metric).items()),
+    ]
+    return _FOOTNOTE(
+        scope=comma.join(filter(None, scope)),
+        metric=metric,
+        value=value(figure, scale),
+        details=comma.join(str(detail) for detail in details if detail),
+        date=record.date,
+    )
+
+
+def conditions(run: Run, metric: str) -> dict[str, object]:
+    """The settings outside the tag without which a figure would be misread."""
+    recipe = run.record.recipe
+    definition = recipe.scoring.get(PASS if metric == FIRST_ATTEMPT else metric, {})
+    found: dict[str, object] = {"repeats": recipe.repeats} if recipe.repeats > 1 else {}
+    found |= {"retries": recipe.retries} if recipe.retries else {}
+    found |= {name: definition[name] for name in ("denied_cases", "answer_match") if name in definition}
+    return found | dict(run.record.origin.get("conditions", {}))
