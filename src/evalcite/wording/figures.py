@@ -1,6 +1,8 @@
 """Figures and their footnotes in words. No number leaves here without its denominator or interval."""
 
+import json
 import re
+from collections.abc import Sequence
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
@@ -23,12 +25,16 @@ VERDICTS = {
     "lower": Phrase("lower", "较低"),
 }
 
+# The audit reads footnotes back (reports/footnotes.py), and must go on reading every wording ever used.
 _FOOTNOTE = Phrase(
     "{scope}, {metric} = {value} ({details}), {date}", "{scope}，{metric} = {value}（{details}），{date}"
 )
 _TRACK = Phrase("{track} track", "{track} 轨道")
 _STRATUM = Phrase("stratum {stratum}", "分层 {stratum}")
 _GIVEN = Phrase("among cases that passed {metric}", "仅限通过 {metric} 的用例")
+_CASE = Phrase("case {case}", "用例 {case}")
+_SINCE = Phrase("change since run {run}", "较运行 {run} 的变化")
+_VARIED = Phrase("varying {field} from {old}", "变量 {field} 原为 {old}")
 _INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
 _ERRORS = Phrase("errors = {count}", "出错 = {count}")
 COMMA = Phrase(", ", "，")
@@ -74,29 +80,45 @@ def footnote_label(run: Run, metric: str, *scope: str) -> str:
 
 
 def footnote_text(
-    run: Run, metric: str, figure: Figure, *, stratum: str | None = None, given: str | None = None
+    run: Run,
+    metric: str,
+    figure: Figure,
+    *,
+    stratum: str | None = None,
+    given: str | None = None,
+    case: str | None = None,
 ) -> str:
     """The words before the tag."""
-    record, comma = run.record, COMMA()
-    scale = record.metrics[metric]
-    scope = [
-        _TRACK(track=record.labels.track),
-        stratum and _STRATUM(stratum=stratum),
-        given and _GIVEN(metric=given),
-    ]
+    scale = run.record.metrics[metric]
+    scope = [stratum and _STRATUM(stratum=stratum), given and _GIVEN(metric=given), case and _CASE(case=case)]
     details = [
-        figure.low is not None and _INTERVAL(interval=interval(figure, scale)),
+        figure.low is not None and not case and _INTERVAL(interval=interval(figure, scale)),
         f"n = {figure.n}",
         figure.errors and _ERRORS(count=figure.errors),
-        *(f"{name} = {setting}" for name, setting in conditions(run, metric).items()),
     ]
-    return _FOOTNOTE(
-        scope=comma.join(filter(None, scope)),
-        metric=metric,
-        value=value(figure, scale),
-        details=comma.join(str(detail) for detail in details if detail),
-        date=record.date,
-    )
+    return _footnote(run, metric, value(figure, scale), scope, details)
+
+
+def change_text(
+    base: Run, head: Run, metric: str, change: Change, *, stratum: str | None, varied: Sequence[str]
+) -> str:
+    """The words before the head's tag, in the footnote of a difference."""
+    scale = head.record.metrics[metric]
+    bounds = [number(bound, scale, signed=True) for bound in (change.low, change.high) if bound is not None]
+    details = [
+        bounds and _INTERVAL(interval=" to ".join(bounds)),
+        f"n = {change.n}",
+        *(_VARIED(field=field, old=setting(base, field)) for field in varied),
+    ]
+    moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
+    scope = [stratum and _STRATUM(stratum=stratum), _SINCE(run=base.id)]
+    return _footnote(head, metric, moved, scope, details)
+
+
+def setting(run: Run, field: str) -> str:
+    """A setup field as it is quoted."""
+    found = run.record.labels.prompt if field == "prompt" else run.record.recipe.as_dict().get(field)
+    return found if isinstance(found, str) else json.dumps(found, ensure_ascii=False, sort_keys=True)
 
 
 def conditions(run: Run, metric: str) -> dict[str, object]:
@@ -107,3 +129,18 @@ def conditions(run: Run, metric: str) -> dict[str, object]:
     found |= {"retries": recipe.retries} if recipe.retries else {}
     found |= {name: definition[name] for name in ("denied_cases", "answer_match") if name in definition}
     return found | dict(run.record.origin.get("conditions", {}))
+
+
+def _footnote(run: Run, metric: str, value: str, scope: Sequence[object], details: Sequence[object]) -> str:
+    stated = [f"{name} = {setting}" for name, setting in conditions(run, metric).items()]
+    return _FOOTNOTE(
+        scope=_joined([_TRACK(track=run.record.labels.track), *scope]),
+        metric=metric,
+        value=value,
+        details=_joined([*details, *stated]),
+        date=run.record.date,
+    )
+
+
+def _joined(parts: Sequence[object]) -> str:
+    return COMMA().join(str(part) for part in parts if part)

@@ -1,0 +1,60 @@
+"""What a citation measures in a run: a metric, over all of the cases or over some."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evalcite.core.change import Change, change
+from evalcite.core.errors import InputError, suggestion
+from evalcite.core.figure import Figure, measure, rows_given
+from evalcite.core.run import Row, Run
+
+
+@dataclass(frozen=True)
+class Subject:
+    metric: str
+    stratum: str | None = None
+    given: str | None = None
+    """Only the cases that passed this metric."""
+    case: str | None = None
+
+    def rows(self, run: Run) -> Sequence[Row]:
+        rows = rows_given(run, self.given) if self.given else run.rows
+        if self.stratum:
+            rows = [row for row in rows if row.stratum == self.stratum]
+        return [row for row in rows if row.case == self.case] if self.case else rows
+
+    def figure(self, run: Run) -> Figure:
+        self._check(run)
+        if found := measure(self.rows(run), self.metric, run.record.metrics[self.metric]):
+            return found
+        raise self._empty()
+
+    def change(self, base: Run, head: Run, *, varied: bool = False) -> Change:
+        """Head minus base. The caller has asked the comparison rule."""
+        self._check(base)
+        self._check(head)
+        scale = head.record.metrics[self.metric]
+        if found := change(self.rows(base), self.rows(head), self.metric, scale, varied=varied):
+            return found
+        raise self._empty()
+
+    def _check(self, run: Run) -> None:
+        metrics = run.record.metrics
+        for name in filter(None, (self.metric, self.given)):
+            if name not in metrics:
+                raise InputError(f"run {run.id} does not report `{name}`. {suggestion(name, metrics)}")
+        if not self.metric:
+            raise InputError(f"name a metric. {suggestion('', metrics)}")
+        if self.given and not metrics[self.given].range:
+            raise InputError(f"`{self.given}` has no range, so no case can pass it. Give another metric.")
+        if self.stratum and self.stratum not in run.strata:
+            advice = suggestion(self.stratum, run.strata)
+            raise InputError(f"run {run.id} has no stratum `{self.stratum}`. {advice}")
+        if self.case and self.case not in (cases := dict.fromkeys(row.case for row in run.rows)):
+            raise InputError(f"run {run.id} has no case `{self.case}`. {suggestion(self.case, cases)}")
+
+    def _empty(self) -> InputError:
+        return InputError(
+            f"`{self.metric}` applies to none of the chosen cases, so there is no figure. "
+            "`evalcite show` lists the figures that there are."
+        )
