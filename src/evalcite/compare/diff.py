@@ -1,7 +1,7 @@
 """Compare two sides, track by track, wherever the comparison rule allows."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evalcite.compare.show import TrackFigures, no_results, track_figures
 from evalcite.core.change import Change, Flips, change, flips
@@ -19,7 +19,11 @@ class Comparison:
     changes: Mapping[str, Change]
     strata: Mapping[str, Mapping[str, Change]]
     flips: Flips
-    """On the head's headline metric, or on the first that both report."""
+    """On `metric`."""
+    base: Run
+    head: Run
+    metric: str | None
+    """The head's headline metric, or else the first that both report."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,13 @@ class TrackDiff:
     """A side is None if the track is new or gone, which is no refusal."""
     differs: Sequence[str] = ()
     comparison: Comparison | None = None
+    """Once aligned, the effect of the code: the base's code under the head's setup, against the head."""
+    setup: Comparison | None = None
+    """Once aligned, the effect of the setup, if it differs: the base's code under each side's setup."""
+    aligned: Sequence[str] = ()
+    """What aligning has overcome. `base` then holds the figures of the base's code under the head's setup."""
+    unaligned: str = ""
+    """Why aligning failed."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +54,45 @@ class Diff:
         return any(track.differs for track in self.tracks.values())
 
 
-def diff(base: Side, head: Side, *, track: str | None = None, vary: Sequence[str] = ()) -> Diff:
+def diff(
+    base: Side, head: Side, *, track: str | None = None, vary: Sequence[str] = (), align: bool = False
+) -> Diff:
+    """With `align`, make the runs that are missing. A live track is called only if it is named."""
     check_varied(vary)
-    pairs = {name: diff_results(old, new, vary) for name, old, new in pair_tracks(base, head, track)}
-    return Diff(base.name, head.name, pairs, vary)
+    tracks = {}
+    for name, old, new in pair_tracks(base, head, track):
+        tracks[name] = diff_results(old, new, vary)
+        if align:
+            old = base.results.get(base.track or track or name)
+            named = bool(track or base.track or head.track)
+            if old and new and "altered" not in tracks[name].differs and not _is_whole(tracks[name]):
+                tracks[name] = _align(tracks[name], (base, old), (head, new), vary, named)
+    return Diff(base.name, head.name, tracks, vary)
+
+
+def _is_whole(track: TrackDiff) -> bool:
+    found = track.comparison
+    return bool(found and found.head.record.metrics.keys() <= found.base.record.metrics.keys())
+
+
+def _align(
+    found: TrackDiff, base: tuple[Side, Result], head: tuple[Side, Result], vary: Sequence[str], named: bool
+) -> TrackDiff:
+    from evalcite.compare.align import prepare
+    from evalcite.compare.align_runs import UnalignedError
+
+    try:
+        runs = prepare(base, head, vary, call_live=named).run()
+    except UnalignedError as error:
+        return replace(found, unaligned=error.reason)
+    setup_differs = runs.base.record.recipe.differences(runs.bridge.record.recipe)
+    return TrackDiff(
+        track_figures(replace(base[1], state="fresh", changed=(), run=runs.bridge)),
+        track_figures(replace(head[1], state="fresh", changed=(), run=runs.head)),
+        comparison=compare(runs.bridge, runs.head, bool(vary)),
+        setup=compare(runs.base, runs.bridge) if setup_differs else None,
+        aligned=found.differs or ["scoring" if base[1].run else "missing"],
+    )
 
 
 def pair_tracks(
@@ -91,4 +137,7 @@ def compare(base: Run, head: Run, varied: bool = False) -> Comparison:
         changes(base.rows, head.rows),
         {name: changes(base.strata.get(name, ()), rows) for name, rows in head.strata.items()},
         flips(base.rows, head.rows, metric, shared[metric]) if metric else Flips([], [], []),
+        base,
+        head,
+        metric,
     )

@@ -24,6 +24,18 @@ class Side:
     results: Mapping[str, Result]
     track: str | None = None
     """The one track that was asked for."""
+    workspace: WorkTree | None = None
+
+    def source(self) -> Tree | None:
+        """The files behind the results. For a run named by its id, a tree in which that run is fresh."""
+        if self.tree or not self.workspace or not self.track or not (run := self.results[self.track].run):
+            return self.tree
+        for _, sighting in RunIndex(self.workspace).sightings(run.id):
+            tree = find_tree(self.workspace, sighting.commit or WORKSPACE)
+            there = results_at(tree).get(self.track) if tree else None
+            if there and there.run and there.state == "fresh" and there.run.digest == run.digest:
+                return tree
+        return None
 
     def result(self, track: str) -> Result:
         if track not in self.results:
@@ -54,7 +66,8 @@ def resolve(workspace: WorkTree, text: str) -> Side:
         side, track = Side(found.run.id, None, {own: Result(own, "fresh", found.run)}), track or own
     else:
         raise unknown_revision(workspace.require_git(), name)
-    return Side(side.name, side.tree, {track: side.result(track)}, track) if track else side
+    results = {track: side.result(track)} if track else side.results
+    return Side(side.name, side.tree, results, track, workspace)
 
 
 def find_tree(workspace: WorkTree, name: str) -> Tree | None:

@@ -1,13 +1,20 @@
 """A commit in a scratch folder. The user's working tree, index and refs are never touched."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.store import dvc_meta
+from evalcite.store.files import explained
 from evalcite.store.git import Git, own_environment
+from evalcite.store.layout import RESULTS
+from evalcite.store.tree import CommitTree, is_within
+
+_LARGEST_COPY = 2**28
 
 
 @contextmanager
@@ -24,6 +31,58 @@ def scratch_checkout(source: Git, commit: str) -> Iterator[Path]:
             top, "-c", "core.autocrlf=false", "-c", f"core.hooksPath={os.devnull}", "checkout", "-q", commit
         )
         yield top / source.prefix
+
+
+def restore_dvc_files(tree: CommitTree, folder: Path, *needed: str) -> None:
+    """Fill a scratch checkout with the files that DVC tracks at its commit, from the user's cache.
+
+    Those under a `needed` path must be had, so a remote is asked for them. The others may be missing.
+    """
+    for path, md5 in dvc_meta.tracked_outputs(tree).items():
+        if is_within(path, RESULTS) or (folder / path).exists():
+            continue
+        if (places := dvc_meta.cached_files(tree.root, path, md5)) is not None:
+            for name, place in places.items():
+                _restore(place, folder / name)
+        elif any(is_within(path, each) or is_within(each, path) for each in needed):
+            _download(tree, path, folder / path)
+
+
+def replace_folder(folder: Path, source: Path) -> None:
+    """Make a folder of a scratch checkout a copy of another."""
+    with explained(source, "copy"):
+        if folder.is_symlink():
+            folder.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(source, folder, ignore_dangling_symlinks=True)
+
+
+def _restore(cached: Path, file: Path) -> None:
+    """A copy keeps the cache safe from the code that is about to run. Only huge files are linked."""
+    with explained(file, "restore"):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if cached.stat().st_size > _LARGEST_COPY and os.name != "nt":
+            file.symlink_to(cached.resolve())
+        else:
+            shutil.copyfile(cached, file)
+            file.chmod(0o755)
+
+
+def _download(tree: CommitTree, path: str, file: Path) -> None:
+    from dvc.api import DVCFileSystem
+    from dvc.exceptions import DvcException
+
+    top = dvc_meta.dvc_root(tree.root) or tree.root
+    try:
+        with own_environment():
+            source = DVCFileSystem(str(top), rev=tree.commit)
+            source.get(f"/{(tree.root / path).relative_to(top).as_posix()}", str(file), recursive=True)
+    except (DvcException, OSError) as error:
+        raise InputError(
+            "DVC tracks this, but it is neither in the cache nor on a remote. "
+            "Run `dvc push --all-commits` in a clone that has it, then `dvc fetch --all-commits` here.",
+            tree.label(path),
+        ) from error
 
 
 def run_git(folder: Path, *arguments: str) -> None:

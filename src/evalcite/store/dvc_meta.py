@@ -36,6 +36,13 @@ def pointed_outputs(tree: Tree, folder: str) -> dict[str, str]:
     return found
 
 
+def tracked_outputs(tree: Tree) -> dict[str, str]:
+    """The hash of everything in the project that a .dvc file or a lock stands for."""
+    found = locked_outputs(tree) | pointed_outputs(tree, ".")
+    paths = {posixpath.normpath(path): md5 for path, md5 in found.items()}
+    return {path: md5 for path, md5 in paths.items() if not path.startswith(("../", "/")) and ":" not in path}
+
+
 def file_hashes(data: bytes) -> tuple[str, str]:
     """What DVC 3 calls this content, and what DVC 2 did, which hashed text with CRLF as LF."""
     return _md5(data), _md5(data.replace(b"\r\n", b"\n"))
@@ -48,11 +55,20 @@ def folder_hash(hashes: Mapping[str, str]) -> str:
 
 def cached(root: Path, md5: str) -> bytes | None:
     """A file from the local DVC cache."""
-    cache = cache_folder(root)
-    if not cache or not md5.removesuffix(".dir").isalnum():
-        return None
-    places = (folder / md5[:2] / md5[2:] for folder in (cache / "files" / "md5", cache))
-    return next((read_bytes(place) for place in places if place.is_file()), None)
+    place = _cache_place(cache_folder(root), md5)
+    return read_bytes(place) if place else None
+
+
+def cached_files(root: Path, path: str, md5: str) -> dict[str, Path] | None:
+    """Where the cache holds each file of an output, or None unless it holds them all."""
+    cache, hashes = cache_folder(root), {path: md5}
+    if md5.endswith(".dir"):
+        try:
+            hashes = {f"{path}/{e['relpath']}": e["md5"] for e in json.loads(cached(root, md5) or b"")}
+        except (ValueError, TypeError, KeyError):
+            return None
+    places = {name: place for name, its in hashes.items() if (place := _cache_place(cache, its))}
+    return places if len(places) == len(hashes) else None
 
 
 def dvc_root(root: Path) -> Path | None:
@@ -72,6 +88,13 @@ def cache_folder(root: Path) -> Path | None:
     with suppress(configparser.Error, UnicodeError):
         config.read([top / ".dvc" / "config", top / ".dvc" / "config.local"], encoding="utf-8")
     return top / ".dvc" / Path(config.get("cache", "dir", fallback="cache").strip("'\"")).expanduser()
+
+
+def _cache_place(cache: Path | None, md5: str) -> Path | None:
+    if not cache or not md5.removesuffix(".dir").isalnum():
+        return None
+    places = (folder / md5[:2] / md5[2:] for folder in (cache / "files" / "md5", cache))
+    return next((place for place in places if place.is_file()), None)
 
 
 def _document(tree: Tree, path: str) -> Mapping[str, Any]:

@@ -1,0 +1,96 @@
+"""Decide which runs a fair comparison needs: the base's code on the head's ruler, under each side's setup."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from evalcite.compare.align_runs import Bench, Order, UnalignedError
+from evalcite.core.errors import InputError
+from evalcite.core.identity import canonical
+from evalcite.core.rule import obstacles
+from evalcite.core.run import Run
+from evalcite.params.read import read_params
+from evalcite.runs.inputs import suite_at
+from evalcite.runs.sides import Side
+from evalcite.runs.state import Result
+
+
+class Aligned(NamedTuple):
+    """Three runs on one ruler. The first two are one and the same where the setups agree."""
+
+    base: Run
+    bridge: Run
+    """The base's code under the head's setup."""
+    head: Run
+
+
+@dataclass(frozen=True)
+class Alignment:
+    bench: Bench
+    base: Order
+    bridge: Order
+    head: Order
+    vary: Collection[str]
+
+    def run(self) -> Aligned:
+        with self.bench as bench:
+            head = bench.fill(self.head)
+            bridge = bench.fill(self.bridge, like=None if self.vary else head)
+            if obstacles(bridge.record, head.record, self.vary):
+                raise UnalignedError("served", ", ".join(bridge.record.recipe.served_model))
+            same = _same_setup(self.base, self.bridge)
+            return Aligned(
+                bench.known(self.base) or (bridge if same else bench.fill(self.base)), bridge, head
+            )
+
+
+def prepare(
+    base: tuple[Side, Result],
+    head: tuple[Side, Result],
+    vary: Collection[str] = (),
+    *,
+    call_live: bool = False,
+) -> Alignment:
+    """What aligning would run. It calls nothing, and raises `UnalignedError` if it cannot succeed."""
+    old, new = _order(*base), _order(*head)
+    if head[1].state == "stale" and not new.tree.commit:
+        raise UnalignedError("behind")
+    if old.track.kind != new.track.kind:
+        raise UnalignedError("kind")
+    if not (manifest := suite_at(new.tree)):
+        raise UnalignedError("failed", f"the suite cannot be read in {new.tree.name}.")
+    code = {name: getattr(old.track, name) for name in ("target", "code", "options", "live")}
+    old = replace(old, track=replace(old.track, name=new.track.name, runner=new.track.runner))
+    bridge = old if vary else replace(old, track=replace(new.track, **code | {"live": _live(old, new)}))
+    bench = Bench(new.tree, manifest, [run for run in (new.run, old.run) if run], call_live)
+    if vary and _varies_more(bench, old, new, vary):
+        raise UnalignedError("experiment")
+    bench.check(new)
+    bench.check(bridge, like=None if vary else bench.known(new))
+    if not _same_setup(old, bridge):
+        bench.check(old)
+    return Alignment(bench, old, bridge, new, vary)
+
+
+def _order(side: Side, result: Result) -> Order:
+    if result.run and "target" not in result.run.record.origin:
+        raise UnalignedError("imported")
+    if not (tree := side.source()):
+        raise UnalignedError("lost", side.name)
+    try:
+        return Order(tree, read_params(tree).track(result.track), result.run)
+    except InputError as error:
+        raise UnalignedError("failed", str(error)) from error
+
+
+def _live(*orders: Order) -> bool:
+    return any(order.track.live for order in orders)
+
+
+def _same_setup(one: Order, other: Order) -> bool:
+    return canonical(one.track.setup()) == canonical(other.track.setup())
+
+
+def _varies_more(bench: Bench, old: Order, new: Order, vary: Collection[str]) -> bool:
+    differences = bench.recipe(old).differences(bench.recipe(new))
+    return bench.plan(old).code != bench.plan(new).code or not set(differences) <= set(vary)

@@ -1,0 +1,178 @@
+"""Get a run on a given ruler at the least cost: one that exists, else stored responses, else new calls."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+from evalcite.core.errors import EvalciteError, InputError
+from evalcite.core.recipe import Recipe
+from evalcite.core.run import Run
+from evalcite.params.track import Track
+from evalcite.runner.plan import Plan, make_plan
+from evalcite.runner.responses import Responses, responses_behind
+from evalcite.runner.score import MissingAttemptError, score
+from evalcite.runs.inputs import recipe_of
+from evalcite.store import checkout, files
+from evalcite.store.layout import SUITE
+from evalcite.store.tree import CommitTree, Tree, WorkTree
+from evalcite.suite.frozen import Suite
+from evalcite.suite.manifest import Manifest
+
+log = logging.getLogger(__name__)
+
+Reason = Literal[
+    "behind", "experiment", "failed", "imported", "kind", "live", "lost", "remote", "served", "uncommitted"
+]
+_CACHE = "aligned"
+
+
+class UnalignedError(Exception):
+    """Aligning cannot give a fair comparison."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        self.reason, self.detail = reason, detail
+
+
+@dataclass(frozen=True)
+class Order:
+    """A run that is wanted."""
+
+    tree: Tree
+    """Where its code is."""
+    track: Track
+    run: Run | None
+    """The run that the tree holds, whose responses may serve."""
+
+
+class Bench:
+    """Runs on one tree's suite. Enter it before `fill`, whose scratch folders last until it is left."""
+
+    def __init__(self, ruler: Tree, manifest: Manifest, runs: Sequence[Run], call_live: bool) -> None:
+        self._ruler, self._manifest, self._runs, self._call_live = ruler, manifest, list(runs), call_live
+        self._scratch = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scratch.close()
+
+    def recipe(self, order: Order) -> Recipe:
+        return recipe_of(order.track, self._manifest)
+
+    def plan(self, order: Order) -> Plan:
+        with _failures():
+            return make_plan(order.tree, order.track, self._manifest)
+
+    def known(self, order: Order, like: Run | None = None) -> Run | None:
+        """A run that is the one wanted already. With `like`, it must have been served by the same model."""
+        code, recipe = self.plan(order).code, self.recipe(order)
+        # Behind a URL, equal hashes do not show that the same code answered. Only a side's own run will do.
+        runs = [order.run] if _is_remote(order.track) else [order.run, *self._runs]
+        for run in filter(None, runs):
+            complete = recipe.scoring.keys() <= run.record.recipe.scoring.keys()
+            same = run.record.code == code and not recipe.differences(run.record.recipe)
+            if same and complete and _served_alike(run, like):
+                return run
+        return None
+
+    def check(self, order: Order, like: Run | None = None) -> None:
+        """Raise if the order needs calls that may not be made, before any other order is paid for."""
+        if not self.known(order, like) and not any(self._at_hand(order, like)):
+            self._allow_calls(order)
+
+    def fill(self, order: Order, like: Run | None = None) -> Run:
+        with _failures():
+            run = self.known(order, like) or self._make(order, like)
+        self._runs.append(run)
+        return run
+
+    def _make(self, order: Order, like: Run | None) -> Run:
+        partial = None
+        for responses in self._at_hand(order, like):
+            try:
+                run = score(responses, order.track, self._suite)
+            except MissingAttemptError:
+                partial = partial or responses
+                continue
+            # Responses newer than the head's that were served by another model would be so again.
+            if not like or _served_alike(run, like) or responses.time >= like.record.time:
+                log.info("%s: rescored the stored responses of %s.", order.track.name, order.tree.name)
+                return run
+        return self._call(order, partial)
+
+    def _at_hand(self, order: Order, like: Run | None) -> Iterator[Responses]:
+        calls = self.plan(order).calls
+        if order.run and order.run.record.origin.get("calls") == calls and _served_alike(order.run, like):
+            with suppress(InputError):
+                yield from filter(None, [responses_behind(order.tree, order.run)])
+        if data := WorkTree(self._ruler.root).read(f"{files.WORK}/{_CACHE}/{calls}.jsonl"):
+            with suppress(InputError):
+                yield Responses.decode(data, _CACHE)
+
+    def _allow_calls(self, order: Order) -> None:
+        if _is_remote(order.track):
+            raise UnalignedError("remote", order.track.target)
+        if self._ruler.commit and not order.tree.commit:
+            raise UnalignedError("uncommitted")
+        if order.track.live and not self._call_live:
+            raise UnalignedError("live")
+
+    def _call(self, order: Order, earlier: Responses | None) -> Run:
+        from evalcite.runner.trial import trial
+
+        self._allow_calls(order)
+        track, plan, suite = order.track, self.plan(order), self._suite
+        log.info(
+            "%s: running the code of %s with model %s and prompt %s on %d cases.",
+            *(track.name, order.tree.name, track.model, track.prompt.label, len(suite.cases)),
+        )
+        code = self._folder(order.tree, track.code)
+        if order.tree.commit:
+            checkout.replace_folder(code.root / SUITE, self._ruler_folder.root / SUITE)
+        if make_plan(code, track, suite.manifest) != plan:
+            raise InputError(f"`{track.code}` cannot be checked out as it is in {order.tree.name}.")
+        run, responses = trial(code, track, suite, earlier)
+        files.write(files.work_folder(self._ruler.root, _CACHE) / f"{plan.calls}.jsonl", responses.encode())
+        return run
+
+    @cached_property
+    def _suite(self) -> Suite:
+        from tempfile import TemporaryDirectory
+
+        from evalcite.suite.freeze import freeze_aside
+
+        folder = self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))
+        return freeze_aside(self._ruler_folder, Path(folder))
+
+    @cached_property
+    def _ruler_folder(self) -> WorkTree:
+        return self._folder(self._ruler, SUITE)
+
+    def _folder(self, tree: Tree, needed: str) -> WorkTree:
+        if not isinstance(tree, CommitTree):
+            return WorkTree(tree.root)
+        root = self._scratch.enter_context(checkout.scratch_checkout(tree.git, tree.commit))
+        checkout.restore_dvc_files(tree, root, needed)
+        return WorkTree(root)
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    """One track that cannot be run is refused. The others are still compared."""
+    try:
+        yield
+    except EvalciteError as error:
+        raise UnalignedError("failed", str(error)) from error
+
+
+def _is_remote(track: Track) -> bool:
+    return track.target.startswith(("http:", "https:"))
+
+
+def _served_alike(run: Run, like: Run | None) -> bool:
+    return not like or "served_model" not in run.record.recipe.differences(like.record.recipe)
