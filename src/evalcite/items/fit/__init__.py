@@ -1,0 +1,1 @@
+"""Set item response models against each other, to learn whether one score means one thing."""

@@ -1,0 +1,1 @@
+"""Item response models, fitted by marginal likelihood. docs/items.md gives the method."""

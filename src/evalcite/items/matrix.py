@@ -1,0 +1,90 @@
+"""A models × items matrix of passes and fails, and the ways to divide its rows and columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import digest_lines
+
+Array: TypeAlias = NDArray[Any]
+
+MISSING = -1
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Rows and columns are sorted by name, so that no result depends on the order of a file."""
+
+    name: str
+    """What messages call it."""
+    models: Sequence[str]
+    items: Sequence[str]
+    cells: Array
+    """1, 0 or MISSING."""
+
+    @classmethod
+    def sorted(cls, name: str, models: Sequence[str], items: Sequence[str], cells: Array) -> Self:
+        rows, columns = (sorted(range(len(names)), key=names.__getitem__) for names in (models, items))
+        return cls(name, sorted(models), sorted(items), cells[np.ix_(rows, columns)].astype(np.int8))
+
+    @cached_property
+    def seen(self) -> Array:
+        return np.asarray(self.cells != MISSING)
+
+    @cached_property
+    def passed(self) -> Array:
+        return np.asarray(self.cells == 1)
+
+    @cached_property
+    def hash(self) -> str:
+        """The identity of the content, whatever the file's form."""
+        marks = np.frombuffer(b".01", np.uint8)[self.cells + 1]
+        rows = ([model, row.tobytes().decode()] for model, row in zip(self.models, marks, strict=True))
+        return digest_lines([list(self.items), *rows])
+
+    def with_models(self, kept: Array) -> "Matrix":
+        return Matrix(self.name, list(compress(self.models, kept)), self.items, self.cells[kept])
+
+    def with_items(self, kept: Array) -> "Matrix":
+        return Matrix(self.name, self.models, list(compress(self.items, kept)), self.cells[:, kept])
+
+    def without_absent_models(self) -> "Matrix":
+        return self.with_models(np.asarray(self.seen.any(1)))
+
+    def informative(self) -> "Matrix":
+        """Only the items that some model passes and some model fails. The others tell no models apart."""
+        varying = self.with_items(self.passed.any(0) & (self.cells == 0).any(0))
+        if len(varying.items) < 3:
+            raise InputError(
+                f"only {len(varying.items)} of the {len(self.items)} items are both passed and failed, and "
+                "at least 3 must be. Add models that differ more, or harder items.",
+                self.name,
+            )
+        return varying.without_absent_models()
+
+    def require_models(self, fewest: int, purpose: str) -> None:
+        if len(self.models) < fewest:
+            raise InputError(
+                f"too few models: {purpose} needs at least {fewest}, and there are {len(self.models)}. "
+                "Add the results of more models, a row for each.",
+                self.name,
+            )
+
+
+def totals(passed: Array, seen: Array, rates: Array) -> Array:
+    """Each model's total score. With gaps it is scaled up, allowing for how hard the missing items are.
+
+    `passed` may be a stack of matrices. `rates` is each item's pass rate.
+    """
+    stretch = seen.shape[1] / np.maximum(seen.sum(1), 1)
+    return np.asarray(passed.sum(-1) * stretch + np.round(rates.sum() - seen @ rates * stretch, 6))
+
+
+def pass_rates(passed: Array, seen: Array) -> Array:
+    return np.asarray(passed.sum(0) / np.maximum(seen.sum(0), 1))
