@@ -1,0 +1,81 @@
+"""What every format is read into: items, and what their file says of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from evalcite.core.errors import Place
+from evalcite.core.scale import Scale
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One repeat of one case."""
+
+    case: str
+    scores: Mapping[str, float | None]
+    """None is a score that should be there and is not. With no scores and no error, the item was skipped."""
+    repeat: int = 0
+    stratum: str = ""
+    group: str = ""
+    error: str = ""
+    """The kind of error. Every score of such an item is the worst there is."""
+    failed: str = ""
+    content: str = ""
+    """The hash of the question and its right answer, where the file has them."""
+    place: Place | None = None
+
+    @property
+    def is_skipped(self) -> bool:
+        return not self.scores and not self.error
+
+
+@dataclass(frozen=True)
+class Measure:
+    definition: Mapping[str, Any]
+    """All that the file says of how the score was made. Runs that differ here are not compared."""
+    scale: Scale = field(default_factory=Scale)
+
+
+class Prompt(NamedTuple):
+    label: str
+    hash: str = ""
+    """Empty if only its name is known."""
+
+
+class Headline(NamedTuple):
+    """A figure as the source's own summary gives it."""
+
+    metric: str
+    value: float
+    stratum: str = ""
+    why: str = ""
+    """What the source does otherwise than average the items, if the reader knows."""
+
+
+class Gap(NamedTuple):
+    """The source says that there are more results than it holds."""
+
+    found: int
+    expected: int | None
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The results of one model with one prompt, which become one run. None is what the file does not say."""
+
+    items: Sequence[Item]
+    metrics: Mapping[str, Measure]
+    model: str | None = None
+    prompt: Prompt | None = None
+    dataset: str | None = None
+    seed: int | str | None = None
+    time: str | None = None
+    served_model: tuple[str, ...] = ()
+    sampling: Mapping[str, Any] = field(default_factory=dict)
+    params: Mapping[str, Any] = field(default_factory=dict)
+    headlines: Sequence[Headline] = ()
+    gap: Gap | None = None
+    conditions: Mapping[str, Any] = field(default_factory=dict)
+    """What every footnote must say."""

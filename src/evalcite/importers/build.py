@@ -1,0 +1,120 @@
+"""Turn a batch of items into an ordinary run."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import digest, digest_lines, short
+from evalcite.core.recipe import Recipe
+from evalcite.core.run import Labels, Record, Row, Run, stored_score
+from evalcite.core.scale import Scale
+from evalcite.importers.batch import Batch, Item, Measure
+from evalcite.importers.names import as_label, clean
+from evalcite.importers.provenance import Provenance
+from evalcite.runs.publish import now, stamp_for
+
+CODE = digest("imported")
+"""Another harness's code cannot be hashed. One value for all lets `--vary` hold between two imports."""
+
+SKIPPED = "skipped"
+"""The `case_hash` of a row without scores."""
+
+
+def build_run(
+    batch: Batch, provenance: Provenance, track: str, origin: Mapping[str, Any], *, kind: str | None = None
+) -> Run:
+    """`origin` says where the items came from. The run is dated now if the batch has no time."""
+    scales = {name: measure.scale for name, measure in batch.metrics.items()}
+    rows = sorted((_row(item, scales) for item in batch.items), key=lambda row: (row.case, row.repeat))
+    _check(rows)
+    counted = [row for row in rows if row.scores or row.error]
+    has_content = all(row.case_hash for row in counted)
+    served = batch.served_model or ([str(own)] if (own := provenance.overridden.get("model")) else [])
+    recipe = Recipe(
+        track=kind or track,
+        dataset=_dataset(counted, None if has_content else provenance.dataset),
+        scoring={name: _definition(name, measure, counted) for name, measure in batch.metrics.items()},
+        model=provenance.model,
+        prompt=f"sha256:{provenance.prompt.hash}" if provenance.prompt.hash else provenance.prompt.label,
+        seed=provenance.seed,
+        served_model=tuple(sorted(set(map(as_label, served)))),
+        sampling=batch.sampling,
+        repeats=max(Counter(row.case for row in rows).values()),
+        params=batch.params,
+    )
+    hashed = {"model": False, "prompt": provenance.prompt.hash, "dataset": has_content, "seed": False}
+    described = {
+        "declared": [name for name, is_hashed in hashed.items() if not is_hashed],
+        "given_by": provenance.given_by,
+        "conditions": _conditions(batch, provenance, len({r.case for r in rows} - {r.case for r in counted})),
+    }
+    time, labels = batch.time or now(), Labels(track, provenance.prompt.label, provenance.dataset)
+    return Run(Record(stamp_for(time), time, recipe, labels, CODE, scales, {**origin, **described}), rows)
+
+
+def _row(item: Item, scales: Mapping[str, Scale]) -> Row:
+    scores, lacking = {}, []
+    for name, scale in scales.items():
+        if name not in item.scores and (item.scores or not item.error):
+            continue
+        score = None if item.error else item.scores[name]
+        if score is None or not math.isfinite(score):
+            lacking.append(name)
+            score = scale.worst
+        if score is not None:
+            scores[name] = _within(stored_score(score), name, scale, item)
+    error = clean(item.error) or (f"no score for {', '.join(lacking)}" if lacking else "")
+    case_hash = short(item.content) if scores or error else SKIPPED
+    stratum, group, failed = clean(item.stratum), clean(item.group), clean(item.failed)
+    return Row(clean(item.case), scores, item.repeat, stratum, group, error, failed, case_hash)
+
+
+def _within(score: float, metric: str, scale: Scale, item: Item) -> float:
+    if scale.range and not scale.range[0] <= score <= scale.range[1]:
+        raise InputError(
+            f"case {clean(item.case)}: `{metric}` is {score:.12g}, outside {scale.range[0]:g} to "
+            f"{scale.range[1]:g}. Declare its range with --range {metric}=LOW:HIGH, or --range {metric}=none "
+            "if it has none, or name the metrics to import with --metric.",
+            item.place,
+        )
+    return score
+
+
+def _check(rows: Sequence[Row]) -> None:
+    if not any(row.scores for row in rows):
+        found = f"none of its {len(rows)} results has a score" if rows else "it lists no results"
+        raise InputError(f"there is no figure to import: {found}. Check that the run tested something.")
+    for row, after in pairwise(rows):
+        if row.case != after.case:
+            continue
+        if row.repeat == after.repeat:
+            raise InputError(f"case {row.case} has two results for one repeat. Keep one, or number them.")
+        if (row.stratum, row.group) != (after.stratum, after.group):
+            raise InputError(f"the repeats of case {row.case} differ in stratum or group. Make them agree.")
+
+
+def _dataset(counted: Sequence[Row], name: str | None) -> str:
+    """A skipped case is not in the dataset, so a run that skips one more is refused and not compared."""
+    cases = dict.fromkeys((row.case, row.stratum, row.group, row.case_hash) for row in counted)
+    return digest_lines(chain([name], cases))
+
+
+def _definition(name: str, measure: Measure, counted: Sequence[Row]) -> dict[str, Any]:
+    """A metric that covers only some cases says which, for the same reason."""
+    cases = list(dict.fromkeys(row.case for row in counted if name in row.scores))
+    is_whole = not measure.scale.range or len(cases) == len({row.case for row in counted})
+    return {
+        **measure.definition,
+        **measure.scale.definition(),
+        **({} if is_whole else {"cases": digest(cases)}),
+    }
+
+
+def _conditions(batch: Batch, provenance: Provenance, skipped: int) -> dict[str, Any]:
+    found = dict(batch.conditions) | ({"skipped": skipped} if skipped else {})
+    if batch.gap:
+        found["partial"] = f"{batch.gap.found}/{batch.gap.expected or '?'}"
+    return found | {f"source_{name}": value for name, value in provenance.overridden.items()}

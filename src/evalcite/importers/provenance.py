@@ -1,0 +1,76 @@
+"""Settle a run's model, prompt, dataset and seed: from the flags, then the file, then the environment."""
+
+import logging
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalcite.core import labels
+from evalcite.core.errors import InputError
+from evalcite.core.identity import content_hash, digest
+from evalcite.importers.batch import Batch, Prompt
+from evalcite.importers.names import as_label
+from evalcite.store.files import read_bytes
+from evalcite.store.text import decode
+
+log = logging.getLogger(__name__)
+
+VARIABLES = {
+    "model": "MODEL_VERSION",
+    "prompt": "PROMPT_VERSION",
+    "dataset": "DATASET_VERSION",
+    "seed": "SEED",
+}
+
+
+@dataclass(frozen=True)
+class Provenance:
+    model: str
+    prompt: Prompt
+    dataset: str
+    seed: int | str
+    given_by: Mapping[str, str] = field(default_factory=dict)
+    """For each field, `flag`, `file` or `environment`."""
+    overridden: Mapping[str, int | str] = field(default_factory=dict)
+    """What the file says, where a flag says otherwise."""
+
+
+def settle(batch: Batch, flags: Mapping[str, str | None]) -> Provenance:
+    """`flags` may hold any of the keys of `VARIABLES`."""
+    own = {"model": batch.model, "prompt": batch.prompt and batch.prompt.label, "dataset": batch.dataset}
+    stated = {name: as_label(text or "") for name, text in own.items()}
+    stated["seed"] = "" if batch.seed is None else str(batch.seed)
+    values, given_by = {}, {}
+    for name, variable in VARIABLES.items():
+        offers = {"flag": flags.get(name), "file": stated[name], "environment": os.environ.get(variable)}
+        if giver := next((giver for giver, text in offers.items() if text and text.strip()), None):
+            values[name], given_by[name] = labels.label(offers[giver], name), giver
+    if missing := [name for name in VARIABLES if name not in values]:
+        remedies = "".join(f"\n  {name}: give --{name} or set {VARIABLES[name]}" for name in missing)
+        raise InputError(
+            f"the results do not say all of how they were made.{remedies}\nWrite `none` for one that does not apply."
+        )
+    seed = labels.seed(values["seed"])
+    overridden: dict[str, int | str] = {}
+    for name, value in (("model", values["model"]), ("seed", str(seed))):
+        if stated[name] not in ("", value):
+            overridden[name] = stated[name]
+            message = (
+                "--%s %s contradicts the file, which says %s. The flag is used, and footnotes give both."
+            )
+            log.warning(message, name, value, stated[name])
+    prompt = _prompt(values["prompt"], batch.prompt, by_flag=given_by["prompt"] == "flag")
+    return Provenance(values["model"], prompt, values["dataset"], seed, given_by, overridden)
+
+
+def _prompt(written: str, own: Prompt | None, by_flag: bool) -> Prompt:
+    """A log holds only part of some prompts, so a flag adds to what it holds and does not replace it."""
+    if not by_flag:
+        return Prompt(written, own.hash if own else "")
+    given = Prompt(written)
+    if "/" in written or "\\" in written:
+        path = Path(written.replace("\\", "/"))
+        text = decode(read_bytes(path, f"--prompt {written}"), written)
+        given = Prompt(path.stem, content_hash(text.encode()))
+    return Prompt(given.label, digest([given.hash or given.label, own.hash])) if own and own.hash else given

@@ -1,0 +1,62 @@
+"""The files that an import reads, and the user's choices on how to read them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import content_hash, digest
+from evalcite.store import files
+from evalcite.store.tree import WorkTree
+
+Range = tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    metrics: Sequence[str] = ()
+    """The only metrics to import. Empty for all."""
+    ranges: Mapping[str, Range] = field(default_factory=dict)
+    lower: Sequence[str] = ()
+    """The metrics of which less is better."""
+    qrels: Path | None = None
+    min_grade: int | None = None
+    split: str | None = None
+    instances: Path | None = None
+    _hashes: dict[Path, str] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return files.shown(self.path)
+
+    def wants(self, metric: str) -> bool:
+        return not self.metrics or metric in self.metrics
+
+    def read(self, path: Path | None = None) -> bytes:
+        """The source's bytes, or those of another file that the result rests on."""
+        path = path or self.path
+        if not (data := files.read_bytes(path)).strip():
+            raise InputError("the file is empty. Check that the tool finished writing it.", files.shown(path))
+        self._hashes[path] = content_hash(data)
+        return data
+
+    def paths(self, *endings: str) -> list[Path]:
+        """The source itself, or if it is a folder the files under it that end so."""
+        if not self.path.is_dir():
+            return [self.path]
+        found = [self.path / name for name in WorkTree(self.path).files(".") if name.endswith(endings)]
+        if not found:
+            raise InputError(
+                f"no file in this folder ends in {' or '.join(endings)}. Check the path.", self.name
+            )
+        return found
+
+    def described(self) -> dict[str, str]:
+        """The name, without its folders, and the hash of all that was read."""
+        hashes = sorted(self._hashes.values())
+        return {
+            "source": self.path.resolve().name,
+            "sha256": hashes[0] if len(hashes) == 1 else digest(hashes),
+        }
