@@ -30,9 +30,9 @@ def track_json(track: TrackFigures) -> dict[str, Any]:
         "code": run and run.record.code,
         "origin": run and run.record.origin,
         "tag": run and run.tag,
-        "metrics": _figures_json(track.metrics),
-        "strata": {name: _figures_json(its) for name, its in track.strata.items()},
-        "usage": _figures_json(track.usage),
+        "metrics": figures_json(track.metrics),
+        "strata": {name: figures_json(its) for name, its in track.strata.items()},
+        "usage": figures_json(track.usage),
     }
     if track.given:
         found["given"] = track.given
@@ -63,7 +63,7 @@ def footnotes(track: TrackFigures) -> list[Footnote]:
     ]
 
 
-def _figures_json(found: Mapping[str, Figure]) -> dict[str, Any]:
+def figures_json(found: Mapping[str, Figure]) -> dict[str, Any]:
     keys = ("value", "low", "high", "n", "errors", "evidence")
     return {name: {key: getattr(figure, key) for key in keys} for name, figure in found.items()}
 

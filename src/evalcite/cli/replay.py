@@ -1,0 +1,30 @@
+"""`evalcite replay`."""
+
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.core.errors import CheckError
+
+
+def command(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A run id, a footnote's tag, or REVISION:TRACK.")],
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Run a past run again in a scratch checkout, and compare the scores.
+
+    This runs the code of the commit that holds the run's inputs, and makes every call anew. The exit code
+    is 1 if the run does not reproduce.
+
+    Example: evalcite replay 20260830-0112-3fa9c1d2
+    """
+    from evalcite.render import replay as view
+    from evalcite.reports.replay import replay
+
+    found = replay(workspace(), run)
+    output.present(view, found, json=json, lang=lang)
+    if not found.reproduces:
+        raise typer.Exit(CheckError.exit_code)

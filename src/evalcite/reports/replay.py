@@ -1,0 +1,155 @@
+"""Run a past run again from its own inputs, and say whether it reproduces."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from evalcite.core.change import Change, change
+from evalcite.core.errors import EvalciteError, InputError, listing
+from evalcite.core.figure import case_scores
+from evalcite.core.rule import obstacles
+from evalcite.core.run import Run
+from evalcite.params.track import Track
+from evalcite.reports.replay_bench import bench
+from evalcite.reports.replay_inputs import Inputs, find_inputs
+from evalcite.runs.history import RunIndex
+from evalcite.runs.sides import Side, resolve
+from evalcite.stats.intervals import ALPHA
+from evalcite.store.tree import WorkTree
+
+log = logging.getLogger(__name__)
+
+Verdict = Literal["identical", "consistent", "different"]
+
+
+class Move(NamedTuple):
+    """A case's score then and now. None where it had no score."""
+
+    case: str
+    metric: str
+    recorded: float | None
+    replayed: float | None
+
+
+class Version(NamedTuple):
+    """The version of Python or of a package, then and now. None where it was not in use."""
+
+    name: str
+    recorded: str | None
+    replayed: str | None
+
+
+@dataclass(frozen=True)
+class Replay:
+    verdict: Verdict
+    recorded: Run
+    replayed: Run
+    inputs: Inputs
+    differs: Sequence[str] = ()
+    """Recipe fields that came out differently, such as the served model. The runs are then not subtracted."""
+    changes: Mapping[str, Change] = field(default_factory=dict)
+    moves: Sequence[Move] = ()
+    steady: bool = False
+    """Two replays agreed exactly, so noise does not explain what moved."""
+
+    @property
+    def reproduces(self) -> bool:
+        return self.verdict != "different"
+
+    @property
+    def moved(self) -> list[str]:
+        return list(dict.fromkeys(move.case for move in self.moves))
+
+    @property
+    def versions(self) -> list[Version]:
+        """Those that have changed."""
+        then, now = (_versions(run.record.environment) for run in (self.recorded, self.replayed))
+        found = (Version(name, then.get(name), now.get(name)) for name in then | now)
+        return [version for version in found if version.recorded != version.replayed]
+
+
+def replay(tree: WorkTree, run_id: str) -> Replay:
+    """`run_id` may be a pasted tag, or a SIDE with one run. If there is no verdict, an error says why."""
+    run = _only_run(resolve(tree, run_id))
+    if "calls" not in run.record.origin:
+        raise InputError(
+            f"run {run.id} was imported: another tool made it, and this repository holds only its scores. "
+            "Run that tool again, import the result, and compare the two with `evalcite diff`."
+        )
+    git = tree.require_git()
+    seen_at = [sighting.commit for _, sighting in RunIndex(tree).sightings(run.id)]
+    inputs = find_inputs(git, run, filter(None, [*reversed(seen_at), git.commit("HEAD")]))
+    log.info("%s: replaying with the code of commit %s.", run.id, inputs.commit[:8])
+    try:
+        with bench(git, inputs) as run_again:
+            return _judge(run, inputs, run_again)
+    except EvalciteError as error:
+        raise InputError(_failure(run, inputs, error)) from error
+
+
+def _only_run(side: Side) -> Run:
+    tracks = [name for name, result in side.results.items() if result.exists]
+    if len(tracks) != 1:
+        choice = f"Name one as {side.name}:TRACK, from: {listing(tracks)}." if tracks else "Give a run id."
+        raise InputError(f"{side.name} has {len(tracks) or 'no'} runs. {choice}")
+    return side.run(tracks[0])
+
+
+def _judge(recorded: Run, inputs: Inputs, run_again: Callable[[], Run]) -> Replay:
+    replayed = run_again()
+    if differs := obstacles(recorded.record, replayed.record):
+        return Replay("different", recorded, replayed, inputs, differs)
+    changes, moves = _changes(recorded, replayed), _moves(recorded, replayed)
+    if recorded.digest == replayed.digest:
+        return Replay("identical", recorded, replayed, inputs, (), changes)
+    if any(moved.verdict in ("higher", "lower") for moved in changes.values()):
+        return Replay("different", recorded, replayed, inputs, (), changes, moves)
+    steady = False
+    if not _is_known_noisy(inputs.track):
+        log.info("%s: some cases moved. Replaying once more, to see whether that is noise.", recorded.id)
+        steady = run_again().digest == replayed.digest
+    return Replay(
+        "different" if steady else "consistent", recorded, replayed, inputs, (), changes, moves, steady
+    )
+
+
+def _is_known_noisy(track: Track) -> bool:
+    return track.live or not track.target.startswith(("python:", "command:"))
+
+
+def _changes(recorded: Run, replayed: Run) -> dict[str, Change]:
+    """The metrics share the error rate, so that reporting many does not make an honest replay fail."""
+    scales = recorded.record.metrics
+    alpha = ALPHA / max(sum(bool(scale.range) for scale in scales.values()), 1)
+    found = {
+        name: change(recorded.rows, replayed.rows, name, scale, alpha=alpha, varied=True)
+        for name, scale in scales.items()
+    }
+    return {name: moved for name, moved in found.items() if moved}
+
+
+def _moves(recorded: Run, replayed: Run) -> list[Move]:
+    moves = []
+    for metric in recorded.record.metrics:
+        then, now = (
+            {case: score.value for case, score in case_scores(run.rows, metric).items()}
+            for run in (recorded, replayed)
+        )
+        scores = (Move(case, metric, then.get(case), now.get(case)) for case in then | now)
+        moves += [move for move in scores if move.recorded != move.replayed]
+    return sorted(moves, key=lambda move: move.case)
+
+
+def _versions(environment: Mapping[str, Any]) -> dict[str, str]:
+    python = {"Python": environment["python"]} if "python" in environment else {}
+    return python | dict(environment.get("packages", {}))
+
+
+def _failure(run: Run, inputs: Inputs, error: EvalciteError) -> str:
+    lines = [f"run {run.id} could not be replayed at commit {inputs.commit[:8]}.", str(error)]
+    if _is_known_noisy(inputs.track):
+        lines.append(f"It needs the service behind {inputs.track.target}. See that it is up.")
+    if versions := _versions(run.record.environment):
+        lines.append(f"It was made with {listing(map(' '.join, versions.items()), 20)}.")
+    return "\n".join(lines)

@@ -1,0 +1,41 @@
+"""A run's inputs in scratch checkouts, where no cache, journal or file of the user's can stand in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from evalcite.core.run import Run
+from evalcite.reports.replay_inputs import Inputs
+from evalcite.runner.trial import trial
+from evalcite.store.checkout import replace_folder, restore_dvc_files, scratch_checkout
+from evalcite.store.git import Git
+from evalcite.store.import_path import importing_from
+from evalcite.store.layout import SUITE
+from evalcite.store.tree import CommitTree, WorkTree
+from evalcite.suite.freeze import freeze_aside
+
+
+@contextmanager
+def bench(git: Git, inputs: Inputs) -> Iterator[Callable[[], Run]]:
+    """Yield a function that makes every call of the run anew, each time that it is called."""
+    code = inputs.track.code
+    with (
+        _checkout(git, inputs.suite_commit, SUITE) as source,
+        TemporaryDirectory(prefix="evalcite-") as frozen,
+    ):
+        suite = freeze_aside(WorkTree(source), Path(frozen))
+
+        def run_again() -> Run:
+            with _checkout(git, inputs.commit, code) as root, importing_from(root, git, code):
+                replace_folder(root / SUITE, source / SUITE)
+                return trial(WorkTree(root), inputs.track, suite).run
+
+        yield run_again
+
+
+@contextmanager
+def _checkout(git: Git, commit: str, needed: str) -> Iterator[Path]:
+    with scratch_checkout(git, commit) as root:
+        restore_dvc_files(CommitTree(git, commit), root, needed)
+        yield root

@@ -1,0 +1,149 @@
+"""Find what a run was made from. Inputs are matched by content, so any commit that holds them will do."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from typing import TypeVar
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import canonical, short
+from evalcite.core.recipe import NONE
+from evalcite.core.run import Run
+from evalcite.params.prompt import read_prompt
+from evalcite.params.read import read_params
+from evalcite.params.track import Prompt, Track
+from evalcite.runs.inputs import code_hash, recipe_of, suite_at
+from evalcite.store import revisions
+from evalcite.store.git import Git
+from evalcite.store.layout import MANIFEST, PARAMS, PROMPTS, SUITE
+from evalcite.store.tree import CommitTree
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    track: Track
+    """With the run's own setup, whatever params.yaml says."""
+    commit: str
+    """It holds the code."""
+    suite_commit: str
+    """The same commit, unless the run was made between two."""
+
+
+def find_inputs(git: Git, run: Run, likely: Iterable[str]) -> Inputs:
+    """`likely` commits are tried first, then all others, beginning with those nearest in time to the run."""
+    first = list(dict.fromkeys(likely))
+    for commit in first[:10]:
+        if not isinstance(inputs := _Search(git, run, [commit]).inputs(), str):
+            return inputs
+    moment = datetime.fromisoformat(run.record.time).timestamp()
+    times = revisions.commit_times(git)
+    inputs = _Search(git, run, sorted(times, key=lambda commit: abs(times[commit] - moment))).inputs()
+    if isinstance(inputs, str):
+        raise InputError(f"run {run.id} cannot be replayed: no commit holds its {inputs}. {_remedy(git)}")
+    return inputs
+
+
+class _Search:
+    def __init__(self, git: Git, run: Run, commits: Sequence[str]) -> None:
+        self._git, self._record, self._commits = git, run.record, commits
+        self._tree = lru_cache(4)(lambda commit: CommitTree(git, commit))
+
+    def inputs(self) -> Inputs | str:
+        """The inputs, or the name of one that is missing."""
+        record = self._record
+        if not (code := self._code()):
+            return f"code ({short(record.code)})"
+        commit, track = code
+        nearest = list(dict.fromkeys([commit, *self._commits]))
+        if not (prompt := self._prompt(nearest)):
+            return f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})"
+        setup = {name: getattr(record.recipe, name) for name in track.setup() if name != "prompt"}
+        track = replace(track, name=record.labels.track, kind=record.recipe.track, prompt=prompt, **setup)
+        suite_files = (SUITE, f"{SUITE}.dvc", MANIFEST)
+        suite_commit = self._first(nearest, suite_files, lambda tree: self._with_suite(tree, track))
+        if not suite_commit:
+            return f"suite ({record.labels.dataset}+{short(record.recipe.dataset)}) with its scoring"
+        return Inputs(track, commit, suite_commit)
+
+    def _code(self) -> tuple[str, Track] | None:
+        """Each version of each system is hashed once, however many commits have it."""
+        pairs = list(self._tracks())
+        versions = revisions.object_ids(self._git, [(commit, track.code) for commit, track in pairs])
+        seen = set()
+        for (commit, track), version in zip(pairs, versions, strict=True):
+            system = canonical([track.target, track.options, track.code, version])
+            if system not in seen and self._has_code(commit, track):
+                return commit, track
+            seen.add(system)
+        return None
+
+    def _tracks(self) -> Iterator[tuple[str, Track]]:
+        own, read = self._record.labels.track, dict[tuple[str | None, ...], list[Track]]()
+        for commit, version in self._versions(self._commits, (PARAMS, PROMPTS)):
+            if version not in read:
+                read[version] = sorted(_tracks_at(self._tree(commit)), key=lambda track: track.name != own)
+            yield from ((commit, track) for track in read[version])
+
+    def _has_code(self, commit: str, track: Track) -> bool:
+        try:
+            return code_hash(self._tree(commit), track) == self._record.code
+        except InputError:
+            return False
+
+    def _prompt(self, commits: Sequence[str]) -> Prompt | None:
+        identity, label = self._record.recipe.prompt, self._record.labels.prompt
+        if not identity.startswith("sha256:"):
+            return Prompt(label, "" if identity == NONE else identity, identity)
+
+        def within(tree: CommitTree) -> Prompt | None:
+            tree.prefetch(paths := tree.files(PROMPTS))
+            for path in paths:
+                try:
+                    if (prompt := read_prompt(path, tree)).identity == identity:
+                        return replace(prompt, label=label)
+                except InputError:
+                    continue
+            return None
+
+        return self._first(commits, (PROMPTS,), within)
+
+    def _with_suite(self, tree: CommitTree, track: Track) -> str | None:
+        recipe = self._record.recipe
+        if not (manifest := suite_at(tree)) or manifest.dataset != recipe.dataset:
+            return None
+        same = canonical(recipe_of(track, manifest).scoring) == canonical(recipe.scoring)
+        return tree.commit if same else None
+
+    def _first(
+        self, commits: Sequence[str], paths: Sequence[str], look: Callable[[CommitTree], Found | None]
+    ) -> Found | None:
+        """The first thing that `look` finds. It sees each version of the paths once."""
+        distinct: dict[tuple[str | None, ...], str] = {}
+        for commit, version in self._versions(commits, paths):
+            distinct.setdefault(version, commit)
+        return next(filter(None, (look(self._tree(commit)) for commit in distinct.values())), None)
+
+    def _versions(
+        self, commits: Sequence[str], paths: Sequence[str]
+    ) -> Iterator[tuple[str, tuple[str | None, ...]]]:
+        ids = iter(revisions.object_ids(self._git, [(commit, path) for commit in commits for path in paths]))
+        return ((commit, tuple(next(ids) for _ in paths)) for commit in commits)
+
+
+def _tracks_at(tree: CommitTree) -> Iterable[Track]:
+    try:
+        return read_params(tree).tracks.values()
+    except InputError:
+        return ()
+
+
+def _remedy(git: Git) -> str:
+    if git.is_shallow():
+        return "This clone is shallow. Fetch the rest: git fetch --unshallow"
+    return (
+        "If it is only in your working tree, commit it. If it was on a branch that has been squashed, fetch "
+        "that branch; on GitHub: git fetch origin '+refs/pull/*/head:refs/remotes/pull/*'"
+    )
