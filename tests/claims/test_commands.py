@@ -165,6 +165,7 @@ def test_expiry_is_an_alert_and_renewal_keeps_the_id(watched):
     found = watched.cli("claim", "check", "--json", "--tickets", "out", code=1).json["claims"][0]
     assert (found["status"], found["expired"]) == ("UNCHANGED", True)
     assert len(list(watched.path.glob("out/acme-expired-*.md"))) == 1
+    watched.edit("acme.md", "92.1%", "92.10 %")
     watched.cli("claim", "accept", "acme")
     check(watched, code=0)
     assert claim(watched).id == before

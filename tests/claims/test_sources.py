@@ -157,3 +157,9 @@ def test_only_the_projects_own_files_are_read(repo, tmp_path):
         assert "outside the project" in fetch(name, repo.path)
     assert "not http(s)" in fetch(outside.as_uri(), repo.path)
     assert "no such file" in fetch("absent.md", repo.path)
+
+
+def test_a_server_that_has_stopped():
+    with Site() as stopped:
+        address = stopped.serve("/", "here")
+    assert "fetch failed" in fetch(address)

@@ -23,6 +23,9 @@ def accept(root: Path, name: str, expires: str | None, limits: Limits) -> Findin
     until = terms.parse_expiry(expires) if expires else max(old.expires, terms.parse_expiry(None))
     finding = examine(old, load(root, [old.source], limits)[old.source])
     reading = _acceptable(root, finding)
+    if not finding.differs:
+        # The old spelling is kept so that the id is, and with it every footnote that cites the claim.
+        reading = replace(reading, value=old.value, passage=old.reading.passage)
     claim = replace(old, reading=reading, expires=until, alert=None, earlier=(*old.earlier, old))
     if old.conditions_quoted and not conditions.stated(old.conditions, reading.passage):
         heir = conditions.successor(old.conditions, old.reading.passage, reading.passage)

@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from evalcite.claims.model import today
+from evalcite.core import labels
 from evalcite.core.errors import InputError, closest
 from evalcite.core.identity import plain
 from evalcite.core.numbers import is_number
@@ -22,7 +23,7 @@ SAMPLING = ("temperature", "top_p", "top_k", "max_tokens")
 
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
 _LABELS = ("dataset", "model", "prompt")
-_KNOWN = (*_LABELS, *SAMPLING, "seed", "repeats", "retries", "timeout")
+_KNOWN = (*_LABELS, *SAMPLING, "seed", "repeats", "retries", "sampling", "timeout")
 
 
 def check_name(name: str, taken: Iterable[str]) -> None:
@@ -67,6 +68,8 @@ def _setting(key: str, text: str) -> Any:
     value = _scalar(text.removesuffix("s") if key == "timeout" else text)
     if key in ("retries", "repeats"):
         return values.whole_number(value, key, least=int(key == "repeats"))
+    if key == "seed":
+        return labels.seed(value)
     if key == "timeout":
         values.seconds(value, key)
     return value

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-MARK = r"\[\^[^\]\s]{1,20}\]|\[(?:\d{1,2}|[a-z])\]|[*∗＊⋆†‡§¶※]+|[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+"
+MARK = r"\[\^[^\]\s]{1,20}\]|\[(?:\d{1,2}|[a-z])\]|[*∗＊⋆†‡§¶※]++|[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]++"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DATE = (

@@ -1,4 +1,4 @@
-"""evalcite claim"""
+"""`evalcite claim`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,13 +7,11 @@ import typer
 
 from evalcite.claims.findings import recorded
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang
+from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import InputError
 from evalcite.render import claims as views
 from evalcite.render.tickets import tickets as ticket_files
 from evalcite.store import files
-from evalcite.store.layout import find_root
-from evalcite.store.tree import WorkTree
 from evalcite.wording.language import speaking
 
 if TYPE_CHECKING:
@@ -84,7 +82,7 @@ def add(
         name, source, target, conditions, settings or (), essential or (), expires, track, metric, replace
     )
     with speaking(lang):
-        output.present(views.ADDED, add(_root(), request, _limits(timeout)), json=json)
+        output.present(views.ADDED, add(workspace().root, request, _limits(timeout)), json=json)
 
 
 @group.command()
@@ -104,7 +102,7 @@ def check(
     from evalcite.claims.check import check
 
     with speaking(lang):
-        findings = check(_root(), names or (), _limits(timeout))
+        findings = check(workspace().root, names or (), _limits(timeout))
         output.present(views.FINDINGS, findings, json=json)
         if tickets:
             files.write_all({tickets / name: text for name, text in ticket_files(findings).items()})
@@ -122,7 +120,7 @@ def accept(
     from evalcite.claims.settle import accept
 
     with speaking(lang):
-        output.present(views.ACCEPTED, accept(_root(), name, expires, _limits(timeout)), json=json)
+        output.present(views.ACCEPTED, accept(workspace().root, name, expires, _limits(timeout)), json=json)
 
 
 @group.command()
@@ -134,7 +132,7 @@ def retire(name: Name, json: Json = False, lang: Lang = None) -> None:
     from evalcite.claims.settle import retire
 
     with speaking(lang):
-        output.present(views.RETIRED, retire(_root(), name), json=json)
+        output.present(views.RETIRED, retire(workspace().root, name), json=json)
 
 
 @group.command("list")
@@ -143,11 +141,7 @@ def list_(json: Json = False, lang: Lang = None) -> None:
 
     Example: evalcite claim list --json
     """
-    output.present(views.FINDINGS, recorded(WorkTree(_root())), json=json, lang=lang)
-
-
-def _root() -> Path:
-    return find_root(Path.cwd())
+    output.present(views.FINDINGS, recorded(workspace()), json=json, lang=lang)
 
 
 def _limits(timeout: float) -> "Limits":

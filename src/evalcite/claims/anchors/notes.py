@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from evalcite.claims.model import Line
 from evalcite.claims.sources.page import Page, Paragraph
@@ -62,11 +63,20 @@ def footnotes(page: Page, block: int, marked: Iterable[str], attached: Sequence[
     """The note for each mark in the texts: among the attached notes, or else further down the page."""
     found = []
     for mark in dict.fromkeys(mark for text in marked for mark in marks(text)):
-        paragraphs = (other for other in page.blocks[block + 1 :] if isinstance(other, Paragraph))
-        later = (other.text for other in paragraphs if other.role not in ("heading", "row"))
+        later = (text for index, text in _by_mark(page).get(mark, ()) if index > block)
         note = next((text for text in attached if mark in (*marks(text), _opening_mark(text))), None)
-        if note := note or next((text for text in later if _opening_mark(text) == mark), None):
+        if note := note or next(later, None):
             found.append(Line("footnote", note))
+    return found
+
+
+@lru_cache(maxsize=4)
+def _by_mark(page: Page) -> dict[str, list[tuple[int, str]]]:
+    """The paragraphs that open with each mark, and their places on the page."""
+    found: dict[str, list[tuple[int, str]]] = {}
+    for index, block in enumerate(page.blocks):
+        if isinstance(block, Paragraph) and block.role not in ("heading", "row"):
+            found.setdefault(_opening_mark(block.text), []).append((index, block.text))
     return found
 
 

@@ -83,7 +83,7 @@ def _is_revision(spot: Spot, old: Anchor, value: str) -> bool:
 
 
 def _has_same_subject(old: Anchor, new: Anchor) -> bool:
-    """The names that open the sentence and that were quoted are still there, and no new one owns the number."""
+    """The opening name and the quoted ones are still there, and no new name owns the number."""
     leading, known = _names(old.before), _names(f"{old.before} {old.after}")
     needed = {*leading[:1], *(name for name in _names(old.quote) if name in known)}
     owner = _names(new.before)[-1:] if leading else []

@@ -19,7 +19,7 @@ _SMALL_PRINT = re.compile(r"note|caption|legend|disclaimer|fine-?print", re.IGNO
 
 
 def read_markdown(text: str) -> Page:
-    return Page(list(_blocks(LexborHTMLParser(_MARKDOWN.render(text)))))
+    return Page(list(_blocks(LexborHTMLParser(_MARKDOWN.render(text.replace("\xa0", " "))))))
 
 
 def read_html(html: str) -> Page:

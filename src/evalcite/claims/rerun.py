@@ -1,0 +1,82 @@
+"""Run our own suite under a claim's conditions, one at a time and then together. Nothing is published."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from evalcite.claims.gap import Gap
+from evalcite.claims.walk import Step
+from evalcite.core.change import Change, change
+from evalcite.core.errors import EvalciteError, InputError, RefusedError, listing
+from evalcite.core.figure import measure
+from evalcite.core.rule import obstacles
+from evalcite.core.run import Run
+from evalcite.params.read import read_params
+from evalcite.params.track import Track
+from evalcite.store.tree import WorkTree
+from evalcite.suite.frozen import Suite
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Rerun:
+    conditions: tuple[str, ...]
+    gap: Gap | None = None
+    """What is left of the gap under these conditions. None if the run failed."""
+    change: Change | None = None
+    share: float | None = None
+    """The change as a share of the gap that we started from."""
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A track and a suite that is frozen aside."""
+
+    tree: WorkTree
+    track: Track
+    suite: Suite
+
+    def run(self, steps: Sequence[Step] = ()) -> Run:
+        from evalcite.runner.trial import trial
+
+        setup = {name: value for step in steps for name, value in (step.setup or {}).items()}
+        log.info(
+            "%s: running with %s.", self.track.name, f"their {listing(setup)}" if setup else "our own setup"
+        )
+        return trial(self.tree, replace(self.track, **setup), self.suite).run
+
+    def reruns(self, base: Run, metric: str, gap: Gap, steps: Sequence[Step]) -> list[Rerun]:
+        """The last one is under all of the conditions."""
+        differing = [step for step in steps if step.mark == "different" and step.setup]
+        groups = [[step] for step in differing] + ([differing] if len(differing) > 1 else [])
+        return [self._rerun(base, metric, gap, group) for group in groups]
+
+    def _rerun(self, base: Run, metric: str, gap: Gap, steps: Sequence[Step]) -> Rerun:
+        varied = tuple(step.condition for step in steps)
+        try:
+            run = self.run(steps)
+            if others := obstacles(base.record, run.record, varied):
+                raise RefusedError(f"{listing(others)} changed as well, so the runs are not comparable.")
+        except EvalciteError as error:
+            return Rerun(varied, failure=str(error))
+        figure = measure(run.rows, metric, gap.scale)
+        moved = change(base.rows, run.rows, metric, gap.scale, varied=True)
+        if not (figure and moved):
+            return Rerun(varied, failure=f"the track does not report `{metric}` under these conditions.")
+        return Rerun(varied, replace(gap, ours=figure), moved, moved.delta / gap.size if gap.size else None)
+
+
+@contextmanager
+def bench(tree: WorkTree, track: str) -> Iterator[Bench]:
+    from evalcite.suite.freeze import freeze_aside
+
+    tracks = read_params(tree).tracks
+    if track not in tracks:
+        raise InputError(f"`{track}` was imported, so it cannot be run here. Leave out --rerun.")
+    with TemporaryDirectory(prefix="evalcite-") as folder:
+        yield Bench(tree, tracks[track], freeze_aside(tree, Path(folder)))
