@@ -1,6 +1,5 @@
 """Blocks as GitHub's Markdown."""
 
-import html
 import re
 from collections.abc import Sequence
 
@@ -40,7 +39,8 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Fold(summary, inner):
-            title = html.escape(one_line(summary)).replace("@", "@\u2060")
+            # Markdown is not parsed in here, so what `escaped` did with backslashes is undone.
+            title = re.sub(r"\\(.)", r"\1", escaped(summary))
             return f"<details><summary>{title}</summary>\n\n{render(inner)}\n\n</details>"
 
 

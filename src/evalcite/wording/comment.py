@@ -1,0 +1,33 @@
+"""The words of the pull request comment."""
+
+from evalcite.wording.language import Phrase
+
+TITLE = Phrase("evalcite: {verdict}", "evalcite：{verdict}")
+SUMMARIES = {
+    "regressed": Phrase("regressed on {tracks}", "{tracks} 退步"),
+    "refused": Phrase("not comparable on {tracks}", "{tracks} 不可比较"),
+    "improved": Phrase("improved on {tracks}", "{tracks} 改善"),
+    "differs": Phrase("a difference on {tracks}", "{tracks} 有差异"),
+    "inconclusive": Phrase("inconclusive on {tracks}", "{tracks} 无定论"),
+    "unchanged": Phrase("unchanged on {tracks}", "{tracks} 未变"),
+    "alone": Phrase("nothing to compare on {tracks}", "{tracks} 没有可比较的对象"),
+}
+SEMICOLON = Phrase("; ", "；")
+NO_RESULTS = Phrase("no results yet", "还没有结果")
+FIGURE = Phrase("{value} [{interval}] ({count})", "{value} [{interval}]（{count}）")
+BRIDGE = Phrase("base's code, head's setup", "基线代码，当前设置")
+OF_CODE = Phrase("Effect of the code", "代码的效果")
+OF_SETUP = Phrase("Effect of the setup ({fields})", "设置（{fields}）的效果")
+OF_VARIED = Phrase("Effect of {fields}", "{fields} 的效果")
+STRATA_DOWN = Phrase("Regressed in a stratum: {places}", "有分层退步：{places}")
+BROKE = Phrase("Cases that broke ({count})", "新失败的用例（{count}）")
+FIXED = Phrase("Cases fixed ({count})", "已修复的用例（{count}）")
+STILL_FAILING = Phrase("Cases that already failed ({count})", "原本就失败的用例（{count}）")
+ONLY_BASE = Phrase("Cases that pass only on the base ({count})", "仅基线通过的用例（{count}）")
+ONLY_HEAD = Phrase("Cases that pass only on the head ({count})", "仅当前通过的用例（{count}）")
+CASE = Phrase("case", "用例")
+WHY = Phrase("what failed", "失败原因")
+MORE = Phrase("… and {count} more, which --json lists.", "……另有 {count} 项，见 --json。")
+CUT = Phrase(
+    "The rest does not fit in a comment. --json has it all.", "其余内容超出评论长度，完整结果见 --json。"
+)
