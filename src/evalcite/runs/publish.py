@@ -2,9 +2,10 @@
 
 import datetime
 import os
+from collections.abc import Sequence
 
 from evalcite.core import labels
-from evalcite.core.run import Run
+from evalcite.core.run import Record, Run
 from evalcite.runs import stored
 from evalcite.store import files
 from evalcite.store.layout import results_of
@@ -27,14 +28,24 @@ def publish(tree: WorkTree, run: Run, *, live: bool = False) -> Run:
 
     The caller holds the track's lock.
     """
-    folder = results_of(run.record.labels.track)
-    existing = stored.read(tree, folder)
-    if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
-        return existing.run
-    encoded = stored.encode(run)
-    files.sweep(tree.root / folder)
-    files.write_all({tree.root / folder / name: encoded[name] for name in stored.FILES})
-    return run
+    return publish_all(tree, [run], live=live)[0]
+
+
+def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> list[Run]:
+    """Likewise for several tracks. If one cannot be written, none is."""
+    published, written = [], {}
+    for run in runs:
+        folder = results_of(run.record.labels.track)
+        existing = stored.read(tree, folder)
+        if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
+            published.append(existing.run)
+            continue
+        encoded = stored.encode(run)
+        files.sweep(tree.root / folder)
+        written |= {tree.root / folder / name: encoded[name] for name in stored.FILES}
+        published.append(run)
+    files.write_all(written)
+    return published
 
 
 def _given_stamp() -> str:
@@ -43,6 +54,9 @@ def _given_stamp() -> str:
 
 def _says_the_same(old: Run, new: Run, live: bool) -> bool:
     """On a live track the time is part of the finding."""
-    before, after = old.record, new.record
-    same_labels = (before.labels, list(before.metrics.items())) == (after.labels, list(after.metrics.items()))
-    return old.digest == new.digest and same_labels and (not live or before.time == after.time)
+    same_time = not live or old.record.time == new.record.time
+    return old.digest == new.digest and _labels(old.record) == _labels(new.record) and same_time
+
+
+def _labels(record: Record) -> tuple[object, ...]:
+    return record.labels, list(record.metrics.items()), record.origin.get("conditions") or {}

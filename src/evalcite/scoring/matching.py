@@ -10,7 +10,8 @@ _SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) | (?=[{_HAN}])")
 _NUMBER = re.compile(
     r"(?:(?<![0-9a-z)])-[$€£¥]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
 )
-_WORD = re.compile(f"[{_HAN}]|[^\\W_{_HAN}]+")
+_JOINING_MARK = re.compile(r"['_-]|(?<=\d),(?=\d)|(?<!\d)\.|\.(?!\d)")
+_WORD = re.compile(f"[{_HAN}]|(?:[^\\W{_HAN}]|\\.)+[+#]*")
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -32,8 +33,8 @@ def contains(text: str, phrase: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    """Words without punctuation or English articles, as SQuAD counts them. A Chinese character is a word."""
-    found = _WORD.findall(normalise(text).replace("'", ""))
+    """Words without punctuation or English articles. Each Chinese character is a word."""
+    found = _WORD.findall(_JOINING_MARK.sub("", normalise(text)))
     return [word for word in found if word not in _ARTICLES] or found
 
 

@@ -7,7 +7,6 @@ from evalcite.core.errors import InputError, Place
 
 log = logging.getLogger(__name__)
 
-_LEGACY_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
 _CONFLICT = re.compile(r"^<{7} .*\n(?s:.*?)^={7}\n(?s:.*?)^>{7} ", re.MULTILINE)
 
 
@@ -35,18 +34,37 @@ def refuse_conflict(text: str, name: str, remedy: str = "Resolve it and try agai
 
 
 def _decode_legacy(data: bytes, name: str, as_utf8: str) -> str:
-    from charset_normalizer import from_bytes
-
     damaged = as_utf8.count("\ufffd")
-    if damaged and len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 4 * damaged:
+    if damaged and len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 4 * damaged and b"\0" not in data:
         line = as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1
         message = "the file is UTF-8, but this line has bytes that are not. Retype the damaged character."
         raise InputError(message, Place(name, line))
-    best = from_bytes(data, cp_isolation=_LEGACY_ENCODINGS, threshold=0.5).best()
-    if best is None or "\0" in str(best):
+    encoding = _legacy_encoding(data)
+    if not encoding or "\0" in (text := data.decode(encoding, "replace")):
         raise InputError("this is not text in an encoding that can be recognised. Save it as UTF-8.", name)
-    if not best.encoding.startswith("utf"):
-        log.warning(
-            "%s is not UTF-8, and was read as %s. If that is wrong, save it as UTF-8.", name, best.encoding
-        )
-    return str(best)
+    if not encoding.startswith("utf"):
+        log.warning("%s was read as %s. If that is wrong, save it as UTF-8.", name, encoding)
+    return text
+
+
+def _legacy_encoding(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        candidates = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+    elif _reads_as_simplified_chinese(data):
+        return "gb18030"
+    else:
+        candidates = ["gb18030", "big5", "cp1252"]
+    best = from_bytes(data, cp_isolation=candidates, threshold=0.5).best()
+    return best.encoding if best else None
+
+
+def _reads_as_simplified_chinese(data: bytes) -> bool:
+    """Given only a few words of GBK, the detector takes them for Big5."""
+    try:
+        data.decode("gb18030")
+    except UnicodeDecodeError:
+        return False
+    pairs = re.findall(rb"(?s)[\x81-\xfe].", data)
+    return sum(0xA1 <= lead <= 0xD7 and trail >= 0xA1 for lead, trail in pairs) >= 0.8 * len(pairs)

@@ -13,6 +13,7 @@ from evalcite.store.text import decode, refuse_conflict
 MOST_DEPTH = 100
 MOST_ALIASED_VALUES = 1_000_000
 
+_TOO_DEEP = f"values are nested more than {MOST_DEPTH} deep. Flatten them."
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -21,7 +22,7 @@ _WORDS = {
 }
 _INT = re.compile(r"[-+]?(?:0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+|[0-9][0-9_]{0,4000})")
 _FLOAT = re.compile(
-    r"[-+]?(?:[0-9][0-9_]*(?:\.[0-9_]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9][0-9_]*(?:[eE][-+][0-9]+)?)"
+    r"[-+]?(?:[0-9][0-9_]*(?:\.[0-9_]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9_]+(?:[eE][-+][0-9]+)?)"
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d.*")
@@ -66,6 +67,8 @@ def load(data: bytes, name: str) -> Any:
         return _Reader(text, name).document()
     except yaml.MarkedYAMLError as error:
         place = Place(name, error.problem_mark.line + 1 if error.problem_mark else None)
+        if "nesting depth" in str(error.problem):
+            raise InputError(_TOO_DEEP, place) from error
         remedy = "Indent with spaces, and quote text that holds `: ` or starts with punctuation."
         raise InputError(f"not valid YAML: {error.problem}. {remedy}", place) from error
     except yaml.YAMLError as error:
@@ -102,7 +105,7 @@ class _Reader:
 
     def _value(self, event: Any, depth: int) -> Any:
         if depth > MOST_DEPTH:
-            raise self._error(f"values are nested more than {MOST_DEPTH} deep. Flatten them.", event)
+            raise self._error(_TOO_DEEP, event)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         before = self._values
