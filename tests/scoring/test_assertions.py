@@ -28,6 +28,7 @@ def score(metric, reply, rules=MARKERS, **fields):
         ({"answer": ["2,125"]}, "10 boxes make $2125.00.", "2,125 at first, then 3"),
         ({"answer": ["18"]}, "答案是１８。[hr_012]", "-18"),
         ({"answer": ["-3"]}, "So it is −3", "10-3"),
+        ({"answer": ["1e-05"]}, "0.00001", "1e-4"),
         ({"answer": ["0.5"]}, "About .50", "5"),
         ({"answer": ["Paris", "巴黎"]}, "首都是巴黎。", "A comparison"),
         ({"answer": ["no"]}, "No, it is not.", "I know it is."),

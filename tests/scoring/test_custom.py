@@ -14,7 +14,12 @@ def test_a_scorer_sees_the_case_and_the_response(project):
         project, "return response.get('cost', 0) + len(case['key_facts'])", declared
     ).stages()
     assert figure["metrics"]["mine"] | {"evidence": 0} == {
-        "value": 1.5, "low": None, "high": None, "n": 6, "errors": 0, "evidence": 0
+        "value": 1.5,
+        "low": None,
+        "high": None,
+        "n": 6,
+        "errors": 0,
+        "evidence": 0,
     }
 
 

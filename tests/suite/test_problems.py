@@ -11,7 +11,8 @@ CORPUS = [{"id": "hr_012", "text": "Leave is 20 days."}, {"id": "hr_013", "text"
         ({"gold": ["hr_12"]}, "gold chunk `hr_12` is not in the corpus. Did you mean `hr_012`?"),
         ({"gold": ["hr_012"]}, 'key fact "5 days" is not in gold chunk hr_012. It is in hr_013.'),
         ({"keyfacts": ["x"]}, "a case has no field `keyfacts`. Did you mean `key_facts`?"),
-        ({"difficulty": 3}, "write `meta.difficulty`"),
+        ({"must_not_say": "x"}, "Did you mean `forbidden`?"),
+        ({"answer": "12,5"}, "`12,5` is ambiguous"),
         ({"expect": "refuze"}, "Did you mean `refuse`?"),
         ({"input": " "}, "`input` is missing"),
         ({"must_cite": True}, "`must_cite` needs `gold`"),
@@ -86,3 +87,9 @@ def test_a_metric_that_applies_to_no_case_is_a_problem(project):
 def test_a_suite_past_its_review_day_says_so(project):
     project.set_suite(review_by="2020-01-31")
     assert "due for renewal on 2020-01-31" in project.cli("freeze").err
+
+
+def test_a_column_of_the_users_own_is_kept_and_named_once(project):
+    project.write("suite/cases/a.csv", "id,input,answer,Owner\n1,q,2,QA\n2,r,3,QA\n")
+    assert project.cli("freeze").err.count("`Owner` is kept as `meta.owner`") == 1
+    assert '"meta":{"owner":"QA"}' in project.read("results/_suite/cases.jsonl")

@@ -9,6 +9,7 @@ _FOLDED = str.maketrans("‘’“”−–—‐‑", "''\"\"-----", "\u00ad\u2
 _SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) | (?=[{_HAN}])")
 _NUMBER = re.compile(
     r"(?:(?<![0-9a-z)])-[$€£¥]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"(?:e[-+]?\d{1,3}(?![0-9a-z]))?"
 )
 _JOINING_MARK = re.compile(r"['_-]|(?<=\d),(?=\d)|(?<!\d)\.|\.(?!\d)")
 _WORD = re.compile(f"[{_HAN}]|(?:[^\\W{_HAN}]|\\.)+[+#]*")

@@ -1,5 +1,7 @@
 """suite/cases/."""
 
+import logging
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -8,9 +10,12 @@ from evalcite.core.errors import InputError, Place, Problems, closest, suggestio
 from evalcite.core.numbers import is_number
 from evalcite.scoring.case import ACTIONS, FIELDS, Case
 from evalcite.scoring.response import Response
+from evalcite.store.tables import header_key
 from evalcite.store.tree import Tree
 from evalcite.suite import values
 from evalcite.suite.records import READERS, Record, Schema, read_records
+
+log = logging.getLogger(__name__)
 
 FOLDER = "suite/cases"
 
@@ -22,8 +27,15 @@ _OTHER_NAMES = {
     "answer": "answers expected_answer 答案 标准答案",
     "key_facts": "关键事实",
     "meta": "metadata",
-    "meta.notes": "note notes comment comments 备注",
+    "meta.notes": "note notes comment comments remarks 备注",
 }
+_SOUNDS_LIKE = {
+    "forbidden": "forbid|must_not|not_contain|禁",
+    "key_facts": "fact|must_|contain|keyword|关键",
+    "gold": "gold|relevant|qrel",
+    "answer": "answer|expect|truth|target|答案|期望|预期",
+}
+_MAPPINGS = ("context", "meta")
 _SCHEMA = Schema(
     "case",
     ("id", "input"),
@@ -45,9 +57,9 @@ class PlacedCase(NamedTuple):
 def read_cases(tree: Tree, problems: Problems) -> list[PlacedCase]:
     """The cases, sorted by id. One with a faulty field is kept without that field."""
     found: dict[str, PlacedCase] = {}
-    misnamed: set[tuple[str, str]] = set()
+    reported: set[tuple[str, str]] = set()
     for record in read_records(tree, FOLDER, _SCHEMA, READERS, problems):
-        placed = _case(record, problems, misnamed)
+        placed = _case(record, problems, reported)
         if placed and (first := found.setdefault(placed.case.id, placed)) is not placed:
             problems.add(f"duplicate id, first used at {first.place}. Give each case its own.", str(placed))
     if not found and not problems:
@@ -55,25 +67,25 @@ def read_cases(tree: Tree, problems: Problems) -> list[PlacedCase]:
     return [found[key] for key in sorted(found)]
 
 
-def _case(record: Record, problems: Problems, misnamed: set[tuple[str, str]]) -> PlacedCase | None:
-    """`misnamed` holds the unknown fields met so far in each file, so that a column is reported once."""
+def _case(record: Record, problems: Problems, reported: set[tuple[str, str]]) -> PlacedCase | None:
+    """`reported` holds the unknown fields met so far in each file, so that a column is named once."""
     where = f"{record.place}: case {record.fields['id']}" if "id" in record.fields else record.place
     fields: dict[str, Any] = {}
     meant, whole = set(record.fields), True
     for key, value in record.fields.items():
+        is_known = key in _PARSERS or key.partition(".")[0].lower() in _MAPPINGS
+        likely = None if is_known else _likely_field(key)
+        if not is_known and (record.place.file, key) not in reported:
+            reported.add((record.place.file, key))
+            _report_unknown(key, likely, where, problems)
+        if likely:
+            meant, whole = meant | {likely}, False
+            continue
         try:
-            if _read_field(key, value, fields):
-                continue
-            meant.add(field := _likely_field(key))
-            if (record.place.file, key) not in misnamed:
-                misnamed.add((record.place.file, key))
-                advice = (
-                    f"Did you mean `{field}`?" if field else f"For a field of your own, write `meta.{key}`."
-                )
-                problems.add(f"a case has no field `{key}`. {advice}", where)
+            _read_field(key if is_known else f"meta.{header_key(key)}", value, fields)
         except InputError as error:
             problems.add(f"`{key}` {error}", where)
-        whole = False
+            whole = False
     for key in _SCHEMA.required:
         if key not in meant:
             problems.add(f"`{key}` is missing. Every case needs one.", where)
@@ -81,21 +93,42 @@ def _case(record: Record, problems: Problems, misnamed: set[tuple[str, str]]) ->
     return PlacedCase(Case(**defaults | fields), record.place, whole) if "id" in fields else None
 
 
-def _read_field(key: str, value: Any, fields: dict[str, Any]) -> bool:
-    holder, _, inner = key.partition(".")
-    if holder.lower() in ("context", "meta"):
-        entries = {inner: values.free(value)} if inner else values.mapping(value)
-        fields.setdefault(holder.lower(), {}).update(entries)
-    elif key in _PARSERS:
+def _read_field(key: str, value: Any, fields: dict[str, Any]) -> None:
+    if key in _PARSERS:
         fields[key] = _PARSERS[key](value)
     else:
-        return False
-    return True
+        holder, _, inner = key.partition(".")
+        entries = {inner: values.free(value)} if inner else values.mapping(value)
+        fields.setdefault(holder.lower(), {}).update(entries)
 
 
 @lru_cache
-def _likely_field(key: str) -> str:
-    return _SCHEMA.names.get(closest(key, _SCHEMA.names) or "", "")
+def _likely_field(key: str) -> str | None:
+    """The field that an unknown name was probably meant for. An ignored assertion passes wrong replies."""
+    name = header_key(key)
+    if match := closest(name, _SCHEMA.names):
+        return None if _SCHEMA.names[match].startswith("meta.") else _SCHEMA.names[match]
+    return next((field for field, pattern in _SOUNDS_LIKE.items() if re.search(pattern, name)), None)
+
+
+def _report_unknown(key: str, likely: str | None, where: Place | str, problems: Problems) -> None:
+    own = f"meta.{header_key(key)}"
+    if likely:
+        problems.add(
+            f"a case has no field `{key}`. Did you mean `{likely}`? If it is yours, write `{own}`.", where
+        )
+    else:
+        log.warning("%s: `%s` is kept as `%s`, which only custom scorers see. Name it so.", where, key, own)
+
+
+def _answer(value: Any) -> list[str]:
+    answers = values.texts(value)
+    for answer in answers:
+        if re.fullmatch(r"-?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d\d?", answer):
+            raise InputError(
+                f"`{answer}` is ambiguous. Write a number with a decimal point, a list with `, `."
+            )
+    return answers
 
 
 def _input(value: Any) -> Any:
@@ -146,10 +179,11 @@ def _response(value: Any) -> Any:
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["id", "stratum", "group"], values.name),
-    **dict.fromkeys(["key_facts", "forbidden", "answer"], values.texts),
+    **dict.fromkeys(["key_facts", "forbidden"], values.texts),
     **dict.fromkeys(["reference", "counterexample"], _response),
     "input": _input,
     "expect": _expect,
+    "answer": _answer,
     "gold": _gold,
     "must_cite": values.flag,
     "tool": _tool,

@@ -1,5 +1,6 @@
 """Records from any file format that a suite accepts."""
 
+import math
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -78,7 +79,7 @@ def _fields(raw: Any, schema: Schema) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for written, value in raw.items():
         name = schema.field(written)
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if _is_empty(value):
             continue
         if schema.keeps_others and name != _key(written) and name in map(_key, raw):
             name = written.strip()
@@ -86,6 +87,13 @@ def _fields(raw: Any, schema: Schema) -> dict[str, Any]:
             raise InputError(f"`{name}` is given twice, once as `{written}`. Keep one.")
         fields[name] = value
     return fields
+
+
+def _is_empty(value: Any) -> bool:
+    """NaN is how pandas writes an empty cell."""
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _json(data: bytes, name: str, schema: Schema) -> Raw:
