@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evalcite.compare.diff import Comparison, Diff, TrackDiff
+from evalcite.compare.gate import Gated
 from evalcite.core.change import Change
 from evalcite.core.errors import listing
 from evalcite.core.figure import figures as figures_of
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
 from evalcite.render import diff as diff_view
+from evalcite.render import gate as gate_view
 from evalcite.render.blocks import Block, Cell, Command, Fold, Footnote, Heading, Table, Text
 from evalcite.render.comment_size import fitted
 from evalcite.wording import comment as words
@@ -19,17 +21,22 @@ from evalcite.wording.show import BY_STRATUM, ERROR, METRIC, STRATUM
 
 
 def of_diff(diff: Diff) -> str:
-    return of_blocks([Heading(words.TITLE(verdict=_summary(diff))), *tracks(diff)])
+    return _comment([Heading(words.TITLE(verdict=_summary(diff))), *_tracks(diff)])
 
 
-def of_blocks(blocks: Iterable[Block]) -> str:
+def of_gate(gated: Gated) -> str:
+    evidence = gate_view.evidence(gated, _tracks)
+    return _comment([*gate_view.verdict(gated), *gate_view.judgement(gated), *evidence])
+
+
+def _comment(blocks: Iterable[Block]) -> str:
     """Markdown that GitHub accepts as one comment, with each footnote once, at the end."""
     every = list(blocks)
     notes = {block.label: block for block in every if isinstance(block, Footnote)}
     return fitted([*(block for block in every if not isinstance(block, Footnote)), *notes.values()])
 
 
-def tracks(diff: Diff) -> Iterator[Block]:
+def _tracks(diff: Diff) -> Iterator[Block]:
     for name, track in diff.tracks.items():
         plain = diff_view.as_blocks(replace(diff, tracks={name: track}))
         if track.comparison:
@@ -104,10 +111,10 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
         (words.STILL_FAILING, flips.still_failing, compared.head),
     ):
         if cases:
-            yield Fold(title(count=len(cases)), [case_table(cases, run.rows)])
+            yield Fold(title(count=len(cases)), [_cases(cases, run.rows)])
 
 
-def case_table(cases: Sequence[str], rows: Sequence[Row]) -> Table:
+def _cases(cases: Sequence[str], rows: Sequence[Row]) -> Table:
     """The cases, each with what failed in these rows."""
     strata = {row.case: row.stratum for row in rows}
     why = {row.case: row.failed or ERROR(kind=row.error) for row in rows if row.failed or row.error}
@@ -134,12 +141,7 @@ def _column(run: Run) -> dict[str, tuple[Cell, Footnote]]:
     for metric, figure in figures_of(run).items():
         scale, text = run.record.metrics[metric], figures.footnote_text(run, metric, figure)
         note = Footnote(figures.footnote_label(run, metric), text, run.tag)
-        shown = figures.brief(figure, scale)
-        if interval := figures.interval(figure, scale):
-            shown = words.FIGURE(
-                value=figures.value(figure, scale), interval=interval, count=figures.count(figure)
-            )
-        column[metric] = Cell(shown, note=note.label), note
+        column[metric] = Cell(gate_view.with_interval(figure, scale), note=note.label), note
     return column
 
 

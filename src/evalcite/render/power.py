@@ -9,7 +9,7 @@ from evalcite.render.blocks import Block, Command, Heading, Table, Text
 from evalcite.stats.intervals import ALPHA
 from evalcite.wording import figures
 from evalcite.wording import power as words
-from evalcite.wording.gate import percent
+from evalcite.wording.gate import IN_STRATUM, percent
 
 
 def as_json(found: Power) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def as_json(found: Power) -> dict[str, Any]:
 
 def as_blocks(found: Power) -> list[Block]:
     question = found.question
-    scope = words.IN_STRATUM(**asdict(question)) if question.stratum else question.metric
+    scope = IN_STRATUM(**asdict(question)) if question.stratum else question.metric
     notes = [words.SEEN(level=percent(1 - ALPHA / found.checks), power=percent(question.power))]
     if found.checks > 1:
         notes.append(words.SHARED(checks=found.checks))

@@ -3,7 +3,6 @@
 from evalcite.wording.language import Phrase
 
 HEADING = Phrase("{track}: what {metric} can show", "{track}：{metric} 能看出多大的变化")
-IN_STRATUM = Phrase("{metric} in {stratum}", "{stratum} 分层的 {metric}")
 NOW = Phrase("now", "现状")
 SMALLEST = Phrase("smallest change seen", "可看出的最小变化")
 NOTHING_SEEN = Phrase("none: there are too few cases", "无：用例太少")

@@ -1,0 +1,62 @@
+"""`evalcite gate`."""
+
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.compare.gate import gate
+from evalcite.core.errors import InputError
+from evalcite.render import comment
+from evalcite.render import gate as view
+from evalcite.wording.language import speaking
+
+
+def command(
+    base: Annotated[
+        str | None,
+        typer.Argument(metavar="[BASE]", help="The branch that this work will join. Default: the main one."),
+    ] = None,
+    track: Annotated[
+        str | None,
+        typer.Option("--track", metavar="TRACK", help="Only this track. A live one may be called."),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Let INCONCLUSIVE block too.")] = False,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="Judge the effect of this setup field.")
+    ] = None,
+    align: Annotated[
+        bool, typer.Option("--align", help="Rerun the base on this suite, and judge code and setup apart.")
+    ] = False,
+    accept: Annotated[
+        bool, typer.Option("--accept-gate-changes", help="Apply only the workspace's gates, even if looser.")
+    ] = False,
+    md: Annotated[bool, typer.Option("--md", help="Print a pull request comment.")] = False,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Hold the workspace to its gates, against its merge base with BASE.
+
+    The base's gates apply as well as the workspace's. The exit code is 1 on any FAIL, else 3 if a gated
+    track is refused.
+
+    Example: evalcite gate origin/main --align
+    """
+    if md and json:
+        raise InputError("--md and --json are two formats. Give one of them.")
+    with speaking(lang):
+        gated = gate(
+            workspace(),
+            base,
+            track=track,
+            strict=strict,
+            vary=vary or (),
+            align=align,
+            accept_gate_changes=accept,
+        )
+        if md:
+            output.write(comment.of_gate(gated))
+        else:
+            output.present(view, gated, json=json)
+    raise typer.Exit(gated.exit_code)

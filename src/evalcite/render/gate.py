@@ -1,0 +1,194 @@
+"""The view of `gate`."""
+
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from evalcite.compare.diff import Diff
+from evalcite.compare.gate import Gated, GatedTrack
+from evalcite.compare.gate_checks import VERDICTS, Check
+from evalcite.compare.gate_terms import Loosening
+from evalcite.core.errors import listing
+from evalcite.core.figure import Figure
+from evalcite.core.scale import Scale
+from evalcite.params.gates import Gate
+from evalcite.render import diff as diff_view
+from evalcite.render import status
+from evalcite.render.blocks import Block, Cell, Command, Heading, Table, Text, Tone
+from evalcite.wording import comment as comment_words
+from evalcite.wording import figures
+from evalcite.wording import gate as words
+from evalcite.wording.diff import VERDICT
+
+_TONES: dict[str, Tone] = {
+    "FAIL": "bad",
+    "REFUSED": "bad",
+    "INCONCLUSIVE": "warn",
+    "PASS": "good",
+    "SKIPPED": "dim",
+}
+
+
+def as_json(gated: Gated) -> dict[str, Any]:
+    return {
+        "verdict": gated.verdict,
+        "blocks": gated.exit_code != 0,
+        "base": gated.base,
+        "merge_base": gated.merge_base,
+        "checks": [_check_json(check) for check in gated.checks],
+        "loosened": [_loosening_json(each) for each in gated.loosened],
+        "accepted": gated.accepted,
+        "gated": {name: track.verdict for name, track in gated.tracks.items()},
+        **diff_view.as_json(gated.diff),
+    }
+
+
+def as_blocks(gated: Gated) -> list[Block]:
+    """In a terminal the verdict comes last, where the eye and a CI log end."""
+    return [*evidence(gated, diff_view.as_blocks), *judgement(gated), *verdict(gated)]
+
+
+def verdict(gated: Gated) -> Iterator[Block]:
+    yield Heading(words.TITLE(verdict=gated.verdict), _TONES[gated.verdict])
+    tally = Counter(check.verdict for check in gated.checks)
+    counts = figures.COMMA().join(f"{tally[each]} {each}" for each in VERDICTS if each in tally)
+    phrase, commit = (words.AGAINST, gated.merge_base[:8]) if gated.merge_base else (words.NO_COMMITS, "")
+    yield Text(phrase(base=gated.base, commit=commit, counts=counts or words.NO_CHECKS()))
+    if gated.strict and "INCONCLUSIVE" in tally:
+        yield Text(words.STRICT(), "bad")
+    monitored = [name for name in gated.diff.tracks if name not in gated.tracks]
+    if not gated.tracks:
+        yield Text(words.NO_GATES(), "warn")
+    elif monitored:
+        yield Text(words.MONITORED(tracks=listing(monitored, 20)), "dim")
+
+
+def judgement(gated: Gated) -> Iterator[Block]:
+    if gated.loosened:
+        yield Heading(words.ACCEPTED() if gated.accepted else words.WEAKENS(), "warn")
+        yield Table([], [_loosening(each) for each in gated.loosened])
+        if not gated.accepted:
+            yield Command(words.TO_ACCEPT(), _command(gated, "--accept-gate-changes"))
+    for name, track in gated.tracks.items():
+        yield Heading(words.TRACK(track=name, verdict=track.verdict), _TONES[track.verdict])
+        yield Table(
+            [words.CHECK(), words.MEASURED(), VERDICT()], [_row(each, track) for each in track.checks]
+        )
+        yield from _notes(track)
+        yield from _ways_forward(name, track, gated)
+
+
+def evidence(gated: Gated, view: Callable[[Diff], Iterable[Block]]) -> Iterator[Block]:
+    """The diff behind the checks, with its advice turned into `gate` commands."""
+    for block in view(gated.diff) if gated.diff.tracks else ():
+        if isinstance(block, Command) and block.command.startswith("evalcite diff "):
+            typed = shlex.split(block.command)
+            first = next((at for at, word in enumerate(typed) if word.startswith("--")), len(typed))
+            yield replace(block, command=_command(gated, *typed[first:]))
+        else:
+            yield block
+
+
+def _command(gated: Gated, *options: str) -> str:
+    aligned = any(track.aligned for track in gated.diff.tracks.values()) and "--align" not in options
+    return shlex.join(["evalcite", "gate", *filter(None, [gated.base, aligned and "--align"]), *options])
+
+
+def _check_json(check: Check) -> dict[str, Any]:
+    term, reading = check.term, check.figure or check.change
+    low, high = check.interval or (None, None)
+    return _gate_json(term.gate) | {
+        "verdict": check.verdict,
+        "effect": check.effect,
+        "value": check.figure and check.figure.value,
+        "delta": check.change and check.change.delta,
+        "low": low,
+        "high": high,
+        "alpha": term.alpha if check.interval else None,
+        "n": reading and reading.n,
+        "broke": list(check.broke),
+        "removed": list(check.removed),
+        "lost": term.lost,
+    }
+
+
+def _gate_json(gate: Gate) -> dict[str, Any]:
+    return {key: getattr(gate, key) for key in ("track", "metric", "stratum", "kind", "threshold")}
+
+
+def _loosening_json(each: Loosening) -> dict[str, Any]:
+    gate = each.gate and _gate_json(each.gate)
+    return {"track": each.track, "how": each.how, "gate": gate, "now": each.now, "cases": list(each.cases)}
+
+
+def _loosening(each: Loosening) -> list[str]:
+    how = words.LOOSENINGS[each.how](now=each.now, count=len(each.cases), cases=listing(each.cases))
+    return [each.track, _name(each.gate) if each.gate else "", how]
+
+
+def _name(gate: Gate) -> str:
+    scope = words.IN_STRATUM(metric=gate.metric, stratum=gate.stratum) if gate.stratum else gate.metric
+    return words.GATE(scope=scope, rule=words.RULES[gate.kind](threshold=gate.threshold))
+
+
+def _title(check: Check) -> str:
+    name = _name(check.term.gate)
+    return words.EFFECTS[check.effect](gate=name) if check.effect else name
+
+
+def _row(check: Check, track: GatedTrack) -> list[Cell]:
+    return [Cell(_title(check)), Cell(_measured(check, track)), Cell(check.verdict, _TONES[check.verdict])]
+
+
+def _measured(check: Check, track: GatedTrack) -> str:
+    scale, moved = check.scale or Scale(), check.change
+    if check.term.lost:
+        return words.LOSSES[check.term.lost]()
+    if check.removed:
+        return words.REMOVED(count=len(check.removed))
+    if check.figure:
+        return with_interval(check.figure, scale)
+    if moved and check.term.gate.kind == "no_new_failures":
+        return words.BROKE(count=len(check.broke), n=moved.n)
+    if moved and moved.verdict == "unchanged":
+        return words.NOTHING_MOVED(n=moved.n)
+    if moved:
+        return f"{figures.delta(moved, scale)} (n = {moved.n})"
+    if check.verdict == "SKIPPED":
+        return words.NO_BASE()
+    return words.NOT_COMPARABLE() if track.head and track.head.state == "fresh" else words.NO_FRESH_RESULT()
+
+
+def with_interval(figure: Figure, scale: Scale) -> str:
+    if not (interval := figures.interval(figure, scale)):
+        return figures.brief(figure, scale)
+    value, count = figures.value(figure, scale), figures.count(figure)
+    return comment_words.FIGURE(value=value, interval=interval, count=count)
+
+
+def _notes(track: GatedTrack) -> Iterator[Block]:
+    shown = [check for check in track.checks if check.interval]
+    if (levels := sorted({words.percent(1 - check.term.alpha) for check in shown})) not in ([], ["95%"]):
+        yield Text(words.LEVELS(levels=figures.COMMA().join(levels)), "dim")
+    if len(levels) > 1:
+        yield Text(words.LEVEL_KEPT(), "warn")
+    for check in track.checks:
+        if check.verdict == "FAIL" and (cases := check.removed or check.broke):
+            yield Text(words.BEHIND(gate=_title(check), cases=listing(cases, 10)))
+        if check.verdict == "INCONCLUSIVE" and check.figure:
+            yield Text(words.MAY_FLAKE(gate=_title(check)), "warn")
+
+
+def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]:
+    if track.head and not track.head.exists:
+        yield from status.refresh([track.head])
+    elif track.can_align:
+        yield Command(words.TO_ALIGN(), _command(gated, "--align"))
+    unsure = [check.term.gate for check in track.checks if check.verdict == "INCONCLUSIVE" and check.change]
+    if unsure and unsure[0].threshold:
+        gate = unsure[0]
+        scope = ["--stratum", gate.stratum] if gate.stratum else []
+        asked = ["evalcite", "power", name, gate.metric, "--delta", f"{gate.threshold:g}", *scope]
+        yield Command(words.TO_SIZE(), shlex.join(asked))
