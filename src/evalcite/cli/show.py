@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
-from evalcite.api import Project
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang, Side
+from evalcite.cli.options import Json, Lang, Side, workspace
+from evalcite.compare.show import show
 from evalcite.core.errors import RefusedError
 from evalcite.render import show as view
+from evalcite.reports.references import with_references
+from evalcite.runs.sides import resolve
 from evalcite.store.tree import WORKSPACE
 
 
@@ -23,11 +25,13 @@ def command(
 ) -> None:
     """Figures per track and stratum, with footnotes.
 
-    An altered run's figures are withheld, and the exit code is 3.
+    A claim that is linked to a metric stands beside it, marked as reported by others. An altered run's
+    figures are withheld, and the exit code is 3.
 
     Example: evalcite show main:offline --given recall@5
     """
-    shown = Project().show(side, given=given, cases=cases)
+    found = resolve(workspace(), side)
+    shown = with_references(show(found, given=given, cases=cases), found)
     output.present(view, shown, json=json, lang=lang)
     if shown.is_refused:
         raise typer.Exit(RefusedError.exit_code)

@@ -1,25 +1,30 @@
 """The view of `show`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from evalcite.compare.show import Shown, TrackFigures
+from evalcite.compare.show import Shown, TrackFigures, is_imported
 from evalcite.core.figure import Figure
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
-from evalcite.render import status
+from evalcite.render import remarks, status
 from evalcite.render.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
+from evalcite.reports.references import linked
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import figures
 from evalcite.wording import show as words
 
+if TYPE_CHECKING:
+    from evalcite.claims.model import Claim
+
 
 def as_json(shown: Shown) -> dict[str, Any]:
-    return {
-        "tracks": {name: track_json(track) for name, track in shown.tracks.items()},
-        "not_run": shown.not_run,
+    tracks = {
+        name: track_json(track) | {"reported_by_others": _claims_json(linked(shown, name))}
+        for name, track in shown.tracks.items()
     }
+    return {"tracks": tracks, "not_run": shown.not_run}
 
 
 def track_json(track: TrackFigures) -> dict[str, Any]:
@@ -43,7 +48,7 @@ def track_json(track: TrackFigures) -> dict[str, Any]:
 
 
 def as_blocks(shown: Shown) -> list[Block]:
-    blocks = [block for track in shown.tracks.values() for block in _track(track, shown.side == WORKSPACE)]
+    blocks = [block for track in shown.tracks.values() for block in _track(track, shown)]
     for phrase, names in ((words.LACKING_GIVEN, shown.lacking_given), (words.TRACKS_NOT_RUN, shown.not_run)):
         blocks += [Text(""), Text(phrase(tracks=", ".join(names)), "dim")] if names else []
     return blocks
@@ -68,68 +73,102 @@ def figures_json(found: Mapping[str, Figure]) -> dict[str, Any]:
     return {name: {key: getattr(figure, key) for key in keys} for name, figure in found.items()}
 
 
-def _track(track: TrackFigures, in_workspace: bool) -> Iterator[Block]:
+def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     result, run = track.result, track.result.run
+    claims, in_workspace = linked(shown, result.track), shown.side == WORKSPACE
     heading = words.HEADING if run else words.HEADING_WITHOUT_RUN
-    yield Heading(heading(track=result.track, run=run and run.id, state=words.STATES[result.state]()))
+    state = (
+        words.IMPORTED if run and is_imported(run) and result.state == "fresh" else words.STATES[result.state]
+    )
+    yield Heading(heading(track=result.track, run=run and run.id, state=state()))
     if result.state != "fresh":
         yield Text(status.reason(result), status.TONES[result.state])
         yield from status.refresh([result] if in_workspace and not result.is_usable else [])
     if not run:
         return
-    if len(served := run.record.recipe.served_model) > 1:
-        yield Text(words.SEVERAL_SERVED(models=", ".join(served)), "warn")
+    yield from (Text(phrase(**fields), tone) for phrase, fields, tone in remarks.about_run(run))
     if track.given:
         yield Text((words.GIVEN if track.metrics else words.NONE_GIVEN)(metric=track.given), "warn")
     if track.metrics:
-        yield from _tables(track, run)
-    yield from _usage(track.usage)
+        yield _metrics(track, run, claims)
+        yield from _strata(track, run)
+    yield from map(Text, usage(track.usage))
     if track.failures is not None:
         rows = [[_case_name(row, run), _why(row, run)] for row in track.failures]
         yield Fold(words.FAILED_CASES(count=len({row.case for row in track.failures})), [Table([], rows)])
     yield Text("")
     yield from footnotes(track)
+    yield from map(_claim_note, claims)
 
 
-def _tables(track: TrackFigures, run: Run) -> Iterator[Block]:
-    scales = run.record.metrics
-    columns = [
-        phrase() for phrase in (words.VALUE, words.INTERVAL, words.CASES, words.ERRORS, words.EVIDENCE)
-    ]
-    rows = [
-        [Cell(metric), *_cells(figure, scales[metric], note.label)]
-        for (metric, figure), note in zip(track.metrics.items(), footnotes(track), strict=True)
-    ]
-    yield Table([words.METRIC(), *columns], rows)
-    by_stratum = [
-        [Cell(metric), Cell(name), *_cells(its[metric], scale)]
-        for metric, scale in scales.items()
-        for name, its in track.strata.items()
-        if metric in its
-    ]
-    if by_stratum:
-        yield Fold(words.BY_STRATUM(), [Table([words.METRIC(), words.STRATUM(), *columns], by_stratum)])
+def _metrics(track: TrackFigures, run: Run, claims: "Sequence[Claim]") -> Table:
+    rows = []
+    for (metric, figure), note in zip(track.metrics.items(), footnotes(track), strict=True):
+        ours = [Cell(metric), *_cells(figure, run.record.metrics[metric], note.label)]
+        theirs = [_claimed(claim) for claim in claims if claim.metric == metric]
+        rows.append([*ours, *(theirs[:1] or [Cell("")] * bool(claims))])
+        rows += [[*[Cell("")] * len(ours), cell] for cell in theirs[1:]]
+    return Table([words.METRIC(), *_columns(), *([words.REFERENCE()] if claims else [])], rows)
 
 
-def _cells(figure: Figure, scale: Scale, note: str = "") -> list[Cell]:
+def _strata(track: TrackFigures, run: Run) -> Iterator[Block]:
+    """A table to each metric, and errors only where there are some, leaves room for long names."""
+    for metric, scale in run.record.metrics.items():
+        found = {name: its[metric] for name, its in track.strata.items() if metric in its}
+        errors = any(figure.errors for figure in found.values())
+        rows = [[Cell(name), *_cells(figure, scale, errors=errors)] for name, figure in found.items()]
+        if rows:
+            yield Fold(
+                words.METRIC_BY_STRATUM(metric=metric), [Table([words.STRATUM(), *_columns(errors)], rows)]
+            )
+
+
+def _columns(errors: bool = True) -> list[str]:
+    names = [words.VALUE, words.INTERVAL, words.CASES, *[words.ERRORS] * errors, words.EVIDENCE]
+    return [phrase() for phrase in names]
+
+
+def _cells(figure: Figure, scale: Scale, note: str = "", errors: bool = True) -> list[Cell]:
     return [
         Cell(figures.value(figure, scale), note=note),
         Cell(figures.interval(figure, scale)),
         Cell(figures.count(figure)),
-        Cell(str(figure.errors), "warn" if figure.errors else "plain"),
+        *[Cell(str(figure.errors), "warn" if figure.errors else "plain")] * errors,
         Cell(figures.EVIDENCE[figure.evidence](), "warn" if figure.evidence == "insufficient" else "plain"),
     ]
 
 
-def _usage(usage: Mapping[str, Figure]) -> Iterator[Block]:
-    if {"latency", "latency_p95"} <= usage.keys():
-        mean, p95 = (_duration(usage[name].value) for name in ("latency", "latency_p95"))
-        yield Text(words.LATENCY(mean=mean, p95=p95, n=usage["latency"].n))
+def _claimed(claim: "Claim") -> Cell:
+    doubts = figures.COMMA().join(remarks.about_claim(claim))
+    text = f"{claim.value} ({doubts})" if doubts else claim.value
+    return Cell(text, "warn" if doubts else "plain", _claim_note(claim).label)
+
+
+def _claim_note(claim: "Claim") -> Footnote:
+    from evalcite.reports.citation import cite_claim
+
+    cited = cite_claim(claim)
+    return Footnote(cited.label, cited.text, cited.tag)
+
+
+def _claims_json(claims: "Sequence[Claim]") -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {}
+    for claim in claims:
+        terms = {key: getattr(claim, key) for key in ("name", "value", "source", "conditions", "settings")}
+        standing = {"read": claim.read_on, "changed": claim.changed, "expired": claim.expired()}
+        found.setdefault(claim.metric or "", []).append(terms | standing)
+    return found
+
+
+def usage(spent: Mapping[str, Figure]) -> Iterator[str]:
+    if {"latency", "latency_p95"} <= spent.keys():
+        mean, p95 = (_duration(spent[name].value) for name in ("latency", "latency_p95"))
+        yield words.LATENCY(mean=mean, p95=p95, n=spent["latency"].n)
     counts = [
-        words.TOKENS[name](mean=usage[name].value, n=usage[name].n) for name in words.TOKENS if name in usage
+        words.TOKENS[name](mean=spent[name].value, n=spent[name].n) for name in words.TOKENS if name in spent
     ]
     if counts:
-        yield Text(words.TOKEN_USE(counts=figures.COMMA().join(counts)))
+        yield words.TOKEN_USE(counts=figures.COMMA().join(counts))
 
 
 def _duration(seconds: float) -> str:

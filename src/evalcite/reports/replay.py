@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from evalcite.compare.show import is_imported
 from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError, listing
 from evalcite.core.figure import case_scores
@@ -72,7 +73,7 @@ class Replay:
 def replay(tree: WorkTree, run_id: str) -> Replay:
     """`run_id` may be a pasted tag, or a SIDE with one run. If there is no verdict, an error says why."""
     run = _only_run(resolve(tree, run_id))
-    if "calls" not in run.record.origin:
+    if is_imported(run):
         raise InputError(
             f"run {run.id} was imported: another tool made it, and this repository holds only its scores. "
             "Run that tool again, import the result, and compare the two with `evalcite diff`."

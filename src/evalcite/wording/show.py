@@ -33,7 +33,33 @@ LACKING_GIVEN = Phrase(
 SEVERAL_SERVED = Phrase(
     "This run was served by several models: {models}", "本次运行由多个模型提供服务：{models}"
 )
+IMPORTED = Phrase("imported", "导入")
+IMPORTED_RUN = Phrase("Imported from another tool.", "由其他工具导入。")
+IMPORTED_FROM = Phrase("Imported from {source}.", "导入自 {source}。")
+DECLARED = Phrase(
+    "Known by name only, so a change in content would go unseen: {fields}",
+    "以下各项只有名称，内容即使变化也无法察觉：{fields}",
+)
+CONDITION = Phrase("Condition: {value}", "条件：{value}")
+CONDITIONS = {
+    "partial": Phrase(
+        "A partial run. Results found, of those planned: {value}", "运行不完整。已有结果数/计划数：{value}"
+    ),
+    "skipped": Phrase(
+        "Skipped cases, which no figure counts: {value}", "跳过的用例（不计入任何数字）：{value}"
+    ),
+    "source_model": Phrase(
+        "The file itself names another model: {value}", "文件自身记录的是另一个模型：{value}"
+    ),
+    "source_seed": Phrase(
+        "The file itself names another seed: {value}", "文件自身记录的是另一个种子：{value}"
+    ),
+}
+REFERENCE = Phrase("reported by others", "他人报告")
+CLAIM_CHANGED = Phrase("source changed", "来源已变")
+CLAIM_EXPIRED = Phrase("expired", "已过期")
 BY_STRATUM = Phrase("By stratum", "按分层")
+METRIC_BY_STRATUM = Phrase("{metric} by stratum", "{metric} 分层结果")
 LATENCY = Phrase(
     "Latency per case: mean {mean}, 95th percentile {p95} (n = {n})",
     "每条用例的延迟：平均 {mean}，第 95 百分位 {p95}（n = {n}）",

@@ -1,0 +1,50 @@
+"""`evalcite report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, Side, workspace
+from evalcite.core.errors import InputError, RefusedError
+from evalcite.store import files
+from evalcite.store.tree import WORKSPACE
+from evalcite.wording.language import speaking
+
+_MARKDOWN, _HTML = (".md", ".markdown"), (".html", ".htm")
+
+
+def command(
+    file: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ending in .md or .html.")],
+    side: Side = WORKSPACE,
+    base: Annotated[str | None, typer.Option(metavar="SIDE", help="Compare with this side.")] = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Write a report, as Markdown or as one HTML file that loads nothing.
+
+    A Markdown report's runs are copied to results/_cited/, as `cite` does. An altered run's figures are
+    withheld, and the exit code is 3.
+
+    Example: evalcite report --base main -o report.html
+    """
+    from evalcite.render.report import html, markdown, view
+    from evalcite.reports.keep import keep
+    from evalcite.reports.report import report
+    from evalcite.wording.report import TITLE
+
+    if file.suffix.lower() not in _MARKDOWN + _HTML:
+        raise InputError("the ending chooses the format. End the name in .md or .html.", str(file))
+    is_markdown, tree = file.suffix.lower() in _MARKDOWN, workspace()
+    with speaking(lang):
+        found = report(tree, side, base=base, vary=vary or ())
+        files.write(file, (markdown if is_markdown else html).document(found, title or TITLE()))
+        kept = keep(tree, found.runs) if is_markdown else []
+        output.present(view, view.Written(found, str(file), kept), json=json)
+    if found.is_refused:
+        raise typer.Exit(RefusedError.exit_code)

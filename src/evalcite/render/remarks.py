@@ -1,0 +1,44 @@
+"""What a reader must know about a run, or about a claim, before trusting its figure."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from evalcite.compare.show import is_imported
+from evalcite.core.run import Run
+from evalcite.render.blocks import Tone
+from evalcite.wording import show as words
+from evalcite.wording.figures import COMMA
+from evalcite.wording.language import Phrase
+
+if TYPE_CHECKING:
+    from evalcite.claims.model import Claim
+
+
+class Remark(NamedTuple):
+    """The fields hold users' text, and stay apart from the words so that a format can set them off."""
+
+    phrase: Phrase
+    fields: dict[str, str]
+    tone: Tone = "plain"
+
+
+def about_run(run: Run) -> Iterator[Remark]:
+    origin = run.record.origin
+    if len(served := run.record.recipe.served_model) > 1:
+        yield Remark(words.SEVERAL_SERVED, {"models": ", ".join(served)}, "warn")
+    if not is_imported(run):
+        return
+    source = " ".join(str(origin[key]) for key in ("format", "source") if origin.get(key))
+    yield Remark(words.IMPORTED_FROM if source else words.IMPORTED_RUN, {"source": source})
+    if declared := origin.get("declared"):
+        yield Remark(words.DECLARED, {"fields": COMMA().join(declared)}, "dim")
+    for name, value in origin.get("conditions", {}).items():
+        known = words.CONDITIONS.get(name)
+        fields = {"value": str(value)} if known else {"value": f"{name} = {value}"}
+        yield Remark(known or words.CONDITION, fields, "warn" if known else "plain")
+
+
+def about_claim(claim: "Claim") -> list[str]:
+    """Why the claim may no longer hold."""
+    doubts = [(claim.changed, words.CLAIM_CHANGED), (claim.expired(), words.CLAIM_EXPIRED)]
+    return [phrase() for holds, phrase in doubts if holds]

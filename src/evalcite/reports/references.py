@@ -1,0 +1,34 @@
+"""Other people's numbers, set beside our own. They are shown, and never compared or gated on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evalcite.compare.show import Shown
+from evalcite.runs.sides import Side
+
+if TYPE_CHECKING:
+    from evalcite.claims.model import Claim
+
+
+@dataclass(frozen=True)
+class Referenced(Shown):
+    claims: "Sequence[Claim]" = ()
+    """Those that are linked to a metric which is shown."""
+
+
+def with_references(shown: Shown, side: Side) -> Referenced:
+    """The claims are those of the side's own ledger. A conditional rate has none: no one claimed that."""
+    tree, claims = side.tree or side.workspace, []
+    if tree and tree.files("claims"):
+        from evalcite.claims import ledger
+
+        plain = {
+            (name, metric) for name, its in shown.tracks.items() if not its.given for metric in its.metrics
+        }
+        claims = [claim for claim in ledger.current(tree).values() if (claim.track, claim.metric) in plain]
+    return Referenced(**vars(shown), claims=claims)
+
+
+def linked(shown: Shown, track: str) -> "list[Claim]":
+    return [claim for claim in shown.claims if claim.track == track] if isinstance(shown, Referenced) else []
