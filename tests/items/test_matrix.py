@@ -77,5 +77,17 @@ def test_tracks_of_one_kind_share_a_matrix_and_names_come_back_whole(tmp_path):
     assert project.cli("items", "stats", "m.csv", "--json").json["matrix"] == built["matrix"]
 
 
+def test_a_case_passes_only_when_every_repeat_does(tmp_path):
+    project = Project.create(tmp_path / "project", cases=3)
+    project.edit(
+        "app/system.py",
+        "    return reply",
+        '    return "no" if run["repeat"] and case["id"] == "c01" else reply',
+    )
+    project.set_params(repeats=2)
+    project.stages()
+    assert rows(project.cli("items", "matrix")) == {"m1": "101"}
+
+
 def test_a_folder_without_runs_is_told_how_to_get_some(folder):
     assert "evalcite import" in folder.cli("items", "matrix", code=2).err

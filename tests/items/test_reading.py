@@ -38,6 +38,8 @@ FORMS = {
     "decimal commas": WIDE.replace(",", ";").replace(";1", ";1,0").replace(";0", ";0,0"),
     "words": WIDE.replace(",\n", ",NA\n").replace(",1", ",TRUE").replace(",0", ",fail"),
     "UTF-16 with tabs": WIDE.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "names last": lines([*row[1:], row[0]] for row in CELLS),
+    "floats from NumPy": WIDE.replace(",1", ",1.00e+00").replace(",0", ",0.00e+00"),
     "workbook": workbook(),
     "long": lines([("model", "item", "pass"), *LONG]),
     "long, shuffled columns": lines(
@@ -93,6 +95,13 @@ def test_a_column_that_is_no_item_can_be_ignored(folder):
     sized = lines([[*row, size] for row, size in zip(CELLS, ["Size", "7B", "8B", "70B"], strict=True)])
     assert "--ignore" in stats(folder, sized, code=2).err
     assert stats(folder, sized, "--ignore", "size").json == stats(folder, WIDE).json
+
+
+def test_labels_that_differ_only_in_spelling_are_pointed_out(folder):
+    folder.write("m.items.csv", "item,stratum\nq1,caf\u00e9\nq2,cafe\u0301\nq3,CAF\u00c9\n")
+    result = stats(folder, WIDE)
+    assert [scope["items"] for scope in result.json["scopes"].values()] == [1, 2]
+    assert "count as two labels" in result.err
 
 
 def scopes(result):

@@ -1,6 +1,8 @@
 """Labels for items and models, such as scopes and families, taken from a column of a table."""
 
+import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +14,8 @@ from evalcite.core.errors import InputError, listing, suggestion
 from evalcite.items.matrix import Array
 from evalcite.store import files
 from evalcite.store.tables import Table, header_key, read_tables
+
+log = logging.getLogger(__name__)
 
 MODEL_COLUMNS = ("model", "model_name", "model_id", "system", "agent", "subject_id", "person", "模型")
 ITEM_COLUMNS = ("item", "item_id", "case", "case_id", "question_id", "task_id", "instance_id", "题目", "用例")
@@ -78,6 +82,7 @@ class Sheet:
                 f"no row gives the {column} of {listing(absent)}. Add them, named as in the matrix.",
                 self.table.place.file,
             )
+        _warn_of_lookalikes({found[name] for name in names}, column)
         return Partition(header_key(column), {name: found[name] for name in names})
 
 
@@ -96,6 +101,13 @@ def read_sheet(path: Path, name_columns: Sequence[str], wanted: Collection[str])
     return Sheet(table, find_column(table, others) or 0)
 
 
+def _warn_of_lookalikes(labels: Collection[str], column: str) -> None:
+    spellings: dict[str, str] = {}
+    for label in sorted(labels):
+        if (other := spellings.setdefault(header_key(label).strip(".。"), label)) != label:
+            log.warning("`%s` has both `%s` and `%s`, which count as two labels.", column, other, label)
+
+
 def find_column(table: Table, keys: Sequence[str]) -> int | None:
     """The position of the first of these headings that the table has."""
     header = [header_key(cell) for cell in table.header]
@@ -104,4 +116,4 @@ def find_column(table: Table, keys: Sequence[str]) -> int | None:
 
 def clean_name(cell: str) -> str:
     """A name without padding, or the apostrophe that kept a spreadsheet from taking it for a formula."""
-    return _GUARD.sub("", cell.strip())
+    return _GUARD.sub("", unicodedata.normalize("NFC", cell).strip())

@@ -1,10 +1,10 @@
 """Read a matrix from a table in the wide form or the long one."""
 
 import logging
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
@@ -38,7 +38,6 @@ _WORDS = {
     **dict.fromkeys(("false", "fail", "failed", "no", "否", "未通过", "不通过"), 0),
     **dict.fromkeys(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"), MISSING),
 }
-_DIGIT = re.compile(r"([01])([.,]0*)?")
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ def read_matrix(path: Path, not_items: Collection[str] = ()) -> MatrixFile:
         raise InputError("there is a header but no rows. Add a row for each model.", table.place)
     if columns := _long_columns(table):
         return MatrixFile(_long(table, *columns), Sheet(table, columns[0]), Sheet(table, columns[1]))
-    # pandas and R put unnamed row numbers before the names.
-    names = 1 if not table.header[0] and header_key(table.header[1]) in (*MODEL_COLUMNS, "name") else 0
+    names = _names_column(table)
     skipped = {header_key(column) for column in not_items}
     return MatrixFile(_wide(table, names, skipped), Sheet(table, names), None)
 
@@ -78,7 +76,10 @@ def _is_header(cells: Sequence[str]) -> bool:
 @lru_cache(maxsize=1024)
 def _value(cell: str) -> int:
     text = unicodedata.normalize("NFKC", cell).strip().casefold()
-    return int(digit[1]) if (digit := _DIGIT.fullmatch(text)) else _WORDS.get(text, _UNREADABLE)
+    with suppress(ValueError):
+        if (number := float(text.replace(",", "."))) in (0, 1):
+            return int(number)
+    return _WORDS.get(text, _UNREADABLE)
 
 
 def _long_columns(table: Table) -> tuple[int, int, int] | None:
@@ -92,6 +93,13 @@ def _long_columns(table: Table) -> tuple[int, int, int] | None:
     if len(table.header) == 3 and len({cells[0] for _, cells in table.rows}) < len(table.rows):
         return (1, 0, 2) if model == 1 or item == 0 else (0, 1, 2)
     return None
+
+
+def _names_column(table: Table) -> int:
+    """The first, unless another is headed `model` and holds names, as after pandas's row numbers."""
+    found = find_column(table, (*MODEL_COLUMNS, "name")) or 0
+    holds_names = any(_value(row[found]) == _UNREADABLE for _, row in table.rows)
+    return found if holds_names else 0
 
 
 def _long(table: Table, model: int, item: int, score: int) -> Matrix:
@@ -136,7 +144,10 @@ def _wide(table: Table, names: int, skipped: Collection[str]) -> Matrix:
 
 
 def _item_columns(table: Table, names: int, skipped: Collection[str]) -> list[int]:
-    columns = [n for n, cell in enumerate(table.header) if n > names and header_key(cell) not in skipped]
+    unused = {names} if table.header[0] else {names, 0}
+    columns = [
+        n for n, cell in enumerate(table.header) if n not in unused and header_key(cell) not in skipped
+    ]
     for n in columns:
         if not table.header[n] and any(row[n].strip() for _, row in table.rows):
             raise InputError(f"column {n + 1} has no name. Write its item's name in the header.", table.place)
