@@ -49,7 +49,8 @@ def settle(batch: Batch, flags: Mapping[str, str | None]) -> Provenance:
     if missing := [name for name in VARIABLES if name not in values]:
         remedies = "".join(f"\n  {name}: give --{name} or set {VARIABLES[name]}" for name in missing)
         raise InputError(
-            f"the results do not say all of how they were made.{remedies}\nWrite `none` for one that does not apply."
+            f"the results do not say all of how they were made.{remedies}\n"
+            "Write `none` for one that does not apply."
         )
     seed = labels.seed(values["seed"])
     overridden: dict[str, int | str] = {}

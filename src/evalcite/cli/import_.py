@@ -1,0 +1,108 @@
+"""`evalcite import`."""
+
+import math
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.compare.show import show
+from evalcite.core.errors import InputError
+from evalcite.importers.formats import FORMATS
+from evalcite.importers.intake import Request, import_runs
+from evalcite.importers.source import Range, Source
+from evalcite.render import show as view
+from evalcite.runs.sides import Side, resolve
+from evalcite.runs.state import Result
+from evalcite.store.tree import WORKSPACE
+from evalcite.wording.language import speaking
+
+
+def command(
+    format: Annotated[str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="The file or folder that the tool wrote.")],
+    track: Annotated[str, typer.Option(metavar="NAME", help="The track to write.")],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the file's, else $MODEL_VERSION.")
+    ] = None,
+    prompt: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="With a slash, a file. Default: the file's, else $PROMPT_VERSION."),
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the file's, else $DATASET_VERSION.")
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N|none", help="Default: the file's, else $SEED.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Tracks of one kind can be compared. Default: the track."),
+    ] = None,
+    metric: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Import only this metric. May be repeated.")
+    ] = None,
+    ranges: Annotated[
+        list[str] | None,
+        typer.Option("--range", metavar="METRIC=LOW:HIGH", help="A range other than 0:1, or METRIC=none."),
+    ] = None,
+    lower: Annotated[
+        list[str] | None, typer.Option(metavar="METRIC", help="Less of this metric is better.")
+    ] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Accept a run that is not whole, and label it so.")
+    ] = False,
+    cases_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SIDE", help="Import on the cases of that run, so that the two can be compared."
+        ),
+    ] = None,
+    qrels: Annotated[Path | None, typer.Option(metavar="FILE", help="trec: the judgments.")] = None,
+    min_grade: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="trec: the lowest relevant grade. Default: 1.")
+    ] = None,
+    split: Annotated[str | None, typer.Option(metavar="NAME", help="helm: the split. Default: test.")] = None,
+    instances: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="swebench: the id of every instance, one a line.")
+    ] = None,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Write another tool's results as a run, and show it.
+
+    Figures are recomputed from the items. Write `none` for a model, prompt or seed that does not apply.
+
+    Example: evalcite import inspect logs/arc.eval --track arc --seed none
+    """
+    for flag, value, owner in (
+        ("qrels", qrels, "trec"),
+        ("min-grade", min_grade, "trec"),
+        ("split", split, "helm"),
+        ("instances", instances, "swebench"),
+    ):
+        if value is not None and format != owner:
+            raise InputError(f"--{flag} belongs to the format `{owner}`. Leave it out.")
+    tree, declared = workspace(), dict(map(_range, ranges or ()))
+    source = Source(path, metric or (), declared, lower or (), qrels, min_grade, split, instances)
+    flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed}
+    base = resolve(tree, cases_of) if cases_of else None
+    with speaking(lang):
+        runs = import_runs(tree, Request(format, source, track, kind, flags, partial, base))
+        results = {run.record.labels.track: Result(run.record.labels.track, "fresh", run) for run in runs}
+        output.present(view, show(Side(WORKSPACE, tree, results)), json=json)
+
+
+def _range(text: str) -> tuple[str, Range]:
+    metric, _, bounds = text.rpartition("=")
+    if metric and bounds.lower() == "none":
+        return metric, None
+    number = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
+    if metric and (found := re.fullmatch(rf"{number}(?::|\.\.|,){number}", bounds)):
+        low, high = float(found[1]), float(found[2])
+        if 0 < high - low < math.inf:
+            return metric, (low, high)
+    raise InputError(f"--range {text} cannot be read. Write it as rating=1:5, or as latency=none.")

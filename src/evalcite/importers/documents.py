@@ -1,0 +1,35 @@
+"""Read other tools' JSON into typed records."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+
+from evalcite.core.errors import InputError, Place
+from evalcite.core.identity import plain
+from evalcite.store import jsonio
+from evalcite.store.text import decode
+
+Shape = TypeVar("Shape")
+
+
+def load(data: bytes, name: str, shape: type[Shape], what: str) -> Shape:
+    """`what` names the kind of file, for the error when it is of another."""
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
+        # The slower reader takes NaN and other encodings, and names the line of a fault.
+        return convert(jsonio.parse(decode(data, name), Place(name, 1)), Place(name), shape, what)
+
+
+def load_lines(data: bytes, name: str, shape: type[Shape], what: str) -> Iterator[tuple[Place, Shape]]:
+    """The same for each value of JSON Lines or of an array."""
+    for place, value in jsonio.values(decode(data, name), name):
+        yield place, convert(value, place, shape, what)
+
+
+def convert(value: Any, place: Place, shape: type[Shape], what: str) -> Shape:
+    try:
+        return msgspec.convert(plain(value), shape)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"this is not {what}: {error}. Check the format and the path.", place) from None

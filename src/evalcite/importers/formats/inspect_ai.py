@@ -1,0 +1,156 @@
+"""Inspect AI: one log, or a folder of them, in which tasks become strata and models become tracks."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from evalcite.core.errors import InputError, Place, listing
+from evalcite.importers import tasks, times
+from evalcite.importers.batch import Batch, Gap, Headline, Item, Measure, Prompt
+from evalcite.importers.formats.inspect_log import Log, Sample, read_log
+from evalcite.importers.scores import read_score
+from evalcite.importers.settings import fingerprint, kept
+from evalcite.importers.source import Source
+from evalcite.store.files import shown
+
+log = logging.getLogger(__name__)
+
+_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_LIMITS = ("message_limit", "token_limit", "turn_limit", "time_limit", "working_limit", "cost_limit")
+_NOT_SAMPLING = (
+    *("seed", "system_message", "max_connections", "adaptive_connections", "max_retries", "batch", "cache"),
+    *("cache_prompt", "timeout", "attempt_timeout", "stream_idle_timeout"),
+)
+_NOT_LOGS = ("logs.json", "listing.json", "eval-set.json")
+
+
+def read(source: Source) -> list[Batch]:
+    models: dict[str, dict[str, Batch]] = {}
+    for path in source.paths(".eval", ".json"):
+        if path != source.path and path.name in _NOT_LOGS:
+            continue
+        found = read_log(source.read(path), shown(path))
+        its, task = models.setdefault(found.eval.model, {}), found.eval.task.rpartition("/")[2]
+        if task in its:
+            message = f"another log in the folder also runs {task} on {found.eval.model}. Import one of them."
+            raise InputError(message, shown(path))
+        its[task] = _batch(found, source, shown(path))
+    return [tasks.join(its) for _, its in sorted(models.items())]
+
+
+def _batch(found: Log, source: Source, name: str) -> Batch:
+    if not (samples := found.samples):
+        message = "the log has no samples, and figures are recomputed from them."
+        raise InputError(f"{message} Run the eval again without --no-log-samples.", name)
+    scorers = _scorers(samples)
+    if not scorers:
+        remedy = "Mend the errors" if all(sample.error for sample in samples) else "Run `inspect score` on it"
+        raise InputError(f"the log has no scores. {remedy}, and import again.", name)
+    spec, config = found.eval, found.eval.model_generate_config | found.plan.config
+    wanted = [metric for metric in scorers if source.wants(metric)]
+    steps = [[step.solver, step.params] for step in found.plan.steps]
+    solvers = "+".join(dict.fromkeys(step.solver.rpartition("/")[2] for step in found.plan.steps))
+    return Batch(
+        items=[_item(sample, wanted, Place(name)) for sample in samples],
+        metrics={metric: _measure(scorer, found) for metric, scorer in scorers.items()},
+        model=spec.model,
+        prompt=Prompt(solvers, fingerprint([steps, config.get("system_message")])) if steps else None,
+        dataset=spec.dataset.name or spec.task,
+        seed=config.get("seed"),
+        time=times.utc(spec.created),
+        served_model=tuple({s.output.model for s in samples if s.output.choices and s.output.model}),
+        sampling=kept(config, _NOT_SAMPLING),
+        params=_params(found),
+        headlines=list(_headlines(found)),
+        gap=_gap(found, len(samples)),
+    )
+
+
+def _values(sample: Sample) -> Iterator[tuple[str, str, Any]]:
+    """Each metric of a sample, with its scorer and value. A mapping gives a metric for each of its keys."""
+    for scorer, score in (sample.scores or {}).items():
+        if isinstance(score.value, dict):
+            yield from ((f"{scorer}.{key}", scorer, value) for key, value in score.value.items())
+        else:
+            yield scorer, scorer, score.value
+
+
+def _scorers(samples: list[Sample]) -> dict[str, str]:
+    """The scorer of each metric that has a number or a grade anywhere."""
+    scorers, lists = {}, set()
+    for sample in sorted(samples, key=lambda sample: (str(sample.id), sample.epoch)):
+        for metric, scorer, value in _values(sample):
+            if isinstance(value, list):
+                lists.add(metric)
+            elif value is not None and value == value:
+                scorers[metric] = scorer
+    if lists := lists - scorers.keys():
+        log.warning("left out, as their scores are lists: %s.", listing(sorted(lists)))
+    return scorers
+
+
+def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
+    values = {metric: value for metric, _, value in _values(sample)}
+    scores = {}
+    for metric in metrics:
+        value = values.get(metric)
+        try:
+            score = read_score(_GRADES.get(value, value) if isinstance(value, str) else value)
+        except InputError as error:
+            message = f"sample {sample.id}, `{metric}`: {error} Or name the metrics to import with --metric."
+            raise InputError(message, place) from None
+        scores[metric] = score if isinstance(score, float) else None
+    question = sample.input
+    if isinstance(question, list):  # Each run gives its messages new ids.
+        question = [[m.get("role"), m.get("content")] if isinstance(m, dict) else m for m in question]
+    return Item(
+        str(sample.id),
+        scores,
+        sample.epoch - 1,
+        error="error" if sample.error else "invalidated" if sample.invalidation else "",
+        content=fingerprint({"input": question, "choices": sample.choices, "target": sample.target}),
+        place=place,
+    )
+
+
+def _measure(scorer: str, found: Log) -> Measure:
+    spec = found.eval
+    summaries = found.results.scores if found.results else []
+    stated = [summary.params for summary in summaries if (summary.scorer or summary.name) == scorer]
+    stated += [its.options or {} for its in spec.scorers or () if its.name.rpartition("/")[2] == scorer]
+    options: Mapping[str, Any] = stated[0] if stated else {}
+    judge = _role((spec.model_roles or {}).get(options.get("model_role") or "grader"))
+    if scorer.startswith("model_graded") and not judge and not options.get("model"):
+        judge = spec.model  # The model grades itself, so another model is another ruler.
+    return Measure({"from": "inspect", "scorer": fingerprint([scorer, options, spec.task_version, judge])})
+
+
+def _role(role: Any) -> Any:
+    return kept(role) if isinstance(role, dict) else role
+
+
+def _params(found: Log) -> dict[str, Any]:
+    spec = found.eval
+    limits = {name: spec.config.get(name) for name in _LIMITS}
+    roles = {name: role for name, role in (spec.model_roles or {}).items() if name != "grader"}
+    model_args = kept(spec.model_args, ("device", "batch_size", "custom_outputs"))
+    return kept({"task_args": spec.task_args, "model_args": model_args, "model_roles": roles, **limits})
+
+
+def _headlines(found: Log) -> Iterator[Headline]:
+    has_epochs = (found.eval.config.get("epochs") or 1) != 1
+    for summary in found.results.scores if found.results else ():
+        metric = summary.name if summary.scorer in ("", summary.name) else f"{summary.scorer}.{summary.name}"
+        reducer = summary.reducer if has_epochs and summary.reducer != "mean" else None
+        why = f"Inspect reduces epochs by `{reducer}`, and here they are averaged" if reducer else ""
+        means = [its.value for name, its in summary.metrics.items() if name in ("accuracy", "mean")]
+        if means and isinstance(means[0], int | float):
+            yield Headline(metric, means[0], why=why)
+
+
+def _gap(found: Log, count: int) -> Gap | None:
+    planned = len(found.eval.dataset.sample_ids or ()) * int(found.eval.config.get("epochs") or 1)
+    expected = (found.results and found.results.total_samples) or planned
+    if found.status != "success":
+        return Gap(count, expected or None, f"the log's status is `{found.status}`")
+    return Gap(count, expected) if count < expected else None

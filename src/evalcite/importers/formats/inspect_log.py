@@ -1,0 +1,118 @@
+"""The parts of an Inspect log that an import needs, from .json or from the .eval archive."""
+
+import re
+from typing import Any
+
+from msgspec import Struct, field
+
+from evalcite.core.errors import InputError
+from evalcite.importers import documents
+from evalcite.store.archive import Archive
+
+_WHAT = "an Inspect log"
+_NEWEST = 2
+_SAMPLE = re.compile(r"samples/.*_epoch_\d+(/sample)?\.json", re.DOTALL)
+_REMEDY = "Convert it with `inspect log convert --to json`."
+
+
+class Score(Struct):
+    value: Any = None
+
+
+class Output(Struct):
+    model: str = ""
+    choices: list[Any] = []
+
+
+class Sample(Struct):
+    id: int | str
+    epoch: int = 1
+    input: Any = None
+    choices: Any = None
+    target: Any = None
+    output: Output = field(default_factory=Output)
+    scores: dict[str, Score] | None = None
+    error: Any = None
+    invalidation: Any = None
+
+
+class Dataset(Struct):
+    name: str | None = None
+    sample_ids: list[int | str] | None = None
+
+
+class Scorer(Struct):
+    name: str
+    options: dict[str, Any] | None = None
+
+
+class Spec(Struct):
+    task: str
+    model: str
+    created: str = ""
+    task_version: int | str = 0
+    task_args: dict[str, Any] = {}
+    dataset: Dataset = field(default_factory=Dataset)
+    model_args: dict[str, Any] = {}
+    model_generate_config: dict[str, Any] = {}
+    model_roles: dict[str, Any] | None = None
+    config: dict[str, Any] = {}
+    scorers: list[Scorer] | None = None
+
+
+class Step(Struct):
+    solver: str
+    params: dict[str, Any] = {}
+
+
+class Plan(Struct):
+    steps: list[Step] = []
+    config: dict[str, Any] = {}
+
+
+class Summary(Struct):
+    name: str
+    scorer: str = ""
+    reducer: str | None = None
+    params: dict[str, Any] = {}
+    metrics: dict[str, Score] = {}
+
+
+class Results(Struct):
+    total_samples: int = 0
+    scores: list[Summary] = []
+
+
+class Log(Struct):
+    eval: Spec
+    version: int = _NEWEST
+    status: str = "started"
+    plan: Plan = field(default_factory=Plan)
+    results: Results | None = None
+    samples: list[Sample] | None = None
+
+
+def read_log(data: bytes, name: str) -> Log:
+    log = (
+        _unpack(Archive(data, name, _REMEDY)) if data[:2] == b"PK" else documents.load(data, name, Log, _WHAT)
+    )
+    if log.version > _NEWEST:
+        raise InputError(f"this log has version {log.version}, from a newer Inspect. Upgrade evalcite.", name)
+    return log
+
+
+def _unpack(archive: Archive) -> Log:
+    """A run that never finished has only the journal's header."""
+    header = next(
+        (member for member in ("header.json", "_journal/start.json") if member in archive.members), None
+    )
+    if not header:
+        raise InputError(f"this is not {_WHAT}: it has no header.json. Check the path.", archive.name)
+    log = documents.load(archive.read(header), f"{archive.name}[{header}]", Log, _WHAT)
+    samples = (
+        documents.load(archive.read(member), f"{archive.name}[{member}]", Sample, _WHAT)
+        for member in archive.members
+        if _SAMPLE.fullmatch(member)
+    )
+    log.samples = list(samples)
+    return log

@@ -1,0 +1,84 @@
+"""SWE-bench: the harness's run report, or a leaderboard submission's results.json."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from evalcite.core.errors import InputError, listing
+from evalcite.core.run import PASS
+from evalcite.importers import documents
+from evalcite.importers.batch import Batch, Gap, Headline, Item, Measure
+from evalcite.importers.source import Source
+from evalcite.store.files import shown
+from evalcite.store.text import decode
+
+
+class Report(Struct):
+    total_instances: int | None = None
+    resolved_instances: int | None = None
+    resolved_ids: set[str] | None = None
+    unresolved_ids: set[str] = set()
+    completed_ids: set[str] = set()
+    empty_patch_ids: set[str] = set()
+    incomplete_ids: set[str] = set()
+    error_ids: set[str] = set()
+    # The leaderboard's keys.
+    resolved: set[str] | None = None
+    generated: set[str] | None = None
+    no_generation: set[str] = set()
+    no_logs: set[str] = set()
+    install_fail: set[str] = set()
+    reset_failed: set[str] = set()
+    test_errored: set[str] = set()
+    test_timeout: set[str] = set()
+
+
+def read(source: Source) -> list[Batch]:
+    report = documents.load(source.read(), source.name, Report, "a SWE-bench report")
+    resolved = report.resolved if report.resolved_ids is None else report.resolved_ids
+    if resolved is None:
+        message = "it has neither `resolved_ids` nor `resolved`. Give the report of the whole run."
+        raise InputError(f"this is not a SWE-bench report: {message}", source.name)
+    errors = _errors(report)
+    # `submitted_ids` is of no use: it lists every prediction, in the evaluated set or not.
+    ids = resolved.union(errors, report.unresolved_ids, report.completed_ids, report.generated or ())
+    ids |= report.empty_patch_ids | report.no_generation
+    if source.instances:
+        ids = _instances(source, source.instances, ids)
+    elif not (report.total_instances or report.generated or report.unresolved_ids):
+        raise InputError(
+            f"it lists {len(resolved)} resolved instances, but not all that were tried, so there is no "
+            "denominator. Give every instance's id, one a line, with --instances FILE.",
+            source.name,
+        )
+    items = [
+        Item(
+            id_,
+            {PASS: float(id_ in resolved)},
+            stratum=id_.rpartition("-")[0].replace("__", "/") if "__" in id_ else "",
+            error="" if id_ in resolved else errors.get(id_, ""),
+            failed="no patch" if id_ in report.empty_patch_ids or id_ in report.no_generation else "",
+        )
+        for id_ in ids
+    ]
+    total, count = report.total_instances or len(ids), report.resolved_instances
+    headlines = [Headline(PASS, (len(resolved) if count is None else count) / total)] if total else []
+    gap = Gap(len(ids), total, "--instances FILE can name the rest") if len(ids) < total else None
+    return [Batch(items, {PASS: Measure({"from": "swebench"})}, headlines=headlines, gap=gap)]
+
+
+def _errors(report: Report) -> dict[str, str]:
+    broken = report.error_ids | report.no_logs | report.install_fail | report.reset_failed
+    return (
+        dict.fromkeys(broken | report.test_errored, "error")
+        | dict.fromkeys(report.test_timeout, "timeout")
+        | dict.fromkeys(report.incomplete_ids, "no prediction")
+    )
+
+
+def _instances(source: Source, path: Path, named: set[str]) -> set[str]:
+    ids = set(decode(source.read(path), shown(path)).split())
+    if strays := sorted(named - ids):
+        message = f"the report names instances that are not here: {listing(strays)}."
+        raise InputError(f"{message} List the ids of the right split, one a line.", shown(path))
+    return ids

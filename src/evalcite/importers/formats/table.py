@@ -1,0 +1,147 @@
+"""A table of scores with a row per case: CSV, a workbook or JSON Lines."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from evalcite.core.errors import InputError, Problems, listing
+from evalcite.core.identity import digest
+from evalcite.importers import names, tasks
+from evalcite.importers.batch import Batch, Item, Measure, Prompt
+from evalcite.importers.formats.table_rows import CONTENT, Line, read_lines
+from evalcite.importers.scores import Mark, read_score
+from evalcite.importers.source import Source
+
+log = logging.getLogger(__name__)
+
+
+_SETUP = ("model", "prompt", "seed")
+_SUMMARY = re.compile(r"(?i)((grand )?total|average|mean|overall|合计|总计|平均[值分]?)[:： ]*")
+
+
+def read(source: Source) -> list[Batch]:
+    if not (lines := read_lines(source.read(), source.name, source.metrics)):
+        return []
+    metrics = _metrics(lines, source)
+    _check(lines)
+    setups: dict[tuple[str, ...], dict[str, list[Line]]] = {}
+    for line in lines:
+        datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in _SETUP), {})
+        datasets.setdefault(line.fields.get("dataset", ""), []).append(line)
+    return [
+        tasks.join({dataset: _batch(its, metrics, source) for dataset, its in datasets.items()})
+        for _, datasets in sorted(setups.items())
+    ]
+
+
+def _check(lines: Sequence[Line]) -> None:
+    if _SUMMARY.fullmatch(case := lines[-1].fields.get("case", "")):
+        message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
+        raise InputError(message, lines[-1].place)
+    for name in ("case", *_SETUP, "dataset"):
+        blank = [line for line in lines if not line.fields.get(name)]
+        if blank and (name == "case" or len(blank) < len(lines)):
+            message = f"this row has no `{name}`. Fill it in, or remove the row if it is a total or a note."
+            raise InputError(message, blank[0].place)
+
+
+def _metrics(lines: Sequence[Line], source: Source) -> list[str]:
+    """The columns that hold any score."""
+    columns = list(dict.fromkeys(column for line in lines for column in line.cells))
+    if source.metrics:
+        return columns
+    metrics = [column for column in columns if any(_is_score(line.cells.get(column)) for line in lines)]
+    if not metrics:
+        found = f"none of {listing(columns)} holds a number, PASS or FAIL" if columns else "it has none"
+        raise InputError(f"add a column of scores: {found}.", source.name)
+    if others := [column for column in columns if column not in metrics]:
+        log.warning("%s: left out, as they hold no scores: %s.", source.name, listing(others))
+    return metrics
+
+
+def _is_score(cell: object) -> bool:
+    with suppress(InputError):
+        return isinstance(score := read_score(cell, decimal_comma=True), float) and score == score
+    return False
+
+
+def _batch(lines: Sequence[Line], metrics: list[str], source: Source) -> Batch:
+    wanted, problems, items = [metric for metric in metrics if source.wants(metric)], Problems(), []
+    for line in lines:
+        with problems.caught(line.place):
+            items.append(_item(line, wanted, source))
+    problems.raise_any()
+    shared = lines[0].fields
+    return Batch(
+        list(_kept_apart(items, source.name)),
+        {metric: Measure({"from": "csv"}) for metric in metrics},
+        model=shared.get("model"),
+        prompt=_prompt(shared["prompt"]) if "prompt" in shared else None,
+        dataset=shared.get("dataset"),
+        seed=shared.get("seed"),
+    )
+
+
+def _prompt(cell: str) -> Prompt:
+    """One word is a prompt's name, and more are its text."""
+    is_name = len(cell) <= 40 and len(cell.split()) == 1
+    return Prompt(names.summary(cell, 40), "" if is_name else digest(cell))
+
+
+def _item(line: Line, metrics: list[str], source: Source) -> Item:
+    fields = line.fields
+    if not (repeat := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", fields.get("repeat") or "0")):
+        raise InputError(f"`repeat` must be a whole number, not `{fields['repeat']}`.")
+    cells = {metric: _score(line, metric, source) for metric in metrics}
+    error = "error" if "error" in cells.values() or _says_error(fields.get("error", "")) else ""
+    is_skipped = "skipped" in cells.values() and set(cells.values()) <= {"skipped", None}
+    scores = {
+        metric: None if isinstance(cell, str) else cell
+        for metric, cell in cells.items()
+        if not is_skipped and cell != "skipped"
+    }
+    content = {name: fields[name] for name in CONTENT if fields.get(name)}
+    return Item(
+        names.clean(fields["case"]),
+        scores,
+        int(repeat[1]),
+        stratum=fields.get("stratum", ""),
+        group=fields.get("group", ""),
+        error=error,
+        content=digest(content) if content else "",
+        place=line.place,
+    )
+
+
+def _score(line: Line, metric: str, source: Source) -> float | Mark | None:
+    whole = 100 if source.ranges.get(metric) == (0, 100) else 1
+    try:
+        return read_score(line.cells.get(metric), decimal_comma=line.decimal_comma, whole=whole)
+    except InputError as error:
+        raise InputError(f"column `{metric}`: {error} Or name the columns of scores with --metric.") from None
+
+
+def _says_error(cell: str) -> bool:
+    with suppress(InputError):
+        return read_score(cell) not in (None, 0) and cell.casefold() not in ("ok", "success")
+    return cell != "无"
+
+
+def _kept_apart(items: list[Item], name: str) -> Iterator[Item]:
+    """Rows under one name are repeats only where their `repeat` differs."""
+    uses = Counter((item.case, item.repeat) for item in items)
+    if not (twice := dict.fromkeys(case for (case, _), count in uses.items() if count > 1)):
+        return iter(items)
+    message = "%s: repeated names count as separate cases: %s. If they are repeats, add a `repeat` column."
+    log.warning(message, name, listing(twice))
+    by_repeat: dict[int, list[Item]] = {}
+    for item in sorted(items, key=lambda item: (item.stratum, item.group, item.content)):
+        by_repeat.setdefault(item.repeat, []).append(item)
+    return (
+        replace(item, case=case)
+        for its in by_repeat.values()
+        for item, case in zip(its, names.distinct(item.case for item in its), strict=True)
+    )

@@ -1,0 +1,129 @@
+"""The rows of a table of scores, with the columns that describe a case told from those that may score it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from evalcite.core.errors import InputError, Place
+from evalcite.core.identity import plain
+from evalcite.core.numbers import as_written
+from evalcite.core.run import PASS
+from evalcite.importers.names import clean
+from evalcite.importers.settings import fingerprint
+from evalcite.store import jsonio
+from evalcite.store.tables import Table, header_key, read_tables
+from evalcite.store.text import decode
+
+CONTENT = ("input", "expected")
+
+_SPELLINGS = {
+    "case": "case case_id 用例 用例编号 用例id",
+    "id": "id 编号 序号",
+    "stratum": "stratum 分层",
+    "group": "group 分组",
+    "repeat": "repeat 重复",
+    "error": "error",
+    "model": "model 模型",
+    "prompt": "prompt 提示词",
+    "seed": "seed",
+    "dataset": "dataset task 数据集",
+    "input": "input question query 问题 输入",
+    "expected": "expected reference target gold 标准答案 参考答案",
+    "unused": "output response prediction note notes comment failed case_hash 输出 回答 备注",
+}
+_FIELDS = {spelling: field for field, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_key = lru_cache(maxsize=1024)(header_key)
+
+
+class Line(NamedTuple):
+    place: Place
+    fields: Mapping[str, str]
+    """The columns that have a meaning of their own, under the names of `_SPELLINGS`."""
+    cells: Mapping[str, Any]
+    """The other columns."""
+    decimal_comma: bool = False
+
+
+def read_lines(data: bytes, name: str, metrics: Collection[str]) -> list[Line]:
+    """A column that is named in `metrics` holds scores, whatever else its name may mean."""
+    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        text = decode(data, name)
+        if text.lstrip().startswith(("{", "[")):
+            lines = [_line(place, value, metrics) for place, value in jsonio.values(text, name)]
+            return _setup_told(lines)
+        data = text.encode()
+    tables = read_tables(data, name, _is_header, "a column `case` and a column for each metric")
+    _check_ending(data, tables[0])
+    return _setup_told([line for table in tables for line in _table_lines(table, metrics)])
+
+
+def _is_header(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) > 1 and any(_FIELDS.get(_key(cell)) in ("case", "id") for cell in cells)
+
+
+def _check_ending(data: bytes, table: Table) -> None:
+    """A short row is a row of empty scores, unless it is the last and breaks off."""
+    if table.delimiter and table.rows and not data.endswith(b"\n"):
+        place, cells = table.rows[-1]
+        if not cells[-1] and not data.rstrip(b" ").endswith((table.delimiter.encode(), b'""')):
+            raise InputError(
+                "the file ends in the middle of this row. Export it again, or end the row.", place
+            )
+
+
+def _table_lines(table: Table, metrics: Collection[str]) -> Iterator[Line]:
+    named = [column for column in table.header if column]
+    if twice := next((column for column in named if named.count(column) > 1), None):
+        raise InputError(f"two columns are named `{twice}`. Keep one.", table.place)
+    for place, cells in table.rows:
+        # An unnamed first column is the row number that pandas and R write.
+        if any(cell.strip() and not column for column, cell in zip(table.header[1:], cells[1:], strict=True)):
+            raise InputError("this row has a cell in a column without a name. Name the column.", place)
+        row = {column: cell for column, cell in zip(table.header, cells, strict=True) if column}
+        yield _line(place, row, metrics)._replace(decimal_comma=table.delimiter == ";")
+
+
+def _line(place: Place, row: Any, metrics: Collection[str]) -> Line:
+    if not isinstance(row, dict):
+        raise InputError('each record must be an object, such as {"case": "a", "pass": true}.', place)
+    fields: dict[str, str] = {}
+    cells = {}
+    for column, value in row.items():
+        field = None if column in metrics else _FIELDS.get(_key(column))
+        if not field:
+            cells[PASS if _key(column) == PASS and column not in metrics else clean(column)] = value
+        elif field != "unused" and (text := _text(value)):
+            if field in fields and field not in (*CONTENT, "id"):
+                raise InputError(
+                    f"two columns give the `{field}`, one of them `{column}`. Rename one.", place
+                )
+            fields[field] = f"{fields[field]}\n{text}" if field in fields else text
+    if not any(_FIELDS.get(_key(column)) == "case" for column in row):
+        fields["case"] = fields.get("id", "")
+    return Line(place, fields, cells)
+
+
+def _text(value: Any) -> str:
+    if value in (None, [], {}):
+        return ""
+    written = as_written(value)
+    return fingerprint(plain(value)) if written is None else written.strip()
+
+
+def _setup_told(lines: list[Line]) -> list[Line]:
+    """A `prompt` or `task` that changes from case to case is input, and such a `seed` is no setup."""
+    several_cases = len({line.fields.get("case") for line in lines}) > 1
+    for name, few in (("prompt", 1), ("dataset", 2), ("seed", 1)):
+        pairs = {(line.fields.get("case"), line.fields.get(name)) for line in lines}
+        values = len({value for _, value in pairs})
+        seeds_repeats = name == "seed" and values > 1 and "repeat" in lines[0].fields
+        if seeds_repeats or (several_cases and values > max(few, len(pairs) / 2)):
+            lines = [line._replace(fields=_moved(line.fields, name)) for line in lines]
+    return lines
+
+
+def _moved(fields: Mapping[str, str], name: str) -> dict[str, str]:
+    rest = {key: text for key, text in fields.items() if key != name}
+    if name == "seed":
+        return rest
+    return rest | {"input": "\n".join(filter(None, [rest.get("input"), fields.get(name)]))}

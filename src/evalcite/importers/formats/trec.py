@@ -1,0 +1,137 @@
+"""A TREC run file, scored against its judgments as `trec_eval -c` scores it."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from evalcite.core.errors import InputError, Place, listing
+from evalcite.core.identity import digest
+from evalcite.importers.batch import Batch, Item, Measure
+from evalcite.importers.source import Source
+from evalcite.scoring.case import Case
+from evalcite.scoring.metric import Metric
+from evalcite.scoring.metrics import WITH_CUTOFF, built_in
+from evalcite.scoring.reading import Reading, Rules
+from evalcite.scoring.response import Response
+from evalcite.store.files import shown
+from evalcite.store.text import decode, refuse_conflict
+
+log = logging.getLogger(__name__)
+
+METRICS = ("map", "mrr", "precision@10", "recall@100", "ndcg@10")
+
+ByQuery = dict[str, dict[str, float]]
+"""For each query, its documents with their grades or their scores."""
+
+
+def read(source: Source) -> list[Batch]:
+    if not source.qrels:
+        raise InputError("a TREC run is scored against its judgments. Give them with --qrels FILE.")
+    metrics = {name: _metric(name) for name in source.metrics or METRICS}
+    judged, systems = _judgments(source, source.qrels), _systems(source)
+    qrels, least = digest(judged), source.min_grade or 1
+    measures = {
+        name: Measure(
+            {"from": "trec", "qrels": qrels} | ({"min_grade": least} if _least(name, least) > 1 else {})
+        )
+        for name in metrics
+    }
+    batches = []
+    for tag, ranked in sorted(systems.items()):
+        _check_queries(ranked, judged, source.name)
+        items = [_item(query, grades, ranked.get(query), metrics, least) for query, grades in judged.items()]
+        # A tag names a submission and not a model, so it serves only to tell several apart.
+        model = tag if len(systems) > 1 else None
+        batches.append(Batch(items, measures, model, conditions={"min_grade": least} if least > 1 else {}))
+    return batches
+
+
+def _metric(name: str) -> Metric:
+    if (name in METRICS or name.partition("@")[0] in WITH_CUTOFF) and (metric := built_in(name, Rules())):
+        return metric
+    raise InputError(
+        f"`{name}` is not a ranking metric. Choose from: map, mrr, precision@K, recall@K, ndcg@K."
+    )
+
+
+def _least(metric: str, grade: int) -> int:
+    """nDCG weighs every grade, whichever counts as relevant."""
+    return 1 if metric.startswith("ndcg") else grade
+
+
+def _item(
+    query: str,
+    grades: Mapping[str, float],
+    found: Mapping[str, float] | None,
+    metrics: Mapping[str, Metric],
+    least: int,
+) -> Item:
+    ranking = [
+        document for document, _ in sorted((found or {}).items(), key=lambda hit: hit[::-1], reverse=True)
+    ]
+    reading, scores = Reading(Response(retrieved=ranking), "answer", (), ""), {}
+    for name, metric in metrics.items():
+        gold = {document: grade for document, grade in grades.items() if grade >= _least(name, least)}
+        scores[name] = metric.score(Case(query, "", gold=gold), reading) if gold else 0.0
+    return Item(query, scores, failed="" if found else "no results", content=digest(grades))
+
+
+def _judgments(source: Source, path: Path) -> ByQuery:
+    judged: ByQuery = {}
+    for place, fields in _lines(source.read(path), shown(path)):
+        if not judged and fields[-1].lower() in ("score", "relevance", "rel"):
+            continue
+        if len(fields) not in (3, 4):
+            raise InputError(
+                "a judgment is `QUERY 0 DOCUMENT GRADE`. Check the file given as --qrels.", place
+            )
+        grade = _number(fields[-1], "grade", place)
+        if judged.setdefault(fields[0], {}).setdefault(fields[-2], grade) != grade:
+            raise InputError(f"{fields[-2]} has two grades for query {fields[0]}. Keep one.", place)
+    return judged
+
+
+def _systems(source: Source) -> dict[str, ByQuery]:
+    systems: dict[str, ByQuery] = {}
+    data = source.read()
+    for place, fields in _lines(data, source.name):
+        if len(fields) < 6:
+            raise InputError("a result is `QUERY Q0 DOCUMENT RANK SCORE TAG`. Was the file cut short?", place)
+        query, _, document, _, score, tag = fields[:6]
+        if tag not in systems and data.endswith(tag.encode()) and any(t.startswith(tag) for t in systems):
+            raise InputError("the file ends in the middle of this line. Write it again.", place)
+        ranked = systems.setdefault(tag, {}).setdefault(query, {})
+        if document in ranked:
+            raise InputError(f"{document} is retrieved twice for query {query}. Keep one.", place)
+        ranked[document] = _number(score, "score", place)
+    return systems
+
+
+def _lines(data: bytes, name: str) -> Iterator[tuple[Place, list[str]]]:
+    text = decode(data, name).rstrip("\x1a")
+    refuse_conflict(text, name)
+    for number, line in enumerate(text.split("\n"), 1):
+        if (fields := line.split()) and not fields[0].startswith("#"):
+            yield Place(name, number), fields
+
+
+def _number(text: str, what: str, place: Place) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if math.isnan(number) or (what == "grade" and math.isinf(number)):
+        raise InputError(f"the {what} `{text}` is not a number. Write it like 1 or 0.5.", place)
+    return number
+
+
+def _check_queries(ranked: ByQuery, judged: ByQuery, name: str) -> None:
+    if not ranked.keys() & judged.keys():
+        ids = f"it has {listing(ranked, 3)}, and the judgments have {listing(judged, 3) or 'none'}"
+        raise InputError(f"none of its queries is judged: {ids}. Check --qrels.", name)
+    if unjudged := sorted(ranked.keys() - judged.keys()):
+        log.warning("%s: left out, as they are not judged: queries %s.", name, listing(unjudged))
+    if absent := sorted(judged.keys() - ranked.keys()):
+        message = "%s: judged queries with no results score 0, as with `trec_eval -c`: %s."
+        log.warning(message, name, listing(absent))

@@ -1,0 +1,132 @@
+"""Import a source: read it, settle each run's provenance, and publish the runs."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from evalcite.core import labels
+from evalcite.core.errors import InputError, listing, suggestion
+from evalcite.core.run import Run
+from evalcite.importers import formats, names
+from evalcite.importers.batch import Batch, Measure
+from evalcite.importers.build import build_run
+from evalcite.importers.cases import on_cases_of
+from evalcite.importers.headlines import reconcile
+from evalcite.importers.provenance import settle
+from evalcite.importers.publishing import current, publish_imports
+from evalcite.importers.source import Source
+from evalcite.runs.sides import Side
+from evalcite.store.tree import WorkTree
+
+log = logging.getLogger(__name__)
+
+_LONGEST_TRACK = 60
+
+
+@dataclass(frozen=True)
+class Request:
+    format: str
+    source: Source
+    track: str
+    kind: str | None = None
+    flags: Mapping[str, str | None] = field(default_factory=dict)
+    """The model, prompt, dataset and seed, as the user gave them."""
+    partial: bool = False
+    cases_of: Side | None = None
+
+
+def import_runs(tree: WorkTree, request: Request) -> list[Run]:
+    """Nothing is written until every run has been built."""
+    labels.track_name(request.track)
+    if not (batches := formats.reader(request.format)(request.source)):
+        raise InputError("it lists no results. Check that the run tested something.", request.source.name)
+    _check_metrics(batches, request.source)
+    varied = _varied(batches)
+    for name in varied:
+        if request.flags.get(name):
+            log.warning("--%s is not used: the file has several, and each track keeps its own.", name)
+    request = replace(
+        request, flags={name: text for name, text in request.flags.items() if name not in varied}
+    )
+    tracks = _track_names(request.track, batches, varied)
+    runs = [_run(tree, request, batch, track) for batch, track in zip(batches, tracks, strict=True)]
+    return publish_imports(tree, runs)
+
+
+def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
+    source = request.source
+    if (gap := batch.gap) and not request.partial:
+        count = f"{gap.found:,} of {gap.expected:,} results" if gap.expected else f"{gap.found:,} results"
+        raise InputError(
+            f"this is not the whole run: it holds {count}{gap.why and f' ({gap.why})'}. "
+            "Import the complete output, or give --partial for a run that is labelled so.",
+            source.name,
+        )
+    provenance = settle(batch, request.flags)
+    origin = {"format": request.format, **source.described(), "track": request.track}
+    earlier = current(tree, track)
+    if not batch.time and earlier and earlier.record.origin.get("sha256") == origin["sha256"]:
+        batch = replace(batch, time=earlier.record.time)
+    batch = replace(batch, metrics=_declared(batch, source))
+    if (side := request.cases_of) and (side.track or track) in side.results:
+        batch = on_cases_of(batch, side.run(side.track or track))
+    elif side:
+        log.warning("%s has no track `%s`, so all of the cases are imported.", side.name, track)
+    run = build_run(
+        batch, provenance, track, origin, kind=labels.label(request.kind or request.track, "kind")
+    )
+    if tasks := batch.conditions.get("tasks"):
+        log.warning(
+            "%s: the overall figures pool the cases of %d task(s). Quote a task by its stratum.", track, tasks
+        )
+    if earlier:
+        _warn_of_other_cases(earlier, run)
+    if differing := reconcile(batch, run):
+        return Run(replace(run.record, origin={**run.record.origin, "source_figures": differing}), run.rows)
+    return run
+
+
+def _check_metrics(batches: Sequence[Batch], source: Source) -> None:
+    known = dict.fromkeys(metric for batch in batches for metric in batch.metrics)
+    for name in (*source.metrics, *source.ranges, *source.lower):
+        if known and name not in known:
+            raise InputError(f"there is no metric `{name}`. {suggestion(name, known)}", source.name)
+
+
+def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
+    """The metrics that the user chose, in that order and on the scales that they declared."""
+    measures = {}
+    for name in source.metrics or batch.metrics:
+        if measure := batch.metrics.get(name):
+            scale = replace(measure.scale, range=source.ranges.get(name, measure.scale.range))
+            scale = replace(scale, better="lower") if name in source.lower else scale
+            measures[labels.label(name, "metric")] = replace(measure, scale=scale)
+    return measures
+
+
+def _varied(batches: Sequence[Batch]) -> list[str]:
+    return [name for name in ("model", "prompt", "seed") if len({getattr(b, name) for b in batches}) > 1]
+
+
+def _track_names(track: str, batches: Sequence[Batch], varied: Sequence[str]) -> list[str]:
+    """The track, followed by whatever tells its batches apart."""
+    wanted = []
+    for batch in batches:
+        parts = {"model": batch.model, "prompt": batch.prompt and batch.prompt.label, "seed": batch.seed}
+        words = [names.slug(str(parts[name])) for name in varied if parts[name] is not None]
+        wanted.append("-".join([track, *filter(None, words)]))
+    if len(batches) == 1:
+        return wanted
+    return names.distinct((name[:_LONGEST_TRACK].rstrip("-") for name in wanted), "{}-{}".format)
+
+
+def _warn_of_other_cases(earlier: Run, run: Run) -> None:
+    before, after = ({row.case for row in its.rows if row.scores or row.error} for its in (earlier, run))
+    changes = {"no longer scored": sorted(before - after), "newly scored": sorted(after - before)}
+    if before != after and before & after:
+        log.warning(
+            "%s cannot be compared with the run that it replaces (%s). "
+            "To import on the cases of an earlier run, give --cases-of HEAD.",
+            run.record.labels.track,
+            "; ".join(f"{what}: {listing(cases, 3)}" for what, cases in changes.items() if cases),
+        )

@@ -1,0 +1,60 @@
+"""Publish imported runs, all or none, and never over results of another origin."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from evalcite.core.errors import InputError, listing
+from evalcite.core.run import Run
+from evalcite.params.read import read_params
+from evalcite.runs import stored
+from evalcite.runs.publish import publish_all
+from evalcite.store import files
+from evalcite.store.layout import PARAMS, RESULTS, results_of
+from evalcite.store.tree import WorkTree
+
+log = logging.getLogger(__name__)
+
+
+def publish_imports(tree: WorkTree, runs: Sequence[Run]) -> list[Run]:
+    tracks = sorted(run.record.labels.track for run in runs)
+    native = {name.casefold() for name in read_params(tree).tracks}
+    if taken := [track for track in tracks if track.casefold() in native]:
+        raise InputError(f"`{taken[0]}` is a track of {PARAMS}, which evalcite runs. Give another --track.")
+    with ExitStack() as locks:
+        for track in tracks:
+            busy = f"another evalcite is writing `{track}`. Wait for it to finish."
+            locks.enter_context(files.exclusive(tree.root, track, busy))
+            _check_folder(tree, track)
+        published = publish_all(tree, runs)
+    _warn_of_leftovers(tree, runs)
+    return published
+
+
+def current(tree: WorkTree, track: str) -> Run | None:
+    found = stored.read(tree, results_of(track))
+    return found.run if found else None
+
+
+def _check_folder(tree: WorkTree, track: str) -> None:
+    folder = results_of(track)
+    if (run := current(tree, track)) and "target" in run.record.origin:
+        raise InputError("this run was not imported. Give another --track, or remove the folder.", folder)
+    present = {name: data for name in stored.FILES if (data := tree.read(f"{folder}/{name}"))}
+    marks = {stored.RECORD: b'"recipe"', stored.SCORES: b"error,failed,case_hash"}
+    if present and not any(mark in present.get(name, b"") for name, mark in marks.items()):
+        message = f"evalcite did not write {listing(present)} here, and will not overwrite your own files."
+        raise InputError(f"{message} Give another --track.", folder)
+
+
+def _warn_of_leftovers(tree: WorkTree, runs: Sequence[Run]) -> None:
+    """A model or prompt that has left the file would otherwise pass for a current result."""
+    written, record = {run.record.labels.track for run in runs}, runs[0].record
+    if not (family := record.origin.get("track")):
+        return
+    names = {path.split("/")[1] for path in tree.files(RESULTS) if path.endswith(f"/{stored.RECORD}")}
+    others = (current(tree, name) for name in sorted(names - written) if name.startswith(family))
+    if left := [
+        run.record.labels.track for run in others if run and run.record.origin.get("track") == family
+    ]:
+        log.warning("left from an earlier import, and not in this file: %s.", listing(map(results_of, left)))

@@ -1,0 +1,43 @@
+"""Read a score as the person or tool that wrote it meant it."""
+
+import re
+import unicodedata
+from typing import Any, Literal
+
+from evalcite.core.errors import InputError
+
+Mark = Literal["skipped", "error"]
+
+_SPELLINGS: dict[float | Mark | None, str] = {
+    1.0: "true pass passed yes y ok success correct 通过 通過 成功 正确 正確 是 真 对 合格 √ ✓ ✔ ✅",
+    0.0: "false fail failed failure no n incorrect wrong 不通过 未通过 不通過 未通過 失败 失敗 错误 錯誤 "
+    "否 假 错 不合格 不正确 × ✗ ✘ ❌",
+    "skipped": "skip skipped 跳过 跳過",
+    "error": "error errored timeout 出错 报错 异常 超时",
+    None: "nan -nan inf -inf infinity -infinity null none na n/a #n/a <na> - – —",
+}
+_WORDS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '’])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
+
+
+def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> float | Mark | None:
+    """None is a missing score. `whole` is what 100% stands for."""
+    if value is None or isinstance(value, float):
+        return value
+    if not isinstance(value, str | int):
+        raise InputError("a list or a mapping is not a score.")
+    text = unicodedata.normalize("NFKC", str(value)).strip().casefold().replace("−", "-").rstrip("\ufe0f")
+    if not text or text in _WORDS:
+        return _WORDS.get(text)
+    digits = text.removesuffix("%").strip().removeprefix("'")
+    if _EITHER_WAY.fullmatch(digits) and not decimal_comma:
+        raise InputError(
+            f"`{text}` may be {digits.replace(',', '')} or {digits.replace(',', '.')}. Write one."
+        )
+    if not _PLAIN.fullmatch(digits.replace(",", ".")) and (grouped := _GROUPED.fullmatch(digits)):
+        digits = digits.replace(grouped["mark"], "")
+    if not _PLAIN.fullmatch(digits := digits.replace(",", ".")):
+        raise InputError(f"`{str(value).strip()[:40]}` is not a score. Write a number, PASS or FAIL.")
+    return float(digits) * whole / 100 if text.endswith("%") else float(digits)

@@ -1,0 +1,73 @@
+"""Join the batches of one model's tasks into one, with a stratum for each task."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.core.identity import canonical, digest
+from evalcite.importers.batch import Batch, Gap, Measure, Prompt
+
+
+def join(tasks: Mapping[str, Batch]) -> Batch:
+    """A setting that the tasks do not share is kept task by task."""
+    tasks = dict(sorted(tasks.items()))
+    batches = list(tasks.values())
+    if len(batches) == 1:
+        return batches[0]
+    metrics = dict.fromkeys(metric for batch in batches for metric in batch.metrics)
+    seeds = {batch.seed for batch in batches}
+    params = _shared({task: batch.params for task, batch in tasks.items()})
+    conditions = {name: value for batch in batches for name, value in batch.conditions.items()}
+    return Batch(
+        items=[
+            replace(item, case=f"{task}/{item.case}", stratum="/".join(filter(None, [task, item.stratum])))
+            for task, batch in tasks.items()
+            for item in batch.items
+        ],
+        metrics={metric: _measure(metric, tasks) for metric in metrics},
+        model=batches[0].model,
+        prompt=_prompt({task: batch.prompt for task, batch in tasks.items() if batch.prompt}),
+        dataset="+".join(tasks) if len(tasks) == 2 else f"{next(iter(tasks))}+{len(tasks) - 1}-more",
+        seed=batches[0].seed if len(seeds) == 1 else None,
+        time=min((batch.time for batch in batches if batch.time), default=None),
+        served_model=tuple(served for batch in batches for served in batch.served_model),
+        sampling=_shared({task: batch.sampling for task, batch in tasks.items()}),
+        params=params if len(seeds) == 1 else {**params, "seeds": {t: b.seed for t, b in tasks.items()}},
+        headlines=[
+            headline._replace(stratum="/".join(filter(None, [task, headline.stratum])))
+            for task, batch in tasks.items()
+            for headline in batch.headlines
+        ],
+        gap=_gap(batches),
+        conditions=conditions | {"tasks": sum(bool(batch.items) for batch in batches)},
+    )
+
+
+def _shared(by_task: Mapping[str, Mapping[str, Any]]) -> Mapping[str, Any]:
+    is_shared = len({canonical(value) for value in by_task.values()}) == 1
+    return next(iter(by_task.values())) if is_shared else by_task
+
+
+def _measure(metric: str, tasks: Mapping[str, Batch]) -> Measure:
+    measures = {task: batch.metrics[metric] for task, batch in tasks.items() if metric in batch.metrics}
+    scales = {measure.scale for measure in measures.values()}
+    if len(scales) > 1:
+        raise InputError(f"the tasks disagree on whether more `{metric}` is better. Import them one by one.")
+    return Measure(_shared({task: measure.definition for task, measure in measures.items()}), scales.pop())
+
+
+def _prompt(prompts: Mapping[str, Prompt]) -> Prompt | None:
+    if len(set(prompts.values())) <= 1:
+        return next(iter(prompts.values()), None)
+    labels = {prompt.label for prompt in prompts.values()}
+    hashes = {task: prompt.hash for task, prompt in prompts.items()}
+    return Prompt(labels.pop() if len(labels) == 1 else "per-task", digest(hashes))
+
+
+def _gap(batches: list[Batch]) -> Gap | None:
+    if not (gaps := [batch.gap for batch in batches if batch.gap]):
+        return None
+    whole = sum(len(batch.items) for batch in batches if not batch.gap)
+    expected = whole + sum(gap.expected or 0 for gap in gaps) if all(gap.expected for gap in gaps) else None
+    return Gap(whole + sum(gap.found for gap in gaps), expected, next((g.why for g in gaps if g.why), ""))

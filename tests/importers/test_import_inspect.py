@@ -1,0 +1,153 @@
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from support.imports import (
+    differs,
+    eval_members,
+    figure,
+    import_text,
+    inspect_log,
+    run_import,
+    shown,
+    zstd_zip,
+)
+
+OWN = {"model": None, "prompt": None, "dataset": None, "seed": None}
+GRADES = [["C", "C"], ["P", "N"], [None, "C"], ["I", 0.5]]
+PYTHON = os.environ.get("EVALCITE_INSPECT_PYTHON") or (find_spec("inspect_ai") and sys.executable)
+
+
+def inspect(repo, log, *options, **keywords):
+    return import_text(repo, "inspect", log, *options, **OWN | keywords)
+
+
+def deflated(members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return saved.getvalue()
+
+
+@pytest.mark.skipif(not PYTHON, reason="Inspect is not installed, and EVALCITE_INSPECT_PYTHON is not set")
+def test_what_inspect_writes(repo, tmp_path):
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    script = Path(__file__).with_name("inspect_producer.py")
+    subprocess.run([PYTHON, "-P", script, tmp_path], cwd=tmp_path, env=environment, check=True)
+    for folder in ("eval", "json"):
+        repo.commit()
+        result = run_import(repo, "inspect", tmp_path / folder, **OWN)
+        assert figure(result, "match") == figure(result, "style.short") == (0.375, 4, 1)
+        assert "match: the source gives 0.5, and its items give 0.375" in result.err
+        recipe = shown(result)["recipe"]
+        assert (recipe["seed"], recipe["repeats"], recipe["served_model"]) == (7, 2, "served-0101")
+    assert differs(repo) == []
+
+
+def test_epochs_are_repeats_and_errors_stay_in_the_denominator(repo):
+    result = inspect(repo, inspect_log(GRADES, headline=0.625))
+    assert figure(result, "match") == (0.5, 4, 1)
+    assert "gives 0.625, and its items give 0.5 (-0.125, n = 4): cases with an error (1)" in result.err
+    track = shown(result)
+    assert track["origin"]["source_figures"][0]["value"] == 0.625
+    assert track["run"].startswith("20260101-2304-")
+    assert (track["recipe"]["served_model"], track["recipe"]["sampling"]) == (
+        "acme/small-0101",
+        {"temperature": 0.5},
+    )
+    assert track["origin"]["declared"] == ["model", "seed"]
+
+
+def test_a_reducer_other_than_the_mean_is_named(repo):
+    log = inspect_log([["C", "I"]], headline=1)
+    log["results"]["scores"][0]["reducer"] = "max"
+    assert "reduces epochs by `max`" in inspect(repo, log).err
+
+
+def test_json_deflate_and_zstd_give_one_run(repo):
+    log = inspect_log(GRADES)
+    forms = (log, deflated(eval_members(log)), zstd_zip(eval_members(log)))
+    assert len({shown(inspect(repo, form))["run"] for form in forms}) == 1
+
+
+def test_a_mapping_gives_a_metric_for_each_key_and_nan_is_an_error(repo):
+    result = inspect(repo, inspect_log([[{"a": "C", "b": 0.5}], [float("nan")]]))
+    assert (figure(result, "match.a"), figure(result, "match.b")) == ((0.5, 2, 1), (0.25, 2, 1))
+
+
+@pytest.mark.parametrize(
+    ("changes", "field"),
+    [
+        ({"system": "Be kind."}, "prompt"),
+        ({"options": {"numeric": True}}, "scoring"),
+        ({"task": "renamed"}, None),
+    ],
+)
+def test_identity_is_the_logs_content(repo, changes, field):
+    inspect(repo, inspect_log(GRADES), prompt="v1")
+    repo.commit()
+    inspect(repo, inspect_log(GRADES, **changes), prompt="v1")
+    assert differs(repo) == ([field] if field else [])
+
+
+def test_a_model_that_grades_itself_is_part_of_the_ruler(repo):
+    for model in ("a", "b"):
+        repo.commit()
+        inspect(repo, json.dumps(inspect_log(GRADES, model=model)).replace('"match"', '"model_graded_qa"'))
+    assert differs(repo, "--vary", "model") == ["scoring"]
+
+
+def test_secrets_reach_no_stored_file(repo):
+    log = inspect_log(GRADES)
+    log["eval"]["model_args"] = {"api_key": "sk-private", "hf_token": "sk-private", "revision": "r2"}
+    log["plan"]["config"] |= {"max_tokens": 9, "extra_headers": {"X-Key": "sk-private"}}
+    recipe = shown(inspect(repo, log))["recipe"]
+    assert (recipe["params"], recipe["sampling"]["max_tokens"]) == ({"model_args": {"revision": "r2"}}, 9)
+    assert "sk-private" not in repo.read("results/t/run.json")
+
+
+def test_a_folder_gives_a_track_for_each_model_and_a_stratum_for_each_task(repo):
+    for model in "ab":
+        for task in "xy":
+            repo.write(f"logs/{model}{task}.json", json.dumps(inspect_log(GRADES, model=model, task=task)))
+    result = run_import(repo, "inspect", "logs", **OWN)
+    assert (figure(result, "match", "t-a"), list(shown(result, "t-b")["strata"])) == ((0.5, 8, 2), ["x", "y"])
+    repo.write("logs/again.json", repo.read("logs/ax.json"))
+    assert "Import one of them" in run_import(repo, "inspect", "logs", code=2, **OWN).err
+
+
+def test_a_cancelled_run_is_partial(repo):
+    log = inspect_log(GRADES) | {"status": "cancelled"}
+    del log["samples"][6:]
+    assert "6 of 8 results (the log's status is `cancelled`)" in inspect(repo, log, code=2).err
+    inspect(repo, log, "--partial")
+    assert "partial = 6/8" in repo.cli("show").text
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda log: json.dumps(log)[:-40], "not valid JSON"),
+        (lambda log: zstd_zip(eval_members(log))[:-40], "damaged or cut short"),
+        (lambda log: zstd_zip(eval_members(log), declared_size=20), "damaged or cut short"),
+        (lambda log: zstd_zip(eval_members(log), declared_size=4_000_000_000), "too large"),
+        (lambda log: zstd_zip({"header.json": b" " * 60_000_000}), "too large"),
+        (lambda log: deflated({"other.txt": "x"}), "not an Inspect log"),
+        (lambda log: {"results": []}, "not an Inspect log"),
+        (lambda log: log | {"samples": None}, "has no samples"),
+        (lambda log: log | {"samples": [{"id": 1}]}, "has no scores"),
+        (lambda log: log | {"version": 3}, "newer Inspect"),
+        (lambda log: inspect_log([["excellent"]]), "sample 1, `match`: `excellent` is not a score"),
+    ],
+)
+def test_a_faulty_log_is_refused_and_writes_nothing(repo, damage, message):
+    assert message in inspect(repo, damage(inspect_log(GRADES)), code=2).err
+    assert not (repo.path / "results").exists()
