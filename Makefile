@@ -1,9 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LIVE := .venv-live/bin
 
 export DVC_NO_ANALYTICS := 1
+export HF_HUB_DISABLE_TELEMETRY := 1
+export HF_HUB_DISABLE_UPDATE_CHECK := 1
 
-.PHONY: repro test lint
+.PHONY: repro test lint probe runtime test-live
 
 repro: .venv/example
 	$(BIN)/evalcite run
@@ -17,8 +20,17 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Each extra leaves a marker, so that it is installed again only when the pins change.
-.venv/example .venv/dev: .venv/%: pyproject.toml constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$*]'
+probe: .venv-live/probe
+	$(LIVE)/evalcite run probe
+
+runtime: .venv-live/runtime
+	$(LIVE)/python examples/with_model.py $(LIVE)/evalcite run runtime
+
+test-live: .venv/dev .venv-live/runtime
+	$(LIVE)/python examples/with_model.py $(BIN)/pytest -m live tests/live
+
+# Each extra leaves a marker in its environment, so that it is installed again only when the pins change.
+.venv/example .venv/dev .venv-live/probe .venv-live/runtime: pyproject.toml constraints.txt
+	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --constraint constraints.txt --editable '.[$(@F)]'
 	touch $@
