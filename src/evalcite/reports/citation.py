@@ -56,14 +56,13 @@ def cite_figure(
     percent: bool = False,
 ) -> Citation:
     """A metric over the whole run, a stratum, the cases that passed `given`, or one case."""
-    figure = Subject(metric, stratum, given, case).figure(run)
-    scale = run.record.metrics[metric]
+    subject = Subject(metric, stratum, given, case)
+    figure, scale = subject.figure(run), run.record.metrics[metric]
     value = _percent(figure.value, metric, scale) if percent else figures.value(figure, scale)
     if case and figure.passed is not None and scale.better == "higher" and not percent:
         value = (words.PASSES if figure.passed else words.FAILS)()
-    scope = [*_named("", stratum), *(["given", given] if given else []), *_named("case", case)]
     text = figures.footnote_text(run, metric, figure, stratum=stratum, given=given, case=case)
-    return Citation(value, figures.footnote_label(run, metric, *scope), text, run.tag, (run,))
+    return Citation(value, figure_label(run, subject), text, run.tag, (run,))
 
 
 def cite_change(
@@ -99,6 +98,12 @@ def cite_claim(claim: "Claim") -> Citation:
     link = claim.source if _PLAIN_ADDRESS.fullmatch(claim.source) and claim.source.isprintable() else ""
     tag = f"[claim={claim.name}·id={claim.id}]"
     return Citation(claim.value, f"claim-{claim.name}-{claim.id}".replace(".", "-"), text, tag, link=link)
+
+
+def figure_label(run: Run, subject: Subject) -> str:
+    given = ["given", subject.given] if subject.given else []
+    scope = [*_named("", subject.stratum), *given, *_named("case", subject.case)]
+    return figures.footnote_label(run, subject.metric, *scope)
 
 
 def silence(code: str, reason: str, *, whole_file: bool = False) -> str:

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from evalcite.core.run import Run
 from evalcite.runs import stored
 from evalcite.runs.stored import Stored
 from evalcite.store.git import Git
@@ -51,41 +52,59 @@ def published(git: Git, commit: str) -> list[Sighting]:
 class RunIndex:
     """Every run in the workspace and on any ref. History is read once, and only if it is needed."""
 
-    def __init__(self, tree: WorkTree) -> None:
-        self._tree = tree
+    def __init__(self, tree: WorkTree, *, at: str | None = None, under: str = RESULTS) -> None:
+        """With `at`, that commit's history takes the place of the workspace."""
+        self._tree, self._at, self._under = tree, at, under
 
     def find(self, run_id: str) -> Stored | None:
         """The run with this id, or failing that with its digest. A sound copy wins over an altered one."""
-        digest, altered = run_id[-8:], None
-        for exact in (True, False):
-            for index in ("_in_workspace", "_in_history"):
-                for claimed, sighting in getattr(self, index).get(digest, ()):
-                    if (claimed == run_id) == exact:
-                        [found] = load(self._tree, [sighting])
-                        if found.run:
-                            return found
-                        altered = altered or found
-        return altered
+        return self.find_all([run_id]).get(run_id)
+
+    def find_all(self, run_ids: Iterable[str]) -> dict[str, Stored]:
+        """The same for many ids, which share their git processes. An unknown id is left out."""
+        found: dict[str, Stored] = {}
+        pending = {run_id: self._candidates(run_id) for run_id in run_ids}
+        while pending:
+            tried = {run_id: at for run_id, candidates in pending.items() if (at := next(candidates, None))}
+            for run_id, copy in zip(tried, load(self._tree, list(tried.values())), strict=True):
+                if copy.run or run_id not in found:
+                    found[run_id] = copy
+            pending = {run_id: pending[run_id] for run_id in tried if not found[run_id].run}
+        return found
+
+    def copies(self, run: Run) -> list[Run]:
+        """Every sound record of the run's digest. They differ in their stamps, times and labels."""
+        loaded = load(self._tree, [sighting for _, sighting in self.sightings(run.id)])
+        return [copy.run for copy in loaded if copy.run and copy.run.digest == run.digest]
 
     def sightings(self, run_id: str) -> list[tuple[str, Sighting]]:
         """Where records with this digest stand, each with the id that it gives itself, newest first."""
         return [*self._in_workspace.get(run_id[-8:], ()), *self._in_history.get(run_id[-8:], ())]
 
+    def _candidates(self, run_id: str) -> Iterator[Sighting]:
+        yield from (at for claimed, at in self._in_workspace.get(run_id[-8:], ()) if claimed == run_id)
+        yield from (at for claimed, at in self._in_history.get(run_id[-8:], ()) if claimed == run_id)
+        yield from (at for claimed, at in self.sightings(run_id) if claimed != run_id)
+
     @cached_property
     def _in_workspace(self) -> dict[str, list[tuple[str, Sighting]]]:
-        paths = [path for path in self._tree.files(RESULTS) if path.endswith(f"/{stored.RECORD}")]
+        paths = [] if self._at else filter(_is_record, self._tree.files(self._under))
         return _by_digest((None, path, self._tree.read(path)) for path in paths)
 
     @cached_property
     def _in_history(self) -> dict[str, list[tuple[str, Sighting]]]:
         if not (git := self._tree.git):
             return {}
-        changes = git.changes(RESULTS, "--all", "--full-history")
-        records = [change for change in changes if change.oid and change.path.endswith(f"/{stored.RECORD}")]
+        changes = git.changes(self._under, "--all", "--full-history", *filter(None, [self._at]))
+        records = [change for change in changes if change.oid and _is_record(change.path)]
         blobs = git.blobs([change.oid or "" for change in records])
         return _by_digest(
             (change.commit, change.path, blob) for change, blob in zip(records, blobs, strict=True)
         )
+
+
+def _is_record(path: str) -> bool:
+    return path.endswith(f"/{stored.RECORD}")
 
 
 def _by_digest(

@@ -25,7 +25,7 @@ VERDICTS = {
     "lower": Phrase("lower", "较低"),
 }
 
-# The audit reads footnotes back (reports/footnotes.py), and must go on reading every wording ever used.
+# The audit reads footnotes back (reports/evidence), and must go on reading every wording ever used.
 _FOOTNOTE = Phrase(
     "{scope}, {metric} = {value} ({details}), {date}", "{scope}，{metric} = {value}（{details}），{date}"
 )

@@ -1,0 +1,58 @@
+"""`evalcite audit`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.core.errors import CheckError
+from evalcite.store.git import Git
+
+
+class Format(StrEnum):
+    text = "text"
+    github = "github"
+
+
+def command(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Markdown files, or folders of them.")
+    ],
+    at: Annotated[
+        str | None, typer.Option(metavar="REV", help="Audit the documents as they stood at this revision.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Regenerate edited footnotes. Your numbers and words stay.")
+    ] = False,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Also run each cited run again. This runs the repository's code.")
+    ] = False,
+    format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Check the numbers in documents against the runs that they cite.
+
+    The exit code is 1 on an error, and with --strict on a warning.
+
+    Example: evalcite audit README.md docs --strict
+    """
+    from evalcite.render import audit as view
+    from evalcite.reports.audit import audit
+
+    found = audit(workspace(), paths, at=at, strict=strict, fix=fix, replay=replay, lang=lang)
+    if found.findings and not json:
+        lines = view.as_annotations(found, _folder()) if format_ == Format.github else view.as_lines(found)
+        output.write("\n".join(lines))
+    output.present(view, found, json=json, lang=lang)
+    if not found.passed:
+        raise typer.Exit(CheckError.exit_code)
+
+
+def _folder() -> str:
+    git = Git.find(Path.cwd())
+    return git.prefix if git else ""

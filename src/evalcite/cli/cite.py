@@ -1,0 +1,66 @@
+"""`evalcite cite`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
+from evalcite.store import jsonio
+from evalcite.store.tree import WORKSPACE
+from evalcite.wording.escape import one_line
+
+
+def command(
+    track: Annotated[str | None, typer.Argument(metavar="[TRACK]", help="The track to cite.")] = None,
+    metric: Annotated[str | None, typer.Argument(metavar="[METRIC]", help="Its metric.")] = None,
+    at: Annotated[str, typer.Option(metavar="SIDE", help=SIDE_HELP)] = WORKSPACE,
+    stratum: Annotated[str | None, typer.Option(metavar="NAME", help="Only this stratum.")] = None,
+    given: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Only the cases that passed this metric.")
+    ] = None,
+    case: Annotated[str | None, typer.Option(metavar="ID", help="One case's result.")] = None,
+    base: Annotated[str | None, typer.Option(metavar="SIDE", help="The difference from this side.")] = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="With --base: the effect of this setup field.")
+    ] = None,
+    percent: Annotated[
+        bool, typer.Option("--percent", help="A percentage, or a difference in points.")
+    ] = False,
+    claim: Annotated[str | None, typer.Option(metavar="NAME", help="A claim from the ledger.")] = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Add the footnote to this document.")
+    ] = None,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Print a value with its marker and footnote, to paste into Markdown.
+
+    The cited run is copied to results/_cited/, so that the citation outlives its branch. A stale or altered
+    result is refused, with exit code 3.
+
+    Example: evalcite cite offline recall@5 --percent --into report.md
+    """
+    from evalcite.reports.cite import cite
+
+    cited = cite(
+        workspace(),
+        track,
+        metric,
+        at=at,
+        stratum=stratum,
+        given=given,
+        case=case,
+        base=base,
+        vary=vary or (),
+        percent=percent,
+        claim=claim,
+        into=into,
+        lang=lang,
+    )
+    quoted = one_line(cited.value) + cited.marker
+    if json:
+        output.write(jsonio.pretty(asdict(cited)).rstrip())
+    else:
+        output.write(quoted if into else f"{quoted}\n\n{cited.footnote}")

@@ -1,0 +1,1 @@
+"""Find what a footnote refers to, and check the footnote against it."""

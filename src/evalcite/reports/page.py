@@ -1,0 +1,116 @@
+"""A document with its citations traced, which is all that an audit rule sees."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from evalcite.core.errors import EvalciteError
+from evalcite.core.run import Run
+from evalcite.reports.evidence.backing import Backing
+from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.sources import Difference, Measured
+from evalcite.reports.prose import comparisons, quotes
+from evalcite.reports.prose.comparisons import Comparison
+from evalcite.reports.prose.document import Document, Sentence
+from evalcite.reports.prose.quantities import quantities
+from evalcite.reports.prose.quotes import Quote, Statement
+
+if TYPE_CHECKING:
+    from evalcite.reports.replay import Replay
+
+_SMALL_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty",
+    "一 两 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十",
+)
+
+
+class Flaw(NamedTuple):
+    """What a rule reports. The table of rules adds its code and severity."""
+
+    line: int
+    message: str
+    sentence: Sentence | None = None
+
+
+def flaw(quote: Quote, message: str) -> Flaw:
+    return Flaw(quote.line, message, quote.sentence)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    document: Document
+    backings: Sequence[Backing]
+    project: Project
+    """The project nearest to the document."""
+    day: date
+    """Today, or the day of the audited revision."""
+    replay: "Callable[[Project, Run], Replay | EvalciteError] | None" = None
+    """Gives a run's Replay, or the error that prevented one. None unless replays were asked for."""
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        traced = {backing.definition: backing for backing in self.backings}
+        # As on GitHub, the first of two definitions holds.
+        by_label = {its.label.casefold(): traced.get(its) for its in reversed(self.document.definitions)}
+        return [quotes.read(sentence, by_label) for sentence in self.document.sentences]
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        return [quote for statement in self.statements for quote in statement.quotes]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        passages = groupby(self.statements, key=lambda statement: statement.sentence.passage)
+        found = [its for _, passage in passages for its in comparisons.in_passage(list(passage))]
+        found += [its for row in self._rows.values() for its in comparisons.in_row(row)]
+        differences = [quote.source for quote in self.quotes if isinstance(quote.source, Difference)]
+        return comparisons.declared(found, differences)
+
+    def measured(self) -> Iterator[tuple[Statement, Quote, Measured, Project]]:
+        """Each citation of a run. A difference gives its head."""
+        for statement in self.statements:
+            for quote in statement.quotes:
+                if quote.backing and quote.measured:
+                    yield statement, quote, quote.measured, quote.backing.project
+
+    def replays(self) -> "Iterator[tuple[Quote, Run, Replay | EvalciteError]]":
+        """Each cited run with its first citation, if replays were asked for."""
+        seen = set()
+        for _, quote, _, project in self.measured():
+            for run in (side.run for side in quote.sides):
+                if self.replay and run.digest not in seen:
+                    seen.add(run.digest)
+                    yield quote, run, self.replay(project, run)
+
+    def beside(self, sentence: Sentence) -> Sequence[Statement]:
+        """What a reader takes in with a sentence: itself, or its whole table row."""
+        return self._rows[sentence.cell.row] if sentence.cell else [self._by_sentence[sentence]]
+
+    def words_beside(self, sentence: Sentence) -> str:
+        return " | ".join([*(its.sentence.text for its in self.beside(sentence)), *sentence.headings])
+
+    def gives_count(self, sentence: Sentence, n: int) -> bool:
+        """Whether the sentence, or a cell's row or headings, says that there are `n` cases."""
+        text = self.words_beside(sentence)
+        if any(n == (its.of or (its.is_whole and its.value)) for its in quantities(text)):
+            return True
+        english, chinese = (words.split()[n - 1 : n] for words in _SMALL_NUMBERS)
+        return any(word in text.lower().split() for word in english) or any(
+            word + counter in text for word in chinese for counter in "条个道题例"
+        )
+
+    @cached_property
+    def _rows(self) -> Mapping[int, list[Statement]]:
+        rows: dict[int, list[Statement]] = {}
+        for statement in self.statements:
+            if cell := statement.sentence.cell:
+                rows.setdefault(cell.row, []).append(statement)
+        return rows
+
+    @cached_property
+    def _by_sentence(self) -> Mapping[Sentence, Statement]:
+        return {statement.sentence: statement for statement in self.statements}

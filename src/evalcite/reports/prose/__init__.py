@@ -1,0 +1,1 @@
+"""Read a Markdown document as sentences, with the numbers, names and comparisons in them."""

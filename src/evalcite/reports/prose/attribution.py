@@ -1,0 +1,118 @@
+"""Decide which of the names in a sentence or a cell's headings is given to a cited number."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from evalcite.reports.prose.clauses import (
+    BREAK,
+    CONTRAST,
+    FLAGS,
+    RESPECTIVELY,
+    clause_end,
+    clause_start,
+    is_denied,
+)
+from evalcite.reports.prose.document import Sentence
+from evalcite.reports.prose.names import Mention
+from evalcite.reports.prose.quantities import ends_with
+from evalcite.reports.prose.quotes import Quote, Statement
+
+Find = Callable[[str], list[Mention]]
+Cited = Callable[[Quote], set[str]]
+"""The names that are right for a quote."""
+
+_AGAINST = (
+    r"\b(?:than|vs|versus|against|compar(?:ed|able) (?:with|to)|above|below|behind|ahead of|beats|exceeds|outperforms"
+    r"|trails|before|until)\b|[高低优好差]于|不如|超过|领先|落后|相比|对比"
+    r"|(?<![占分])比(?![例率较如])|(?<!比)较(?![好高低差大小为])"
+)
+_REASON = r"\b(?:because|despite|thanks to|due to|although)\b|因为|由于|尽管|虽然"
+_PARTING = re.compile(rf"{BREAK.pattern}|{_AGAINST}|{_REASON}|\bwith\b|[和与]", FLAGS)
+_TURNING = re.compile(f"{CONTRAST}|{_AGAINST}|{_REASON}", FLAGS)
+_OBJECT = re.compile(rf"(?:{_AGAINST})\.?(?: ?[a-z]+){{0,3}} ?$", FLAGS)
+_DENIED_LATER = re.compile(r"\b(?:not?|never|pending|unknown|unmeasured|untested)\b|n't|[不未没待]", FLAGS)
+
+
+def misnamed(
+    statement: Statement, quote: Quote, find: Find, cited: Cited, *, afterwards: bool = False
+) -> Mention | None:
+    """The name that contradicts the citation. With `afterwards`, it may stand in a later clause."""
+    sentence, right = statement.sentence, cited(quote)
+    mentions = _mentions(sentence, find)
+    attributed = _attributed(statement, quote, mentions, cited)
+    if not attributed and afterwards:
+        attributed = [its for its in mentions if its.start > quote.end and _comments(statement, quote, its)]
+    if attributed:
+        return _contradiction(attributed, right)
+    headed = [mention for heading in sentence.headings for mention in find(heading.strip())]
+    return _contradiction(headed or find(sentence.cell.corner if sentence.cell else ""), right)
+
+
+def _contradiction(mentions: Sequence[Mention], right: set[str]) -> Mention | None:
+    if any(mention.names & right for mention in mentions):
+        return None
+    return next((mention for mention in mentions if mention.certain), None)
+
+
+def _mentions(sentence: Sentence, find: Find) -> list[Mention]:
+    """A name within a path is none, and one that is denied contradicts nothing."""
+    return [
+        its._replace(certain=its.certain and not is_denied(sentence.text, its.start))
+        for its in find(sentence.text)
+        if sentence.in_code(its.start) in (None, range(its.start, its.end))
+    ]
+
+
+def _attributed(statement: Statement, quote: Quote, mentions: list[Mention], cited: Cited) -> list[Mention]:
+    text, right = statement.sentence.text, cited(quote)
+    quotes = [its for its in statement.quotes if its.measured]
+    confirming = [mention for mention in mentions if mention.names & right]
+    if RESPECTIVELY.search(text) and len(mentions) == len(quotes):
+        return [mentions[quotes.index(quote)]]
+    if _in_step(mentions, [cited(its) for its in quotes]):
+        return confirming
+    start, end = _clause(statement, quote)
+    if local := [its for its in mentions if start <= its.start < end and (its.certain or its in confirming)]:
+        return local
+    earlier = [its for its in mentions if its.certain and its.start < start and _carries_on(text, its, quote)]
+    return confirming or earlier[-1:]
+
+
+def _in_step(mentions: Sequence[Mention], cited: Sequence[set[str]]) -> bool:
+    """Whether several things are named in the order in which they are cited."""
+    named = [names for names, _ in groupby(mention.names for mention in mentions if mention.certain)]
+    meant = [names for names, _ in groupby(cited)]
+    return len(named) == len(meant) > 1 and all(map(set.intersection, meant, named))
+
+
+def _clause(statement: Statement, quote: Quote) -> tuple[int, int]:
+    """Where nothing parts two citations, the words between them go with the later one."""
+    text = statement.sentence.text
+    floor = max((its.marker.at for its in statement.quotes if its.marker.at < quote.start), default=0)
+    floor = max([floor, *(its.end for its in statement.quotes if its.end <= quote.start)])
+    ceiling = min((its.start for its in statement.quotes if its.start > quote.start), default=len(text))
+    end = clause_end(text, quote.end, ceiling, _PARTING)
+    if end == ceiling < len(text):
+        goes_on = re.search(r"\bto\b|[→(]", text[quote.end : ceiling])
+        end = quote.end + (goes_on.start() if goes_on else 0)
+    elif floor and (goes_on := re.search(r"\bto\b|→", text[floor : quote.start])):
+        floor += goes_on.end()
+    return clause_start(text, quote.start, floor, _PARTING), end
+
+
+def _carries_on(text: str, mention: Mention, quote: Quote) -> bool:
+    """An earlier name holds for the rest of its sentence, unless the sentence turns to something else."""
+    return not (ends_with(_OBJECT, text, mention.start) or _TURNING.search(text, mention.end, quote.start))
+
+
+def _comments(statement: Statement, quote: Quote, mention: Mention) -> bool:
+    """A later name speaks of the number unless it has a number of its own, or is set against it."""
+    text = statement.sentence.text
+    start, end = clause_start(text, mention.start), clause_end(text, mention.end, len(text))
+    others = [*(its.start for its in statement.numbers), *(its.marker.at for its in statement.quotes)]
+    return not (
+        _TURNING.search(text, quote.end, mention.start)
+        or _DENIED_LATER.search(text, start, end)
+        or any(start <= at < end for at in others)
+    )

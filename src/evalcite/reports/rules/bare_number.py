@@ -1,0 +1,91 @@
+"""A percentage or a score should have a citation or a denominator."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from evalcite.reports.page import Flaw, Page
+from evalcite.reports.prose.clauses import FLAGS, clause_end, clause_start
+from evalcite.reports.prose.document import Sentence
+from evalcite.reports.prose.metric_names import MetricNames
+from evalcite.reports.prose.quantities import CASES, PERCENT, TARGET, Quantity, quantities
+from evalcite.reports.prose.quotes import Statement
+from evalcite.reports.prose.values import states
+from evalcite.wording.figures import COMMA
+from evalcite.wording.language import Phrase
+
+_MESSAGE = Phrase(
+    "neither a citation nor a denominator backs {numbers}.", "{numbers} 既没有引用，也没有分母。"
+)
+
+_SCORE = re.compile(
+    r"\b(?:scor(?:e[sd]?|ing)|accuracy|acc|bleu|rouge|auc|perplexity|ppl|elo|(?:\d+|zero|few)-shot|avg|average"
+    r"|(?:win|success|error) rate)\b|得分|分数|评分|成绩|[准正]确率|[胜错]误?率|成功率|平均|均分|困惑度",
+    FLAGS,
+)
+_NO_RESULT = re.compile(
+    r"\b(?:[CG]PUs?|V?RAM|memory|disk|battery|discount|off(?![ -]\w)|prices?|tax|traffic|uptime"
+    r"|width|height|zoom"
+    r"|opacity|sure|certain|compatible|open.source|sampled?|split|h[eo]ld.out|rollout|canary)\b"
+    r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定",
+    FLAGS,
+)
+_COUNT_COLUMN = re.compile(
+    r"^(?:n|#.*|cases|count|total|samples|questions)$|\bnumber of\b|用例|样本|[数总]量|[总题次]数", FLAGS
+)
+_SETTING_COLUMN = re.compile(
+    rf"{TARGET}|\b(?:temperature|weight|default|p-value|size)\b|温度|权重|默认", FLAGS
+)
+
+
+def check(page: Page) -> Iterator[Flaw]:
+    metrics, tracks = MetricNames(page.project.metric_aliases), page.project.track_aliases
+    deltas = {id(amount) for comparison in page.comparisons for amount in comparison.amounts}
+    for _, group in groupby(page.statements, key=lambda its: id(page.beside(its.sentence)[0])):
+        statements = list(group)
+        bare = [
+            (statement.sentence, number)
+            for statement in statements
+            for number in statement.loose
+            if id(number) not in deltas
+            if _is_result(number, statement.sentence, metrics, list(tracks))
+            if not _repeats_a_citation(number, statements)
+        ]
+        if bare and not _has_denominator(statements):
+            (sentence, first), numbers = bare[0], dict.fromkeys(number.text for _, number in bare)
+            yield Flaw(sentence.line(first.start), _MESSAGE(numbers=COMMA().join(numbers)), sentence)
+
+
+def _is_result(number: Quantity, sentence: Sentence, metrics: MetricNames, tracks: Sequence[str]) -> bool:
+    text = sentence.text
+    if number.role != "value" or number.of or number.is_whole or number.unit not in ("", PERCENT):
+        return False
+    clause = text[clause_start(text, number.start) : clause_end(text, number.end, len(text))]
+    headings = " | ".join(sentence.headings)
+    if _SETTING_COLUMN.search(headings):
+        return False
+    is_fraction = abs(number.value) <= 1 and number.step <= 0.01
+    words = f"{text if is_fraction else clause} | {headings}"
+    is_named = bool(_SCORE.search(words)) or any(mention.certain for mention in metrics.find(words))
+    if number.unit == PERCENT:
+        return is_named or not _NO_RESULT.search(f"{clause} | {headings}")
+    return is_named or (is_fraction and any(track in words.lower() for track in tracks))
+
+
+def _repeats_a_citation(number: Quantity, statements: Sequence[Statement]) -> bool:
+    return any(quote.source and states(number, quote.source) for its in statements for quote in its.quotes)
+
+
+def _has_denominator(statements: Sequence[Statement]) -> bool:
+    for statement in statements:
+        cell = statement.sentence.cell
+        numbers = [*statement.loose, *quantities(cell.heading if cell else "")]
+        if any(its.of or (its.role == "count" and (its.unit == CASES or its.value > 1)) for its in numbers):
+            return True
+        if (
+            cell
+            and _COUNT_COLUMN.search(cell.heading.strip())
+            and any(its.is_whole for its in statement.loose)
+        ):
+            return True
+    return False

@@ -1,0 +1,26 @@
+"""An improvement or a regression should not be asserted where the paired interval holds zero."""
+
+from collections.abc import Iterator
+
+from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.prose.cues import HEDGE
+from evalcite.reports.rules.wrong_delta import misstated
+from evalcite.wording import figures
+from evalcite.wording.language import Phrase
+
+_MESSAGE = Phrase(
+    "a change is asserted, but its 95% interval holds zero: {delta}. Say that it is within noise.",
+    "文中断言有变化，但其 95% 置信区间包含零：{delta}。请写明差异在噪声范围内。",
+)
+
+
+def check(page: Page) -> Iterator[Flaw]:
+    for comparison in page.comparisons:
+        head, quote = comparison.difference.head, comparison.quote
+        if head.subject.case or not any(cue.has_direction for cue in comparison.cues):
+            continue
+        change = comparison.difference.paired
+        if not change or change.verdict != "inconclusive" or change.low is None or misstated(comparison):
+            continue
+        if not HEDGE.search(page.words_beside(quote.sentence)):
+            yield flaw(quote, _MESSAGE(delta=figures.delta(change, head.scale)))

@@ -1,0 +1,34 @@
+"""A number must not be given to another metric than the one that it measures."""
+
+from collections.abc import Iterator
+
+from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.prose.attribution import misnamed
+from evalcite.reports.prose.metric_names import MetricNames
+from evalcite.reports.prose.quotes import Quote
+from evalcite.wording.language import Phrase
+
+_MESSAGE = Phrase(
+    'the text says "{said}", but this figure is {metric}. Cite that metric, or name this one.',
+    "文中写的是“{said}”，但该数字是 {metric}。请改为引用所说的指标，或写明 {metric}。",
+)
+
+
+def check(page: Page) -> Iterator[Flaw]:
+    cited = list(page.measured())
+    metrics = {metric: () for _, _, measured, _ in cited for metric in measured.run.record.metrics}
+    projects = {project for *_, project in cited}
+    names = {project: MetricNames({**metrics, **project.metric_aliases}) for project in projects}
+    for statement, quote, measured, project in cited:
+        if measured.subject.case and not quote.number:
+            continue
+        mention = misnamed(statement, quote, names[project].find, _metrics)
+        own = (measured.subject.stratum, measured.subject.case, measured.track)
+        if mention and not any(mention.text in name for name in own if name):
+            yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
+
+
+def _metrics(quote: Quote) -> set[str]:
+    """A conditional rate may name its condition."""
+    subjects = [side.subject for side in quote.sides]
+    return {name for its in subjects for name in (its.metric, its.given) if name}
