@@ -1,15 +1,21 @@
 """`evalcite diff`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
 import typer
 
-from evalcite.api import Project
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Json, Lang
-from evalcite.core.errors import RefusedError
+from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
+from evalcite.compare.diff import MAX_GAP, diff
+from evalcite.core.errors import InputError, RefusedError
 from evalcite.render import diff as view
+from evalcite.runs.sides import resolve
 from evalcite.store.tree import WORKSPACE
+from evalcite.wording.language import speaking
+
+_ALIGN_HELP = "Run the base's code on the head's suite and setup. A live track is called only if you name it."
+_GAP_HELP = "Warn when the runs of a live track are further apart than this."
 
 
 def command(
@@ -19,6 +25,9 @@ def command(
     vary: Annotated[
         list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
     ] = None,
+    align: Annotated[bool, typer.Option("--align", help=_ALIGN_HELP)] = False,
+    max_gap: Annotated[int, typer.Option(metavar="DAYS", min=0, help=_GAP_HELP)] = MAX_GAP,
+    md: Annotated[bool, typer.Option("--md", help="Print a pull request comment.")] = False,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -28,7 +37,25 @@ def command(
 
     Example: evalcite diff main --vary model
     """
-    found = Project().diff(base, head, track=track, vary=vary or ())
-    output.present(view, found, json=json, lang=lang)
+    if md and json:
+        raise InputError("--md and --json are two forms of one report. Give one of them.")
+    tree = workspace()
+    fields = [field.strip() for given in vary or () for field in given.split(",")]
+    sides = resolve(tree, base), resolve(tree, head)
+    with speaking(lang):
+        with _progress() if align else nullcontext():
+            found = diff(*sides, track=track, vary=fields, align=align, max_gap=max_gap)
+        if md:
+            from evalcite.render.comment import of_diff
+
+            output.write(of_diff(found))
+        else:
+            output.present(view, found, json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)
+
+
+def _progress() -> AbstractContextManager[None]:
+    from evalcite.cli.progress import showing_progress
+
+    return showing_progress()

@@ -18,8 +18,8 @@ def command(side: Side = WORKSPACE, json: Json = False, lang: Lang = None) -> No
     Example: evalcite status HEAD
     """
     found = resolve(workspace(), side)
-    if not found.results:
+    if not found.results and not found.plain:
         raise no_results(found.name)
     output.present(view, found, json=json, lang=lang)
-    if not all(result.is_in_order for result in found.results.values()):
+    if not found.is_in_order:
         raise typer.Exit(1)

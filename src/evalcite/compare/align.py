@@ -2,17 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from evalcite.compare.align_runs import Bench, Order, UnalignedError
+from evalcite.compare.align_runs import Bench, Order
+from evalcite.compare.remedy import Held, UnalignedError
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
 from evalcite.runs.inputs import suite_at
-from evalcite.runs.sides import Side
-from evalcite.runs.state import Result
 
 
 class Aligned(NamedTuple):
@@ -35,56 +34,58 @@ class Alignment:
     def run(self) -> Aligned:
         with self.bench as bench:
             head = bench.fill(self.head)
-            bridge = bench.fill(self.bridge, like=None if self.vary else head)
+            bridge = bench.fill(self.bridge, like=_served_like(head, self.vary))
             if obstacles(bridge.record, head.record, self.vary):
                 raise UnalignedError("served", ", ".join(bridge.record.recipe.served_model))
-            same = _same_setup(self.base, self.bridge)
-            return Aligned(
-                bench.known(self.base) or (bridge if same else bench.fill(self.base)), bridge, head
-            )
+            # The base's own responses come first: they may show that the served model has moved since.
+            base = bench.own(self.base) or (bridge if _same_setup(self.base, self.bridge) else None)
+            return Aligned(base or bench.fill(self.base), bridge, head)
 
 
 def prepare(
-    base: tuple[Side, Result],
-    head: tuple[Side, Result],
+    base: Held,
+    head: Held,
     vary: Collection[str] = (),
     *,
     call_live: bool = False,
 ) -> Alignment:
     """What aligning would run. It calls nothing, and raises `UnalignedError` if it cannot succeed."""
-    old, new = _order(*base), _order(*head)
-    if head[1].state == "stale" and not new.tree.commit:
-        raise UnalignedError("behind")
+    old, new = _order(base, "base"), _order(head, "head")
+    if head.result.state == "stale" and not new.tree.commit:
+        raise UnalignedError("behind", side="head")
     if old.track.kind != new.track.kind:
         raise UnalignedError("kind")
     if not (manifest := suite_at(new.tree)):
         raise UnalignedError("failed", f"the suite cannot be read in {new.tree.name}.")
-    code = {name: getattr(old.track, name) for name in ("target", "code", "options", "live")}
+    code = {name: getattr(old.track, name) for name in ("target", "code", "options")}
     old = replace(old, track=replace(old.track, name=new.track.name, runner=new.track.runner))
-    bridge = old if vary else replace(old, track=replace(new.track, **code | {"live": _live(old, new)}))
+    bridge = (
+        old if vary else replace(old, track=replace(new.track, **code, live=old.track.live or new.track.live))
+    )
     bench = Bench(new.tree, manifest, [run for run in (new.run, old.run) if run], call_live)
     if vary and _varies_more(bench, old, new, vary):
         raise UnalignedError("experiment")
     bench.check(new)
-    bench.check(bridge, like=None if vary else bench.known(new))
+    bench.check(bridge, like=_served_like(bench.known(new), vary))
     if not _same_setup(old, bridge):
         bench.check(old)
     return Alignment(bench, old, bridge, new, vary)
 
 
-def _order(side: Side, result: Result) -> Order:
+def _order(held: Held, which: Literal["base", "head"]) -> Order:
+    side, result = held
     if result.run and "target" not in result.run.record.origin:
         raise UnalignedError("imported")
     if not (tree := side.source()):
-        raise UnalignedError("lost", side.name)
+        raise UnalignedError("lost", side=which)
     try:
         return Order(tree, read_params(tree).track(result.track), result.run)
     except InputError as error:
         raise UnalignedError("failed", str(error)) from error
 
 
-def _live(*orders: Order) -> bool:
-    return any(order.track.live for order in orders)
+def _served_like(head: Run | None, vary: Collection[str]) -> Run | None:
+    return None if "model" in vary or "served_model" in vary else head
 
 
 def _same_setup(one: Order, other: Order) -> bool:

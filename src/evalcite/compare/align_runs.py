@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
+from evalcite.compare.remedy import UnalignedError
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
@@ -24,20 +25,10 @@ from evalcite.suite.manifest import Manifest
 
 log = logging.getLogger(__name__)
 
-Reason = Literal[
-    "behind", "experiment", "failed", "imported", "kind", "live", "lost", "remote", "served", "uncommitted"
-]
 _CACHE = "aligned"
 
 
-class UnalignedError(Exception):
-    """Aligning cannot give a fair comparison."""
-
-    def __init__(self, reason: Reason, detail: str = "") -> None:
-        self.reason, self.detail = reason, detail
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Order:
     """A run that is wanted."""
 
@@ -53,6 +44,7 @@ class Bench:
 
     def __init__(self, ruler: Tree, manifest: Manifest, runs: Sequence[Run], call_live: bool) -> None:
         self._ruler, self._manifest, self._runs, self._call_live = ruler, manifest, list(runs), call_live
+        self._plans: dict[Order, Plan] = {}
         self._scratch = ExitStack()
 
     def __enter__(self) -> Self:
@@ -65,19 +57,26 @@ class Bench:
         return recipe_of(order.track, self._manifest)
 
     def plan(self, order: Order) -> Plan:
-        with _failures():
-            return make_plan(order.tree, order.track, self._manifest)
+        if order not in self._plans:
+            with _failures():
+                self._plans[order] = make_plan(order.tree, order.track, self._manifest)
+        return self._plans[order]
 
     def known(self, order: Order, like: Run | None = None) -> Run | None:
         """A run that is the one wanted already. With `like`, it must have been served by the same model."""
-        code, recipe = self.plan(order).code, self.recipe(order)
         # Behind a URL, equal hashes do not show that the same code answered. Only a side's own run will do.
         runs = [order.run] if _is_remote(order.track) else [order.run, *self._runs]
-        for run in filter(None, runs):
-            complete = recipe.scoring.keys() <= run.record.recipe.scoring.keys()
-            same = run.record.code == code and not recipe.differences(run.record.recipe)
-            if same and complete and _served_alike(run, like):
-                return run
+        return next(
+            (run for run in runs if run and self._fits(run, order) and _served_alike(run, like)), None
+        )
+
+    def own(self, order: Order) -> Run | None:
+        """The order's own run, rescored if need be. No call is made."""
+        if order.run and self._fits(order.run, order):
+            return order.run
+        with _failures(), suppress(MissingAttemptError):
+            if responses := self._own_responses(order):
+                return score(responses, order.track, self._suite)
         return None
 
     def check(self, order: Order, like: Run | None = None) -> None:
@@ -91,28 +90,38 @@ class Bench:
         self._runs.append(run)
         return run
 
+    def _fits(self, run: Run, order: Order) -> bool:
+        wanted, recipe = self.recipe(order), run.record.recipe
+        complete = wanted.scoring.keys() <= recipe.scoring.keys()
+        return complete and run.record.code == self.plan(order).code and not wanted.differences(recipe)
+
     def _make(self, order: Order, like: Run | None) -> Run:
         partial = None
         for responses in self._at_hand(order, like):
             try:
                 run = score(responses, order.track, self._suite)
             except MissingAttemptError:
-                partial = partial or responses
+                partial = responses
                 continue
             # Responses newer than the head's that were served by another model would be so again.
             if not like or _served_alike(run, like) or responses.time >= like.record.time:
-                log.info("%s: rescored the stored responses of %s.", order.track.name, order.tree.name)
+                log.info("%s: reused stored responses for the code of %s.", order.track.name, order.tree.name)
                 return run
         return self._call(order, partial)
 
     def _at_hand(self, order: Order, like: Run | None) -> Iterator[Responses]:
-        calls = self.plan(order).calls
-        if order.run and order.run.record.origin.get("calls") == calls and _served_alike(order.run, like):
-            with suppress(InputError):
-                yield from filter(None, [responses_behind(order.tree, order.run)])
-        if data := WorkTree(self._ruler.root).read(f"{files.WORK}/{_CACHE}/{calls}.jsonl"):
+        if order.run and _served_alike(order.run, like) and (own := self._own_responses(order)):
+            yield own
+        if data := WorkTree(self._ruler.root).read(f"{files.WORK}/{_CACHE}/{self.plan(order).calls}.jsonl"):
             with suppress(InputError):
                 yield Responses.decode(data, _CACHE)
+
+    def _own_responses(self, order: Order) -> Responses | None:
+        """Damaged responses are as good as none."""
+        if order.run and order.run.record.origin.get("calls") == self.plan(order).calls:
+            with suppress(InputError):
+                return responses_behind(order.tree, order.run)
+        return None
 
     def _allow_calls(self, order: Order) -> None:
         if _is_remote(order.track):
@@ -136,7 +145,9 @@ class Bench:
             checkout.replace_folder(code.root / SUITE, self._ruler_folder.root / SUITE)
         if make_plan(code, track, suite.manifest) != plan:
             raise InputError(f"`{track.code}` cannot be checked out as it is in {order.tree.name}.")
-        run, responses = trial(code, track, suite, earlier)
+        with _own_imports(order.tree, code.root, track.code):
+            journal = files.work_folder(self._ruler.root, "journals", "_align")
+            run, responses = trial(code, track, suite, earlier, journal)
         files.write(files.work_folder(self._ruler.root, _CACHE) / f"{plan.calls}.jsonl", responses.encode())
         return run
 
@@ -168,6 +179,12 @@ def _failures() -> Iterator[None]:
         yield
     except EvalciteError as error:
         raise UnalignedError("failed", str(error)) from error
+
+
+def _own_imports(tree: Tree, folder: Path, code: str) -> AbstractContextManager[None]:
+    from evalcite.store.import_path import importing_from
+
+    return importing_from(folder, tree.git, code) if isinstance(tree, CommitTree) else nullcontext()
 
 
 def _is_remote(track: Track) -> bool:

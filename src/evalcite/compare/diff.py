@@ -1,29 +1,27 @@
 """Compare two sides, track by track, wherever the comparison rule allows."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
+from evalcite.compare.paired import Comparison, compare
+from evalcite.compare.plain import PlainDiff, can_vary, diff_plain
+from evalcite.compare.remedy import Held, Remedy, UnalignedError, remedies
 from evalcite.compare.show import TrackFigures, no_results, track_figures
-from evalcite.core.change import Change, Flips, change, flips
 from evalcite.core.errors import InputError, suggestion
+from evalcite.core.recipe import SETUP
 from evalcite.core.rule import check_varied, obstacles
-from evalcite.core.run import Row, Run
+from evalcite.core.run import Run
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
+from evalcite.store.tree import WORKSPACE
 
+__all__ = ["Comparison", "Diff", "TrackDiff", "compare", "diff", "diff_results", "pair_tracks"]
 
-@dataclass(frozen=True)
-class Comparison:
-    """What changed between two runs that may be compared."""
+log = logging.getLogger(__name__)
 
-    changes: Mapping[str, Change]
-    strata: Mapping[str, Mapping[str, Change]]
-    flips: Flips
-    """On `metric`."""
-    base: Run
-    head: Run
-    metric: str | None
-    """The head's headline metric, or else the first that both report."""
+MAX_GAP = 30
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,13 @@ class TrackDiff:
     """Once aligned, the effect of the setup, if it differs: the base's code under each side's setup."""
     aligned: Sequence[str] = ()
     """What aligning has overcome. `base` then holds the figures of the base's code under the head's setup."""
+    recorded: Run | None = None
+    """Once aligned, the run that the base itself holds."""
     unaligned: str = ""
-    """Why aligning failed."""
+    """Why aligning failed, if it was tried."""
+    remedies: Sequence[Remedy] = ()
+    days_apart: int | None = None
+    """Only if these are runs of a live track, and too far apart."""
 
 
 @dataclass(frozen=True)
@@ -48,96 +51,136 @@ class Diff:
     head: str
     tracks: Mapping[str, TrackDiff] = field(default_factory=dict)
     vary: Sequence[str] = ()
+    plain: Mapping[str, PlainDiff] = field(default_factory=dict)
+    """The DVC metrics files that have no run record, by path."""
+    named: tuple[str | None, str | None, str | None] = (None, None, None)
+    """The tracks that were asked for: of the base, of the head, and of both."""
+    base_commit: str | None = None
 
     @property
     def is_refused(self) -> bool:
-        return any(track.differs for track in self.tracks.values())
+        return any(track.differs for track in self.tracks.values()) or any(
+            track.differs for track in self.plain.values()
+        )
 
 
 def diff(
-    base: Side, head: Side, *, track: str | None = None, vary: Sequence[str] = (), align: bool = False
+    base: Side,
+    head: Side,
+    *,
+    track: str | None = None,
+    vary: Sequence[str] = (),
+    align: bool = False,
+    max_gap: int = MAX_GAP,
 ) -> Diff:
     """With `align`, make the runs that are missing. A live track is called only if it is named."""
-    check_varied(vary)
+    vary, named = list(dict.fromkeys(vary)), (base.track, head.track, track)
+    check_varied([name for name in vary if not can_vary(name, [*base.plain.values(), *head.plain.values()])])
+    _check_tracks(base, head, track)
+    fields = [name for name in vary if name in SETUP]
     tracks = {}
-    for name, old, new in pair_tracks(base, head, track):
-        tracks[name] = diff_results(old, new, vary)
-        if align:
-            old = base.results.get(base.track or track or name)
-            named = bool(track or base.track or head.track)
-            if old and new and "altered" not in tracks[name].differs and not _is_whole(tracks[name]):
-                tracks[name] = _align(tracks[name], (base, old), (head, new), vary, named)
-    return Diff(base.name, head.name, tracks, vary)
-
-
-def _is_whole(track: TrackDiff) -> bool:
-    found = track.comparison
-    return bool(found and found.head.record.metrics.keys() <= found.base.record.metrics.keys())
-
-
-def _align(
-    found: TrackDiff, base: tuple[Side, Result], head: tuple[Side, Result], vary: Sequence[str], named: bool
-) -> TrackDiff:
-    from evalcite.compare.align import prepare
-    from evalcite.compare.align_runs import UnalignedError
-
-    try:
-        runs = prepare(base, head, vary, call_live=named).run()
-    except UnalignedError as error:
-        return replace(found, unaligned=error.reason)
-    setup_differs = runs.base.record.recipe.differences(runs.bridge.record.recipe)
-    return TrackDiff(
-        track_figures(replace(base[1], state="fresh", changed=(), run=runs.bridge)),
-        track_figures(replace(head[1], state="fresh", changed=(), run=runs.head)),
-        comparison=compare(runs.bridge, runs.head, bool(vary)),
-        setup=compare(runs.base, runs.bridge) if setup_differs else None,
-        aligned=found.differs or ["scoring" if base[1].run else "missing"],
-    )
+    for old, new in _pairs(base, head, track, [*head.results, *base.results]):
+        before, after = (
+            Held(side, side.results[name]) if name in side.results else None
+            for side, name in ((base, old), (head, new))
+        )
+        if found := _diff_track(before, after, fields, align, call_live=any(named)):
+            tracks[new] = _with_gap(new, found, max_gap)
+    plain = {}
+    for old, new in _pairs(base, head, track, [*head.plain, *base.plain]):
+        sides = [its if its and its.exists else None for its in (base.plain.get(old), head.plain.get(new))]
+        if any(sides):
+            plain[new] = diff_plain(sides[0], sides[1], vary)
+    return Diff(base.name, head.name, tracks, vary, plain, named, base.tree.commit if base.tree else None)
 
 
 def pair_tracks(
     base: Side, head: Side, track: str | None
 ) -> Iterator[tuple[str, Result | None, Result | None]]:
-    """Tracks pair by name, unless each side names its own."""
-    names = list(dict.fromkeys([*head.results, *base.results]))
-    if not names:
-        raise no_results(f"{base.name} or {head.name}")
-    if track and track not in names:
-        raise InputError(f"there is no track `{track}` on either side. {suggestion(track, names)}")
-    for name in [chosen] if (chosen := head.track or track or base.track) else names:
-        old, new = base.results.get(base.track or track or name), head.results.get(name)
-        old, new = (result if result and result.exists else None for result in (old, new))
-        if old or new:
-            yield name, old, new
+    """The results that exist, on either side."""
+    _check_tracks(base, head, track)
+    for old, new in _pairs(base, head, track, [*head.results, *base.results]):
+        before, after = _existing(base.results.get(old)), _existing(head.results.get(new))
+        if before or after:
+            yield new, before, after
 
 
 def diff_results(base: Result | None, head: Result | None, vary: Collection[str] = ()) -> TrackDiff:
-    sides = [track_figures(result) if result else None for result in (base, head)]
+    before, after = (track_figures(result) if result else None for result in (base, head))
     differs: list[str] = list(
         dict.fromkeys(side.state for side in (base, head) if side and not side.is_usable)
     )
     if not (base and base.run and head and head.run):
-        return TrackDiff(sides[0], sides[1], differs)
+        return TrackDiff(before, after, differs)
     differs += obstacles(base.run.record, head.run.record, vary)
+    return TrackDiff(before, after, differs, None if differs else compare(base.run, head.run, bool(vary)))
+
+
+def _check_tracks(base: Side, head: Side, track: str | None) -> None:
+    names = dict.fromkeys([*head.results, *base.results, *head.plain, *base.plain])
+    if not names:
+        raise no_results(f"{base.name} or {head.name}")
+    if track and track not in names:
+        raise InputError(f"there is no track `{track}` on either side. {suggestion(track, names)}")
+
+
+def _pairs(base: Side, head: Side, track: str | None, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Tracks pair by name, unless each side names its own."""
+    if chosen := head.track or track or base.track:
+        return [(base.track or track or chosen, chosen)]
+    return [(name, name) for name in dict.fromkeys(names)]
+
+
+def _existing(result: Result | None) -> Result | None:
+    return result if result and result.exists else None
+
+
+def _diff_track(
+    base: Held | None, head: Held | None, vary: Sequence[str], align: bool, call_live: bool
+) -> TrackDiff | None:
+    old, new = (_existing(held.result) if held else None for held in (base, head))
+    found, failure = diff_results(old, new, vary), None
+    if align and base and head and _lacks_a_run(found, head):
+        try:
+            return _aligned(found, base, head, vary, call_live)
+        except UnalignedError as error:
+            failure = error.remedy
+            found = replace(found, unaligned=failure.way, remedies=[failure])
+    if found.differs:
+        return replace(found, remedies=remedies(base if old else None, head if new else None, vary, failure))
+    return found if old or new else None
+
+
+def _lacks_a_run(found: TrackDiff, head: Held) -> bool:
+    """A base that was never run counts, and so does one that lacks a metric of the head's."""
+    if compared := found.comparison:
+        return not compared.head.record.metrics.keys() <= compared.base.record.metrics.keys()
+    return "altered" not in found.differs and bool(found.head or head.side.name != WORKSPACE)
+
+
+def _aligned(found: TrackDiff, base: Held, head: Held, vary: Sequence[str], call_live: bool) -> TrackDiff:
+    from evalcite.compare.align import prepare
+
+    runs = prepare(base, head, vary, call_live=call_live).run()
+    setup_differs = runs.base.record.recipe.differences(runs.bridge.record.recipe)
     return TrackDiff(
-        sides[0], sides[1], differs, None if differs else compare(base.run, head.run, bool(vary))
+        track_figures(replace(base.result, state="fresh", changed=(), run=runs.bridge)),
+        track_figures(replace(head.result, state="fresh", changed=(), run=runs.head)),
+        comparison=compare(runs.bridge, runs.head, bool(vary)),
+        setup=compare(runs.base, runs.bridge) if setup_differs else None,
+        aligned=found.differs or ["scoring" if found.comparison else "missing"],
+        recorded=base.result.run,
     )
 
 
-def compare(base: Run, head: Run, varied: bool = False) -> Comparison:
-    """The caller has asked the comparison rule."""
-    shared = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
-
-    def changes(before: Sequence[Row], after: Sequence[Row]) -> dict[str, Change]:
-        found = {name: change(before, after, name, scale, varied=varied) for name, scale in shared.items()}
-        return {name: moved for name, moved in found.items() if moved}
-
-    metric = head.record.headline if head.record.headline in shared else next(iter(shared), None)
-    return Comparison(
-        changes(base.rows, head.rows),
-        {name: changes(base.strata.get(name, ()), rows) for name, rows in head.strata.items()},
-        flips(base.rows, head.rows, metric, shared[metric]) if metric else Flips([], [], []),
-        base,
-        head,
-        metric,
+def _with_gap(name: str, found: TrackDiff, most: int) -> TrackDiff:
+    if not found.comparison or not any(side and side.result.live for side in (found.base, found.head)):
+        return found
+    runs = [found.comparison.base, found.comparison.head, *([found.setup.base] if found.setup else [])]
+    dates = [date.fromisoformat(run.record.date) for run in runs]
+    if (days := (max(dates) - min(dates)).days) <= most:
+        return found
+    log.warning(
+        "%s: these live runs are %d days apart. The service may have changed between them.", name, days
     )
+    return replace(found, days_apart=days)

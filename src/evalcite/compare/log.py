@@ -4,15 +4,20 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from evalcite.compare.log_series import Place, places
+from evalcite.compare.log_series import places
+from evalcite.compare.plain import deltas
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError, suggestion
 from evalcite.core.figure import Figure, figures
 from evalcite.core.run import Run
 from evalcite.runs import stored
+from evalcite.runs.plain import find as plain
+from evalcite.runs.plain.roles import Roles
+from evalcite.runs.plain.run import PlainResult, PlainRun
 from evalcite.runs.sides import find_tree, unknown_revision
+from evalcite.runs.state import recorded_tracks
 from evalcite.store.layout import RESULTS, results_of
-from evalcite.store.snapshots import Commit, Objects, Snapshot, commits_touching, objects
+from evalcite.store.snapshots import Commit, Objects, commits_touching, objects
 from evalcite.store.tree import WORKSPACE, Tree, WorkTree
 
 logger = logging.getLogger(__name__)
@@ -47,9 +52,30 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class PlainEntry:
+    """The same for a DVC metrics file that has no run record."""
+
+    commit: Commit | None
+    result: PlainResult
+    series: int | None = None
+    previous: PlainRun | None = None
+    differs: Sequence[str] = ()
+
+    @property
+    def baseline(self) -> PlainRun | None:
+        return None if self.differs else self.previous
+
+    @property
+    def deltas(self) -> Mapping[str, float]:
+        return deltas(self.baseline, self.result.run) if self.baseline and self.result.run else {}
+
+
+@dataclass(frozen=True)
 class Log:
+    """Entries are newest first."""
+
     tracks: Mapping[str, Sequence[Entry]]
-    """Newest first."""
+    plain: Mapping[str, Sequence[PlainEntry]] = field(default_factory=dict)
 
 
 def log(workspace: WorkTree, at: str = WORKSPACE, *, track: str | None = None) -> Log:
@@ -59,36 +85,66 @@ def log(workspace: WorkTree, at: str = WORKSPACE, *, track: str | None = None) -
         raise unknown_revision(git, at)
     if git.is_shallow():
         logger.warning("this clone is shallow, so older runs are missing. Run `git fetch --unshallow`.")
-    tip = tree.commit or git.commit("HEAD")
-    found: dict[str, list[tuple[Commit | None, stored.Stored]]] = {}
+    runs: dict[str, list[tuple[Commit | None, stored.Stored]]] = {}
+    files: dict[str, list[tuple[Commit | None, PlainResult]]] = {}
     with objects(git) as source:
-        for name, commit, its_tree in _published(source, tree, tip):
-            if track in (None, name) and (its := stored.read(its_tree, results_of(name))):
-                found.setdefault(name, []).append((commit, its))
-    if track and not found:
-        raise InputError(f"there is no track `{track}` in {at}'s history. {suggestion(track, found)}")
-    return Log({name: _entries(found[name]) for name in sorted(found)})
+        for name, commit, holder in _published(source, tree):
+            its = runs.setdefault(name, [])
+            if track in (None, name) and (found := stored.read(holder, results_of(name))):
+                if its and _is_same(its[-1][1], found):
+                    its.pop()  # A run belongs to the oldest commit that holds it.
+                its.append((commit, found))
+        for commit, result in plain.published(source, tree, Roles(workspace)) if track not in runs else ():
+            files.setdefault(result.track, []).append((commit, result))
+    if track and track not in runs and track not in files:
+        raise InputError(
+            f"there is no track `{track}` in the history of {at}. {suggestion(track, runs | files)}"
+        )
+    return Log(
+        {name: _entries(runs[name]) for name in sorted(runs) if runs[name]},
+        {name: _plain_entries(files[name]) for name in sorted(files) if track in (None, name)},
+    )
 
 
-def _published(source: Objects, tree: Tree, tip: str | None) -> Iterator[tuple[str, Commit | None, Tree]]:
+def _published(source: Objects, tree: Tree) -> Iterator[tuple[str, Commit | None, Tree]]:
+    """Each time that a track's folder took a content that no parent had."""
+    if not tree.commit:
+        yield from ((name, None, tree) for name in recorded_tracks(tree))
+    tip = tree.commit or source.git.commit("HEAD")
     for commit in commits_touching(source.git, tip, [RESULTS]) if tip else ():
-        snapshot = Snapshot(source, commit.id)
-        before = [Snapshot(source, parent).versions(RESULTS) for parent in commit.parents]
+        snapshot = source.snapshot(commit.id)
+        before = [source.snapshot(parent).versions(RESULTS) for parent in commit.parents]
         for name, version in snapshot.versions(RESULTS).items():
-            if all(its.get(name) != version for its in before):
+            is_new = all(its.get(name) != version for its in before)
+            if is_new and not name.startswith("_") and stored.RECORD in snapshot.versions(results_of(name)):
                 yield name, commit, snapshot
+
+
+def _is_same(newer: stored.Stored, older: stored.Stored) -> bool:
+    if newer.run and older.run:
+        return newer.id == older.id and newer.run.record == older.run.record
+    return newer == older
 
 
 def _entries(found: Sequence[tuple[Commit | None, stored.Stored]]) -> list[Entry]:
     sound = [its.run for _, its in found if its.run]
-    older = iter([*sound[1:], None])
-    placed: Iterator[Place] = iter(places([run.record for run in sound]))
+    placed = zip(places([run.record for run in sound]), [*sound[1:], None], strict=False)
     entries = []
     for commit, its in found:
-        origin = (commit.id, commit.subject) if commit else (None, "")
+        where, subject = (commit.id, commit.subject) if commit else (None, "")
         if its.run:
-            series, differs = next(placed)
-            entries.append(Entry(*origin, its.run, figures(its.run), series, next(older), differs))
+            (series, differs), previous = next(placed)
+            entries.append(Entry(where, subject, its.run, figures(its.run), series, previous, differs))
         else:
-            entries.append(Entry(*origin, None, fault=its.fault))
+            entries.append(Entry(where, subject, None, fault=its.fault))
+    return entries
+
+
+def _plain_entries(found: Sequence[tuple[Commit | None, PlainResult]]) -> list[PlainEntry]:
+    sound = [result.run for _, result in found if result.run]
+    placed = zip(places([run.record for run in sound]), [*sound[1:], None], strict=False)
+    entries = []
+    for commit, result in found:
+        (series, differs), previous = next(placed) if result.run else ((None, ()), None)
+        entries.append(PlainEntry(commit, result, series, previous, differs))
     return entries

@@ -1,118 +1,178 @@
 """The view of `diff`. A refused track gets no delta, trend mark or word of direction."""
 
-import shlex
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalcite.compare.diff import Comparison, Diff, TrackDiff
-from evalcite.compare.show import TrackFigures
-from evalcite.core.change import Change
-from evalcite.core.errors import listing
-from evalcite.core.recipe import SETUP
-from evalcite.render import differences, show, status
-from evalcite.render.blocks import Block, Cell, Command, Heading, Table, Text, Tone
-from evalcite.store.tree import WORKSPACE
+from evalcite.compare.show import TrackFigures, track_figures
+from evalcite.core.run import Run
+from evalcite.render import comparison, differences, plain, remedy, show, status
+from evalcite.render.blocks import Block, Cell, Heading, Table, Text
+from evalcite.runs.state import Result
 from evalcite.wording import diff as words
 from evalcite.wording import figures
-from evalcite.wording.show import METRIC
+from evalcite.wording.show import METRIC, STATES
 
-_TONES: dict[str, Tone] = {"improved": "good", "regressed": "bad"}
+_NOTHING_COMPARED: dict[str, Any] = {
+    "changes": {},
+    "strata": {},
+    "broke": [],
+    "fixed": [],
+    "still_failing": [],
+}
 
 
 def as_json(diff: Diff) -> dict[str, Any]:
-    return {"tracks": {name: _track_json(track) for name, track in diff.tracks.items()}}
+    tracks = {name: _track_json(track) for name, track in diff.tracks.items()}
+    for name, its in diff.plain.items():
+        tracks[name] = _verdict_json(its.differs, *map(plain.side_json, (its.base, its.head)))
+        if not its.differs:
+            tracks[name] |= _NOTHING_COMPARED | {"changes": plain.changes_json(its.deltas or {}, its.verdict)}
+    return {"tracks": tracks}
 
 
 def as_blocks(diff: Diff) -> list[Block]:
-    blocks = [block for name, track in diff.tracks.items() for block in _track(name, track, diff)]
-    return blocks or [Text(words.NOTHING())]
+    blocks = [block for name, track in diff.tracks.items() for block in track_blocks(name, track, diff)]
+    return [*blocks, *plain.diff_blocks(diff)] or [Text(words.NOTHING())]
 
 
-def _track_json(track: TrackDiff) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        "comparable": not track.differs,
-        "differs": list(track.differs),
-        "base": track.base and show.track_json(track.base),
-        "head": track.head and show.track_json(track.head),
-    }
-    if track.differs:
-        return found
-    if not (compared := track.comparison):
-        return found | {"changes": {}, "strata": {}, "broke": [], "fixed": [], "still_failing": []}
-    strata = {name: _changes_json(changes) for name, changes in compared.strata.items()}
-    return found | {"changes": _changes_json(compared.changes), "strata": strata, **asdict(compared.flips)}
-
-
-def _changes_json(changes: Mapping[str, Change]) -> dict[str, Any]:
-    return {name: asdict(change) for name, change in changes.items()}
-
-
-def _track(name: str, track: TrackDiff, diff: Diff) -> Iterator[Block]:
+def track_blocks(name: str, track: TrackDiff, diff: Diff) -> Iterator[Block]:
+    """The heading comes first."""
     if track.differs:
         yield Heading(words.REFUSED(track=name), "bad")
         yield from _refusal(track, diff)
-    elif track.comparison:
-        yield Heading(words.COMPARED(track=name, base=diff.base, head=diff.head))
-        yield from _comparison(track, track.comparison)
+        yield from remedy.blocks(name, track, diff)
+        return
+    if track.comparison:
+        yield from _compared(name, track, track.comparison, diff)
     else:
         yield Heading((words.NEW if track.head else words.GONE)(track=name, side=diff.head))
         yield _background(track)
-    for label, side in ((words.BASE, track.base), (words.HEAD, track.head)):
-        if side and side.result.run:
-            yield Command(label(), side.result.run.tag)
-            if side.result.state == "stale" and side.result.is_usable:
-                yield Text(status.reason(side.result), "warn")
+    for side, result in _results(track, diff):
+        if result.state == "stale":
+            yield Text(words.IN_SIDE(side=side, reason=status.reason(result)), "warn")
+    yield from remedy.blocks(name, track, diff)
+
+
+def _verdict_json(differs: Sequence[str], base: Any, head: Any) -> dict[str, Any]:
+    return {"comparable": not differs, "differs": list(differs), "base": base, "head": head}
+
+
+def _track_json(track: TrackDiff) -> dict[str, Any]:
+    found = _verdict_json(
+        track.differs, *(side and show.track_json(side) for side in (track.base, track.head))
+    )
+    if track.differs:
+        return found
+    found |= comparison.as_json(track.comparison) if track.comparison else _NOTHING_COMPARED
+    if track.aligned:
+        found["aligned"] = list(track.aligned)
+    if setup := track.setup:
+        base = track_figures(Result(setup.base.record.labels.track, "fresh", setup.base))
+        found |= {"setup_differs": _differing(setup), "setup_base": show.track_json(base)}
+        found |= {f"setup_{key}": value for key, value in comparison.as_json(setup).items()}
+    return found | ({"days_apart": track.days_apart} if track.days_apart else {})
+
+
+def _results(track: TrackDiff, diff: Diff) -> list[tuple[str, Result]]:
+    return [(name, side.result) for name, side in ((diff.base, track.base), (diff.head, track.head)) if side]
 
 
 def _refusal(track: TrackDiff, diff: Diff) -> Iterator[Block]:
-    sides = [(name, side.result) for name, side in ((diff.base, track.base), (diff.head, track.head)) if side]
-    unusable = [(name, result) for name, result in sides if not result.is_usable]
+    results = _results(track, diff)
+    runs = [result.run for _, result in results if result.run]
     rows = [
-        [result.state, words.IN_SIDE(side=name, reason=status.reason(result))] for name, result in unusable
+        [STATES[result.state](), words.IN_SIDE(side=name, reason=status.reason(result))]
+        for name, result in results
+        if not result.is_usable
     ]
-    fields = [field for field in track.differs if field not in ("stale", "altered")]
-    runs = [result.run for _, result in sides if result.run]
-    yield Table([], rows + [[field, differences.describe(field, *runs)] for field in fields])
+    fields = [field for field in track.differs if field not in STATES]
+    yield Table([], rows + (differences.rows(fields, *runs) if fields else []))
     if runs:
         yield Text(words.BACKGROUND())
         yield _background(track)
-    command = ["evalcite", "diff", diff.base, *([diff.head] if diff.head != WORKSPACE else [])]
-    if behind := [result for name, result in unusable if name == WORKSPACE]:
-        yield from status.refresh(behind)
-    elif not unusable and set(fields) <= set(SETUP) and runs[0].record.code == runs[1].record.code:
-        varied = [word for field in (*diff.vary, *fields) for word in ("--vary", field)]
-        yield Command(words.TO_VARY(fields=", ".join(fields)), shlex.join([*command, *varied]))
-    else:
-        yield Command(words.TO_ALIGN(), shlex.join([*command, "--align"]))
 
 
 def _background(track: TrackDiff) -> Table:
-    rows = [[metric, _brief(track.base, metric), _brief(track.head, metric)] for metric in _metrics(track)]
-    return Table([METRIC(), words.BASE(), words.HEAD()], rows)
-
-
-def _comparison(track: TrackDiff, compared: Comparison) -> Iterator[Block]:
-    scales = track.head.result.run.record.metrics if track.head and track.head.result.run else {}
-    rows = []
-    for metric in _metrics(track):
-        row = [Cell(metric), Cell(_brief(track.base, metric)), Cell(_brief(track.head, metric))]
-        if change := compared.changes.get(metric):
-            verdict = Cell(figures.VERDICTS[change.verdict](), _TONES.get(change.verdict, "plain"))
-            rows.append([*row, Cell(figures.delta(change, scales[metric])), verdict])
-        else:
-            rows.append([*row, Cell(words.ONE_SIDE_ONLY()), Cell("")])
-    yield Table([METRIC(), words.BASE(), words.HEAD(), words.CHANGE(), words.VERDICT()], rows)
-    for phrase, cases in ((words.BROKE, compared.flips.broke), (words.FIXED, compared.flips.fixed)):
-        if cases:
-            yield Text(phrase(count=len(cases), cases=listing(cases, 20)))
-
-
-def _metrics(track: TrackDiff) -> list[str]:
-    return list(dict.fromkeys(metric for side in (track.head, track.base) if side for metric in side.metrics))
+    sides = (track.base, track.head)
+    metrics = dict.fromkeys(metric for side in reversed(sides) if side for metric in side.metrics)
+    rows = [[Cell(metric), *(Cell(_brief(side, metric)) for side in sides)] for metric in metrics]
+    ids = [side.result.run.id if side and side.result.run else "" for side in sides]
+    return Table(
+        [METRIC(), words.BASE(), words.HEAD()], [*rows, [Cell(t, "dim") for t in (words.RUN(), *ids)]]
+    )
 
 
 def _brief(side: TrackFigures | None, metric: str) -> str:
     if not side or not side.result.run or metric not in side.metrics:
         return ""
     return figures.brief(side.metrics[metric], side.result.run.record.metrics[metric])
+
+
+def _compared(name: str, track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Block]:
+    varied = [field for field in diff.vary if field in compared.head.record.recipe.as_dict()]
+    if varied:
+        yield Heading(words.OF_VARIED(track=name, fields=", ".join(varied)))
+    else:
+        base, head = remedy.side_names(diff) if diff.base == diff.head else (diff.base, diff.head)
+        yield Heading((words.ALIGNED if track.aligned else words.COMPARED)(track=name, base=base, head=head))
+    if track.aligned:
+        yield from _ruler(track, compared.head, diff)
+    if varied:
+        yield from _experiment(compared, varied)
+    elif track.aligned:
+        yield from _effects(compared, track.setup, diff)
+    else:
+        yield from comparison.as_blocks(compared)
+    yield Text("")
+    yield _provenance([*([track.setup.base] if track.setup else []), compared.base, compared.head])
+
+
+def _ruler(track: TrackDiff, head: Run, diff: Diff) -> Iterator[Block]:
+    """What differed, and is not about to be measured as an effect."""
+    if recorded := track.recorded:
+        measured = [*diff.vary, *(_differing(track.setup) if track.setup else ())]
+        moved = [
+            name for name in recorded.record.recipe.differences(head.record.recipe) if name not in measured
+        ]
+        yield Table([], differences.rows(moved, recorded, head))
+    if "stale" in track.aligned or "missing" in track.aligned:
+        yield Text(words.MADE_ANEW(), "dim")
+    yield Text(words.ON_ONE_RULER(head=diff.head), "dim")
+
+
+def _experiment(compared: Comparison, varied: Sequence[str]) -> Iterator[Block]:
+    moved = _differing(compared)
+    same = [[Cell(field), Cell(words.NOT_VARIED(), "warn")] for field in varied if field not in moved]
+    yield Table([], [*differences.rows(moved, compared.base, compared.head), *same])
+    served = compared.head.record.recipe.served_model
+    if "model" in moved and served and served == compared.base.record.recipe.served_model:
+        yield Text(words.SAME_SERVED(model=", ".join(served)), "warn")
+    yield Text("")
+    yield from comparison.as_blocks(compared, varied=True)
+
+
+def _effects(code: Comparison, setup: Comparison | None, diff: Diff) -> Iterator[Block]:
+    if setup:
+        yield Heading(words.OF_SETUP(fields=", ".join(_differing(setup)), base=diff.base))
+        yield Table([], differences.rows(_differing(setup), setup.base, setup.head))
+        yield Text("")
+        yield from comparison.as_blocks(setup)
+    if setup and code.base is code.head:
+        yield from (Text(""), Text(words.SAME_CODE()))
+        return
+    yield Heading(words.OF_CODE_UNDER(head=diff.head) if setup else words.OF_CODE())
+    yield from comparison.as_blocks(code)
+
+
+def _differing(compared: Comparison) -> list[str]:
+    return compared.base.record.recipe.differences(compared.head.record.recipe)
+
+
+def _provenance(runs: Sequence[Run]) -> Table:
+    """The runs, and what their tags have in common. What differs has been said above."""
+    rows = [
+        (words.RUNS(), " → ".join(dict.fromkeys(run.id for run in runs))),
+        (words.BOTH(), differences.common(runs[::-1])),
+    ]
+    return Table([], [[Cell(text, "dim") for text in row] for row in rows if row[1]])

@@ -1,6 +1,7 @@
 """Say how each field of two recipes differs."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from evalcite.core.identity import canonical, short
@@ -8,6 +9,23 @@ from evalcite.core.rule import CODE
 from evalcite.core.run import Run
 from evalcite.wording import diff as words
 from evalcite.wording.figures import COMMA
+
+
+def rows(fields: Sequence[str], base: Run, head: Run) -> list[list[str]]:
+    return [[field, describe(field, base, head)] for field in fields]
+
+
+def common(runs: Sequence[Run]) -> str:
+    """The fields of the tag on which the runs agree, under the labels of the first."""
+    record = runs[0].record
+    fields = {
+        "model": f"m={record.recipe.model}",
+        "prompt": f"p={record.labels.prompt}",
+        "dataset": f"d={record.labels.dataset}+{short(record.recipe.dataset)}",
+        "seed": f"seed={record.recipe.seed}",
+    }
+    agreed = (name for name in fields if len({getattr(run.record.recipe, name) for run in runs}) == 1)
+    return " ".join(fields[name] for name in agreed)
 
 
 def describe(field: str, base: Run, head: Run) -> str:
@@ -22,7 +40,8 @@ def _value(field: str, run: Run, other: Run) -> str:
     record = run.record
     value, its_match = record.recipe.as_dict().get(field), other.record.recipe.as_dict().get(field)
     if field == CODE:
-        return short(record.code)
+        target, its_target = record.origin.get("target"), other.record.origin.get("target")
+        return str(target) if target and its_target and target != its_target else short(record.code)
     if field == "dataset":
         return f"{record.labels.dataset}+{short(record.recipe.dataset)}"
     if field == "prompt" and record.recipe.prompt.startswith("sha256:"):

@@ -1,19 +1,24 @@
 """The view of `status`."""
 
+import shlex
 from typing import Any
 
+from evalcite.render import plain_state
 from evalcite.render.blocks import Block, Cell, Command, Table, Tone
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
+from evalcite.store.layout import results_of
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import show as words
 from evalcite.wording.figures import COMMA
+from evalcite.wording.remedy import TO_RESTORE
 
 TONES: dict[str, Tone] = {"fresh": "good", "stale": "warn", "altered": "bad"}
 
 
 def as_json(side: Side) -> dict[str, Any]:
-    return {"tracks": {name: result_json(result) for name, result in side.results.items()}}
+    tracks = {name: result_json(result) for name, result in side.results.items()}
+    return {"tracks": tracks | {name: plain_state.result_json(its) for name, its in side.plain.items()}}
 
 
 def result_json(result: Result) -> dict[str, Any]:
@@ -32,8 +37,14 @@ def as_blocks(side: Side) -> list[Block]:
         [Cell(name), Cell(words.STATES[result.state](), TONES[result.state]), Cell(reason(result))]
         for name, result in side.results.items()
     ]
+    rows += [
+        [Cell(name), Cell(words.STATES[its.state](), TONES[its.state]), Cell(plain_state.reason(its))]
+        for name, its in side.plain.items()
+    ]
     behind = [result for result in side.results.values() if not result.is_in_order]
-    return [Table([], rows), *(refresh(behind) if side.name == WORKSPACE else [])]
+    advice = [*refresh(behind), *plain_state.refresh(side.plain.values())] if side.name == WORKSPACE else []
+    runs = [its.run for its in side.plain.values() if its.run]
+    return [Table([], rows), *advice, *plain_state.roles(runs)]
 
 
 def reason(result: Result) -> str:
@@ -49,5 +60,9 @@ def reason(result: Result) -> str:
 
 
 def refresh(results: list[Result]) -> list[Block]:
-    names = " ".join(result.track for result in results)
-    return [Command(words.TO_REFRESH(), f"evalcite run {names}")] if results else []
+    blocks: list[Block] = []
+    if names := [result.track for result in results if not result.imported]:
+        blocks.append(Command(words.TO_REFRESH(), shlex.join(["evalcite", "run", *names])))
+    if folders := [results_of(result.track) for result in results if result.imported]:
+        blocks.append(Command(TO_RESTORE(), shlex.join(["git", "restore", "--source=HEAD", *folders])))
+    return blocks

@@ -3,12 +3,16 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from evalcite.core.errors import InputError, RefusedError, suggestion
 from evalcite.core.run import Run
 from evalcite.runs.history import RunIndex
-from evalcite.runs.state import Result, results_at
+from evalcite.runs.plain.find import find_run, plain_results
+from evalcite.runs.plain.roles import Roles
+from evalcite.runs.plain.run import STAMP, PlainResult
+from evalcite.runs.state import Result, is_live, results_at
 from evalcite.store.git import Git
 from evalcite.store.tree import WORKSPACE, CommitTree, Tree, WorkTree
 
@@ -25,10 +29,27 @@ class Side:
     track: str | None = None
     """The one track that was asked for."""
     workspace: WorkTree | None = None
+    plain_run: PlainResult | None = None
+    """A plain DVC result that was named by its id."""
+
+    @cached_property
+    def plain(self) -> Mapping[str, PlainResult]:
+        """The metrics files that have no run record. They are looked for only when asked."""
+        if self.plain_run:
+            return {self.plain_run.track: self.plain_run}
+        if not self.tree or not self.workspace or self.track in self.results:
+            return {}
+        found = plain_results(self.tree, Roles(self.workspace))
+        return {name: result for name, result in found.items() if self.track in (None, name)}
+
+    @property
+    def is_in_order(self) -> bool:
+        plain = all(result.state == "fresh" for result in self.plain.values())
+        return plain and all(result.is_in_order for result in self.results.values())
 
     def source(self) -> Tree | None:
         """The files behind the results. For a run named by its id, a tree in which that run is fresh."""
-        if self.tree or not self.workspace or not self.track or not (run := self.results[self.track].run):
+        if self.tree or not self.workspace or not self.track or not (run := self.result(self.track).run):
             return self.tree
         for _, sighting in RunIndex(self.workspace).sightings(run.id):
             tree = find_tree(self.workspace, sighting.commit or WORKSPACE)
@@ -39,7 +60,10 @@ class Side:
 
     def result(self, track: str) -> Result:
         if track not in self.results:
-            raise InputError(f"there is no track `{track}` in {self.name}. {suggestion(track, self.results)}")
+            if track in self.plain:
+                raise InputError(f"`{track}` has no per-case scores. Only diff, log and status can read it.")
+            known = [*self.results, *self.plain]
+            raise InputError(f"there is no track `{track}` in {self.name}. {suggestion(track, known)}")
         return self.results[track]
 
     def run(self, track: str) -> Run:
@@ -56,18 +80,26 @@ class Side:
 
 def resolve(workspace: WorkTree, text: str) -> Side:
     name, track = _split(text.strip())
-    if tree := find_tree(workspace, name):
-        side = Side(name, tree, results_at(tree))
-    elif (run_id := _RUN.fullmatch(name)) and (found := RunIndex(workspace).find(run_id[1])):
+    tree = find_tree(workspace, name)
+    side = Side(name, tree, results_at(tree), None, workspace) if tree else _by_id(workspace, name, track)
+    if not track:
+        return side
+    if track not in side.results and track in side.plain:
+        return replace(side, results={}, track=track)
+    return replace(side, results={track: side.result(track)}, track=track)
+
+
+def _by_id(workspace: WorkTree, name: str, track: str | None) -> Side:
+    if (run_id := _RUN.fullmatch(name)) and (found := RunIndex(workspace).find(run_id[1])):
         if not found.run:
             own = track or run_id[1]
-            return Side(name, None, {own: Result(own, "altered", None, fault=found.fault)}, own)
+            return Side(name, None, {own: Result(own, "altered", None, fault=found.fault)}, own, workspace)
         own = found.run.record.labels.track
-        side, track = Side(found.run.id, None, {own: Result(own, "fresh", found.run)}), track or own
-    else:
-        raise unknown_revision(workspace.require_git(), name)
-    results = {track: side.result(track)} if track else side.results
-    return Side(side.name, side.tree, results, track, workspace)
+        result = Result(own, "fresh", found.run, live=is_live(workspace, own))
+        return Side(found.run.id, None, {own: result}, own, workspace)
+    if run_id and name.startswith(f"{STAMP}-") and (plain := find_run(workspace, name)):
+        return Side(name, None, {}, plain.track, workspace, plain)
+    raise unknown_revision(workspace.require_git(), name)
 
 
 def find_tree(workspace: WorkTree, name: str) -> Tree | None:
@@ -121,4 +153,4 @@ def _is_local(git: Git, name: str) -> bool:
 
 def _split(text: str) -> tuple[str, str | None]:
     name, colon, track = text.rpartition(":")
-    return (name or WORKSPACE, track) if colon and re.fullmatch(r"[\w./-]+", track) else (text, None)
+    return (name or WORKSPACE, track) if colon and re.fullmatch(r"[\w./@=+-]+", track) else (text, None)

@@ -1,6 +1,7 @@
 """Whether a track's result is what its tree would produce: fresh, stale or altered."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,6 +36,8 @@ class Result:
     """What is wrong with an altered run's files."""
     live: bool = False
     gated: bool = False
+    imported: bool = False
+    """params.yaml has no such track, so `evalcite run` cannot make it."""
 
     @property
     def exists(self) -> bool:
@@ -55,8 +58,7 @@ def results_at(tree: Tree) -> dict[str, Result]:
     """Each track of params.yaml, whether or not it has been run, then each imported one."""
     params = _params(tree)
     tracks = params.tracks if params else {}
-    recorded = [path.split("/")[1] for path in tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]]
-    names = list(dict.fromkeys([*tracks, *(name for name in recorded if not name.startswith("_"))]))
+    names = list(dict.fromkeys([*tracks, *recorded_tracks(tree)]))
     tree.prefetch(
         [*dvc_meta.LOCKS, *(f"{results_of(name)}/{file}" for name in names for file in stored.FILES)]
     )
@@ -77,10 +79,22 @@ def results_at(tree: Tree) -> dict[str, Result]:
             changed = (PARAMS,)
         state: State = "altered" if found and not run else "stale" if changed or not run else "fresh"
         live, gated = bool(track and track.live), bool(params and params.is_gated(name))
-        results[name] = Result(name, state, run, changed, found.fault if found else "", live, gated)
+        imported = bool(params and not track)
+        results[name] = Result(name, state, run, changed, found.fault if found else "", live, gated, imported)
         if state == "fresh" and _lock_lags(tree, name, locked):
             log.warning("%s: dvc.lock lags behind the results. `evalcite run` updates it.", tree.label(name))
     return results
+
+
+def recorded_tracks(tree: Tree) -> list[str]:
+    names = [path.split("/")[1] for path in tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]]
+    return [name for name in names if not name.startswith("_")]
+
+
+def is_live(tree: Tree, track: str) -> bool:
+    with suppress(InputError):
+        return read_params(tree).track(track).live
+    return False
 
 
 def _params(tree: Tree) -> Params | None:

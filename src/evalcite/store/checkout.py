@@ -10,7 +10,7 @@ from pathlib import Path
 from evalcite.core.errors import InputError
 from evalcite.store import dvc_meta
 from evalcite.store.files import explained
-from evalcite.store.git import Git, own_environment
+from evalcite.store.git import SUBMODULE, Git, own_environment
 from evalcite.store.layout import RESULTS
 from evalcite.store.tree import CommitTree, is_within
 
@@ -20,17 +20,24 @@ _LARGEST_COPY = 2**28
 @contextmanager
 def scratch_checkout(source: Git, commit: str) -> Iterator[Path]:
     """Yield the project's folder in a throwaway repository that borrows the source's objects."""
-    objects = source.root / os.fsdecode(source.output("rev-parse", "--git-path", "objects")).strip()
-    hashing = source.answer("rev-parse", "--show-object-format") or "sha1"
     with tempfile.TemporaryDirectory(prefix="evalcite-", ignore_cleanup_errors=True) as name:
         top = Path(name).resolve()
-        run_git(top, "init", "--quiet", "--template=", f"--object-format={hashing}")
-        (top / ".git/objects/info/alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
-        (top / ".git/shallow").write_text(f"{commit}\n")
-        run_git(
-            top, "-c", "core.autocrlf=false", "-c", f"core.hooksPath={os.devnull}", "checkout", "-q", commit
-        )
+        _check_out(source, commit, top)
         yield top / source.prefix
+
+
+def _check_out(source: Git, commit: str, top: Path) -> None:
+    """Submodules come too, where the workspace has them at that commit."""
+    objects = source.root / os.fsdecode(source.output("rev-parse", "--git-path", "objects")).strip()
+    hashing = source.answer("rev-parse", "--show-object-format") or "sha1"
+    run_git(top, "init", "--quiet", "--template=", f"--object-format={hashing}")
+    (top / ".git/objects/info/alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
+    (top / ".git/shallow").write_text(f"{commit}\n")
+    run_git(top, "-c", "core.autocrlf=false", "-c", f"core.hooksPath={os.devnull}", "checkout", "-q", commit)
+    for path, (mode, oid) in Git(top, top, "").entries(commit).items():
+        is_at_hand = mode == SUBMODULE and (source.top / path / ".git").exists()
+        if is_at_hand and (module := Git.find(source.top / path)) and module.commit(oid):
+            _check_out(module, oid, top / path)
 
 
 def restore_dvc_files(tree: CommitTree, folder: Path, *needed: str) -> None:

@@ -6,6 +6,7 @@ import json
 import posixpath
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,11 @@ def pointed_outputs(tree: Tree, folder: str) -> dict[str, str]:
     for pointer in [f"{folder}.dvc", *(name for name in tree.files(folder) if name.endswith(".dvc"))]:
         found |= _outputs(_document(tree, pointer), posixpath.dirname(pointer))
     return found
+
+
+def pointed_hash(tree: Tree, path: str) -> str | None:
+    """The hash in the .dvc file that stands for a path, if there is one."""
+    return _outputs(_document(tree, f"{path}.dvc"), posixpath.dirname(path)).get(path)
 
 
 def tracked_outputs(tree: Tree) -> dict[str, str]:
@@ -98,8 +104,13 @@ def _cache_place(cache: Path | None, md5: str) -> Path | None:
 
 
 def _document(tree: Tree, path: str) -> Mapping[str, Any]:
+    return _parsed(tree.read(path) or b"")
+
+
+@lru_cache(16)
+def _parsed(data: bytes) -> Mapping[str, Any]:
     try:
-        return yaml12.load_mapping(tree.read(path) or b"", path)
+        return yaml12.load_mapping(data, "")
     except InputError:
         return {}
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from evalcite.core.identity import content_hash
@@ -40,8 +40,10 @@ class Objects:
         self.git, self._process = git, process
         self.folder = cache(self._folder)
         self.named = cache(self._named)
+        self.snapshot = cache(lambda commit: Snapshot(self, commit))
+        self.read = lru_cache(256)(self._read)
 
-    def read(self, name: str) -> tuple[str, bytes]:
+    def _read(self, name: str) -> tuple[str, bytes]:
         """An object's id and content. Both are empty if there is no such object."""
         asking, answers = self._process.stdin, self._process.stdout
         assert asking and answers

@@ -1,4 +1,4 @@
-"""The words of `diff`."""
+"""The words of `diff` and `log`."""
 
 from evalcite.wording.language import Phrase
 
@@ -7,6 +7,7 @@ HEAD = Phrase("head", "当前")
 CHANGE = Phrase("change [95% CI]", "变化 [95% 置信区间]")
 VERDICT = Phrase("verdict", "结论")
 COMPARED = Phrase("{track}: {base} → {head}", "{track}：{base} → {head}")
+ALIGNED = Phrase("{track}: {base} → {head}, aligned", "{track}：{base} → {head}，已对齐")
 REFUSED = Phrase("{track}: not comparable", "{track}：不可比较")
 NEW = Phrase(
     "{track}: new in {side}, with nothing to compare it to", "{track}：{side} 中新增，没有可比较的基线"
@@ -16,12 +17,57 @@ NOTHING = Phrase("Neither side has a result yet.", "两侧都还没有结果。"
 IN_SIDE = Phrase("in {side}, {reason}", "{side} 中，{reason}")
 BACKGROUND = Phrase("Background only:", "仅作背景：")
 ONE_SIDE_ONLY = Phrase("on one side only", "仅一侧有")
-BROKE = Phrase("Broke ({count}): {cases}", "新失败（{count}）：{cases}")
-FIXED = Phrase("Fixed ({count}): {cases}", "已修复（{count}）：{cases}")
+
+ON_ONE_RULER = Phrase(
+    "All figures are measured on the suite of {head}.", "所有数字都在 {head} 的用例集上测得。"
+)
+MADE_ANEW = Phrase("A stale or missing run was made anew.", "已过期或缺失的运行已重新生成。")
+OF_CODE = Phrase("Effect of the code", "代码的效果")
+OF_CODE_UNDER = Phrase("Effect of the code, under the setup of {head}", "代码的效果（采用 {head} 的设置）")
+OF_SETUP = Phrase("Effect of {fields}, on the code of {base}", "{fields} 的效果（采用 {base} 的代码）")
+OF_VARIED = Phrase("{track}: the effect of {fields}", "{track}：{fields} 的效果")
+SAME_CODE = Phrase("The code is the same on both sides.", "两侧的代码相同。")
+NOT_VARIED = Phrase("the same on both sides", "两侧相同")
+SAME_SERVED = Phrase(
+    "Both sides report being served by {model}. Check that the system uses `model`.",
+    "两侧报告的实际模型都是 {model}。请确认系统确实使用了 `model`。",
+)
+STRATUM_REGRESSED = Phrase("Stratum {stratum} regressed on {metric}.", "分层 {stratum} 的 {metric} 退步。")
+STRATUM_REGRESSED_ALONE = Phrase(
+    "Stratum {stratum} regressed on {metric}, though the total did not.",
+    "分层 {stratum} 的 {metric} 退步，尽管总体没有。",
+)
+BY_STRATUM = Phrase("{metric} by stratum", "{metric} 按分层")
+STRATA_UNMOVED = Phrase("No case moved in {strata}.", "这些分层没有用例变化：{strata}。")
+ERRORS = Phrase(
+    "Cases that ended in an error: {base} in the base, {head} in the head.",
+    "出错的用例：基线 {base} 条，当前 {head} 条。",
+)
+BROKE = Phrase("Broke ({count})", "新失败（{count}）")
+FIXED = Phrase("Fixed ({count})", "已修复（{count}）")
+STILL_FAILING = Phrase("Already failing ({count})", "原本就失败（{count}）")
+ONLY_BASE = Phrase("Pass in the base only ({count})", "仅基线通过（{count}）")
+ONLY_HEAD = Phrase("Pass in the head only ({count})", "仅当前通过（{count}）")
+NEITHER = Phrase("Pass in neither ({count})", "两侧均未通过（{count}）")
+LISTED = Phrase("{title}: {names}", "{title}：{names}")
+MORE = Phrase("and {count} more; --json lists them all", "另有 {count} 条；--json 会全部列出")
+RUNS = Phrase("runs", "运行")
+BOTH = Phrase("both", "共同")
+
 CASES_ADDED = Phrase("cases added: {count}", "新增用例：{count}")
 CASES_REMOVED = Phrase("cases removed: {count}", "删除用例：{count}")
 CASES_EDITED = Phrase("cases edited: {count}", "修改用例：{count}")
 CORPUS_EDITED = Phrase("corpus edited", "语料有修改")
 REDEFINED = Phrase("defined differently: {metrics}", "定义不同：{metrics}")
-TO_ALIGN = Phrase("To measure the code change alone:", "只衡量代码改动的效果：")
-TO_VARY = Phrase("To measure the effect of {fields}:", "衡量 {fields} 的效果：")
+
+RUN = Phrase("run", "运行")
+DATE = Phrase("date", "日期")
+COMMIT = Phrase("commit", "提交")
+SERIES = Phrase("{track}, series {number}", "{track}，序列 {number}")
+NO_BASELINE = Phrase("no baseline", "无基线")
+UNCOMMITTED = Phrase("not yet", "未提交")
+UNUSABLE = Phrase("{track}: altered or missing, and left out", "{track}：被改动或缺失，未列入")
+OTHER_METRICS = Phrase("With --metric: {metrics}", "可用 --metric 查看：{metrics}")
+SINCE_SERIES = Phrase("Not comparable with series {number}:", "与序列 {number} 不可比较：")
+OLDER = Phrase("Older runs: {count}. --all lists them.", "更早的运行：{count} 次。--all 会全部列出。")
+NO_RUNS = Phrase("There are no runs yet. `evalcite run` makes one.", "还没有运行。可用 `evalcite run` 生成。")

@@ -1,0 +1,35 @@
+"""`evalcite log`."""
+
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.compare.log import log
+from evalcite.render import log as view
+from evalcite.store.tree import WORKSPACE
+
+_MOST_SHOWN = 20
+
+
+def command(
+    revision: Annotated[str, typer.Argument(metavar="[REV]", help="Whose history to read.")] = WORKSPACE,
+    track: Annotated[str | None, typer.Option("--track", metavar="TRACK", help="Only this track.")] = None,
+    metric: Annotated[
+        str | None, typer.Option("--metric", metavar="METRIC", help="Follow this metric, not the first.")
+    ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help=f"Every run, not a track's newest {_MOST_SHOWN}. --json implies it.")
+    ] = False,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Each track's runs through history, split into series that may be compared.
+
+    Example: evalcite log --track offline --metric recall@5
+    """
+    found = log(workspace(), revision, track=track)
+    output.present(
+        view, view.Page(found, metric, None if every or json else _MOST_SHOWN), json=json, lang=lang
+    )

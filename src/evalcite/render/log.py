@@ -1,0 +1,165 @@
+"""The view of `log`: a table for each series, so that no column runs across a change of recipe."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from evalcite.compare.log import Entry, Log, PlainEntry
+from evalcite.core.errors import InputError, listing, suggestion
+from evalcite.core.identity import short
+from evalcite.core.run import Run
+from evalcite.render import comparison, differences, plain, plain_state, show
+from evalcite.render.blocks import Block, Cell, Heading, Table, Text
+from evalcite.wording import diff as words
+from evalcite.wording import figures
+from evalcite.wording import plain as plain_words
+
+_MOST_COLUMNS = 2
+
+
+@dataclass(frozen=True)
+class Page:
+    log: Log
+    metric: str | None = None
+    """The one to follow. By default, each track's headline metric."""
+    most: int | None = None
+    """Of each track's newest runs."""
+
+    def __post_init__(self) -> None:
+        known = [name for entries in self.log.tracks.values() for entry in entries for name in entry.metrics]
+        runs = [entry.result.run for entries in self.log.plain.values() for entry in entries]
+        known += [name for run in runs if run for name in run.values]
+        if self.metric and self.metric not in known:
+            raise InputError(
+                f"no run reports `{self.metric}`. {suggestion(self.metric, dict.fromkeys(known))}"
+            )
+
+
+def as_json(page: Page) -> dict[str, Any]:
+    tracks = {name: [_json(each, page) for each in its[: page.most]] for name, its in page.log.tracks.items()}
+    files = {name: [_plain_json(each) for each in its[: page.most]] for name, its in page.log.plain.items()}
+    return {"tracks": tracks | files}
+
+
+def as_blocks(page: Page) -> list[Block]:
+    blocks: list[Block] = []
+    for name, entries in page.log.tracks.items():
+        shown = entries[: page.most]
+        for _, series in groupby((entry for entry in shown if entry.run), lambda entry: entry.series):
+            blocks += _series(name, list(series), page)
+        blocks += _remarks(name, [(e.commit, e.fault) for e in shown if not e.run], len(entries) - len(shown))
+    for name, files in page.log.plain.items():
+        listed = files[: page.most]
+        for _, its in groupby((entry for entry in listed if entry.result.run), lambda entry: entry.series):
+            blocks += _plain_series(name, list(its), page)
+        faults = [
+            (e.commit and e.commit.id, plain_state.reason(e.result)) for e in listed if not e.result.run
+        ]
+        blocks += _remarks(name, faults, len(files) - len(listed))
+    if runs := [
+        e.result.run for files in page.log.plain.values() for e in files[: page.most] if e.result.run
+    ]:
+        blocks += [Text(""), Text(plain_words.NO_INTERVAL(), "warn"), *plain_state.roles(runs)]
+    return blocks or [Text(words.NO_RUNS())]
+
+
+def _json(entry: Entry, page: Page) -> dict[str, Any]:
+    run = entry.run
+    metric = _followed(run, page) if run else ""
+    change = entry.change(metric)
+    return {
+        "run": run and run.id,
+        "commit": entry.commit,
+        "subject": entry.subject,
+        "date": run and run.record.date,
+        "series": entry.series,
+        "differs": list(entry.differs),
+        "baseline": entry.baseline and entry.baseline.id,
+        "tag": run and run.tag,
+        "metrics": show.figures_json(entry.metrics),
+        "changes": comparison.changes_json({metric: change} if change else {}),
+        "fault": entry.fault or None,
+    }
+
+
+def _plain_json(entry: PlainEntry) -> dict[str, Any]:
+    run, commit = entry.result.run, entry.commit
+    return {
+        "run": run and run.id,
+        "commit": commit and commit.id,
+        "subject": commit.subject if commit else "",
+        "date": commit and commit.date,
+        "series": entry.series,
+        "differs": list(entry.differs),
+        "baseline": entry.baseline and entry.baseline.id,
+        "tag": None,
+        "recipe": run and plain.recipe_json(run),
+        "metrics": plain.figures_json(run),
+        "changes": plain.changes_json(entry.deltas, "inconclusive"),
+        "fault": None if run else plain_state.reason(entry.result),
+    }
+
+
+def _followed(run: Run, page: Page) -> str:
+    return page.metric if page.metric and page.metric in run.record.metrics else run.record.headline
+
+
+def _series(name: str, entries: Sequence[Entry], page: Page) -> Iterator[Block]:
+    runs, first = [entry.run for entry in entries if entry.run], entries[-1]
+    metric = _followed(runs[0], page)
+    yield Heading(words.SERIES(track=name, number=first.series))
+    yield Text(differences.common(runs), "dim")
+    header = [words.DATE(), words.COMMIT(), words.RUN(), metric, words.CHANGE()]
+    yield Table(header, [_row(entry, run, metric) for entry, run in zip(entries, runs, strict=True)])
+    if first.differs and first.previous and first.series:
+        yield Text(words.SINCE_SERIES(number=first.series - 1), "warn")
+        yield Table([], differences.rows(first.differs, first.previous, runs[-1]))
+
+
+def _row(entry: Entry, run: Run, metric: str) -> list[Cell]:
+    row = [Cell(run.record.date), _commit(entry.commit), Cell(short(run.digest))]
+    if metric not in entry.metrics:
+        return [*row, Cell(""), Cell("")]
+    scale = run.record.metrics[metric]
+    row.append(Cell(figures.brief(entry.metrics[metric], scale)))
+    if not (change := entry.change(metric)):
+        return [*row, Cell(words.NO_BASELINE(), "dim")]
+    if change.verdict == "unchanged":
+        return [*row, Cell(figures.VERDICTS["unchanged"](), "dim")]
+    return [*row, Cell(figures.delta(change, scale), comparison.TONES.get(change.verdict, "plain"))]
+
+
+def _plain_series(name: str, entries: Sequence[PlainEntry], page: Page) -> Iterator[Block]:
+    runs, first = [entry.result.run for entry in entries if entry.result.run], entries[-1]
+    names = list(dict.fromkeys(metric for run in runs for metric in run.values))
+    metrics = [page.metric] if page.metric and page.metric in names else names[:_MOST_COLUMNS]
+    rows = []
+    for entry, run in zip(entries, runs, strict=True):
+        commit, deltas = entry.commit, entry.deltas
+        row = [Cell(commit.date if commit else ""), _commit(commit and commit.id), Cell(run.id)]
+        for metric in metrics:
+            value = plain.number(run.values[metric]) if metric in run.values else ""
+            row.append(
+                Cell(f"{value} ({plain.number(deltas[metric], signed=True)})" if metric in deltas else value)
+            )
+        rows.append([*row, *([] if entry.baseline else [Cell(words.NO_BASELINE(), "dim")])])
+    yield Heading(words.SERIES(track=name, number=first.series))
+    yield Table([words.DATE(), words.COMMIT(), words.RUN(), *metrics], rows)
+    if not page.metric and (others := names[_MOST_COLUMNS:]):
+        yield Text(words.OTHER_METRICS(metrics=listing(others)), "dim")
+    if first.differs and first.previous and first.series:
+        yield Text(words.SINCE_SERIES(number=first.series - 1), "warn")
+        yield plain.differences(first.differs, first.previous, runs[-1])
+
+
+def _remarks(name: str, faults: Sequence[tuple[str | None, str]], older: int) -> Iterator[Block]:
+    if faults:
+        yield Heading(words.UNUSABLE(track=name), "bad")
+        yield Table([], [[_commit(commit), fault] for commit, fault in faults])
+    if older:
+        yield from (Text(""), Text(words.OLDER(count=older), "dim"))
+
+
+def _commit(commit: str | None) -> Cell:
+    return Cell(commit[:7]) if commit else Cell(words.UNCOMMITTED(), "warn")

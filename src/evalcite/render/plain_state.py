@@ -1,0 +1,52 @@
+"""The state of a plain DVC result, and which of its inputs were taken for code."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from evalcite.core.errors import listing
+from evalcite.render.blocks import Block, Cell, Command, Table, Text
+from evalcite.runs.plain.run import PlainResult, PlainRun
+from evalcite.wording import plain as words
+from evalcite.wording.show import CHANGED, NOT_RUN, TO_REFRESH
+
+_MOST_PATHS = 12
+
+
+def result_json(result: PlainResult) -> dict[str, Any]:
+    run = result.run
+    return {
+        "run": run and run.id,
+        "date": None,
+        "state": result.state,
+        "changed": list(result.changed),
+        "fault": result.fault or None,
+        "live": False,
+        "stage": result.stage,
+        "inputs": run and {"code": run.code, "data": run.data},
+    }
+
+
+def reason(result: PlainResult) -> str:
+    if not result.run:
+        return result.fault or (words.UNFETCHED() if result.unfetched else NOT_RUN())
+    return CHANGED(fields=listing(result.changed)) if result.changed else result.run.id
+
+
+def refresh(results: Iterable[PlainResult]) -> Iterator[Block]:
+    behind = [result for result in results if result.state != "fresh"]
+    if stages := dict.fromkeys(result.stage for result in behind if not result.unfetched):
+        yield Command(TO_REFRESH(), shlex.join(["dvc", "repro", *stages]))
+    if stages := dict.fromkeys(result.stage for result in behind if result.unfetched):
+        yield Command(words.TO_FETCH(), shlex.join(["dvc", "pull", *stages]))
+
+
+def roles(runs: Sequence[PlainRun]) -> Iterator[Block]:
+    code, data = ({path for run in runs for path in run.code}, {path for run in runs for path in run.data})
+    rows = [
+        [Cell(role(), "dim"), Cell(listing(sorted(paths), _MOST_PATHS), "dim")]
+        for role, paths in ((words.CODE, code), (words.DATA, data))
+        if paths
+    ]
+    if rows:
+        yield from (Text(""), Table([], rows), Text(words.TO_CORRECT(), "dim"))

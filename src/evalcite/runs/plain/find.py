@@ -1,0 +1,77 @@
+"""Find plain DVC results, in one tree or through history. A project that has none pays almost nothing."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from evalcite.core.errors import InputError
+from evalcite.runs.plain.roles import Roles, is_inside
+from evalcite.runs.plain.run import PlainResult
+from evalcite.store.dvc_stages import PIPELINE, has_own_metrics
+from evalcite.store.snapshots import Commit, Objects, Snapshot, commits_touching, objects
+from evalcite.store.tree import Tree, WorkTree
+
+Results = Mapping[str, PlainResult]
+
+
+def plain_results(tree: Tree, roles: Roles, *, as_recorded: bool = False) -> Results:
+    files = _pipelines(tree)
+    tree.prefetch(files)
+    if not any(_may_have_metrics(tree, file) for file in files):
+        return {}
+    from evalcite.runs.plain.results import results_in
+
+    return results_in(tree, files, roles, as_recorded=as_recorded)
+
+
+def published(source: Objects, tree: Tree, roles: Roles) -> Iterator[tuple[Commit | None, PlainResult]]:
+    """Each new result in a tree's history, newest first. One only in the workspace has no commit."""
+
+    @cache
+    def at(commit: str) -> Results:
+        return plain_results(source.snapshot(commit), roles, as_recorded=True)
+
+    tip, newest = tree.commit or source.git.commit("HEAD"), plain_results(tree, roles, as_recorded=True)
+    if not tree.commit:
+        yield from ((None, result) for result in _new(newest, [at(tip)] if tip else []))
+    patterns = [":(glob)**/dvc.lock", *(f":(literal){path}" for path in newest if is_inside(path))]
+    for commit in commits_touching(source.git, tip, patterns) if tip else ():
+        yield from ((commit, result) for result in _new(at(commit.id), list(map(at, commit.parents))))
+
+
+def find_run(workspace: WorkTree, run_id: str) -> PlainResult | None:
+    """The result with this id, in the workspace or on any ref."""
+    git, roles = workspace.require_git(), Roles(workspace)
+    with objects(git) as source:
+        commits = commits_touching(git, "--all", [":(glob)**/dvc.lock"])
+        for tree in [workspace, *(Snapshot(source, commit.id) for commit in commits)]:
+            for result in plain_results(tree, roles, as_recorded=True).values():
+                if result.run and result.run.id == run_id:
+                    return result
+    return None
+
+
+def _pipelines(tree: Tree) -> list[str]:
+    if isinstance(tree, Snapshot):
+        return tree.named(PIPELINE)
+    names = tree.git.unignored(".") if isinstance(tree, WorkTree) and tree.git else tree.files(".")
+    return [name for name in names if name.endswith(PIPELINE) and posixpath.basename(name) == PIPELINE]
+
+
+def _may_have_metrics(tree: Tree, file: str) -> bool:
+    try:
+        return has_own_metrics(tree, file)
+    except InputError:
+        return True
+
+
+def _new(results: Results, parents: Sequence[Results]) -> Iterator[PlainResult]:
+    for name, result in results.items():
+        if result.exists and not any(_repeats(result, its[name]) for its in parents if name in its):
+            yield result
+
+
+def _repeats(result: PlainResult, earlier: PlainResult) -> bool:
+    if not result.run or not earlier.run:
+        return result == earlier
+    return result.run.id == earlier.run.id or (result.run.partial and result.run.values == earlier.run.values)

@@ -1,0 +1,75 @@
+"""A tree's stages, and the way back from one of them to the inputs that no stage produces."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from evalcite.core.errors import InputError
+from evalcite.store.dvc_lock import Hashed, Locked, locked_stage
+from evalcite.store.dvc_stages import PIPELINE, Pipeline, Stage, lock_of, read_pipeline
+from evalcite.store.tree import Tree, is_within
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Lineage:
+    stages: list[tuple[Stage, Locked]] = field(default_factory=list)
+    inputs: list[tuple[str, Hashed]] = field(default_factory=list)
+    remade: list[str] = field(default_factory=list)
+    """Inputs that a stage does produce, but has produced anew since they were read."""
+
+
+class Graph:
+    def __init__(self, tree: Tree, files: Sequence[str]) -> None:
+        """`files` are the dvc.yaml files. Below the root, one that was never run is taken for a sample."""
+        self.tree = tree
+        pipelines = [self._pipeline(file) for file in files if file == PIPELINE or tree.files(lock_of(file))]
+        self.stages = [stage for pipeline in pipelines for stage in pipeline.stages]
+        self._listed = [path for pipeline in pipelines for path in pipeline.metrics]
+        self._locked: dict[str, Locked | None] = {}
+
+    def metrics(self) -> Mapping[str, Stage]:
+        """Each metrics file or folder that a stage writes."""
+        found = {path: stage for stage in self.stages for path in stage.metrics}
+        for path in self._listed:
+            found |= {max(out, path, key=len): stage for stage, out in self._producers(path)}
+        return found
+
+    def locked(self, stage: Stage) -> Locked | None:
+        if stage.address not in self._locked:
+            self._locked[stage.address] = locked_stage(self.tree, stage.lock, stage.name, stage.wdir)
+        return self._locked[stage.address]
+
+    def lineage(self, last: Stage, locked: Locked) -> Lineage:
+        found, seen = Lineage([(last, locked)]), {last.address}
+        for _, entry in found.stages:
+            for path, hashed in entry.deps.items():
+                makers = [(stage, out, self.locked(stage)) for stage, out in self._producers(path)]
+                running = [(stage, out, its) for stage, out, its in makers if its and not stage.frozen]
+                if any(its.outs.get(path, hashed).md5 != hashed.md5 for *_, its in running):
+                    found.remade.append(path)
+                    running = []
+                # A folder may hold files of its own beside those that stages write into it.
+                # A stage that reads nothing, such as a download, is no account of what it wrote.
+                if not any(is_within(path, out) and (its.deps or its.params) for _, out, its in running):
+                    found.inputs.append((path, hashed))
+                found.stages += {
+                    s.address: (s, its) for s, _, its in running if s.address not in seen
+                }.values()
+                seen |= {stage.address for stage, *_ in running}
+        return found
+
+    def _producers(self, path: str) -> Iterator[tuple[Stage, str]]:
+        for stage in self.stages:
+            yield from ((stage, out) for out in stage.outs if is_within(path, out) or is_within(out, path))
+
+    def _pipeline(self, file: str) -> Pipeline:
+        """A fault in the workspace is the user's to mend. One in history hides only that pipeline."""
+        try:
+            return read_pipeline(self.tree, file)
+        except InputError as error:
+            if not self.tree.commit:
+                raise
+            log.warning("in %s, %s", self.tree.name, error)
+            return Pipeline([], [])

@@ -1,0 +1,68 @@
+"""The metrics files of a tree, each with its run and its state."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.runs.plain.drift import changed_since
+from evalcite.runs.plain.graph import Graph, Lineage
+from evalcite.runs.plain.roles import Roles
+from evalcite.runs.plain.run import PlainResult, PlainRun
+from evalcite.runs.plain.values import leaves, read_metrics
+from evalcite.store.dvc_stages import Stage
+from evalcite.store.layout import PARAMS
+from evalcite.store.tree import Tree, is_within
+
+
+def results_in(
+    tree: Tree, files: Sequence[str], roles: Roles, *, as_recorded: bool = False
+) -> dict[str, PlainResult]:
+    """`files` are the tree's pipelines. A run taken `as_recorded` is never stale."""
+    graph = Graph(tree, files)
+    own = {path: stage for path, stage in graph.metrics().items() if not stage.is_ours}
+    return {path: _result(graph, path, own[path], roles, as_recorded) for path in sorted(own)}
+
+
+def _result(graph: Graph, path: str, stage: Stage, roles: Roles, as_recorded: bool) -> PlainResult:
+    not_run = PlainResult(path, stage.address, "stale")
+    try:
+        locked = graph.locked(stage)
+        if not locked or not (out := next((out for out in locked.outs if is_within(path, out)), None)):
+            return not_run
+        if (values := read_metrics(graph.tree, path, out, locked.outs[out])) is None:
+            return replace(not_run, unfetched=True)
+        lineage = graph.lineage(stage, locked)
+    except InputError as error:
+        return replace(not_run, state="altered", fault=str(error))
+    changed = () if as_recorded else changed_since(graph.tree, lineage)
+    inputs = _agreed((name, hashed.md5) for name, hashed in lineage.inputs)
+    code = roles.code_among(inputs, graph.tree)
+    run = PlainRun(
+        path,
+        values,
+        _agreed(_params(lineage)),
+        {each.address: its.command for each, its in reversed(lineage.stages)},
+        {name: md5 for name, md5 in inputs.items() if name not in code},
+        {name: md5 for name, md5 in inputs.items() if name in code},
+        partial=bool(lineage.remade),
+    )
+    return PlainResult(path, stage.address, "stale" if changed else "fresh", run, changed)
+
+
+def _params(lineage: Lineage) -> Iterator[tuple[str, Any]]:
+    for _, locked in lineage.stages:
+        for file, recorded in locked.params.items():
+            prefix = "" if file == PARAMS else f"{file}:"
+            yield from ((prefix + key, value) for key, value in leaves(recorded) if key)
+
+
+def _agreed(pairs: Iterable[tuple[str, Any]]) -> Mapping[str, Any]:
+    """Stages that ran at different times may have read different versions of one thing. All are kept."""
+    versions: dict[str, dict[str, Any]] = {}
+    for name, value in pairs:
+        versions.setdefault(name, {})[repr(value)] = value
+    return {
+        name: next(iter(its.values())) if len(its) == 1 else " | ".join(sorted(map(str, its.values())))
+        for name, its in sorted(versions.items())
+    }

@@ -1,0 +1,60 @@
+"""The numbers in a metrics file, and the check that the file is the one that the lock recorded."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from math import isfinite
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.store import dvc_meta
+from evalcite.store.dvc_content import is_file, is_folder
+from evalcite.store.dvc_lock import Hashed
+from evalcite.store.dvc_stages import parse_values
+from evalcite.store.files import read_bytes
+from evalcite.store.tree import Tree, is_within
+
+_ENDINGS = (".json", ".yaml", ".yml", ".toml")
+
+
+def read_metrics(tree: Tree, path: str, out: str, recorded: Hashed) -> dict[str, float] | None:
+    """None if the content is not at hand. `out` is the stage's output: `path`, or a folder around it."""
+    if (contents := _contents(tree, out, recorded)) is None:
+        return None
+    if path in contents:
+        return dict(numbers(parse_values(contents[path], path)))
+    return {
+        f"{name.removeprefix(f'{path}/')}:{key}": value
+        for name, data in sorted(contents.items())
+        if is_within(name, path) and name.endswith(_ENDINGS)
+        for key, value in numbers(parse_values(data, name))
+    }
+
+
+def leaves(value: Any, key: str = "", *, lists: bool = False) -> Iterator[tuple[str, Any]]:
+    """The values inside nested mappings, by dotted key."""
+    if value and (isinstance(value, dict) or (lists and isinstance(value, list))):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, f"{key}.{name}" if key else str(name), lists=lists)
+    else:
+        yield key, value
+
+
+def numbers(document: Any) -> Iterator[tuple[str, float]]:
+    """Scripts often write a number as formatted text, so that counts too."""
+    for key, value in leaves(document, lists=True):
+        with suppress(TypeError, ValueError, OverflowError):
+            if not isinstance(value, bool) and isfinite(number := float(value)):
+                yield key or "value", number
+
+
+def _contents(tree: Tree, out: str, recorded: Hashed) -> Mapping[str, bytes] | None:
+    names = tree.files(out)
+    tree.prefetch(names)
+    if not (found := {name: tree.read(name) or b"" for name in names}):
+        places = dvc_meta.cached_files(tree.root, out, recorded.md5)
+        if places is None:
+            return None
+        return {name: read_bytes(at) for name, at in places.items() if name == out or name.endswith(_ENDINGS)}
+    if not (is_file(found[out], recorded.md5) if out in found else is_folder(found, out, recorded.md5)):
+        raise InputError(f"{out} is not the one that dvc.lock records")
+    return found

@@ -1,0 +1,38 @@
+"""Publish a project's results by calling its system in this process, which is many times quicker."""
+
+import json
+from dataclasses import replace
+
+from evalcite.params.read import read_params
+from evalcite.runner.plan import make_plan
+from evalcite.runner.responses import Attempt, Key, Responses, responses_path
+from evalcite.runner.score import score
+from evalcite.runs.publish import now, publish
+from evalcite.scoring.response import Response
+from evalcite.store import files
+from evalcite.store.tree import WorkTree
+from evalcite.suite.freeze import freeze
+from evalcite.suite.frozen import open_frozen
+
+
+def scored(project, name="offline", time=None, **record):
+    """What `project.stages` would publish, with any fields of the record replaced. Returns the run."""
+    tree = WorkTree(project.path)
+    freeze(tree)
+    track, suite = read_params(tree).track(name), open_frozen(tree)
+    replies = json.loads(project.read("app/replies.json"))
+    attempts = {
+        Key(case.id, 0, 0): Attempt(
+            Response.parse(replies.get(f"{track.model}/{case.id}", replies.get(case.id, f"ok {case.id}")))
+        )
+        for case in suite.cases
+    }
+    responses = Responses(make_plan(tree, track, suite.manifest), time or now(), {}, attempts)
+    files.write(tree.root / responses_path(name), responses.encode())
+    run = score(responses, track, suite)
+    return publish(tree, replace(run, record=replace(run.record, **record)), live=track.live)
+
+
+def served_by(model, count=6):
+    """Right replies that say which model gave them."""
+    return {f"c{number:02}": {"text": f"ok c{number:02}", "model": model} for number in range(count)}
