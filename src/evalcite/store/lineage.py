@@ -1,0 +1,44 @@
+"""The commits that lead from one revision to another."""
+
+from typing import NamedTuple
+
+from evalcite.store.git import Git
+
+
+class Commit(NamedTuple):
+    id: str
+    subject: str
+    is_merge: bool = False
+
+    @property
+    def short(self) -> str:
+        return self.id[:8]
+
+
+def describe(git: Git, commit: str) -> Commit:
+    return _log(git, "--max-count=1", commit)[0]
+
+
+def first_parents(git: Git, base: str, head: str) -> list[Commit]:
+    """The commits on the head's own line that the base lacks, oldest first."""
+    return _log(git, "--first-parent", "--reverse", f"{base}..{head}")
+
+
+def common_ancestor(git: Git, one: str, other: str) -> str | None:
+    return git.answer("merge-base", one, other)
+
+
+def descendants(git: Git, base: str, head: str) -> set[str]:
+    """The commits up to the head that contain the base."""
+    return set(git.output("rev-list", "--ancestry-path", f"{base}..{head}").decode().split())
+
+
+def has_uncommitted_changes(git: Git) -> bool:
+    return bool(git.answer("status", "--porcelain", "--untracked-files=no", "--", "."))
+
+
+def _log(git: Git, *arguments: str) -> list[Commit]:
+    options = ["-z", "--format=%H%n%P%n%s", "--no-show-signature", "--encoding=UTF-8"]
+    records = git.output("log", *options, *arguments, "--").decode(errors="replace").split("\0")[:-1]
+    fields = (record.split("\n", 2) for record in records)
+    return [Commit(id_, subject, " " in parents) for id_, parents, subject in fields]
