@@ -51,7 +51,7 @@ def command(
             base,
             track=track,
             strict=strict,
-            vary=vary or (),
+            vary=[field.strip() for given in vary or () for field in given.split(",")],
             align=align,
             accept_gate_changes=accept,
         )

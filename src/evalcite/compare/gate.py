@@ -7,6 +7,7 @@ from evalcite.compare import gate_checks
 from evalcite.compare.diff import Diff, TrackDiff, diff
 from evalcite.compare.gate_checks import VERDICTS, Check, Effect, Verdict
 from evalcite.compare.gate_terms import Loosening, Term, Terms, terms_by_track
+from evalcite.compare.remedy import Held, Remedy, UnalignedError
 from evalcite.core.errors import CheckError, InputError, RefusedError
 from evalcite.core.rule import check_varied
 from evalcite.runs.sides import Side, fetch_command, resolve, unknown_revision
@@ -15,7 +16,6 @@ from evalcite.store.git import Git
 from evalcite.store.tree import WORKSPACE, CommitTree, WorkTree
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "main", "origin/master", "master", "HEAD")
-_NOT_ALIGNABLE = ("imported", "live", "remote")
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,21 @@ class GatedTrack:
     head: Result | None
     can_align: bool = False
     """The base has the track but no result for it, which `--align` would make."""
+    unmade: Remedy | None = None
+    """Why `--align` could not."""
 
 
 @dataclass(frozen=True)
 class Gated:
     base: str | None
     """The revision that was asked for or chosen. None before the first commit."""
-    merge_base: str | None
     tracks: Mapping[str, GatedTrack]
     """Those that have gates."""
     loosened: Sequence[Loosening]
     diff: Diff
-    """Of every track."""
+    """Of every track, from the merge base."""
     strict: bool = False
+    align: bool = False
     accepted: bool = False
 
     @property
@@ -76,12 +78,13 @@ def gate(
     held = [name for name, its in terms.items() if its.terms]
     old, new = _held(old, held), _held(new, held)
     found = diff(old, new, track=track, vary=vary, align=align)
-    tracks = {
-        name: _judge(terms[name], found.tracks.get(name), old.results.get(name), new.results.get(name))
-        for name in held
-    }
+    tracks = {}
+    for name in held:
+        unmade = _unmade(name, old, new, found) if align else None
+        results = old.results.get(name), new.results.get(name)
+        tracks[name] = _judge(terms[name], found.tracks.get(name), *results, unmade)
     loosened = [each for its in terms.values() for each in its.loosened]
-    return Gated(base, old.tree and old.tree.commit, tracks, loosened, found, strict, accept_gate_changes)
+    return Gated(base, tracks, loosened, found, strict, align, accept_gate_changes)
 
 
 def _default_base(git: Git | None) -> str | None:
@@ -118,10 +121,25 @@ def _held(side: Side, tracks: Collection[str]) -> Side:
     return replace(side, results=results)
 
 
-def _judge(terms: Terms, found: TrackDiff | None, base: Result | None, head: Result | None) -> GatedTrack:
+def _unmade(name: str, old: Side, new: Side, found: Diff) -> Remedy | None:
+    """Where results are not committed, every base lacks one, and failing to make it is no first run."""
+    from evalcite.compare.align import prepare
+
+    base, head, track = old.results.get(name), new.results.get(name), found.tracks.get(name)
+    if not (base and head and track) or base.exists or base.live or track.comparison or track.differs:
+        return None
+    try:
+        prepare(Held(old, base), Held(new, head), found.vary, call_live=any(found.named))
+    except UnalignedError as error:
+        remedy = error.remedy
+        return None if remedy.way == "remote" else Remedy("align") if remedy.way == "experiment" else remedy
+    return Remedy("failed")
+
+
+def _judge(
+    terms: Terms, found: TrackDiff | None, base: Result | None, head: Result | None, unmade: Remedy | None
+) -> GatedTrack:
     run = head.run if head and head.state == "fresh" else None
-    # Where results are not committed, every base lacks one. A failure to make it is then no first run.
-    unmade = found and not found.comparison and found.unaligned not in ("", *_NOT_ALIGNABLE)
     refused = not run or bool(found and found.differs) or bool(unmade)
     checks: list[Check] = []
     for term in terms.terms:
@@ -137,7 +155,9 @@ def _judge(terms: Terms, found: TrackDiff | None, base: Result | None, head: Res
             checks += _paired(term, terms, found)
     verdicts: list[Verdict] = [check.verdict for check in checks]
     can_align = bool(base and not base.exists and not base.live and "SKIPPED" in verdicts)
-    return GatedTrack(_worst([*verdicts, "REFUSED"] if refused else verdicts), checks, head, can_align)
+    return GatedTrack(
+        _worst([*verdicts, "REFUSED"] if refused else verdicts), checks, head, can_align, unmade
+    )
 
 
 def _paired(term: Term, terms: Terms, found: TrackDiff | None) -> Iterator[Check]:

@@ -144,6 +144,8 @@ class _Sides:
 
     def _fault(self, gate: Gate) -> str | None:
         if self.track not in self.head.results:
+            if self.track in self.head.plain:
+                return f"`{self.track}` has no per-case scores, which a gate needs. Use `evalcite import`."
             advice = suggestion(self.track, self.head.results)
             return f"there is no track `{self.track}` to gate, in params.yaml or among the results. {advice}"
         fault = self.after.fault(gate) if self.after else None

@@ -1,23 +1,24 @@
 """The pull request comment: the verdict, then figures with footnotes, with strata and cases folded."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from evalcite.compare.diff import Comparison, Diff, TrackDiff
 from evalcite.compare.gate import Gated
 from evalcite.core.change import Change
 from evalcite.core.errors import listing
 from evalcite.core.figure import figures as figures_of
+from evalcite.core.recipe import RULER
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
 from evalcite.render import diff as diff_view
+from evalcite.render import differences, plain, status
 from evalcite.render import gate as gate_view
-from evalcite.render.blocks import Block, Cell, Command, Fold, Footnote, Heading, Table, Text
+from evalcite.render.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
 from evalcite.render.comment_size import fitted
 from evalcite.wording import comment as words
 from evalcite.wording import diff as diff_words
 from evalcite.wording import figures
-from evalcite.wording.show import BY_STRATUM, ERROR, METRIC, STRATUM
+from evalcite.wording.show import ERROR, METRIC, STRATUM
 
 
 def of_diff(diff: Diff) -> str:
@@ -25,7 +26,7 @@ def of_diff(diff: Diff) -> str:
 
 
 def of_gate(gated: Gated) -> str:
-    evidence = gate_view.evidence(gated, _tracks)
+    evidence = _tracks(gate_view.evidence(gated))
     return _comment([*gate_view.verdict(gated), *gate_view.judgement(gated), *evidence])
 
 
@@ -38,16 +39,20 @@ def _comment(blocks: Iterable[Block]) -> str:
 
 def _tracks(diff: Diff) -> Iterator[Block]:
     for name, track in diff.tracks.items():
-        plain = diff_view.as_blocks(replace(diff, tracks={name: track}))
+        heading, *rest = diff_view.track_blocks(name, track, diff)
+        yield heading
         if track.comparison:
-            yield plain[0]
-            yield from _effects(track, track.comparison, diff.vary)
+            yield from _cautions(track, track.comparison, diff)
+            yield from _effects(track, track.comparison, diff)
         else:
-            yield from _uncompared(track, plain)
+            yield from _uncompared(track, rest)
+    yield from plain.diff_blocks(diff)
 
 
 def _summary(diff: Diff) -> str:
     outcomes = {name: _outcome(track) for name, track in diff.tracks.items()}
+    for name, its in diff.plain.items():
+        outcomes[name] = "refused" if its.differs else its.verdict if its.runs else "alone"
     parts = [
         phrase(tracks=listing(names))
         for outcome, phrase in words.SUMMARIES.items()
@@ -62,53 +67,69 @@ def _outcome(track: TrackDiff) -> str:
         return "refused"
     effects = [effect for effect in (track.comparison, track.setup) if effect]
     verdicts = {change.verdict for effect in effects for change in effect.changes.values()}
-    if "regressed" in verdicts or any(map(_regressed_strata, effects)):
+    if "regressed" in verdicts or any(effect.regressed_strata for effect in effects):
         return "regressed"
     if verdicts & {"higher", "lower"}:
         return "differs"
     return next((each for each in ("improved", "inconclusive", "unchanged") if each in verdicts), "alone")
 
 
-def _uncompared(track: TrackDiff, plain: Sequence[Block]) -> Iterator[Block]:
-    """What `diff` says, with footnotes in place of bare tags."""
-    runs = {
-        label(): side.result.run
-        for label, side in ((diff_words.BASE, track.base), (diff_words.HEAD, track.head))
-        if side and side.result.run
-    }
-    tags, table_header = {run.tag for run in runs.values()}, [METRIC(), diff_words.BASE(), diff_words.HEAD()]
-    for block in plain:
-        if runs and isinstance(block, Table) and list(block.header) == table_header:
+def _uncompared(track: TrackDiff, blocks: Sequence[Block]) -> Iterator[Block]:
+    """What `diff` says, with intervals and footnotes on its figures."""
+    sides = {diff_words.BASE(): track.base, diff_words.HEAD(): track.head}
+    runs = {label: side.result.run for label, side in sides.items() if side and side.result.run}
+    for block in blocks:
+        if runs and isinstance(block, Table) and list(block.header) == [METRIC(), *sides]:
             yield from _figures(runs)
-        elif not (isinstance(block, Command) and block.command in tags):
+        else:
             yield block
 
 
-def _effects(track: TrackDiff, code: Comparison, vary: Sequence[str]) -> Iterator[Block]:
+def _cautions(track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Block]:
+    if track.aligned:
+        yield Text(diff_words.ON_ONE_RULER(head=diff.head))
+    if track.recorded:
+        fields = [field for field in _differing(track.recorded, compared.head) if field in RULER]
+        yield Table([], differences.rows(fields, track.recorded, compared.head))
+    for name, side in ((diff.base, track.base), (diff.head, track.head)):
+        if side and side.result.state == "stale":
+            yield Text(diff_words.IN_SIDE(side=name, reason=status.reason(side.result)), "bad")
+    if track.days_apart:
+        yield Text(words.FAR_APART(days=track.days_apart), "bad")
+
+
+def _effects(track: TrackDiff, code: Comparison, diff: Diff) -> Iterator[Block]:
     base, head = diff_words.BASE(), diff_words.HEAD()
     if setup := track.setup:
-        fields = ", ".join(setup.base.record.recipe.differences(setup.head.record.recipe))
-        yield Text(words.OF_SETUP(fields=fields))
+        fields = _differing(setup.base, setup.head)
+        yield Heading(diff_words.OF_SETUP(fields=", ".join(fields), base=diff.base))
+        yield Table([], differences.rows(fields, setup.base, setup.head))
         yield from _comparison(setup, base, words.BRIDGE())
-        yield Text(words.OF_CODE())
+        if code.base is code.head:
+            yield Text(diff_words.SAME_CODE())
+            return
+        yield Heading(diff_words.OF_CODE_UNDER(head=diff.head))
         base = words.BRIDGE()
-    elif vary:
-        yield Text(words.OF_VARIED(fields=", ".join(vary)))
-    yield from _comparison(code, base, head, varied=bool(vary))
+    yield Table([], differences.rows(_differing(code.base, code.head), code.base, code.head))
+    yield from _comparison(code, base, head, varied=bool(diff.vary))
+
+
+def _differing(base: Run, head: Run) -> list[str]:
+    return base.record.recipe.differences(head.record.recipe)
 
 
 def _comparison(compared: Comparison, base: str, head: str, varied: bool = False) -> Iterator[Block]:
     yield from _figures({base: compared.base, head: compared.head}, compared)
-    if places := _regressed_strata(compared):
+    if places := [f"{stratum} ({metric})" for stratum, metric in compared.regressed_strata]:
         yield Text(words.STRATA_DOWN(places=listing(places, 10)), "bad")
     if rows := list(_strata(compared)):
-        header = [STRATUM(), METRIC(), base, head, diff_words.CHANGE(), diff_words.VERDICT()]
-        yield Fold(BY_STRATUM(), [Table(header, rows)])
+        table = Table([STRATUM(), METRIC(), base, head, diff_words.CHANGE(), diff_words.VERDICT()], rows)
+        yield table if varied else Fold(words.BY_STRATUM(), [table])  # An experiment is never a bare ranking.
     flips = compared.flips
     for title, cases, run in (
-        (words.ONLY_BASE if varied else words.BROKE, flips.broke, compared.head),
-        (words.ONLY_HEAD if varied else words.FIXED, flips.fixed, compared.base),
-        (words.STILL_FAILING, flips.still_failing, compared.head),
+        (diff_words.ONLY_BASE if varied else diff_words.BROKE, flips.broke, compared.head),
+        (diff_words.ONLY_HEAD if varied else diff_words.FIXED, flips.fixed, compared.base),
+        (diff_words.NEITHER if varied else diff_words.STILL_FAILING, flips.still_failing, compared.head),
     ):
         if cases:
             yield Fold(title(count=len(cases)), [_cases(cases, run.rows)])
@@ -148,9 +169,8 @@ def _column(run: Run) -> dict[str, tuple[Cell, Footnote]]:
 def _strata(compared: Comparison) -> Iterator[list[Cell]]:
     """The strata that regressed come first, so that they outlast any shortening."""
     scales, runs = compared.head.record.metrics, (compared.base, compared.head)
-    for name, changes in sorted(
-        compared.strata.items(), key=lambda item: all(c.verdict != "regressed" for c in item[1].values())
-    ):
+    regressed = dict(compared.regressed_strata)
+    for name, changes in sorted(compared.strata.items(), key=lambda item: item[0] not in regressed):
         sides = [figures_of(run, run.strata.get(name, ())) for run in runs]
         for metric, change in changes.items():
             briefs = [Cell(figures.brief(side[metric], scales[metric])) for side in sides]
@@ -160,12 +180,3 @@ def _strata(compared: Comparison) -> Iterator[list[Cell]]:
 def _change(change: Change, scale: Scale) -> list[Cell]:
     verdict = Cell(figures.VERDICTS[change.verdict](), "bad" if change.verdict == "regressed" else "plain")
     return [Cell(figures.delta(change, scale)), verdict]
-
-
-def _regressed_strata(compared: Comparison) -> list[str]:
-    return [
-        f"{name} ({metric})"
-        for name, changes in compared.strata.items()
-        for metric, change in changes.items()
-        if change.verdict == "regressed"
-    ]

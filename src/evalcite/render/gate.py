@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.scale import Scale
 from evalcite.params.gates import Gate
 from evalcite.render import diff as diff_view
-from evalcite.render import status
+from evalcite.render import remedy, status
 from evalcite.render.blocks import Block, Cell, Command, Heading, Table, Text, Tone
 from evalcite.wording import comment as comment_words
 from evalcite.wording import figures
@@ -36,7 +36,7 @@ def as_json(gated: Gated) -> dict[str, Any]:
         "verdict": gated.verdict,
         "blocks": gated.exit_code != 0,
         "base": gated.base,
-        "merge_base": gated.merge_base,
+        "merge_base": gated.diff.base_commit,
         "checks": [_check_json(check) for check in gated.checks],
         "loosened": [_loosening_json(each) for each in gated.loosened],
         "accepted": gated.accepted,
@@ -47,18 +47,19 @@ def as_json(gated: Gated) -> dict[str, Any]:
 
 def as_blocks(gated: Gated) -> list[Block]:
     """In a terminal the verdict comes last, where the eye and a CI log end."""
-    return [*evidence(gated, diff_view.as_blocks), *judgement(gated), *verdict(gated)]
+    return [*diff_view.as_blocks(evidence(gated)), *judgement(gated), *verdict(gated)]
 
 
 def verdict(gated: Gated) -> Iterator[Block]:
     yield Heading(words.TITLE(verdict=gated.verdict), _TONES[gated.verdict])
     tally = Counter(check.verdict for check in gated.checks)
     counts = figures.COMMA().join(f"{tally[each]} {each}" for each in VERDICTS if each in tally)
-    phrase, commit = (words.AGAINST, gated.merge_base[:8]) if gated.merge_base else (words.NO_COMMITS, "")
+    commit = (gated.diff.base_commit or "")[:8]
+    phrase = words.AGAINST if commit else words.NO_COMMITS
     yield Text(phrase(base=gated.base, commit=commit, counts=counts or words.NO_CHECKS()))
     if gated.strict and "INCONCLUSIVE" in tally:
         yield Text(words.STRICT(), "bad")
-    monitored = [name for name in gated.diff.tracks if name not in gated.tracks]
+    monitored = [name for name in (*gated.diff.tracks, *gated.diff.plain) if name not in gated.tracks]
     if not gated.tracks:
         yield Text(words.NO_GATES(), "warn")
     elif monitored:
@@ -70,7 +71,8 @@ def judgement(gated: Gated) -> Iterator[Block]:
         yield Heading(words.ACCEPTED() if gated.accepted else words.WEAKENS(), "warn")
         yield Table([], [_loosening(each) for each in gated.loosened])
         if not gated.accepted:
-            yield Command(words.TO_ACCEPT(), _command(gated, "--accept-gate-changes"))
+            options = [*remedy.varying(gated.diff.vary), *["--align"] * gated.align, "--accept-gate-changes"]
+            yield Command(words.TO_ACCEPT(), shlex.join([*_command(gated), *options]))
     for name, track in gated.tracks.items():
         yield Heading(words.TRACK(track=name, verdict=track.verdict), _TONES[track.verdict])
         yield Table(
@@ -80,20 +82,20 @@ def judgement(gated: Gated) -> Iterator[Block]:
         yield from _ways_forward(name, track, gated)
 
 
-def evidence(gated: Gated, view: Callable[[Diff], Iterable[Block]]) -> Iterator[Block]:
-    """The diff behind the checks, with its advice turned into `gate` commands."""
-    for block in view(gated.diff) if gated.diff.tracks else ():
-        if isinstance(block, Command) and block.command.startswith("evalcite diff "):
-            typed = shlex.split(block.command)
-            first = next((at for at, word in enumerate(typed) if word.startswith("--")), len(typed))
-            yield replace(block, command=_command(gated, *typed[first:]))
-        else:
-            yield block
+def evidence(gated: Gated) -> Diff:
+    """The diff behind the checks. A gated track's ways forward are given with its checks instead."""
+    tracks = gated.diff.tracks
+    return replace(
+        gated.diff,
+        tracks={**tracks, **{n: replace(tracks[n], remedies=()) for n in tracks if n in gated.tracks}},
+    )
 
 
-def _command(gated: Gated, *options: str) -> str:
-    aligned = any(track.aligned for track in gated.diff.tracks.values()) and "--align" not in options
-    return shlex.join(["evalcite", "gate", *filter(None, [gated.base, aligned and "--align"]), *options])
+def _command(gated: Gated) -> list[str]:
+    """The command that was given, without --vary and --align."""
+    track = gated.diff.named[2]
+    options = ["--strict"] * gated.strict + ["--accept-gate-changes"] * gated.accepted
+    return ["evalcite", "gate", *filter(None, [gated.base]), *(["--track", track] if track else []), *options]
 
 
 def _check_json(check: Check) -> dict[str, Any]:
@@ -184,8 +186,11 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
 def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]:
     if track.head and not track.head.exists:
         yield from status.refresh([track.head])
-    elif track.can_align:
-        yield Command(words.TO_ALIGN(), _command(gated, "--align"))
+    elif track.can_align and not gated.align:
+        yield Command(words.TO_ALIGN(), shlex.join([*_command(gated), "--align"]))
+    if found := gated.diff.tracks.get(name):
+        found = replace(found, remedies=[track.unmade]) if track.unmade else found
+        yield from remedy.blocks(name, found, gated.diff, _command(gated))
     unsure = [check.term.gate for check in track.checks if check.verdict == "INCONCLUSIVE" and check.change]
     if unsure and unsure[0].threshold:
         gate = unsure[0]
