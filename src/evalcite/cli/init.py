@@ -8,9 +8,17 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Json
-from evalcite.render.blocks import Command, Table
+from evalcite.render.blocks import Command, Table, Text
 from evalcite.scaffold.init import init
+from evalcite.scaffold.requirements import REQUIREMENTS
 from evalcite.store import jsonio
+from evalcite.store.layout import SUITE_FILE
+
+_TO_ADD = "{path} was left as it is. Add this, and rename any key that clashes:"
+_TO_INSTALL = (
+    "CI installs from {path}, which does not yet say where evalcite comes from. It is not on PyPI, so its "
+    "bare name must not stand there. Add its git URL, and the packages that your system needs:"
+)
 
 
 def command(
@@ -28,7 +36,10 @@ def command(
         output.write(jsonio.pretty(asdict(done)).rstrip())
         return
     rows = [["created", path] for path in done.created] + [["extended", path] for path in done.extended]
-    output.write(output.terminal().render([Table([], rows)]) or "The project is already set up.")
+    terminal = output.terminal()
+    output.write(terminal.render([Table([], rows)]) or "The project is already set up.")
     for path, text in done.by_hand.items():
-        output.write(f"\n{path} was left as it is. Add this, and rename any key that clashes:\n\n{text}")
-    output.write(output.terminal().render([Command("Next:", "evalcite run")]))
+        advice = _TO_INSTALL if path == REQUIREMENTS else _TO_ADD
+        output.write(f"\n{terminal.render([Text(advice.format(path=path))])}\n\n{text}")
+    if Path(SUITE_FILE).exists():
+        output.write(terminal.render([Command("Next:", "evalcite run")]))

@@ -5,7 +5,8 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evalcite.scaffold import additions, ci, content
+from evalcite.scaffold import additions, ci, content, requirements
+from evalcite.scaffold.requirements import REQUIREMENTS
 from evalcite.store import dvc_meta, dvc_repo, files, yaml12
 from evalcite.store.checkout import run_git
 from evalcite.store.git import Git
@@ -22,15 +23,17 @@ class Scaffolded:
 
 
 def init(root: Path, service: str | None = None) -> Scaffolded:
-    if service:
-        ci.check_service(service)
+    git = Git.find(root)
+    top, folder = (git.top, git.prefix.rstrip("/")) if git else (root, "")
     scaffold = _Scaffold(WorkTree(root))
-    scaffold.plan_project()
-    git = scaffold.create_repositories()
-    for file, text in ci.workflows(service, git).items() if service else ():
-        scaffold.add(Path(os.path.relpath(file, root)).as_posix(), text)
-    for path, lines in content.LINES.items():
-        scaffold.extend(path, additions.with_lines(scaffold.text(path), lines))
+    if service:
+        ci.check(service, folder)
+        scaffold.plan_ci(service, Path(os.path.relpath(top, root)), folder)
+    if not (service and git and scaffold.only_imports()):
+        scaffold.plan_project()
+        scaffold.create_repositories()
+        for path, lines in content.LINES.items():
+            scaffold.extend(path, additions.with_lines(scaffold.text(path), lines))
     files.write_all(
         {root / path: text.encode(errors="surrogateescape") for path, text in scaffold.texts.items()}
     )
@@ -61,7 +64,36 @@ class _Scaffold:
         if "live" in params or not has_tracks:
             self.add(f"{LIVE}/dvc.yaml", content.live_pipeline())
 
-    def create_repositories(self) -> Git:
+    def only_imports(self) -> bool:
+        """A project that gates another tool's results needs no suite and no pipeline."""
+        params = yaml12.load_mapping(self.tree.read(PARAMS) or b"", PARAMS)
+        return "gates" in params and not {"tracks", "live"} & params.keys() and not self._has_suite()
+
+    def plan_ci(self, service: str, top: Path, folder: str) -> None:
+        pipeline = (top / ci.GITLAB_PIPELINE).as_posix()
+        workflows = ci.workflows(service, folder, self.text(pipeline))
+        for path, text in workflows.items():
+            self.add((top / path).as_posix(), text)
+        if service == "gitlab":
+            paths = list(workflows)
+            self.extend(pipeline, ci.with_includes(self.text(pipeline), paths), ci.include_block(paths))
+        self._plan_requirements((top / REQUIREMENTS).as_posix())
+
+    def _plan_requirements(self, at_top: str) -> None:
+        """evalcite is on no package index, where its name could be anyone's, so CI needs its address."""
+        text, shared = self.text(REQUIREMENTS), self.text(at_top)
+        if self.tree.read(REQUIREMENTS) is None and shared:
+            text = f"-r {at_top}\n"
+        sources = [text, shared] if f"-r {at_top}" in text else [text]
+        line = requirements.own_requirement()
+        if not any(map(requirements.has_source, sources)):
+            if line and all(map(requirements.can_extend, sources)):
+                text = additions.with_lines(text, [line])
+            else:
+                self.done.by_hand[REQUIREMENTS] = f"{line or requirements.PLACEHOLDER}\n"
+        self.extend(REQUIREMENTS, text)
+
+    def create_repositories(self) -> None:
         root = self.tree.root
         if not Git.find(root):
             run_git(root, "init", "--quiet")
@@ -70,7 +102,6 @@ class _Scaffold:
         if not dvc_meta.dvc_root(root):
             dvc_repo.create(root, subdir=bool(git.prefix))
             self.done.created.append(".dvc/")
-        return git
 
     def add(self, path: str, text: str) -> None:
         if self.tree.read(path) is None:

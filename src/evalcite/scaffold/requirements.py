@@ -1,0 +1,46 @@
+"""The line of requirements.txt through which CI installs the evalcite that is running now."""
+
+import ipaddress
+import json
+import re
+from importlib import metadata
+from urllib.parse import urlsplit
+
+REQUIREMENTS = "requirements.txt"
+PLACEHOLDER = "evalcite @ git+https://HOST/OWNER/evalcite.git@COMMIT"
+
+_NAMES_IT = re.compile(r"(?im)^\ufeff?[ \t]*[^#\s](?:(?!\s#).)*?(?:[/=]evalcite(?:\.git|-\d|[@#&\[\s]|$))")
+_BY_NAME = re.compile(r"(?im)^\ufeff?[ \t]*evalcite(?![\w.-])[ \t]*(?:\[[^]\n]*\])?[ \t]*(@?)")
+
+
+def own_requirement() -> str | None:
+    """None unless evalcite came from a git URL that another machine can reach."""
+    try:
+        origin = json.loads(metadata.distribution("evalcite").read_text("direct_url.json") or "")
+        url, vcs = urlsplit(origin["url"]), origin["vcs_info"]
+        if vcs["vcs"] != "git" or url.scheme not in ("https", "http", "ssh", "git") or _is_here(url.hostname):
+            return None
+        # Over SSH the user is part of the address. Anywhere else it may be a token.
+        user = "git@" if url.scheme == "ssh" and url.username == "git" else ""
+        address = f"{url.scheme}://{user}{url.netloc.rpartition('@')[2]}{url.path}@{vcs['commit_id']}"
+    except (metadata.PackageNotFoundError, ValueError, KeyError, TypeError):
+        return None
+    folder = origin.get("subdirectory")
+    return f"evalcite @ git+{address}" + (f"#subdirectory={folder}" if folder else "")
+
+
+def has_source(text: str) -> bool:
+    """Whether a requirements file says where evalcite comes from."""
+    return any(_BY_NAME.findall(text)) or bool(_NAMES_IT.search(text))
+
+
+def can_extend(text: str) -> bool:
+    """Not in UTF-16, nor where hashes are required, nor beside a line that asks an index for evalcite."""
+    return "\0" not in text and "--hash" not in text and not _BY_NAME.search(text)
+
+
+def _is_here(host: str | None) -> bool:
+    try:
+        return ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return not host or host.rpartition(".")[2] == "localhost"
