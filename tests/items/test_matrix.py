@@ -89,5 +89,18 @@ def test_a_case_passes_only_when_every_repeat_does(tmp_path):
     assert rows(project.cli("items", "matrix")) == {"m1": "101"}
 
 
+def test_imported_tracks_share_a_matrix_once_they_are_of_one_kind(repo):
+    def bring(model, passes, *options):
+        repo.write("r.csv", "id,pass\n" + "".join(f"q{n},{cell}\n" for n, cell in enumerate(passes)))
+        recipe = ["--model", model, "--prompt", "none", "--dataset", "quiz", "--seed", "none"]
+        repo.cli("import", "csv", "r.csv", "--track", model, *recipe, *options)
+
+    bring("a", "101")
+    bring("b", "001")
+    assert "--kind" in repo.cli("items", "matrix", code=3).err
+    bring("b", "001", "--kind", "a")
+    assert rows(repo.cli("items", "matrix")) == {"a": "101", "b": "001"}
+
+
 def test_a_folder_without_runs_is_told_how_to_get_some(folder):
     assert "evalcite import" in folder.cli("items", "matrix", code=2).err

@@ -107,6 +107,10 @@ def _refusal(groups: Sequence[Sequence[Run]]) -> str:
         fields = sorted({field for one in largest for field in _differences(one, group[0])})
         differs = f", which differ in {' and '.join(fields)}" if fields else ""
         lines.append(f"  {len(group)} of {tracks}, up to {group[0].id}{differs}")
+    if len({group[0].record.recipe.track for group in groups}) > 1:
+        lines.append(
+            "If the tracks measure alike, give them one `kind` in params.yaml, or import with one --kind."
+        )
     return "\n".join([*lines, f"To keep the largest set, add: --ruler {largest[0].id}"])
 
 

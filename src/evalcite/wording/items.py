@@ -13,9 +13,9 @@ SCOPES = Phrase("scopes", "范围")
 MODEL = Phrase("model", "模型")
 ALL_ITEMS = Phrase("all items", "全部题目")
 EVERY_ITEM = Phrase("Every item", "全部题目明细")
-SHAPE = Phrase("{name}: {models} models × {items} items.", "{name}：{models} 个模型 × {items} 道题。")
+SHAPE = Phrase("{name}: {models} × {items} (models × items).", "{name}：{models} 个模型 × {items} 道题。")
 SHAPE_WITH_GAPS = Phrase(
-    "{name}: {models} models × {items} items. Cells missing: {missing:,}.",
+    "{name}: {models} × {items} (models × items). Cells missing: {missing:,}.",
     "{name}：{models} 个模型 × {items} 道题，缺失 {missing:,} 格。",
 )
 LEFT_OUT = Phrase(
