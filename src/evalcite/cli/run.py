@@ -1,5 +1,6 @@
 """`evalcite run`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,12 +8,13 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.progress import showing_progress
 from evalcite.compare.show import show
 from evalcite.render import show as view
-from evalcite.runner.pipeline import reproduce
+from evalcite.runner.pipeline import chosen_tracks, reproduce
 from evalcite.runs.sides import resolve
 from evalcite.store.dvc_repo import StageFailedError
-from evalcite.store.tree import WORKSPACE
+from evalcite.store.tree import WORKSPACE, WorkTree
 
 
 def command(
@@ -20,16 +22,23 @@ def command(
         list[str] | None, typer.Argument(metavar="[TRACK]...", help="Default: every track that is not live.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Call the system even if nothing changed.")] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option("--limit", metavar="N", min=1, help="Try N cases as a smoke test, and publish nothing."),
+    ] = None,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
     """Bring tracks up to date through DVC, then show them.
 
-    Generated files that a merge left in conflict are made again.
+    A run that was stopped resumes. Generated files that a merge left in conflict are made again.
 
     Example: evalcite run offline
     """
     tree = workspace()
+    if limit:
+        _smoke_test(tree, tracks or (), limit, json, lang)
+        return
     try:
         names = reproduce(tree, tracks or (), force=force)
     except StageFailedError as failure:
@@ -37,3 +46,14 @@ def command(
     side = resolve(tree, WORKSPACE)
     shown = show(replace(side, results={name: side.results[name] for name in names}))
     output.present(view, shown, json=json, lang=lang)
+
+
+def _smoke_test(tree: WorkTree, names: Sequence[str], limit: int, json: bool, lang: str | None) -> None:
+    from evalcite.render import smoke as smoke_view
+    from evalcite.runner.smoke import smoke_test
+
+    with showing_progress():
+        smoke = smoke_test(tree, chosen_tracks(tree, names), limit)
+    output.present(smoke_view, smoke, json=json, lang=lang)
+    if smoke.has_errors:
+        raise typer.Exit(1)

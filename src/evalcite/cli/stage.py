@@ -7,6 +7,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.progress import showing_progress
 from evalcite.compare.show import Shown, track_figures
 from evalcite.render import show as view
 from evalcite.runner import stages
@@ -36,9 +37,12 @@ def plan(track: Track) -> None:
 def run(track: Track) -> None:
     """Call the system on every case and store its responses.
 
+    A run that was stopped resumes, and makes only the missing calls.
+
     Example: evalcite stage run offline
     """
-    stages.run_stage(workspace(), track)
+    with showing_progress():
+        stages.run_stage(workspace(), track)
 
 
 @group.command()

@@ -1,13 +1,18 @@
 """The `runner` section: how calls are made. Nothing here is part of a recipe."""
 
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.numbers import is_number
+from evalcite.core.recipe import NONE
 from evalcite.params import values
 from evalcite.store.yaml12 import Map
+
+LOCAL = "local"
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,12 @@ class RunnerSettings:
     concurrency: int = 8
     max_errors: float = 0.05
     """Up to 1, a share of the calls. Above 1, a count."""
+    requests_per_minute: float | None = None
+    resends: int = 5
+    """How often one call is sent again after a transport fault."""
+    backoff: float = 0.5
+    """Seconds before the first resend. Each later wait is twice as long."""
+    executor: str = LOCAL
 
     def errors_allowed(self, calls: int) -> int:
         return int(self.max_errors if self.max_errors > 1 else self.max_errors * calls + 1e-9)
@@ -35,7 +46,31 @@ def _max_errors(value: Any) -> float:
     return float(value)
 
 
+def _rate(value: Any) -> float | None:
+    if value == NONE:
+        return None
+    if not is_number(value) or not 0 < value < math.inf:
+        raise InputError("`requests_per_minute` must be a number above 0, or `none`.")
+    return float(value)
+
+
+def _backoff(value: Any) -> float:
+    if not is_number(value) or not 0 <= value < math.inf:
+        raise InputError("`backoff` must be a number of seconds, 0 or more.")
+    return float(value)
+
+
+def _executor(value: Any) -> str:
+    if not isinstance(value, str) or not re.fullmatch(rf"{LOCAL}|dask://[^\s/@]+:\d{{1,5}}/?", value):
+        raise InputError(f"`executor` must be `{LOCAL}`, or a Dask scheduler's address as dask://HOST:PORT.")
+    return value.removesuffix("/")
+
+
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "concurrency": lambda value: values.whole_number(value, "concurrency", 1),
     "max_errors": _max_errors,
+    "requests_per_minute": _rate,
+    "resends": lambda value: values.whole_number(value, "resends", 0),
+    "backoff": _backoff,
+    "executor": _executor,
 }

@@ -12,20 +12,34 @@ class Kind(NamedTuple):
     options: tuple[str, ...] = ()
 
 
+_URL = r"(https?://|\$)\S+"
+
 KINDS = {
     "python": Kind("python:MODULE:FUNCTION", r"[\w.]+:[\w.]+"),
+    "command": Kind("command:COMMAND", r"(?s).+"),
+    "http": Kind("http:https://HOST/PATH", _URL, ("method", "headers", "request", "response")),
+    "openai": Kind("openai:https://HOST/v1", _URL, ("api_key_env", "headers", "tools", "request")),
 }
 
 
 def check_target(value: Any) -> str:
-    scheme, _, address = str(value).strip().partition(":")
+    scheme, address = _split(value)
     if scheme not in KINDS:
         raise InputError(f"`{scheme}` is not a kind of target. {suggestion(scheme, KINDS)}")
     if not re.fullmatch(KINDS[scheme].pattern, address):
-        raise InputError(f"`{value}` is not a target. Write it as {KINDS[scheme].form}.")
+        raise InputError(f"this is not a `{scheme}:` target. Write it as {KINDS[scheme].form}.")
     return f"{scheme}:{address}"
 
 
 def options_of(target: Any) -> tuple[str, ...]:
-    kind = KINDS.get(str(target).strip().partition(":")[0])
+    kind = KINDS.get(_split(target)[0])
     return kind.options if kind else ()
+
+
+def _split(target: Any) -> tuple[str, str]:
+    """A bare URL is an `http:` target."""
+    written = str(target).strip()
+    if written.startswith(("http://", "https://")):
+        return "http", written
+    scheme, _, address = written.partition(":")
+    return scheme, address.strip()

@@ -2,24 +2,33 @@
 
 import asyncio
 import hashlib
+import logging
 import time
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from evalcite.core.errors import CheckError, InputError
+from evalcite.core.errors import CheckError, EvalciteError
 from evalcite.core.identity import canonical
 from evalcite.core.recipe import NONE
 from evalcite.params.track import Track
+from evalcite.runner.executor import executor_for
+from evalcite.runner.journal import Journal
 from evalcite.runner.plan import Plan
+from evalcite.runner.progress import Progress, watcher
 from evalcite.runner.responses import Attempt, Key, Responses
-from evalcite.runner.targets import target_for
-from evalcite.runner.targets.base import CallError
+from evalcite.runner.sender import Sender
+from evalcite.runner.targets.base import Data
 from evalcite.runs.publish import now
 from evalcite.scoring.case import Case
-from evalcite.scoring.response import Response
+from evalcite.store import files
 from evalcite.suite.frozen import Suite
+
+log = logging.getLogger(__name__)
+
+_TICK = 0.1
+_SECONDS_TO_DRAIN = 3
 
 
 @dataclass(frozen=True)
@@ -29,14 +38,37 @@ class Job:
     plan: Plan
     root: Path
     """The project folder that holds the track's code."""
+    journal: Journal | None = None
+    is_orphaned: Callable[[], bool] = lambda: False
+    """Whether whoever asked for the run is gone, so that it should stop."""
 
 
 def collect(job: Job, earlier: Responses | None = None) -> Responses:
-    """Make the job's calls, except those that `earlier` has answered."""
-    collector = _Collector(job, dict(earlier.attempts) if earlier else {})
-    started = earlier.time if earlier else now()
-    environment = asyncio.run(collector.collect())
-    return Responses(job.plan, started, earlier.environment if earlier else environment, collector.attempts)
+    """Make the job's calls, except those that `earlier` or the job's journal has answered."""
+    journal = job.journal
+    resumed = journal.read() if journal else None
+    attempts = {**(earlier.attempts if earlier else {}), **(resumed.attempts if resumed else {})}
+    started = next((known.time for known in (resumed, earlier) if known), now())
+    collector = _Collector(job, attempts)
+    if earlier and not collector.waiting and not collector.has_too_many_errors():
+        return Responses(job.plan, started, earlier.environment, attempts)
+    if journal:
+        journal.begin(started)
+    if journal and resumed:
+        log.info(
+            "%s: resuming the run of %s, with %d of %d done. To start afresh, delete %s.",
+            *(job.track.name, started, collector.done, collector.total, files.shown(journal.path)),
+        )
+    try:
+        environment = _run(collector)
+    except (EvalciteError, KeyboardInterrupt) as error:
+        if journal:
+            _leave(journal, job.track, error, sum(bool(attempt.response) for attempt in attempts.values()))
+        raise
+    finally:
+        if journal:
+            journal.close()
+    return Responses(job.plan, started, earlier.environment if earlier else environment, attempts)
 
 
 def derived_seed(seed: int | str, key: Key) -> int | None:
@@ -46,43 +78,104 @@ def derived_seed(seed: int | str, key: Key) -> int | None:
     return int.from_bytes(hashlib.sha256(canonical([seed, *key])).digest()[:4]) >> 1
 
 
+def _leave(journal: Journal, track: Track, cause: BaseException, responses: int) -> None:
+    if isinstance(cause, EvalciteError):  # What stopped the run may also have caused its errors.
+        journal.forget_errors()
+        if not responses:
+            journal.remove()
+    if responses and journal.exists():
+        log.info("%s: the responses so far are kept, and the next run resumes.", track.name)
+
+
+def _run(collector: "_Collector") -> Data:
+    try:
+        return asyncio.run(collector.collect())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
 class _Collector:
     def __init__(self, job: Job, attempts: dict[Key, Attempt]) -> None:
-        self.attempts = attempts
-        self._track, self._suite = job.track, job.suite
-        self._target = target_for(job.track, job.root)
-        self._total = len(job.suite.cases) * job.track.repeats
+        self._job, self._track, self._attempts = job, job.track, attempts
         self._errors: list[Key] = []
+        self.total, self.done = len(job.suite.cases) * job.track.repeats, 0
+        self._allowed = job.track.runner.errors_allowed(self.total)
+        self.waiting = deque(
+            (case, key)
+            for case in job.suite.cases
+            for repeat in range(job.track.repeats)
+            if (key := self._next_call(case, Key(case.id, repeat, 0)))
+        )
 
-    async def collect(self) -> Mapping[str, Any]:
-        queue = ((case, repeat) for case in self._suite.cases for repeat in range(self._track.repeats))
-        workers: list[asyncio.Task[None]] = []
+    async def collect(self) -> Data:
+        executor = executor_for(self._track, self._job.root, self._job.suite.corpus)
         try:
-            await self._target.open()
-            count = min(self._track.runner.concurrency, self._total)
-            workers += [asyncio.create_task(self._work(queue)) for _ in range(count)]
-            await asyncio.gather(*workers)
-            return await self._target.environment()
+            opening = asyncio.create_task(executor.open())
+            await self._supervise({opening}, lambda: None)
+            await self._make_calls(Sender(self._track, executor))
+            return await executor.environment()
         finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.gather(*workers, return_exceptions=True)
-            await self._target.close()
+            await executor.close()
 
-    async def _work(self, queue: Iterator[tuple[Case, int]]) -> None:
-        for case, repeat in queue:
-            for number in range(self._track.retries + 1):
-                key = Key(case.id, repeat, number)
-                attempt = self.attempts[key] = self.attempts.get(key) or await self._attempt(case, key)
-                last = number == self._track.retries
-                if last or (attempt.response and not self._suite.judge.failures(case, attempt.response)):
-                    break
-            if attempt.error:
-                self._count_error(key)
+    async def _make_calls(self, sender: Sender) -> None:
+        display, resumed, start = watcher(), self.done, time.monotonic()
 
-    async def _attempt(self, case: Case, key: Key) -> Attempt:
-        track, start = self._track, time.perf_counter()
-        run = {
+        def progress() -> Progress:
+            counts = (self.done, self.total, len(self._errors), sender.resends, resumed)
+            return Progress(self._track.name, *counts, time.monotonic() - start)
+
+        count = min(self._track.runner.concurrency, len(self.waiting))
+        try:
+            workers = {asyncio.create_task(self._work(sender)) for _ in range(count)}
+            await self._supervise(workers, lambda: display.update(progress()))
+        finally:
+            display.end(progress())
+        if self.has_too_many_errors():
+            raise self._too_many_errors()
+
+    async def _supervise(self, tasks: set[asyncio.Task[None]], tick: Callable[[], None]) -> None:
+        """Wait for the tasks. The first to fail stops them all."""
+        running = tasks
+        try:
+            while running:
+                if self.has_too_many_errors():  # Calls in flight are paid for, so they get a moment to land.
+                    await asyncio.wait(running, timeout=_SECONDS_TO_DRAIN)
+                    return
+                ended, running = await asyncio.wait(running, timeout=_TICK, return_when="FIRST_EXCEPTION")
+                for task in ended:
+                    task.result()
+                if self._job.is_orphaned():
+                    raise asyncio.CancelledError
+                tick()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _work(self, sender: Sender) -> None:
+        while self.waiting and not self.has_too_many_errors():
+            case, key = self.waiting.popleft()
+            attempt = self._attempts[key] = await sender.attempt(case.question(), self._run(key))
+            if self._job.journal:
+                self._job.journal.add(key, attempt)
+            if following := self._next_call(case, key):
+                self.waiting.appendleft((case, following))
+
+    def _next_call(self, case: Case, key: Key) -> Key | None:
+        """The first attempt from this one on that is needed and not made. With none, the repeat is done."""
+        while attempt := self._attempts.get(key):
+            if key.attempt == self._track.retries or (
+                attempt.response and not self._job.suite.judge.failures(case, attempt.response)
+            ):
+                self.done += 1
+                self._errors += [key] if attempt.error else []
+                return None
+            key = key._replace(attempt=key.attempt + 1)
+        return key
+
+    def _run(self, key: Key) -> Data:
+        track = self._track
+        return {
             "model": track.model,
             "prompt": track.prompt.text,
             "seed": derived_seed(track.seed, key),
@@ -90,34 +183,15 @@ class _Collector:
             "attempt": key.attempt,
             "sampling": track.sampling,
             "params": track.params,
-            "corpus": str(self._suite.corpus),
         }
-        response, kind, message = None, "", ""
-        try:
-            async with asyncio.timeout(track.timeout):
-                response = _parsed(await self._target.call(case.question(), run))
-        except TimeoutError:
-            kind, message = "timeout", f"no reply within {track.timeout:g} s"
-        except CallError as error:
-            kind, message = error.kind, str(error)
-        return Attempt(response, round(time.perf_counter() - start, 6), kind, message)
 
-    def _count_error(self, key: Key) -> None:
-        self._errors.append(key)
-        allowed = self._track.runner.errors_allowed(self._total)
-        if len(self._errors) > allowed:
-            examples = "".join(
-                f"\n  case {key.case}: {self.attempts[key].message}" for key in self._errors[:3]
-            )
-            raise CheckError(
-                f"track `{self._track.name}` stopped: `max_errors` allows {allowed} of {self._total} calls "
-                f"to fail, and more did. Nothing was published.{examples}\n"
-                "Mend the system, or raise `runner.max_errors` in params.yaml."
-            )
+    def has_too_many_errors(self) -> bool:
+        return len(self._errors) > self._allowed
 
-
-def _parsed(reply: Any) -> Response:
-    try:
-        return Response.parse(reply)
-    except InputError as error:
-        raise CallError("bad_reply", str(error)) from error
+    def _too_many_errors(self) -> CheckError:
+        examples = "".join(f"\n  case {key.case}: {self._attempts[key].message}" for key in self._errors[:3])
+        return CheckError(
+            f"track `{self._track.name}` stopped: `max_errors` allows {self._allowed} of {self.total} calls "
+            f"to fail, and more did. Nothing was published.{examples}\n"
+            "Mend the system, or raise `runner.max_errors` in params.yaml."
+        )

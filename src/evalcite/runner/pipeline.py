@@ -1,14 +1,17 @@
 """`evalcite run`: `dvc repro`, with each stage forced if DVC wrongly thinks it up to date."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 
 from evalcite.core.errors import InputError
 from evalcite.params.read import read_params
 from evalcite.params.track import Track
 from evalcite.runner.merges import clear_conflicts
-from evalcite.runner.plan import PLAN
+from evalcite.runner.plan import PLAN, Plan
 from evalcite.runner.responses import stored_plan
-from evalcite.runner.stages import FORCE_VARIABLE, QUIET_VARIABLE, current_plan
+from evalcite.runner.rollback import Rollback, rolling_back
+from evalcite.runner.stages import FORCE_VARIABLE, QUIET_VARIABLE, busy_message, current_plan, journal_of
 from evalcite.runs import stored
 from evalcite.runs.inputs import recipe_of
 from evalcite.store import dvc_repo, files
@@ -41,24 +44,49 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
     clear_conflicts(tree)
     with files.explained(PROMPTS, "create"):
         (tree.root / PROMPTS).mkdir(exist_ok=True)  # DVC needs it, and git keeps no empty folder.
-    with dvc_repo.pipeline(
-        tree.root, {QUIET_VARIABLE: "1", FORCE_VARIABLE: "1" if force else ""}
-    ) as pipeline:
+    names = [track.name for track in tracks]
+    with ExitStack() as stack:
+        for name in names:
+            stack.enter_context(files.exclusive(tree.root, f"{name}.pipeline", busy_message(name)))
+        supervisor = _Supervisor(tree, tracks, force, stack.enter_context(rolling_back(tree, names)))
+        variables = {QUIET_VARIABLE: "1", FORCE_VARIABLE: "1" if force else ""}
+        with dvc_repo.pipeline(tree.root, variables) as pipeline:
+            pipeline.walk([_address("score", track) for track in tracks], supervisor.visit)
+    return names
 
-        def ensure(
-            stage: str, is_sound: Callable[[], bool], *, forced: bool = False, upstream: bool = False
-        ) -> None:
-            pipeline.reproduce([stage], force=forced, upstream=upstream)
-            if not is_sound():
-                pipeline.reproduce([stage], force=True)
 
-        ensure("dvc.yaml:freeze", lambda: _is_frozen(tree), upstream=True)
-        for track in tracks:
-            checks, file = _Checks(tree, track), _pipeline_file(track)
-            ensure(f"{file}:plan@{track.name}", checks.is_planned, upstream=True)
-            ensure(f"{file}:run@{track.name}", checks.has_responses, forced=force)
-            ensure(f"{file}:score@{track.name}", checks.is_scored, forced=force)
-    return [track.name for track in tracks]
+class _Supervisor:
+    def __init__(self, tree: WorkTree, tracks: Sequence[Track], force: bool, rollback: Rollback) -> None:
+        self._tree, self._force, self._rollback = tree, force, rollback
+        self._steps = {
+            _address(step, track): (step, _Checks(tree, track))
+            for track in tracks
+            for step in ("plan", "run", "score")
+        }
+
+    def visit(self, stage: dvc_repo.Stage) -> None:
+        step, checks = self._steps.get(stage.address.replace("\\", "/"), ("", None))
+        if not checks:
+            has_run = _ensure(stage, lambda: stage.address != "freeze" or _is_frozen(self._tree))
+        elif step == "plan":
+            has_run = _ensure(stage, checks.is_planned)
+        elif step == "run":
+            has_run = _ensure(stage, checks.has_responses, self._force or checks.is_unfinished())
+        else:
+            has_run = _ensure(stage, checks.is_scored, self._force)
+        if has_run:
+            self._rollback.note_stage()
+        if has_run and checks and step != "plan":
+            self._rollback.keep(checks.track.name)
+
+
+def _ensure(stage: dvc_repo.Stage, is_sound: Callable[[], bool], force: bool = False) -> bool:
+    has_run = stage.reproduce(force=force)
+    return has_run if force or is_sound() else stage.reproduce(force=True)
+
+
+def _address(step: str, track: Track) -> str:
+    return f"{_pipeline_file(track)}:{step}@{track.name}".removeprefix("dvc.yaml:")
 
 
 def _pipeline_file(track: Track) -> str:
@@ -74,20 +102,28 @@ class _Checks:
     """Whether each stage's output is really what its inputs call for."""
 
     def __init__(self, tree: WorkTree, track: Track) -> None:
-        self._tree, self._track = tree, track
-        self._plan = current_plan(tree, track.name)
+        self._tree, self.track = tree, track
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return current_plan(self._tree, self.track.name)
+
+    def is_unfinished(self) -> bool:
+        """Whether a run was stopped. DVC would pass it over if older responses fit the same plan."""
+        journal = journal_of(self._tree, self.track.name, self._plan)
+        return journal.exists()
 
     def is_planned(self) -> bool:
-        return self._tree.read(f"{results_of(self._track.name)}/{PLAN}") == self._plan.encode().encode()
+        return self._tree.read(f"{results_of(self.track.name)}/{PLAN}") == self._plan.encode().encode()
 
     def has_responses(self) -> bool:
-        return stored_plan(self._tree, self._track.name) == self._plan
+        return stored_plan(self._tree, self.track.name) == self._plan
 
     def is_scored(self) -> bool:
-        found, manifest = stored.read(self._tree, results_of(self._track.name)), require_manifest(self._tree)
+        found, manifest = stored.read(self._tree, results_of(self.track.name)), require_manifest(self._tree)
         if not (found and found.run):
             return False
         record = found.run.record
-        expected = recipe_of(self._track, manifest, record.recipe.served_model)
+        expected = recipe_of(self.track, manifest, record.recipe.served_model)
         made = (record.recipe.as_dict(), record.code, record.labels.dataset)
         return made == (expected.as_dict(), self._plan.code, manifest.label)

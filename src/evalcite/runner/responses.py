@@ -32,6 +32,8 @@ class Attempt:
     error: str = ""
     """Its kind, which goes into scores.csv. The message may hold paths and times, and stays here."""
     message: str = ""
+    resends: int = 0
+    """How often this same call was sent again after a transport fault. These are not retries."""
 
     def encode(self, key: Key) -> bytes:
         outcome = (
@@ -39,13 +41,15 @@ class Attempt:
             if self.response
             else {"error": self.error, "message": self.message}
         )
-        return jsonio.line({**key._asdict(), "latency": self.latency, **outcome})
+        resends = {"resends": self.resends} if self.resends else {}
+        return jsonio.line({**key._asdict(), "latency": self.latency, **resends, **outcome})
 
     @classmethod
     def decode(cls, line: bytes) -> tuple[Key, Self]:
         stored = json.loads(line)
         response = Response.parse(stored["response"]) if "response" in stored else None
-        attempt = cls(response, stored["latency"], stored.get("error", ""), stored.get("message", ""))
+        error, message = ("", "") if response else (stored["error"], stored["message"])
+        attempt = cls(response, stored["latency"], error, message, stored.get("resends", 0))
         return Key(stored["case"], stored["repeat"], stored["attempt"]), attempt
 
 
@@ -94,6 +98,11 @@ def stored_plan(tree: Tree, track: str) -> Plan | None:
         return None
 
 
+def recorded_time(tree: Tree, track: str) -> str | None:
+    """When the responses that dvc.lock records were begun."""
+    return _header(_recorded_bytes(tree, track), responses_path(track)).get("time")
+
+
 def stored_responses(tree: Tree, track: str) -> Responses | None:
     """The track's responses, from the tree or else from DVC's cache. None if they are not at hand."""
     data = _stored_bytes(tree, track)
@@ -107,8 +116,11 @@ def responses_behind(tree: Tree, run: Run) -> Responses | None:
 
 
 def _stored_bytes(tree: Tree, track: str) -> bytes:
-    path = responses_path(track)
-    return tree.read(path) or dvc_meta.cached(tree.root, dvc_meta.locked_outputs(tree).get(path, "")) or b""
+    return tree.read(responses_path(track)) or _recorded_bytes(tree, track)
+
+
+def _recorded_bytes(tree: Tree, track: str) -> bytes:
+    return dvc_meta.cached(tree.root, dvc_meta.locked_outputs(tree).get(responses_path(track), "")) or b""
 
 
 def _header(data: bytes, name: str) -> dict[str, Any]:

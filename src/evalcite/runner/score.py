@@ -9,6 +9,7 @@ from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.params.track import Track
 from evalcite.runner.responses import Attempt, Key, Responses
+from evalcite.runner.secrets import without_credentials
 from evalcite.runs.inputs import recipe_of
 from evalcite.runs.publish import stamp_for
 from evalcite.scoring.case import Case
@@ -48,7 +49,7 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
         code=responses.plan.code,
         metrics=scales,
         origin={
-            "target": track.target,
+            "target": without_credentials(track.target),
             "calls": responses.plan.calls,
             "corpus": suite.manifest.hashes.corpus,
         },
@@ -106,6 +107,9 @@ def _usage(spent: Spent) -> dict[str, dict[str, float]]:
         ]
         if totals := [count for _, count in reported]:
             usage[name] = {"value": _mean(totals), "n": len(dict(reported)), "total": sum(totals)}
+    resends = [sum(attempt.resends for attempt in attempts) for _, attempts in spent]
+    if any(resends):
+        usage["resends"] = {"value": _mean(resends), "n": cases, "total": sum(resends)}
     return usage
 
 

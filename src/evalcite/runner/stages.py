@@ -2,17 +2,19 @@
 
 import logging
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
 from evalcite.params.track import Track
+from evalcite.runner.journal import Journal, journal_folder
 from evalcite.runner.plan import PLAN, Plan, make_plan
-from evalcite.runner.responses import Responses, responses_path, stored_plan, stored_responses
+from evalcite.runner.responses import Responses, recorded_time, responses_path, stored_plan, stored_responses
 from evalcite.runner.score import score
+from evalcite.runs.inputs import code_hash
 from evalcite.runs.publish import now, publish, stamp_for
-from evalcite.store import files
+from evalcite.store import files, parent
 from evalcite.store.layout import results_of
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import open_frozen, require_manifest
@@ -37,13 +39,24 @@ def plan_stage(tree: WorkTree, name: str) -> None:
 def run_stage(tree: WorkTree, name: str) -> Responses:
     from evalcite.runner.collect import Job, collect
 
+    dvc_has_ended = parent.watch_dvc()
     stamp_for(now())  # A bad RUN_ID should fail before any call is paid for.
     track, suite = read_params(tree).track(name), open_frozen(tree)
     plan = make_plan(tree, track, suite.manifest)
     with track_lock(tree, name):
-        responses = collect(Job(track, suite, plan, tree.root), _reusable(tree, track, plan))
-        _check_unchanged(tree, name, plan)
+        journal = journal_of(tree, name, plan)
+        job = Job(track, suite, plan, tree.root, journal, dvc_has_ended)
+        responses = collect(job, _reusable(tree, track, plan))
+        try:
+            _check_unchanged(tree, name, plan)
+        except InputError:
+            _disown(tree, track, plan, journal)
+            raise
+        files.sweep(tree.root / results_of(name))
         files.write(tree.root / responses_path(name), responses.encode())
+        if parent.is_in_stage():
+            journal.set_aside()
+        journal.remove()
     return responses
 
 
@@ -55,15 +68,33 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         if not responses or responses.plan.calls != plan.calls:
             what = "responses for its present setup, code and questions" if responses else "stored responses"
             raise InputError(f"track `{name}` has no {what}. Run `evalcite run {name}`.")
+        Journal(journal_folder(tree.root, name), plan).release()
         run = score(responses, track, suite)
         _check_unchanged(tree, name, plan)
         return publish(tree, run, live=track.live)
 
 
 def track_lock(tree: WorkTree, name: str) -> AbstractContextManager[None]:
-    return files.exclusive(
-        tree.root, name, f"track `{name}` is being run by another process. Wait for it to end."
-    )
+    """It waits a moment, which is what a stage needs to notice that its DVC was killed."""
+    return files.exclusive(tree.root, name, busy_message(name), wait=1)
+
+
+def busy_message(name: str) -> str:
+    return f"track `{name}` is being run by another process. Wait for it to end."
+
+
+def journal_of(tree: WorkTree, name: str, plan: Plan) -> Journal:
+    journal = Journal(journal_folder(tree.root, name), plan)
+    if journal.is_set_aside():
+        journal.recover(recorded_time(tree, name))
+    return journal
+
+
+def _disown(tree: WorkTree, track: Track, plan: Plan, journal: Journal) -> None:
+    """The setup is read before a run, but code during it, so some answers may be the new code's."""
+    with suppress(InputError):
+        if code_hash(tree, track) != plan.code:
+            journal.remove()
 
 
 def _reusable(tree: WorkTree, track: Track, plan: Plan) -> Responses | None:

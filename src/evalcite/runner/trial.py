@@ -1,10 +1,11 @@
 """Run a track without publishing anything."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.core.run import Run
 from evalcite.params.track import Track
-from evalcite.runner.collect import Job, collect
+from evalcite.runner.journal import Journal
 from evalcite.runner.plan import make_plan
 from evalcite.runner.responses import Responses
 from evalcite.runner.score import score
@@ -17,14 +18,23 @@ class Trial(NamedTuple):
     responses: Responses
 
 
-def trial(code: WorkTree, track: Track, suite: Suite, earlier: Responses | None = None) -> Trial:
+def trial(
+    code: WorkTree, track: Track, suite: Suite, earlier: Responses | None = None, journal: Path | None = None
+) -> Trial:
     """Run the code in one tree on any suite, such as one from `suite.freeze.freeze_aside`.
 
-    `earlier` responses are used instead of new calls if they answer the same ones.
+    `earlier` responses are used instead of new calls if they answer the same ones. With a `journal`
+    folder, which any number of tracks and revisions may share, a trial that was stopped resumes.
     """
     plan = make_plan(code, track, suite.manifest)
     usable = earlier if earlier and earlier.plan.calls == plan.calls else None
-    responses = (
-        usable if usable and usable.plan == plan else collect(Job(track, suite, plan, code.root), usable)
-    )
-    return Trial(score(responses, track, suite), responses)
+    if usable and usable.plan == plan:
+        return Trial(score(usable, track, suite), usable)
+    from evalcite.runner.collect import Job, collect
+
+    kept = Journal(journal, plan) if journal else None
+    responses = collect(Job(track, suite, plan, code.root, kept), usable)
+    run = score(responses, track, suite)
+    if kept:
+        kept.remove()
+    return Trial(run, responses)

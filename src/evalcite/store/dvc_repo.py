@@ -6,12 +6,12 @@ import re
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from evalcite.core.errors import InputError
+from evalcite.core.errors import EvalciteError, InputError
 from evalcite.store import dvc_meta, git
 
 
@@ -22,12 +22,30 @@ class StageFailedError(Exception):
         self.exit_code = exit_code
 
 
+class Stage:
+    def __init__(self, stage: Any, options: Mapping[str, Any]) -> None:
+        self._stage, self._options = stage, options
+        self.address: str = stage.addressing
+        """Such as `freeze` or `live/dvc.yaml:run@probe`."""
+
+    def reproduce(self, *, force: bool = False) -> bool:
+        """Run it if DVC finds it changed, and say whether it did."""
+        if has_run := bool(self._stage.reproduce(**{**self._options, "force": force})):
+            self._stage.dump(update_pipeline=False)
+        return has_run
+
+
 class Pipeline:
     def __init__(self, repo: Any) -> None:
         self._repo = repo
 
-    def reproduce(self, stages: Sequence[str], *, force: bool = False, upstream: bool = False) -> None:
-        self._repo.reproduce(list(stages), force=force, single_item=not upstream)
+    def walk(self, targets: Sequence[str], visit: Callable[[Stage], None]) -> None:
+        """Visit the stages and all upstream of them, in order. One walk parses the pipeline only once."""
+
+        def step(stage: Any, **options: Any) -> None:
+            visit(Stage(stage, options))
+
+        self._repo.reproduce(list(targets), repro_fn=step)
 
 
 @contextmanager
@@ -76,10 +94,13 @@ def _explained() -> Iterator[None]:
         while causes[-1].__cause__:
             causes.append(causes[-1].__cause__)
         for cause in causes:
+            if isinstance(cause, EvalciteError):  # From a visit, and wrapped by DVC.
+                raise cause from None
             if isinstance(cause, StageCmdFailedError) and (
-                found := re.search(r": evalcite .* (\d+)$", str(cause))
+                found := re.search(r": evalcite .* (-?\d+)$", str(cause))
             ):
-                raise StageFailedError(int(found[1])) from error
+                code = int(found[1])
+                raise StageFailedError(128 - code if code < 0 else code) from error
         raise InputError("DVC: " + ": ".join(dict.fromkeys(filter(None, map(str, causes))))) from error
 
 

@@ -1,13 +1,15 @@
-"""The kinds of target. A new one is a module with a function `create`, and a line in params/targets.py."""
+"""The kinds of target. A new one is a module with a `create`, and a line in params/targets.py."""
 
 from importlib import import_module
 from pathlib import Path
 
 from evalcite.params.track import Track
+from evalcite.runner.secrets import Secrets
 from evalcite.runner.targets.base import Target
 
 
-def target_for(track: Track, root: Path) -> Target:
+def target_for(track: Track, root: Path, secrets: Secrets) -> Target:
     """`root` is the project folder that holds the track's code."""
-    target: Target = import_module(f"{__name__}.{track.target.partition(':')[0]}").create(track, root)
+    module = import_module(f"{__name__}.{track.target.partition(':')[0]}")
+    target: Target = module.create(track, root, secrets)
     return target

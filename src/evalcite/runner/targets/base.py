@@ -1,7 +1,15 @@
 """What the runner needs of any kind of target."""
 
+import json
+import time
 from collections.abc import Mapping
 from typing import Any, Protocol
+
+Data = Mapping[str, Any]
+
+LONGEST_REPLY = 256 * 2**20
+
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 
 
 class CallError(Exception):
@@ -12,15 +20,52 @@ class CallError(Exception):
         self.kind = kind
 
 
+class TransportError(CallError):
+    """The system never gave its answer, so the same call may be sent again."""
+
+    def __init__(self, kind: str, message: str, retry_after: float = 0.0) -> None:
+        super().__init__(kind, message)
+        self.retry_after = retry_after
+
+
+class Stopwatch:
+    """Times one call. A target restarts it after a wait that is not the system's answering."""
+
+    def __init__(self) -> None:
+        self.resends = 0
+        """How often the target itself had to send the call again."""
+        self._limit = float("inf")
+        self.restart()
+
+    def restart(self) -> None:
+        self._start = time.perf_counter()
+
+    def seconds(self) -> float:
+        return round(min(time.perf_counter() - self._start, self._limit), 6)
+
+    def timed_out(self, timeout: float | None) -> CallError:
+        """The error of an overdue call. Cleaning up after it adds nothing to its latency."""
+        self._limit = timeout or self._limit
+        return CallError("timeout", f"no reply within {self._limit:g} s")
+
+
 class Target(Protocol):
     """Any other error than `CallError` stops the run."""
 
     async def open(self) -> None: ...
 
-    async def call(self, case: Mapping[str, Any], run: Mapping[str, Any]) -> Any:
-        """The system's reply, as JSON data."""
+    async def call(self, case: Data, run: Data, watch: Stopwatch) -> Any:
+        """The system's reply as JSON data, within the track's timeout."""
 
-    async def environment(self) -> Mapping[str, Any]:
+    async def environment(self) -> Data:
         """The versions that a replay should compare. Asked once, after the last call."""
 
     async def close(self) -> None: ...
+
+
+def parse_json(text: str) -> Any:
+    """A system's JSON. NaN and infinity, which Python writes and no result can hold, become null."""
+    try:
+        return _DECODER.decode(text.lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        raise CallError("bad_reply", f"the reply is not JSON: {text}") from None

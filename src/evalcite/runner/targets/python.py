@@ -1,95 +1,65 @@
 """`python:MODULE:FUNCTION`, called in a process of its own.
 
 That keeps the system's imports, prints and crashes out of evalcite, and lets one command run two revisions.
+Calls share the process, so the system is loaded once. The price is that one call can stall or crash the
+others. A call that may have failed for another's fault is therefore made again alone, and that result counts.
 """
 
 import asyncio
-import itertools
-import json
 import logging
-import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from evalcite.core.errors import InputError, listing
+from evalcite.core.errors import listing
 from evalcite.params.track import Track
-from evalcite.runner.targets.base import CallError
-from evalcite.store import git, jsonio
+from evalcite.runner.secrets import Secrets
+from evalcite.runner.targets.base import Data, Stopwatch
+from evalcite.runner.targets.python_process import DisturbedError, Process
+from evalcite.runner.targets.turns import Turns
 
 log = logging.getLogger(__name__)
 
-_WORKER = Path(__file__).with_name("python_worker.py")
-_LONGEST_LINE = 256 * 2**20
-
 
 class PythonTarget:
-    def __init__(self, track: Track, root: Path) -> None:
+    def __init__(self, track: Track, root: Path, secrets: Secrets) -> None:
         self._track, self._root = track, root
-        self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
-        self._numbers = itertools.count()
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: Process | None = None
+        self._turns, self._starting = Turns(), asyncio.Lock()
 
     async def open(self) -> None:
-        _, module, function = self._track.target.split(":")
-        self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", str(_WORKER), module, function, self._track.code),
-            cwd=self._root,
-            env=git.environment() | {"PYTHONHASHSEED": "0"},
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            limit=_LONGEST_LINE,
-        )
-        self._listener = asyncio.create_task(self._listen(self._process))
-        if problem := (await self._ask({"do": "load"})).get("message"):
-            raise InputError(f"track `{self._track.name}` cannot load {self._track.target}: {problem}")
+        await self._running()
 
-    async def call(self, case: Mapping[str, Any], run: Mapping[str, Any]) -> Any:
-        answer = await self._ask({"do": "call", "case": case, "run": run})
-        if "error" in answer:
-            raise CallError(answer["error"], answer["message"])
-        return answer["reply"]
+    async def call(self, case: Data, run: Data, watch: Stopwatch) -> Any:
+        if self._track.runner.concurrency == 1:
+            return await (await self._running()).call(case, run, watch, alone=True)
+        async with self._turns.shared():
+            try:
+                return await (await self._running()).call(case, run, watch, alone=False)
+            except DisturbedError:
+                watch.resends += 1
+        async with self._turns.exclusive():
+            await (await self._running()).end_unless_quiet()
+            return await (await self._running()).call(case, run, watch, alone=True)
 
-    async def environment(self) -> Mapping[str, Any]:
-        report = (await self._ask({"do": "report"}))["reply"]
-        if outside := report.pop("outside"):
+    async def environment(self) -> Data:
+        report = dict(await (await self._running()).report())
+        if outside := report.pop("outside", None):
             log.warning(
                 "track `%s` imports %s from outside `code: %s`, so a change there will go unnoticed.",
                 *(self._track.name, listing(outside), self._track.code),
             )
-        return dict(report)
+        return report
 
     async def close(self) -> None:
-        if self._process and self._process.stdin:
-            self._process.stdin.close()
-            if not (await asyncio.wait([self._listener], timeout=5))[0]:
-                self._process.kill()
-            await self._process.wait()
+        if self._process:
+            await self._process.close()
 
-    async def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        if self._listener.done() or not (self._process and self._process.stdin):
-            raise self._ended()
-        number = next(self._numbers)
-        self._waiting[number] = asyncio.get_running_loop().create_future()
-        self._process.stdin.write(jsonio.line({"id": number, **request}))
-        try:
-            return await self._waiting[number]
-        finally:
-            del self._waiting[number]
-
-    async def _listen(self, process: asyncio.subprocess.Process) -> None:
-        while process.stdout and (line := await process.stdout.readline()).endswith(b"\n"):
-            answer = json.loads(line)
-            if (future := self._waiting.get(answer["id"])) and not future.done():
-                future.set_result(answer)
-        for future in self._waiting.values():
-            if not future.done():
-                future.set_exception(self._ended())
-
-    def _ended(self) -> InputError:
-        return InputError(
-            f"the process running {self._track.target} ended unexpectedly. See its output above."
-        )
+    async def _running(self) -> Process:
+        async with self._starting:
+            if not self._process or self._process.has_ended:
+                await self.close()
+                self._process = await Process.start(self._track, self._root)
+            return self._process
 
 
 create = PythonTarget

@@ -1,0 +1,129 @@
+"""`executor: dask://HOST:PORT`: make each call on a Dask worker.
+
+Only the call travels. The journal, the rate limit, resends and verdicts stay here, and so does the gold.
+"""
+
+import asyncio
+import posixpath
+import secrets
+import warnings
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.params.track import Track
+from evalcite.runner import cluster_worker
+from evalcite.runner.cluster_worker import CORPUS, Shipment
+from evalcite.runner.executor import Outcome
+from evalcite.runner.targets.base import Data
+from evalcite.store import bundle, dvc_meta
+from evalcite.store.layout import PROMPTS, SUITE
+from evalcite.store.tree import WorkTree, is_within
+from evalcite.suite.draft import WORLD
+
+try:
+    import distributed
+except ImportError:
+    raise InputError('a `dask://` executor needs Dask. Run `pip install "evalcite[dask]"`.') from None
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_WITHOUT_WORKERS = 30
+
+
+class ClusterExecutor:
+    def __init__(self, track: Track, root: Path, corpus: Path) -> None:
+        self._track, self._root, self._corpus = track, root, corpus
+        self._key = f"evalcite-shipment-{secrets.token_hex(8)}"
+        self._client: Any = None
+        self._shipment: Any = None
+
+    async def open(self) -> None:
+        address = self._track.runner.executor.removeprefix("dask://")
+        try:
+            self._client = await distributed.Client(
+                address, asynchronous=True, set_as_default=False, timeout=_SECONDS_TO_CONNECT
+            )
+        except OSError:
+            raise self._refusal("no Dask scheduler answers there. Start one") from None
+        await self._require_workers()
+        await self._require_same_version()
+        packed = bundle.pack({**_system_files(self._root, self._track), CORPUS: self._corpus})
+        shipment = Shipment(self._key, self._track, packed)
+        with warnings.catch_warnings():
+            # Scattering it, as Dask advises for large data, would lose it with the worker that held it.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._shipment = self._client.submit(cluster_worker.hold, shipment, key=self._key)
+
+    async def send(self, case: Data, run: Data) -> Outcome:
+        # As one object, which Dask does not search for names of tasks.
+        future = self._client.submit(
+            cluster_worker.send, self._shipment, cluster_worker.Call(case, run), pure=False
+        )
+        try:
+            outcome = await self._result(future)
+        except distributed.KilledWorker:
+            return Outcome(error="worker_lost", message="its Dask workers kept dying", retry_after=0)
+        except distributed.client.FutureCancelledError:
+            raise self._refusal("the scheduler was lost or cancelled the run. Check it") from None
+        finally:
+            future.release()
+        if isinstance(outcome, InputError):
+            raise InputError(f"on a Dask worker: {outcome}")
+        return outcome
+
+    async def environment(self) -> Data:
+        found = await self._on_workers(cluster_worker.environment, self._key)
+        return next(
+            (report for _, report in sorted(found.items()) if isinstance(report, dict) and report), {}
+        )
+
+    async def close(self) -> None:
+        if self._client:
+            await self._on_workers(cluster_worker.close, self._key)
+            await self._client.close()
+
+    async def _result(self, future: Any) -> Outcome | InputError:
+        result = asyncio.ensure_future(future.result())
+        try:
+            while not (await asyncio.wait([result], timeout=_SECONDS_TO_CONNECT))[0]:
+                await self._require_workers()
+            found: Outcome | InputError = result.result()
+            return found
+        finally:
+            result.cancel()
+
+    async def _require_workers(self) -> None:
+        try:
+            await self._client.wait_for_workers(1, timeout=_SECONDS_WITHOUT_WORKERS)
+        except (OSError, AttributeError):  # A client that has lost its scheduler raises either.
+            raise self._refusal("the cluster has no workers, or is gone. Start some") from None
+
+    async def _require_same_version(self) -> None:
+        ours = version("evalcite")
+        for worker, theirs in (await self._on_workers(version, "evalcite")).items():
+            if theirs != ours and not isinstance(theirs, OSError):
+                raise self._refusal(f"worker {worker} does not have evalcite {ours}. Install it there")
+
+    async def _on_workers(self, function: Any, *arguments: Any) -> dict[str, Any]:
+        """Each worker's result or error. Nothing, if the cluster is gone."""
+        if self._client.status == "running":
+            with suppress(OSError):
+                async with asyncio.timeout(_SECONDS_WITHOUT_WORKERS):
+                    return dict(await self._client.run(function, *arguments, on_error="return"))
+        return {}
+
+    def _refusal(self, problem: str) -> InputError:
+        executor = self._track.runner.executor
+        return InputError(f"cannot run on {executor}: {problem}, or write `executor: local`.")
+
+
+def _system_files(root: Path, track: Track) -> dict[str, Path]:
+    """What git or DVC tracks of the code, with the prompts and the recorded world. Never the cases."""
+    tree = WorkTree(root)
+    tracked = dvc_meta.locked_outputs(tree) | dvc_meta.pointed_outputs(tree, track.code)
+    code = [*tree.versioned_hashes(track.code), *(path for path in tracked if is_within(path, track.code))]
+    packages = [posixpath.join(folder, "__init__.py") for folder in PurePosixPath(track.code).parents]
+    names = [*(name for name in code if not is_within(name, SUITE)), *packages, PROMPTS, WORLD]
+    return {posixpath.normpath(name): root / name for name in names}

@@ -1,0 +1,91 @@
+"""Where calls are made. Whatever leaves an executor has had its secrets hidden."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from evalcite.core.errors import InputError
+from evalcite.params.runner import LOCAL
+from evalcite.params.track import Track
+from evalcite.runner.secrets import Secrets
+from evalcite.runner.targets import target_for
+from evalcite.runner.targets.base import CallError, Data, Stopwatch, TransportError
+
+_LONGEST_MESSAGE = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What came of sending a call once."""
+
+    reply: Any = None
+    latency: float = 0.0
+    error: str = ""
+    message: str = ""
+    retry_after: float | None = None
+    """After a transport fault, the least time to wait before a resend."""
+    resends: int = 0
+
+
+class Executor(Protocol):
+    async def open(self) -> None: ...
+
+    async def send(self, case: Data, run: Data) -> Outcome: ...
+
+    async def environment(self) -> Data: ...
+
+    async def close(self) -> None: ...
+
+
+def executor_for(track: Track, root: Path, corpus: Path) -> Executor:
+    if track.runner.executor == LOCAL:
+        return LocalExecutor(track, root, corpus)
+    from evalcite.runner.cluster import ClusterExecutor
+
+    return ClusterExecutor(track, root, corpus)
+
+
+class LocalExecutor:
+    def __init__(self, track: Track, root: Path, corpus: Path) -> None:
+        self._corpus, self._secrets = str(corpus), Secrets()
+        self._secrets.add_from_url(track.target)
+        with self._discreet():
+            self._target = target_for(track, root, self._secrets)
+
+    async def open(self) -> None:
+        with self._discreet():
+            await self._target.open()
+
+    async def send(self, case: Data, run: Data) -> Outcome:
+        watch = Stopwatch()
+        try:
+            with self._discreet():
+                reply = await self._target.call(case, {**run, "corpus": self._corpus}, watch)
+        except CallError as error:
+            wait = error.retry_after if isinstance(error, TransportError) else None
+            message = _brief(self._secrets.hide(re.sub(r"\s+", " ", str(error))))
+            return Outcome(None, watch.seconds(), error.kind, message, wait, watch.resends)
+        latency = watch.seconds()
+        return Outcome(self._secrets.hide_in_reply(reply), latency, resends=watch.resends)
+
+    async def environment(self) -> Data:
+        with self._discreet():
+            return await self._target.environment()
+
+    async def close(self) -> None:
+        await self._target.close()
+
+    @contextmanager
+    def _discreet(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(_brief(self._secrets.hide(str(error)), 3 * _LONGEST_MESSAGE)) from None
+
+
+def _brief(message: str, most: int = _LONGEST_MESSAGE) -> str:
+    """Cut only after hiding, or half of a secret would be left. The end stays, since it holds the remedy."""
+    return message if len(message) <= most else f"{message[: most * 3 // 4]} … {message[-most // 4 :]}"

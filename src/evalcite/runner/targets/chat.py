@@ -1,0 +1,64 @@
+"""A case as chat messages, and a chat completion as a response."""
+
+from typing import Any
+
+from evalcite.params.track import Prompt
+from evalcite.runner.targets.base import Data
+from evalcite.runner.targets.templates import as_text, fill_prompt, mentions_input
+
+_TOKENS = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens"}
+
+
+def messages(prompt: Prompt, values: Data) -> list[Data]:
+    """A prompt with `{input}` wraps what the user said last. One without is the system message."""
+    said = values["input"]
+    turns = list(said) if _is_conversation(said) else [{"role": "user", "content": said}]
+    if mentions_input(prompt.text):
+        last = max((index for index, turn in enumerate(turns) if turn["role"] == "user"), default=-1)
+        turns[last] = {**turns[last], "content": _wrapped(prompt.text, turns[last].get("content"), values)}
+        return turns
+    if not _is_conversation(said) and not _is_parts(said):
+        turns = [{"role": "user", "content": as_text(said)}]
+    is_file = prompt.identity.startswith("sha256:")  # A label only names a prompt that lives elsewhere.
+    system = fill_prompt(prompt.text, values) if is_file else ""
+    return [{"role": "system", "content": system}, *turns] if system.strip() else turns
+
+
+def response_of(completion: Any) -> Data:
+    choice = completion["choices"][0]
+    message, usage = choice["message"], completion.get("usage") or {}
+    content, refusal = message.get("content"), message.get("refusal")
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    legacy_call = message.get("function_call")
+    response = {
+        "text": content or refusal or "",
+        "action": "refuse" if refusal else None,
+        "tool_calls": message.get("tool_calls") or ([legacy_call] if legacy_call else None),
+        "usage": {ours: usage[theirs] for ours, theirs in _TOKENS.items() if usage.get(theirs) is not None},
+        "model": completion.get("model"),
+        "finish_reason": choice.get("finish_reason"),
+        "system_fingerprint": completion.get("system_fingerprint"),
+    }
+    return {key: value for key, value in response.items() if value is not None}
+
+
+def _wrapped(prompt: str, content: Any, values: Data) -> Any:
+    if not _is_parts(content):
+        return fill_prompt(prompt, {**values, "input": content})
+    text = "\n".join(part.get("text", "") for part in content if part["type"] == "text")
+    others = [part for part in content if part["type"] != "text"]
+    return [{"type": "text", "text": fill_prompt(prompt, {**values, "input": text})}, *others]
+
+
+def _is_conversation(value: Any) -> bool:
+    return _is_list_with("role", value)
+
+
+def _is_parts(value: Any) -> bool:
+    """Text mixed with images or sound, in which each part has its content under its type."""
+    return _is_list_with("type", value) and all(str(part["type"]) in part for part in value)
+
+
+def _is_list_with(key: str, value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(it, dict) and key in it for it in value)
