@@ -32,9 +32,21 @@ def test_what_is_no_score_or_could_be_two_is_refused(written):
         read_score(written)
 
 
+def test_a_files_other_numbers_tell_what_a_mark_before_three_digits_means(repo):
+    assert figure(csv(repo, "case;s\na;0,5\nb;1,500\n", "--range", "s=none"), "s") == (1, 2, 0)
+    assert figure(csv(repo, "case;s\na;0.5\nb;1.500\n", "--range", "s=none"), "s") == (1, 2, 0)
+    assert "Write 1500 or 1.5000" in csv(repo, "case;s\na;0,5\nb;1.500\n", "--range", "s=none", code=2).err
+
+
+def test_how_an_editor_spells_accents_and_spaces_is_not_content(repo):
+    forms = [f"case,input,pass\na,{text},1\n" for text in ("Caf\xe9 hours", "Cafe\u0301\xa0hours")]
+    assert len({shown(csv(repo, form))["run"] for form in forms}) == 1
+
+
 def test_missing_scores_are_counted_errors_and_skips_stay_outside(repo):
     result = csv(repo, "case,Pass\na,PASS\nb,\nc,NaN\nd,error\ne,skipped\n")
     assert figure(result) == (0.25, 4, 3)
+    assert "count as errors: b, c." in result.err
     assert shown(result)["origin"]["conditions"] == {"skipped": 1}
 
 

@@ -189,6 +189,11 @@ def test_trec_agrees_with_ir_measures_on_ties_grades_and_empty_queries(repo):
     assert "no results score 0, as with `trec_eval -c`: 8" in result.err
 
 
+def test_each_tag_of_a_trec_file_is_a_track(repo):
+    result = trec(repo, "1 Q0 a 1 1 x\n1 Q0 b 1 1 y\n", "1 0 a 1\n", "--metric", "recall@1")
+    assert [figure(result, "recall@1", track)[0] for track in ("t-x", "t-y")] == [1, 0]
+
+
 def test_other_judgments_are_another_ruler(repo):
     trec(repo, "1 Q0 a 1 1 x\n", "1 0 a 1\n")
     repo.commit()
@@ -204,6 +209,7 @@ def test_other_judgments_are_another_ruler(repo):
         ("1 Q0 a 1 1 bm25\n1 Q0 b", "source:2: a result is"),
         ("1 Q0 a 1 1 bm25\n1 Q0 b 2 0 bm", "source:2: the file ends"),
         ("1 Q0 a 1 1 x\n1 Q0 a 2 0 x\n", "retrieved twice"),
+        ("1 Q0 a 1 1 x\n2 Q0 a 1 1 y\n", "on only some of the queries"),
         ("1 Q0 a 1 NaN x\n", "not a number"),
         ("q1 Q0 a 1 1 x\n", "none of its queries is judged"),
     ],

@@ -108,7 +108,11 @@ def test_a_model_that_grades_itself_is_part_of_the_ruler(repo):
 def test_secrets_reach_no_stored_file(repo):
     log = inspect_log(GRADES)
     log["eval"]["model_args"] = {"api_key": "sk-private", "hf_token": "sk-private", "revision": "r2"}
-    log["plan"]["config"] |= {"max_tokens": 9, "extra_headers": {"X-Key": "sk-private"}}
+    log["plan"]["config"] |= {
+        "max_tokens": 9,
+        "extra_body": {"to": "https://a.example/?k=sk-private"},
+        "extra_headers": {"X-Key": "sk-private"},
+    }
     recipe = shown(inspect(repo, log))["recipe"]
     assert (recipe["params"], recipe["sampling"]["max_tokens"]) == ({"model_args": {"revision": "r2"}}, 9)
     assert "sk-private" not in repo.read("results/t/run.json")

@@ -77,7 +77,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     )
     if tasks := batch.conditions.get("tasks"):
         log.warning(
-            "%s: the overall figures pool the cases of %d task(s). Quote a task by its stratum.", track, tasks
+            "%s: the overall figures pool the cases of %d tasks. Quote a task by its stratum.", track, tasks
         )
     if earlier:
         _warn_of_other_cases(earlier, run)

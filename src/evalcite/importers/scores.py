@@ -18,12 +18,19 @@ _SPELLINGS: dict[float | Mark | None, str] = {
 }
 _WORDS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([,.])\d{3}")
+_DECIMAL_COMMA = re.compile(r"[+-]?[\d.]+,\d+")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '’])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 
 
+def shows_decimal_comma(value: Any) -> bool:
+    """Whether a number's comma can be nothing else."""
+    text = value.strip(" %") if isinstance(value, str) else ""
+    return bool(_DECIMAL_COMMA.fullmatch(text)) and not _EITHER_WAY.fullmatch(text)
+
+
 def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> float | Mark | None:
-    """None is a missing score. `whole` is what 100% stands for."""
+    """None is a missing score. `decimal_comma` is the file's habit, and `whole` what 100% stands for."""
     if value is None or isinstance(value, float):
         return value
     if not isinstance(value, str | int):
@@ -32,10 +39,9 @@ def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> 
     if not text or text in _WORDS:
         return _WORDS.get(text)
     digits = text.removesuffix("%").strip().removeprefix("'")
-    if _EITHER_WAY.fullmatch(digits) and not decimal_comma:
-        raise InputError(
-            f"`{text}` may be {digits.replace(',', '')} or {digits.replace(',', '.')}. Write one."
-        )
+    if (either := _EITHER_WAY.fullmatch(digits)) and either[1] == ("." if decimal_comma else ","):
+        thousands = digits.replace(either[1], "")
+        raise InputError(f"`{text}` can be read two ways. Write {thousands} or {digits}0.")
     if not _PLAIN.fullmatch(digits.replace(",", ".")) and (grouped := _GROUPED.fullmatch(digits)):
         digits = digits.replace(grouped["mark"], "")
     if not _PLAIN.fullmatch(digits := digits.replace(",", ".")):

@@ -19,6 +19,7 @@ def join(tasks: Mapping[str, Batch]) -> Batch:
     seeds = {batch.seed for batch in batches}
     params = _shared({task: batch.params for task, batch in tasks.items()})
     conditions = {name: value for batch in batches for name, value in batch.conditions.items()}
+    pooled = sum(bool(batch.items) for batch in batches)
     return Batch(
         items=[
             replace(item, case=f"{task}/{item.case}", stratum="/".join(filter(None, [task, item.stratum])))
@@ -40,7 +41,7 @@ def join(tasks: Mapping[str, Batch]) -> Batch:
             for headline in batch.headlines
         ],
         gap=_gap(batches),
-        conditions=conditions | {"tasks": sum(bool(batch.items) for batch in batches)},
+        conditions=conditions | ({"tasks": pooled} if pooled > 1 else {}),
     )
 
 

@@ -1,9 +1,10 @@
 """A table of scores with a row per case: CSV, a workbook or JSON Lines."""
 
 import logging
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from evalcite.core.identity import digest
 from evalcite.importers import names, tasks
 from evalcite.importers.batch import Batch, Item, Measure, Prompt
 from evalcite.importers.formats.table_rows import CONTENT, Line, read_lines
-from evalcite.importers.scores import Mark, read_score
+from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
 from evalcite.importers.source import Source
 
 log = logging.getLogger(__name__)
@@ -63,17 +64,22 @@ def _metrics(lines: Sequence[Line], source: Source) -> list[str]:
 
 
 def _is_score(cell: object) -> bool:
-    with suppress(InputError):
-        return isinstance(score := read_score(cell, decimal_comma=True), float) and score == score
+    for decimal_comma in (False, True):
+        with suppress(InputError):
+            score = read_score(cell, decimal_comma=decimal_comma)
+            return isinstance(score, float) and not math.isnan(score)
     return False
 
 
 def _batch(lines: Sequence[Line], metrics: list[str], source: Source) -> Batch:
     wanted, problems, items = [metric for metric in metrics if source.wants(metric)], Problems(), []
+    comma = any(shows_decimal_comma(line.cells.get(metric)) for line in lines for metric in wanted)
     for line in lines:
         with problems.caught(line.place):
-            items.append(_item(line, wanted, source))
+            items.append(_item(line, {metric: _score(line, metric, source, comma) for metric in wanted}))
     problems.raise_any()
+    if blank := [item.case for item in items if set(item.scores.values()) == {None} and not item.error]:
+        log.warning("%s: rows without any score count as errors: %s.", source.name, listing(blank))
     shared = lines[0].fields
     return Batch(
         list(_kept_apart(items, source.name)),
@@ -91,11 +97,10 @@ def _prompt(cell: str) -> Prompt:
     return Prompt(names.summary(cell, 40), "" if is_name else digest(cell))
 
 
-def _item(line: Line, metrics: list[str], source: Source) -> Item:
+def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
     fields = line.fields
     if not (repeat := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", fields.get("repeat") or "0")):
         raise InputError(f"`repeat` must be a whole number, not `{fields['repeat']}`.")
-    cells = {metric: _score(line, metric, source) for metric in metrics}
     error = "error" if "error" in cells.values() or _says_error(fields.get("error", "")) else ""
     is_skipped = "skipped" in cells.values() and set(cells.values()) <= {"skipped", None}
     scores = {
@@ -116,10 +121,10 @@ def _item(line: Line, metrics: list[str], source: Source) -> Item:
     )
 
 
-def _score(line: Line, metric: str, source: Source) -> float | Mark | None:
+def _score(line: Line, metric: str, source: Source, decimal_comma: bool) -> float | Mark | None:
     whole = 100 if source.ranges.get(metric) == (0, 100) else 1
     try:
-        return read_score(line.cells.get(metric), decimal_comma=line.decimal_comma, whole=whole)
+        return read_score(line.cells.get(metric), decimal_comma=decimal_comma, whole=whole)
     except InputError as error:
         raise InputError(f"column `{metric}`: {error} Or name the columns of scores with --metric.") from None
 

@@ -1,5 +1,6 @@
 """The rows of a table of scores, with the columns that describe a case told from those that may score it."""
 
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -41,7 +42,6 @@ class Line(NamedTuple):
     """The columns that have a meaning of their own, under the names of `_SPELLINGS`."""
     cells: Mapping[str, Any]
     """The other columns."""
-    decimal_comma: bool = False
 
 
 def read_lines(data: bytes, name: str, metrics: Collection[str]) -> list[Line]:
@@ -80,7 +80,7 @@ def _table_lines(table: Table, metrics: Collection[str]) -> Iterator[Line]:
         if any(cell.strip() and not column for column, cell in zip(table.header[1:], cells[1:], strict=True)):
             raise InputError("this row has a cell in a column without a name. Name the column.", place)
         row = {column: cell for column, cell in zip(table.header, cells, strict=True) if column}
-        yield _line(place, row, metrics)._replace(decimal_comma=table.delimiter == ";")
+        yield _line(place, row, metrics)
 
 
 def _line(place: Place, row: Any, metrics: Collection[str]) -> Line:
@@ -107,7 +107,11 @@ def _text(value: Any) -> str:
     if value in (None, [], {}):
         return ""
     written = as_written(value)
-    return fingerprint(plain(value)) if written is None else written.strip()
+    return (
+        fingerprint(plain(value))
+        if written is None
+        else unicodedata.normalize("NFC", written).replace("\xa0", " ").strip()
+    )
 
 
 def _setup_told(lines: list[Line]) -> list[Line]:

@@ -43,7 +43,11 @@ def read(source: Source) -> list[Batch]:
         items = [_item(query, grades, ranked.get(query), metrics, least) for query, grades in judged.items()]
         # A tag names a submission and not a model, so it serves only to tell several apart.
         model = tag if len(systems) > 1 else None
-        batches.append(Batch(items, measures, model, conditions={"min_grade": least} if least > 1 else {}))
+        conditions = {
+            "min_grade": least if least > 1 else 0,
+            "no_results": len(judged.keys() - ranked.keys()),
+        }
+        batches.append(Batch(items, measures, model, conditions={k: n for k, n in conditions.items() if n}))
     return batches
 
 
@@ -105,6 +109,12 @@ def _systems(source: Source) -> dict[str, ByQuery]:
         if document in ranked:
             raise InputError(f"{document} is retrieved twice for query {query}. Keep one.", place)
         ranked[document] = _number(score, "score", place)
+    queries = {query for ranked_by in systems.values() for query in ranked_by}
+    if stray := sorted(tag for tag, its in systems.items() if 2 * len(its) <= len(queries)):
+        message = (
+            f"the tag {stray[0]} is on only some of the queries. Give one run one tag, or split the file."
+        )
+        raise InputError(message, source.name)
     return systems
 
 
