@@ -64,6 +64,15 @@ def stages() -> str:
     return _text("freeze-stage.yaml") + _text("track-stages.yaml").replace("__SECTION__", "tracks")
 
 
+def starter(*, samples: bool) -> dict[str, str]:
+    """The starter's files. Without its sample cases, the suite asks for nothing that only they have."""
+    texts = folder("starter")
+    if samples:
+        return texts
+    own = {path: text for path, text in texts.items() if not path.startswith("suite/")}
+    return own | {"suite/suite.yaml": texts["suite/suite.yaml"].replace(", recall@2", "")}
+
+
 def live_pipeline() -> str:
     entries = (
         _text("track-stages.yaml").replace("__SECTION__", "live").replace("  do:\n", "  do:\n    wdir: ..\n")

@@ -53,10 +53,7 @@ class _Scaffold:
         if not has_tracks:
             block = content.params(taken=params.keys())
             self.extend(PARAMS, additions.with_keys(self.text(PARAMS), block), block)
-        for path, text in content.folder("starter").items():
-            # Sample cases must never join cases of the user's own.
-            is_sample = path.startswith(f"{SUITE}/") and path != SUITE_FILE
-            if not has_tracks and not (is_sample and self._has_suite()):
+            for path, text in content.starter(samples=not self._has_suite()).items():
                 self.add(path, text)
         if "evalcite freeze" not in str(pipeline.get("stages")):
             block = f"stages:\n{textwrap.indent(content.stages(), '  ')}"
