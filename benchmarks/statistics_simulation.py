@@ -1,0 +1,135 @@
+"""Check the intervals and the gate by seeded simulation: python benchmarks/statistics_simulation.py
+
+Coverage: how often a 95% interval for one run holds the true rate, at its worst over true rates, repeats
+and intraclass correlations. Gate: how often an unchanged noisy system fails twelve margin checks.
+It needs the `dev` extra, and exits with 1 if either misses its target.
+"""
+
+import argparse
+import sys
+import time
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+import numpy as np
+from scipy import stats
+
+from evalcite.compare import gate_checks
+from evalcite.compare.gate_terms import Term
+from evalcite.core.recipe import Recipe
+from evalcite.core.run import Labels, Record, Row, Run
+from evalcite.core.scale import Scale
+from evalcite.params.gates import Gate, interval_checks
+from evalcite.stats.intervals import ALPHA, Cluster, mean_interval
+
+SIZES = (20, 60, 220, 1000)
+RATES = (0.5, 0.8, 0.9, 0.95, 0.99)
+REPEATS_AND_CORRELATION = ((1, 0.0), (5, 0.0), (5, 0.4), (5, 0.8))
+METHODS = ("bootstrap over pooled repeats", "mean ± t · clustered SE", "evalcite")
+
+METRICS, STRATA = ("a", "b", "c"), ("x", "y", "z")
+GATES = [Gate("t", metric, stratum, "margin", 0.02) for metric in METRICS for stratum in (None, *STRATA)]
+SYSTEMS = (  # Cases, true rate, intraclass correlation, repeats.
+    (60, 0.8, 0.6, 1),
+    (220, 0.9, 0.9, 1),
+    (220, 0.8, 0.6, 1),
+    (220, 0.8, 0.6, 3),
+    (220, 0.5, 0.0, 1),
+    (1000, 0.8, 0.6, 1),
+)
+MOST_FALSE_FAILURES = 0.025
+
+_SCALES = dict.fromkeys(METRICS, Scale())
+_RECORD = Record("", "", Recipe("t", "", {}, "", "", 0), Labels("t", "", ""), "", _SCALES)
+
+
+def chances(rng: np.random.Generator, rate: float, correlation: float, shape: tuple[int, int]) -> np.ndarray:
+    """Each case's own chance of passing, which is what makes its repeats alike."""
+    if not correlation:
+        return np.full(shape, rate)
+    strength = 1 / correlation - 1
+    return rng.beta(rate * strength, (1 - rate) * strength, shape)
+
+
+@cache
+def our_interval(tally: tuple[int, ...]) -> tuple[float, float]:
+    """`tally` counts the cases with no pass, with one, and so on."""
+    repeats = len(tally) - 1
+    return mean_interval([each for k, n in enumerate(tally) for each in [Cluster(k / repeats, 1)] * n])
+
+
+def intervals(passes: np.ndarray, repeats: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The bounds of each method, for each row of per-case pass counts."""
+    n, scores = passes.shape[1], passes / repeats
+    mean = scores.mean(axis=1)
+    # Resampling pooled passes and fails is drawing from a binomial, so its percentiles are exact.
+    yield tuple(stats.binom.ppf(q, n * repeats, mean) / (n * repeats) for q in (ALPHA / 2, 1 - ALPHA / 2))
+    half = stats.t.ppf(1 - ALPHA / 2, n - 1) * scores.std(axis=1, ddof=1) / np.sqrt(n)
+    yield mean - half, mean + half
+    tallies = (tuple(np.bincount(row, minlength=repeats + 1).tolist()) for row in passes)
+    yield tuple(np.array([our_interval(tally) for tally in tallies]).T)
+
+
+def worst_coverage(rng: np.random.Generator, n: int, trials: int) -> np.ndarray:
+    found = []
+    for rate, (repeats, correlation) in product(RATES, REPEATS_AND_CORRELATION):
+        passes = rng.binomial(repeats, chances(rng, rate, correlation, (trials, n)))
+        found.append([np.mean((low <= rate) & (rate <= high)) for low, high in intervals(passes, repeats)])
+    return np.min(found, axis=0)
+
+
+def noisy_run(rng: np.random.Generator, chance: np.ndarray, repeats: int) -> Run:
+    scores = (rng.random((len(chance), repeats, len(METRICS))) < chance[:, None]).astype(float).tolist()
+    rows = [
+        Row(str(case), dict(zip(METRICS, values, strict=True)), repeat, STRATA[case % len(STRATA)])
+        for case, its in enumerate(scores)
+        for repeat, values in enumerate(its)
+    ]
+    return Run(_RECORD, rows)
+
+
+def false_failures(
+    rng: np.random.Generator, system: tuple[int, float, float, int], trials: int
+) -> np.ndarray:
+    """How often the gate fails, and how often some check drops by more than its margin."""
+    cases, rate, correlation, repeats = system
+    terms = [Term(gate, ALPHA / interval_checks(GATES, _SCALES)) for gate in GATES]
+    found = []
+    for _ in range(trials):
+        chance = chances(rng, rate, correlation, (cases, len(METRICS)))
+        base, head = noisy_run(rng, chance, repeats), noisy_run(rng, chance, repeats)
+        checks = [gate_checks.paired(term, base, head) for term in terms]
+        dropped = any(check.change and check.change.delta < -0.02 for check in checks)
+        found.append([any(check.verdict == "FAIL" for check in checks), dropped])
+    return np.mean(found, axis=0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=2000, help="for each setting")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    rng, trials, started = np.random.default_rng(options.seed), options.trials, time.perf_counter()
+
+    coverage = np.array([worst_coverage(rng, n, trials) for n in SIZES]).T
+    print(f"{'Worst coverage of a 95% interval':32}", *(f"{f'n = {n}':>9}" for n in SIZES))
+    for method, row in zip(METHODS, coverage, strict=True):
+        print(f"{method:32}", *(f"{value:9.3f}" for value in row), flush=True)
+
+    print(f"\nAn unchanged system against {len(GATES)} margin checks")
+    print("cases  rate   ICC  repeats  gate fails  a check drops two points")
+    worst = 0.0
+    for system in SYSTEMS:
+        gate, dropped = false_failures(rng, system, trials)
+        worst = max(worst, gate)
+        print("{:5}  {:4}  {:4}  {:7}  {:10.2%}  {:24.1%}".format(*system, gate, dropped), flush=True)
+
+    seconds = f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} s of CPU"
+    print(f"\n{trials} trials for each setting, seed {options.seed}; {seconds}")
+    chance_allows = 3 * np.sqrt(ALPHA * (1 - ALPHA) / trials)
+    return int(worst > MOST_FALSE_FAILURES or coverage[-1].min() < 1 - ALPHA - chance_allows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
