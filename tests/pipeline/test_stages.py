@@ -26,8 +26,12 @@ def test_the_target_gets_the_question_and_the_setup_but_never_the_gold(project):
     assert run.pop("corpus").endswith("corpus.jsonl")
     assert isinstance(run.pop("seed"), int)
     assert run == {
-        "model": "m1", "prompt": "Answer: {input}\n", "repeat": 0, "attempt": 0,
-        "sampling": {}, "params": {"k": 3},
+        "model": "m1",
+        "prompt": "Answer: {input}\n",
+        "repeat": 0,
+        "attempt": 0,
+        "sampling": {},
+        "params": {"k": 3},
     }
 
 

@@ -21,10 +21,12 @@ def command(
 
     Example: evalcite replay 20260830-0112-3fa9c1d2
     """
+    from evalcite.cli.progress import showing_progress
     from evalcite.render import replay as view
     from evalcite.reports.replay import replay
 
-    found = replay(workspace(), run)
+    with showing_progress():
+        found = replay(workspace(), run)
     output.present(view, found, json=json, lang=lang)
     if not found.reproduces:
         raise typer.Exit(CheckError.exit_code)

@@ -36,14 +36,13 @@ def command(
     from evalcite.render.report import html, markdown, view
     from evalcite.reports.keep import keep
     from evalcite.reports.report import report
-    from evalcite.wording.report import TITLE
 
     if file.suffix.lower() not in _MARKDOWN + _HTML:
         raise InputError("the ending chooses the format. End the name in .md or .html.", str(file))
     is_markdown, tree = file.suffix.lower() in _MARKDOWN, workspace()
     with speaking(lang):
         found = report(tree, side, base=base, vary=vary or ())
-        files.write(file, (markdown if is_markdown else html).document(found, title or TITLE()))
+        files.write(file, (markdown if is_markdown else html).document(found, title))
         kept = keep(tree, found.runs) if is_markdown else []
         output.present(view, view.Written(found, str(file), kept), json=json)
     if found.is_refused:

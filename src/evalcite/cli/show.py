@@ -30,8 +30,8 @@ def command(
 
     Example: evalcite show main:offline --given recall@5
     """
-    found = resolve(workspace(), side)
-    shown = with_references(show(found, given=given, cases=cases), found)
+    tree = workspace()
+    shown = with_references(show(resolve(tree, side), given=given, cases=cases), tree)
     output.present(view, shown, json=json, lang=lang)
     if shown.is_refused:
         raise typer.Exit(RefusedError.exit_code)

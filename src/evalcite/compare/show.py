@@ -36,6 +36,11 @@ class Shown:
 
 
 def show(side: Side, *, given: str | None = None, cases: bool = False) -> Shown:
+    if not side.results and side.plain:
+        raise InputError(
+            f"{side.name} has plain DVC metrics files, which hold no scores per case. `evalcite diff`, `log` "
+            "and `status` read those. For figures with intervals, bring the cases in with `evalcite import`."
+        )
     if not side.results:
         raise no_results(side.name)
     results = {name: result for name, result in side.results.items() if result.exists}

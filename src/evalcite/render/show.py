@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from evalcite.compare.show import Shown, TrackFigures, is_imported
-from evalcite.core.figure import Figure
+from evalcite.core.figure import Figure, usage_figures
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
 from evalcite.render import remarks, status
 from evalcite.render.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
+from evalcite.render.terminal import Terminal
 from evalcite.reports.references import linked
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import figures
@@ -90,9 +91,9 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     if track.given:
         yield Text((words.GIVEN if track.metrics else words.NONE_GIVEN)(metric=track.given), "warn")
     if track.metrics:
-        yield _metrics(track, run, claims)
+        yield from _metrics(track, run, claims)
         yield from _strata(track, run)
-    yield from map(Text, usage(track.usage))
+    yield from map(Text, usage(run) if track.usage else ())
     if track.failures is not None:
         rows = [[_case_name(row, run), _why(row, run)] for row in track.failures]
         yield Fold(words.FAILED_CASES(count=len({row.case for row in track.failures})), [Table([], rows)])
@@ -101,14 +102,27 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     yield from map(_claim_note, claims)
 
 
-def _metrics(track: TrackFigures, run: Run, claims: "Sequence[Claim]") -> Table:
+def _metrics(track: TrackFigures, run: Run, claims: "Sequence[Claim]") -> list[Table]:
+    """Claims are a further column, or a table of their own where that would squeeze our figures."""
+    header = [words.METRIC(), *_columns()]
+    ours = {
+        metric: [Cell(metric), *_cells(figure, run.record.metrics[metric], note.label)]
+        for (metric, figure), note in zip(track.metrics.items(), footnotes(track), strict=True)
+    }
+    if not claims:
+        return [Table(header, list(ours.values()))]
     rows = []
-    for (metric, figure), note in zip(track.metrics.items(), footnotes(track), strict=True):
-        ours = [Cell(metric), *_cells(figure, run.record.metrics[metric], note.label)]
-        theirs = [_claimed(claim) for claim in claims if claim.metric == metric]
-        rows.append([*ours, *(theirs[:1] or [Cell("")] * bool(claims))])
-        rows += [[*[Cell("")] * len(ours), cell] for cell in theirs[1:]]
-    return Table([words.METRIC(), *_columns(), *([words.REFERENCE()] if claims else [])], rows)
+    for metric, row in ours.items():
+        first, *more = [_claimed(claim) for claim in claims if claim.metric == metric] or [Cell("")]
+        rows += [[*row, first], *([*[Cell("")] * len(row), cell] for cell in more)]
+    if _fits(whole := Table([*header, words.REFERENCE()], rows)):
+        return [whole]
+    theirs = [[Cell(claim.metric or ""), _claimed(claim)] for claim in claims]
+    return [Table(header, list(ours.values())), Table([words.METRIC(), words.REFERENCE()], theirs)]
+
+
+def _fits(table: Table) -> bool:
+    return Terminal(width=80).render([table]).count("\n") == len(table.rows)
 
 
 def _strata(track: TrackFigures, run: Run) -> Iterator[Block]:
@@ -160,7 +174,8 @@ def _claims_json(claims: "Sequence[Claim]") -> dict[str, list[dict[str, Any]]]:
     return found
 
 
-def usage(spent: Mapping[str, Figure]) -> Iterator[str]:
+def usage(run: Run) -> Iterator[str]:
+    spent = usage_figures(run)
     if {"latency", "latency_p95"} <= spent.keys():
         mean, p95 = (_duration(spent[name].value) for name in ("latency", "latency_p95"))
         yield words.LATENCY(mean=mean, p95=p95, n=spent["latency"].n)
@@ -169,6 +184,8 @@ def usage(spent: Mapping[str, Figure]) -> Iterator[str]:
     ]
     if counts:
         yield words.TOKEN_USE(counts=figures.COMMA().join(counts))
+    if resends := run.record.usage.get("resends"):
+        yield words.RESENDS(total=int(resends["total"]))
 
 
 def _duration(seconds: float) -> str:

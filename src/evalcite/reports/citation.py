@@ -94,7 +94,14 @@ def cite_change(
 
 def cite_claim(claim: "Claim") -> Citation:
     """Somebody else's number, marked as theirs."""
-    text = words.claim_text(claim.value, claim.source, claim.read_on, claim.conditions, claim.settings)
+    text = words.claim_text(
+        claim.value,
+        claim.source,
+        claim.read_on,
+        claim.conditions,
+        claim.settings,
+        quoted=claim.conditions_quoted,
+    )
     link = claim.source if _PLAIN_ADDRESS.fullmatch(claim.source) and claim.source.isprintable() else ""
     tag = f"[claim={claim.name}·id={claim.id}]"
     return Citation(claim.value, f"claim-{claim.name}-{claim.id}".replace(".", "-"), text, tag, link=link)

@@ -13,6 +13,8 @@ from evalcite.reports.evidence.backing import Backing
 from evalcite.reports.evidence.project import Project
 from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose import comparisons, quotes
+from evalcite.reports.prose.compared_in_rows import in_row
+from evalcite.reports.prose.compared_in_text import in_passage
 from evalcite.reports.prose.comparisons import Comparison
 from evalcite.reports.prose.document import Document, Sentence
 from evalcite.reports.prose.quantities import quantities
@@ -65,8 +67,8 @@ class Page:
     @cached_property
     def comparisons(self) -> list[Comparison]:
         passages = groupby(self.statements, key=lambda statement: statement.sentence.passage)
-        found = [its for _, passage in passages for its in comparisons.in_passage(list(passage))]
-        found += [its for row in self._rows.values() for its in comparisons.in_row(row)]
+        found = [its for _, passage in passages for its in in_passage(list(passage))]
+        found += [its for row in self._rows.values() for its in in_row(row)]
         differences = [quote.source for quote in self.quotes if isinstance(quote.source, Difference)]
         return comparisons.declared(found, differences)
 

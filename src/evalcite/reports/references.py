@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from evalcite.compare.show import Shown
-from evalcite.runs.sides import Side
+from evalcite.store.tree import WorkTree
 
 if TYPE_CHECKING:
     from evalcite.claims.model import Claim
@@ -17,16 +17,21 @@ class Referenced(Shown):
     """Those that are linked to a metric which is shown."""
 
 
-def with_references(shown: Shown, side: Side) -> Referenced:
-    """The claims are those of the side's own ledger. A conditional rate has none: no one claimed that."""
-    tree, claims = side.tree or side.workspace, []
-    if tree and tree.files("claims"):
+def with_references(shown: Shown, workspace: WorkTree) -> Referenced:
+    """The claims are today's on any side, so that a number which has since moved is never shown as sound.
+
+    A conditional rate has none beside it, as no one claimed that.
+    """
+    claims = []
+    if workspace.files("claims"):
         from evalcite.claims import ledger
 
         plain = {
             (name, metric) for name, its in shown.tracks.items() if not its.given for metric in its.metrics
         }
-        claims = [claim for claim in ledger.current(tree).values() if (claim.track, claim.metric) in plain]
+        claims = [
+            claim for claim in ledger.current(workspace).values() if (claim.track, claim.metric) in plain
+        ]
     return Referenced(**vars(shown), claims=claims)
 
 

@@ -1,20 +1,23 @@
 """All that a report says about a side: figures, changes from a base, history and other people's numbers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
-from evalcite.compare.diff import Comparison, TrackDiff, diff
+from evalcite.compare.diff import Comparison, Diff, TrackDiff, diff
 from evalcite.compare.log import Entry, log
 from evalcite.compare.show import TrackFigures, show
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
-from evalcite.core.rule import CODE, obstacles
+from evalcite.core.recipe import Recipe
+from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
+from evalcite.params.read import read_params
+from evalcite.reports.evidence.project import Project
 from evalcite.reports.references import linked, with_references
+from evalcite.reports.rules import RULES
 from evalcite.runs.sides import Side, resolve
-from evalcite.runs.state import Result
 from evalcite.store.tree import WORKSPACE, WorkTree
 
 if TYPE_CHECKING:
@@ -44,14 +47,20 @@ class TrackReport:
         return self.diff.base.result.run if self.diff and self.diff.base else None
 
     @property
+    def is_its_own_base(self) -> bool:
+        """As with a live track that was not run again. A difference of zero would pass for a measurement."""
+        compared = self.diff.comparison if self.diff else None
+        return bool(compared and compared.base.id == compared.head.id)
+
+    @property
     def comparison(self) -> Comparison | None:
-        return self.diff.comparison if self.diff else None
+        return self.diff.comparison if self.diff and not self.is_its_own_base else None
 
     @property
     def has_baseline(self) -> bool:
         """Whether the base is comparable or, without one, any earlier run."""
         if self.diff:
-            return self.comparison is not None
+            return self.diff.comparison is not None
         earlier = (entry.run.record for entry in self.history[:-1] if entry.run)
         return any(self.run and not obstacles(record, self.run.record) for record in earlier)
 
@@ -61,11 +70,19 @@ class Report:
     side: str
     commit: str | None
     tracks: Sequence[TrackReport]
-    base: str | None = None
-    vary: Sequence[str] = ()
+    diff: Diff | None = None
     not_run: Sequence[str] = ()
-    gone: Sequence[str] = ()
-    """Tracks that only the base has."""
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Every track of the project, with its other names."""
+
+    @property
+    def vary(self) -> Sequence[str]:
+        return self.diff.vary if self.diff else ()
+
+    @property
+    def gone(self) -> list[str]:
+        """Tracks that only the base has."""
+        return [name for name, its in self.diff.tracks.items() if not its.head] if self.diff else []
 
     @property
     def runs(self) -> list[Run]:
@@ -92,40 +109,37 @@ def report(
     if vary and not base:
         raise InputError("--vary describes a comparison, so it needs --base.")
     head = resolve(workspace, side)
-    shown = with_references(show(head), head)
+    shown = with_references(show(head), workspace)
     if not shown.tracks:
         raise InputError(f"no track has a result in {head.name}. Run `evalcite run` first.")
-    older = resolve(workspace, base) if base else None
-    compared = diff(older, head, vary=vary).tracks if older else {}
-    is_current = head.name == WORKSPACE and not head.track
-    now = (head if is_current else _current(workspace)).results
-    history = _history(workspace, head)
+    compared = diff(resolve(workspace, base), head, vary=vary) if base else None
+    now, history = _current(workspace), _history(workspace, head)
     tracks = []
     for name, figures in shown.tracks.items():
-        run, its = figures.result.run, compared.get(name, TrackDiff(None, figures) if older else None)
-        before = its.base.result if its and its.base else None
-        outdated = _outdated(run, now.get(name))
-        base_outdated = _outdated(before.run, now.get(before.track)) if before else ()
+        run = figures.result.run
+        its = compared.tracks.get(name, TrackDiff(None, figures)) if compared else None
+        outdated = _outdated(run, now.recipes)
+        base_outdated = _outdated(its.base.result.run if its and its.base else None, now.recipes)
         past = _up_to(history.get(name, ()), run)
         tracks.append(TrackReport(name, figures, its, past, outdated, base_outdated, linked(shown, name)))
-    gone = [name for name, its in compared.items() if not its.head]
     commit = head.tree.commit if head.tree else None
-    return Report(head.name, commit, tracks, older.name if older else None, vary, shown.not_run, gone)
+    return Report(head.name, commit, tracks, compared, shown.not_run, now.track_aliases)
 
 
-def _current(workspace: WorkTree) -> Side:
-    """A workspace in mid-edit does not stand in the way of a report on the past."""
+def _current(workspace: WorkTree) -> Project:
+    """The project as the audit sees it. A workspace in mid-edit does not block a report on the past."""
     try:
-        return resolve(workspace, WORKSPACE)
+        read_params(workspace)
     except InputError:
-        return resolve(workspace, "HEAD")
+        return Project(workspace.root, workspace.require_git().commit("HEAD"), RULES)
+    return Project(workspace.root, None, RULES)
 
 
-def _outdated(run: Run | None, now: Result | None) -> list[str]:
-    if not (run and now and now.run):
+def _outdated(run: Run | None, recipes: Mapping[str, Recipe]) -> list[str]:
+    if not run:
         return []
-    pending = [name for name in now.changed if name != CODE]
-    return list(dict.fromkeys([*obstacles(run.record, now.run.record), *pending]))
+    current = recipes.get(run.record.labels.track)
+    return run.record.recipe.differences(current) if current else ["track"]
 
 
 def _history(workspace: WorkTree, side: Side) -> dict[str, Sequence[Entry]]:

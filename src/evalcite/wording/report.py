@@ -3,6 +3,7 @@
 from evalcite.wording.language import Phrase
 
 TITLE = Phrase("Evaluation report", "评测报告")
+TITLE_OF = Phrase("Evaluation report: {dataset}", "评测报告：{dataset}")
 AS_OF = Phrase("Results as of {date}.", "结果截至 {date}。")
 OF_WORKSPACE = Phrase("From the workspace.", "取自工作区。")
 OF_RUN = Phrase("From run {side}.", "取自运行 {side}。")
@@ -13,12 +14,11 @@ ASIDE = Phrase(" ({text})", "（{text}）")
 
 SUMMARY = Phrase("Summary", "摘要")
 APART = Phrase(
-    "Each track measures something else, so their figures are never combined.",
+    "Tracks measure different things, so their figures are never combined.",
     "各轨道衡量的对象不同，数字不作合并。",
 )
-RECIPE = Phrase("Recipe", "配方")
 WITH_RECIPE = Phrase("Recipe: {fields}", "配方：{fields}")
-TRACK = Phrase("Track {track}", "轨道 {track}")
+TRACK = Phrase("The {track} track", "{track} 轨道")
 CONCLUSION = Phrase(
     "On the {track} track, {metric} is {value} ({details}). The evidence is {evidence}.",
     "{track} 轨道的 {metric} 为 {value}（{details}）。证据：{evidence}。",
@@ -55,17 +55,21 @@ BASE_OUTDATED_BY = Phrase(
     "The recipe has changed since the base's run, in {fields}.", "基线运行之后，配方中的 {fields} 已变更。"
 )
 SILENCED = Phrase("the report says so", "报告中已注明")
+HOMONYM = Phrase("one of the project's names is also a heading here", "项目中的某个名称与此处的表头同名")
 
 AGAINST = Phrase("Against the base", "与基线对照")
 NEW = Phrase("The base has no run of this track.", "基线中没有该轨道的运行。")
+SAME_RUN = Phrase("The base holds this very run, so it is unchanged.", "基线中就是这次运行，因此未变。")
 REFUSED = Phrase(
     "The two runs are not comparable, so their figures are background only.",
     "两次运行不可比较，数字仅作背景。",
 )
 FIELD = Phrase("what differs", "不同之处")
 HOW = Phrase("how", "具体差异")
-UNUSABLE = Phrase("{side}: {reason}", "{side}：{reason}")
-TO_COMPARE = Phrase("To see what would make them comparable:", "查看如何才能比较：")
+DAYS_APART = Phrase(
+    "These live runs are {days} days apart, and the service may have changed between them.",
+    "这两次在线运行相隔 {days} 天，其间服务可能已有变化。",
+)
 BASE = Phrase("base", "基线")
 HEAD = Phrase("this run", "本次")
 DELTA = Phrase("change [95% CI]", "变化 [95% 置信区间]")
@@ -78,7 +82,7 @@ PLOT_BASE = Phrase("A ring is the base.", "空心圆为基线。")
 
 HISTORY = Phrase("History", "历史")
 HISTORY_PLOT = Phrase(
-    "{metric} run by run, with 95% intervals. The line breaks wherever the recipe changed, "
+    "Each run's {metric}, with 95% intervals. The line breaks wherever the recipe changed, "
     "and runs on either side of a break cannot be compared.",
     "{metric} 的历次运行及 95% 置信区间。配方每变更一次，连线就断开一次，断点两侧的运行不可比较。",
 )
@@ -107,9 +111,7 @@ OUTCOMES = {
     "scored": Phrase("scored", "已评分"),
     "unscored": Phrase("not scored", "未评分"),
 }
-ALL_FAILED = Phrase("not passed", "全部未通过")
 
-DETAILS = Phrase("Recipe and run", "配方与运行")
 NOTES = Phrase("Footnotes", "脚注")
 READING = Phrase("How to read this report", "阅读说明")
 ON_INTERVALS = Phrase(

@@ -69,6 +69,10 @@ TOKENS = {
     "output_tokens": Phrase("{mean:,.1f} out (n = {n})", "输出 {mean:,.1f}（n = {n}）"),
 }
 TOKEN_USE = Phrase("Tokens per case: {counts}", "每条用例的 token：{counts}")
+RESENDS = Phrase(
+    "Resent after transport faults: {total} (these are not retries)",
+    "因传输故障重发：{total} 次（不计入重试）",
+)
 FAILED_CASES = Phrase("Failed cases: {count}", "未通过的用例：{count}")
 REPEAT = Phrase("{case} (repeat {repeat})", "{case}（重复 {repeat}）")
 ERROR = Phrase("error: {kind}", "出错：{kind}")

@@ -17,7 +17,7 @@ from evalcite.wording import figures, show
 from evalcite.wording import report as words
 from evalcite.wording.escape import one_line
 
-_FIRST_PAGE = 15
+_FIRST_PAGE = 10
 _TONES: dict[str, Tone] = {"broke": "bad", "error": "bad", "failed": "bad", "fixed": "good", "passed": "good"}
 _WIDER = {"failed": ("broke", "error", "failed"), "passed": ("fixed", "passed")}
 """What each choice of the filter takes in: a case that broke has failed too."""

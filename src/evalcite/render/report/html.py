@@ -1,7 +1,6 @@
 """A report as one HTML page."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from markupsafe import Markup
 
@@ -12,7 +11,7 @@ from evalcite.render.html.markup import element, joined
 from evalcite.render.html.page import document as page
 from evalcite.render.html.strips import Strips
 from evalcite.render.report import cases, history, summary, tables
-from evalcite.render.report.parts import Grid, Line, Name, Notes, Part, Piece, Words, fill
+from evalcite.render.report.parts import Grid, Line, Name, Notes, Part, Piece, Quoted, Words, fill, plain
 from evalcite.render.show import usage
 from evalcite.reports.citation import Citation, cite_figure
 from evalcite.reports.report import Report, TrackReport
@@ -21,7 +20,8 @@ from evalcite.wording import report as words
 from evalcite.wording.show import METRIC_BY_STRATUM
 
 
-def document(report: Report, title: str) -> str:
+def document(report: Report, title: str | None = None) -> str:
+    title = title or plain(summary.title(report))
     return page(title, joined(_Page(report).body(title), "\n"), style="report.css", script="cases.js")
 
 
@@ -88,7 +88,7 @@ class _Page:
         if not (run := track.run):
             return
         yield self._part(tables.metrics(track, run))
-        yield from (element("p", line, class_="caption") for line in usage(track.figures.usage))
+        yield from (element("p", line, class_="caption") for line in usage(run))
         if track.diff:
             yield element("h3", words.AGAINST())
             yield from map(self._part, tables.against_base(track, track.diff, self._report))
@@ -125,15 +125,12 @@ class _Page:
         )
 
     def _footnotes(self) -> Iterator[Markup]:
-        """Those of one run stand together under its tag."""
-        notes = self._notes.numbered()
-        order = {cited.tag: number for number, cited in reversed(notes)}
-        for tag, its in groupby(sorted(notes, key=lambda note: order[note[1].tag]), lambda note: note[1].tag):
+        for tag, notes in self._notes.by_tag.items():
             items = (
-                element("li", cited.text, value=str(number), id=f"note-{cited.label}")
-                for number, cited in its
+                element("li", element("b", mark), " ", cited.text, id=f"note-{cited.label}")
+                for mark, cited in notes
             )
-            yield element("div", element("code", tag), element("ol", *items))
+            yield element("div", element("code", tag), element("ul", *items))
 
     def _part(self, part: Part) -> Markup:
         match part:
@@ -169,13 +166,17 @@ class _Page:
     def _piece(self, piece: Piece) -> str:
         match piece:
             case Citation():
-                number, cited = self._notes.add(piece)
+                mark, cited = self._notes.add(piece)
                 link = element(
-                    "a", str(number), href=f"#note-{cited.label}", title=f"{cited.text} {cited.tag}"
+                    "a", f"[{mark}]", href=f"#note-{cited.label}", title=f"{cited.text} {cited.tag}"
                 )
-                return element("span", piece.value, element("sup", link), class_="cited")
+                return element(
+                    "span", piece.value, element("sup", link), class_="cited" if piece.runs else "claimed"
+                )
             case Name(text):
                 return element("code", text)
+            case Quoted(text):
+                return text
             case _:
                 return piece
 
@@ -188,7 +189,9 @@ def _pairs(pairs: Iterable[tuple[str, str]], kind: str) -> Markup:
 
 def _cell_class(cell: Words) -> str:
     """Only a cell that holds names may need several lines."""
-    return cell.tone if any(isinstance(piece, Name) for piece in cell.line) else f"{cell.tone} number"
+    return (
+        cell.tone if any(isinstance(piece, Name | Quoted) for piece in cell.line) else f"{cell.tone} number"
+    )
 
 
 def _tone(tone: Tone) -> str | None:

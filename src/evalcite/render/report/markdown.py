@@ -7,17 +7,18 @@ from evalcite.core.run import Run
 from evalcite.render import markdown as blocks
 from evalcite.render.blocks import Command
 from evalcite.render.report import summary, tables
-from evalcite.render.report.parts import Grid, Line, Name, Notes, Part, Piece, Words, fill, joined
+from evalcite.render.report.parts import Grid, Line, Name, Notes, Part, Piece, Quoted, Words, fill, joined
 from evalcite.reports.citation import Citation, silence
+from evalcite.reports.prose.names import Names
 from evalcite.reports.report import Report, TrackReport
 from evalcite.wording import report as words
 from evalcite.wording.escape import markdown as escaped
 from evalcite.wording.escape import one_line
-from evalcite.wording.figures import COMMA
-from evalcite.wording.show import METRIC_BY_STRATUM
+from evalcite.wording.figures import COMMA, VERDICTS
+from evalcite.wording.show import METRIC, METRIC_BY_STRATUM, STRATUM, VALUE
 
 
-def document(report: Report, title: str) -> str:
+def document(report: Report, title: str | None = None) -> str:
     return "\n\n".join(filter(None, _Writer(report).blocks(title))) + "\n"
 
 
@@ -33,9 +34,10 @@ class _Writer:
             if run and fields
         }
 
-    def blocks(self, title: str) -> Iterator[str]:
-        yield f"# {escaped(title)}"
+    def blocks(self, title: str | None) -> Iterator[str]:
+        yield f"# {escaped(title) if title else self._line(summary.title(self._report))}"
         yield self._line(summary.origin(self._report))
+        yield from (silence(code, words.HOMONYM(), whole_file=True) for code in _homonyms(self._report))
         yield f"## {words.SUMMARY()}"
         yield from self._summary()
         for track in self._report.tracks:
@@ -44,7 +46,7 @@ class _Writer:
             yield from self._track(track, track.run) if track.run else ()
         yield f"## {words.READING()}"
         yield from map(self._part, summary.reading())
-        yield from (cited.footnote for _, cited in self._notes.numbered())
+        yield from (note.cited.footnote for notes in self._notes.by_tag.values() for note in notes)
 
     def _summary(self) -> Iterator[str]:
         yield words.APART() if len(self._report.tracks) > 1 else ""
@@ -80,6 +82,7 @@ class _Writer:
             case Words(line):
                 return self._silenced(lead + self._line(line))
             case Grid(header, rows):
+                self._known.update(code for row in rows for cell in row for code in cell.stated)
                 cells = [[self._line(cell.line, in_cell=True) for cell in row] for row in rows]
                 lines = [map(escaped, header), ["---"] * len(header), *cells] if rows else []
                 return self._silenced("\n".join(f"| {' | '.join(line)} |" for line in lines))
@@ -99,11 +102,27 @@ class _Writer:
             case Citation():
                 if any(run.id in self._outdated for run in piece.runs):
                     self._known.add("config-changed")
-                return _value(piece.value) + self._notes.add(piece)[1].marker
+                return _value(piece.value) + self._notes.add(piece).cited.marker
             case Name(text):
                 return _code(text.replace("|", "\\|") if in_cell else text)
+            case Quoted(text):
+                return escaped(text)
             case _:
                 return piece
+
+
+def _homonyms(report: Report) -> Iterator[str]:
+    """The audit's checks that cannot work here, as when a track is called `base` like one of the columns."""
+    phrases = [METRIC, STRATUM, VALUE, words.BASE, words.HEAD, words.DELTA, *VERDICTS.values()]
+    ours = [*(phrase() for phrase in phrases), *report.vary]
+    metrics = [metric for run in report.runs for metric in run.record.metrics]
+    tracks = {**dict.fromkeys((run.record.labels.track for run in report.runs), ()), **report.aliases}
+    checks = {
+        "wrong-track": (Names(tracks), [*ours, *metrics]),
+        "wrong-metric": (Names(dict.fromkeys(metrics, ())), ours),
+        "wrong-scope": (Names({name: () for run in report.runs for name in run.strata}), ours),
+    }
+    return (code for code, (names, texts) in checks.items() if any(map(names.find, texts)))
 
 
 def _value(text: str) -> str:

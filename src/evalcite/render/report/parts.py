@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from string import Formatter
-from typing import TypeAlias
+from string import Formatter, ascii_uppercase
+from typing import NamedTuple, TypeAlias
 
 from evalcite.render.blocks import Command, Tone
 from evalcite.reports.citation import Citation
@@ -18,7 +18,14 @@ class Name:
     text: str
 
 
-Piece: TypeAlias = str | Name | Citation
+@dataclass(frozen=True)
+class Quoted:
+    """Running text that may hold a user's words. A plain `str` is ours, and is not escaped."""
+
+    text: str
+
+
+Piece: TypeAlias = str | Name | Quoted | Citation
 Line: TypeAlias = list[Piece]
 
 
@@ -28,6 +35,8 @@ class Words:
 
     line: Line
     tone: Tone = "plain"
+    stated: frozenset[str] = frozenset()
+    """The audit's findings that these words already tell the reader."""
 
 
 @dataclass(frozen=True)
@@ -60,22 +69,33 @@ def names(texts: Iterable[str]) -> Line:
     return joined(([Name(text)] for text in texts), COMMA())
 
 
+def plain(line: Line) -> str:
+    """The words of a line that cites nothing."""
+    return "".join(piece if isinstance(piece, str) else piece.text for piece in line)
+
+
+class Note(NamedTuple):
+    mark: str
+    """A letter for the run and a number, such as `B3`."""
+    cited: Citation
+
+
 class Notes:
-    """The footnotes of one document, in the order in which they are first cited."""
+    """The footnotes of one document. Those of one run stand together, in the order of their first use."""
 
     def __init__(self) -> None:
-        self._by_label: dict[str, Citation] = {}
-        self._numbers: dict[tuple[str, str], tuple[int, Citation]] = {}
+        self.by_tag: dict[str, list[Note]] = {}
+        self._known: dict[tuple[str, str], Note] = {}
+        self._labels: set[str] = set()
 
-    def add(self, cited: Citation) -> tuple[int, Citation]:
-        """The note's number, and the citation under a label of its own: `f1` and `F1` would share one."""
-        if (key := (cited.text, cited.tag)) not in self._numbers:
-            number = len(self._numbers) + 1
-            if cited.label.casefold() in self._by_label:
-                cited = replace(cited, label=f"{cited.label}-{number}")
-            self._by_label[cited.label.casefold()] = cited
-            self._numbers[key] = number, cited
-        return self._numbers[key]
-
-    def numbered(self) -> list[tuple[int, Citation]]:
-        return list(self._numbers.values())
+    def add(self, cited: Citation) -> Note:
+        """The citation gets a label of its own, as `recall@5` and `Recall5` would share one."""
+        if (key := (cited.text, cited.tag)) not in self._known:
+            its = self.by_tag.setdefault(cited.tag, [])
+            rounds, letter = divmod(list(self.by_tag).index(cited.tag), len(ascii_uppercase))
+            mark = f"{ascii_uppercase[letter] * (rounds + 1)}{len(its) + 1}"
+            if cited.label.casefold() in self._labels:
+                cited = replace(cited, label=f"{cited.label}-{mark.lower()}")
+            self._labels.add(cited.label.casefold())
+            its.append(self._known.setdefault(key, Note(mark, cited)))
+        return self._known[key]

@@ -9,6 +9,7 @@ from evalcite.core.recipe import SETUP
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.render import remarks
+from evalcite.render.remedy import side_names
 from evalcite.render.report import tables
 from evalcite.render.report.parts import Line, Name, Words, fill, joined, names, say
 from evalcite.reports.citation import cite_figure
@@ -21,6 +22,11 @@ from evalcite.wording.show import IMPORTED, STATES
 _UNREMARKABLE = ("null", "{}", "0")
 
 
+def title(report: Report) -> Line:
+    datasets = {track.run.record.labels.dataset for track in report.tracks if track.run}
+    return fill(words.TITLE_OF, dataset=names(datasets)) if len(datasets) == 1 else [words.TITLE()]
+
+
 def origin(report: Report) -> Line:
     source = (
         words.OF_COMMIT if report.commit else words.OF_WORKSPACE if report.side == WORKSPACE else words.OF_RUN
@@ -29,7 +35,7 @@ def origin(report: Report) -> Line:
     sentences = [
         fill(words.AS_OF, date=max(dates)) if dates else [],
         fill(source, side=Name(report.side), commit=Name(short(report.commit or ""))),
-        fill(words.OF_BASE, base=Name(report.base)) if report.base else [],
+        fill(words.OF_BASE, base=Name(side_names(report.diff)[0])) if report.diff else [],
     ]
     return joined(filter(None, sentences), words.SPACE())
 
@@ -82,6 +88,8 @@ def details(figure: Figure, scale: Scale) -> str:
 
 def changes(track: TrackReport, report: Report) -> Iterator[Words]:
     """The leading metric's change, and any other that is beyond noise."""
+    if track.is_its_own_base:
+        yield say(words.SAME_RUN(), tone="dim")
     if not (compared := track.comparison):
         return
     for metric, change in compared.changes.items():

@@ -1,6 +1,5 @@
 """A report's tables. Every value in them is a citation."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -8,10 +7,22 @@ from evalcite.compare.diff import Comparison, TrackDiff
 from evalcite.compare.show import TrackFigures
 from evalcite.core.figure import Figure
 from evalcite.core.run import Run
-from evalcite.render import remarks, status
-from evalcite.render.blocks import Command, Tone
+from evalcite.render import remarks, remedy, status
+from evalcite.render.blocks import Command, Text, Tone
 from evalcite.render.differences import describe
-from evalcite.render.report.parts import Grid, Line, Name, Part, Piece, Words, fill, joined, names, say
+from evalcite.render.report.parts import (
+    Grid,
+    Line,
+    Name,
+    Part,
+    Piece,
+    Quoted,
+    Words,
+    fill,
+    joined,
+    names,
+    say,
+)
 from evalcite.reports.citation import cite_change, cite_claim, cite_figure
 from evalcite.reports.report import Report, TrackReport
 from evalcite.wording import figures, show
@@ -56,13 +67,15 @@ def strata(track: TrackReport, run: Run, metric: str, vary: Sequence[str]) -> Gr
 
 
 def against_base(track: TrackReport, diff: TrackDiff, report: Report) -> Iterator[Part]:
-    if not diff.base:
-        yield say(words.NEW())
+    if not diff.base or track.is_its_own_base:
+        yield say(words.SAME_RUN() if diff.base else words.NEW())
         return
     both = {words.BASE(): diff.base, words.HEAD(): track.figures}
     if not (compared := diff.comparison):
         yield from _refusal(track, diff, both, report)
         return
+    if diff.days_apart:
+        yield say(words.DAYS_APART(days=diff.days_apart), tone="warn")
     if track.base_outdated:
         yield Words(fill(words.BASE_OUTDATED_BY, fields=names(track.base_outdated)), "dim")
     rows = []
@@ -83,7 +96,10 @@ def delta(compared: Comparison, metric: str, vary: Sequence[str], stratum: str |
     change = (compared.strata[stratum] if stratum else compared.changes)[metric]
     cited = cite_change(compared.base, compared.head, metric, stratum=stratum, vary=vary)
     bounds = figures.delta(change, compared.head.record.metrics[metric]).partition(" ")[2]
-    return [cited, f" {bounds}" if bounds else words.ASIDE(text=f"n = {change.n}")]
+    return [
+        cited,
+        " " + bounds.replace(" ", "\N{NO-BREAK SPACE}") if bounds else words.ASIDE(text=f"n = {change.n}"),
+    ]
 
 
 def series(track: TrackReport) -> Grid:
@@ -99,7 +115,7 @@ def series(track: TrackReport) -> Grid:
         ]
         began = Words(joined(changed, figures.COMMA())) if changed else say(words.FIRST(), tone="dim")
         span = " – ".join(dict.fromkeys([dates[0], dates[-1]]))
-        rows.append([say(str(number)), say(str(len(entries))), say(span), began])
+        rows.append([say(f"{words.SERIES()} {number}"), say(str(len(entries))), say(span), began])
     return Grid([words.SERIES(), words.RUNS(), words.DATES(), words.BEGAN()], rows[::-1])
 
 
@@ -121,11 +137,14 @@ def _refusal(
         rows += [[say(Name(field)), say(Name(describe(field, track.base, track.run)))] for field in fields]
     yield Grid([words.FIELD(), words.HOW()], rows)
     yield Grid([show.METRIC(), *both], list(_side_by_side(both).values()))
-    sides = [
-        f"{name}:{side.result.track}"
-        for name, side in zip((report.base, report.side), both.values(), strict=True)
-    ]
-    yield Command(words.TO_COMPARE(), shlex.join(["evalcite", "diff", *sides]))
+    for block in remedy.blocks(track.name, diff, report.diff) if report.diff else ():
+        yield from (
+            [block]
+            if isinstance(block, Command)
+            else [say(Quoted(block.text))]
+            if isinstance(block, Text)
+            else []
+        )
 
 
 def _side_by_side(both: Mapping[str, TrackFigures]) -> dict[str, list[Words]]:
@@ -161,7 +180,9 @@ def _claimed(track: TrackReport, metric: str) -> Words:
     claims = [claim for claim in track.claims if claim.metric == metric]
     lines: list[Line] = []
     for claim in claims:
-        qualifiers: list[Piece] = [*map(Name, claim.essential), *remarks.about_claim(claim)]
+        qualifiers: list[Piece] = [*map(Quoted, claim.essential), *remarks.about_claim(claim)]
         aside = joined(([piece] for piece in qualifiers), figures.COMMA())
         lines.append([cite_claim(claim), *(fill(words.ASIDE, text=aside) if aside else [])])
-    return Words(joined(lines, figures.COMMA()), "warn" if any(map(remarks.about_claim, claims)) else "plain")
+    stated = {"claim-changed" for claim in claims if claim.changed}
+    stated |= {"claim-expired" for claim in claims if claim.expired()}
+    return Words(joined(lines, figures.COMMA()), "warn" if stated else "plain", frozenset(stated))

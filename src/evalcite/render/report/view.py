@@ -6,6 +6,7 @@ from typing import Any
 
 from evalcite.render.blocks import Block, Cell, Table, Text
 from evalcite.render.report import summary
+from evalcite.render.report.parts import plain
 from evalcite.render.status import result_json
 from evalcite.reports.keep import CITED
 from evalcite.reports.report import Report
@@ -36,9 +37,7 @@ def as_json(written: Written) -> dict[str, Any]:
 
 def as_blocks(written: Written) -> list[Block]:
     marks = {
-        track.name: [
-            str(piece) for badge in summary.badges(track) if badge.tone != "plain" for piece in badge.line
-        ]
+        track.name: [plain(badge.line) for badge in summary.badges(track) if badge.tone != "plain"]
         for track in written.report.tracks
     }
     return [

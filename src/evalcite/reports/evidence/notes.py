@@ -38,7 +38,8 @@ _SCOPES = {
 _CLAIM_TAG = re.compile(r"\[claim=(?P<name>[\w.-]+)·id=(?P<id>[0-9a-f]{8})\]")
 _CLAIM = re.compile(
     r"(?:reportedbyothers,notmeasuredhere|他人报告,非本项目实测):(?P<value>.*?);(?:source|来源):(?P<source>.*?);"
-    r"(?:read|读取于)(?P<date>[\d-]*);(?:conditions|条件):(?:notstated$|未说明$|(?P<conditions>.*))"
+    r"(?:read|读取于)(?P<date>[\d-]*);(?:conditions(?:aswenotedthem)?|(?:我方记录的)?条件):"
+    r"(?:notstated$|未说明$|(?P<conditions>.*))"
 )
 _END_OF_TAG = re.compile(r"(?:run|id)\s*=\s*[^\s\]]*[0-9a-f]{8}(?:\\?\])?`?")
 _END_OF_WORDS = re.compile(r"[)）][,，]\s*\d{4}-\d\d-\d\d")

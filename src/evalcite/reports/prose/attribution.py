@@ -23,13 +23,14 @@ Cited = Callable[[Quote], set[str]]
 """The names that are right for a quote."""
 
 _AGAINST = (
-    r"\b(?:than|vs|versus|against|compar(?:ed|able) (?:with|to)|above|below|behind|ahead of|beats|exceeds|outperforms"
-    r"|trails|before|until)\b|[高低优好差]于|不如|超过|领先|落后|相比|对比"
+    r"\b(?:than|vs|versus|against|compar(?:ed|able) (?:with|to)|above|below|behind|ahead of|beats"
+    r"|exceeds|outperforms|trails|before|until)\b|[高低优好差]于|不如|超过|领先|落后|相比|对比"
     r"|(?<![占分])比(?![例率较如])|(?<!比)较(?![好高低差大小为])"
 )
 _REASON = r"\b(?:because|despite|thanks to|due to|although)\b|因为|由于|尽管|虽然"
 _PARTING = re.compile(rf"{BREAK.pattern}|{_AGAINST}|{_REASON}|\bwith\b|[和与]", FLAGS)
-_TURNING = re.compile(f"{CONTRAST}|{_AGAINST}|{_REASON}", FLAGS)
+_TURNING = re.compile(f"{CONTRAST}|{_REASON}", FLAGS)
+_COMPARING = re.compile(_AGAINST, FLAGS)
 _OBJECT = re.compile(rf"(?:{_AGAINST})\.?(?: ?[a-z]+){{0,3}} ?$", FLAGS)
 _DENIED_LATER = re.compile(r"\b(?:not?|never|pending|unknown|unmeasured|untested)\b|n't|[不未没待]", FLAGS)
 
@@ -103,7 +104,11 @@ def _clause(statement: Statement, quote: Quote) -> tuple[int, int]:
 
 def _carries_on(text: str, mention: Mention, quote: Quote) -> bool:
     """An earlier name holds for the rest of its sentence, unless the sentence turns to something else."""
-    return not (ends_with(_OBJECT, text, mention.start) or _TURNING.search(text, mention.end, quote.start))
+    own_clause = max(clause_start(text, quote.start, mention.end), text.rfind(":", 0, quote.start))
+    turns = _TURNING.search(text, mention.end, quote.start) or _COMPARING.search(
+        text, own_clause, quote.start
+    )
+    return not (turns or ends_with(_OBJECT, text, mention.start))
 
 
 def _comments(statement: Statement, quote: Quote, mention: Mention) -> bool:
@@ -113,6 +118,7 @@ def _comments(statement: Statement, quote: Quote, mention: Mention) -> bool:
     others = [*(its.start for its in statement.numbers), *(its.marker.at for its in statement.quotes)]
     return not (
         _TURNING.search(text, quote.end, mention.start)
+        or _COMPARING.search(text, quote.end, mention.start)
         or _DENIED_LATER.search(text, start, end)
         or any(start <= at < end for at in others)
     )

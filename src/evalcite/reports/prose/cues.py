@@ -56,7 +56,7 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
         "退步|退化|恶化|变差|劣化|倒退",
     ),
     ("gain", "change", rf"(?:gain|boost|lift)(?:s|ed|{_ONGOING})?|uplift", "提升|提高"),
-    ("loss", "change", rf"lost|loses|loss(?= of)|declin(?:e[sd]?|{_ONGOING})", "下降|下滑"),
+    ("loss", "change", rf"lost|loses?|loss(?= of)|declin(?:e[sd]?|{_ONGOING})", "下降|下滑"),
     ("same", "change", r"unchanged|flat", "持平|不变|未变"),
     (
         "differs",
@@ -102,7 +102,8 @@ DISCLAIMER = re.compile(
 )
 HEDGE = re.compile(
     r"\bnoise\b|\binconclusive\b|\binsignificant|(?:\bnot?|n't)(?: \w+){0,2} (?:significan|conclusive)"
-    r"|\bby chance\b|\bmargin of error\b|\bwithin (?:the |its |our )?(?:\S+ ){0,2}(?:interval|error|CI)\b"
+    r"|\bby chance\b|\bmargin of error\b"
+    r"|\bwithin (?:the |its |our )?(?:\S+ ){0,2}(?:interval|error|CI)\b"
     r"|\b(?:holds|includes|contains|spans|crosses|covers) (?:zero|0)\b|\b(?:may|might|nominally)\b(?! \d)"
     r"|噪[声音]|不显著|[无未没]有?定论|[无未没][^，。]{0,4}显著|误差(?:范围|之?内)|波动范围"
     r"|(?:包含|跨过?|含) ?[零0]|可能",

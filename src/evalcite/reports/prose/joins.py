@@ -26,6 +26,7 @@ _COMPARED = re.compile(rf"{_AGAINST}|相比|相较|比起|较之", FLAGS)
 _BI = re.compile(r"[比较]|相对")
 _WITH = re.compile(r"[与和跟同]")
 _WITH_ENDS = re.compile(r"相比|比|相较|[^，]{0,4}(?:持平|相差|差距)")
+_ANOTHER_VERB = re.compile(r"\b(?:\w+[^e\W]ed|got|sent|drove|pushes|made|makes|left|put)\b", FLAGS)
 _APPOSITION = re.compile(r",\s*(?:at|which|whose|where|with)\b", FLAGS)
 _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
@@ -33,8 +34,8 @@ _FILLER = re.compile(
     r"(?:[\s\d.%+:()：—–-]|\b(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
     r"|about|roughly|nearly|almost|some|just|slightly|clearly|significantly|not?|net|relative|absolute|clear"
     r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for"
-    r"|marking|giving|making|represents|means|marks)\b|'s"
-    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|相对|绝对|相比|两者|二者|个?百分点|相当于)*",
+    r"|marking|giving|making|represents|means|marks|we)\b|'s"
+    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|相对|绝对|相比|所以|因此|两者|二者|个?百分点|相当于)*",
     FLAGS,
 )
 
@@ -105,7 +106,16 @@ def from_to(frame: Frame) -> Join | None:
     if not text[lead : origin[0].start() if origin else frame.first.start].strip():
         lead = clause_start(text, max(lead - 1, frame.floor), frame.floor)
     cue = frame.last_cue(frame.first.stop, frame.second.start, "change")
-    return Join("second", cue or frame.last_cue(lead, frame.first.start, "change"), lead)
+    earlier = frame.last_cue(lead, frame.first.start, "change")
+    return Join("second", cue or (earlier if earlier and _governs(earlier, frame) else None), lead)
+
+
+def _governs(cue: Cue, frame: Frame) -> bool:
+    """Not so in "fixing the regression pushed it from A to B", where the word belongs to the cause."""
+    rest = _FROM.sub("", frame.text[cue.end : frame.first.start])
+    if not cue.text.isascii():
+        return is_filler(rest.replace("，", "").lstrip("幅"))
+    return not _ANOTHER_VERB.search(rest)
 
 
 def _than(frame: Frame) -> Join | None:
@@ -178,7 +188,11 @@ def _announced(frame: Frame) -> Join | None:
         or re.search(TARGET, text[lead : frame.first.start])
     ):
         return Join("unsaid", None, lead) if versus and frame.same else None
-    if cue.form == "gap" or (cue.form == "change" and frame.same):
+    if (
+        cue.form == "gap"
+        or " between " in text[cue.end : frame.first.start]
+        or (cue.form == "change" and frame.same)
+    ):
         is_parallel = frame.last_cue(frame.first.stop, frame.second.start, "change")
         return None if is_parallel else Join("unsaid", cue, lead)
     opened = re.search("[(:：,，—]", text[cue.end : frame.first.start])

@@ -63,11 +63,13 @@ _SETTING = (
     r"|confidence(?: level)?)|[αβ]|温度|学习率|权重|种子|版本|置信(?:度|水平)|显著性水平|排名前|[第图表]"
 )
 _ASIDE_BEFORE = re.compile(
-    rf"(?:(?:{TARGET}|{_SETTING})(?: (?:of|is|was|at|to|set))*(?:设|定)?[ =<>≤≥:：为是]*|[±$¥￥€£] ?|\+/- ?"
+    rf"(?:(?:{TARGET}|{_SETTING})(?: (?:of|is|was|at|to|by|set))*(?:设|定)?[ =<>≤≥:：为是]*|[±$¥￥€£] ?|\+/- ?"
     r"|\b(?:must|should|requires?|needs?|aims?)\b[a-z ]{0,24}|(?:必须|应当|需要|须)\D{0,6})$",
     _FLAGS,
 )
-_ASIDE_AFTER = re.compile(rf" ?的?(?:{TARGET}|版|[节章])", _FLAGS)
+_ASIDE_AFTER = re.compile(rf" ?的?(?:{TARGET}|版|[节章]|(?:release|version|series)\b)", _FLAGS)
+_MONTH_AND_DAY = re.compile(r"(?:1[0-2]|0?\d)/[0-3]?\d")
+_DATE_BEFORE = re.compile(r"(?:\b(?:on|as of|since|until) |截至 ?)$", _FLAGS)
 _PRODUCT_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+[A-Za-z]*|GPT|CUDA|DVC|YAML|HTTP|TLS) $", re.ASCII)
 
 
@@ -142,6 +144,7 @@ def _role(quantity: Quantity, text: str) -> Role:
     if (
         (is_level and _LEVEL_AFTER.match(text, end))
         or (is_version and ends_with(_PRODUCT_BEFORE, text, start))
+        or (_MONTH_AND_DAY.fullmatch(quantity.text) and ends_with(_DATE_BEFORE, text, start))
         or ends_with(_ASIDE_BEFORE, text, start)
         or _ASIDE_AFTER.match(text, end)
     ):

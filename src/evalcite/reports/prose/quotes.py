@@ -158,8 +158,8 @@ def _companions(text: str, number: Quantity, numbers: list[Quantity], marker: Ma
 
 
 def _restates(quantity: Quantity, number: Quantity, text: str) -> bool:
-    if quantity.role in ("bound", "count"):
-        return quantity.role == "bound" or text[: quantity.start].rstrip().endswith(("=", "("))
-    opens = text[: quantity.start].rstrip()[-1:] in "([,，;；"
-    alone = opens and bool(_ALONE.match(text, quantity.end)) and not quantity.signed
-    return alone and (quantity.of is not None or (number.of is not None and not quantity.is_whole))
+    before = text[: quantity.start].rstrip()
+    if quantity.role == "bound" or (quantity.role == "count" and before.endswith("=")):
+        return True
+    alone = before[-1:] in "([,，;；" and bool(_ALONE.match(text, quantity.end)) and not quantity.signed
+    return alone and bool(quantity.of or quantity.role == "count" or (number.of and not quantity.is_whole))

@@ -1,0 +1,61 @@
+"""The comparisons that a table row makes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from evalcite.reports.evidence.sources import Difference
+from evalcite.reports.prose import joins
+from evalcite.reports.prose.clauses import FLAGS
+from evalcite.reports.prose.comparisons import Comparison, Placed, comparison, figures_in, order, skeleton
+from evalcite.reports.prose.cues import DISCLAIMER, cues, without_idioms
+from evalcite.reports.prose.joins import Head
+from evalcite.reports.prose.quotes import Statement
+
+_CHANGE_COLUMN = re.compile(
+    r"\b(?:change|diff(?:erence)?|delta|gain|gap)\b|[Δ∆±]|变化|差[值异距]|提升|[增涨]幅", FLAGS
+)
+
+
+def in_row(row: Sequence[Statement]) -> Iterator[Comparison]:
+    """A table row with two figures and a cell that gives their difference."""
+    figures = [figure for statement in row for figure in figures_in(statement)]
+    differences = [quote for its in row for quote in its.quotes if isinstance(quote.source, Difference)]
+    remarks = [statement for statement in row if _remarks_on_change(statement, bool(figures or differences))]
+    said = [cue for statement in remarks for cue in cues(without_idioms(statement.sentence.text))]
+    amounts = [its for statement in remarks for its in statement.loose if its.role == "value" and not its.of]
+    if any(DISCLAIMER.search(its.sentence.text) for its in row) or not all(cue.asserted for cue in said):
+        return
+    if len(differences) == 1 and isinstance(source := differences[0].source, Difference):
+        yield Comparison(differences[0], source, cues=said)
+    if len(figures) == 2 and figures[0].quote.sentence is not figures[1].quote.sentence:
+        first, second = figures
+        is_about_both = first.measured.continues(second.measured) or any(map(_is_change_column, remarks))
+        if (
+            (said or amounts)
+            and is_about_both
+            and first.measured.subject.metric == second.measured.subject.metric
+        ):
+            yield comparison(first, second, _head(first, second), said, amounts)
+
+
+def _head(first: Placed, second: Placed) -> Head:
+    """Where the headings do not tell, columns that stand in the order of their runs go from old to new."""
+    head = order(first.quote.sentence.headings[0], second.quote.sentence.headings[0])
+    is_later = first.measured.run.record.time < second.measured.run.record.time
+    return "second" if head == "unsaid" and is_later and first.measured.continues(second.measured) else head
+
+
+def _is_change_column(statement: Statement) -> bool:
+    return bool(_CHANGE_COLUMN.search(statement.sentence.headings[0]))
+
+
+def _remarks_on_change(statement: Statement, row_is_cited: bool) -> bool:
+    sentence = statement.sentence
+    if not (row_is_cited and sentence.cell and sentence.cell.column):
+        return False
+    text = skeleton(statement)
+    for cue in cues(text):
+        text = text.replace(cue.text, "")
+    is_bare = joins.is_filler(text.strip(" .。"))
+    is_marked = any(its.signed for its in statement.loose) or not statement.loose
+    return is_bare and (is_marked or _is_change_column(statement))
