@@ -1,7 +1,6 @@
 """The workflows that `init --ci` writes. Their scripts are run in bash, with stand-ins for the services."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from evalcite.cli.app import COMMANDS
 from evalcite.scaffold import ci, requirements
 from support.gates import branch, put_gates, put_run
 from support.repo import Repo
+from support.workflows import bash
 
 FOLDERS = ["", "claims", "evals/rag", "evals-rag", '评测 "two": #1']
 GH = """\
@@ -53,12 +53,6 @@ def loosening_change(repo, service):
     put_gates(project)
     put_run(project, [0] * 30)
     return project
-
-
-def bash(script, folder, env):
-    path = os.pathsep.join([str(env.get("TOOLS", "")), str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = os.environ | {name: str(value) for name, value in env.items()} | {"PATH": path}
-    return subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=env).returncode
 
 
 def test_each_project_gets_workflows_of_its_own(repo):
