@@ -1,47 +1,155 @@
-"""The Python API: each reporting command as a method that returns typed results."""
+"""The Python API: each reporting command as a method that returns a type of `evalcite.results`.
+
+Those types are built from the commands' JSON, so that the two cannot disagree and no inner type is exposed.
+"""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
+from evalcite import results
+from evalcite.core.errors import InputError
 from evalcite.store.layout import find_root
 from evalcite.store.tree import WORKSPACE, WorkTree
 
-if TYPE_CHECKING:
-    from evalcite.compare.diff import Diff
-    from evalcite.compare.show import Shown
-    from evalcite.runs.sides import Side
+_Result = TypeVar("_Result")
+_Path = str | os.PathLike[str]
 
 
 class Project:
-    """The project at or above a folder.
+    """The project at or above a folder. Other paths are taken from that folder.
 
     A side is a git revision, a run id or `workspace`, optionally followed by `:TRACK`.
     Bad input raises `evalcite.InputError`. A refused comparison is a result, not an error.
     """
 
-    # Each method imports what it needs, so that one command does not pay for the others.
+    # Each method imports what it needs, so that one does not pay for the others.
 
-    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
-        self.root = find_root(Path(path))
-        self._tree = WorkTree(self.root)
+    def __init__(self, path: _Path = ".") -> None:
+        self._folder = Path(path).absolute()
+        if not self._folder.is_dir():
+            raise InputError(f"`{path}` is not a folder. Give a project's folder, or one inside it.")
+        self._root = find_root(self._folder)
 
-    def show(self, side: str = WORKSPACE, *, given: str | None = None, cases: bool = False) -> "Shown":
+    def show(self, side: str = WORKSPACE, *, given: str | None = None) -> results.Show:
         """Figures per track and stratum. With `given`, only over the cases that passed that metric."""
         from evalcite.compare.show import show
-
-        return show(self._side(side), given=given, cases=cases)
-
-    def diff(
-        self, base: str = "HEAD", head: str = WORKSPACE, *, track: str | None = None, vary: Sequence[str] = ()
-    ) -> "Diff":
-        """Head minus base, for each track that the comparison rule allows."""
-        from evalcite.compare.diff import diff
-
-        return diff(self._side(base), self._side(head), track=track, vary=vary)
-
-    def _side(self, text: str) -> "Side":
+        from evalcite.render.show import as_json
         from evalcite.runs.sides import resolve
 
-        return resolve(self._tree, text)
+        return _typed(as_json(show(resolve(self._tree(), side), given=given)), results.Show)
+
+    def diff(
+        self,
+        base: str = "HEAD",
+        head: str = WORKSPACE,
+        *,
+        track: str | None = None,
+        vary: str | Sequence[str] = (),
+        align: bool = False,
+    ) -> results.Diff:
+        """Head minus base, for each track that the comparison rule allows."""
+        from evalcite.compare.diff import diff
+        from evalcite.render.diff import as_json
+        from evalcite.runs.sides import resolve
+
+        tree = self._tree()
+        found = diff(resolve(tree, base), resolve(tree, head), track=track, vary=_fields(vary), align=align)
+        return _typed(as_json(found), results.Diff)
+
+    def gate(
+        self,
+        base: str | None = None,
+        *,
+        track: str | None = None,
+        strict: bool = False,
+        vary: str | Sequence[str] = (),
+        align: bool = False,
+        accept_gate_changes: bool = False,
+    ) -> results.Gate:
+        """Hold the workspace to its gates, against its merge base with `base` or the main branch."""
+        from evalcite.compare.gate import gate
+        from evalcite.render.gate import as_json
+
+        gated = gate(
+            self._tree(),
+            base,
+            track=track,
+            strict=strict,
+            vary=_fields(vary),
+            align=align,
+            accept_gate_changes=accept_gate_changes,
+        )
+        return _typed(as_json(gated), results.Gate)
+
+    def log(self, revision: str = WORKSPACE, *, track: str | None = None) -> results.Log:
+        """Each track's runs through history."""
+        from evalcite.compare.log import log
+        from evalcite.render.log import Page, as_json
+
+        return _typed(as_json(Page(log(self._tree(), revision, track=track))), results.Log)
+
+    def cite(
+        self,
+        track: str | None = None,
+        metric: str | None = None,
+        *,
+        at: str = WORKSPACE,
+        stratum: str | None = None,
+        given: str | None = None,
+        case: str | None = None,
+        base: str | None = None,
+        vary: str | Sequence[str] = (),
+        percent: bool = False,
+        claim: str | None = None,
+        into: _Path | None = None,
+        lang: str | None = None,
+    ) -> results.Citation:
+        """Cite a figure, and copy its run to results/_cited. A stale or altered one raises `RefusedError`."""
+        from evalcite.reports.cite import cite
+
+        cited = cite(
+            self._tree(),
+            track,
+            metric,
+            at=at,
+            stratum=stratum,
+            given=given,
+            case=case,
+            base=base,
+            vary=_fields(vary),
+            percent=percent,
+            claim=claim,
+            into=into and self._folder / into,
+            lang=lang,
+        )
+        return _typed(cited, results.Citation)
+
+    def audit(
+        self,
+        paths: _Path | Sequence[_Path],
+        *,
+        at: str | None = None,
+        strict: bool = False,
+        lang: str | None = None,
+    ) -> results.Audit:
+        """Check Markdown files, or folders of them. It writes nothing and runs none of the project's code."""
+        from evalcite.reports.audit import audit
+
+        named = [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        return _typed(audit(self._tree(), named, at=at, strict=strict, lang=lang), results.Audit)
+
+    def _tree(self) -> WorkTree:
+        """A new one for each call, since files and commits change between calls."""
+        return WorkTree(self._root)
+
+
+def _fields(vary: str | Sequence[str]) -> Sequence[str]:
+    return [vary] if isinstance(vary, str) else vary
+
+
+def _typed(found: Any, result: type[_Result]) -> _Result:
+    import msgspec
+
+    return msgspec.convert(found, result, from_attributes=True)
