@@ -15,8 +15,8 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-from evalcite.compare import gate_checks
-from evalcite.compare.gate_terms import Term
+from evalcite.compare.gate import checks as gate_checks
+from evalcite.compare.gate.terms import Term
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Labels, Record, Row, Run
 from evalcite.core.scale import Scale

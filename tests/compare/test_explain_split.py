@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalcite.compare.explain_evidence import Outcome
-from evalcite.compare.explain_split import Pairing, split
+from evalcite.compare.explain.evidence import Outcome
+from evalcite.compare.explain.split import Pairing, split
 from evalcite.core.scale import Scale
 
 FAILED = st.sampled_from([None, *map(frozenset, ([], ["must_cite"], ["expect"], ["answer", "must_cite"]))])

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from evalcite.compare import gate_checks
-from evalcite.compare.gate_terms import Term
+from evalcite.compare.gate import checks as gate_checks
+from evalcite.compare.gate.terms import Term
 from evalcite.core.scale import Scale
 from evalcite.params.gates import Gate
 from support.gates import MARGIN, branch, make_run, put_gates, put_run, verdicts

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from evalcite.compare.log_series import places
 from evalcite.compare.plain import deltas
+from evalcite.compare.series import places
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError, suggestion
 from evalcite.core.figure import Figure, figures

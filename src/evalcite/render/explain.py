@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from evalcite.compare.explain import Explanation, Gap, Subject
-from evalcite.compare.explain_split import Part
+from evalcite.compare.explain.split import Part
 from evalcite.core.errors import listing
 from evalcite.render import differences, status
 from evalcite.render.blocks import Block, Bullets, Command, Heading, Table, Text

@@ -8,8 +8,8 @@ from typing import Any
 
 from evalcite.compare.diff import Diff
 from evalcite.compare.gate import Gated, GatedTrack
-from evalcite.compare.gate_checks import VERDICTS, Check
-from evalcite.compare.gate_terms import Loosening
+from evalcite.compare.gate.checks import VERDICTS, Check
+from evalcite.compare.gate.terms import Loosening
 from evalcite.core.errors import listing
 from evalcite.core.figure import Figure
 from evalcite.core.scale import Scale

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from evalcite.compare.explain_evidence import Evidence, Outcomes
-from evalcite.compare.explain_pairing import Pair, served_unannounced, token_shifts
-from evalcite.compare.explain_split import CAUSES, Part, Split, split
+from evalcite.compare.explain.evidence import Evidence, Outcomes
+from evalcite.compare.explain.pairing import Pair, served_unannounced, token_shifts
+from evalcite.compare.explain.split import CAUSES, Part, Split, split
 from evalcite.compare.show import no_results
 from evalcite.core.errors import InputError, listing
 from evalcite.core.figure import Figure, case_scores, measure

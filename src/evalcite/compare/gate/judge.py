@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evalcite.compare import gate_checks
 from evalcite.compare.diff import Diff, TrackDiff, diff
-from evalcite.compare.gate_checks import VERDICTS, Check, Effect, Verdict
-from evalcite.compare.gate_terms import Loosening, Term, Terms, terms_by_track
+from evalcite.compare.gate import checks as gate_checks
+from evalcite.compare.gate.checks import VERDICTS, Check, Effect, Verdict
+from evalcite.compare.gate.terms import Loosening, Term, Terms, terms_by_track
 from evalcite.compare.remedy import Held, Remedy, UnalignedError
 from evalcite.core.errors import CheckError, InputError, RefusedError
 from evalcite.core.rule import check_varied

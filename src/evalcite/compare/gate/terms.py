@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evalcite.compare.gate_shape import Shape, shape_of
+from evalcite.compare.gate.shape import Shape, shape_of
 from evalcite.core.errors import Problems, suggestion
 from evalcite.core.identity import canonical
 from evalcite.params.gates import NO_CLAIMS, Gate, interval_checks, read_gates

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from evalcite.compare.align_runs import Bench, Order
+from evalcite.compare.align.bench import Bench, Order
 from evalcite.compare.remedy import Held, UnalignedError
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical

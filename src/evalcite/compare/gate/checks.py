@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evalcite.compare.gate_shape import Shape
-from evalcite.compare.gate_terms import Term
+from evalcite.compare.gate.shape import Shape
+from evalcite.compare.gate.terms import Term
 from evalcite.core.change import Change, change, flips
 from evalcite.core.figure import Figure, measure, usage_figures
 from evalcite.core.run import Row, Run

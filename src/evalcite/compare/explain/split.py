@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from evalcite.compare.explain_evidence import Outcome, Outcomes
+from evalcite.compare.explain.evidence import Outcome, Outcomes
 from evalcite.core.run import PASS
 from evalcite.core.scale import Scale
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from evalcite.compare.explain_evidence import Evidence, Outcome, Outcomes
-from evalcite.compare.explain_split import TOKEN_SHIFT, Pairing
+from evalcite.compare.explain.evidence import Evidence, Outcome, Outcomes
+from evalcite.compare.explain.split import TOKEN_SHIFT, Pairing
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
 from evalcite.core.rule import obstacles
