@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from evalcite.runner.plan import PLAN
 from evalcite.runner.responses import responses_path
 from evalcite.store import dvc_meta, files
+from evalcite.store.backup import Backup, backed_up
 from evalcite.store.layout import FROZEN, MANIFEST, results_of
-from evalcite.store.snapshot import Snapshot, snapshot
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import CASES, CORPUS
 
@@ -15,7 +15,7 @@ _SUITE_FILES = (MANIFEST, f"{FROZEN}/{CASES}", f"{FROZEN}/{CORPUS}")
 
 
 class Rollback:
-    def __init__(self, tree: WorkTree, tracks: Sequence[str], kept: Snapshot) -> None:
+    def __init__(self, tree: WorkTree, tracks: Sequence[str], kept: Backup) -> None:
         self._tree, self._unfinished, self._kept = tree, set(tracks), kept
         self._locks_before = self._our_locks = self._locks()
         self._has_results = False
@@ -57,7 +57,7 @@ class Rollback:
 def rolling_back(tree: WorkTree, tracks: Sequence[str]) -> Iterator[Rollback]:
     """The caller is the only one who runs these tracks."""
     names = [*_SUITE_FILES, *(name for track in tracks for name in _track_files(track))]
-    with snapshot(tree.root, tracks[0], names) as kept:
+    with backed_up(tree.root, tracks[0], names) as kept:
         rollback = Rollback(tree, tracks, kept)
         try:
             yield rollback

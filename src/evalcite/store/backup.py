@@ -9,7 +9,7 @@ from pathlib import Path
 from evalcite.store import files
 
 
-class Snapshot:
+class Backup:
     """Hard links, which cost no space. They suit files that are replaced whole, and never edited in place."""
 
     def __init__(self, root: Path, folder: Path, names: Iterable[str]) -> None:
@@ -40,11 +40,11 @@ class Snapshot:
 
 
 @contextmanager
-def snapshot(root: Path, label: str, names: Iterable[str]) -> Iterator[Snapshot]:
+def backed_up(root: Path, label: str, names: Iterable[str]) -> Iterator[Backup]:
     """The caller is the only user of `label`, so whatever is under it was left by a kill."""
-    shutil.rmtree(files.work_folder(root, "snapshots", label), ignore_errors=True)
-    folder = files.work_folder(root, "snapshots", label)
+    shutil.rmtree(files.work_folder(root, "backups", label), ignore_errors=True)
+    folder = files.work_folder(root, "backups", label)
     try:
-        yield Snapshot(root, folder, names)
+        yield Backup(root, folder, names)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
