@@ -18,9 +18,7 @@ class Format(StrEnum):
 
 
 def command(
-    paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Markdown files, or folders of them.")
-    ],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Markdown files, or folders of them.")],
     at: Annotated[
         str | None, typer.Option(metavar="REV", help="Audit the documents as they stood at this revision.")
     ] = None,

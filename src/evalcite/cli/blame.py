@@ -53,7 +53,7 @@ def command(
     The same checks run on the base and on each commit after it, in scratch checkouts. What failed on the
     base is not charged to the change. The exit code is 1 if any check is broken.
 
-    Example: evalcite blame main..HEAD --junit 'pytest --junitxml={report}' --checks tests
+    Example: evalcite blame main.. --junit 'pytest --junitxml={report}'
     """
     from evalcite.compare.blame.junit import Command
     from evalcite.compare.blame.run import blame

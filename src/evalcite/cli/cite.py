@@ -13,8 +13,8 @@ from evalcite.wording.escape import one_line
 
 
 def command(
-    track: Annotated[str | None, typer.Argument(metavar="[TRACK]", help="The track to cite.")] = None,
-    metric: Annotated[str | None, typer.Argument(metavar="[METRIC]", help="Its metric.")] = None,
+    track: Annotated[str | None, typer.Argument(metavar="TRACK", help="The track to cite.")] = None,
+    metric: Annotated[str | None, typer.Argument(metavar="METRIC", help="Its metric.")] = None,
     at: Annotated[str, typer.Option(metavar="SIDE", help=SIDE_HELP)] = WORKSPACE,
     stratum: Annotated[str | None, typer.Option(metavar="NAME", help="Only this stratum.")] = None,
     given: Annotated[
@@ -35,7 +35,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Print a value with its marker and footnote, to paste into Markdown.
+    """Print a value with its footnote, to paste into Markdown.
 
     The cited run is copied to results/_cited/, so that the citation outlives its branch. A stale or altered
     result is refused, with exit code 3.

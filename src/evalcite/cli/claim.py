@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 group = typer.Typer(
     rich_markup_mode=None,
-    help="Keep a ledger of other people's numbers, and notice when their sources change.\n\n"
+    help="Record other people's numbers, and notice when they change.\n\n"
     "Example: evalcite claim check --tickets tickets",
 )
 
@@ -70,9 +70,9 @@ def add(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Record a number with its source, its conditions and a snapshot of its passage.
+    """Record a number with its source, conditions and passage.
 
-    Example: evalcite claim add acme-mmlu https://example.com/acme --row MMLU --column Acme-7B
+    Example: evalcite claim add mmlu card.md --row MMLU --column Acme-7B
     """
     from evalcite.claims.add import Request, add
     from evalcite.claims.anchors.locate import Target
@@ -87,7 +87,7 @@ def add(
 
 @group.command()
 def check(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Default: all.")] = None,
     tickets: Annotated[
         Path | None, _text("--tickets", "DIR", "Write a Markdown ticket per alert here.")
     ] = None,

@@ -19,8 +19,8 @@ _GAP_HELP = "Warn when the runs of a live track are further apart than this."
 
 
 def command(
-    base: Annotated[str, typer.Argument(metavar="[BASE]", help=SIDE_HELP)] = "HEAD",
-    head: Annotated[str, typer.Argument(metavar="[HEAD]", help="Likewise.")] = WORKSPACE,
+    base: Annotated[str, typer.Argument(metavar="BASE", help=SIDE_HELP)] = "HEAD",
+    head: Annotated[str, typer.Argument(metavar="HEAD", help="Likewise.")] = WORKSPACE,
     track: Annotated[str | None, typer.Option("--track", metavar="TRACK", help="Only this track.")] = None,
     vary: Annotated[
         list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")

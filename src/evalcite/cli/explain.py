@@ -20,9 +20,9 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Split the gap between two runs into scoring semantics, drift and capability.
+    """Say where the gap between two runs comes from.
 
-    The recipes may differ. No model is called.
+    It is split into scoring semantics, drift and capability. The recipes may differ. No model is called.
 
     Example: evalcite explain workspace:probe workspace:runtime
     """

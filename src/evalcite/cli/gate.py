@@ -16,7 +16,7 @@ from evalcite.wording.language import speaking
 def command(
     base: Annotated[
         str | None,
-        typer.Argument(metavar="[BASE]", help="The branch that this work will join. Default: the main one."),
+        typer.Argument(metavar="BASE", help="The branch that this work will join. Default: the main one."),
     ] = None,
     track: Annotated[
         str | None,
@@ -36,10 +36,10 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Hold the workspace to its gates, against its merge base with BASE.
+    """Hold the workspace to its gates.
 
-    The base's gates apply as well as the workspace's. The exit code is 1 on any FAIL, else 3 if a gated
-    track is refused.
+    It is compared with its merge base with BASE, whose gates apply too. The exit code is 1 on any FAIL,
+    else 3 if a gated track is refused.
 
     Example: evalcite gate origin/main --align
     """

@@ -20,7 +20,7 @@ from evalcite.wording.language import speaking
 Result = TypeVar("Result")
 
 group = typer.Typer(
-    help="""Audit the test set itself: worn-out items, hidden abilities and unfair items.
+    help="""Audit the test set: worn-out, mixed and unfair items.
 
     \b
     Example:
@@ -85,9 +85,7 @@ Outputs = Annotated[
 
 @group.command()
 def matrix(
-    named: Annotated[
-        list[str] | None, typer.Argument(metavar="[TRACK]...", help="Default: every track.")
-    ] = None,
+    named: Annotated[list[str] | None, typer.Argument(metavar="TRACK", help="Default: every track.")] = None,
     tracks: Annotated[
         list[str] | None, typer.Option("--track", metavar="TRACK", help="The same as naming it.")
     ] = None,
@@ -110,9 +108,9 @@ def matrix(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Build a models × items matrix from the runs in history and the imported tracks.
+    """Build a models × items matrix from recorded runs.
 
-    Exits with 3 if the runs do not share a ruler.
+    It takes the runs in history and the imported tracks. The exit code is 3 if the runs do not share a ruler.
 
     \b
     Example:
@@ -143,7 +141,9 @@ def stats(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Show difficulty, discrimination and reliability, and which items to retire or review.
+    """Say which items to retire or review.
+
+    It gives difficulty, discrimination and reliability.
 
     \b
     Example:
@@ -193,7 +193,7 @@ def fit(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Fit item response models, and say whether to report one score or the scopes apart.
+    """Fit item response models, to tell if one score is enough.
 
     \b
     Example:
@@ -238,7 +238,7 @@ def dif(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Find items that two groups of equally able models pass at different rates.
+    """Find items that favour one group of equally able models.
 
     \b
     Example:

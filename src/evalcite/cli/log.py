@@ -14,7 +14,7 @@ _MOST_SHOWN = 20
 
 
 def command(
-    revision: Annotated[str, typer.Argument(metavar="[REV]", help="Whose history to read.")] = WORKSPACE,
+    revision: Annotated[str, typer.Argument(metavar="REV", help="Whose history to read.")] = WORKSPACE,
     track: Annotated[str | None, typer.Option("--track", metavar="TRACK", help="Only this track.")] = None,
     metric: Annotated[
         str | None, typer.Option("--metric", metavar="METRIC", help="Follow this metric, not the first.")
@@ -25,7 +25,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Each track's runs through history, split into series that may be compared.
+    """Each track's runs through history, in comparable series.
 
     Example: evalcite log --track offline --metric recall@5
     """

@@ -15,7 +15,7 @@ Lang = Annotated[
     str | None,
     typer.Option("--lang", metavar="en|zh", help="The report's language. Default: $EVALCITE_LANG, else en."),
 ]
-Side = Annotated[str, typer.Argument(metavar="[SIDE]", help=SIDE_HELP)]
+Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 
 
 def workspace() -> WorkTree:

@@ -35,7 +35,9 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """The cases or repeats needed to see a change, and the smallest change that the suite can see.
+    """The cases or repeats needed to see a change.
+
+    It also gives the smallest change that the suite can see.
 
     Example: evalcite power offline pass --delta 0.02 --base main
     """

@@ -14,10 +14,10 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Run a past run again in a scratch checkout, and compare the scores.
+    """Run a past run again, and compare the scores.
 
-    This runs the code of the commit that holds the run's inputs, and makes every call anew. The exit code
-    is 1 if the run does not reproduce.
+    This runs the code of the commit that holds the run's inputs, in a scratch checkout, and makes every call
+    anew. The exit code is 1 if the run does not reproduce.
 
     Example: evalcite replay 20260830-0112-3fa9c1d2
     """

@@ -26,7 +26,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Write a report, as Markdown or as one HTML file that loads nothing.
+    """Write a report, as Markdown or as one HTML file.
 
     A Markdown report's runs are copied to results/_cited/, as `cite` does. An altered run's figures are
     withheld, and the exit code is 3.

@@ -19,7 +19,7 @@ from evalcite.store.tree import WORKSPACE, WorkTree
 
 def command(
     tracks: Annotated[
-        list[str] | None, typer.Argument(metavar="[TRACK]...", help="Default: every track that is not live.")
+        list[str] | None, typer.Argument(metavar="TRACK", help="Default: every track that is not live.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Call the system even if nothing changed.")] = False,
     limit: Annotated[

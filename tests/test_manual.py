@@ -1,0 +1,69 @@
+"""The manual says what the product does."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from support.transcript import steps
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")]
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", read(page))
+
+
+def test_the_tutorial_runs_as_written_even_in_an_awkward_place(tmp_path):
+    folder = tmp_path / "我的 评测"
+    folder.mkdir()
+    settings = {"core.autocrlf": "true", "core.safecrlf": "false"}
+    env = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "LC_ALL": "C",
+    }
+    env["GIT_CONFIG_PARAMETERS"] = " ".join(f"'{key}={value}'" for key, value in settings.items())
+    walked = list(steps(read("docs/tutorial.md")))
+    assert len(walked) == read("docs/tutorial.md").count("\n$ ")
+    for step in walked:
+        done = subprocess.run(
+            ["bash", "-c", step.command],
+            cwd=folder,
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        assert done.returncode == step.exit_code, f"{step.command}\n{done.stdout}"
+        assert step.matches(done.stdout), f"{step.command}\n{done.stdout}"
+
+
+def test_the_command_reference_is_current():
+    made = subprocess.run([sys.executable, ROOT / "docs/commands.py"], capture_output=True, encoding="utf-8")
+    assert made.stdout == read("docs/commands.md"), "Run `make docs`."
+
+
+def test_every_command_has_an_example_and_help_that_fits():
+    helps = re.findall(r"(?ms)^## (.*?)\n\n```text\n(.*?)```", read("docs/commands.md"))
+    assert len(helps) > 20
+    for name, text in helps:
+        assert "\nCommands:" in text or f"Example: {name}" in " ".join(text.split()), name
+        assert max(map(len, text.splitlines())) <= 80, name
+        assert not re.search(r"(?m)\w\.\.\.$", text.partition("\nCommands:")[2]), name
+
+
+def test_every_link_leads_somewhere():
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)", prose(page)):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", prose(target))
+                slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+                assert anchor in slugs, f"{page.name}: {file}#{anchor}"
