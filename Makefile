@@ -6,7 +6,7 @@ export DVC_NO_ANALYTICS := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_UPDATE_CHECK := 1
 
-.PHONY: repro test lint probe runtime test-live
+.PHONY: repro test lint docs audit bench probe runtime test-live
 
 repro: .venv/example
 	$(BIN)/evalcite run
@@ -19,6 +19,18 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/example
+	$(BIN)/python docs/commands.py > docs/commands.md
+
+audit: .venv/example
+	$(BIN)/evalcite audit --strict README.md README.zh.md docs/example.md
+
+BENCHMARKS := history audit throughput overhead kill_and_resume items_speed items_calibration statistics_simulation
+
+# One after another, even under -j, so that none disturbs another's timing.
+bench: .venv/dev
+	for name in $(BENCHMARKS); do printf '\n== %s\n' $$name; $(BIN)/python benchmarks/$$name.py || exit; done
 
 probe: .venv-live/probe
 	$(LIVE)/evalcite run probe
