@@ -17,7 +17,7 @@ from evalcite.params.track import Track
 from evalcite.runner import cluster_worker
 from evalcite.runner.cluster_worker import CORPUS, Shipment
 from evalcite.runner.executor import Outcome
-from evalcite.runner.targets.base import Data
+from evalcite.runner.targets.base import Data, MismatchError
 from evalcite.store import bundle, dvc_meta
 from evalcite.store.layout import PROMPTS, SUITE
 from evalcite.store.tree import WorkTree, is_within
@@ -70,14 +70,15 @@ class ClusterExecutor:
         finally:
             future.release()
         if isinstance(outcome, InputError):
-            raise InputError(f"on a Dask worker: {outcome}")
+            raise _from_worker(outcome)
         return outcome
 
     async def environment(self) -> Data:
         found = await self._on_workers(cluster_worker.environment, self._key)
-        return next(
-            (report for _, report in sorted(found.items()) if isinstance(report, dict) and report), {}
-        )
+        reports = [found[worker] for worker in sorted(found)]
+        if error := next((report for report in reports if isinstance(report, MismatchError)), None):
+            raise _from_worker(error)
+        return next((report for report in reports if isinstance(report, dict) and report), {})
 
     async def close(self) -> None:
         if self._client:
@@ -117,6 +118,10 @@ class ClusterExecutor:
     def _refusal(self, problem: str) -> InputError:
         executor = self._track.runner.executor
         return InputError(f"cannot run on {executor}: {problem}, or write `executor: local`.")
+
+
+def _from_worker(error: InputError) -> InputError:
+    return type(error)(f"on a Dask worker: {error}")
 
 
 def _system_files(root: Path, track: Track) -> dict[str, Path]:

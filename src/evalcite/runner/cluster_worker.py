@@ -54,9 +54,12 @@ async def send(shipment: Shipment, call: Call) -> Outcome | InputError:
         return error
 
 
-async def environment(key: str) -> Data:
+async def environment(key: str) -> Data | InputError:
     session = _sessions.get(key)
-    return await (await session.ready).environment() if session else {}
+    try:
+        return await (await session.ready).environment() if session else {}
+    except InputError as error:
+        return error
 
 
 async def close(key: str) -> None:

@@ -19,7 +19,7 @@ from evalcite.runner.plan import Plan
 from evalcite.runner.progress import Progress, watcher
 from evalcite.runner.responses import Attempt, Key, Responses
 from evalcite.runner.sender import Sender
-from evalcite.runner.targets.base import Data
+from evalcite.runner.targets.base import Data, MismatchError
 from evalcite.runs.publish import now
 from evalcite.scoring.case import Case
 from evalcite.store import files
@@ -50,7 +50,12 @@ def collect(job: Job, earlier: Responses | None = None) -> Responses:
     attempts = {**(earlier.attempts if earlier else {}), **(resumed.attempts if resumed else {})}
     started = next((known.time for known in (resumed, earlier) if known), now())
     collector = _Collector(job, attempts)
-    if earlier and not collector.waiting and not collector.has_too_many_errors():
+    if collector.has_too_many_errors():  # It was killed as it failed, or `max_errors` has been lowered.
+        attempts = {key: attempt for key, attempt in attempts.items() if attempt.response}
+        collector = _Collector(job, attempts)
+        if journal:
+            journal.forget_errors()
+    if earlier and not collector.waiting:
         return Responses(job.plan, started, earlier.environment, attempts)
     if journal:
         journal.begin(started)
@@ -81,7 +86,7 @@ def derived_seed(seed: int | str, key: Key) -> int | None:
 def _leave(journal: Journal, track: Track, cause: BaseException, responses: int) -> None:
     if isinstance(cause, EvalciteError):  # What stopped the run may also have caused its errors.
         journal.forget_errors()
-        if not responses:
+        if not responses or isinstance(cause, MismatchError):
             journal.remove()
     if responses and journal.exists():
         log.info("%s: the responses so far are kept, and the next run resumes.", track.name)

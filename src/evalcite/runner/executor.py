@@ -83,7 +83,7 @@ class LocalExecutor:
         try:
             yield
         except InputError as error:
-            raise InputError(_brief(self._secrets.hide(str(error)), 3 * _LONGEST_MESSAGE)) from None
+            raise type(error)(_brief(self._secrets.hide(str(error)), 3 * _LONGEST_MESSAGE)) from None
 
 
 def _brief(message: str, most: int = _LONGEST_MESSAGE) -> str:

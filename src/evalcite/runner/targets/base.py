@@ -5,6 +5,8 @@ import time
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from evalcite.core.errors import InputError
+
 Data = Mapping[str, Any]
 
 LONGEST_REPLY = 256 * 2**20
@@ -26,6 +28,10 @@ class TransportError(CallError):
     def __init__(self, kind: str, message: str, retry_after: float = 0.0) -> None:
         super().__init__(kind, message)
         self.retry_after = retry_after
+
+
+class MismatchError(InputError):
+    """Replies may have been put to the wrong cases, so none of them may be kept."""
 
 
 class Stopwatch:

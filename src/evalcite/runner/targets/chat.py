@@ -30,17 +30,30 @@ def response_of(completion: Any) -> Data:
     content, refusal = message.get("content"), message.get("refusal")
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
-    legacy_call = message.get("function_call")
+    calls = message.get("tool_calls") or [message.get("function_call")]
     response = {
         "text": content or refusal or "",
         "action": "refuse" if refusal else None,
-        "tool_calls": message.get("tool_calls") or ([legacy_call] if legacy_call else None),
+        "tool_calls": [_tool_call(call) for call in calls if call] or None,
         "usage": {ours: usage[theirs] for ours, theirs in _TOKENS.items() if usage.get(theirs) is not None},
         "model": completion.get("model"),
         "finish_reason": choice.get("finish_reason"),
         "system_fingerprint": completion.get("system_fingerprint"),
     }
     return {key: value for key, value in response.items() if value is not None}
+
+
+def failure_in(completion: Any) -> Any:
+    """A gateway that has already sent its status reports a failure in the body, beside any partial text."""
+    choice = (completion.get("choices") or [{}])[0]
+    unexplained = "the model ended with an error" if choice.get("finish_reason") == "error" else None
+    return completion.get("error") or choice.get("error") or unexplained
+
+
+def _tool_call(call: Any) -> Any:
+    """A custom tool takes free text where a function takes arguments."""
+    custom = call.get("custom")
+    return {"name": custom["name"], "args": {"input": custom["input"]}} if custom else call
 
 
 def _wrapped(prompt: str, content: Any, values: Data) -> Any:

@@ -13,7 +13,7 @@ from typing import Any
 from evalcite.core.errors import InputError
 from evalcite.params.track import Track
 from evalcite.runner.secrets import Secrets
-from evalcite.runner.targets.base import CallError, Data, Stopwatch, parse_json
+from evalcite.runner.targets.base import CallError, Data, MismatchError, Stopwatch, parse_json
 from evalcite.runner.targets.child import Child
 from evalcite.store import jsonio
 
@@ -82,7 +82,7 @@ class CommandTarget:
         if copy.lines.empty():
             return
         if copy.lines.get_nowait():
-            raise InputError(
+            raise MismatchError(
                 f"the command of track `{self._track.name}` wrote more lines than it was sent, so its "
                 f"replies cannot be matched to cases. {_ONE_LINE_EACH}"
             )

@@ -2,16 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from evalcite.core.errors import InputError
 from evalcite.core.recipe import NONE
 from evalcite.params.track import Track
 from evalcite.runner.secrets import Secrets
 from evalcite.runner.targets.base import CallError, Data, Stopwatch, parse_json
-from evalcite.runner.targets.chat import messages, response_of
-from evalcite.runner.targets.templates import fill_request, values_of
+from evalcite.runner.targets.chat import failure_in, messages, response_of
+from evalcite.runner.targets.templates import as_text, fill_request, values_of
 from evalcite.runner.targets.web import Answer, Service
 from evalcite.store.layout import PARAMS
 
@@ -46,7 +47,9 @@ class OpenAITarget:
         answer = await self._service.send(self._body(values_of(case, run)), watch)
         self._check(answer)
         try:
-            return response_of(parse_json(answer.text))
+            if failure := failure_in(completion := parse_json(answer.text)):
+                self._fail(answer, failure)
+            return response_of(completion)
         except (LookupError, TypeError, AttributeError):
             raise CallError("bad_reply", f"the reply is not a chat completion: {answer.text}") from None
 
@@ -76,14 +79,21 @@ class OpenAITarget:
             raise self._service.refusal(str(answer), remedy)
         self._service.check(answer)
 
+    def _fail(self, answer: Answer, failure: Any) -> NoReturn:
+        """A failure under HTTP 200 is sorted by the status that it gives, if it gives one."""
+        code = str(failure.get("code")) if isinstance(failure, dict) else ""
+        if re.fullmatch(r"[45][0-9][0-9]", code):
+            self._check(replace(answer, status=int(code), text=as_text(failure)))
+        raise CallError("model_error", f"the service reports an error: {as_text(failure)}")
+
     def _remedy(self, answer: Answer) -> str | None:
         """What to do about a failure that every other call would meet as well."""
         if answer.status < 400:
             return None
-        if answer.status in (401, 403):
+        if answer.status == 401:  # Not 403, with which moderation and firewalls refuse a single input.
             name = _KEY_VARIABLE if self._key_variable == NONE else self._key_variable
             return f"Check the key in {name}." if os.environ.get(name) else f"Export its key as {name}."
-        if _UNKNOWN_MODEL.search(answer.text):
+        if _UNKNOWN_MODEL.search(f"{answer} {answer.text}"):  # In the raw text, Chinese may be escaped.
             return f"It does not serve `{self._track.model}`. Check `model`."
         if answer.status == 404:
             return f"Check `model` ({self._track.model}) and the URL, which usually ends in /v1."
@@ -102,11 +112,18 @@ def _key_variable(track: Track) -> str:
 
 
 def _tools(track: Track) -> list[Any] | None:
-    """A bare function definition is put in the wrapper that the API wants."""
     tools = track.options.get("tools", [])
     if not isinstance(tools, list) or not all(isinstance(tool, dict) for tool in tools):
         raise InputError(f"track `{track.name}`: write `tools` as a list of function definitions.", PARAMS)
-    return [tool if "type" in tool else {"type": "function", "function": tool} for tool in tools] or None
+    return [_wrapped(tool) for tool in tools] or None
+
+
+def _wrapped(tool: dict[str, Any]) -> dict[str, Any]:
+    """A bare definition is put in the wrapper that the API wants."""
+    if "name" not in tool:
+        return tool
+    kind = str(tool.get("type", "function"))
+    return {"type": kind, kind: {key: value for key, value in tool.items() if key != "type"}}
 
 
 create = OpenAITarget
