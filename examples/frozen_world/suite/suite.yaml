@@ -1,0 +1,2 @@
+name: prices
+version: 1.0.0
