@@ -13,21 +13,16 @@ from evalcite.reports.evidence.backing import Backing
 from evalcite.reports.evidence.project import Project
 from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose import comparisons, quotes
-from evalcite.reports.prose.compared_in_rows import in_row
+from evalcite.reports.prose.compared_in_rows import in_columns, in_row
 from evalcite.reports.prose.compared_in_text import in_passage
 from evalcite.reports.prose.comparisons import Comparison
 from evalcite.reports.prose.document import Document, Sentence
-from evalcite.reports.prose.quantities import quantities
 from evalcite.reports.prose.quotes import Quote, Statement
+from evalcite.reports.prose.roles import quantities
+from evalcite.reports.prose.spelled import spells
 
 if TYPE_CHECKING:
     from evalcite.reports.replay import Replay
-
-_SMALL_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty",
-    "一 两 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十",
-)
 
 
 class Flaw(NamedTuple):
@@ -69,6 +64,7 @@ class Page:
         passages = groupby(self.statements, key=lambda statement: statement.sentence.passage)
         found = [its for _, passage in passages for its in in_passage(list(passage))]
         found += [its for row in self._rows.values() for its in in_row(row)]
+        found += in_columns(self._rows.values())
         differences = [quote.source for quote in self.quotes if isinstance(quote.source, Difference)]
         return comparisons.declared(found, differences)
 
@@ -98,11 +94,8 @@ class Page:
     def gives_count(self, sentence: Sentence, n: int) -> bool:
         """Whether the sentence, or a cell's row or headings, says that there are `n` cases."""
         text = self.words_beside(sentence)
-        if any(n == (its.of or (its.is_whole and its.value)) for its in quantities(text)):
-            return True
-        english, chinese = (words.split()[n - 1 : n] for words in _SMALL_NUMBERS)
-        return any(word in text.lower().split() for word in english) or any(
-            word + counter in text for word in chinese for counter in "条个道题例"
+        return spells(text, n) or any(
+            n == (its.of or (its.is_whole and its.value)) for its in quantities(text)
         )
 
     @cached_property

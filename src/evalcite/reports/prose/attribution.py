@@ -1,7 +1,7 @@
 """Decide which of the names in a sentence or a cell's headings is given to a cited number."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from evalcite.reports.prose.clauses import (
@@ -11,17 +11,18 @@ from evalcite.reports.prose.clauses import (
     RESPECTIVELY,
     clause_end,
     clause_start,
+    ends_with,
     is_denied,
 )
 from evalcite.reports.prose.document import Sentence
 from evalcite.reports.prose.names import Mention
-from evalcite.reports.prose.quantities import ends_with
 from evalcite.reports.prose.quotes import Quote, Statement
 
 Find = Callable[[str], list[Mention]]
 Cited = Callable[[Quote], set[str]]
 """The names that are right for a quote."""
 
+# Words that set one thing against another. The exceptions, such as 比例 and 较好, do not.
 _AGAINST = (
     r"\b(?:than|vs|versus|against|compar(?:ed|able) (?:with|to)|above|below|behind|ahead of|beats"
     r"|exceeds|outperforms|trails|before|until)\b|[高低优好差]于|不如|超过|领先|落后|相比|对比"
@@ -31,8 +32,10 @@ _REASON = r"\b(?:because|despite|thanks to|due to|although)\b|因为|由于|尽�
 _PARTING = re.compile(rf"{BREAK.pattern}|{_AGAINST}|{_REASON}|\bwith\b|[和与]", FLAGS)
 _TURNING = re.compile(f"{CONTRAST}|{_REASON}", FLAGS)
 _COMPARING = re.compile(_AGAINST, FLAGS)
+# The "runtime" of "higher than the runtime track"
 _OBJECT = re.compile(rf"(?:{_AGAINST})\.?(?: ?[a-z]+){{0,3}} ?$", FLAGS)
 _DENIED_LATER = re.compile(r"\b(?:not?|never|pending|unknown|unmeasured|untested)\b|n't|[不未没待]", FLAGS)
+_PRONOUN = re.compile(r"\s*(?:its?\b|它|其(?![他它余中次实]))", FLAGS)
 
 
 def misnamed(
@@ -45,12 +48,34 @@ def misnamed(
     if not attributed and afterwards:
         attributed = [its for its in mentions if its.start > quote.end and _comments(statement, quote, its)]
     if attributed:
-        return _contradiction(attributed, right)
+        return contradiction(attributed, right)
     headed = [mention for heading in sentence.headings for mention in find(heading.strip())]
-    return _contradiction(headed or find(sentence.cell.corner if sentence.cell else ""), right)
+    return contradiction(headed or find(sentence.cell.corner if sentence.cell else ""), right)
 
 
-def _contradiction(mentions: Sequence[Mention], right: set[str]) -> Mention | None:
+def inherited(sentences: Sequence[Sentence], find: Find) -> Iterator[tuple[Sentence, list[Mention]]]:
+    """The names that a sentence takes from around it, should it have none of its own.
+
+    The nearest holds: what "it" refers to, then the line that leads into a list or table, then the
+    section's heading. A heading is the weakest, and gives way to any other name in its section.
+    """
+    for _, group in groupby(sentences, key=lambda sentence: sentence.context.section):
+        section = list(group)
+        titled = _topics(section[0].context.heading, find)
+        named = {its.names: its for sentence in section if titled for its in find(sentence.text)}
+        for before, sentence in zip([None, *section], section, strict=False):
+            if sentence.markers:
+                goes_on = before and before.passage == sentence.passage and _PRONOUN.match(sentence.text)
+                near = [*([before.text] if before and goes_on else []), *sentence.context.leads]
+                topics = (_topics(text, find) for text in near)
+                yield sentence, next(filter(None, topics), [*titled, *named.values()])
+
+
+def _topics(text: str, find: Find) -> list[Mention]:
+    return [] if _DENIED_LATER.search(text) or _COMPARING.search(text) else find(text)
+
+
+def contradiction(mentions: Sequence[Mention], right: set[str]) -> Mention | None:
     if any(mention.names & right for mention in mentions):
         return None
     return next((mention for mention in mentions if mention.certain), None)

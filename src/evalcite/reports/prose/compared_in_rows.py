@@ -1,15 +1,17 @@
-"""The comparisons that a table row makes."""
+"""The comparisons that a table makes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from evalcite.reports.evidence.sources import Difference
+from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose import joins
 from evalcite.reports.prose.clauses import FLAGS
 from evalcite.reports.prose.comparisons import Comparison, Placed, comparison, figures_in, order, skeleton
 from evalcite.reports.prose.cues import DISCLAIMER, cues, without_idioms
 from evalcite.reports.prose.joins import Head
+from evalcite.reports.prose.quantities import Quantity
 from evalcite.reports.prose.quotes import Statement
+from evalcite.reports.prose.values import states_amount
 
 _CHANGE_COLUMN = re.compile(
     r"\b(?:change|diff(?:erence)?|delta|gain|gap)\b|[Δ∆±]|变化|差[值异距]|提升|[增涨]幅", FLAGS
@@ -36,6 +38,28 @@ def in_row(row: Sequence[Statement]) -> Iterator[Comparison]:
             and first.measured.subject.metric == second.measured.subject.metric
         ):
             yield comparison(first, second, _head(first, second), said, amounts)
+
+
+def in_columns(rows: Iterable[Sequence[Statement]]) -> Iterator[Comparison]:
+    """A row for each version, with its change from the row above or from the first, which has none."""
+    series: dict[int, list[Placed]] = {}
+    for row in rows:
+        figures = [figure for statement in row for figure in figures_in(statement)]
+        changes = [its for its in row if _is_change_column(its)]
+        if len(figures) != 1 or not (cell := row[0].sentence.cell) or any(its.quotes for its in changes):
+            continue
+        head, earlier = figures[0], series.setdefault(cell.table, [])
+        amounts = [number for its in changes for number in its.loose if number.signed]
+        bases = [its for its in (*earlier[-1:], *earlier[:1]) if its.measured.continues(head.measured)]
+        if amounts and bases:
+            fitting = (base for base in bases if _is_gap(amounts[0], base.measured, head.measured))
+            yield comparison(next(fitting, bases[0]), head, "second", [], amounts)
+        if earlier or not amounts:
+            earlier.append(head)
+
+
+def _is_gap(amount: Quantity, base: Measured, head: Measured) -> bool:
+    return states_amount(amount, head.figure.value - base.figure.value, base.figure.value, head.scale)
 
 
 def _head(first: Placed, second: Placed) -> Head:

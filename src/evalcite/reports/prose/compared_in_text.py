@@ -6,28 +6,36 @@ from itertools import pairwise
 
 from evalcite.reports.evidence.sources import Difference
 from evalcite.reports.prose import joins
-from evalcite.reports.prose.clauses import BREAK, CONTRAST, FLAGS, RESPECTIVELY, clause_end, clause_start
+from evalcite.reports.prose.clauses import (
+    BREAK,
+    CONTRAST,
+    FLAGS,
+    RESPECTIVELY,
+    TARGET,
+    clause_end,
+    clause_start,
+    ends_with,
+)
 from evalcite.reports.prose.comparisons import Comparison, Placed, comparison, figures_in, order, skeleton
 from evalcite.reports.prose.cues import DISCLAIMER, Cue, cues
 from evalcite.reports.prose.joins import Frame, Head, Join
-from evalcite.reports.prose.quantities import CASES, POINTS, TARGET, TIMES, Quantity, ends_with
+from evalcite.reports.prose.quantities import CASES, POINTS, TIMES, Quantity
 from evalcite.reports.prose.quotes import Statement
 from evalcite.reports.prose.values import states_amount
 
+# Where the remark on a pair of figures ends
 _NEW_THOUGHT = re.compile(
     rf"{CONTRAST}|\b(?:and|with|as|because|since|thanks|when|both|each)\b|[均都]", FLAGS
 )
-
+# A remark that is about something else, as in "a 50% drop in errors" or "lower than we hoped"
 _ELSEWHERE = re.compile(
     r"\b(?:in|of) (?:the )?(?:errors?|failures?|latency|cost|time|tokens?)\b|\b(?:errors|failures|latency)\b"
     rf"|\b(?:than|from|over|since|on|vs|versus|against)\b(?! (?:before|that|it)\b)|{TARGET}",
     FLAGS,
 )
-
+# What makes a number the size of a change: "by about 8%", or a word of direction next to it
 _BY = re.compile(r"(?:\b(?:by|of)|[了约近达])(?: (?:about|roughly|nearly|almost|some|just|only))? ?$", FLAGS)
-
 _NEXT_TO = re.compile(r"[ 的]*(?:幅度?[为达约]*|relative|absolute|net)? *", FLAGS)
-
 _BOUNDED = re.compile(r"(?:\b(?:than|over|least|most|under)|[>≥<≤]|超过|至少|不到|逾) ?$", FLAGS)
 
 
@@ -63,13 +71,15 @@ def _joined(statement: Statement, figures: Sequence[Placed]) -> Iterator[Compari
 
 
 def _compared(statement: Statement, frame: Frame, first: Placed, second: Placed) -> Iterator[Comparison]:
-    join, text = joins.join(frame), frame.text
+    join = joins.join(frame)
     if not first.span and not (frame.same or (join and join.cue and frame.opens(join.cue.start))):
         return
     end, trailing = _remark(statement, frame)
     amounts = _amounts(statement, frame, join.start if join else second.span.stop, end)
     if not join and (trailing or amounts) and (frame.same or _is_their_gap(first, second, trailing, amounts)):
         join = Join("unsaid", None, second.span.stop)
+    if not join and _is_their_gap(first, second, [], _points_before(statement, frame)):
+        join = Join("unsaid", None, frame.floor)
     if not join:
         return
     said = list(dict.fromkeys([*filter(None, [join.cue]), *trailing]))
@@ -118,9 +128,16 @@ def _amounts(statement: Statement, frame: Frame, start: int, end: int) -> list[Q
         is_marked = number.signed or number.unit in (POINTS, TIMES)
         is_worded = any(map(_NEXT_TO.fullmatch, gaps)) or ends_with(_BY, text, number.start)
         is_plain = number.is_whole and number.unit in ("", "other")
-        if (is_marked or (is_worded and not is_plain)) and not ends_with(_BOUNDED, text, number.start):
+        is_checkable = number.limit or not ends_with(_BOUNDED, text, number.start)
+        if (is_marked or (is_worded and not is_plain)) and is_checkable:
             found.append(number)
     return found
+
+
+def _points_before(statement: Statement, frame: Frame) -> list[Quantity]:
+    """As in "it costs 35 points: A offline, B at runtime"."""
+    before = (its for its in statement.loose if frame.floor <= its.start < frame.first.start)
+    return [its for its in before if its.unit == POINTS and not its.limit]
 
 
 def _is_their_gap(first: Placed, second: Placed, said: Sequence[Cue], amounts: Sequence[Quantity]) -> bool:

@@ -18,7 +18,6 @@ _EARLIER = re.compile(
     r"|[之此以]前|前$|前[为是的 ]|原|旧|基线|上[一个次周月版]",
     FLAGS,
 )
-
 _LATER = re.compile(
     r"\b(?:now|after|new|current(?:ly)?|today|head|ours)\b|[现目当][在前为]|后|新|本[次周月版]", FLAGS
 )

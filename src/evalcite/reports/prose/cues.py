@@ -3,8 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from evalcite.reports.prose.clauses import FLAGS, is_denied
-from evalcite.reports.prose.quantities import ends_with
+from evalcite.reports.prose.clauses import FLAGS, ends_with, is_denied
 
 Sense = Literal["up", "down", "better", "worse", "gain", "loss", "same", "differs"]
 """`up` and `down` speak of the number, `better` and `worse` of its merit, `gain` and `loss` of either."""
@@ -12,14 +11,23 @@ Sense = Literal["up", "down", "better", "worse", "gain", "loss", "same", "differ
 Form = Literal["change", "rank", "adjective", "gap"]
 """As in "rose to", "is above", "is higher" and "a gap of"."""
 
+# "rising to" is a change, and the "reducing" of "reducing the chunk size" is not.
 _ONGOING = r"ing(?= +(?:from|to|by|\d))"
+# A cited number has been blanked by now, and shows as spaces.
+_AN_AMOUNT = r"(?=  | \d)"
+# Each kind of word, in English and in Chinese
 _WORDS: list[tuple[Sense, Form, str, str]] = [
-    ("up", "rank", r"above|exceed(?:s|ed|ing)?|surpass(?:es|ed|ing)?", "高于|高出|高过|超过|超出|大于|多于"),
+    (
+        "up",
+        "rank",
+        r"above|exceed(?:s|ed|ing)?|surpass(?:es|ed|ing)?|dwarfs",
+        "高于|高出|高过|超过|超出|大于|多于",
+    ),
     ("down", "rank", r"below|short of", "低于|小于|少于"),
     (
         "better",
         "rank",
-        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead of|superior to|leads(?! to)",
+        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead of|superior to|leads(?! to)|wins",
         "优于|好于|强于|胜过|好过|领先|超越|反超|快于",
     ),
     (
@@ -33,26 +41,28 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
         "up",
         "change",
         rf"up|r[io]ses?|risen|(?:increas|rais|doubl)(?:e[sd]?|{_ONGOING})|ris{_ONGOING}|grew|grow[sn]|growth"
-        rf"|(?:climb|jump|soar)(?:s|ed|{_ONGOING})?",
-        "上升|上涨|增长|增加|升高|回升|攀升|跃升|翻倍|[升涨增](?=[至到了幅])|[↑▲⬆]",
+        rf"|(?:climb|jump|soar)(?:s|ed|{_ONGOING})?|surge[sd]|add(?:s|ed){_AN_AMOUNT}",
+        "上升|上涨|增长|增加|升高|回升|攀升|跃升|翻倍|翻了?一?[倍番]|[升涨增](?=[至到了幅])|[↑▲⬆]",
     ),
     (
         "down",
         "change",
         rf"down|fell|fall(?:s|en|{_ONGOING})?|(?:drop|slip|dip)(?:s|ped|p{_ONGOING})?|sank|lower(?:s|ed)|cuts?"
-        rf"|(?:decreas|reduc|halv|plung)(?:e[sd]?|{_ONGOING})|reduction|shr[ai]nks?",
-        "降低|下跌|减少|回落|缩短|[降跌掉减](?=[至到了为幅])|[↓▼⬇]",
+        rf"|(?:decreas|reduc|halv|plung)(?:e[sd]?|{_ONGOING})|reduction|shr[ai]nks?"
+        r"|slid|slump(?:s|ed)|tumble[sd]|plummet(?:s|ed)|shave[sd]",
+        "降低|下跌|减少|回落|缩短|减半|[降跌掉减](?=[至到了为幅])|[↓▼⬇]",
     ),
     (
         "better",
         "change",
-        rf"improv(?:e[sd]?|ements?|{_ONGOING})",
+        rf"improv(?:e[sd]?|ements?|{_ONGOING})|(?:recover|rebound)(?:s|ed)",
         "改善|改进|进步|好转|变好|优化(?=[至到了])",
     ),
     (
         "worse",
         "change",
-        r"regress(?:es|ed|ions?)?|worsen(?:s|ed)?|(?:degrad|deteriorat)(?:e[sd]?|ation|ion)",
+        r"regress(?:es|ed|ions?)?|worsen(?:s|ed)?|(?:degrad|deteriorat)(?:e[sd]?|ation|ion)"
+        rf"|costs? us{_AN_AMOUNT}",
         "退步|退化|恶化|变差|劣化|倒退",
     ),
     ("gain", "change", rf"(?:gain|boost|lift)(?:s|ed|{_ONGOING})?|uplift", "提升|提高"),
@@ -81,11 +91,13 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
     ("differs", "gap", r"gap|differ(?:s|ence)?|delta", "差距|相差|差值|差了|Δ"),
 ]
 _CUE = re.compile("|".join(rf"(\b(?:{en})\b|{zh})" for *_, en, zh in _WORDS), FLAGS)
+# Phrases that only look like comparisons
 _IDIOM = re.compile(
     r"end[- ]to[- ]end|\b(?:set|sets|follow|warm|ma[dk]es?|end(?:s|ed)?|clean|look|scal(?:e|ed)|sum)[- ]up\b"
     r"|\bup[- ]to(?=[- ]date)|\bbr[eo]a?ke?[ns]? down\b|\bdrop-in\b"
     r"|\b(?:lower|higher) (?:bound|is better)"
-    r"|\bregression (?:tests?|suite|set|cases?)\b|\b(?:see|shown|table|figure|listed|described) (?:above|below)"
+    r"|\bregression (?:tests?|suite|set|cases?)\b"
+    r"|\b(?:see|shown|table|figure|listed|described) (?:above|below)"
     r"|端到端|越[高低大小]越好|来自|由于|比[如例率]|[占百分]比|[达得看]到",
     FLAGS,
 )
@@ -93,6 +105,7 @@ _SUPPOSED = re.compile(
     r"(?:\b(?:if|whether|would|must|should)\b[^,;]*|(?:如果|是否|若|假如)[^，；]*)$", FLAGS
 )
 
+# The author says that the two cannot be compared.
 DISCLAIMER = re.compile(
     r"(?:\b(?:not|cannot|never)|n't)(?: \w+){0,3} compar(?:able|ed?)\b|\b(?:in|non-?)comparable\b"
     r"|\bbackground only\b|\bapples (?:to|and) oranges\b"
@@ -100,9 +113,10 @@ DISCLAIMER = re.compile(
     r"|(?:不可|不能|无法|不宜|不应|不要|不作|不做|不具[有备]?|没有)[^，。；]{0,6}?比|仅作背景",
     FLAGS,
 )
+# The author says that the change may be noise.
 HEDGE = re.compile(
     r"\bnoise\b|\binconclusive\b|\binsignificant|(?:\bnot?|n't)(?: \w+){0,2} (?:significan|conclusive)"
-    r"|\bby chance\b|\bmargin of error\b"
+    r"|\btoo (?:small|close) to\b|\bby chance\b|\bmargin of error\b"
     r"|\bwithin (?:the |its |our )?(?:\S+ ){0,2}(?:interval|error|CI)\b"
     r"|\b(?:holds|includes|contains|spans|crosses|covers) (?:zero|0)\b|\b(?:may|might|nominally)\b(?! \d)"
     r"|噪[声音]|不显著|[无未没]有?定论|[无未没][^，。]{0,4}显著|误差(?:范围|之?内)|波动范围"

@@ -19,6 +19,8 @@ class Marker(NamedTuple):
 class Cell(NamedTuple):
     """Where a sentence stands in a table."""
 
+    table: int
+    """The line of the table's header."""
     row: int
     """The line of its row."""
     column: int
@@ -29,6 +31,15 @@ class Cell(NamedTuple):
     """The heading above the first of those."""
 
 
+class Context(NamedTuple):
+    """What a sentence stands under."""
+
+    section: int = 0
+    heading: str = ""
+    leads: tuple[str, ...] = ()
+    """The lines that lead into its table or lists, nearest first."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sentence:
     text: str
@@ -36,9 +47,10 @@ class Sentence:
     """The same for the sentences of one paragraph or cell."""
     lines: Sequence[tuple[int, int]]
     """The offset at which each line of the file starts, and its number."""
-    markers: Sequence[Marker] = ()
-    code: Sequence[range] = ()
-    cell: Cell | None = None
+    markers: Sequence[Marker]
+    code: Sequence[range]
+    cell: Cell | None
+    context: Context
 
     def line(self, offset: int = 0) -> int:
         return self.lines[bisect_right(self.lines, offset, key=lambda start: start[0]) - 1][1]

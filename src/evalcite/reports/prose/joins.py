@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from evalcite.reports.prose.clauses import BREAK, FLAGS, clause_end, clause_start
+from evalcite.reports.prose.clauses import BREAK, FLAGS, TARGET, clause_end, clause_start
 from evalcite.reports.prose.cues import Cue
-from evalcite.reports.prose.quantities import TARGET
 
 Head = Literal["first", "second", "unsaid"]
 """Which of the two figures the words speak of, the other being the base."""
@@ -19,23 +18,27 @@ _RANGE = re.compile(r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ies|ied)|spans?)\b|不等|
 _THAN = re.compile(r"\b(?:than|as)\b", FLAGS)
 _AGAINST = r"\b(?:compared (?:with|to)|relative to|in comparison (?:with|to))\b"
 _VERSUS = re.compile(r"\b(?:vs|versus|against)\b|对比?(?![应于话])", FLAGS)
+# What introduces the base, as in "up 8 points on B" and "A (was B)"
 _BASE = re.compile(
     rf"\b(?:from|over|on|against|versus|vs|was|previously|since)\b|{_AGAINST}|此前|之前|原[为来先]", FLAGS
 )
 _COMPARED = re.compile(rf"{_AGAINST}|相比|相较|比起|较之", FLAGS)
+# Chinese puts the word of direction last: "A 比 B 高", "A 与 B 相差".
 _BI = re.compile(r"[比较]|相对")
 _WITH = re.compile(r"[与和跟同]")
 _WITH_ENDS = re.compile(r"相比|比|相较|[^，]{0,4}(?:持平|相差|差距)")
 _ANOTHER_VERB = re.compile(r"\b(?:\w+[^e\W]ed|got|sent|drove|pushes|made|makes|left|put)\b", FLAGS)
+# A comma after which the clause goes on: "worse than offline, at B"
 _APPOSITION = re.compile(r",\s*(?:at|which|whose|where|with)\b", FLAGS)
 _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
+# Words that bring in no subject of their own
 _FILLER = re.compile(
     r"(?:[\s\d.%+:()：—–-]|\b(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
     r"|about|roughly|nearly|almost|some|just|slightly|clearly|significantly|not?|net|relative|absolute|clear"
     r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for"
     r"|marking|giving|making|represents|means|marks|we)\b|'s"
-    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|相对|绝对|相比|所以|因此|两者|二者|个?百分点|相当于)*",
+    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|相比|所以|因此|两者|二者|个?百分点|相当于)*+",
     FLAGS,
 )
 
@@ -196,12 +199,14 @@ def _announced(frame: Frame) -> Join | None:
         is_parallel = frame.last_cue(frame.first.stop, frame.second.start, "change")
         return None if is_parallel else Join("unsaid", cue, lead)
     opened = re.search("[(:：,，—]", text[cue.end : frame.first.start])
-    if cue.form == "change" or not opened or not (versus or frame.between.strip() in ("and", "和", "与")):
+    if (
+        cue.form == "change"
+        or not opened
+        or not (versus or frame.between.strip() in ("and", "to", "和", "与"))
+    ):
         return None
     names_both = cue.form == "rank" or _THAN.search(text, cue.end, frame.first.start)
-    return Join(
-        "first" if names_both else "unsaid", cue if names_both else cue._replace(sense="differs"), lead
-    )
+    return Join("first" if names_both else "unsaid", cue, lead)
 
 
 _JOINS: list[Callable[[Frame], Join | None]] = [

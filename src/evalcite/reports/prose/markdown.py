@@ -12,7 +12,8 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from evalcite.reports.prose.document import MARKER, Cell, Comment, Definition, Document, Sentence
+from evalcite.reports.prose.document import MARKER, Cell, Comment, Context, Definition, Document, Sentence
+from evalcite.reports.prose.outline import Outline
 from evalcite.reports.prose.passage import Passage
 
 _MARKER = re.compile(r"\[\^([^\]\[\s]+)\]")
@@ -39,6 +40,7 @@ class _Reader:
         self._text = text
         self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
         self._defining = 0
+        self._outline = Outline()
 
     def take(self, token: Token, rest: Iterator[Token]) -> None:
         first, last = token.map or (0, 0)
@@ -52,9 +54,10 @@ class _Reader:
             case "footnote_reference_open":
                 self._define(token.meta["label"], first, last)
             case "html_block" if alone:
-                self.waiting += self._passage(token.content, first).split(0)[1]
+                self.waiting += self._passage(token.content, first).split(0, Context())[1]
             case "inline" | "html_block":
                 self._prose(token.content, first, in_footnote=first < self._defining)
+        self._outline.take(token)
 
     def _define(self, label: str, first: int, last: int) -> None:
         opening = f"[^{label}]:"
@@ -68,7 +71,7 @@ class _Reader:
         if in_footnote and (tag := _TAG_END.search(source)):
             source, line = source[tag.end() :], line + source.count("\n", 0, tag.end())
         if source:
-            self._keep(self._passage(source, line))
+            self._outline.read(self._keep(self._passage(source, line)))
 
     def _table(self, tokens: Sequence[Token]) -> None:
         rows: dict[int, list[Passage]] = {}
@@ -78,7 +81,7 @@ class _Reader:
                 rows.setdefault(cell.line, []).append(cell)
         (header_line, header), *body = rows.items()
         for column, passage in enumerate(header):
-            self._keep(passage, Cell(header_line, column, ""))
+            self._keep(passage, Cell(header_line, header_line, column, ""))
         texts = [""] * len(header)
         for line, row in body:
             # A row that starts with blank cells goes on under the labels of the row above.
@@ -87,16 +90,21 @@ class _Reader:
             corner = header[0].text if _is_label(texts[0]) else ""
             for column, passage in enumerate(row):
                 labels = tuple(filter(_is_label, texts[:column]))
-                self._keep(passage, Cell(line, column, header[column].text, labels, corner if column else ""))
+                heading = header[column].text
+                self._keep(
+                    passage, Cell(header_line, line, column, heading, labels, corner if column else "")
+                )
 
     def _passage(self, source: str, line: int, *, in_cell: bool = False) -> Passage:
         tokens = _parser().inline.parse(source, _parser(), self.references, [])
         return Passage(tokens, line + 1, in_cell=in_cell)
 
-    def _keep(self, passage: Passage, cell: Cell | None = None) -> None:
-        sentences, comments = passage.split(len(self.sentences), cell)
+    def _keep(self, passage: Passage, cell: Cell | None = None) -> list[Sentence]:
+        context = self._outline.table_context if cell else self._outline.context
+        sentences, comments = passage.split(len(self.sentences), context, cell)
         self.sentences += sentences
         self.comments += comments
+        return sentences
 
 
 def _is_label(text: str) -> bool:

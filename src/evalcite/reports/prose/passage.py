@@ -1,11 +1,13 @@
 """A paragraph's or a cell's inline tokens as plain text, cut into sentences."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from operator import attrgetter, itemgetter
 
 from markdown_it.token import Token
 
-from evalcite.reports.prose.document import MARKER, OPAQUE, Cell, Comment, Marker, Sentence
+from evalcite.reports.prose.document import MARKER, OPAQUE, Cell, Comment, Context, Marker, Sentence
 
 _WIDE = "０１２３４５６７８９．％／＋－＠＝（）［］＜＞～"
 _NARROW = {ord(wide): ord(wide) - 0xFEE0 for wide in _WIDE}
@@ -15,10 +17,12 @@ _SPACES = dict.fromkeys(map(ord, "\t\n\xa0\u2009\u202f\u3000"), " ")
 _DROPPED = dict.fromkeys(map(ord, f"*\xad\u200b\u2060\ufeff{MARKER}"))
 _PLAIN = _NARROW | _LETTERS | _SPACES | _DROPPED | {ord("−"): "-", ord("’"): "'", ord("‑"): "-"}
 
-_UNREAD = re.compile(r"(?:https?://|www\.)[!-~]*[\w/%=]|\{%.*?%\}|\{\{.*?\}\}", re.ASCII)
+# Addresses, and the template tags of static site generators
+_UNREAD = re.compile(r"(?:https?://|www\.)[!-~]*[\w/%=]|\{%[^{}]*%\}|\{\{[^{}]*\}\}", re.ASCII)
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)")
 _HIDDEN = {"script", "style", "pre", "svg", "math", "del", "s", "strike"}
 _BREAKING = {"br", "p", "div", "li", "tr", "td", "th", "summary", "caption", "dd", "dt", "h1", "h2", "h3"}
+# Quotation marks, brackets and markers after a full stop belong to the sentence that it ends.
 _CLOSERS = rf"[\"'”)」』]*(?: ?{MARKER})*"
 _END = re.compile(rf"[.!?]{_CLOSERS}(?: +|(?=[\u4e00-\u9fff]))|[。！？]+{_CLOSERS} *|\n\s*")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|cf|al|approx|ca|avg|acc|fig|no|sec|resp|incl)$", re.IGNORECASE)
@@ -43,15 +47,17 @@ class Passage:
         for token in tokens:
             self._add(token)
 
-    def split(self, number: int, cell: Cell | None = None) -> tuple[list[Sentence], list[Comment]]:
+    def split(
+        self, number: int, context: Context, cell: Cell | None = None
+    ) -> tuple[list[Sentence], list[Comment]]:
         """The sentences, and each comment with the sentence that it stands in or follows."""
         spans = list(self._spans())
-        sentences = [self._sentence(start, end, number, cell) for start, end in spans]
+        sentences = [self._sentence(start, end, number, context, cell) for start, end in spans]
         comments = []
         for at, comment in self._comments:
-            before = [its for (start, _), its in zip(spans, sentences, strict=True) if start < at]
+            index = max(bisect_left(spans, (at, 0)) - 1, 0)
             row = range(cell.row, cell.row + 1) if cell else range(0)
-            comments.append(comment._replace(sentence=next(iter(before[-1:] or sentences), None), lines=row))
+            comments.append(comment._replace(sentence=sentences[index] if sentences else None, lines=row))
         return sentences, comments
 
     def _add(self, token: Token) -> None:
@@ -103,13 +109,18 @@ class Passage:
         spans = zip([0, *ends], [*ends, len(self.text)], strict=True)
         return ((start, end) for start, end in spans if self.text[start:end].strip())
 
-    def _sentence(self, start: int, end: int, number: int, cell: Cell | None) -> Sentence:
-        earlier = [line for at, line in self._lines if at <= start]
+    def _sentence(self, start: int, end: int, number: int, context: Context, cell: Cell | None) -> Sentence:
+        first = bisect_right(self._lines, start, key=itemgetter(0))
+        lines = self._lines[first : bisect_left(self._lines, end, key=itemgetter(0))]
+        markers = self._markers[bisect_left(self._markers, (start,)) : bisect_left(self._markers, (end,))]
+        opens = bisect_right(self._code, start, key=attrgetter("stop"))
+        code = self._code[opens : bisect_left(self._code, end, key=attrgetter("start"))]
         return Sentence(
             self.text[start:end],
             number,
-            [(0, earlier[-1]), *((at - start, line) for at, line in self._lines if start < at < end)],
-            [Marker(at - start, label) for at, label in self._markers if start <= at < end],
-            [range(its.start - start, its.stop - start) for its in self._code if start < its.stop],
+            [(0, self._lines[first - 1][1]), *((at - start, line) for at, line in lines)],
+            [Marker(at - start, label) for at, label in markers],
+            [range(its.start - start, its.stop - start) for its in code],
             cell,
+            context,
         )

@@ -1,29 +1,45 @@
-"""The numbers in a sentence, as written and with the part that each plays."""
+"""The numbers in a sentence, as they are written."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import Literal
 
+from evalcite.reports.prose.clauses import FLAGS
 from evalcite.reports.prose.document import MARKER
+from evalcite.reports.prose.spelled import spelled
 
 Role = Literal["value", "count", "bound", "aside"]
 """A result; a number of cases; an end of an interval; or a setting, target or version."""
 
 PERCENT, POINTS, TIMES, CASES = "%", "points", "times", "cases"
 
-_FLAGS = re.IGNORECASE | re.ASCII
-_NOT_A_NUMBER = (
-    r"\[m=[^\]]*\]|\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?![\d%])|\d{4}-\d\d(?![\d%.])|\d\d?/\d\d?/\d{2,4}\b"
-    r"|\d+ ?[年月日]|\d\d?:\d\d\b(?!\.\d)(?::\d\d)?|\d+(?:\.\d+){2,}|\d+(?:st|nd|rd|th)\b"
-    r"|\d{8}-[\w-]+|(?=\d*[a-f])[0-9a-f]{7,}\b|[@#§] ?\d+(?:\.\d+)*"
-    r"|(?-i:[A-Za-z_]+)(?:(?:[-_@+][A-Za-z_]*)*\d+(?:\.\d+)*[A-Za-z_]*)*"
+CASE_NOUNS = (
+    r"(?:cases?|questions?|problems?|samples?|items?|tasks?|quer(?:y|ies)|examples?|instances?|tests?"
+    r"|prompts?|answers?)\b"
 )
-_DIGITS = r"[1-9]\d{0,2}(?:,\d{3})+(?![\d%])(?:\.\d+)?|\d+,\d\d?(?= ?%)|0,\d{2,}(?!\.\d)|\d+(?:\.\d+)?|\.\d+"
+
+_NOT_A_NUMBER = "|".join(
+    [
+        r"\[m=[^\]]{0,400}\]",  # a tag
+        r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?![\d%])|\d{4}-\d\d(?![\d%.])",  # 2026-08-30, 2026-08
+        r"\d\d?/\d\d?/\d{2,4}\b|\d+ ?[年月日]",  # 8/30/2026, 8 月
+        r"\d\d?:\d\d\b(?!\.\d)(?::\d\d)?",  # 12:30
+        r"\d+(?:\.\d+){2,}|\d+(?:st|nd|rd|th)\b",  # 1.2.3, 4th
+        r"\d{8}-[\w-]+|(?=\d*[a-f])[0-9a-f]{7,}\b",  # a run id, a hash
+        r"[@#§] ?\d+(?:\.\d+)*",  # @5, #12
+        r"(?-i:[A-Za-z_]+)(?:[A-Za-z_@+-]{0,40}\d+(?:\.\d+)*[A-Za-z_]*)*+",  # a word, GPT-4.1
+    ]
+)
+_DIGITS = "|".join(
+    [
+        r"[1-9]\d{0,2}(?:,\d{3})+(?![\d%])(?:\.\d+)?",  # 1,319
+        r"\d+,\d\d?(?= ?%)|0,\d{2,}(?!\.\d)",  # a decimal comma
+        r"\d+(?:\.\d+)?|\.\d+",
+    ]
+)
 _COUNTED = (
-    r"(?:(?:test|eval|held-out) )?(?:cases?|questions?|problems?|samples?|items?|tasks?|quer(?:y|ies)"
-    r"|examples?|instances?|tests?|prompts?|answers?)\b|[条道个](?:测试)?(?:用例|样本|问题|任务|案例)|[条道题例]"
+    rf"(?:(?:test|eval|held-out) )?{CASE_NOUNS}|[条道个](?:测试)?(?:用例|样本|问题|任务|案例)|[条道题例]"
 )
 _UNITS = {
     POINTS: r"(?:(?:percentage|%)[ -])?(?:points?|pts?)\b|pp\b|p\.p\.|个?百分点|个点",
@@ -33,44 +49,24 @@ _UNITS = {
     "ms": r"ms\b|milliseconds?\b|毫秒",
     "s": r"s\b|sec(?:ond)?s?\b|秒",
     "other": r"(?-i:[KMGTB]\b|k\b)|[kmgt]i?b\b|[mg]hz\b|min(?:ute)?s?\b|h(?:ours?)?\b|(?:day|week|year)s?\b"
-    r"|tokens?\b|usd\b|dollars?\b|cents?\b|[元天周万亿次倍]|分钟|小时|美元",
+    r"|tokens?\b|usd\b|dollars?\b|cents?\b|[元天周万亿次倍‰]|分钟|小时|美元",
 }
 _UNIT = "|".join(f"(?P<u{number}>{pattern})" for number, pattern in enumerate(_UNITS.values()))
-_WHOLE = r"\d+(?:,\d{3})*(?!\d|\.\d)"
-_QUANTITY = re.compile(
+_WHOLE = r"\d++(?:,\d{3})*(?!\d|\.\d)"
+# "220 条用例中有 205", in which the denominator comes first
+_PART_OF_TOTAL = (
     rf"(?P<total>{_WHOLE}) ?(?:{_COUNTED}|个)[中里][，, ]?[的有]?(?:通过了?|答对了?)? ?"
     rf"(?P<part>{_WHOLE})(?! ?%)"
-    rf"|(?P<skip>{_NOT_A_NUMBER})"
-    rf"|(?P<spelled>百分之 ?)?(?P<sign>(?<![\d%){MARKER}-])[-+])?"
-    rf"(?P<digits>{_DIGITS})(?P<power>e[-+]?\d\d?\b)?"
-    rf"(?:(?: ?/ ?| (?:out )?of (?:the |all |our )?)(?P<of>{_WHOLE})(?! ?%))?(?:[ -]?(?:{_UNIT}))?",
-    _FLAGS,
 )
-_COUNT_BEFORE = re.compile(
-    r"(?:\bn ?[=:] ?|(?:样本|用例)[量数][ =:：为]*|共 ?|\b(?:of|over|across|among) (?:the |all )?)$", _FLAGS
+_SIGN = rf"(?P<sign>(?<![\d%){MARKER}-])[-+])"
+_DENOMINATOR = rf"(?: ?/ ?| (?:out )?of (?:the |all |our )?)(?P<of>{_WHOLE})(?! ?%)"
+_QUANTITY = re.compile(
+    rf"{_PART_OF_TOTAL}|(?P<skip>{_NOT_A_NUMBER})"
+    rf"|(?P<per_hundred>百分之 ?)?{_SIGN}?(?P<digits>{_DIGITS})(?P<power>e[-+]?\d\d?\b)?"
+    rf"(?:{_DENOMINATOR})?(?:[ -]?(?:{_UNIT}))?",
+    FLAGS,
 )
-_INTERVAL = r"(?:\bCIs?\b|\b(?:confidence|credible|intervals?)\b|置信|区间)"
-_LEVEL_AFTER = re.compile(rf" ?的?(?:[\w-]+ )?{_INTERVAL}", _FLAGS)
-_INTERVAL_BEFORE = re.compile(rf"(?:{_INTERVAL}(?: of| is| from)?[ :：=为是]*[(\[]?|\[) ?$", _FLAGS)
-_RANGE = re.compile(r" ?(?:[-–—~,，至到]|to) ?")
-TARGET = (
-    r"\b(?:thresholds?|floors?|targets?|goals?|gates?|margins?|budgets?|tolerance|bar|cut-?offs?|SL[AO]s?"
-    r"|limits?|minimum|maximum|requirements?)\b|阈值|门槛|门禁|目标|下限|上限|及格线|容差|要求"
-)
-_SETTING = (
-    r"\b(?:temperature|temp|top[_ -]?[pk]|alpha|beta|lr|learning rate|seed|weights?|dropout|penalty|version"
-    r"|release|section|chapter|figure|fig\.|table|step|p|p-value|power|significance|top|bottom"
-    r"|confidence(?: level)?)|[αβ]|温度|学习率|权重|种子|版本|置信(?:度|水平)|显著性水平|排名前|[第图表]"
-)
-_ASIDE_BEFORE = re.compile(
-    rf"(?:(?:{TARGET}|{_SETTING})(?: (?:of|is|was|at|to|by|set))*(?:设|定)?[ =<>≤≥:：为是]*|[±$¥￥€£] ?|\+/- ?"
-    r"|\b(?:must|should|requires?|needs?|aims?)\b[a-z ]{0,24}|(?:必须|应当|需要|须)\D{0,6})$",
-    _FLAGS,
-)
-_ASIDE_AFTER = re.compile(rf" ?的?(?:{TARGET}|版|[节章]|(?:release|version|series)\b)", _FLAGS)
-_MONTH_AND_DAY = re.compile(r"(?:1[0-2]|0?\d)/[0-3]?\d")
-_DATE_BEFORE = re.compile(r"(?:\b(?:on|as of|since|until) |截至 ?)$", _FLAGS)
-_PRODUCT_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+[A-Za-z]*|GPT|CUDA|DVC|YAML|HTTP|TLS) $", re.ASCII)
+_LONGEST = 60
 
 
 @dataclass(frozen=True)
@@ -86,6 +82,8 @@ class Quantity:
     of: int | None = None
     """The denominator of `205/220`."""
     role: Role = "value"
+    limit: int = 0
+    """1 for "over 90%", and -1 for "under 90%"."""
 
     @property
     def is_whole(self) -> bool:
@@ -96,27 +94,21 @@ class Quantity:
         """Whether this is the exact number at the precision written. A tie may go either way."""
         return abs(self.value - exact) <= self.step * 0.5000001
 
+    def is_true_of(self, exact: float) -> bool:
+        return self.rounds(exact) or (exact - self.value) * self.limit > 0
 
-def quantities(text: str) -> list[Quantity]:
+
+def scan(text: str) -> list[Quantity]:
     """Dates, times, versions and the digits in names are left out."""
-    if not re.search(r"\d", text):
-        return []
-    found = [replace(quantity, role=_role(quantity, text)) for quantity in _scan(text)]
-    for index, (low, high) in enumerate(pairwise(found)):
-        if _are_bounds(low, high, text):
-            found[index] = replace(low, role="bound", unit=low.unit or high.unit)
-            found[index + 1] = replace(high, role="bound")
-    return found
+    found = list(_in_digits(text)) if re.search(r"\d", text) else []
+    for (start, end), value, step, is_percent in spelled(text):
+        found.append(Quantity(start, end, text[start:end], value, step, PERCENT if is_percent else POINTS))
+    return sorted(found, key=lambda quantity: quantity.start)
 
 
-def ends_with(pattern: re.Pattern[str], text: str, end: int, start: int = 0) -> re.Match[str] | None:
-    """Search the few words before an offset for a pattern that ends in `$`."""
-    return pattern.search(text, max(end - 48, start), end)
-
-
-def _scan(text: str) -> Iterator[Quantity]:
+def _in_digits(text: str) -> Iterator[Quantity]:
     for found in _QUANTITY.finditer(text):
-        if found["skip"] or len(found[0]) > 60:
+        if found["skip"] or len(found[0]) > _LONGEST:
             continue
         written, of = found["part"] or found["digits"], found["total"] or found["of"]
         digits = re.sub(r"(?<!^0),(?=\d{3})", "", written).replace(",", ".")
@@ -127,34 +119,7 @@ def _scan(text: str) -> Iterator[Quantity]:
             found[0],
             float((found["sign"] or "") + digits) * scale,
             10.0 ** -len(digits.partition(".")[2]) * scale,
-            PERCENT if found["spelled"] else unit,
+            PERCENT if found["per_hundred"] else unit,
             bool(found["sign"]),
             int(of.replace(",", "")) if of else None,
         )
-
-
-def _role(quantity: Quantity, text: str) -> Role:
-    start, end = quantity.start, quantity.end
-    if quantity.is_whole and (
-        quantity.unit == CASES or (not quantity.unit and ends_with(_COUNT_BEFORE, text, start))
-    ):
-        return "count"
-    is_level = quantity.unit == PERCENT and quantity.value in (80, 90, 95, 99)
-    is_version = not (quantity.unit or quantity.of) and 1 <= quantity.value < 30 and quantity.step >= 0.01
-    if (
-        (is_level and _LEVEL_AFTER.match(text, end))
-        or (is_version and ends_with(_PRODUCT_BEFORE, text, start))
-        or (_MONTH_AND_DAY.fullmatch(quantity.text) and ends_with(_DATE_BEFORE, text, start))
-        or ends_with(_ASIDE_BEFORE, text, start)
-        or _ASIDE_AFTER.match(text, end)
-    ):
-        return "aside"
-    return "value"
-
-
-def _are_bounds(low: Quantity, high: Quantity, text: str) -> bool:
-    between = text[low.end : high.start]
-    if low.role == "bound" or low.of or high.of or not _RANGE.fullmatch(between):
-        return False
-    dashed = between.strip() in ("-", "–", "—", "~") and text[: low.start].rstrip()[-1:] in ("", "(")
-    return dashed or bool(ends_with(_INTERVAL_BEFORE, text, low.start))

@@ -8,14 +8,19 @@ from functools import cached_property
 from evalcite.reports.evidence.backing import Backing
 from evalcite.reports.evidence.sources import Difference, Measured, Source
 from evalcite.reports.prose.document import MARKER, Marker, Sentence
-from evalcite.reports.prose.quantities import Quantity, quantities
+from evalcite.reports.prose.quantities import Quantity
+from evalcite.reports.prose.roles import quantities
 from evalcite.reports.prose.values import could_state, states
 
+# What may stand between a number and the marker that touches it, and between the markers of a group
 _TIGHT = re.compile(rf"[ $\"'”」)\]分{MARKER}]*")
 _GROUPED = re.compile(rf"[ ,，{MARKER}]*")
+# What may follow a number: "(205/220)", "of 220", ", n = 220"
 _BRACKET = re.compile(rf"[ {MARKER}]*[(\[]([^()]*?)(?:[)\]]|$)")
 _COUNT_FOLLOWS = re.compile(rf"[ {MARKER}]*(?:of (?:the |all )?|[,，] ?n ?= ?)")
 _ALONE = re.compile(rf"[ {MARKER}]*(?:[,，;；)\]]|$)")
+# What joins a marker to a number after it, as in "Recall[^x] is 0.932"
+_COPULA = re.compile(rf"[ {MARKER}]*(?:[:：=为是]|达到?|(?:is|was|of|at|stands at|reached)\b)(?: now)? *")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +87,14 @@ def read(sentence: Sentence, backings: Mapping[str, Backing | None]) -> Statemen
     quotes: list[Quote] = []
     floor = 0
     for group in _groups(markers, sentence.text):
-        taken = {number for quote in quotes for number in quote.companions}
+        taken = {number for quote in quotes for number in (quote.number, *quote.companions)}
         before = [its for its in numbers if floor <= its.start < group[0].at and its not in taken]
         for marker in group:
             backing = backings.get(marker.label.casefold())
-            number = _bound(sentence.text, before, group, backing.source if backing else None)
+            source = backing.source if backing else None
+            number = _bound(sentence.text, before, group, source) or _announced(
+                sentence, numbers, group, source
+            )
             companions = list(_companions(sentence.text, number, numbers, marker)) if number else []
             quotes.append(Quote(sentence, marker, backing, number, companions))
         floor = group[-1].at
@@ -125,6 +133,18 @@ def _bound(text: str, before: list[Quantity], group: list[Marker], source: Sourc
         else []
     )
     return next(reversed(results or counts), None)
+
+
+def _announced(
+    sentence: Sentence, numbers: list[Quantity], group: list[Marker], source: Source | None
+) -> Quantity | None:
+    """The number after a marker that stands on its name, unless it has a marker of its own."""
+    joint = _COPULA.match(sentence.text, group[-1].at)
+    if not (joint and source and len(group) == 1) or (isinstance(source, Measured) and source.subject.case):
+        return None
+    number = next((its for its in numbers if its.start == joint.end() and could_state(its, source)), None)
+    gap = number and _TIGHT.match(sentence.text, number.end)
+    return number if gap and MARKER not in gap[0] else None
 
 
 def _miscounts(count: Quantity, source: Measured) -> bool:

@@ -41,11 +41,11 @@ def states_amount(quantity: Quantity, delta: float, base: float, scale: Scale) -
         sizes = [*absolute, *([size / abs(base) * 100] if base else [])]
     else:
         sizes = _readings(quantity, size, scale)
-    return any(quantity.rounds(-size if quantity.value < 0 else size) for size in sizes)
+    return any(quantity.is_true_of(-size if quantity.value < 0 else size) for size in sizes)
 
 
 def states_number(quantity: Quantity, exact: float, scale: Scale) -> bool:
-    return any(map(quantity.rounds, _readings(quantity, exact, scale)))
+    return any(map(quantity.is_true_of, _readings(quantity, exact, scale)))
 
 
 def _states_figure(quantity: Quantity, source: Measured) -> bool:
@@ -66,8 +66,14 @@ def _readings(quantity: Quantity, exact: float, scale: Scale) -> list[float]:
         return [exact * 100] if scale.is_rate else [exact] if _is_percent(scale) else []
     if quantity.unit in _SECONDS and scale.unit in _SECONDS:
         return [exact * _SECONDS[scale.unit] / _SECONDS[quantity.unit]]
-    # Tables often leave the percent sign to the heading.
-    return [exact * 100] if scale.is_rate and abs(quantity.value) > 1 else [exact]
+    if not scale.is_rate:
+        return [exact]
+    if quantity.unit not in ("", POINTS):
+        return []
+    # Tables often leave the percent sign to the heading. A plain 0 or 1 is never a rounded rate.
+    if abs(quantity.value) > 1 or (quantity.is_whole and 0 < exact < 1):
+        return [exact * 100]
+    return [exact]
 
 
 def _is_percent(scale: Scale) -> bool:
@@ -77,6 +83,6 @@ def _is_percent(scale: Scale) -> bool:
 def _states_claim(quantity: Quantity, claim: Claim) -> bool:
     number, unit = float(claim.reading.number), unit_of(claim.value)
     if quantity.unit == PERCENT and not unit and abs(number) <= 1:
-        return quantity.rounds(number * 100)
+        return quantity.is_true_of(number * 100)
     is_fraction = unit == PERCENT and not quantity.unit and abs(quantity.value) < 1
-    return quantity.rounds(number) or (is_fraction and quantity.rounds(number / 100))
+    return quantity.rounds(number) or quantity.is_true_of(number / 100 if is_fraction else number)

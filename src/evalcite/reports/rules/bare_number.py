@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from evalcite.reports.page import Flaw, Page
-from evalcite.reports.prose.clauses import FLAGS, clause_end, clause_start
+from evalcite.reports.prose.clauses import FLAGS, TARGET, clause_end, clause_start
 from evalcite.reports.prose.document import Sentence
 from evalcite.reports.prose.metric_names import MetricNames
-from evalcite.reports.prose.quantities import CASES, PERCENT, TARGET, Quantity, quantities
+from evalcite.reports.prose.quantities import CASES, PERCENT, Quantity
 from evalcite.reports.prose.quotes import Statement
+from evalcite.reports.prose.roles import quantities
 from evalcite.reports.prose.values import states
 from evalcite.wording.figures import COMMA
 from evalcite.wording.language import Phrase
@@ -18,15 +19,19 @@ _MESSAGE = Phrase(
     "neither a citation nor a denominator backs {numbers}.", "{numbers} 既没有引用，也没有分母。"
 )
 
+# A plain decimal is a result only beside one of these, or beside the name of a metric or track.
 _SCORE = re.compile(
     r"\b(?:scor(?:e[sd]?|ing)|accuracy|acc|bleu|rouge|auc|perplexity|ppl|elo|(?:\d+|zero|few)-shot|avg|average"
     r"|(?:win|success|error) rate)\b|得分|分数|评分|成绩|[准正]确率|[胜错]误?率|成功率|平均|均分|困惑度",
     FLAGS,
 )
+# A percentage is one unless it is of a machine, of money, or of how the suite is made up.
 _NO_RESULT = re.compile(
     r"\b(?:[CG]PUs?|V?RAM|memory|disk|battery|discount|off(?![ -]\w)|prices?|tax|traffic|uptime"
     r"|width|height|zoom"
     r"|opacity|sure|certain|compatible|open.source|sampled?|split|h[eo]ld.out|rollout|canary)\b"
+    r"|\b(?:(?:are|were) (?:written|drawn|taken|generated|translated|collected|synthetic)|c[oa]me from)\b"
+    r"|(?:测试|数据|评测)集中[^，。]{0,8}% ?(?:为|是|来自)"
     r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定",
     FLAGS,
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from evalcite.reports.evidence.sources import Difference
 from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.clauses import FLAGS
 from evalcite.reports.prose.comparisons import Comparison
@@ -19,6 +20,8 @@ _MESSAGE = Phrase(
 _AS_RATE = Phrase(" ({points:+.1f} points)", "（{points:+.1f} 个百分点）")
 _LOWER_IS_BETTER = Phrase(", and lower is better", "，且该指标越低越好")
 _RELATIVE = re.compile(r"\brelative(?! to)|相对(?!于)", FLAGS)
+_TWOFOLD = re.compile(r"doubl|halv|翻|减半", FLAGS)
+_NEARLY_TWICE = 1.7
 
 
 def check(page: Page) -> Iterator[Flaw]:
@@ -40,10 +43,17 @@ def _points_right(cue: Cue, comparison: Comparison) -> bool:
         return not difference.paired or difference.paired.verdict in ("unchanged", "inconclusive")
     if not cue.has_direction or (difference.delta and not comparison.ordered):
         return True
+    if _TWOFOLD.search(cue.text) and not _is_twofold(difference):
+        return False
     rise, merit = difference.delta, difference.delta * difference.head.scale.sign
     moves = {"up": [rise], "better": [merit], "gain": [rise, merit]}
     moves |= {"down": [-rise], "worse": [-merit], "loss": [-rise, -merit]}
     return any(move > 1e-12 for move in moves[cue.sense])
+
+
+def _is_twofold(difference: Difference) -> bool:
+    smaller, larger = sorted(abs(side.figure.value) for side in (difference.base, difference.head))
+    return larger >= _NEARLY_TWICE * smaller
 
 
 def _is_right(amount: Quantity, comparison: Comparison) -> bool:
@@ -67,7 +77,7 @@ def _is_called_relative(amount: Quantity, comparison: Comparison) -> bool:
 
 def _is_relative(amount: Quantity, base: float, head: float) -> bool:
     size = abs((head - base) / base) * 100
-    return amount.rounds(size) or amount.rounds(-size)
+    return amount.is_true_of(size) or amount.rounds(-size)
 
 
 def _as_written(comparison: Comparison, side: int, exact: float) -> float:

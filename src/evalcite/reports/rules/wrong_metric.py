@@ -16,9 +16,10 @@ _MESSAGE = Phrase(
 
 def check(page: Page) -> Iterator[Flaw]:
     cited = list(page.measured())
-    metrics = {metric: () for _, _, measured, _ in cited for metric in measured.run.record.metrics}
+    scales = {name: its for _, _, measured, _ in cited for name, its in measured.run.record.metrics.items()}
+    metrics, unwanted = dict.fromkeys(scales, ()), [name for name in scales if scales[name].better == "lower"]
     projects = {project for *_, project in cited}
-    names = {project: MetricNames({**metrics, **project.metric_aliases}) for project in projects}
+    names = {project: MetricNames({**metrics, **project.metric_aliases}, unwanted) for project in projects}
     for statement, quote, measured, project in cited:
         if measured.subject.case and not quote.number:
             continue

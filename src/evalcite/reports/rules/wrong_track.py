@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalcite.reports.page import Flaw, Page, flaw
-from evalcite.reports.prose.attribution import misnamed
+from evalcite.reports.prose.attribution import contradiction, inherited, misnamed
 from evalcite.reports.prose.names import Names
 from evalcite.reports.prose.quotes import Quote
 from evalcite.wording.language import Phrase
@@ -19,8 +19,13 @@ def check(page: Page) -> Iterator[Flaw]:
     tracks = dict.fromkeys((measured.track for _, _, measured, _ in cited), ())
     projects = {project for *_, project in cited}
     names = {project: Names({**tracks, **project.track_aliases}) for project in projects}
+    around = {project: dict(inherited(page.document.sentences, names[project].find)) for project in projects}
     for statement, quote, measured, project in cited:
-        if mention := misnamed(statement, quote, names[project].find, _tracks, afterwards=True):
+        find, topics = names[project].find, around[project][quote.sentence]
+        mention = misnamed(statement, quote, find, _tracks, afterwards=True)
+        if topics and not mention and not find(page.words_beside(quote.sentence)):
+            mention = contradiction(topics, _tracks(quote))
+        if mention:
             yield flaw(quote, _MESSAGE(said=mention.text, track=measured.track))
 
 

@@ -1,0 +1,76 @@
+"""The other numbers that speak of a cited figure: its count, its interval, its value in another cell."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from evalcite.reports.evidence.sources import Measured
+from evalcite.reports.prose.clauses import FLAGS, TARGET, ends_with
+from evalcite.reports.prose.quantities import CASES, Quantity
+from evalcite.reports.prose.quotes import Quote, Statement
+from evalcite.reports.prose.values import could_state, states, states_number
+
+# "n = 220", "across 220 cases", "On 220 cases", "共 220 条", "在 220 条"
+_DENOMINATOR = re.compile(
+    r"(?:\bn ?= ?|(?:\b(?:across|over|out of)|^on) (?:the |all |our )?|[共在] ?)$", FLAGS
+)
+_TOTAL_COLUMN = re.compile(r"n|cases|count|total|用例数?|样本[量数]|总数", FLAGS)
+_PASSED_COLUMN = re.compile(r"passed|通过数", FLAGS)
+_INTERVAL_COLUMN = re.compile(r"(?:95% ?)?(?:CI|(?:confidence )?interval|(?:置信)?区间)", FLAGS)
+
+
+def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statement]) -> Iterator[Quantity]:
+    """`beside` is the quote's sentence, or its table row. A loose number there is its own if it is alone."""
+    yield from _disagreeing(quote.companions, source)
+    if sum(len(statement.quotes) for statement in beside) > 1 or source.subject.case:
+        return
+    if quote.sentence.cell:
+        yield from _in_row(quote, quote.sentence.cell.column, source, beside)
+    else:
+        yield from _in_sentence(beside[0], source)
+
+
+def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quantity]:
+    figure = source.figure
+    bounds = [its for its in numbers if its.role == "bound"]
+    for bound, exact in zip(bounds, (figure.low, figure.high), strict=False):
+        if exact is not None and not states_number(bound, exact, source.scale):
+            yield bound
+    for other in (its for its in numbers if its.role != "bound"):
+        if not (other.value in (figure.n, figure.passed) if other.is_whole else states(other, source)):
+            yield other
+
+
+def _in_sentence(statement: Statement, source: Measured) -> Iterator[Quantity]:
+    """A denominator may be the figure's, or that of the whole run or a stratum of it."""
+    text, figure = statement.sentence.text, source.figure
+    if any(its.role == "value" for its in statement.loose):
+        return
+    if any(figure.n in (its.of, its.value) for its in statement.numbers):
+        return
+    for count in statement.loose:
+        lead = count.is_whole and ends_with(_DENOMINATOR, text, count.start)
+        if lead and (count.unit == CASES or "=" in lead[0]):
+            sizes = {
+                len({row.case for row in rows}) for rows in (source.run.rows, *source.run.strata.values())
+            }
+            if count.value not in {*sizes, figure.passed, figure.n - (figure.passed or 0)}:
+                yield count
+
+
+def _in_row(quote: Quote, column: int, source: Measured, row: Sequence[Statement]) -> Iterator[Quantity]:
+    results = []
+    for statement in row:
+        if not (cell := statement.sentence.cell) or cell.column == column:
+            continue
+        heading, first = cell.heading.strip(), statement.loose[:1]
+        if _PASSED_COLUMN.fullmatch(heading) and source.subject.metric == source.run.record.headline:
+            yield from _disagreeing(first, source)
+        elif _TOTAL_COLUMN.fullmatch(heading) and cell.column > column:
+            yield from _disagreeing(first, source)  # To the left, it may count the row's cases in general.
+        elif _INTERVAL_COLUMN.fullmatch(heading):
+            yield from _disagreeing([its for its in statement.loose if its.role == "bound"], source)
+        elif not re.search(TARGET, heading, FLAGS):
+            results += [its for its in first if its.role == "value" and could_state(its, source)]
+    # The marker has a cell of its own, as under "Source".
+    if not quote.number and not any(states(its, source) for its in results):
+        yield from (its for its in results if not its.signed)
