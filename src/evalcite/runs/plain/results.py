@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.runs import stored
 from evalcite.runs.plain.drift import changed_since
 from evalcite.runs.plain.graph import Graph, Lineage
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.plain.run import PlainResult, PlainRun
 from evalcite.runs.plain.values import leaves, read_metrics
 from evalcite.store.dvc_stages import Stage
-from evalcite.store.layout import PARAMS
+from evalcite.store.layout import PARAMS, RESULTS
 from evalcite.store.tree import Tree, is_within
 
 
@@ -20,8 +21,19 @@ def results_in(
 ) -> dict[str, PlainResult]:
     """`files` are the tree's pipelines. A run taken `as_recorded` is never stale."""
     graph = Graph(tree, files)
-    own = {path: stage for path, stage in graph.metrics().items() if not stage.is_ours}
+    own = {
+        path: stage
+        for path, stage in graph.metrics().items()
+        if not (stage.is_ours or _has_record(tree, path))
+    }
     return {path: _result(graph, path, own[path], roles, as_recorded) for path in sorted(own)}
+
+
+def _has_record(tree: Tree, path: str) -> bool:
+    """Whether the file is part of a run, as it is when any stage or script calls `evalcite import`."""
+    folder, _, name = path.rpartition("/")
+    is_a_tracks = name == stored.METRICS and folder.rpartition("/")[0] == RESULTS
+    return is_a_tracks and b'"recipe"' in (tree.read(f"{folder}/{stored.RECORD}") or b"")
 
 
 def _result(graph: Graph, path: str, stage: Stage, roles: Roles, as_recorded: bool) -> PlainResult:
