@@ -5,6 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
+from support.imports import import_text
 from support.project import Project
 from support.published import AWKWARD, awkward, claimed, imported
 
@@ -64,8 +65,23 @@ def test_the_summary_groups_by_recipe_and_marks_what_needs_care(history):
 
     assert re.search(r"`offline` track, `pass` is 0\.975\[\^\S+\] \(39/40, 95% CI", ours)
     assert re.search(r"\+0\.275\[\^\S+\] \[\+0\.\d+,\s\+0\.\d+\], improved", ours)
-    assert "**stale, live**\n  - The base holds this very run" in ours
+    assert "**stale, live**\n  - The base holds this same run" in ours
     assert "**imported, partial run**" in theirs
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_summary_shows_the_errors_and_the_stratum_that_the_whole_hides(project, lang):
+    strata = {f"c{number:03}": "acl" if number < 30 else "lookup" for number in range(200)}
+    for broken in ("lookup", "acl"):
+        project.commit()
+        imported(project, "t", {case: stratum != broken for case, stratum in strata.items()}, strata=strata)
+    import_text(project, "csv", "case,pass\na,1\nb,\n", track="lossy")
+
+    summary = markdown(project, "--base", "HEAD", "--lang", lang).split("## ")[1]
+
+    assert re.search(r"`acl`.*-1\.000.*(regressed|退步)", summary)
+    assert "`lookup`" not in summary
+    assert re.search("cases in error: 1|出错用例：1", summary)
 
 
 def test_an_old_run_is_marked_as_having_no_baseline_and_an_old_recipe(history):

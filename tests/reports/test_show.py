@@ -12,14 +12,14 @@ def test_a_linked_claim_stands_beside_its_metric_as_reported_by_others(repo):
     claimed(repo, "acme", "offline", "pass")
     header, row = repo.cli("show", ":offline").out.splitlines()[2:4]
     assert row.index("98.5%") == header.index("reported by others")
-    claimed(repo, "beta", "offline", "pass", value="71%")
+    claimed(repo, "beta", "offline", "pass", "--essential", "4 retries", value="71%")
     claimed(repo, "other", "offline", "f1", value="12%")
     repo.edit("beta.md", "71%", "75%")
     repo.cli("claim", "check", code=1)
 
     text, tracks = repo.cli("show").text, repo.cli("show", "--json").json["tracks"]
 
-    assert "71% (source changed)" in text
+    assert "71% (4 retries, source changed)" in text
     assert "reported by others, not measured here: 98.5%; source: acme.md" in text
     assert "12%" not in text
     theirs = tracks["offline"]["reported_by_others"]["pass"]

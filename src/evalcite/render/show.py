@@ -153,8 +153,9 @@ def _cells(figure: Figure, scale: Scale, note: str = "", errors: bool = True) ->
 
 
 def _claimed(claim: "Claim") -> Cell:
-    doubts = figures.COMMA().join(remarks.about_claim(claim))
-    text = f"{claim.value} ({doubts})" if doubts else claim.value
+    doubts = remarks.about_claim(claim)
+    aside = figures.COMMA().join([*claim.essential, *doubts])
+    text = f"{claim.value} ({aside})" if aside else claim.value
     return Cell(text, "warn" if doubts else "plain", _claim_note(claim).label)
 
 
@@ -168,7 +169,10 @@ def _claim_note(claim: "Claim") -> Footnote:
 def _claims_json(claims: "Sequence[Claim]") -> dict[str, list[dict[str, Any]]]:
     found: dict[str, list[dict[str, Any]]] = {}
     for claim in claims:
-        terms = {key: getattr(claim, key) for key in ("name", "value", "source", "conditions", "settings")}
+        terms = {
+            key: getattr(claim, key)
+            for key in ("name", "value", "source", "conditions", "settings", "essential")
+        }
         standing = {"read": claim.read_on, "changed": claim.changed, "expired": claim.expired()}
         found.setdefault(claim.metric or "", []).append(terms | standing)
     return found
@@ -196,8 +200,13 @@ def _case_name(row: Row, run: Run) -> str:
     return words.REPEAT(case=row.case, repeat=row.repeat) if run.record.recipe.repeats > 1 else row.case
 
 
+def error_text(kind: str) -> str:
+    """Most importers know of an error, but not its kind."""
+    return words.UNNAMED_ERROR() if kind == "error" else words.ERROR(kind=kind)
+
+
 def _why(row: Row, run: Run) -> str:
     metric = run.record.headline
     if row.error:
-        return words.ERROR(kind=row.error)
+        return error_text(row.error)
     return row.failed or f"{metric} = {figures.number(row.scores[metric], run.record.metrics[metric])}"

@@ -9,6 +9,7 @@ OF_WORKSPACE = Phrase("From the workspace.", "取自工作区。")
 OF_RUN = Phrase("From run {side}.", "取自运行 {side}。")
 OF_COMMIT = Phrase("From {side}, commit {commit}.", "取自 {side}（提交 {commit}）。")
 OF_BASE = Phrase("The base is {base}.", "基线为 {base}。")
+OF_BASE_COMMIT = Phrase("The base is {base}, commit {commit}.", "基线为 {base}（提交 {commit}）。")
 SPACE = Phrase(" ", "")
 ASIDE = Phrase(" ({text})", "（{text}）")
 
@@ -19,6 +20,7 @@ APART = Phrase(
 )
 WITH_RECIPE = Phrase("Recipe: {fields}", "配方：{fields}")
 TRACK = Phrase("The {track} track", "{track} 轨道")
+RUN = Phrase("Run {run}, made on {date}.", "运行 {run}，日期 {date}。")
 CONCLUSION = Phrase(
     "On the {track} track, {metric} is {value} ({details}). The evidence is {evidence}.",
     "{track} 轨道的 {metric} 为 {value}（{details}）。证据：{evidence}。",
@@ -30,10 +32,12 @@ EFFECT = Phrase(
     "Effect of {fields} on {metric}: {change}, {verdict}.",
     "{fields} 对 {metric} 的影响：{change}，{verdict}。",
 )
+IN_STRATUM = Phrase("{metric} in the stratum {stratum}", "分层 {stratum} 的 {metric}")
 NO_FIGURE = Phrase("The {track} track has no figure.", "{track} 轨道没有可用的数字。")
 NOT_RUN = Phrase("Not run yet: {tracks}.", "尚未运行：{tracks}。")
 GONE = Phrase("Only in the base: {tracks}.", "仅基线中有：{tracks}。")
 
+ERRORS = Phrase("cases in error: {count}", "出错用例：{count}")
 LIVE = Phrase("live", "在线")
 PARTIAL = Phrase("partial run", "运行不完整")
 NO_BASELINE = Phrase("no comparable baseline", "没有可比较的基线")
@@ -59,7 +63,9 @@ HOMONYM = Phrase("one of the project's names is also a heading here", "项目中
 
 AGAINST = Phrase("Against the base", "与基线对照")
 NEW = Phrase("The base has no run of this track.", "基线中没有该轨道的运行。")
-SAME_RUN = Phrase("The base holds this very run, so it is unchanged.", "基线中就是这次运行，因此未变。")
+SAME_RUN = Phrase(
+    "The base holds this same run, so nothing was compared.", "基线中是同一次运行，因此未作比较。"
+)
 REFUSED = Phrase(
     "The two runs are not comparable, so their figures are background only.",
     "两次运行不可比较，数字仅作背景。",

@@ -76,3 +76,4 @@ RESENDS = Phrase(
 FAILED_CASES = Phrase("Failed cases: {count}", "未通过的用例：{count}")
 REPEAT = Phrase("{case} (repeat {repeat})", "{case}（重复 {repeat}）")
 ERROR = Phrase("error: {kind}", "出错：{kind}")
+UNNAMED_ERROR = Phrase("error", "出错")

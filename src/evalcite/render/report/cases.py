@@ -12,6 +12,7 @@ from markupsafe import Markup
 from evalcite.core.run import Row, Run
 from evalcite.render.blocks import Tone
 from evalcite.render.html.markup import element
+from evalcite.render.show import error_text
 from evalcite.reports.report import TrackReport
 from evalcite.wording import figures, show
 from evalcite.wording import report as words
@@ -72,7 +73,7 @@ def _cases(track: TrackReport, run: Run) -> Iterator[_Case]:
 
 
 def _why(rows: Sequence[Row]) -> str:
-    reasons = (show.ERROR(kind=row.error) if row.error else row.failed for row in rows)
+    reasons = (error_text(row.error) if row.error else row.failed for row in rows)
     return one_line("; ".join(dict.fromkeys(filter(None, reasons))))
 
 

@@ -88,7 +88,8 @@ class _Page:
         if not (run := track.run):
             return
         yield self._part(tables.metrics(track, run))
-        yield from (element("p", line, class_="caption") for line in usage(run))
+        captions = [self._line(summary.made(run).line), *usage(run)]
+        yield from (element("p", line, class_="caption") for line in captions)
         if track.diff:
             yield element("h3", words.AGAINST())
             yield from map(self._part, tables.against_base(track, track.diff, self._report))

@@ -66,6 +66,7 @@ class _Writer:
 
     def _track(self, track: TrackReport, run: Run) -> Iterator[str]:
         yield self._part(tables.metrics(track, run))
+        yield self._part(summary.made(run))
         if track.diff:
             yield f"### {words.AGAINST()}"
             yield from map(self._part, tables.against_base(track, track.diff, self._report))

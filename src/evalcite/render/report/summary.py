@@ -1,7 +1,9 @@
 """What a report says in sentences: where it is from, what each track found, and what to beware of."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 
+from evalcite.compare.diff import Comparison, Diff
 from evalcite.compare.show import is_imported
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
@@ -19,7 +21,8 @@ from evalcite.wording import figures
 from evalcite.wording import report as words
 from evalcite.wording.show import IMPORTED, STATES
 
-_UNREMARKABLE = ("null", "{}", "0")
+_UNREMARKABLE = ("null", "", "0")
+_BEYOND_NOISE = ("improved", "regressed", "higher", "lower")
 
 
 def title(report: Report) -> Line:
@@ -35,9 +38,19 @@ def origin(report: Report) -> Line:
     sentences = [
         fill(words.AS_OF, date=max(dates)) if dates else [],
         fill(source, side=Name(report.side), commit=Name(short(report.commit or ""))),
-        fill(words.OF_BASE, base=Name(side_names(report.diff)[0])) if report.diff else [],
+        _base(report.diff) if report.diff else [],
     ]
     return joined(filter(None, sentences), words.SPACE())
+
+
+def _base(diff: Diff) -> Line:
+    """A name such as `main` moves on, so the commit is given too."""
+    phrase = words.OF_BASE_COMMIT if diff.base_commit else words.OF_BASE
+    return fill(phrase, base=Name(side_names(diff)[0]), commit=Name(short(diff.base_commit or "")))
+
+
+def made(run: Run) -> Words:
+    return Words(fill(words.RUN, run=Name(run.id), date=run.record.date), "dim")
 
 
 def absentees(report: Report) -> list[Words]:
@@ -48,7 +61,7 @@ def absentees(report: Report) -> list[Words]:
 def recipe(run: Run) -> dict[str, str]:
     """The fields of the tag, then the rest of the setup where it says something."""
     record = run.record
-    setup = {name: figures.setting(run, name) for name in (*SETUP, *record.recipe.others)}
+    setup = {name: _setting(run, name) for name in (*SETUP, *record.recipe.others)}
     tagged = {name: setup.pop(name) for name in ("model", "prompt", "seed")}
     dataset = f"{record.labels.dataset}+{short(record.recipe.dataset)}"
     rest = {
@@ -57,6 +70,12 @@ def recipe(run: Run) -> dict[str, str]:
         if text not in _UNREMARKABLE and (name, text) != ("repeats", "1")
     }
     return tagged | {"dataset": dataset} | rest
+
+
+def _setting(run: Run, field: str) -> str:
+    if not isinstance(found := run.record.recipe.as_dict().get(field), dict):
+        return figures.setting(run, field)
+    return ", ".join(f"{key}={json.dumps(its, ensure_ascii=False)}" for key, its in sorted(found.items()))
 
 
 def headline(track: TrackReport) -> tuple[Run, str, Figure] | None:
@@ -87,26 +106,39 @@ def details(figure: Figure, scale: Scale) -> str:
 
 
 def changes(track: TrackReport, report: Report) -> Iterator[Words]:
-    """The leading metric's change, and any other that is beyond noise."""
+    """The leading metric's change, any other that is beyond noise, and any stratum that the whole hides."""
     if track.is_its_own_base:
         yield say(words.SAME_RUN(), tone="dim")
     if not (compared := track.comparison):
         return
     for metric, change in compared.changes.items():
-        if metric == compared.metric or change.verdict not in ("unchanged", "inconclusive"):
-            line = fill(
-                words.EFFECT if report.vary else words.CHANGE,
-                fields=names(report.vary),
-                metric=Name(metric),
-                change=tables.delta(compared, metric, report.vary),
-                verdict=figures.VERDICTS[change.verdict](),
-            )
-            yield Words(line, tables.TONES.get(change.verdict, "plain"))
+        if metric == compared.metric or change.verdict in _BEYOND_NOISE:
+            yield _change(compared, metric, report.vary)
+    if (lead := compared.metric) and (whole := compared.changes.get(lead)):
+        for stratum, its in compared.strata.items():
+            if lead in its and its[lead].verdict in _BEYOND_NOISE and its[lead].verdict != whole.verdict:
+                yield _change(compared, lead, report.vary, stratum)
+
+
+def _change(compared: Comparison, metric: str, vary: Sequence[str], stratum: str | None = None) -> Words:
+    verdict = (compared.strata[stratum] if stratum else compared.changes)[metric].verdict
+    line = fill(
+        words.EFFECT if vary else words.CHANGE,
+        fields=names(vary),
+        metric=fill(words.IN_STRATUM, metric=Name(metric), stratum=Name(stratum))
+        if stratum
+        else Name(metric),
+        change=tables.delta(compared, metric, vary, stratum),
+        verdict=figures.VERDICTS[verdict](),
+    )
+    return Words(line, tables.TONES.get(verdict, "plain"))
 
 
 def badges(track: TrackReport) -> list[Words]:
     result, run = track.figures.result, track.run
+    errors = lead[2].errors if (lead := headline(track)) else 0
     marks = [
+        (errors, say(words.ERRORS(count=errors), tone="warn")),
         (result.state != "fresh", say(STATES[result.state](), tone="warn" if run else "bad")),
         (result.live, say(words.LIVE())),
         (run and is_imported(run), say(IMPORTED())),
