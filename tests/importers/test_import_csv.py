@@ -51,7 +51,27 @@ def test_missing_scores_are_counted_errors_and_skips_stay_outside(repo):
 
 
 def test_an_error_column_fails_its_row(repo):
-    assert figure(csv(repo, "case,pass,error\na,1,\nb,1,HTTP 500\nc,1,false\n")) == (0.6667, 3, 1)
+    result = csv(repo, "case,pass,error\na,1,\nb,1,HTTP 500\nc,1,false\n")
+    assert figure(result) == (0.6667, 3, 1)
+    assert "whatever their scores: b." in result.err
+
+
+def test_a_total_among_the_cases_is_pointed_out(repo):
+    assert "look like summaries: 小计." in csv(repo, "case,pass\na,1\n小计,1\nb,0\n").err
+
+
+def test_sheets_are_one_run_only_if_their_cases_differ(repo):
+    def workbook(**sheets):
+        book, saved = openpyxl.Workbook(), io.BytesIO()
+        for title, case in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.append(["case", "pass"])
+            sheet.append([case, 1])
+        book.save(saved)
+        return saved.getvalue()
+
+    assert figure(csv(repo, workbook(hr="a", it="b"))) == (1, 2, 0)
+    assert "[new]:2: case a is also in source[old]" in csv(repo, workbook(old="a", new="a"), code=2).err
 
 
 def test_csv_workbook_and_json_lines_give_one_run(repo):
@@ -74,6 +94,7 @@ def test_repeats_are_averaged_and_repeated_names_stay_apart(repo):
     result = csv(repo, "case,pass\na,1\na,0\na #2,1\n")
     assert figure(result) == (0.6667, 3, 0)
     assert "add a `repeat` column" in result.err
+    assert figure(csv(repo, "case,ok\na,1\na,0\nb,1\nc,1\n"), "ok") == (0.75, 4, 0)
 
 
 def test_a_score_outside_0_to_1_needs_its_range(repo):
@@ -121,6 +142,8 @@ def test_any_id_survives_being_stored(repo):
         ("case,pass\na,1\nb,maybe\n", "source:3: column `pass`: `maybe` is not a score"),
         ("case,pass\na,1\n,0.5\n", "source:3: this row has no `case`"),
         ("case,pass\na,1\nTotal,1\n", "looks like a summary"),
+        ("case,arm,pass\na,A,1\nb,A,0\na,B,1\nb,B,1\n", "a row for each `arm` (A, B)"),
+        ("case,run,pass\na,0,1\nb,0,0\na,1,1\n", "a row for each `run` (0, 1)"),
         ("case,pass,f1\na,1,1\nb,1", "source:3: the file ends in the middle"),
         ('{"case": "a", "pass": 1}\n{"case": "b", "pa', "source:2: not valid JSON"),
         ("case,repeat,pass\na,first,1\n", "`repeat` must be a whole number"),

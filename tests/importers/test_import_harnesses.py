@@ -27,6 +27,17 @@ def test_lm_eval_tasks_are_strata_and_corpus_metrics_are_left_out(repo):
     assert track["recipe"]["params"] == {"model_args": {"dtype": "half"}}
 
 
+def test_an_lm_eval_group_names_the_dataset_and_its_figure_is_reconciled(repo):
+    path = write_lm_eval(repo, {"a": {"none": HALF}, "b": {"none": [{"acc": 1}]}})
+    results = json.loads(repo.read(path))
+    results["results"]["all"] = {"acc,none": 0.75}
+    results["group_subtasks"] = {"some": ["a"], "all": ["some", "b"]}
+    repo.write(path, json.dumps(results))
+    result = run_import(repo, "lm-eval", path, dataset=None)
+    assert shown(result)["labels"]["dataset"] == "all"
+    assert "gives 0.75, and its items give 0.6667 (-0.08333, n = 3): lm-eval may weigh" in result.err
+
+
 def test_lm_eval_names_the_filter_only_where_there_are_several(repo):
     result = lm_eval(repo, {"a": {"strict": HALF, "loose": [{"acc": 1}, {"acc": float("nan")}]}})
     assert (figure(result, "acc,strict")[0], figure(result, "acc,loose")) == (0.5, (0.5, 2, 1))

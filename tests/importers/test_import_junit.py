@@ -43,6 +43,15 @@ def test_what_pytest_writes(repo):
     assert "test_all::test_fails_twice,0,,,0," in repo.read("results/t/scores.csv")
 
 
+def test_a_try_that_pytest_reran_is_no_pass_and_no_case(repo):
+    """The layout is that of pytest-rerunfailures under xdist, where the tries of tests interleave."""
+    tries = [("ok", ""), ("bad", ""), ("flaky", ""), ("bad", ""), ("flaky", ""), ("bad", "<failure/>")]
+    cases = "".join(f'<testcase classname="a" name="{name}">{child}</testcase>' for name, child in tries)
+    result = import_text(repo, "junit", f'<testsuite name="pytest" tests="3">{cases}</testsuite>')
+    assert (figure(result), result.err) == ((0.6667, 3, 0), "")
+    assert shown(result)["origin"]["conditions"] == {"passed_on_retry": 1}
+
+
 def test_repeated_names_stay_apart_and_still_end_with_the_name():
     found = outcomes(
         """<testsuites xmlns="urn:x"><testsuite name="a\\x.js"><testsuite name="inner">

@@ -45,5 +45,7 @@ def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> 
     if not _PLAIN.fullmatch(digits.replace(",", ".")) and (grouped := _GROUPED.fullmatch(digits)):
         digits = digits.replace(grouped["mark"], "")
     if not _PLAIN.fullmatch(digits := digits.replace(",", ".")):
-        raise InputError(f"`{str(value).strip()[:40]}` is not a score. Write a number, PASS or FAIL.")
+        raise InputError(
+            f"`{str(value).strip()[:40]}` is not a score. Write a number, PASS, FAIL, SKIP or ERROR."
+        )
     return float(digits) * whole / 100 if text.endswith("%") else float(digits)

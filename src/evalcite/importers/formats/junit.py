@@ -50,7 +50,8 @@ def parse(data: bytes, name: str) -> Report:
     """The checks of one file, in its order. There may be none."""
     root = _root(data, name)
     checks = list(_checks(root))
-    _check_totals(root, name)
+    if len(checks) >= len(root.findall(".//testcase")):
+        _check_totals(root, name)
     started = filter(None, (times.utc(element.get("timestamp")) for element in root.iter()))
     return Report(_numbered(checks), min(started, default=None))
 
@@ -105,16 +106,33 @@ def _checks(root: Element) -> Iterator[Check]:
         element, suites = pending.pop()
         if element.tag == "testsuite":
             suites = (*suites, names.clean(element.get("name", "")).replace("\\", "/"))
-        own: list[Check] = []
-        for case in element.iterfind("testcase"):
-            check = _check(case, suites)
-            # pytest writes a test a second time if its teardown fails after it did.
-            if not (own and own[-1].id == check.id and check.message.startswith("failed on teardown")):
-                own.append(check)
+        own = [_check(case, suites) for case in element.iterfind("testcase")]
+        if _lists_tries(root, element, own):
+            own = _one_each(own)
         if element.find("error") is not None or element.find("failure") is not None:
             own.append(replace(_check(element, suites), outcome="error"))  # The suite itself broke.
         yield from own
         pending += [(child, suites) for child in reversed(element) if child.tag.startswith("testsuite")]
+
+
+def _lists_tries(root: Element, suite: Element, checks: Sequence[Check]) -> bool:
+    """pytest writes a test again for a failed teardown and for each rerun, but counts it once."""
+    is_pytest = suite.get("name") == "pytest" or root.get("name") == "pytest tests"
+    miscounted = suite.get("tests") not in (None, str(len(checks)))
+    return (is_pytest and miscounted) or any(
+        check.message.startswith("failed on teardown") for check in checks
+    )
+
+
+def _one_each(tries: Sequence[Check]) -> list[Check]:
+    """A try that failed and was rerun is written as if it had passed, so any failure is the result."""
+    found: dict[str, Check] = {}
+    for check in tries:
+        if not (earlier := found.get(check.id)):
+            found[check.id] = check
+        elif earlier.outcome == "passed":
+            found[check.id] = replace(check, retried=check.outcome == "passed")
+    return list(found.values())
 
 
 def _check(case: Element, suites: tuple[str, ...]) -> Check:

@@ -32,6 +32,7 @@ _NOT_PARAMS = (
     *("tensor_parallel_size", "data_parallel_size"),
 )
 _DEFAULT_SEED = 1234
+_UNWEIGHTED = "lm-eval may weigh a group's tasks equally, and here every case weighs the same"
 
 
 class Count(Struct):
@@ -57,6 +58,7 @@ class Task(Struct):
 class Results(Struct):
     results: dict[str, dict[str, Any]]
     configs: dict[str, dict[str, Any]]
+    group_subtasks: dict[str, list[str]] = {}
     versions: dict[str, Any] = {}
     higher_is_better: dict[str, dict[str, bool | None] | None] = {}
     counts: dict[str, Count] = field(default_factory=dict, name="n-samples")
@@ -86,7 +88,27 @@ def read(source: Source) -> list[Batch]:
         raise InputError(
             "none of its metrics is a mean over documents, so none can be imported.", source.name
         )
-    return [joined]
+    if not (group := _group_of(results, set(lines))):
+        return [joined]
+    stated = [
+        Headline(name, value, why=_UNWEIGHTED)
+        for key, value in results.results.get(group, {}).items()
+        for name in (key, key.partition(",")[0])
+        if name in joined.metrics and isinstance(value, int | float)
+    ]
+    return [replace(joined, dataset=group, headlines=[*stated, *joined.headlines])]
+
+
+def _group_of(results: Results, imported: set[str]) -> str | None:
+    """The group, such as `mmlu`, that holds exactly these tasks."""
+    subtasks = results.group_subtasks
+    for group in filter(subtasks.get, subtasks):
+        members = {group}
+        while more := {task for member in members for task in subtasks.get(member, ())} - members:
+            members |= more
+        if len(imported) > 1 and imported == {member for member in members if not subtasks.get(member)}:
+            return group
+    return None
 
 
 def _lines(source: Source, task: str) -> list[Line]:

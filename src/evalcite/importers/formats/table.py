@@ -12,41 +12,27 @@ from evalcite.core.errors import InputError, Problems, listing
 from evalcite.core.identity import digest
 from evalcite.importers import names, tasks
 from evalcite.importers.batch import Batch, Item, Measure, Prompt
-from evalcite.importers.formats.table_rows import CONTENT, Line, read_lines
+from evalcite.importers.formats.table_checks import check_one_system, check_rows
+from evalcite.importers.formats.table_rows import CONTENT, SETUP, Line, read_lines
 from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
 from evalcite.importers.source import Source
 
 log = logging.getLogger(__name__)
 
 
-_SETUP = ("model", "prompt", "seed")
-_SUMMARY = re.compile(r"(?i)((grand )?total|average|mean|overall|合计|总计|平均[值分]?)[:： ]*")
-
-
 def read(source: Source) -> list[Batch]:
     if not (lines := read_lines(source.read(), source.name, source.metrics)):
         return []
     metrics = _metrics(lines, source)
-    _check(lines)
+    check_rows(lines, source.name)
     setups: dict[tuple[str, ...], dict[str, list[Line]]] = {}
     for line in lines:
-        datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in _SETUP), {})
+        datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in SETUP), {})
         datasets.setdefault(line.fields.get("dataset", ""), []).append(line)
     return [
         tasks.join({dataset: _batch(its, metrics, source) for dataset, its in datasets.items()})
         for _, datasets in sorted(setups.items())
     ]
-
-
-def _check(lines: Sequence[Line]) -> None:
-    if _SUMMARY.fullmatch(case := lines[-1].fields.get("case", "")):
-        message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
-        raise InputError(message, lines[-1].place)
-    for name in ("case", *_SETUP, "dataset"):
-        blank = [line for line in lines if not line.fields.get(name)]
-        if blank and (name == "case" or len(blank) < len(lines)):
-            message = f"this row has no `{name}`. Fill it in, or remove the row if it is a total or a note."
-            raise InputError(message, blank[0].place)
 
 
 def _metrics(lines: Sequence[Line], source: Source) -> list[str]:
@@ -72,6 +58,7 @@ def _is_score(cell: object) -> bool:
 
 
 def _batch(lines: Sequence[Line], metrics: list[str], source: Source) -> Batch:
+    check_one_system(lines, source.metrics)
     wanted, problems, items = [metric for metric in metrics if source.wants(metric)], Problems(), []
     comma = any(shows_decimal_comma(line.cells.get(metric)) for line in lines for metric in wanted)
     for line in lines:
@@ -80,6 +67,8 @@ def _batch(lines: Sequence[Line], metrics: list[str], source: Source) -> Batch:
     problems.raise_any()
     if blank := [item.case for item in items if set(item.scores.values()) == {None} and not item.error]:
         log.warning("%s: rows without any score count as errors: %s.", source.name, listing(blank))
+    if voided := [item.case for item in items if item.error and any(item.scores.values())]:
+        log.warning("%s: rows with an error fail, whatever their scores: %s.", source.name, listing(voided))
     shared = lines[0].fields
     return Batch(
         list(_kept_apart(items, source.name)),

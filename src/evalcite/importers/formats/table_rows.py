@@ -16,6 +16,7 @@ from evalcite.store.tables import Table, header_key, read_tables
 from evalcite.store.text import decode
 
 CONTENT = ("input", "expected")
+SETUP = ("model", "prompt", "seed")
 
 _SPELLINGS = {
     "case": "case case_id 用例 用例编号 用例id",
@@ -24,7 +25,7 @@ _SPELLINGS = {
     "group": "group 分组",
     "repeat": "repeat 重复",
     "error": "error",
-    "model": "model 模型",
+    "model": "model model_name 模型 模型名称",
     "prompt": "prompt 提示词",
     "seed": "seed",
     "dataset": "dataset task 数据集",

@@ -1,0 +1,57 @@
+"""Stop a table whose rows would be miscounted: a total taken for a case, or two systems taken for one."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from evalcite.core.errors import InputError, listing
+from evalcite.core.run import PASS
+from evalcite.importers.formats.table_rows import SETUP, Line
+
+log = logging.getLogger(__name__)
+
+_SUMMARY = re.compile(
+    r"((grand |sub)?total|average|avg|mean|overall|median|std(dev)?|pass rate"
+    r"|合计|总计|小计|汇总|平均[值分]?|通过率)[:：. ]*",
+    re.IGNORECASE,
+)
+_TELL_APART = "`model`, `prompt`, `task` or `repeat`"
+
+
+def check_rows(lines: Sequence[Line], name: str) -> None:
+    if _SUMMARY.fullmatch(case := lines[-1].fields.get("case", "")):
+        message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
+        raise InputError(message, lines[-1].place)
+    for field in ("case", *SETUP, "dataset"):
+        blank = [line for line in lines if not line.fields.get(field)]
+        if blank and (field == "case" or len(blank) < len(lines)):
+            message = f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note."
+            raise InputError(message, blank[0].place)
+    if totals := dict.fromkeys(filter(_SUMMARY.fullmatch, (line.fields["case"] for line in lines))):
+        log.warning("%s: counted as cases, though they look like summaries: %s.", name, listing(totals))
+
+
+def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
+    """`lines` share a setup and a task. `metrics` are the columns that the user has called scores."""
+    keys = [(line.fields["case"], line.fields.get("repeat")) for line in lines]
+    sheets: dict[tuple[str, str | None], str] = {}
+    for key, line in zip(keys, lines, strict=True):
+        if (first := sheets.setdefault(key, line.place.file)) != line.place.file:
+            message = f"case {key[0]} is also in {first}, so the sheets may hold different runs."
+            remedy = f"Tell them apart by a column {_TELL_APART}, or save each sheet as a file."
+            raise InputError(f"{message} {remedy}", line.place)
+    uses = Counter(keys)
+    if len(uses) == 1 or len(lines) < 1.5 * len(uses):  # A few names that recur are no pattern.
+        return
+    most = max(uses.values())
+    for column in lines[0].cells:
+        values = [str(line.cells.get(column)) for line in lines]
+        tells_apart = len(set(values)) == most and len(set(zip(keys, values, strict=True))) == len(lines)
+        if tells_apart and column != PASS and column not in metrics:
+            raise InputError(
+                f"the cases have a row for each `{column}` ({listing(dict.fromkeys(values), 3)}), and one "
+                f"figure would blend them. Rename that column {_TELL_APART}. "
+                "If it holds scores, name it with --metric.",
+                lines[0].place.file,
+            )
