@@ -1,7 +1,10 @@
+import csv
+import io
+
 import pytest
 
 from evalcite.core.errors import InputError
-from evalcite.store.tables import from_csv, to_csv
+from evalcite.store.tables import to_csv, unguarded
 from evalcite.store.text import decode
 
 
@@ -35,4 +38,4 @@ def test_csv_cells_never_start_a_formula_and_read_back_whole():
     cells = ["=1+1", "+x", "-x", "@a", "'quoted", "plain", 'a,"b"\nc']
     text = to_csv([cells, [-0.5, None]])
     assert text.startswith("'=1+1,'+x,'-x,'@a,''quoted,plain,")
-    assert list(from_csv(text)) == [cells, ["-0.5", ""]]
+    assert [unguarded(row) for row in csv.reader(io.StringIO(text))] == [cells, ["-0.5", ""]]

@@ -1,5 +1,6 @@
 """The entry point, and the one funnel that tells a user's mistake from an interrupt and a bug."""
 
+import gc
 import io
 import logging
 import os
@@ -19,7 +20,11 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A terminal shows what it can. Files and pipes get UTF-8, whatever the locale.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    return execute(sys.argv[1:])
+    # Sweeping freshly imported modules for garbage, at the start and again on exit, is a sixth of a `diff`.
+    gc.set_threshold(50_000)
+    code = execute(sys.argv[1:])
+    gc.freeze()
+    return code
 
 
 def execute(arguments: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ from evalcite.compare.plain import deltas
 from evalcite.compare.series import places
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError, suggestion
-from evalcite.core.figure import Figure, figures
+from evalcite.core.figure import Figure
 from evalcite.core.run import Run
 from evalcite.runs import stored
 from evalcite.runs.plain import find as plain
@@ -134,7 +134,7 @@ def _entries(found: Sequence[tuple[Commit | None, stored.Stored]]) -> list[Entry
         where, subject = (commit.id, commit.subject) if commit else (None, "")
         if its.run:
             (series, differs), previous = next(placed)
-            entries.append(Entry(where, subject, its.run, figures(its.run), series, previous, differs))
+            entries.append(Entry(where, subject, its.run, its.figures, series, previous, differs))
         else:
             entries.append(Entry(where, subject, None, fault=its.fault))
     return entries

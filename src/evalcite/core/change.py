@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import fsum
 from typing import Literal
 
-from evalcite.core.figure import case_scores
+from evalcite.core.figure import case_values, clusters
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
-from evalcite.stats.intervals import ALPHA, clustered, paired_interval
+from evalcite.stats.intervals import ALPHA, paired_interval
 
 Verdict = Literal["improved", "regressed", "inconclusive", "unchanged", "higher", "lower"]
 
@@ -41,17 +41,17 @@ def change(
     varied: bool = False,
 ) -> Change | None:
     """Head minus base over the cases that both scored, or None if there are none."""
-    before, after = case_scores(base, metric), case_scores(head, metric)
-    moves = [(new.cluster, new.value - before[case].value) for case, new in after.items() if case in before]
+    before, after = case_values(base, metric), case_values(head, metric)
+    moves = {case: value - before[case] for case, value in after.items() if case in before}
     if not moves:
         return None
     low = high = None
     if scale.range:
         width = scale.range[1] - scale.range[0]
-        bounds = paired_interval(clustered((cluster, move / width) for cluster, move in moves), alpha)
+        bounds = paired_interval(clusters(moves, head, 0, width), alpha)
         low, high = bounds[0] * width, bounds[1] * width
-    verdict = _verdict(low, high, scale, varied) if any(move for _, move in moves) else "unchanged"
-    return Change(fsum(move for _, move in moves) / len(moves), low, high, verdict, len(moves))
+    verdict = _verdict(low, high, scale, varied) if any(moves.values()) else "unchanged"
+    return Change(fsum(moves.values()) / len(moves), low, high, verdict, len(moves))
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:

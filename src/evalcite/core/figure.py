@@ -1,13 +1,14 @@
 """A figure: a value with its interval, denominator and evidence label."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import fsum
 from typing import Literal, NamedTuple
 
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
-from evalcite.stats.intervals import ALPHA, clustered, mean_interval
+from evalcite.stats.intervals import ALPHA, Cluster, clustered, mean_interval
 
 Evidence = Literal["solid", "directional", "insufficient"]
 
@@ -36,45 +37,56 @@ class CaseScore(NamedTuple):
     cluster: tuple[str, str]
 
 
-def case_scores(rows: Iterable[Row], metric: str) -> dict[str, CaseScore]:
-    """The score of each case to which the metric applies."""
-    repeats: dict[str, list[Row]] = {}
-    for row in rows:
-        if metric in row.scores:
-            repeats.setdefault(row.case, []).append(row)
+def case_values(rows: Sequence[Row], metric: str) -> dict[str, float]:
+    """The score of each case to which the metric applies, averaged over its repeats."""
+    scored = [row for row in rows if metric in row.scores]
+    if len(values := {row.case: row.scores[metric] for row in scored}) == len(scored):
+        return values
+    repeats: dict[str, list[float]] = {}
+    for row in scored:
+        repeats.setdefault(row.case, []).append(row.scores[metric])
+    return {case: fsum(scores) / len(scores) for case, scores in repeats.items()}
+
+
+def case_scores(rows: Sequence[Row], metric: str) -> dict[str, CaseScore]:
+    """The same, each with its cluster."""
+    groups = _groups(rows)
     return {
-        case: CaseScore(
-            fsum([row.scores[metric] for row in its]) / len(its),
-            (its[0].group, "") if its[0].group else ("", case),
-        )
-        for case, its in repeats.items()
+        case: CaseScore(value, (groups[case], "") if case in groups else ("", case))
+        for case, value in case_values(rows, metric).items()
     }
+
+
+def clusters(
+    values: Mapping[str, float], rows: Sequence[Row], floor: float, width: float
+) -> Counter[Cluster]:
+    """Gather a value for each case into the clusters that the rows give them, on a scale that is 1 wide."""
+    groups = _groups(rows)
+    alone = Counter([value for case, value in values.items() if case not in groups])
+    found = Counter(
+        clustered(
+            [(group, (values[case] - floor) / width) for case, group in groups.items() if case in values]
+        )
+    )
+    for value, count in alone.items():
+        found[Cluster((value - floor) / width, 1)] += count
+    return found
 
 
 def measure(rows: Sequence[Row], metric: str, scale: Scale, alpha: float = ALPHA) -> Figure | None:
     """The metric over these rows, or None if it applies to none of them."""
-    scores = list(case_scores(rows, metric).values())
-    if not scores:
+    if not (values := case_values(rows, metric)):
         return None
-    n, total = len(scores), fsum(score.value for score in scores)
+    n, total = len(values), fsum(values.values())
     errors = len({row.case for row in rows if row.error and (metric in row.scores or not scale.range)})
+    floor, ceiling = scale.range or (0, 1)
+    sample = clusters(values, rows, floor, width := ceiling - floor)
     if not scale.range:
-        clusters = len({score.cluster for score in scores})
-        return Figure(total / n, None, None, n, errors, evidence(clusters, None))
-    floor, width = scale.range[0], scale.range[1] - scale.range[0]
-    sample = clustered((score.cluster, (score.value - floor) / width) for score in scores)
+        return Figure(total / n, None, None, n, errors, evidence(sample.total(), None))
     low, high = mean_interval(sample, alpha)
-    counted = scale.is_rate and all(score.value in (0, 1) for score in scores)
-    label = evidence(len(sample), (high - low) / 2)
-    return Figure(
-        total / n,
-        floor + low * width,
-        floor + high * width,
-        n,
-        errors,
-        label,
-        int(total) if counted else None,
-    )
+    passed = int(total) if scale.is_rate and set(values.values()) <= {0, 1} else None
+    label = evidence(sample.total(), (high - low) / 2)
+    return Figure(total / n, floor + low * width, floor + high * width, n, errors, label, passed)
 
 
 def figures(run: Run, rows: Sequence[Row] | None = None) -> dict[str, Figure]:
@@ -97,8 +109,12 @@ def rows_given(run: Run, metric: str) -> list[Row]:
     return [row for row in run.rows if metric in row.scores and scale.passes(row.scores[metric])]
 
 
-def evidence(clusters: int, half_width: float | None) -> Evidence:
-    """A figure without an interval is never better than directional."""
-    if clusters < _FEWEST_CLUSTERS or (half_width or 0) > _DIRECTIONAL:
+def evidence(size: int, half_width: float | None) -> Evidence:
+    """`size` counts clusters. A figure without an interval is never better than directional."""
+    if size < _FEWEST_CLUSTERS or (half_width or 0) > _DIRECTIONAL:
         return "insufficient"
     return "solid" if half_width is not None and half_width <= _SOLID else "directional"
+
+
+def _groups(rows: Sequence[Row]) -> dict[str, str]:
+    return {row.case: row.group for row in rows if row.group}

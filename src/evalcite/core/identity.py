@@ -32,9 +32,13 @@ def digest(value: Any) -> str:
 
 def digest_lines(values: Iterable[Any]) -> str:
     """The hash of each value's canonical bytes followed by a newline."""
+    return hash_lines(map(canonical, values))
+
+
+def hash_lines(lines: Iterable[bytes]) -> str:
     hasher = hashlib.sha256()
-    for value in values:
-        hasher.update(canonical(value) + b"\n")
+    for line in lines:
+        hasher.update(line + b"\n")
     return hasher.hexdigest()
 
 

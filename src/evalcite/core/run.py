@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
-from evalcite.core.identity import digest_lines, short
+from evalcite.core.identity import canonical, hash_lines, short
 from evalcite.core.recipe import Recipe
 from evalcite.core.scale import Scale
 
 PASS = "pass"
 FIRST_ATTEMPT = "first_attempt"
+SHARED_ROWS = 2**14
+"""A track's runs have most of their rows in common, so this many are remembered and worked out once."""
 RUN_ID = re.compile(r"(?P<stamp>[\w.+-]+)-(?P<digest>[0-9a-f]{8})")
 
 
@@ -82,8 +84,10 @@ class Run:
     def digest(self) -> str:
         """The proof of the result. docs/formats.md gives its bytes."""
         head = {"recipe": self.record.recipe.as_dict(), "code": self.record.code}
-        rows = ([r.case, r.repeat, r.stratum, r.group, bool(r.error), r.scores] for r in self.rows)
-        return digest_lines(chain([head], rows))
+        rows = (
+            _line(r.case, r.repeat, r.stratum, r.group, bool(r.error), *r.scores.items()) for r in self.rows
+        )
+        return hash_lines(chain([canonical(head)], rows))
 
     @property
     def id(self) -> str:
@@ -108,3 +112,8 @@ class Run:
 def stored_score(value: float) -> float:
     """Twelve significant digits: what is left is the same on every machine."""
     return float(f"{value:.12g}") + 0.0
+
+
+@lru_cache(SHARED_ROWS)
+def _line(case: str, repeat: int, stratum: str, group: str, error: bool, *scores: tuple[str, float]) -> bytes:
+    return canonical([case, repeat, stratum, group, error, dict(scores)])

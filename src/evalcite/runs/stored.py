@@ -1,10 +1,12 @@
 """A run as files: how they are written, read back and verified. docs/formats.md describes them."""
 
 import csv
+import io
 import json
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -12,10 +14,10 @@ import msgspec
 from evalcite.core.figure import Figure, figures, measure
 from evalcite.core.identity import content_hash, digest, plain
 from evalcite.core.recipe import Recipe
-from evalcite.core.run import Labels, Record, Row, Run
+from evalcite.core.run import SHARED_ROWS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.store import jsonio
-from evalcite.store.tables import from_csv, to_csv
+from evalcite.store.tables import to_csv, unguarded
 from evalcite.store.text import conflict_line
 from evalcite.store.tree import Tree
 
@@ -35,12 +37,14 @@ class Stored:
     """The id that the record gives itself."""
     run: Run | None
     fault: str = ""
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    """The run's, which verifying it has worked out."""
 
 
 def encode(run: Run) -> dict[str, bytes]:
     texts = {
         SCORES: to_csv(_score_rows(run)),
-        METRICS: jsonio.pretty(_metrics(run)),
+        METRICS: jsonio.pretty(_metrics(figures(run))),
         STRATA: to_csv(_strata(run)),
     }
     files = {name: text.encode("utf-8", "backslashreplace") for name, text in texts.items()}
@@ -84,12 +88,12 @@ def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
             if content_hash(files[reading] or b"") != body["files"][reading]:
                 return Stored(claimed, None, _fault(reading, files))
         reading = SCORES
-        run = Run(record, _parse_rows(files[SCORES] or b"", list(record.metrics)))
+        run = Run(record, _parse_rows(files[SCORES] or b"", tuple(record.metrics)))
         if (run.digest, run.id) != (body["digest"], claimed):
             return Stored(claimed, None, f"the recipe and {SCORES} do not give the run id")
-        reading = METRICS
-        if _agree(json.loads(files[METRICS] or b""), _metrics(run)):
-            return Stored(claimed, run)
+        reading, measured = METRICS, figures(run)
+        if _agree(json.loads(files[METRICS] or b""), _metrics(measured)):
+            return Stored(claimed, run, figures=measured)
     except _MALFORMED:
         pass
     return Stored(claimed, None, _fault(reading, files))
@@ -125,18 +129,21 @@ def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
         yield [row.case, row.repeat, row.stratum, row.group, *scores, row.error, row.failed, row.case_hash]
 
 
-def _parse_rows(data: bytes, metrics: list[str]) -> list[Row]:
-    lines = from_csv(data.decode("utf-8-sig").replace("\r\n", "\n"))
+def _parse_rows(data: bytes, metrics: tuple[str, ...]) -> list[Row]:
+    lines = csv.reader(io.StringIO(data.decode("utf-8-sig").replace("\r\n", "\n")))
     next(lines, None)
-    rows = []
-    for case, repeat, stratum, group, *cells, error, failed, case_hash in lines:
-        scores = {name: float(cell) for name, cell in zip(metrics, cells, strict=True) if cell}
-        rows.append(Row(case, scores, int(repeat), stratum, group, error, failed, case_hash))
-    return rows
+    return [_row(metrics, *cells) for cells in lines]
 
 
-def _metrics(run: Run) -> dict[str, dict[str, float | None]]:
-    return {name: _rounded(figure) for name, figure in figures(run).items()}
+@lru_cache(SHARED_ROWS)
+def _row(metrics: tuple[str, ...], *line: str) -> Row:
+    case, repeat, stratum, group, *cells, error, failed, case_hash = unguarded(line)
+    scores = {name: float(cell) for name, cell in zip(metrics, cells, strict=True) if cell}
+    return Row(case, scores, int(repeat), stratum, group, error, failed, case_hash)
+
+
+def _metrics(measured: Mapping[str, Figure]) -> dict[str, dict[str, float | None]]:
+    return {name: _rounded(figure) for name, figure in measured.items()}
 
 
 def _strata(run: Run) -> Iterator[list[str | float | None]]:

@@ -1,6 +1,7 @@
 """The Beta distribution's CDF and quantile. SciPy has both, but takes over a second to import."""
 
-from math import exp, lgamma, log, log1p
+from math import exp, lgamma, log, log1p, sqrt
+from statistics import NormalDist
 
 _TINY = 1e-300
 
@@ -16,16 +17,28 @@ def cdf(x: float, a: float, b: float) -> float:
 
 
 def quantile(p: float, a: float, b: float) -> float:
-    """Invert the CDF by Newton's method, bisecting whenever a step would leave the bracket."""
-    low, high, x = 0.0, 1.0, a / (a + b)
+    """Invert the CDF by Halley's method, bisecting whenever a step would leave the bracket."""
+    low, high, x = 0.0, 1.0, _guess(p, a, b)
     for _ in range(200):
         gap = cdf(x, a, b) - p
         low, high = (low, x) if gap > 0 else (x, high)
         step = gap / max(_density(x, a, b), _TINY)
+        bend = step * ((a - 1) / x - (b - 1) / (1 - x))
+        if abs(bend) < 1:
+            step /= 1 - bend / 2
         if abs(step) < 1e-13 or high - low < 1e-14:
             break
+        if abs(bend) < 1e-4 and abs(step) < 1e-5 * min(x, 1 - x):
+            return x - step  # What is left is of the order of the step's cube.
         x = x - step if low < x - step < high else (low + high) / 2
     return x
+
+
+def _guess(p: float, a: float, b: float) -> float:
+    """The normal quantile corrected for skew, which two steps are usually enough to finish."""
+    z, mean, n = NormalDist().inv_cdf(p), a / (a + b), a + b
+    guess = mean + z * sqrt(mean * (1 - mean) / (n + 1)) + (z**2 - 1) * (1 - 2 * mean) / (3 * (n + 2))
+    return guess if 0 < guess < 1 else mean
 
 
 def _density(x: float, a: float, b: float) -> float:

@@ -1,6 +1,7 @@
 """Intervals for one run and for the difference between two. docs/statistics.md gives the formulas."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from math import fsum, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -17,6 +18,10 @@ class Cluster(NamedTuple):
     size: int
 
 
+Clusters = list[Cluster] | Counter[Cluster]
+"""Each cluster, or how many there are of each."""
+
+
 def clustered(scores: Iterable[tuple[Hashable, float]]) -> list[Cluster]:
     """Gather (cluster, score) pairs."""
     members: dict[Hashable, list[float]] = {}
@@ -25,8 +30,9 @@ def clustered(scores: Iterable[tuple[Hashable, float]]) -> list[Cluster]:
     return [Cluster(fsum(values), len(values)) for values in members.values()]
 
 
-def mean_interval(clusters: Sequence[Cluster], alpha: float = ALPHA) -> tuple[float, float]:
+def mean_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]:
     """Bounds on the mean of scores in [0, 1]. Exactly Clopper-Pearson for independent passes and fails."""
+    clusters = Counter(sample)
     n, total, k = _totals(clusters)
 
     def bound(edge: int, p: float) -> float:
@@ -40,8 +46,9 @@ def mean_interval(clusters: Sequence[Cluster], alpha: float = ALPHA) -> tuple[fl
     return bound(0, alpha / 2), bound(1, 1 - alpha / 2)
 
 
-def paired_interval(clusters: Sequence[Cluster], alpha: float = ALPHA) -> tuple[float, float]:
+def paired_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]:
     """Bonett-Price bounds on the mean of per-case differences in [-1, 1]."""
+    clusters = Counter(sample)
     n, total, k = _totals(clusters)
     centre = total / (n + 2 * k)
     error = sqrt(_spread(clusters, centre) + 2 * k**2 * (1 + centre**2)) / (n + 2 * k)
@@ -49,11 +56,12 @@ def paired_interval(clusters: Sequence[Cluster], alpha: float = ALPHA) -> tuple[
     return max(centre - half, -1.0), min(centre + half, 1.0)
 
 
-def _totals(clusters: Sequence[Cluster]) -> tuple[int, float, float]:
+def _totals(clusters: Counter[Cluster]) -> tuple[int, float, float]:
     """The number of cases, their total score, and the size of the cluster that a typical case is in."""
-    n = sum(cluster.size for cluster in clusters)
-    return n, fsum(cluster.total for cluster in clusters), sum(cluster.size**2 for cluster in clusters) / n
+    n = sum([size * count for (_, size), count in clusters.items()])
+    squares = sum([size**2 * count for (_, size), count in clusters.items()])
+    return n, fsum([total * count for (total, _), count in clusters.items()]), squares / n
 
 
-def _spread(clusters: Sequence[Cluster], mean: float) -> float:
-    return fsum((total - size * mean) ** 2 for total, size in clusters)
+def _spread(clusters: Counter[Cluster], mean: float) -> float:
+    return fsum([count * (total - size * mean) ** 2 for (total, size), count in clusters.items()])

@@ -2,9 +2,9 @@
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from evalcite.core.identity import content_hash
@@ -12,6 +12,9 @@ from evalcite.store.git import Git, environment
 from evalcite.store.tree import Tree
 
 _FOLDER = b"40000"
+_MOST_KEPT = 256
+_MOST_ASKED = 32
+"""So many ids fit in any pipe, so git is never blocked on an answer while we are blocked on asking."""
 
 
 class Commit(NamedTuple):
@@ -41,16 +44,28 @@ class Objects:
         self.folder = cache(self._folder)
         self.named = cache(self._named)
         self.snapshot = cache(lambda commit: Snapshot(self, commit))
-        self.read = lru_cache(256)(self._read)
+        self._recent: dict[str, tuple[str, bytes]] = {}
 
-    def _read(self, name: str) -> tuple[str, bytes]:
+    def read(self, name: str) -> tuple[str, bytes]:
         """An object's id and content. Both are empty if there is no such object."""
+        if name not in self._recent:
+            self.fetch([name])
+        return self._recent[name]
+
+    def fetch(self, names: Iterable[str]) -> None:
+        """Ask for a few objects at once, since waiting for an answer costs more than reading it."""
         asking, answers = self._process.stdin, self._process.stdout
         assert asking and answers
-        asking.write(os.fsencode(name) + b"\n")
+        if len(self._recent) > _MOST_KEPT:
+            self._recent.clear()
+        if not (wanted := [name for name in names if name not in self._recent][:_MOST_ASKED]):
+            return
+        asking.write(os.fsencode("\n".join(wanted)) + b"\n")
         asking.flush()
-        *head, size = answers.readline().split() or [b""]
-        return (head[0].decode(), answers.read(int(size) + 1)[:-1]) if size.isdigit() else ("", b"")
+        for name in wanted:
+            *head, size = answers.readline().split() or [b""]
+            found = (head[0].decode(), answers.read(int(size) + 1)[:-1]) if size.isdigit() else ("", b"")
+            self._recent[name] = found
 
     def _folder(self, oid: str) -> dict[str, tuple[bool, str]]:
         """Each entry's name, whether it is a folder, and its id."""
@@ -91,6 +106,9 @@ class Snapshot(Tree):
     def read(self, path: str) -> bytes | None:
         is_folder, oid = self._entry(path)
         return self._objects.read(oid)[1] if oid and not is_folder else None
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        self._objects.fetch([oid for is_folder, oid in map(self._entry, paths) if oid and not is_folder])
 
     def files(self, path: str) -> list[str]:
         is_folder, oid = self._entry(path)

@@ -64,9 +64,9 @@ def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
     return output.getvalue()
 
 
-def from_csv(text: str) -> Iterator[Cells]:
-    """Read back what `to_csv` wrote."""
-    return ([cell.removeprefix("'") for cell in row] for row in csv.reader(io.StringIO(text)))
+def unguarded(cells: Iterable[str]) -> Cells:
+    """A row as it was given to `to_csv`."""
+    return [cell.removeprefix("'") for cell in cells]
 
 
 def _guarded(cell: str | float | None) -> str:
