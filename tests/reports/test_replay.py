@@ -24,6 +24,8 @@ if noise := os.environ.get("NOISE"):
 def answer(case, run):
     if "DOWN" in os.environ:
         raise ConnectionRefusedError("the index is not running")
+    if case["id"] == os.environ.get("LOST"):
+        open("data/lost.bin")
     text = "no" if case["id"] in WRONG else "ok " + case["id"]
     return {"text": text, "model": os.environ.get("SERVED", "a")}
 """
@@ -171,6 +173,18 @@ def test_a_missing_service_is_named_and_gives_no_verdict(swayed, monkeypatch):
     assert "the index is not running" in failed.err
     assert "the service behind python:app.system:answer" in failed.err
     assert not failed.out
+
+
+def test_data_that_only_a_few_cases_miss_is_named_beside_the_verdict(swayed, monkeypatch):
+    swayed.set_track("runtime", "live")
+    committed(swayed, "runtime")
+    marker = swayed.cli("cite", "runtime", "pass", "--json").json["marker"]
+    monkeypatch.setenv("LOST", "c03")
+
+    text = swayed.cli("replay", marker).text
+
+    assert "did not then: 1. Data or a service may be missing. c03 FileNotFoundError" in text
+    assert "data/lost.bin" in text
 
 
 def test_changed_package_versions_are_shown(project, tmp_path, monkeypatch):

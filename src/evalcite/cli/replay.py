@@ -10,7 +10,7 @@ from evalcite.core.errors import CheckError
 
 
 def command(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run id, a footnote's tag, or REVISION:TRACK.")],
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A run id, a tag, a marker, or REV:TRACK.")],
     json: Json = False,
     lang: Lang = None,
 ) -> None:

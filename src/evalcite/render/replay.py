@@ -13,7 +13,7 @@ from evalcite.wording import figures
 from evalcite.wording import replay as words
 from evalcite.wording.show import METRIC
 
-_MOST_MOVES = 20
+_MOST_MOVES, _MOST_ERRORS = 20, 5
 _TONES: dict[str, Tone] = {"identical": "good", "consistent": "good", "different": "bad"}
 
 
@@ -28,6 +28,7 @@ def as_json(replay: Replay) -> dict[str, Any]:
         "replayed": figures_json(figures_of(replay.replayed)),
         "versions": [version._asdict() for version in replay.versions],
         "differs": replay.differs,
+        "errors": replay.errors,
     }
     if replay.differs:
         return found
@@ -50,6 +51,7 @@ def as_blocks(replay: Replay) -> list[Block]:
         Table([], [[name, describe(name, run, replay.replayed)] for name in replay.differs]),
         _figures(replay),
         *_moves(replay),
+        *_errors(replay),
         Text(source(commit=inputs.commit[:8], suite=inputs.suite_commit[:8])),
         *_versions(replay),
     ]
@@ -87,6 +89,12 @@ def _moves(replay: Replay) -> Iterator[Block]:
     yield Table([words.CASE(), METRIC(), words.RECORDED(), words.REPLAYED()], rows)
     if len(replay.moves) > _MOST_MOVES:
         yield Text(words.MORE(count=len(replay.moves) - _MOST_MOVES), "dim")
+
+
+def _errors(replay: Replay) -> Iterator[Block]:
+    if replay.errors:
+        yield Text(words.NEW_ERRORS(count=len(replay.errors)), "warn")
+        yield Table([], [list(error) for error in replay.errors.items()][:_MOST_ERRORS])
 
 
 def _versions(replay: Replay) -> list[Block]:

@@ -1,8 +1,9 @@
 """Run a past run again from its own inputs, and say whether it reproduces."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from evalcite.compare.show import is_imported
@@ -14,6 +15,7 @@ from evalcite.core.run import Run
 from evalcite.params.track import Track
 from evalcite.reports.replay_bench import bench
 from evalcite.reports.replay_inputs import Inputs, find_inputs
+from evalcite.runner.trial import Trial
 from evalcite.runs.history import RunIndex
 from evalcite.runs.sides import Side, resolve
 from evalcite.stats.intervals import ALPHA
@@ -22,6 +24,8 @@ from evalcite.store.tree import WorkTree
 log = logging.getLogger(__name__)
 
 Verdict = Literal["identical", "consistent", "different"]
+
+_MARKER = re.compile(r"\[\^\S*-([0-9a-f]{8})\]")
 
 
 class Move(NamedTuple):
@@ -53,6 +57,8 @@ class Replay:
     moves: Sequence[Move] = ()
     steady: bool = False
     """Two replays agreed exactly, so noise does not explain what moved."""
+    errors: Mapping[str, str] = field(default_factory=dict)
+    """The message for each case that ends in an error now and did not then, as when its data is missing."""
 
     @property
     def reproduces(self) -> bool:
@@ -71,8 +77,9 @@ class Replay:
 
 
 def replay(tree: WorkTree, run_id: str) -> Replay:
-    """`run_id` may be a pasted tag, or a SIDE with one run. If there is no verdict, an error says why."""
-    run = _only_run(resolve(tree, run_id))
+    """`run_id` may be a tag, a marker, or a SIDE with one run. Without a verdict, an error says why."""
+    marker = _MARKER.fullmatch(run_id.strip())
+    run = _only_run(resolve(tree, marker[1] if marker else run_id))
     if is_imported(run):
         raise InputError(
             f"run {run.id} was imported: another tool made it, and this repository holds only its scores. "
@@ -84,7 +91,9 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     log.info("%s: replaying with the code of commit %s.", run.id, inputs.commit[:8])
     try:
         with bench(git, inputs) as run_again:
-            return _judge(run, inputs, run_again)
+            first = run_again()
+            found = _judge(run, first.run, inputs, lambda: run_again().run)
+            return replace(found, errors=_new_errors(run, first))
     except EvalciteError as error:
         raise InputError(_failure(run, inputs, error)) from error
 
@@ -97,8 +106,7 @@ def _only_run(side: Side) -> Run:
     return side.run(tracks[0])
 
 
-def _judge(recorded: Run, inputs: Inputs, run_again: Callable[[], Run]) -> Replay:
-    replayed = run_again()
+def _judge(recorded: Run, replayed: Run, inputs: Inputs, run_again: Callable[[], Run]) -> Replay:
     if differs := obstacles(recorded.record, replayed.record):
         return Replay("different", recorded, replayed, inputs, differs)
     changes, moves = _changes(recorded, replayed), _moves(recorded, replayed)
@@ -113,6 +121,15 @@ def _judge(recorded: Run, inputs: Inputs, run_again: Callable[[], Run]) -> Repla
     return Replay(
         "different" if steady else "consistent", recorded, replayed, inputs, (), changes, moves, steady
     )
+
+
+def _new_errors(recorded: Run, replayed: Trial) -> dict[str, str]:
+    then, now = ({row.case for row in run.rows if row.error} for run in (recorded, replayed.run))
+    return {
+        key.case: attempt.message.strip().rpartition("\n")[2] or attempt.error
+        for key, attempt in sorted(replayed.responses.attempts.items())
+        if attempt.error and key.case in now and key.case not in then
+    }
 
 
 def _is_known_noisy(track: Track) -> bool:

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evalcite.core.run import Run
 from evalcite.reports.replay_inputs import Inputs
-from evalcite.runner.trial import trial
+from evalcite.runner.trial import Trial, trial
 from evalcite.store.checkout import replace_folder, restore_dvc_files, scratch_checkout
 from evalcite.store.git import Git
 from evalcite.store.import_path import importing_from
@@ -17,7 +16,7 @@ from evalcite.suite.freeze import freeze_aside
 
 
 @contextmanager
-def bench(git: Git, inputs: Inputs) -> Iterator[Callable[[], Run]]:
+def bench(git: Git, inputs: Inputs) -> Iterator[Callable[[], Trial]]:
     """Yield a function that makes every call of the run anew, each time that it is called."""
     code = inputs.track.code
     with (
@@ -26,10 +25,10 @@ def bench(git: Git, inputs: Inputs) -> Iterator[Callable[[], Run]]:
     ):
         suite = freeze_aside(WorkTree(source), Path(frozen))
 
-        def run_again() -> Run:
+        def run_again() -> Trial:
             with _checkout(git, inputs.commit, code) as root, importing_from(root, git, code):
                 replace_folder(root / SUITE, source / SUITE)
-                return trial(WorkTree(root), inputs.track, suite).run
+                return trial(WorkTree(root), inputs.track, suite)
 
         yield run_again
 

@@ -33,6 +33,10 @@ CHANGE = Phrase("change [interval]", "变化 [区间]")
 CASE = Phrase("case", "用例")
 MOVED = Phrase("Cases that moved: {count}", "得分有变的用例：{count}")
 MORE = Phrase("... and {count} more scores. --json lists them all.", "……另有 {count} 项，--json 会全部列出。")
+NEW_ERRORS = Phrase(
+    "Cases that end in an error now, and did not then: {count}. Data or a service may be missing.",
+    "当时正常、现在出错的用例：{count}。可能缺少数据或服务。",
+)
 VERSIONS = Phrase("Versions that have changed:", "有变化的版本：")
 SAME_VERSIONS = Phrase(
     "Python and the packages have the recorded versions.", "Python 及各依赖包的版本与记录相同。"
