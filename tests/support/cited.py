@@ -100,6 +100,9 @@ class Evidence(Repo):
         for name, data in stored.encode(run).items():
             self.write(f"{project}/results/{run.record.labels.track}/{name}", data)
 
+    def cite(self, *arguments):
+        return self.cli("cite", *arguments, "--json").json
+
     def footnoted(self, text):
         """The text, with a footnote for each marker that is named in CITATIONS."""
         notes = []

@@ -17,6 +17,10 @@ class Subject:
     """Only the cases that passed this metric."""
     case: str | None = None
 
+    def is_called(self, word: str) -> bool:
+        """Whether the word is in the name of the stratum or case, which may be a track's or a metric's too."""
+        return any(word in name for name in (self.stratum, self.case) if name)
+
     def rows(self, run: Run) -> Sequence[Row]:
         rows = rows_given(run, self.given) if self.given else run.rows
         if self.stratum:

@@ -20,14 +20,19 @@ _NOISE = re.compile(r"[\s\\`*<>\u2060]+")
 _DASHES = str.maketrans("–—−・•‧", "---···")
 _RUN_ID = r"[\w.+-]*[0-9a-f]{8}"
 _RUN_TAG = re.compile(
-    rf"\[m=(?P<m>.*?)·p=(?P<p>.*?)·d=(?P<d>.*?)·seed=(?P<seed>.*?)·run=(?P<run>{_RUN_ID})\]"
+    rf"\[m=(?>(?P<m>.*?)·p=)(?>(?P<p>.*?)·d=)(?>(?P<d>.*?)·seed=)(?P<seed>.*?)·run=(?P<run>{_RUN_ID})\]"
 )
 _ANY_RUN = re.compile(rf"(?:\[m=.*|·)run=({_RUN_ID})")
-_LABEL = re.compile(r".+-.+-(?!(?:19|20)\d{6})([0-9a-f]{8})")
-_FIGURE = re.compile(
-    rf"(?P<track>.+?)(?:track|轨道),(?P<scope>.+?)=(?P<value>{NUMBER})(?P<unit>.*?)"
-    r"\((?P<details>(?:95%|n=|[^()]*\)).*?),?(?P<date>\d{4}-\d\d-\d\d)?$"
+# A generated label ends in a digest, which a date is not.
+_LABEL = re.compile(r"[^-]+-.+-(?!(?:19|20)\d{6})([0-9a-f]{8})")
+# "offline track, recall@5 = 0.932 (95% CI 0.890–0.961, n = 220), 2026-08-30"
+_WORDS = (
+    r"(?>(?P<track>.+?)(?:track|轨道),)(?P<scope>{scope})=(?P<value>{number})(?P<unit>[^=]*?)"
+    r"\((?P<details>{opening}.*?),?(?P<date>\d\d\d\d-\d\d-\d\d)?$"
 )
+# A stratum may be called `k=5`, so the value is the last that fits. Edited details are tried second.
+_INTACT = re.compile(_WORDS.format(scope=".+", number=NUMBER, opening="(?:95%(?:CI|置信区间)|n=)"))
+_EDITED = re.compile(_WORDS.format(scope=".+?", number=NUMBER, opening=r"(?:95%|[^()]*\))"))
 _SINCE = re.compile(rf"(?:changesincerun|较运行)({_RUN_ID})(?:的变化)?,")
 _VARIED = re.compile(r"(?:varying|变量)([a-z_]+?)(?:from|原为)")
 _SCOPES = {
@@ -38,7 +43,7 @@ _SCOPES = {
 _CLAIM_TAG = re.compile(r"\[claim=(?P<name>[\w.-]+)·id=(?P<id>[0-9a-f]{8})\]")
 _CLAIM = re.compile(
     r"(?:reportedbyothers,notmeasuredhere|他人报告,非本项目实测):(?P<value>.*?);(?:source|来源):(?P<source>.*?);"
-    r"(?:read|读取于)(?P<date>[\d-]*);(?:conditions(?:aswenotedthem)?|(?:我方记录的)?条件):"
+    r"(?:read|读取于)(?P<date>[\d-]*);(?P<wording>conditions(?:aswenotedthem)?|(?:我方记录的)?条件):"
     r"(?:notstated$|未说明$|(?P<conditions>.*))"
 )
 _END_OF_TAG = re.compile(r"(?:run|id)\s*=\s*[^\s\]]*[0-9a-f]{8}(?:\\?\])?`?")
@@ -83,7 +88,7 @@ class ClaimNote:
     name: str
     id: str
     words: Mapping[str, str]
-    """`value`, `source`, `date` and `conditions`. Empty if the words cannot be read."""
+    """`value`, `source`, `date`, `conditions` and whose `wording` those are. Empty if the words cannot be read."""
     language: str
 
 
@@ -97,7 +102,8 @@ def read(definition: Definition) -> RunNote | ClaimNote | None:
     if _CLAIM.match(text):
         name = definition.label.removeprefix("claim-").rpartition("-")[0]
         return ClaimNote(name, label[1] if label else "", {}, language)
-    figure = _FIGURE.match(text[: tag.start()] if tag else text.partition("[m=")[0])
+    words = text[: tag.start()] if tag else text.partition("[m=")[0]
+    figure = _INTACT.match(words) or _EDITED.match(words)
     if tag:
         return RunNote(tag["run"], tag.groupdict(), figure.groupdict("") if figure else {}, language)
     if (run := _ANY_RUN.search(text) or label) or (figure and figure["date"]):
@@ -107,7 +113,10 @@ def read(definition: Definition) -> RunNote | ClaimNote | None:
 
 def claim_fields(text: str) -> dict[str, str]:
     found = _CLAIM.match(text)
-    return found.groupdict("") if found else {}
+    if not found:
+        return {}
+    fields = found.groupdict("")
+    return fields | {"wording": "the source's" if fields["wording"] in ("conditions", "条件") else "ours"}
 
 
 def generated_length(definition: Definition) -> int:

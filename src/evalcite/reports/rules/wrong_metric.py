@@ -24,8 +24,7 @@ def check(page: Page) -> Iterator[Flaw]:
         if measured.subject.case and not quote.number:
             continue
         mention = misnamed(statement, quote, names[project].find, _metrics)
-        own = (measured.subject.stratum, measured.subject.case, measured.track)
-        if mention and not any(mention.text in name for name in own if name):
+        if mention and not (measured.subject.is_called(mention.text) or mention.text in measured.track):
             yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
 
 

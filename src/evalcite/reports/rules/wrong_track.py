@@ -25,7 +25,7 @@ def check(page: Page) -> Iterator[Flaw]:
         mention = misnamed(statement, quote, find, _tracks, afterwards=True)
         if topics and not mention and not find(page.words_beside(quote.sentence)):
             mention = contradiction(topics, _tracks(quote))
-        if mention:
+        if mention and not measured.subject.is_called(mention.text):
             yield flaw(quote, _MESSAGE(said=mention.text, track=measured.track))
 
 
