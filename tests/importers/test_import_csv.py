@@ -144,6 +144,8 @@ def test_any_id_survives_being_stored(repo):
         ("case,pass\na,1\nTotal,1\n", "looks like a summary"),
         ("case,arm,pass\na,A,1\nb,A,0\na,B,1\nb,B,1\n", "a row for each `arm` (A, B)"),
         ("case,run,pass\na,0,1\nb,0,0\na,1,1\n", "a row for each `run` (0, 1)"),
+        ("case,stratum,pass\na,x,1\nChecked in May\n", "source:3: `Checked in May` looks like a note"),
+        ("```csv\ncase,pass\na,1\n```\n", "looks like a note"),
         ("case,pass,f1\na,1,1\nb,1", "source:3: the file ends in the middle"),
         ('{"case": "a", "pass": 1}\n{"case": "b", "pa', "source:2: not valid JSON"),
         ("case,repeat,pass\na,first,1\n", "`repeat` must be a whole number"),

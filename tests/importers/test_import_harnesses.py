@@ -78,6 +78,15 @@ def test_lm_eval_identity(repo, filter, config, fields):
     assert differs(repo) == fields
 
 
+def test_half_of_an_emoji_is_text_in_a_value_and_no_crash_elsewhere(repo):
+    """JavaScript writes one when it cuts a string short."""
+    result = {"success": True, "vars": {"word": "\ud83d"}, "response": {"output": "\ud83d"}}
+    assert figure(import_text(repo, "promptfoo", {"results": [result]})) == (1, 1, 0)
+    assert (
+        "not promptfoo's" in import_text(repo, "promptfoo", {"results": [{"success": "\ud83d"}]}, code=2).err
+    )
+
+
 def promptfoo_v3(outcomes, text="Say {{word}}", expect="x"):
     """`outcomes` are (column, word, failure reason)."""
     results = [

@@ -31,5 +31,5 @@ def load_lines(data: bytes, name: str, shape: type[Shape], what: str) -> Iterato
 def convert(value: Any, place: Place, shape: type[Shape], what: str) -> Shape:
     try:
         return msgspec.convert(plain(value), shape)
-    except (msgspec.ValidationError, RecursionError) as error:
+    except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
         raise InputError(f"this is not {what}: {error}. Check the format and the path.", place) from None

@@ -23,6 +23,11 @@ def check_rows(lines: Sequence[Line], name: str) -> None:
     if _SUMMARY.fullmatch(case := lines[-1].fields.get("case", "")):
         message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
         raise InputError(message, lines[-1].place)
+    if _is_note(lines):
+        message = (
+            f"`{case[:40]}` looks like a note, which would count as a case. Remove the row, or fill it in."
+        )
+        raise InputError(message, lines[-1].place)
     for field in ("case", *SETUP, "dataset"):
         blank = [line for line in lines if not line.fields.get(field)]
         if blank and (field == "case" or len(blank) < len(lines)):
@@ -30,6 +35,14 @@ def check_rows(lines: Sequence[Line], name: str) -> None:
             raise InputError(message, blank[0].place)
     if totals := dict.fromkeys(filter(_SUMMARY.fullmatch, (line.fields["case"] for line in lines))):
         log.warning("%s: counted as cases, though they look like summaries: %s.", name, listing(totals))
+
+
+def _is_note(lines: Sequence[Line]) -> bool:
+    """Whether the last row has a name and nothing else, where every case is also described."""
+    *others, last = lines
+    is_bare = last.fields.keys() == {"case"} and all(cell in (None, "") for cell in last.cells.values())
+    described = others and all(line.fields.keys() - {"case", "id", "error"} for line in others)
+    return is_bare and bool(described or re.fullmatch(r"\W+", last.fields["case"]))
 
 
 def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
