@@ -1,10 +1,10 @@
 """Kill a run at seeded random points, resume it, and compare it with a run that was left alone.
 
-    python benchmarks/kill_and_resume.py [--kills 50] [--without-dvc]
+    python benchmarks/kill_and_resume.py [--kills 50]
 
-The command and its stage get SIGKILL. Half of the kills come at a random request. The rest come at a random
-time, which also hits start-up, DVC's own work, scoring and publishing. The service counts the calls, and no
-more may be repeated than were in flight, which is at most the concurrency.
+Three kills in four hit `evalcite stage run` at a random request. The fourth hits `evalcite run` and its stage
+at a random time, which also finds start-up, DVC's own work, scoring and publishing. All are SIGKILL. The
+service counts the calls, and no more may be repeated than were in flight, which is at most the concurrency.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
-from runner_support import ENVIRONMENT, EVALCITE, STAGES, make_project, measure, serving
+from runner_support import ENVIRONMENT, EVALCITE, STAGES, make_project, measure, met, serving
 
 CONCURRENCY = 8
 
@@ -56,45 +56,47 @@ def kill(command: list[str], folder: Path, service: Service, seconds: float) -> 
     return process.wait() == -signal.SIGKILL
 
 
+def finish(commands: list[list[str]], folder: Path) -> tuple[float, bytes]:
+    seconds = sum(measure([*EVALCITE, *words], folder).wall for words in commands)
+    return seconds, (folder / "results/bench/scores.csv").read_bytes()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=50)
-    parser.add_argument("--without-dvc", action="store_true", help="kill `stage run`, at requests only")
-    options, service = parser.parse_args(), Service()
-    first, *rest = [[*EVALCITE, *words] for words in (STAGES[1:] if options.without_dvc else [["run"]])]
-
-    def finish(folder: Path) -> tuple[float, bytes]:
-        seconds = sum(measure(command, folder).wall for command in (first, *rest))
-        return seconds, (folder / "results/bench/scores.csv").read_bytes()
-
+    kills, service = parser.parse_args().kills, Service()
     with tempfile.TemporaryDirectory() as name, serving(service.handle) as url:
         runner = {"concurrency": CONCURRENCY, "max_errors": 1}
         track = {"target": f"http:{url}", "repeats": 2, "retries": 1, "runner": runner}
         template = make_project(Path(name, "template"), 60, track)
-        measure([*EVALCITE, "freeze" if options.without_dvc else "init"], template)
-        seconds, expected = finish(shutil.copytree(template, Path(name, "whole")))
+        for command in ("init", "freeze"):
+            measure([*EVALCITE, command], template)
+        seconds, expected = finish([["run"]], shutil.copytree(template, Path(name, "whole")))
         needed, repeats, failures, seed = set(service.calls), [], 0, 0
-        while len(repeats) < options.kills:
+        while len(repeats) < kills:
             dice, seed = random.Random(seed), seed + 1
-            by_time = len(repeats) % 2 and not options.without_dvc
+            by_time = len(repeats) % 4 == 3
+            commands = [["run"]] if by_time else STAGES[1:]
             service.calls.clear()
             service.alarm.clear()
             service.alarm_at = 0 if by_time else dice.randint(1, len(needed) - CONCURRENCY)
             folder = shutil.copytree(template, Path(name, str(seed)))
-            if not kill(first, folder, service, dice.uniform(0, seconds) if by_time else 120):
+            if not kill(
+                [*EVALCITE, *commands[0]], folder, service, dice.uniform(0, seconds) if by_time else 120
+            ):
                 continue
             before, service.alarm_at = service.calls.total(), 0
-            is_same = finish(folder)[1] == expected and set(service.calls) == needed
+            is_same = finish(commands, folder)[1] == expected and set(service.calls) == needed
             repeats.append(service.calls.total() - len(needed))
             failures += not is_same or repeats[-1] > CONCURRENCY
-            verdict = "same scores" if is_same else "DIFFERENT"
             print(
-                f"seed {seed - 1:2}: killed after {before:3} calls, {repeats[-1]} repeated, {verdict}",
+                f"seed {seed - 1:2}: {commands[0][0]:5} killed after {before:3} calls, {repeats[-1]} repeated, "
+                + ("same scores" if is_same else "DIFFERENT"),
                 flush=True,
             )
     print(
-        f"{options.kills - failures} of {options.kills} resumed correctly. Of {len(needed)} calls, "
-        f"at most {max(repeats)} were repeated, at concurrency {CONCURRENCY}."
+        f"{kills - failures} of {kills} resumed correctly. Of {len(needed)} calls, at most {max(repeats)} "
+        f"were repeated, at concurrency {CONCURRENCY}. Target, every one: {met(not failures)}"
     )
     raise SystemExit(bool(failures))
 

@@ -1,21 +1,23 @@
 """What the harness itself costs, on a system that does nothing, beside Inspect AI on its mock model.
 
-    python benchmarks/overhead.py [--cases 1000 10000 100000] [--peer-cases 1000 10000]
+    python benchmarks/overhead.py [--cases 10000]
 
-Both are timed as whole processes, start-up included: for evalcite, freeze, run and score with the target's own
-process. Inspect is installed into .venv-inspect on first use. `--peer-cases 0` leaves it out.
+Both are timed as whole processes on the same cases, start-up included, after a warm-up. For evalcite that is
+freeze, run and score, with the target's own process. Inspect is installed into a temporary environment,
+unless EVALCITE_INSPECT_PYTHON names a Python that has it.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from runner_support import EVALCITE, STAGES, Cost, make_project, measure
+from runner_support import EVALCITE, PYTHON_TRACK, STAGES, make_project, measure, met
 
-PEER = Path(__file__).resolve().parents[1] / ".venv-inspect" / "bin" / "python"
+PEER, TARGET, WARM_UP = "inspect-ai==0.3.298", 30, 10
 
 # Without a `usage` on its outputs, the mock model downloads a tokenizer.
 INSPECT = """
@@ -43,45 +45,42 @@ open("version", "w").write(__version__)
 """
 
 
-def ours(folder: Path, cases: int) -> Cost:
-    make_project(folder, cases, {"target": "python:app.system:answer", "code": "app"})
-    costs = [measure([*EVALCITE, *words], folder) for words in STAGES]
+def ours(folder: Path, cases: int) -> float:
+    make_project(folder, cases, PYTHON_TRACK)
+    seconds = sum(measure([*EVALCITE, *words], folder).cpu for words in STAGES)
     figure = json.loads((folder / "results/bench/metrics.json").read_text())["pass"]
     if (figure["value"], figure["n"]) != (1, cases):
         raise SystemExit("evalcite did not pass every case")
-    wall, cpu, megabytes = zip(*costs, strict=True)
-    show("evalcite", cases, total := Cost(sum(wall), sum(cpu), max(megabytes)))
-    for name, cost in zip(("freeze", "run", "score"), costs, strict=True):
-        show(f"  {name}", cases, cost)
-    return total
+    return seconds
 
 
-def theirs(folder: Path, cases: int) -> Cost:
-    if not PEER.exists():
-        subprocess.run([sys.executable, "-m", "venv", PEER.parents[1]], check=True)
-        subprocess.run([PEER, "-m", "pip", "install", "-q", "inspect-ai"], check=True)
+def theirs(folder: Path, cases: int, python: Path) -> float:
     folder.mkdir()
-    cost = measure([PEER, "-c", INSPECT, str(cases)], folder)
-    show(f"Inspect {(folder / 'version').read_text()}", cases, cost)
-    return cost
+    return measure([python, "-c", INSPECT, str(cases)], folder).cpu
 
 
-def show(name: str, cases: int, cost: Cost) -> None:
-    each = cost.cpu / cases * 1000
-    print(f"{name:16}{cases:8,}{cost.wall:9.1f}{cost.cpu:8.1f}{each:14.3f}{cost.megabytes:9.0f}", flush=True)
+def peer_python(folder: Path) -> Path:
+    if named := os.environ.get("EVALCITE_INSPECT_PYTHON"):
+        return Path(named).absolute()
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    measure([folder / "bin/python", "-m", "pip", "install", PEER], folder)
+    return folder / "bin/python"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, nargs="+", default=[1000, 10_000, 100_000])
-    parser.add_argument("--peer-cases", type=int, nargs="+", default=[1000, 10_000])
-    options = parser.parse_args()
-    print(f"{'':16}{'cases':>8}{'wall s':>9}{'CPU s':>8}{'CPU ms/case':>14}{'peak MB':>9}")
+    parser.add_argument("--cases", type=int, default=10_000)
+    cases = parser.parse_args().cases
     with tempfile.TemporaryDirectory() as name:
-        own = {cases: ours(Path(name, f"ours-{cases}"), cases) for cases in options.cases}
-        peer = {cases: theirs(Path(name, f"peer-{cases}"), cases) for cases in options.peer_cases if cases}
-    for cases in sorted(own.keys() & peer.keys()):
-        print(f"At {cases:,} cases Inspect takes {peer[cases].cpu / own[cases].cpu:.0f} times the CPU.")
+        python = peer_python(Path(name, "venv"))
+        ours(Path(name, "ours-warm"), WARM_UP)
+        theirs(Path(name, "peer-warm"), WARM_UP, python)
+        own, peer = ours(Path(name, "ours"), cases), theirs(Path(name, "peer"), cases, python)
+        version = Path(name, "peer/version").read_text()
+    print(f"{f'{cases:,} cases':18}{'CPU s':>8}{'CPU ms a case':>16}")
+    for tool, seconds in (("evalcite", own), (f"Inspect {version}", peer)):
+        print(f"{tool:18}{seconds:8.1f}{seconds / cases * 1000:16.2f}")
+    print(f"Inspect takes {peer / own:.0f} times the CPU. Target {TARGET}: {met(peer / own >= TARGET)}")
 
 
 if __name__ == "__main__":

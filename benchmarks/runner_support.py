@@ -1,4 +1,4 @@
-"""What the runner's benchmarks share: a throwaway project, a loopback service and a stopwatch for processes."""
+"""What the runner's benchmarks share: a throwaway project, a loopback service and a stopwatch."""
 
 import asyncio
 import json
@@ -12,13 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aiohttp import web
-
 EVALCITE = [sys.executable, "-P", "-m", "evalcite"]
 STAGES = [["freeze"], ["stage", "run", "bench"], ["stage", "score", "bench"]]
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "OPENAI_API_KEY"} | {
-    "DVC_NO_ANALYTICS": "1"
-}
+PYTHON_TRACK = {"target": "python:app.system:answer", "code": "app"}
+# An installed package has its bytecode, so an editable one is allowed to write it.
+UNSET = ("OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET}
+ENVIRONMENT["DVC_NO_ANALYTICS"] = "1"
 
 
 class Cost(NamedTuple):
@@ -44,6 +44,10 @@ def measure(command: Sequence[str | Path], folder: Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
+def met(holds: bool) -> str:
+    return "met" if holds else "MISSED"
+
+
 def make_project(folder: Path, cases: int, track: dict[str, Any]) -> Path:
     """A project with one track, `bench`, in which case N passes on a reply that holds `answer N`."""
     lines = (
@@ -65,8 +69,10 @@ def make_project(folder: Path, cases: int, track: dict[str, Any]) -> Path:
 
 
 @contextmanager
-def serving(handle: Callable[[web.Request], Awaitable[web.Response]]) -> Iterator[str]:
+def serving(handle: Callable[[Any], Awaitable[Any]]) -> Iterator[str]:
     """The URL of a service on loopback, which runs in a thread of this process."""
+    from aiohttp import web  # Not at the top: a child's peak memory starts from its parent's.
+
     loop = asyncio.new_event_loop()
 
     async def start() -> web.ServerRunner:

@@ -2,8 +2,8 @@
 
     python benchmarks/throughput.py [--cases 6400]
 
-The rate of the calls runs from the service's first request to its last reply. The rate of the stage is that of
-the whole `evalcite stage run` process, with its start-up and the storing of its responses.
+The rate of the calls runs from the service's first request to its last reply. The rate of the stage is that
+of the whole `evalcite stage run` process, with its start-up and the storing of its responses.
 """
 
 import argparse
@@ -13,10 +13,10 @@ import time
 from pathlib import Path
 
 from aiohttp import web
-from runner_support import EVALCITE, STAGES, make_project, measure, serving
+from runner_support import EVALCITE, STAGES, make_project, measure, met, serving
 
 CONCURRENCY, DELAY = 64, 0.2
-IDEAL = CONCURRENCY / DELAY
+IDEAL, TARGET = CONCURRENCY / DELAY, 0.9
 
 
 def main() -> None:
@@ -42,7 +42,8 @@ def main() -> None:
             calls, stage = cases / (moments[-1] - moments[0]), cases / cost.wall
             print(
                 f"{kind:7} calls {calls:.0f}/s ({calls / IDEAL:.1%}), whole stage {stage:.0f}/s "
-                f"({stage / IDEAL:.1%}), {cost.cpu / cases * 1000:.2f} ms of CPU a case"
+                f"({stage / IDEAL:.1%}), {cost.cpu / cases * 1000:.2f} ms of CPU a case. "
+                f"Target {TARGET:.0%} for the stage: {met(stage / IDEAL >= TARGET)}"
             )
 
 
