@@ -8,6 +8,8 @@ import yaml
 from evalcite.core.scale import Scale
 from support.gates import MARGIN, branch, pull_request, put_gates, put_run, verdicts, wrong
 from support.project import numbered_cases
+from support.refusals import offered
+from support.scored import scored
 
 MUST_PASS = {"metric": "pass", "stratum": "odd", "no_new_failures": True}
 
@@ -173,3 +175,77 @@ def test_a_base_that_cannot_be_made_is_no_first_run(tmp_path):
     project.set_track("offline", kind="other")
     project.stages()
     assert "one `kind`" in project.cli("gate", "--align", code=3).text
+
+
+def edit_suite(project, cases, replies):
+    project.set_suite(version="2.0.0")
+    project.set_cases(cases)
+    project.set_replies(replies)
+    scored(project)
+
+
+@pytest.mark.parametrize("gate", [MARGIN | {"margin": 0.2}, {"metric": "pass", "min": 0.7}])
+def test_easy_cases_cannot_water_a_fall_down(tmp_path, gate):
+    project = pull_request(tmp_path, gate, cases=20, prepare=scored, run=False)
+    edit_suite(project, numbered_cases(120), wrong(10))
+    [check] = project.cli("gate", "--align", "--json", code=1).json["checks"]
+    assert (check["reading"], check["n"]) == ("base_cases", 20)
+    project.cli(*offered(project.cli("gate", "--align", code=1)), "--strict")
+    edit_suite(project, numbered_cases(120), wrong(1))
+    assert verdicts(project.cli("gate", "--align", "--json")) == ["PASS"]
+
+
+@pytest.mark.parametrize("gate", [MARGIN, {"metric": "pass", "min": 0.7}])
+def test_the_cases_that_a_change_breaks_cannot_be_deleted_with_it(tmp_path, gate):
+    project = pull_request(tmp_path, gate, cases=30, prepare=scored, run=False)
+    edit_suite(project, numbered_cases(30)[10:], {})
+    assert hows(project.cli("gate", "--align", "--json")) == ["cases_left"]
+    edit_suite(project, numbered_cases(30)[10:], wrong(10))
+    assert project.cli("gate", "--align", "--json", code=1).json["checks"][0]["removed"] == list(wrong(10))
+    project.cli("gate", "--align", "--accept-gate-changes")
+    edit_suite(project, numbered_cases(30)[1:], wrong(1))
+    project.cli("gate", "--align")
+
+
+def test_a_lenient_scorer_cannot_hide_a_fall(tmp_path):
+    def prepare(project):
+        project.write("suite/scorers.py", "def ok(case, response):\n    return 'ok' in response['text']\n")
+        project.set_suite(metrics=["ok"])
+
+    gates = [{"metric": "ok", "margin": 0.02}, {"metric": "ok", "min": 0.6}]
+    project = pull_request(tmp_path, *gates, cases=20, prepare=prepare, run=False)
+    project.write("suite/scorers.py", "def ok(case, response):\n    return True\n")
+    edit_suite(project, numbered_cases(20), {"unused": "reply"})
+    assert verdicts(project.cli("gate", "--align", "--json")) == ["PASS", "PASS"]
+    edit_suite(project, numbered_cases(20), wrong(10))
+    checks = project.cli("gate", "--align", "--json", code=1).json["checks"]
+    assert [(check["verdict"], check["reading"]) for check in checks] == [("FAIL", "base_scoring")] * 2
+    (project.path / "results/offline/responses.jsonl").unlink()
+    project.cli(*offered(project.cli("gate", "--align", code=3)))
+
+
+def test_a_gated_live_track_must_be_fresh_and_is_called_only_by_name(project):
+    project.set_track("service", section="live")
+    project.set_params(tracks={}, gates={"service": [MUST_PASS]})
+    scored(project, "service")
+    branch(project)
+    project.set_cases(numbered_cases(8))
+    project.set_suite(version="2.0.0")
+    project.set_replies({"c07": "no"})
+    assert offered(project.cli("gate", "--align", code=3)) == ["run", "service"]
+    scored(project, "service")
+    command = offered(project.cli("gate", "--align", code=3))
+    assert (command, project.take_calls()) == (["gate", "main", "--track", "service", "--align"], [])
+    assert "c07" in project.cli(*command, code=1).out
+    project.cli("gate", "--align", code=1)
+    assert len(project.take_calls()) == 8
+
+
+def test_a_base_that_crashes_is_refused_with_its_reason(tmp_path):
+    def prepare(project):
+        project.set_replies(dict.fromkeys(wrong(6), "raise"))
+
+    project = pull_request(tmp_path, MARGIN, cases=6, prepare=prepare, run=False)
+    project.set_replies({})
+    scored(project)
+    assert "boom" in project.cli("gate", "--align", code=3).out

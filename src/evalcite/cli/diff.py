@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
+from evalcite.cli.options import SIDE_HELP, Json, Lang, fields, one_format, workspace
 from evalcite.compare.diff import MAX_GAP, diff
-from evalcite.core.errors import InputError, RefusedError
+from evalcite.core.errors import RefusedError
 from evalcite.render import diff as view
 from evalcite.runs.sides import resolve
 from evalcite.store.tree import WORKSPACE
@@ -37,14 +37,12 @@ def command(
 
     Example: evalcite diff main --vary model
     """
-    if md and json:
-        raise InputError("--md and --json are two forms of one report. Give one of them.")
+    one_format(md, json)
     tree = workspace()
-    fields = [field.strip() for given in vary or () for field in given.split(",")]
     sides = resolve(tree, base), resolve(tree, head)
     with speaking(lang):
         with _progress() if align else nullcontext():
-            found = diff(*sides, track=track, vary=fields, align=align, max_gap=max_gap)
+            found = diff(*sides, track=track, vary=fields(vary), align=align, max_gap=max_gap)
         if md:
             from evalcite.render.comment import of_diff
 

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.options import Json, Lang, fields, one_format, workspace
+from evalcite.cli.progress import showing_progress
 from evalcite.compare.gate import gate
-from evalcite.core.errors import InputError
 from evalcite.render import comment
 from evalcite.render import gate as view
 from evalcite.wording.language import speaking
@@ -43,18 +43,11 @@ def command(
 
     Example: evalcite gate origin/main --align
     """
-    if md and json:
-        raise InputError("--md and --json are two formats. Give one of them.")
+    one_format(md, json)
     with speaking(lang):
-        gated = gate(
-            workspace(),
-            base,
-            track=track,
-            strict=strict,
-            vary=[field.strip() for given in vary or () for field in given.split(",")],
-            align=align,
-            accept_gate_changes=accept,
-        )
+        with showing_progress():
+            options = {"strict": strict, "align": align, "accept_gate_changes": accept}
+            gated = gate(workspace(), base, track=track, vary=fields(vary), **options)
         if md:
             output.write(comment.of_gate(gated))
         else:

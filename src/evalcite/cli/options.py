@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from evalcite.core.errors import InputError
 from evalcite.store.layout import find_root
 from evalcite.store.tree import WorkTree
 
@@ -21,3 +22,13 @@ Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 def workspace() -> WorkTree:
     """The project that the command was run in."""
     return WorkTree(find_root(Path.cwd()))
+
+
+def fields(vary: list[str] | None) -> list[str]:
+    """--vary may be repeated, or given a list with commas."""
+    return [field.strip() for given in vary or () for field in given.split(",")]
+
+
+def one_format(md: bool, json: bool) -> None:
+    if md and json:
+        raise InputError("--md and --json are two forms of one report. Give one of them.")

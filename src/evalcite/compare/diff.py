@@ -1,7 +1,7 @@
 """Compare two sides, track by track, wherever the comparison rule allows."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -17,7 +17,7 @@ from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
 from evalcite.store.tree import WORKSPACE
 
-__all__ = ["Comparison", "Diff", "TrackDiff", "compare", "diff", "diff_results", "pair_tracks"]
+__all__ = ["MAX_GAP", "Comparison", "Diff", "TrackDiff", "diff"]
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,13 @@ class TrackDiff:
     remedies: Sequence[Remedy] = ()
     days_apart: int | None = None
     """Only if these are runs of a live track, and too far apart."""
+
+    @property
+    def runs(self) -> list[Run]:
+        """Those that were compared, from the base's to the head's. The setup's effect makes them three."""
+        if not self.comparison:
+            return []
+        return [*([self.setup.base] if self.setup else []), self.comparison.base, self.comparison.head]
 
 
 @dataclass(frozen=True)
@@ -94,18 +101,7 @@ def diff(
     return Diff(base.name, head.name, tracks, vary, plain, named, base.tree.commit if base.tree else None)
 
 
-def pair_tracks(
-    base: Side, head: Side, track: str | None
-) -> Iterator[tuple[str, Result | None, Result | None]]:
-    """The results that exist, on either side."""
-    _check_tracks(base, head, track)
-    for old, new in _pairs(base, head, track, [*head.results, *base.results]):
-        before, after = _existing(base.results.get(old)), _existing(head.results.get(new))
-        if before or after:
-            yield new, before, after
-
-
-def diff_results(base: Result | None, head: Result | None, vary: Collection[str] = ()) -> TrackDiff:
+def _as_recorded(base: Result | None, head: Result | None, vary: Collection[str] = ()) -> TrackDiff:
     before, after = (track_figures(result) if result else None for result in (base, head))
     differs: list[str] = list(
         dict.fromkeys(side.state for side in (base, head) if side and not side.is_usable)
@@ -139,7 +135,7 @@ def _diff_track(
     base: Held | None, head: Held | None, vary: Sequence[str], align: bool, call_live: bool
 ) -> TrackDiff | None:
     old, new = (_existing(held.result) if held else None for held in (base, head))
-    found, failure = diff_results(old, new, vary), None
+    found, failure = _as_recorded(old, new, vary), None
     if align and base and head and _lacks_a_run(found, head):
         try:
             return _aligned(found, base, head, vary, call_live)
@@ -176,8 +172,7 @@ def _aligned(found: TrackDiff, base: Held, head: Held, vary: Sequence[str], call
 def _with_gap(name: str, found: TrackDiff, most: int) -> TrackDiff:
     if not found.comparison or not any(side and side.result.live for side in (found.base, found.head)):
         return found
-    runs = [found.comparison.base, found.comparison.head, *([found.setup.base] if found.setup else [])]
-    dates = [date.fromisoformat(run.record.date) for run in runs]
+    dates = [date.fromisoformat(run.record.date) for run in found.runs]
     if (days := (max(dates) - min(dates)).days) <= most:
         return found
     log.warning(

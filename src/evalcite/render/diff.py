@@ -125,7 +125,7 @@ def _compared(name: str, track: TrackDiff, compared: Comparison, diff: Diff) -> 
     else:
         yield from comparison.as_blocks(compared)
     yield Text("")
-    yield _provenance([*([track.setup.base] if track.setup else []), compared.base, compared.head])
+    yield _provenance(track.runs)
 
 
 def _ruler(track: TrackDiff, head: Run, diff: Diff) -> Iterator[Block]:

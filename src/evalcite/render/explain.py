@@ -54,7 +54,7 @@ def _gap_json(gap: Gap) -> dict[str, Any]:
     low, high = gap.capability_interval or (None, None)
     return {
         "gap": gap.gap,
-        **gap.parts,
+        **{str(part): share for part, share in gap.parts.items()},
         "unverified": gap.causes["unverified"].share if "unverified" in gap.causes else 0.0,
         "capability_low": low,
         "capability_high": high,

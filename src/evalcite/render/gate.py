@@ -71,14 +71,13 @@ def judgement(gated: Gated) -> Iterator[Block]:
         yield Heading(words.ACCEPTED() if gated.accepted else words.WEAKENS(), "warn")
         yield Table([], [_loosening(each) for each in gated.loosened])
         if not gated.accepted:
-            options = [*remedy.varying(gated.diff.vary), *["--align"] * gated.align, "--accept-gate-changes"]
-            yield Command(words.TO_ACCEPT(), shlex.join([*_command(gated), *options]))
+            yield _accepting(gated)
     for name, track in gated.tracks.items():
         yield Heading(words.TRACK(track=name, verdict=track.verdict), _TONES[track.verdict])
         yield Table(
             [words.CHECK(), words.MEASURED(), VERDICT()], [_row(each, track) for each in track.checks]
         )
-        yield from _notes(track)
+        yield from dict.fromkeys(_notes(track))
         yield from _ways_forward(name, track, gated)
 
 
@@ -98,12 +97,18 @@ def _command(gated: Gated) -> list[str]:
     return ["evalcite", "gate", *filter(None, [gated.base]), *(["--track", track] if track else []), *options]
 
 
+def _accepting(gated: Gated) -> Command:
+    options = [*remedy.varying(gated.diff.vary), *["--align"] * gated.align, "--accept-gate-changes"]
+    return Command(words.TO_ACCEPT(), shlex.join([*_command(gated), *options]))
+
+
 def _check_json(check: Check) -> dict[str, Any]:
     term, reading = check.term, check.figure or check.change
     low, high = check.interval or (None, None)
     return _gate_json(term.gate) | {
         "verdict": check.verdict,
         "effect": check.effect,
+        "reading": check.reading,
         "value": check.figure and check.figure.value,
         "delta": check.change and check.change.delta,
         "low": low,
@@ -137,6 +142,7 @@ def _name(gate: Gate) -> str:
 
 def _title(check: Check) -> str:
     name = _name(check.term.gate)
+    name = words.READINGS[check.reading](gate=name) if check.reading else name
     return words.EFFECTS[check.effect](gate=name) if check.effect else name
 
 
@@ -158,6 +164,8 @@ def _measured(check: Check, track: GatedTrack) -> str:
         return words.NOTHING_MOVED(n=moved.n)
     if moved:
         return f"{figures.delta(moved, scale)} (n = {moved.n})"
+    if check.reading:
+        return words.NOT_RESCORED()
     if check.verdict == "SKIPPED":
         return words.NO_BASE()
     return words.NOT_COMPARABLE() if track.head and track.head.state == "fresh" else words.NO_FRESH_RESULT()
@@ -179,6 +187,8 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
     for check in track.checks:
         if check.verdict == "FAIL" and (cases := check.removed or check.broke):
             yield Text(words.BEHIND(gate=_title(check), cases=listing(cases, 10)))
+        if check.removed:
+            yield Text(words.REMOVED_FAIL(), "dim")
         if check.verdict == "INCONCLUSIVE" and check.figure:
             yield Text(words.MAY_FLAKE(gate=_title(check)), "warn")
 
@@ -189,8 +199,9 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
     elif track.can_align and not gated.align:
         yield Command(words.TO_ALIGN(), shlex.join([*_command(gated), "--align"]))
     if found := gated.diff.tracks.get(name):
-        found = replace(found, remedies=[track.unmade]) if track.unmade else found
         yield from remedy.blocks(name, found, gated.diff, _command(gated))
+    if not gated.loosened and any(check.reading or check.removed for check in track.checks):
+        yield _accepting(gated)
     unsure = [check.term.gate for check in track.checks if check.verdict == "INCONCLUSIVE" and check.change]
     if unsure and unsure[0].threshold:
         gate = unsure[0]

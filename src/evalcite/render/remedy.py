@@ -55,7 +55,8 @@ def _blocks(remedy: Remedy, name: str, track: TrackDiff, diff: Diff, other: Sequ
         case "align":
             yield _command(lead, *again, *vary, "--align")
         case "live":
-            yield _command(lead, *diff_command(diff, track=name), *vary, "--align")
+            named = [*other, "--track", name] if other else diff_command(diff, track=name)
+            yield _command(lead, *named, *vary, "--align")
         case "ids":
             yield _command(lead, "evalcite", "diff", *ids, *vary)
         case "sound":

@@ -3,6 +3,7 @@
 import datetime
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from evalcite.core import labels
 from evalcite.core.run import Record, Run
@@ -33,7 +34,8 @@ def publish(tree: WorkTree, run: Run, *, live: bool = False) -> Run:
 
 def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> list[Run]:
     """Likewise for several tracks. If one cannot be written, none is."""
-    published, written = [], {}
+    published: list[Run] = []
+    written: dict[Path, bytes] = {}
     for run in runs:
         folder = results_of(run.record.labels.track)
         existing = stored.read(tree, folder)
@@ -41,7 +43,6 @@ def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> l
             published.append(existing.run)
             continue
         encoded = stored.encode(run)
-        files.sweep(tree.root / folder)
         written |= {tree.root / folder / name: encoded[name] for name in stored.FILES}
         published.append(run)
     files.write_all(written)

@@ -30,6 +30,12 @@ EFFECTS = {
     "code": Phrase("{gate} (code)", "{gate}（代码）"),
     "setup": Phrase("{gate} (setup)", "{gate}（设置）"),
 }
+READINGS = {
+    "base_cases": Phrase("{gate}, on the base's cases", "{gate}，按基线的用例"),
+    "base_scoring": Phrase("{gate}, by the base's scoring", "{gate}，按基线的评分"),
+}
+NOT_RESCORED = Phrase("the responses cannot be rescored", "无法对回答重新评分")
+REMOVED_FAIL = Phrase("A case that was removed counts as failed.", "被删除的用例按失败计。")
 LEVELS = Phrase(
     "The checks share a 5% error rate, so their intervals are at {levels}.",
     "各项检查分摊 5% 的错误率，因此其区间的置信水平为 {levels}。",

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -90,6 +90,20 @@ class Bench:
         self._runs.append(run)
         return run
 
+    def rescored(self, orders: Sequence[Order], rules: Tree) -> list[Run]:
+        """The responses at hand, on this suite's cases but by another tree's scoring."""
+        with _failures():
+            ours, theirs = self._suite, self._frozen(self._folder(rules, SUITE))
+            scoring = {
+                name: getattr(theirs.manifest, name) for name in ("scoring", "metrics", "track_metrics")
+            }
+            judge = replace(theirs.judge, chunks=ours.judge.chunks)
+            suite = replace(ours, judge=judge, manifest=replace(ours.manifest, **scoring))
+            found = {each.plan.calls: each for order in orders for each in self._at_hand(order, None)}
+            if any(self.plan(order).calls not in found for order in orders):
+                raise InputError("the responses are not at hand.")
+            return [score(found[self.plan(order).calls], order.track, suite) for order in orders]
+
     def _fits(self, run: Run, order: Order) -> bool:
         wanted, recipe = self.recipe(order), run.record.recipe
         complete = wanted.scoring.keys() <= recipe.scoring.keys()
@@ -153,16 +167,18 @@ class Bench:
 
     @cached_property
     def _suite(self) -> Suite:
-        from tempfile import TemporaryDirectory
-
-        from evalcite.suite.freeze import freeze_aside
-
-        folder = self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))
-        return freeze_aside(self._ruler_folder, Path(folder))
+        return self._frozen(self._ruler_folder)
 
     @cached_property
     def _ruler_folder(self) -> WorkTree:
         return self._folder(self._ruler, SUITE)
+
+    def _frozen(self, tree: WorkTree) -> Suite:
+        from tempfile import TemporaryDirectory
+
+        from evalcite.suite.freeze import freeze_aside
+
+        return freeze_aside(tree, Path(self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))))
 
     def _folder(self, tree: Tree, needed: str) -> WorkTree:
         if not isinstance(tree, CommitTree):

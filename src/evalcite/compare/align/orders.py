@@ -41,6 +41,11 @@ class Alignment:
             base = bench.own(self.base) or (bridge if _same_setup(self.base, self.bridge) else None)
             return Aligned(base or bench.fill(self.base), bridge, head)
 
+    def by_base_scoring(self) -> Aligned:
+        """The same three runs by the metrics as the base defines them. No call is made."""
+        with self.bench as bench:
+            return Aligned(*bench.rescored([self.base, self.bridge, self.head], self.base.tree))
+
 
 def prepare(
     base: Held,

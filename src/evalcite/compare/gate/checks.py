@@ -16,6 +16,7 @@ VERDICTS: tuple[Verdict, ...] = ("FAIL", "REFUSED", "INCONCLUSIVE", "PASS", "SKI
 """Of several, the first in this order stands for all."""
 
 Effect = Literal["code", "setup"]
+Reading = Literal["base_cases", "base_scoring"]
 
 _ROUNDING = 1e-11
 """Scores keep twelve digits, and a mean of thirds must not miss a floor by the thirteenth."""
@@ -31,9 +32,11 @@ class Check:
     change: Change | None = None
     broke: Sequence[str] = ()
     removed: Sequence[str] = ()
-    """Cases that had to keep passing, and that the suite no longer has."""
+    """Cases that the base gave the gate, and without which it cannot be said to hold."""
     effect: Effect | None = None
     """Which of two aligned pairs was judged, where the setup differs too."""
+    reading: Reading | None = None
+    """How it was read, if not on the workspace's suite."""
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -42,6 +45,18 @@ class Check:
         if not reading or reading.low is None or reading.high is None or self.term.gate.threshold is None:
             return None
         return reading.low, reading.high
+
+
+def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Check]:
+    """`runs` are as `TrackDiff.runs`, or the head's alone. Code and setup get a paired check each."""
+    if not term.gate.is_paired:
+        return [floor(term, runs[-1], base)]
+    if len(runs) < 2:
+        return [Check(term, "SKIPPED")]
+    code = paired(term, runs[-2], runs[-1], base)
+    if len(runs) == 2:
+        return [code]
+    return [replace(code, effect="code"), replace(paired(term, runs[0], runs[1], base), effect="setup")]
 
 
 def floor(term: Term, run: Run, base: Shape | None = None) -> Check:

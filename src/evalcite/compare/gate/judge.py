@@ -1,13 +1,13 @@
 """Hold the workspace to its gates, against its merge base with a branch."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evalcite.compare.diff import Diff, TrackDiff, diff
-from evalcite.compare.gate import checks as gate_checks
-from evalcite.compare.gate.checks import VERDICTS, Check, Effect, Verdict
-from evalcite.compare.gate.terms import Loosening, Term, Terms, terms_by_track
-from evalcite.compare.remedy import Held, Remedy, UnalignedError
+from evalcite.compare.gate.checks import VERDICTS, Check, Verdict, read
+from evalcite.compare.gate.suite_edits import SuiteEdits
+from evalcite.compare.gate.terms import Loosening, Terms, terms_by_track
+from evalcite.compare.remedy import Held
 from evalcite.core.errors import CheckError, InputError, RefusedError
 from evalcite.core.rule import check_varied
 from evalcite.runs.sides import Side, fetch_command, resolve, unknown_revision
@@ -25,8 +25,6 @@ class GatedTrack:
     head: Result | None
     can_align: bool = False
     """The base has the track but no result for it, which `--align` would make."""
-    unmade: Remedy | None = None
-    """Why `--align` could not."""
 
 
 @dataclass(frozen=True)
@@ -78,11 +76,7 @@ def gate(
     held = [name for name, its in terms.items() if its.terms]
     old, new = _held(old, held), _held(new, held)
     found = diff(old, new, track=track, vary=vary, align=align)
-    tracks = {}
-    for name in held:
-        unmade = _unmade(name, old, new, found) if align else None
-        results = old.results.get(name), new.results.get(name)
-        tracks[name] = _judge(terms[name], found.tracks.get(name), *results, unmade)
+    tracks = {name: _judge(name, terms[name], old, new, found) for name in held}
     loosened = [each for its in terms.values() for each in its.loosened]
     return Gated(base, tracks, loosened, found, strict, align, accept_gate_changes)
 
@@ -121,68 +115,33 @@ def _held(side: Side, tracks: Collection[str]) -> Side:
     return replace(side, results=results)
 
 
-def _unmade(name: str, old: Side, new: Side, found: Diff) -> Remedy | None:
-    """Where results are not committed, every base lacks one, and failing to make it is no first run."""
-    from evalcite.compare.align import prepare
-
-    base, head, track = old.results.get(name), new.results.get(name), found.tracks.get(name)
-    if not (base and head and track) or base.exists or base.live or track.comparison or track.differs:
-        return None
-    try:
-        prepare(Held(old, base), Held(new, head), found.vary, call_live=any(found.named))
-    except UnalignedError as error:
-        remedy = error.remedy
-        return None if remedy.way == "remote" else Remedy("align") if remedy.way == "experiment" else remedy
-    return Remedy("failed")
-
-
-def _judge(
-    terms: Terms, found: TrackDiff | None, base: Result | None, head: Result | None, unmade: Remedy | None
-) -> GatedTrack:
+def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> GatedTrack:
+    base, head, found = old.results.get(name), new.results.get(name), compared.tracks.get(name)
     run = head.run if head and head.state == "fresh" else None
-    refused = not run or bool(found and found.differs) or bool(unmade)
+    refused = not run or bool(found and (found.differs or _lacks_its_base(found, base)))
+    edits = None
+    if base and head and found and terms.base and terms.head:
+        edits = SuiteEdits(Held(old, base), Held(new, head), terms.base, terms.head, found, compared.vary)
     checks: list[Check] = []
     for term in terms.terms:
         if term.lost:
-            checks.append(Check(term, "FAIL"))
-        elif run and not term.gate.is_paired:
-            checks.append(gate_checks.floor(term, run, terms.base))
-        elif removed := _removed(term, terms, base):
-            checks.append(Check(term, "FAIL", removed=removed))
-        elif refused:
-            checks.append(Check(term, "REFUSED"))
+            own = [Check(term, "FAIL")]
+        elif not run or (refused and term.gate.is_paired):
+            own = [Check(term, "REFUSED")]
         else:
-            checks += _paired(term, terms, found)
+            own = read(term, (found.runs if found else []) or [run], terms.base)
+        is_open = term.inherited and all(check.verdict != "FAIL" for check in own)
+        checks += [objection] if edits and is_open and (objection := edits.objection(term)) else own
     verdicts: list[Verdict] = [check.verdict for check in checks]
     can_align = bool(base and not base.exists and not base.live and "SKIPPED" in verdicts)
-    return GatedTrack(
-        _worst([*verdicts, "REFUSED"] if refused else verdicts), checks, head, can_align, unmade
-    )
+    return GatedTrack(_worst([*verdicts, "REFUSED"] if refused else verdicts), checks, head, can_align)
 
 
-def _paired(term: Term, terms: Terms, found: TrackDiff | None) -> Iterator[Check]:
-    if not found or not found.comparison:
-        yield Check(term, "SKIPPED")
-        return
-    code, setup = found.comparison, found.setup
-    if not setup:
-        yield gate_checks.paired(term, code.base, code.head, terms.base)
-        return
-    effects: tuple[Effect, ...] = ("code", "setup")
-    for effect, pair in zip(effects, (code, setup), strict=True):
-        yield replace(gate_checks.paired(term, pair.base, pair.head, terms.base), effect=effect)
-
-
-def _removed(term: Term, terms: Terms, base: Result | None) -> list[str]:
-    """Deleting a case that must keep passing is as good as failing it."""
-    if not (term.inherited and term.gate.kind == "no_new_failures" and terms.base and terms.head):
-        return []
-    gone = terms.base.members(term.gate.stratum) - terms.head.cases.keys()
-    if gone and base and base.run and base.state == "fresh":
-        metric, rows = term.gate.metric, [row for row in base.run.rows if row.case in gone]
-        passes = base.run.record.metrics[metric].passes
-        gone -= {row.case for row in rows if metric not in row.scores or not passes(row.scores[metric])}
-    return sorted(gone)
+def _lacks_its_base(found: TrackDiff, base: Result | None) -> bool:
+    """Where results are not committed, every base lacks one, and failing to make it is no first run."""
+    if not base or found.comparison or found.unaligned in ("", "remote"):
+        return False
+    return not (base.live and found.unaligned == "live")
 
 
 def _worst(verdicts: Iterable[Verdict]) -> Verdict:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from evalcite.core.errors import Problems, suggestion
+from evalcite.core.identity import canonical
 from evalcite.core.run import FIRST_ATTEMPT, Run
 from evalcite.core.scale import Scale
 from evalcite.params.gates import Gate
@@ -33,6 +34,9 @@ class Shape:
 
     def members(self, stratum: str | None) -> set[str]:
         return {case for case, placed in self.cases.items() if stratum in (None, placed.stratum)}
+
+    def redefines(self, metric: str, other: "Shape") -> bool:
+        return canonical(self.scoring.get(metric)) != canonical(other.scoring.get(metric))
 
     def fault(self, gate: Gate) -> str | None:
         """Why the gate cannot be read here."""

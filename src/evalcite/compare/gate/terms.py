@@ -7,7 +7,6 @@ from typing import Literal
 
 from evalcite.compare.gate.shape import Shape, shape_of
 from evalcite.core.errors import Problems, suggestion
-from evalcite.core.identity import canonical
 from evalcite.params.gates import NO_CLAIMS, Gate, interval_checks, read_gates
 from evalcite.runs.sides import Side
 from evalcite.stats.intervals import ALPHA
@@ -101,7 +100,7 @@ class _Sides:
         for gate in self._weakened():
             looser = next((other for other in self.new if other.is_like(gate)), None)
             yield Loosening(
-                self.track, "loosened" if looser else "deleted", gate, looser and looser.threshold
+                self.track, "loosened" if looser else "deleted", gate, looser.threshold if looser else None
             )
         for gate in self.old:
             if loss := self._loss(gate):
@@ -113,7 +112,7 @@ class _Sides:
             yield Loosening(self.track, "made_live")
 
     def _suite_edits(self, gate: Gate, before: Shape, after: Shape) -> Iterator[Loosening]:
-        if canonical(before.scoring.get(gate.metric)) != canonical(after.scoring.get(gate.metric)):
+        if before.redefines(gate.metric, after):
             yield Loosening(self.track, "redefined", gate)
         members = before.members(gate.stratum)
         if left := members - after.members(gate.stratum):
