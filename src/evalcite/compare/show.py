@@ -65,11 +65,6 @@ def track_figures(result: Result, given: str | None = None, cases: bool = False)
     )
 
 
-def is_imported(run: Run) -> bool:
-    """Whether another tool made the run. One of our own names its target."""
-    return "target" not in run.record.origin
-
-
 def no_results(where: str) -> InputError:
     return InputError(
         f"there are no tracks in {where}. Start a project with `evalcite init`, "

@@ -69,6 +69,11 @@ class Record:
         return self.time[:10]
 
     @property
+    def is_imported(self) -> bool:
+        """Whether another tool made the run. One of our own names its target."""
+        return "target" not in self.origin
+
+    @property
     def headline(self) -> str:
         """The metric that decides whether a case passed."""
         return PASS if PASS in self.metrics else next(iter(self.metrics))

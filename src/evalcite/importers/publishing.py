@@ -38,7 +38,7 @@ def current(tree: WorkTree, track: str) -> Run | None:
 
 def _check_folder(tree: WorkTree, track: str) -> None:
     folder = results_of(track)
-    if (run := current(tree, track)) and "target" in run.record.origin:
+    if (run := current(tree, track)) and not run.record.is_imported:
         raise InputError("this run was not imported. Give another --track, or remove the folder.", folder)
     present = {name: data for name in stored.FILES if (data := tree.read(f"{folder}/{name}"))}
     marks = {stored.RECORD: b'"recipe"', stored.SCORES: b"error,failed,case_hash"}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from evalcite.compare.show import is_imported
 from evalcite.core.run import Run
 from evalcite.render.blocks import Tone
 from evalcite.wording import show as words
@@ -26,7 +25,7 @@ def about_run(run: Run) -> Iterator[Remark]:
     origin = run.record.origin
     if len(served := run.record.recipe.served_model) > 1:
         yield Remark(words.SEVERAL_SERVED, {"models": ", ".join(served)}, "warn")
-    if not is_imported(run):
+    if not run.record.is_imported:
         return
     source = " ".join(str(origin[key]) for key in ("format", "source") if origin.get(key))
     yield Remark(words.IMPORTED_FROM if source else words.IMPORTED_RUN, {"source": source})

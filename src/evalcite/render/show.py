@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from evalcite.compare.show import Shown, TrackFigures, is_imported
+from evalcite.compare.show import Shown, TrackFigures
 from evalcite.core.figure import Figure, usage_figures
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
@@ -79,7 +79,9 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     claims, in_workspace = linked(shown, result.track), shown.side == WORKSPACE
     heading = words.HEADING if run else words.HEADING_WITHOUT_RUN
     state = (
-        words.IMPORTED if run and is_imported(run) and result.state == "fresh" else words.STATES[result.state]
+        words.IMPORTED
+        if run and run.record.is_imported and result.state == "fresh"
+        else words.STATES[result.state]
     )
     yield Heading(heading(track=result.track, run=run and run.id, state=state()))
     if result.state != "fresh":

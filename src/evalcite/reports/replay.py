@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from evalcite.compare.show import is_imported
 from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError, listing
 from evalcite.core.figure import case_scores
@@ -80,7 +79,7 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     """`run_id` may be a tag, a marker, or a SIDE with one run. Without a verdict, an error says why."""
     marker = _MARKER.fullmatch(run_id.strip())
     run = _only_run(resolve(tree, marker[1] if marker else run_id))
-    if is_imported(run):
+    if run.record.is_imported:
         raise InputError(
             f"run {run.id} was imported: another tool made it, and this repository holds only its scores. "
             "Run that tool again, import the result, and compare the two with `evalcite diff`."

@@ -7,11 +7,12 @@ from tempfile import TemporaryDirectory
 
 from evalcite.reports.replay_inputs import Inputs
 from evalcite.runner.trial import Trial, trial
-from evalcite.store.checkout import replace_folder, restore_dvc_files, scratch_checkout
+from evalcite.store.checkout import replace_folder, restored_checkout
 from evalcite.store.git import Git
 from evalcite.store.import_path import importing_from
 from evalcite.store.layout import SUITE
-from evalcite.store.tree import CommitTree, WorkTree
+from evalcite.store.redirect import redirected_imports
+from evalcite.store.tree import WorkTree
 from evalcite.suite.freeze import freeze_aside
 
 
@@ -20,21 +21,15 @@ def bench(git: Git, inputs: Inputs) -> Iterator[Callable[[], Trial]]:
     """Yield a function that makes every call of the run anew, each time that it is called."""
     code = inputs.track.code
     with (
-        _checkout(git, inputs.suite_commit, SUITE) as source,
+        restored_checkout(git, inputs.suite_commit, SUITE) as source,
         TemporaryDirectory(prefix="evalcite-") as frozen,
     ):
         suite = freeze_aside(WorkTree(source), Path(frozen))
 
         def run_again() -> Trial:
-            with _checkout(git, inputs.commit, code) as root, importing_from(root, git, code):
+            with restored_checkout(git, inputs.commit, code) as root:
                 replace_folder(root / SUITE, source / SUITE)
-                return trial(WorkTree(root), inputs.track, suite)
+                with importing_from(root, git, code), redirected_imports(root, git):
+                    return trial(WorkTree(root), inputs.track, suite)
 
         yield run_again
-
-
-@contextmanager
-def _checkout(git: Git, commit: str, needed: str) -> Iterator[Path]:
-    with scratch_checkout(git, commit) as root:
-        restore_dvc_files(CommitTree(git, commit), root, needed)
-        yield root

@@ -70,7 +70,7 @@ def results_at(tree: Tree) -> dict[str, Result]:
         changed: tuple[str, ...] = ()
         if run and track:
             changed = _changed(tree, run.record, track, manifest)
-        elif run and "target" in run.record.origin:
+        elif run and not run.record.is_imported:
             if params:
                 log.warning(
                     "%s is left from a track that %s no longer has.", tree.label(results_of(name)), PARAMS

@@ -26,6 +26,14 @@ def scratch_checkout(source: Git, commit: str) -> Iterator[Path]:
         yield top / source.prefix
 
 
+@contextmanager
+def restored_checkout(source: Git, commit: str, *needed: str) -> Iterator[Path]:
+    """A scratch checkout with the files that DVC tracks, as `restore_dvc_files` gives them."""
+    with scratch_checkout(source, commit) as root:
+        restore_dvc_files(CommitTree(source, commit), root, *needed)
+        yield root
+
+
 def _check_out(source: Git, commit: str, top: Path) -> None:
     """Submodules come too, where the workspace has them at that commit."""
     objects = source.root / os.fsdecode(source.output("rev-parse", "--git-path", "objects")).strip()

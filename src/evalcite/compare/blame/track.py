@@ -17,7 +17,7 @@ from evalcite.params.read import read_params
 from evalcite.params.track import Track
 from evalcite.runner.trial import trial
 from evalcite.runs.inputs import code_hash
-from evalcite.store.checkout import restore_dvc_files, scratch_checkout
+from evalcite.store.checkout import restored_checkout
 from evalcite.store.git import Git
 from evalcite.store.import_path import importing_from
 from evalcite.store.layout import SUITE
@@ -31,10 +31,8 @@ from evalcite.suite.frozen import Suite
 
 @contextmanager
 def track_checks(git: Git, head: Commit, name: str) -> Iterator["TrackChecks"]:
-    tree = CommitTree(git, head.id)
-    track = _with_code_here(read_params(tree).track(name))
-    with scratch_checkout(git, head.id) as root, TemporaryDirectory(prefix="evalcite-") as frozen:
-        restore_dvc_files(tree, root, SUITE)
+    track = _with_code_here(read_params(CommitTree(git, head.id)).track(name))
+    with restored_checkout(git, head.id, SUITE) as root, TemporaryDirectory(prefix="evalcite-") as frozen:
         yield TrackChecks(git, track, freeze_aside(WorkTree(root), Path(frozen)), root)
 
 
@@ -95,8 +93,7 @@ class TrackChecks:
     def _call(self, tree: CommitTree, track: Track, cases: Set[str]) -> Checkup:
         suite = replace(self._suite, cases=[case for case in self._suite.cases if case.id in cases])
         try:
-            with scratch_checkout(self._git, tree.commit) as root:
-                restore_dvc_files(tree, root, track.code)
+            with restored_checkout(self._git, tree.commit, track.code) as root:
                 overlay(root, self._suite_root, SUITE)
                 with importing_from(root, self._git, track.code), redirected_imports(root, self._git):
                     run, responses = trial(WorkTree(root), track, suite)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 
 from evalcite.compare.diff import Comparison, Diff
-from evalcite.compare.show import is_imported
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
 from evalcite.core.recipe import SETUP
@@ -141,7 +140,7 @@ def badges(track: TrackReport) -> list[Words]:
         (errors, say(words.ERRORS(count=errors), tone="warn")),
         (result.state != "fresh", say(STATES[result.state](), tone="warn" if run else "bad")),
         (result.live, say(words.LIVE())),
-        (run and is_imported(run), say(IMPORTED())),
+        (run and run.record.is_imported, say(IMPORTED())),
         (run and "partial" in run.record.origin.get("conditions", {}), say(words.PARTIAL(), tone="warn")),
         (track.outdated, say(words.OUTDATED(), tone="warn")),
         (run and not track.has_baseline, say(words.NO_BASELINE(), tone="warn" if track.diff else "plain")),
