@@ -52,7 +52,6 @@ def run_stage(tree: WorkTree, name: str) -> Responses:
         except InputError:
             _disown(tree, track, plan, journal)
             raise
-        files.sweep(tree.root / results_of(name))
         files.write(tree.root / responses_path(name), responses.encode())
         if parent.is_in_stage():
             journal.set_aside()

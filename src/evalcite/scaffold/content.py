@@ -23,7 +23,7 @@ LINES = {
         )
     ],
     ".dvcignore": ["__pycache__/", ".DS_Store", "~$*", ".~lock.*"],
-    "results/.gitignore": ["plan.json", "responses.jsonl", "/_suite/*.jsonl", "*.evalcite-tmp"],
+    "results/.gitignore": ["plan.json", "responses.jsonl", "/_suite/*.jsonl"],
 }
 """Lines that a file must have, whatever else it has."""
 

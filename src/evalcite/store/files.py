@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import stat
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from evalcite.core.errors import InputError
@@ -11,7 +12,10 @@ from evalcite.core.errors import InputError
 Content = str | bytes | Iterable[bytes]
 
 WORK = ".evalcite"
-_ASIDE = ".evalcite-tmp"
+ASIDE = ".evalcite-tmp"
+"""The ending of a folder in which files are built."""
+
+_IGNORE = ".gitignore"
 
 
 def read_bytes(path: Path, name: str | None = None) -> bytes:
@@ -26,20 +30,19 @@ def write(path: Path, content: Content) -> None:
 
 def write_all(files: Mapping[Path, Content]) -> None:
     """Build every file aside, then rename them in order. If one cannot be built, none is replaced."""
-    built: dict[Path, Path] = {}
-    try:
-        for path, content in files.items():
+    with ExitStack() as stack:
+        asides: dict[Path, Path] = {}
+        built: dict[Path, Path] = {}
+        for number, (path, content) in enumerate(files.items()):
             with explained(path, "write"):
-                real = path.resolve()
-                built[real] = real.with_name(f".{real.name}.{secrets.token_hex(4)}{_ASIDE}")
+                real = _destination(path)
+                if real.parent not in asides:
+                    asides[real.parent] = stack.enter_context(_aside(real.parent))
+                built[real] = asides[real.parent] / str(number)
                 _build(built[real], content, like=real)
-        for path, aside in built.items():
+        for path, file in built.items():
             with explained(path, "replace"):
-                aside.replace(path)
-    finally:
-        for aside in built.values():
-            with suppress(OSError):
-                aside.unlink()
+                file.replace(path)
 
 
 def remove(path: Path) -> None:
@@ -47,18 +50,12 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def sweep(folder: Path) -> None:
-    """Remove what a killed writer left in a folder. The caller must be the folder's only writer."""
-    for leftover in folder.glob(f".*{_ASIDE}"):
-        remove(leftover)
-
-
 def work_folder(root: Path, *parts: str) -> Path:
     """A folder for a project's journals, locks and caches. It hides itself from git."""
     folder = root.joinpath(WORK, *parts)
     with explained(folder, "create"):
         folder.mkdir(parents=True, exist_ok=True)
-    if not (ignore := root / WORK / ".gitignore").exists():
+    if not (ignore := root / WORK / _IGNORE).exists():
         write(ignore, "*\n")
     return folder
 
@@ -99,13 +96,49 @@ def shown(path: Path | str) -> str:
     return str(path)
 
 
-def _build(aside: Path, content: Content, like: Path) -> None:
+def _destination(path: Path) -> Path:
+    """A link is followed, unless it leads to a write-protected file: that is how DVC lends from its cache."""
+    real = Path(os.path.realpath(path))
+    is_lent = path.is_symlink() and not (real.exists() and real.stat().st_mode & stat.S_IWUSR)
+    return path.absolute() if is_lent else real
+
+
+@contextmanager
+def _aside(parent: Path) -> Iterator[Path]:
+    """A folder that hides itself from git, so that what a kill leaves in it is never committed."""
+    parent.mkdir(parents=True, exist_ok=True)
+    for leftover in filter(_is_abandoned, parent.glob(f".*{ASIDE}")):
+        _discard(leftover)
+    folder = parent / f".{os.getpid()}.{secrets.token_hex(4)}{ASIDE}"
+    folder.mkdir()
+    try:
+        (folder / _IGNORE).write_bytes(b"*\n")
+        yield folder
+    finally:
+        _discard(folder)
+
+
+def _is_abandoned(folder: Path) -> bool:
+    import psutil
+
+    writer = folder.name.split(".")[1]
+    return writer.isdecimal() and not folder.is_symlink() and not psutil.pid_exists(int(writer[:9]))
+
+
+def _discard(folder: Path) -> None:
+    with suppress(OSError):
+        for file in sorted(folder.iterdir(), key=lambda file: file.name == _IGNORE):
+            file.unlink()
+        folder.rmdir()
+
+
+def _build(file: Path, content: Content, like: Path) -> None:
     if isinstance(content, str):
         content = content.encode("utf-8", "backslashreplace")
-    aside.parent.mkdir(parents=True, exist_ok=True)
-    with aside.open("wb") as file:
-        file.writelines([content] if isinstance(content, bytes) else content)
-        file.flush()
-        os.fsync(file.fileno())
-    with suppress(FileNotFoundError):
-        aside.chmod(like.stat().st_mode)
+    with file.open("wb") as output:
+        output.writelines([content] if isinstance(content, bytes) else content)
+        output.flush()
+        os.fsync(output.fileno())
+    if like.exists() and not like.is_symlink():
+        with suppress(PermissionError):  # Some mounted drives have no modes.
+            file.chmod(like.stat().st_mode)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash
-from evalcite.store.files import explained, read_bytes
+from evalcite.store.files import ASIDE, explained, read_bytes
 from evalcite.store.git import LINK, SUBMODULE, Git
 
 WORKSPACE = "workspace"
@@ -127,5 +127,6 @@ def _litter(path: str) -> bool:
         not {"__pycache__", "__MACOSX", ".ipynb_checkpoints", ".git"}.isdisjoint(folders)
         or name in (".DS_Store", "Thumbs.db", "desktop.ini")
         or name.startswith(("~$", ".~lock.", "._"))
-        or name.endswith((".pyc", ".swp", "~", ".evalcite-tmp"))
+        or name.endswith((".pyc", ".swp", "~"))
+        or f"{ASIDE}/" in path
     )

@@ -32,7 +32,6 @@ def freeze(tree: WorkTree) -> Manifest:
     if not draft.sources.match(tree):
         raise InputError("a suite file changed while it was being frozen. Run the command again.")
     with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):
-        files.sweep(tree.root / FROZEN)
         files.write_all(_inputs(draft, tree.root / FROZEN) | {tree.root / MANIFEST: draft.manifest.encode()})
     if (day := draft.settings.review_by) and day < datetime.date.today().isoformat():
         log.warning("the suite was due for renewal on %s. Review its cases, then move `review_by`.", day)
