@@ -55,6 +55,14 @@ def test_what_cannot_be_added_safely_is_printed(repo):
     assert "target: python:starter.bot:answer" in out
 
 
+def test_git_keeps_the_prompts_folder_of_a_project_without_prompts(project):
+    (project.path / "prompts/v1.txt").unlink()
+    project.set_params(prompt="none")
+    project.cli("init")
+    project.commit()
+    assert project.git("ls-files", "prompts") == "prompts/.gitkeep"
+
+
 def test_sample_cases_never_join_the_users_own(repo):
     repo.write("suite/cases/mine.csv", "id,input,answer\n1,q,2\n")
     repo.cli("init")

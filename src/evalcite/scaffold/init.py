@@ -10,7 +10,7 @@ from evalcite.scaffold.requirements import REQUIREMENTS
 from evalcite.store import dvc_meta, dvc_repo, files, yaml12
 from evalcite.store.checkout import run_git
 from evalcite.store.git import Git
-from evalcite.store.layout import LIVE, PARAMS, SUITE, SUITE_FILE
+from evalcite.store.layout import LIVE, PARAMS, PROMPTS, SUITE, SUITE_FILE
 from evalcite.store.tree import WorkTree
 
 
@@ -55,6 +55,10 @@ class _Scaffold:
             self.extend(PARAMS, additions.with_keys(self.text(PARAMS), block), block)
             for path, text in content.starter(samples=not self._has_suite()).items():
                 self.add(path, text)
+        elif not self.tree.files(PROMPTS):
+            self.add(
+                f"{PROMPTS}/.gitkeep", "The pipeline depends on this folder, and git keeps no empty one.\n"
+            )
         if "evalcite freeze" not in str(pipeline.get("stages")):
             block = f"stages:\n{textwrap.indent(content.stages(), '  ')}"
             self.extend("dvc.yaml", additions.with_stages(self.text("dvc.yaml"), content.stages()), block)
