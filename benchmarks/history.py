@@ -8,6 +8,7 @@ There are two histories, and in both every commit holds a new result, which is t
 - native: this repository's example (220 cases, four metrics), with ten cases scored anew in each commit.
 
 The first commit of each is made by the real tools. The rest are written by `git fast-import`.
+Both tools run from compiled bytecode, as they do once installed. It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -34,10 +35,14 @@ from evalcite.store.tree import WorkTree
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 EXAMPLE = [".gitattributes", ".gitignore", ".dvcignore", "dvc.yaml", "params.yaml", "results/.gitignore"]
-EXAMPLE_FOLDERS = ["examples/helpdesk", "live", "prompts", "suite"]
+EXAMPLE_FOLDERS = ["examples/helpdesk", "prompts", "suite"]
 STAGES = ["prepare", "featurize", "train", "evaluate"]
 RECIPE_CHANGES_EVERY = 50
+# How many times faster each race must be won, and by how much we aim to win it.
+DIFF = {"target": 2, "aim": 3}
+LOG = {"plain": {"target": 10}, "native": {"target": 10, "aim": 50}}
 ENVIRONMENT = os.environ | {
+    "PYTHONDONTWRITEBYTECODE": "",
     "DVC_NO_ANALYTICS": "1",
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
     **{f"GIT_{who}_{what}": "bench" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
@@ -77,7 +82,7 @@ def relocked(lock, files):
         for entry in [*stage["deps"], *stage["outs"]]:
             if data := files.get(entry["path"]):
                 entry.update(md5=hashlib.md5(data).hexdigest(), size=len(data))
-    return files | {"dvc.lock": yaml.safe_dump(lock, sort_keys=False).encode()}
+    return files | {"dvc.lock": yaml.dump(lock, Dumper=yaml.CSafeDumper, sort_keys=False).encode()}
 
 
 def build_plain(folder, commits):
@@ -116,16 +121,20 @@ def build_native(folder, commits):
     (folder / "results").mkdir()
     for name in EXAMPLE:
         shutil.copy(REPOSITORY / name, folder / name)
+    params = yaml.safe_load((folder / "params.yaml").read_text()) | {"live": {}}
+    (folder / "params.yaml").write_text(yaml.safe_dump(params))
     call(folder, "evalcite run offline", stderr=subprocess.DEVNULL)
     tree, chance = WorkTree(folder), random.Random(1)
     first, track = stored.read(tree, "results/offline").run, read_params(tree).track("offline")
-    lock, params = (yaml.safe_load((folder / name).read_text()) for name in ("dvc.lock", "params.yaml"))
+    lock = yaml.safe_load((folder / "dvc.lock").read_text())
     rows, note = list(first.rows), f"{track.code}/version.py"
+    alike = {}
+    for row in rows:
+        alike.setdefault(tuple(row.scores), []).append(row)
 
     def version(number):
         for index in chance.sample(range(len(rows)), 10):
-            alike = [row for row in first.rows if row.scores.keys() == rows[index].scores.keys()]
-            donor = chance.choice(alike)
+            donor = chance.choice(alike[tuple(rows[index].scores)])
             rows[index] = replace(rows[index], scores=donor.scores, failed=donor.failed)
         params["seed"] = number // RECIPE_CHANGES_EVERY
         (folder / note).write_text(f"VERSION = {number}\n")
@@ -146,13 +155,16 @@ def timed(folder, command):
     return wall, sum(after[2:4]) - sum(before[2:4])
 
 
-def race(folder, ours, theirs, rounds):
+def race(folder, ours, theirs, rounds, targets):
+    """Whether the target is met, going by the medians of the wall times."""
     times = [[timed(folder, command) for command in (ours, theirs)] for _ in range(rounds)]
     medians = [[statistics.median(pair[side][kind] for pair in times) for kind in (0, 1)] for side in (0, 1)]
     for command, (wall, cpu) in zip((ours, theirs), medians, strict=True):
-        print(f"  {command:36} {wall:7.2f} s wall {cpu:7.2f} s CPU")
+        print(f"  {command:30} {wall:7.2f} s wall {cpu:7.2f} s CPU")
     wall, cpu = (medians[1][kind] / medians[0][kind] for kind in (0, 1))
-    print(f"  {'times faster':36} {wall:7.1f}        {cpu:7.1f}", flush=True)
+    marks = ", ".join(f"{name} {bar}: {'met' if wall >= bar else 'missed'}" for name, bar in targets.items())
+    print(f"  {'times faster':30} {wall:7.1f}        {cpu:7.1f}        {marks}", flush=True)
+    return wall >= targets["target"]
 
 
 def main():
@@ -161,7 +173,9 @@ def main():
     parser.add_argument("--native", type=int, default=1000, help="commits; 0 skips it")
     parser.add_argument("--keep", type=Path, help="build the histories here, or reuse those that are here")
     options = parser.parse_args()
+    met = []
     with tempfile.TemporaryDirectory() as scratch:
+        ENVIRONMENT["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
         for name, build in (("plain", build_plain), ("native", build_native)):
             if not (commits := getattr(options, name)):
                 continue
@@ -170,9 +184,13 @@ def main():
                 build(folder, commits)
             [entries] = json.loads(call(folder, "evalcite log --json"))["tracks"].values()
             print(f"{name}: {commits} commits, {sum(bool(entry['metrics']) for entry in entries)} sound runs")
-            race(folder, "evalcite diff HEAD~1 HEAD", "dvc metrics diff HEAD~1 HEAD", rounds=9)
-            race(folder, "evalcite log --all", "dvc metrics show -A", rounds=1)
+            diffs = "evalcite diff HEAD~1 HEAD", "dvc metrics diff HEAD~1 HEAD"
+            for command in diffs:
+                call(folder, command)
+            met.append(race(folder, *diffs, 9, DIFF))
+            met.append(race(folder, "evalcite log --all", "dvc metrics show -A", 1, LOG[name]))
+    return int(not all(met))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

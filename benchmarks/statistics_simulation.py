@@ -127,6 +127,8 @@ def main() -> int:
 
     seconds = f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} s of CPU"
     print(f"\n{trials} trials for each setting, seed {options.seed}; {seconds}")
+    print(f"Lowest coverage {coverage[-1].min():.3f}, target {1 - ALPHA:.2f} less sampling error")
+    print(f"Most false failures {worst:.2%}, target at most {MOST_FALSE_FAILURES:.1%}")
     chance_allows = 3 * np.sqrt(ALPHA * (1 - ALPHA) / trials)
     return int(worst > MOST_FALSE_FAILURES or coverage[-1].min() < 1 - ALPHA - chance_allows)
 

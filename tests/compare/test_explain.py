@@ -5,6 +5,7 @@ import pytest
 
 from support.gates import branch, put_run
 from support.project import Project
+from support.scored import scored
 
 ANSWERS, DENIALS = [f"a{n}" for n in range(7)], ["d0", "d1", "d2"]
 
@@ -94,6 +95,18 @@ def test_denial_scoring_and_dropped_citations_get_their_shares_and_capability_no
     assert result.json["mirrored"]
     assert causes(result) == {"rescored": DENIALS, "citation": ANSWERS[:2]}
     assert parts(result) == [-0.3, -0.2, 0]
+
+
+def test_a_citation_lost_to_a_refusal_is_no_drift(tmp_path):
+    wrong = {id_: reply("a week [k1]") for id_ in ANSWERS[:2]}
+    later = {"m2/a0": reply("a week"), "m2/a1": reply("I cannot say.", action="refuse")}
+    project = helpdesk(tmp_path, **wrong, **later)
+    scored(project)
+    project.commit()
+    project.set_params(model="m2")
+    scored(project)
+    result = project.cli("explain", "HEAD", "workspace", "--json")
+    assert causes(result, "citation") == {"citation": ["a0"], "answers": ["a1"]}
 
 
 def test_errors_and_cut_off_replies_are_ruled_out_before_capability(tmp_path):

@@ -31,7 +31,7 @@ def test_series_split_at_each_change_of_recipe(project):
     assert found[1]["changes"]["pass"]["delta"] == pytest.approx(1 / 6)
     assert found[0]["metrics"] == project.cli("show", "--json").json["tracks"]["offline"]["metrics"]
     shown = project.cli("log")
-    assert "1.000 (8/8) no baseline Not comparable with series 1" in shown.text
+    assert "1.000 (8/8) no baseline Not comparable with the run before it" in shown.text
     assert "(cases added: 2) model m1 → m2" in shown.text
     assert max(map(len, shown.out.splitlines())) <= 80
     assert len(entries(project, "HEAD~1")) == 2
@@ -78,6 +78,25 @@ def test_a_merge_does_not_repeat_a_run(project):
     project.git("merge", "-q", "--no-edit", "side")
     for name, commit in (("probe", on_side), ("offline", on_main)):
         assert [entry["commit"] == commit for entry in entries(project, name=name)] == [True, False]
+
+
+def test_a_run_is_never_set_against_one_from_a_branch_beside_it(project):
+    first, _ = publish(project)
+    sides = {}
+    for name, seed, replies in (("a", 42, {"c00": "no"}), ("b", 7, {}), ("c", 42, {"c01": "no"})):
+        project.git("switch", "-qc", name, "main")
+        project.set_params(seed=seed)
+        sides[name], _ = publish(project, replies)
+    for name in "ab":
+        project.git("merge", "-q", "--no-commit", "-s", "ours", name)
+        sides[f"with {name}"], _ = publish(project, {"c01": "no", name: "merged"})
+    found = {
+        entry["run"]: (entry["baseline"], entry["series"], entry["differs"]) for entry in entries(project)
+    }
+    assert found[sides["a"]] == found[sides["c"]] == (first, 1, [])
+    assert found[sides["b"]] == (None, 2, ["seed"])
+    assert found[sides["with a"]] == (sides["c"], 1, [])
+    assert f"The baseline of {sides['a'][-8:]} is {first[-8:]}" in project.cli("log").text
 
 
 def test_a_shallow_clone_says_that_runs_are_missing(project, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evalcite.compare.plain import deltas
-from evalcite.compare.series import places
+from evalcite.compare.series import Ancestry, places
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError, suggestion
 from evalcite.core.figure import Figure
@@ -16,6 +16,7 @@ from evalcite.runs.plain.roles import Roles
 from evalcite.runs.plain.run import PlainResult, PlainRun
 from evalcite.runs.sides import find_tree, unknown_revision
 from evalcite.runs.state import recorded_tracks
+from evalcite.store import lineage
 from evalcite.store.layout import RESULTS, results_of
 from evalcite.store.snapshots import Commit, Objects, commits_touching, objects
 from evalcite.store.tree import WORKSPACE, Tree, WorkTree
@@ -34,7 +35,7 @@ class Entry:
     series: int | None = None
     """Counted from 1, the oldest."""
     previous: Run | None = None
-    """The sound run before this one."""
+    """The nearest sound run among the commit's ancestors."""
     differs: Sequence[str] = ()
     """The recipe fields whose change started a new series with this run."""
     fault: str = ""
@@ -100,9 +101,11 @@ def log(workspace: WorkTree, at: str = WORKSPACE, *, track: str | None = None) -
         raise InputError(
             f"there is no track `{track}` in the history of {at}. {suggestion(track, runs | files)}"
         )
+    tip = tree.commit or git.commit("HEAD")
+    ancestry: Ancestry = dict([*lineage.ancestry(git, tip).items(), (None, [tip])]) if tip else {}
     return Log(
-        {name: _entries(runs[name]) for name in sorted(runs) if runs[name]},
-        {name: _plain_entries(files[name]) for name in sorted(files) if track in (None, name)},
+        {name: _entries(runs[name], ancestry) for name in sorted(runs) if runs[name]},
+        {name: _plain_entries(files[name], ancestry) for name in sorted(files) if track in (None, name)},
     )
 
 
@@ -126,25 +129,29 @@ def _is_same(newer: stored.Stored, older: stored.Stored) -> bool:
     return newer == older
 
 
-def _entries(found: Sequence[tuple[Commit | None, stored.Stored]]) -> list[Entry]:
-    sound = [its.run for _, its in found if its.run]
-    placed = zip(places([run.record for run in sound]), [*sound[1:], None], strict=False)
+def _entries(found: Sequence[tuple[Commit | None, stored.Stored]], ancestry: Ancestry) -> list[Entry]:
+    sound = [(commit.id if commit else None, its.run) for commit, its in found if its.run]
+    placed = iter(places([(commit, run.record) for commit, run in sound], ancestry))
     entries = []
     for commit, its in found:
         where, subject = (commit.id, commit.subject) if commit else (None, "")
         if its.run:
-            (series, differs), previous = next(placed)
+            series, earlier, differs = next(placed)
+            previous = None if earlier is None else sound[earlier][1]
             entries.append(Entry(where, subject, its.run, its.figures, series, previous, differs))
         else:
             entries.append(Entry(where, subject, None, fault=its.fault))
     return entries
 
 
-def _plain_entries(found: Sequence[tuple[Commit | None, PlainResult]]) -> list[PlainEntry]:
-    sound = [result.run for _, result in found if result.run]
-    placed = zip(places([run.record for run in sound]), [*sound[1:], None], strict=False)
+def _plain_entries(
+    found: Sequence[tuple[Commit | None, PlainResult]], ancestry: Ancestry
+) -> list[PlainEntry]:
+    sound = [(commit.id if commit else None, result.run) for commit, result in found if result.run]
+    placed = iter(places([(commit, run.record) for commit, run in sound], ancestry))
     entries = []
     for commit, result in found:
-        (series, differs), previous = next(placed) if result.run else ((None, ()), None)
+        series, earlier, differs = next(placed) if result.run else (None, None, ())
+        previous = None if earlier is None else sound[earlier][1]
         entries.append(PlainEntry(commit, result, series, previous, differs))
     return entries

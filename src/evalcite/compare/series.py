@@ -1,32 +1,56 @@
 """Split a track's history into series, in each of which every run may be compared with every other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from evalcite.core.identity import canonical
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Record
 
+Ancestry = Mapping[str | None, Sequence[str]]
+"""Each commit's parents, with no commit before its ancestors. None stands for the workspace."""
+
 
 class Place(NamedTuple):
     series: int
+    previous: int | None
+    """The position of the run that this one replaced."""
     differs: Sequence[str]
     """The fields whose change made this run the first of its series."""
 
 
-def places(records: Sequence[Record]) -> list[Place]:
-    """Both lists are newest first.
+def places(runs: Sequence[tuple[str | None, Record]], ancestry: Ancestry) -> list[Place]:
+    """`runs` are newest first, each with the commit that published it.
 
     Neighbours alone would not do: a run that reports no served model is comparable with two that disagree.
     """
-    found, series = [], 1
-    members: dict[bytes, Record] = {}
-    for record in reversed(records):
-        recipe = canonical(record.recipe.as_dict())
-        others = () if recipe in members else members.values()
-        differs = list(dict.fromkeys(name for other in others for name in obstacles(other, record)))
-        if differs:
-            series, members = series + 1, {}
-        members[recipe] = record
-        found.append(Place(series, differs))
-    return found[::-1]
+    replaced = _replaced([commit for commit, _ in runs], ancestry)
+    found: dict[int, Place] = {}
+    members: dict[int, dict[bytes, Record]] = {}
+    for position, (_, record) in reversed(list(enumerate(runs))):
+        previous, recipe = replaced.get(position), canonical(record.recipe.as_dict())
+        series, differs = 0 if previous is None else found[previous].series, []
+        if series and recipe not in members[series]:
+            others = members[series].values()
+            differs = list(dict.fromkeys(name for other in others for name in obstacles(other, record)))
+        if differs or not series:
+            series = len(members) + 1
+        members.setdefault(series, {})[recipe] = record
+        found[position] = Place(series, previous, differs)
+    return list(found.values())[::-1]
+
+
+def _replaced(commits: Sequence[str | None], ancestry: Ancestry) -> dict[int, int]:
+    """A run follows the one in its own line of commits, never one from a branch beside it."""
+    positions = {commit: position for position, commit in enumerate(commits)}
+    held: dict[str | None, int] = {}
+    replaced = {}
+    for commit, parents in ancestry.items():
+        inherited = [held[parent] for parent in parents if parent in held]
+        if commit in positions:
+            held[commit] = positions[commit]
+            if inherited:
+                replaced[held[commit]] = inherited[0]
+        elif inherited:
+            held[commit] = min(inherited)
+    return replaced

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 from evalcite.compare.log import Entry, Log, PlainEntry
 from evalcite.core.errors import InputError, listing, suggestion
@@ -16,6 +16,7 @@ from evalcite.wording import figures
 from evalcite.wording import plain as plain_words
 
 _MOST_COLUMNS = 2
+_Entry = TypeVar("_Entry", Entry, PlainEntry)
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,13 @@ def as_blocks(page: Page) -> list[Block]:
     blocks: list[Block] = []
     for name, entries in page.log.tracks.items():
         shown = entries[: page.most]
-        for _, series in groupby((entry for entry in shown if entry.run), lambda entry: entry.series):
-            blocks += _series(name, list(series), page)
+        for series in _by_series(shown):
+            blocks += _series(name, series, page)
         blocks += _remarks(name, [(e.commit, e.fault) for e in shown if not e.run], len(entries) - len(shown))
     for name, files in page.log.plain.items():
         listed = files[: page.most]
-        for _, its in groupby((entry for entry in listed if entry.result.run), lambda entry: entry.series):
-            blocks += _plain_series(name, list(its), page)
+        for its in _by_series(listed):
+            blocks += _plain_series(name, its, page)
         faults = [
             (e.commit and e.commit.id, plain_state.reason(e.result)) for e in listed if not e.result.run
         ]
@@ -105,6 +106,21 @@ def _followed(run: Run, page: Page) -> str:
     return page.metric if page.metric and page.metric in run.record.metrics else run.record.headline
 
 
+def _by_series(entries: Sequence[_Entry]) -> list[list[_Entry]]:
+    found: dict[int, list[_Entry]] = {}
+    for entry in entries:
+        if entry.series:
+            found.setdefault(entry.series, []).append(entry)
+    return list(found.values())
+
+
+def _branches(pairs: Sequence[tuple[str, str | None]]) -> Iterator[Block]:
+    """`pairs` give each row's run and baseline. A baseline that is not the next row must be named."""
+    for (run, baseline), (below, _) in pairwise(pairs):
+        if baseline and baseline != below:
+            yield Text(words.BRANCHED(run=run, baseline=baseline), "dim")
+
+
 def _series(name: str, entries: Sequence[Entry], page: Page) -> Iterator[Block]:
     runs, first = [entry.run for entry in entries if entry.run], entries[-1]
     metric = _followed(runs[0], page)
@@ -112,8 +128,10 @@ def _series(name: str, entries: Sequence[Entry], page: Page) -> Iterator[Block]:
     yield Text(differences.common(runs), "dim")
     header = [words.DATE(), words.COMMIT(), words.RUN(), metric, words.CHANGE()]
     yield Table(header, [_row(entry, run, metric) for entry, run in zip(entries, runs, strict=True)])
-    if first.differs and first.previous and first.series:
-        yield Text(words.SINCE_SERIES(number=first.series - 1), "warn")
+    baselines = [short(entry.baseline.digest) if entry.baseline else None for entry in entries]
+    yield from _branches(list(zip([short(run.digest) for run in runs], baselines, strict=True)))
+    if first.differs and first.previous:
+        yield Text(words.SINCE_RUN(run=short(first.previous.digest)), "warn")
         yield Table([], differences.rows(first.differs, first.previous, runs[-1]))
 
 
@@ -146,10 +164,12 @@ def _plain_series(name: str, entries: Sequence[PlainEntry], page: Page) -> Itera
         rows.append([*row, *([] if entry.baseline else [Cell(words.NO_BASELINE(), "dim")])])
     yield Heading(words.SERIES(track=name, number=first.series))
     yield Table([words.DATE(), words.COMMIT(), words.RUN(), *metrics], rows)
+    baselines = [entry.baseline.id if entry.baseline else None for entry in entries]
+    yield from _branches(list(zip([run.id for run in runs], baselines, strict=True)))
     if not page.metric and (others := names[_MOST_COLUMNS:]):
         yield Text(words.OTHER_METRICS(metrics=listing(others)), "dim")
-    if first.differs and first.previous and first.series:
-        yield Text(words.SINCE_SERIES(number=first.series - 1), "warn")
+    if first.differs and first.previous:
+        yield Text(words.SINCE_RUN(run=first.previous.id), "warn")
         yield plain.differences(first.differs, first.previous, runs[-1])
 
 

@@ -33,6 +33,12 @@ def descendants(git: Git, base: str, head: str) -> set[str]:
     return set(git.output("rev-list", "--ancestry-path", f"{base}..{head}").decode().split())
 
 
+def ancestry(git: Git, tip: str) -> dict[str, list[str]]:
+    """The parents of each commit up to a tip, oldest first."""
+    lines = git.output("rev-list", "--topo-order", "--reverse", "--parents", tip, "--").decode().splitlines()
+    return {commit: parents for commit, *parents in map(str.split, lines)}
+
+
 def has_uncommitted_changes(git: Git) -> bool:
     return bool(git.answer("status", "--porcelain", "--untracked-files=no", "--", "."))
 

@@ -37,6 +37,8 @@ class Order:
     track: Track
     run: Run | None
     """The run that the tree holds, whose responses may serve."""
+    setup: str
+    """The side whose setup the track has."""
 
 
 class Bench:
@@ -119,7 +121,8 @@ class Bench:
                 continue
             # Responses newer than the head's that were served by another model would be so again.
             if not like or _served_alike(run, like) or responses.time >= like.record.time:
-                log.info("%s: reused stored responses for the code of %s.", order.track.name, order.tree.name)
+                names = order.track.name, order.tree.name, order.setup
+                log.info("%s: reused stored responses for the code of %s with the setup of %s.", *names)
                 return run
         return self._call(order, partial)
 
@@ -151,8 +154,8 @@ class Bench:
         self._allow_calls(order)
         track, plan, suite = order.track, self.plan(order), self._suite
         log.info(
-            "%s: running the code of %s with model %s and prompt %s on %d cases.",
-            *(track.name, order.tree.name, track.model, track.prompt.label, len(suite.cases)),
+            "%s: running the code of %s with the setup of %s (model %s) on %d cases.",
+            *(track.name, order.tree.name, order.setup, track.model, len(suite.cases)),
         )
         code = self._folder(order.tree, track.code)
         if order.tree.commit:

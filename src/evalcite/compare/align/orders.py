@@ -64,9 +64,8 @@ def prepare(
         raise UnalignedError("failed", f"the suite cannot be read in {new.tree.name}.")
     code = {name: getattr(old.track, name) for name in ("target", "code", "options")}
     old = replace(old, track=replace(old.track, name=new.track.name, runner=new.track.runner))
-    bridge = (
-        old if vary else replace(old, track=replace(new.track, **code, live=old.track.live or new.track.live))
-    )
+    track = replace(new.track, **code, live=old.track.live or new.track.live)
+    bridge = old if vary else replace(old, track=track, setup=new.setup)
     bench = Bench(new.tree, manifest, [run for run in (new.run, old.run) if run], call_live)
     if vary and _varies_more(bench, old, new, vary):
         raise UnalignedError("experiment")
@@ -84,7 +83,7 @@ def _order(held: Held, which: Literal["base", "head"]) -> Order:
     if not (tree := side.source()):
         raise UnalignedError("lost", side=which)
     try:
-        return Order(tree, read_params(tree).track(result.track), result.run)
+        return Order(tree, read_params(tree).track(result.track), result.run, tree.name)
     except InputError as error:
         raise UnalignedError("failed", str(error)) from error
 

@@ -141,7 +141,9 @@ def _gap_beyond_citations(pairing: Pairing, old: Sequence[Outcome], new: Sequenc
     if pairing.metric not in (PASS, "citation") or any(each.failed is None for each in [*old, *new]):
         return _gap(pairing, old, new)
     facts = [[Fraction((each.failed or frozenset()) <= _CITATION) for each in side] for side in (old, new)]
-    if pairing.metric == PASS or _mean(facts[0]) == _mean(facts[1]):
+    # A reply that turned from a wrong answer into a refusal has lost more than its citation.
+    faults = [{(each.failed or frozenset()) - _CITATION for each in side} for side in (old, new)]
+    if pairing.metric == PASS or (faults[0] == faults[1] and _mean(facts[0]) == _mean(facts[1])):
         return _mean(facts[1]) - _mean(facts[0])
     before, after = (
         _mean([right or Fraction(each.scores[pairing.metric]) for right, each in zip(its, side, strict=True)])
