@@ -18,7 +18,7 @@ class Subject:
     case: str | None = None
 
     def is_called(self, word: str) -> bool:
-        """Whether the word is in the name of the stratum or case, which may be a track's or a metric's too."""
+        """Whether the word is in the name of the stratum or case, as a track's or metric's may be."""
         return any(word in name for name in (self.stratum, self.case) if name)
 
     def rows(self, run: Run) -> Sequence[Row]:

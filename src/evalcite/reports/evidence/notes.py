@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from evalcite.core.run import Run
-from evalcite.reports.prose.document import Definition
+from evalcite.reports.prose.document import LAST_FIELD, Definition
 from evalcite.reports.subject import Subject
 
 NUMBER = r"[-+]?\d+(?:\.\d+)?%?"
@@ -19,10 +19,12 @@ NUMBER = r"[-+]?\d+(?:\.\d+)?%?"
 _NOISE = re.compile(r"[\s\\`*<>\u2060]+")
 _DASHES = str.maketrans("–—−・•‧", "---···")
 _RUN_ID = r"[\w.+-]*[0-9a-f]{8}"
+_NAME = ".{0,1000}?"
 _RUN_TAG = re.compile(
-    rf"\[m=(?>(?P<m>.*?)·p=)(?>(?P<p>.*?)·d=)(?>(?P<d>.*?)·seed=)(?P<seed>.*?)·run=(?P<run>{_RUN_ID})\]"
+    rf"\[m=(?>(?P<m>{_NAME})·p=)(?>(?P<p>{_NAME})·d=)(?>(?P<d>{_NAME})·seed=)(?P<seed>{_NAME})"
+    rf"·run=(?P<run>{_RUN_ID})\]"
 )
-_ANY_RUN = re.compile(rf"(?:\[m=.*|·)run=({_RUN_ID})")
+_ANY_RUN = re.compile(rf"(?:\[m={_NAME}|·)run=({_RUN_ID})")
 # A generated label ends in a digest, which a date is not.
 _LABEL = re.compile(r"[^-]+-.+-(?!(?:19|20)\d{6})([0-9a-f]{8})")
 # "offline track, recall@5 = 0.932 (95% CI 0.890–0.961, n = 220), 2026-08-30"
@@ -46,7 +48,7 @@ _CLAIM = re.compile(
     r"(?:read|读取于)(?P<date>[\d-]*);(?P<wording>conditions(?:aswenotedthem)?|(?:我方记录的)?条件):"
     r"(?:notstated$|未说明$|(?P<conditions>.*))"
 )
-_END_OF_TAG = re.compile(r"(?:run|id)\s*=\s*[^\s\]]*[0-9a-f]{8}(?:\\?\])?`?")
+_END_OF_TAG = re.compile(rf"{LAST_FIELD}(?:\\?\])?`?")
 _END_OF_WORDS = re.compile(r"[)）][,，]\s*\d{4}-\d\d-\d\d")
 
 
@@ -88,7 +90,7 @@ class ClaimNote:
     name: str
     id: str
     words: Mapping[str, str]
-    """`value`, `source`, `date`, `conditions` and whose `wording` those are. Empty if the words cannot be read."""
+    """`value`, `source`, `date`, `conditions` and whose `wording` those are. Empty if unreadable."""
     language: str
 
 

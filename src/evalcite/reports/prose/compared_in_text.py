@@ -125,7 +125,7 @@ def _amounts(statement: Statement, frame: Frame, start: int, end: int) -> list[Q
         if not (start <= number.start < end and number.role == "value") or number.of or number.unit == CASES:
             continue
         gaps = (text[min(cue.end, number.end) : max(cue.start, number.start)] for cue in frame.cues)
-        is_marked = number.signed or number.unit in (POINTS, TIMES)
+        is_marked = number.signed or (number.unit in (POINTS, TIMES) and not number.is_spelled)
         is_worded = any(map(_NEXT_TO.fullmatch, gaps)) or ends_with(_BY, text, number.start)
         is_plain = number.is_whole and number.unit in ("", "other")
         is_checkable = number.limit or not ends_with(_BOUNDED, text, number.start)

@@ -55,14 +55,14 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
     (
         "better",
         "change",
-        rf"improv(?:e[sd]?|ements?|{_ONGOING})|(?:recover|rebound)(?:s|ed)",
+        rf"improv(?:e[sd]?|ements?|{_ONGOING})|(?:recover|rebound)(?:s|ed)|(?:got|gets) better|win",
         "改善|改进|进步|好转|变好|优化(?=[至到了])",
     ),
     (
         "worse",
         "change",
         r"regress(?:es|ed|ions?)?|worsen(?:s|ed)?|(?:degrad|deteriorat)(?:e[sd]?|ation|ion)"
-        rf"|costs? us{_AN_AMOUNT}",
+        rf"|(?:got|gets) worse|costs? us{_AN_AMOUNT}",
         "退步|退化|恶化|变差|劣化|倒退",
     ),
     ("gain", "change", rf"(?:gain|boost|lift)(?:s|ed|{_ONGOING})?|uplift", "提升|提高"),
@@ -78,16 +78,16 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
         "up",
         "adjective",
         r"higher|greater|larger|more",
-        "更高|较高|高(?= ?[了约近]? ?[0-9]|[得很]|[，。；]|$)",
+        "更高|较高|高(?= ?[了约近]? ?[0-9]|[得很]|不少|[，。；]|$)",
     ),
     (
         "down",
         "adjective",
         r"lower|less|smaller|fewer",
-        "更低|较低|低(?= ?[了约近]? ?[0-9]|[得很]|[，。；]|$)",
+        "更低|较低|低(?= ?[了约近]? ?[0-9]|[得很]|不少|[，。；]|$)",
     ),
-    ("better", "adjective", r"better|stronger|faster|cheaper", "更[好优强快]|好(?=[得很了，。；]|$)"),
-    ("worse", "adjective", r"worse|weaker|slower|poorer", "更[差弱慢]"),
+    ("better", "adjective", r"better|stronger|faster|cheaper", "更[好优强快]|好(?=[得很了，。；]|不少|$)"),
+    ("worse", "adjective", r"worse|weaker|slower|poorer", "更[差弱慢]|差(?=[得很]|不少)"),
     ("differs", "gap", r"gap|differ(?:s|ence)?|delta", "差距|相差|差值|差了|Δ"),
 ]
 _CUE = re.compile("|".join(rf"(\b(?:{en})\b|{zh})" for *_, en, zh in _WORDS), FLAGS)

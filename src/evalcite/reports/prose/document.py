@@ -9,6 +9,8 @@ MARKER = "\ue000"
 """Stands in a sentence's text for a footnote marker."""
 OPAQUE = "\ufffc"
 """Stands for an address, an image or a piece of code that is not read."""
+LAST_FIELD = r"(?:run|id)\s*=\s*[^\s\]=]*[0-9a-f]{8}"
+"""The field that ends a generated footnote's tag."""
 
 
 class Marker(NamedTuple):
@@ -26,9 +28,9 @@ class Cell(NamedTuple):
     column: int
     heading: str
     labels: tuple[str, ...] = ()
-    """The cells to its left that name the row."""
+    """The cells that name the row: those to its left come last."""
     corner: str = ""
-    """The heading above the first of those."""
+    """The heading above the first column, if that names the row."""
 
 
 class Context(NamedTuple):

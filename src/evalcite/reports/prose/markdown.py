@@ -12,12 +12,23 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from evalcite.reports.prose.document import MARKER, Cell, Comment, Context, Definition, Document, Sentence
+from evalcite.reports.prose.document import (
+    LAST_FIELD,
+    MARKER,
+    Cell,
+    Comment,
+    Context,
+    Definition,
+    Document,
+    Sentence,
+)
 from evalcite.reports.prose.outline import Outline
 from evalcite.reports.prose.passage import Passage
 
 _MARKER = re.compile(r"\[\^([^\]\[\s]+)\]")
-_TAG_END = re.compile(r"(?:run|id)\s*=\s*[^\s\]]*[0-9a-f]{8}\\?\]`?")
+_TAG_END = re.compile(rf"{LAST_FIELD}\\?\]`?")
+# A column that names its row, on whichever side of the figure it stands
+_NAMING = re.compile(r"track|metric|轨道|指标", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -83,13 +94,16 @@ class _Reader:
         for column, passage in enumerate(header):
             self._keep(passage, Cell(header_line, header_line, column, ""))
         texts = [""] * len(header)
+        naming = [at for at, passage in enumerate(header) if _NAMING.fullmatch(passage.text.strip())]
         for line, row in body:
             # A row that starts with blank cells goes on under the labels of the row above.
             blank = len(list(takewhile(lambda passage: not passage.text.strip(), row)))
             texts = texts[:blank] + [passage.text for passage in row[blank:]]
             corner = header[0].text if _is_label(texts[0]) else ""
             for column, passage in enumerate(row):
-                labels = tuple(filter(_is_label, texts[:column]))
+                labels = tuple(
+                    filter(_is_label, [*(texts[at] for at in naming if at > column), *texts[:column]])
+                )
                 heading = header[column].text
                 self._keep(
                     passage, Cell(header_line, line, column, heading, labels, corner if column else "")

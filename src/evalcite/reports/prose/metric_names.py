@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.reports.prose.clauses import FLAGS, TARGET, ends_with
@@ -54,8 +55,9 @@ class MetricNames:
         """`unwanted` are the metrics of which less is better, any of which may be called an error rate."""
         self._metrics, self._unwanted = list(aliases), list(unwanted)
         self._own = Names(aliases)
+        self.find = cache(self._find)
 
-    def find(self, text: str) -> list[Mention]:
+    def _find(self, text: str) -> list[Mention]:
         kept: list[Mention] = []
         found = [*self._own.find(text), *map(self._built_in, _KNOWN.finditer(text))]
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from evalcite.reports.prose.passage import plain
@@ -31,8 +32,9 @@ class Names:
                 spellings.add(spelling)
         ordered = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
         self._pattern = re.compile("|".join(map(_pattern, ordered)) or "(?!)", re.IGNORECASE | re.ASCII)
+        self.find = cache(self._find)
 
-    def find(self, text: str) -> list[Mention]:
+    def _find(self, text: str) -> list[Mention]:
         return [
             Mention(*found.span(), found[0], frozenset(self._meanings[key(found[0])]))
             for found in self._pattern.finditer(text)

@@ -10,7 +10,7 @@ from evalcite.reports.prose.quotes import Quote, Statement
 _OUTCOME = re.compile(
     r"(?P<good>\b(?:pass(?:es|ed|ing)?|fixed|resolved|solved|addressed|works|succeed(?:s|ed)?|green)\b"
     r"|通过|修复|修好|解决|[✅✓✔])"
-    r"|\b(?:fail(?:s|ed|ing)?|broken?|regressed|unfixed|unresolved)\b|失败|[❌✗✘]",
+    r"|\b(?:fail(?:s|ed|ing)?|broken?|regressed|unfixed|unresolved|red)\b|失败|[❌✗✘]",
     FLAGS,
 )
 _VERB = (

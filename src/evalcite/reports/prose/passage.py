@@ -26,6 +26,9 @@ _BREAKING = {"br", "p", "div", "li", "tr", "td", "th", "summary", "caption", "dd
 _CLOSERS = rf"[\"'”)」』]*(?: ?{MARKER})*"
 _END = re.compile(rf"[.!?]{_CLOSERS}(?: +|(?=[\u4e00-\u9fff]))|[。！？]+{_CLOSERS} *|\n\s*")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|cf|al|approx|ca|avg|acc|fig|no|sec|resp|incl)$", re.IGNORECASE)
+# Reading a sentence sets each number against the others, so an endless one is read in pieces.
+_LONGEST_SENTENCE = 1000
+_PIECE = re.compile(rf".+(?:[,;] |[，；、]|{MARKER}(?=.))|.+ (?=[a-z])", re.DOTALL)
 _CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -107,7 +110,14 @@ class Passage:
             if found[0][0] != "." or not _ABBREVIATION.search(self.text, found.start() - 7, found.start())
         ]
         spans = zip([0, *ends], [*ends, len(self.text)], strict=True)
-        return ((start, end) for start, end in spans if self.text[start:end].strip())
+        for start, end in spans:
+            while end - start > _LONGEST_SENTENCE:
+                piece = _PIECE.match(self.text, start, start + _LONGEST_SENTENCE)
+                cut = piece.end() if piece else start + _LONGEST_SENTENCE
+                yield start, cut
+                start = cut
+            if self.text[start:end].strip():
+                yield start, end
 
     def _sentence(self, start: int, end: int, number: int, context: Context, cell: Cell | None) -> Sentence:
         first = bisect_right(self._lines, start, key=itemgetter(0))

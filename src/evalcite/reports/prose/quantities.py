@@ -90,6 +90,10 @@ class Quantity:
         """A plain whole number, which may as well count something else."""
         return self.step >= 1 and self.of is None and self.unit not in (PERCENT, POINTS)
 
+    @property
+    def is_spelled(self) -> bool:
+        return not any(map(str.isdecimal, self.text))
+
     def rounds(self, exact: float) -> bool:
         """Whether this is the exact number at the precision written. A tie may go either way."""
         return abs(self.value - exact) <= self.step * 0.5000001

@@ -13,6 +13,7 @@ from evalcite.reports.prose.values import could_state, states, states_number
 _DENOMINATOR = re.compile(
     r"(?:\bn ?= ?|(?:\b(?:across|over|out of)|^on) (?:the |all |our )?|[共在] ?)$", FLAGS
 )
+_THAT_IS = re.compile(r"(?:\b(?:or|i\.e\.|that is),?|即|也就是) ?$", FLAGS)
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|用例数?|样本[量数]|总数", FLAGS)
 _PASSED_COLUMN = re.compile(r"passed|通过数", FLAGS)
 _INTERVAL_COLUMN = re.compile(r"(?:95% ?)?(?:CI|(?:confidence )?interval|(?:置信)?区间)", FLAGS)
@@ -43,6 +44,8 @@ def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quan
 def _in_sentence(statement: Statement, source: Measured) -> Iterator[Quantity]:
     """A denominator may be the figure's, or that of the whole run or a stratum of it."""
     text, figure = statement.sentence.text, source.figure
+    fractions = [its for its in statement.loose if its.of and ends_with(_THAT_IS, text, its.start)]
+    yield from _disagreeing(fractions, source)
     if any(its.role == "value" for its in statement.loose):
         return
     if any(figure.n in (its.of, its.value) for its in statement.numbers):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from evalcite.reports.prose.clauses import FLAGS, TARGET, ends_with, is_denied
+from evalcite.reports.prose.document import MARKER
 from evalcite.reports.prose.quantities import CASES, PERCENT, POINTS, Quantity, Role, scan
 
 # "n = 220", "over 220", "共 220"
@@ -40,13 +41,14 @@ _DATE_BEFORE = re.compile(r"(?:\b(?:on|as of|since|until) |截至 ?)$", FLAGS)
 # "Python 3.11"
 _PRODUCT_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+[A-Za-z]*|GPT|CUDA|DVC|YAML|HTTP|TLS) $", re.ASCII)
 
+# "over 90%", "不足 60%", "90% 以上"
 _LIMIT_BEFORE = re.compile(
     r"(?:(?P<over>\b(?:over|above|more than|at least|exceeds)|(?<![-=])>=?|≥"
     r"|(?<!不)(?:超过|高于)了?|至少|不低于|逾)"
     r"|\b(?:under|below|(?:less|fewer) than|at most)|<=?|≤|不足|不到|不超过|不高于|低于) ?$",
     FLAGS,
 )
-_LIMIT_AFTER = re.compile(r" ?(?:(?P<over>以上|or more\b)|以[下内]|or less\b)", FLAGS)
+_LIMIT_AFTER = re.compile(rf"{MARKER}* ?(?:(?P<over>以上|or more\b)|以[下内]|or less\b)", FLAGS)
 _REFERS_BACK = re.compile(r"\s*(?:(?:that|this|it)\b|[这它])", FLAGS)
 
 
