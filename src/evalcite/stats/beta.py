@@ -1,5 +1,6 @@
 """The Beta distribution's CDF and quantile. SciPy has both, but takes over a second to import."""
 
+from functools import lru_cache
 from math import exp, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 
@@ -16,6 +17,7 @@ def cdf(x: float, a: float, b: float) -> float:
     return 1 - front * _continued_fraction(1 - x, b, a) / b
 
 
+@lru_cache(4096)  # Runs of one suite keep arriving at the same few counts.
 def quantile(p: float, a: float, b: float) -> float:
     """Invert the CDF by Halley's method, bisecting whenever a step would leave the bracket."""
     low, high, x = 0.0, 1.0, _guess(p, a, b)
