@@ -43,6 +43,12 @@ def test_lm_eval_names_the_filter_only_where_there_are_several(repo):
     assert (figure(result, "acc,strict")[0], figure(result, "acc,loose")) == (0.5, (0.5, 2, 1))
 
 
+def test_a_number_too_large_to_hold_is_an_error(repo):
+    path = write_lm_eval(repo, {"a": {"none": [{"acc": True}, {"acc": 0}]}})
+    repo.edit(f"out/samples_a_{STAMP}.jsonl", '"acc": 0', f'"acc": {10**400}')
+    assert figure(run_import(repo, "lm-eval", path), "acc") == (0.5, 2, 1)
+
+
 def test_older_lm_eval_samples_are_named_json_and_name_no_filter(repo):
     path = write_lm_eval(repo, {"a": {"strict": HALF, "loose": [{"acc": 1}] * 2}})
     samples = repo.path / f"out/samples_a_{STAMP}.jsonl"

@@ -29,6 +29,12 @@ def shows_decimal_comma(value: Any) -> bool:
     return bool(_DECIMAL_COMMA.fullmatch(text)) and not _EITHER_WAY.fullmatch(text)
 
 
+def as_number(value: Any) -> float | None:
+    """A score from a harness's own log, in which no word skips a case. None is a missing score."""
+    score = read_score(value)
+    return score if isinstance(score, float) else None
+
+
 def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> float | Mark | None:
     """None is a missing score. `decimal_comma` is the file's habit, and `whole` what 100% stands for."""
     if value is None or isinstance(value, float):

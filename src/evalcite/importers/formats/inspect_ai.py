@@ -8,7 +8,7 @@ from evalcite.core.errors import InputError, Place, listing
 from evalcite.importers import tasks, times
 from evalcite.importers.batch import Batch, Gap, Headline, Item, Measure, Prompt
 from evalcite.importers.formats.inspect_log import Log, Sample, read_log
-from evalcite.importers.scores import read_score
+from evalcite.importers.scores import as_number
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.store.files import shown
@@ -95,11 +95,10 @@ def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
     for metric in metrics:
         value = values.get(metric)
         try:
-            score = read_score(_GRADES.get(value, value) if isinstance(value, str) else value)
+            scores[metric] = as_number(_GRADES.get(value, value) if isinstance(value, str) else value)
         except InputError as error:
             message = f"sample {sample.id}, `{metric}`: {error} Or name the metrics to import with --metric."
             raise InputError(message, place) from None
-        scores[metric] = score if isinstance(score, float) else None
     question = sample.input
     if isinstance(question, list):  # Each run gives its messages new ids.
         question = [[m.get("role"), m.get("content")] if isinstance(m, dict) else m for m in question]

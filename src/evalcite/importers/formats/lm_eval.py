@@ -13,6 +13,7 @@ from evalcite.core.errors import InputError, Place, listing
 from evalcite.core.scale import Scale
 from evalcite.importers import documents, tasks, times
 from evalcite.importers.batch import Batch, Gap, Headline, Item, Measure, Prompt
+from evalcite.importers.scores import as_number
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.store.files import shown
@@ -186,7 +187,7 @@ def _items(docs: Mapping[str, Mapping[str, Line]], names: Mapping[tuple[str, str
     for doc, rows in docs.items() if names else ():
         place, first = next(iter(rows.values()))
         values = {name: rows[f][1].get(metric) for (metric, f), name in names.items() if f in rows}
-        scores = {name: None if value is None else float(value) for name, value in values.items()}
+        scores = {name: as_number(value) for name, value in values.items()}
         content = first.get("doc_hash") or first.get("doc")
         yield Item(doc, scores, content=fingerprint(content) if content else "", place=place)
 
