@@ -2,18 +2,14 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from evalcite.core.identity import canonical, plain
-from evalcite.scoring import matching
+from evalcite.scoring import matching, numerals
 from evalcite.scoring.case import Case
+from evalcite.scoring.choices import choice
 from evalcite.scoring.reading import Reading, Rules
-
-# "B", "(b)", "B. Paris", or else the last capital that stands alone and is not the word "A" or "I".
-_LEADING_CHOICE = re.compile(r"\W*([A-Za-z])\s*(?:[).:*]|$)")
-_CHOICE = re.compile(r"(?<![A-Za-z0-9'])(?![AI] (?!is\b)[a-z])([A-Z])(?![A-Za-z0-9'])")
 
 
 class Failure(NamedTuple):
@@ -32,7 +28,7 @@ def failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failure]:
         prose, text = matching.normalise(reading.prose), matching.normalise(reading.response.text)
         if missing := [fact for fact in case.key_facts if not matching.contains(prose, fact)]:
             yield Failure("key_facts", f"missing {_quoted(missing)}")
-        if said := [phrase for phrase in case.forbidden if matching.contains(text, phrase)]:
+        if said := [phrase for phrase in case.forbidden if matching.leaks(text, phrase)]:
             yield Failure("forbidden", f"said {_quoted(said)}")
     if case.answer and not any(_gives(reading.prose, answer, rules) for answer in case.answer):
         yield Failure("answer", f"wanted {_quoted(case.answer, ' or ')}")
@@ -44,30 +40,21 @@ def failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failure]:
 
 
 def is_exactly(text: str, answer: str) -> bool:
-    if (value := matching.number(answer)) is not None:
-        return matching.number(text.strip().strip("$€£¥").rstrip(".。")) == value
+    if (value := numerals.number(answer)) is not None:
+        return numerals.number(text.strip().rstrip(".。").strip("$€£¥￥* ").rstrip(".。")) == value
     if not (wanted := matching.words(answer)):
         return matching.normalise(text) == matching.normalise(answer)
     return matching.words(text) == wanted
 
 
 def _gives(text: str, answer: str, rules: Rules) -> bool:
-    if (value := matching.number(answer)) is not None:
-        return matching.last_number(text) == value
+    if (value := numerals.number(answer)) is not None:
+        return numerals.ends_on(text, value)
     if rules.answer_match == "exact":
         return is_exactly(text, answer)
-    phrase = matching.normalise(answer)
-    if re.fullmatch("[a-z]", phrase):
-        return _choice(text) == phrase
-    prose = matching.normalise(text)
-    whole_words = re.search(f"(?<![a-z]){re.escape(phrase)}(?![a-z])", prose) if phrase.isascii() else True
-    return matching.contains(prose, phrase) and bool(whole_words)
-
-
-def _choice(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).strip()
-    leading = _LEADING_CHOICE.match(text)
-    return "".join([leading[1]] if leading else _CHOICE.findall(text)[-1:]).lower()
+    if re.fullmatch("[a-z]", letter := matching.normalise(answer)):
+        return choice(text) == letter
+    return matching.contains(matching.normalise(text), answer, whole_words=True)
 
 
 def _is_call(call: Any, wanted: Any) -> bool:

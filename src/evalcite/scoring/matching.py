@@ -2,35 +2,63 @@
 
 import re
 import unicodedata
-from decimal import Decimal
+from collections.abc import Iterator
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
-_FOLDED = str.maketrans("‘’“”−–—‐‑", "''\"\"-----", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
+_FOLDED = str.maketrans("‘’“”−–—‐‑⁄", "''\"\"-----/", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 _SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) | (?=[{_HAN}])")
-_NUMBER = re.compile(
-    r"(?:(?<![0-9a-z)])-[$€£¥]?)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
-    r"(?:e[-+]?\d{1,3}(?![0-9a-z]))?"
-)
-_JOINING_MARK = re.compile(r"['_-]|(?<=\d),(?=\d)|(?<!\d)\.|\.(?!\d)")
-_WORD = re.compile(f"[{_HAN}]|(?:[^\\W{_HAN}]|\\.)+[+#]*")
+# Folding would make `10²` 102 and `2½` 21/2, and the dash of `答案——18` a minus sign.
+_NOT_A_DIGIT = re.compile(r"(?<=\d)(?=[²³¹⁰-⁹¼-¾⅐-⅞①-⑳])|(?<=[①-⑳])(?=\d)|(?<=[^\d]—)(?=\d)")
+_GROUPED = re.compile(r"(?<!\d)(?<!\d[.,])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?!\d)")
+_BOLD = re.compile(r"\*\*|`")
+_JOINING_MARK = re.compile(r"['_]|-(?!\d)|(?<=[a-z])-|(?<!\d)\.|\.(?!\d)")
+_WORD = re.compile(f"[{_HAN}]|(?:(?<!\\d)-)?(?:[^\\W{_HAN}]|\\.)+[+#]*")
 _ARTICLES = {"a", "an", "the"}
+
+# Each of these is matched at a cut between two characters.
+_INSIDE_NUMBER = re.compile(
+    r"(?<=\d)(?!\.0+(?!\.?\d))\.?\d|(?<=\d\.)\d"
+    r"|(?<=[十百千万亿零])[一二两三四五六七八九十]|(?<=[二两三四五六七八九十百千])[十百千万亿]"
+)
+_INSIDE_WORD = re.compile(r"(?<=[a-z])[a-z]")
+_SHORT_LAST_WORD = re.compile(r"(?<![a-z])[a-z]{1,2}$")
+_SIGN = re.compile(r"(?<![0-9a-z)])-")
+_RANGE = re.compile(r"\d(\D{1,3})-[\d.]+\1")
 
 
 def normalise(text: str) -> str:
-    folded = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_FOLDED)
-    spaced = " ".join(folded.casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _NOT_A_DIGIT.sub(" ", text)).translate(_FOLDED)
+    spaced = " ".join(_GROUPED.sub(_digits, text).casefold().split())
     return spaced if spaced.isascii() else _SPACE_BY_HAN.sub("", spaced)
 
 
-def contains(text: str, phrase: str) -> bool:
-    """Whether normalised text holds a phrase. `5 days` is not in `15 days`, nor in `2.5 days`."""
+def contains(text: str, phrase: str, *, whole_words: bool = False) -> bool:
+    """Whether normalised text states a phrase.
+
+    `5 days` is not in `15 days` or `-5 days`, nor `paid` in `unpaid`. Unless `whole_words`, a last word of
+    three letters or more may run on, so that `receipt` is in `receipts`.
+    """
     phrase = normalise(phrase)
-    start = text.find(phrase)
-    while start >= 0:
-        if not _splits_number(text, start) and not _splits_number(text, start + len(phrase)):
-            return True
-        start = text.find(phrase, start + 1)
-    return False
+    must_end = whole_words or _SHORT_LAST_WORD.search(phrase)
+    return any(
+        not _INSIDE_WORD.match(seen, start)
+        and not (must_end and _INSIDE_WORD.match(seen, start + len(phrase)))
+        and not (phrase[:1].isdigit() and is_sign(seen, start - 1))
+        for seen, start in _occurrences(text, phrase)
+    )
+
+
+def leaks(text: str, phrase: str) -> bool:
+    """Whether normalised text holds a phrase at all, even inside a word. A longer number is another one."""
+    return any(_occurrences(text, normalise(phrase)))
+
+
+def is_sign(text: str, position: int) -> bool:
+    """Whether a minus sign stands here, and not the dash of `10-3` or `3天-5天`."""
+    if position < 0 or not _SIGN.match(text, position):
+        return False
+    return not any(_RANGE.match(text, start) for start in range(max(position - 4, 0), position - 1))
 
 
 def words(text: str) -> list[str]:
@@ -39,23 +67,15 @@ def words(text: str) -> list[str]:
     return [word for word in found if word not in _ARTICLES] or found
 
 
-def number(text: str) -> Decimal | None:
-    """The value of text that is one number and nothing else."""
-    found = _NUMBER.fullmatch(normalise(text))
-    return _value(found[0]) if found else None
+def _occurrences(text: str, phrase: str) -> Iterator[tuple[str, int]]:
+    """The text is searched as it is, and without the Markdown that parts `**25** days`."""
+    for seen in (text, normalise(_BOLD.sub("", text))) if "**" in text or "`" in text else (text,):
+        start = seen.find(phrase)
+        while start >= 0:
+            if not _INSIDE_NUMBER.match(seen, start) and not _INSIDE_NUMBER.match(seen, start + len(phrase)):
+                yield seen, start
+            start = seen.find(phrase, start + 1)
 
 
-def last_number(text: str) -> Decimal | None:
-    found = _NUMBER.findall(normalise(text))
-    return _value(found[-1]) if found else None
-
-
-def _value(written: str) -> Decimal:
-    return Decimal(re.sub("[,$€£¥]", "", written))
-
-
-def _splits_number(text: str, cut: int) -> bool:
-    before, after = text[max(cut - 2, 0) : cut], text[cut : cut + 5]
-    return bool(
-        re.search(r"\d\0\d|\d\0\.\d|\d\.\0\d|\d\0,\d{3}(?!\d)|\d,\0\d{3}(?!\d)", f"{before}\0{after}")
-    )
+def _digits(grouped: re.Match[str]) -> str:
+    return re.sub(r"\D", "", grouped[0])

@@ -40,12 +40,16 @@ def read(response: Response, rules: Rules, chunks: Container[str], latency: floa
     """`chunks` are the ids that a citation may name."""
     cited: list[str] = []
 
+    def is_chunk(name: str) -> bool:
+        """Without a corpus the suite knows only the gold ids, and the response names the others."""
+        return name in chunks or name in response.retrieved or name in (response.cited or ())
+
     def take(bracket: re.Match[str]) -> str:
         inside = unicodedata.normalize("NFKC", bracket[1]).strip()
-        whole = [name for name in (bracket[1], inside) if name in chunks][:1]
+        whole = [name for name in (bracket[1], inside) if is_chunk(name)][:1]
         names = whole or [name.strip() for name in re.split("[,;、]", inside)]
-        cited.extend(name for name in names if name in chunks or (name and " " not in name))
-        return " " if any(name in chunks for name in names) else bracket[0]
+        cited.extend(name for name in names if is_chunk(name) or (name and " " not in name))
+        return " " if any(map(is_chunk, names)) else bracket[0]
 
     prose = _BRACKETS.sub(take, response.text)
     action = response.action or _action(response, rules)

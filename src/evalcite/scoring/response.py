@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from evalcite.core.errors import InputError, closest, listing, suggestion
+from evalcite.core.identity import canonical
 from evalcite.core.numbers import as_written, is_number
 from evalcite.scoring.case import ACTIONS
 
 KEYS = ("text", "retrieved", "cited", "action", "tool_calls", "usage", "model")
 TOKENS = ("input_tokens", "output_tokens")
+_ARGUMENTS = ("args", "arguments", "input", "parameters")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +60,17 @@ class Response:
 
 
 def tool_call(call: Any) -> dict[str, Any]:
-    """A call as `{name, args}`. OpenAI's shape, with the arguments as JSON text, is read too."""
+    """A call as `{name, args}`. OpenAI's shape, with JSON text, and Anthropic's are read too."""
     if isinstance(call, dict) and isinstance(call.get("function"), dict):
         call = call["function"]
     if not isinstance(call, dict) or not isinstance(call.get("name"), str):
         raise InputError("a tool call must be a mapping with `name` and `args`.")
-    args = call.get("args", call.get("arguments")) or {}
-    try:
-        return {"name": call["name"], "args": json.loads(args) if isinstance(args, str) else args}
-    except ValueError:  # Malformed arguments are a wrong answer, not a broken system.
-        return {"name": call["name"], "args": args}
+    args = next((call[key] for key in _ARGUMENTS if key in call), None) or {}
+    if isinstance(args, str):
+        with suppress(ValueError, RecursionError):  # Malformed arguments are a wrong answer, not a fault.
+            canonical(parsed := json.loads(args))  # This refuses NaN, which Python reads and JSON lacks.
+            args = parsed
+    return {"name": call["name"], "args": args}
 
 
 def _check_keys(reply: dict[str, Any]) -> None:
