@@ -15,7 +15,11 @@ from evalcite.store.tree import WorkTree
             "seed: 42\nretires: 2",
             "params.yaml:5: `retires` is not a setting. Did you mean `retries`?",
         ),
-        ("seed: 42", "seed: 42\nrepeats: 0", "params.yaml:5: `repeats` must be a whole number, 1 or more"),
+        (
+            "seed: 42",
+            "seed: 42\nrepeats: 0",
+            "params.yaml:5: `repeats` must be a whole number from 1 to 10,000",
+        ),
         ("seed: 42", "seed: 42\nparams: {day: 2026-01-01}", 'Put it in quotes: "2026-01-01"'),
         ("seed: 42", "seed: 42\nrunner: {concurency: 2}", "Did you mean `concurrency`?"),
         ("live: {}", "live:", "Write `live: {}`"),

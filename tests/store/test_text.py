@@ -35,7 +35,7 @@ def test_damaged_utf8_is_refused_and_not_taken_for_another_encoding():
 
 
 def test_csv_cells_never_start_a_formula_and_read_back_whole():
-    cells = ["=1+1", "+x", "-x", "@a", "'quoted", "plain", 'a,"b"\nc']
+    cells = ["=1+1", "+x", "-x", "@a", "'quoted", "plain", "a\r=1", "＝1", 'a,"b"\nc']
     text = to_csv([cells, [-0.5, None]])
     assert text.startswith("'=1+1,'+x,'-x,'@a,''quoted,plain,")
     assert [unguarded(row) for row in csv.reader(io.StringIO(text))] == [cells, ["-0.5", ""]]

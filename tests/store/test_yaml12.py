@@ -54,6 +54,33 @@ def test_anything_like_a_number_is_read_as_dvc_reads_it(scalar):
     assert_read_as_dvc_does(scalar)
 
 
+_WORDS = st.sampled_from(
+    ["no", "1e-3", "010", "12:30", "~", "'1'", '"\\u5047"', "a b", "假", "1.10", "a #b", "-1"]
+)
+_DOCUMENTS = st.recursive(
+    _WORDS,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["a", "on", "y", "键"]), inner)
+    ),
+    max_leaves=8,
+)
+
+
+def block(value, indent):
+    if isinstance(value, str) or not value:
+        return f" {value}\n"
+    pairs = [(f"{key}:", item) for key, item in value.items()] if isinstance(value, dict) else None
+    entries = pairs or [("-", item) for item in value]
+    return "\n" + "".join(f"{indent}{mark}{block(item, indent + '  ')}" for mark, item in entries)
+
+
+@settings(max_examples=50)
+@given(_DOCUMENTS, st.sampled_from(["|", ">-", "|+"]), st.sampled_from(["\n", "\r\n"]))
+def test_whole_documents_are_read_as_dvc_reads_them(value, style, newline):
+    text = f"x: &x{block(value, '  ')}m: &m {{k: *x}}\nn: {{<<: *m, j: 1}}\nt: {style}\n  one\n  two\n\n"
+    assert load(text.replace("\n", newline)) == parse_yaml(text, "f.yaml")
+
+
 def test_numbers_remember_how_they_were_written():
     assert [as_written(value) for value in load("[1.10, 007, 1e5]")] == ["1.10", "007", "1e5"]
 
@@ -78,6 +105,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         ("a: 1\n---\nb: 1\n", "second YAML document"),
         ("[" * 5000, "nested more than"),
         (BOMB, "aliases expand"),
+        (f"long: &a {'x' * 100_000}\nmany: [{'*a, ' * 1000}]", "aliases expand"),
+        (f"a: &a {'[' * 60}{']' * 60}\nb: {'[' * 60}*a{']' * 60}", "f.yaml:2: values are nested more than"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,3 +1,7 @@
+import io
+import zipfile
+
+import openpyxl
 import pytest
 
 GOOD = {"id": "a", "input": "q", "key_facts": ["5 days"]}
@@ -57,6 +61,16 @@ def test_all_problems_come_at_once_and_the_manifest_stays(project):
     assert project.read("results/_suite/manifest.json") == manifest
 
 
+def merged(span):
+    book, small, output = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    book.active.merge_cells("A1:B9")
+    book.save(small)
+    with zipfile.ZipFile(small) as old, zipfile.ZipFile(output, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"A1:B9", span.encode()))
+    return output.getvalue()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -70,6 +84,10 @@ def test_all_problems_come_at_once_and_the_manifest_stays(project):
         ("a.json", '[{"id": 1, "input": "q", "answer": 1}', "the list must end"),
         ("a.jsonl", '{"id": 1, "input": ' + "[" * 100_000, "nested too deeply"),
         ("a.jsonl", bytes(range(256)) * 4, "a.jsonl"),
+        ("a.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:0a\n", "Run `git lfs pull`"),
+        ("a.xlsx", merged("A1:XFD1048576"), "merged ranges span over"),
+        ("a.jsonl", '{"id": 1, "input": "q", "gold": {"a": 1e308}}', "a small number"),
+        ("a.jsonl", "<<<<<<< a\n=======\n" * 20_000, "a.jsonl:1: not valid JSON"),
         ("a.yaml", "- just text\n", "a.yaml:1: a case must be a mapping"),
     ],
     ids=lambda value: str(value)[:24],
@@ -77,6 +95,25 @@ def test_all_problems_come_at_once_and_the_manifest_stays(project):
 def test_a_broken_file_is_named(project, name, content, message):
     project.write(f"suite/cases/{name}", content)
     assert message in project.cli("freeze", code=2).err
+
+
+def test_a_broken_link_does_not_drop_its_cases_unseen(project):
+    (project.path / "suite/cases/more.csv").symlink_to("elsewhere.csv")
+    assert "more.csv: this is a link to a file that is not there" in project.cli("freeze", code=2).err
+
+
+def test_likely_slips_that_may_be_meant_are_warnings(project):
+    project.write("suite/cases/a.csv", 'id,input,answer,gold\n1,q,2,"d1, d2"\n')
+    assert "a.csv:2: case 1: gold `d1, d2` is read as one id" in project.cli("freeze").err
+    (project.path / "suite/cases/a.csv").unlink()
+    project.write("suite/corpus/git.md", "# Git\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n")
+    assert "git.md:2: this looks like an unresolved merge conflict" in project.cli("freeze").err
+
+
+def test_a_coding_agents_edit_format_is_no_conflict(project):
+    project.write("prompts/v1.txt", "Reply so:\n<<<<<<< SEARCH\nold\n=======\nnew\n>>>>>>> REPLACE\n")
+    project.cli("freeze")
+    project.cli("stage", "plan", "offline")
 
 
 def test_a_metric_that_applies_to_no_case_is_a_problem(project):

@@ -9,10 +9,12 @@ from evalcite.core.identity import canonical, plain
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.recipe import NONE
 
+MOST_TIMES = 10_000
+
 
 def whole_number(value: Any, key: str, least: int) -> int:
-    if not is_number(value) or not math.isfinite(value) or value != int(value) or value < least:
-        raise InputError(f"`{key}` must be a whole number, {least} or more.")
+    if not is_number(value) or not least <= value <= MOST_TIMES or value != int(value):
+        raise InputError(f"`{key}` must be a whole number from {least} to {MOST_TIMES:,}.")
     return int(value)
 
 
@@ -45,6 +47,6 @@ def project_path(value: Any, key: str) -> str:
     if not written:
         raise InputError(f"`{key}` must be one path. Put the files that belong together in one folder.")
     path = posixpath.normpath(written.replace("\\", "/"))
-    if path.split("/")[0] in ("", "..") or ":" in path:
+    if path.split("/")[0] in ("", "..") or ":" in path or not path.replace("\u3000", " ").isprintable():
         raise InputError(f"`{key}` must be a path inside the project, not `{written}`.")
     return path

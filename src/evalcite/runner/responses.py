@@ -4,7 +4,10 @@ import io
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any, NamedTuple, Self
+
+import msgspec
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.run import Run
@@ -49,8 +52,9 @@ class Attempt:
         stored = json.loads(line)
         response = Response.parse(stored["response"]) if "response" in stored else None
         error, message = ("", "") if response else (stored["error"], stored["message"])
-        attempt = cls(response, stored["latency"], error, message, stored.get("resends", 0))
-        return Key(stored["case"], stored["repeat"], stored["attempt"]), attempt
+        details = (stored["latency"], error, message, stored.get("resends", 0))
+        attempt = cls(response, *msgspec.convert(details, tuple[float, str, str, int]))
+        return msgspec.convert((stored["case"], stored["repeat"], stored["attempt"]), Key), attempt
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,9 @@ class Responses:
                 number += 1
                 key, attempt = Attempt.decode(line)
                 attempts[key] = attempt
+            datetime.fromisoformat(header["time"])
             return cls(Plan(**header["plan"]), header["time"], header["environment"], attempts)
-        except (ValueError, TypeError, KeyError, InputError) as error:
+        except (ValueError, TypeError, KeyError, RecursionError, InputError) as error:
             remedy = "Restore them with `dvc checkout`, or make them again with `evalcite run --force`."
             raise InputError(f"the stored responses are damaged. {remedy}", Place(name, number)) from error
 

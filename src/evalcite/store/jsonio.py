@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from evalcite.core.numbers import WrittenFloat
 from evalcite.store.text import refuse_conflict
 
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LINE_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
@@ -38,8 +40,9 @@ def parse(text: str, place: Place) -> Any:
 
 
 def pretty(value: Any) -> str:
-    """JSON for people and for git: indented, with Chinese left readable."""
-    return json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+    """JSON for people and for git: indented, with Chinese left readable and every control code escaped."""
+    text = json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False)
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
 def line(value: Any) -> bytes:
@@ -61,8 +64,7 @@ def check_format(stored: Mapping[str, Any], newest: int, name: str) -> None:
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"`{next(key for key in keys if keys.count(key) > 1)}` is given twice")
+        raise ValueError(f"`{Counter(key for key, _ in pairs).most_common(1)[0][0]}` is given twice")
     return mapping
 
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from types import SimpleNamespace
 
 from evalcite.core.errors import InputError, Place
 from evalcite.store.text import decode, refuse_conflict
@@ -16,7 +17,7 @@ IsHeader = Callable[[Cells], bool]
 
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 50
-_FORMULA_START = ("=", "+", "-", "@", "\t", "\r", "'")
+_FORMULA_START = tuple("=+-@＝＋－＠\t\r\n'")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -59,9 +60,12 @@ def header_key(cell: str) -> str:
 
 def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
     """CSV in which text that a spreadsheet would take for a formula has an apostrophe put before it."""
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows([_guarded(cell) for cell in row] for row in rows)
-    return output.getvalue()
+    # Told to end lines with LF alone, Python before 3.13 leaves a CR unquoted, and that starts a new row.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(
+        [_guarded(cell) for cell in row] for row in rows
+    )
+    return "".join(f"{line[:-2]}\n" for line in lines)
 
 
 def unguarded(cells: Iterable[str]) -> Cells:
@@ -87,23 +91,20 @@ def _heads(cells: Cells, is_header: IsHeader) -> bool:
 
 def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[tuple[Place, Cells]]:
     text = text.rstrip("\x1a")
-    if delimiter == "\t" and not _quotes_balance(text, delimiter):
-        # Scripts write tab-separated text without any quoting.
-        yield from ((Place(name, n), row.split("\t")) for n, row in enumerate(text.split("\n"), 1))
-        return
     tidy = _quotes_balance(text, delimiter)
+    lines = [] if tidy else text.split("\n")
+    if delimiter == "\t" and not tidy:
+        # Scripts write tab-separated text without any quoting.
+        yield from ((Place(name, n), row.split("\t")) for n, row in enumerate(lines, 1))
+        return
     reader, start = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
     for cells in reader:
-        ran_on = reader.line_num > start or "\n" in "".join(cells)
-        if not tidy and ran_on and not _quotes_balance(_lines(text, start, reader.line_num), delimiter):
+        ran_on = not tidy and (reader.line_num > start or "\n" in "".join(cells))
+        if ran_on and not _quotes_balance("\n".join(lines[start - 1 : reader.line_num]), delimiter):
             message = 'a quotation mark opens here and is not closed. Write a " inside a quoted cell as "".'
             raise InputError(message, Place(name, start))
         yield Place(name, start), cells
         start = reader.line_num + 1
-
-
-def _lines(text: str, first: int, last: int) -> str:
-    return "\n".join(text.split("\n", last)[first - 1 : last])
 
 
 def _quotes_balance(text: str, delimiter: str) -> bool:

@@ -7,7 +7,8 @@ from evalcite.core.errors import InputError, Place
 
 log = logging.getLogger(__name__)
 
-_CONFLICT = re.compile(r"^<{7} .*\n(?s:.*?)^={7}\n(?s:.*?)^>{7} ", re.MULTILINE)
+# Prompts and cases for coding agents spell an edit with the same marks, and these words.
+_MARKS = (r"^<{7} (?!(?:SEARCH|ORIGINAL)$)", r"^={7}$", r"^>{7} ")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -24,8 +25,14 @@ def unify_newlines(text: str) -> str:
 
 def conflict_line(text: str) -> int | None:
     """The line on which the first unresolved merge conflict starts."""
-    found = _CONFLICT.search(text) if "<<<<<<< " in text else None
-    return text.count("\n", 0, found.start()) + 1 if found else None
+    if "<<<<<<< " not in text:
+        return None
+    starts = [0]
+    for mark in _MARKS:
+        if not (found := re.compile(mark, re.MULTILINE).search(text, starts[-1])):
+            return None
+        starts.append(found.start())
+    return text.count("\n", 0, starts[1]) + 1
 
 
 def refuse_conflict(text: str, name: str, remedy: str = "Resolve it and try again.") -> None:

@@ -61,9 +61,8 @@ class WorkTree(Tree):
 
     def files(self, path: str) -> list[str]:
         start = self.root / path
-        walked = (
-            Path(folder, name) for folder, _, names in os.walk(start, followlinks=True) for name in names
-        )
+        folders = os.walk(start, onerror=None if path == "." else _unless_absent, followlinks=True)
+        walked = (Path(folder, name) for folder, _, names in folders for name in names)
         found = [start] if start.is_file() else walked
         return sorted(name for file in found if not _litter(name := file.relative_to(self.root).as_posix()))
 
@@ -119,6 +118,13 @@ class CommitTree(Tree):
 
 def is_within(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(f"{folder}/")
+
+
+def _unless_absent(error: OSError) -> None:
+    """To pass over a folder that cannot be read would drop its cases unseen."""
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        with explained(error.filename, "read"):
+            raise error
 
 
 def _litter(path: str) -> bool:

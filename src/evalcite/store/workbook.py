@@ -6,40 +6,73 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import openpyxl
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from evalcite.core.errors import InputError, Place
 from evalcite.store.text import unify_newlines
 
 MOST_UNPACKED_BYTES = 500_000_000
+MOST_SPANNED_CELLS = 1_000_000
+"""openpyxl makes an object for each cell of a merged or linked range, however empty."""
+
+_SPAN = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=["']([^"'<>]+)""")
 
 
 def sheets(data: bytes, name: str) -> Iterator[Iterator[tuple[Place, list[str]]]]:
     """The rows of each visible sheet."""
+    _check_size(data, name)
     values, formulas = _open(data, name, data_only=True), _open(data, name, data_only=False)
     visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
     for sheet in visible:
         label = f"{name}[{sheet.title}]" if len(visible) > 1 else name
-        yield _rows(sheet, formulas[sheet.title], label)
+        with _explained(name):
+            rows = _rows(sheet, formulas[sheet.title], label)
+        yield ((Place(label, row), _dense(cells)) for row, cells in sorted(rows.items()))
+
+
+def _check_size(data: bytes, name: str) -> None:
+    with _explained(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise InputError(
+                f"the workbook unpacks to over {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV.", name
+            )
+        spans = (span for member in archive.infolist() for span in _SPAN.findall(archive.read(member)))
+        if sum(map(_cells_in, spans)) > MOST_SPANNED_CELLS:
+            message = (
+                f"its merged ranges span over {MOST_SPANNED_CELLS:,} cells. Unmerge them, or save it as CSV."
+            )
+            raise InputError(message, name)
+
+
+def _cells_in(span: bytes) -> int:
+    left, top, right, bottom = range_boundaries(span.decode())
+    return (abs((right or 2**14) - (left or 1)) + 1) * (abs((bottom or 2**20) - (top or 1)) + 1)
 
 
 def _open(data: bytes, name: str, data_only: bool) -> Any:
+    with _explained(name), warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+        return openpyxl.load_workbook(io.BytesIO(data), data_only=data_only, keep_links=False)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-            if sum(member.file_size for member in archive.infolist()) <= MOST_UNPACKED_BYTES:
-                return openpyxl.load_workbook(io.BytesIO(data), data_only=data_only)
+        yield
+    except InputError:
+        raise
     except Exception as error:  # openpyxl lets through whatever a damaged file makes its parts raise.
         message = (
             "this is not a readable .xlsx workbook. Save it again as .xlsx, with no password, or as CSV."
         )
         raise InputError(message, name) from error
-    raise InputError(f"the workbook unpacks to over {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV.", name)
 
 
-def _rows(sheet: Any, formulas: Any, label: str) -> Iterator[tuple[Place, list[str]]]:
+def _rows(sheet: Any, formulas: Any, label: str) -> dict[int, dict[int, str]]:
     # Walking the cells that exist is quick even when one stray cell makes the sheet a million rows long.
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in sheet._cells.items():
@@ -57,8 +90,11 @@ def _rows(sheet: Any, formulas: Any, label: str) -> Iterator[tuple[Place, list[s
         if text := rows.get(merged.min_row, {}).get(merged.min_col):
             for row in rows.keys() & range(merged.min_row, merged.max_row + 1):
                 rows[row][merged.min_col] = text
-    for row, cells in sorted(rows.items()):
-        yield Place(label, row), [cells.get(column, "") for column in range(1, max(cells) + 1)]
+    return rows
+
+
+def _dense(cells: dict[int, str]) -> list[str]:
+    return [cells.get(column, "") for column in range(1, max(cells) + 1)]
 
 
 def _text(cell: Any) -> str:

@@ -12,7 +12,10 @@ from evalcite.store.text import decode, refuse_conflict
 
 MOST_DEPTH = 100
 MOST_ALIASED_VALUES = 1_000_000
+MOST_DIGITS = 250
+"""A longer number might not fit a float, and stays text."""
 
+_CHARACTERS_A_VALUE = 100
 _TOO_DEEP = f"values are nested more than {MOST_DEPTH} deep. Flatten them."
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {
@@ -20,7 +23,7 @@ _WORDS = {
     **dict.fromkeys(["true", "True", "TRUE"], True),
     **dict.fromkeys(["false", "False", "FALSE"], False),
 }
-_INT = re.compile(r"[-+]?(?:0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+|(?!^_)[0-9_]{1,4000})")
+_INT = re.compile(r"[-+]?(?:0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+|(?!^_)[0-9_]+)")
 _FLOAT = re.compile(
     r"[-+]?(?:[0-9][0-9_]*(?:\.[0-9_]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9_]+(?:[eE][-+][0-9]+)?)"
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
@@ -90,8 +93,9 @@ class _Reader:
     def __init__(self, text: str, name: str) -> None:
         self._events = yaml.parse(text, _Loader)
         self._name = name
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._values = self._aliased = 0
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        """Each one's value, how many values that holds, and how deeply they nest."""
+        self._values = self._aliased = self._deepest = 0
 
     def document(self) -> Any:
         value = None
@@ -104,13 +108,13 @@ class _Reader:
         return value
 
     def _value(self, event: Any, depth: int) -> Any:
-        if depth > MOST_DEPTH:
-            raise self._error(_TOO_DEEP, event)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event)
-        before = self._values
+            return self._alias(event, depth)
+        before, deepest, self._deepest = self._values, self._deepest, 0
+        self._reach(depth, event)
         self._values += 1
         if isinstance(event, yaml.ScalarEvent):
+            self._values += len(event.value) // _CHARACTERS_A_VALUE
             tagged = event.tag and event.tag.endswith((":int", ":float", ":bool", ":null"))
             value = _scalar(event.value) if event.implicit[0] or tagged else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -118,15 +122,22 @@ class _Reader:
         else:
             value = self._mapping(event, depth)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._values - before
+            self._anchors[event.anchor] = value, self._values - before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest)
         return value
 
-    def _alias(self, event: Any) -> Any:
+    def _reach(self, depth: int, event: Any) -> None:
+        if depth > MOST_DEPTH:
+            raise self._error(_TOO_DEEP, event)
+        self._deepest = max(self._deepest, depth)
+
+    def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise self._error(
                 f"no anchor `&{event.anchor}` is complete by here. If it is text, quote it.", event
             )
-        value, size = self._anchors[event.anchor]
+        value, size, height = self._anchors[event.anchor]
+        self._reach(depth + height, event)
         self._values += size
         self._aliased += size
         if self._aliased > MOST_ALIASED_VALUES:
@@ -146,6 +157,7 @@ class _Reader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._error("a key must be plain text. Quote it.", event)
             key, value = event.value, self._value(next(self._events), depth + 1)
+            self._values += len(key) // _CHARACTERS_A_VALUE
             if key == "<<" and event.implicit[0]:
                 merged += value if isinstance(value, list) else [value]
             elif key in mapping:
@@ -169,6 +181,8 @@ class _Reader:
 def _scalar(text: str) -> Any:
     if text in _WORDS:
         return _WORDS[text]
+    if len(text) > MOST_DIGITS:
+        return text
     digits = text.replace("_", "")
     try:
         if _INT.fullmatch(text):

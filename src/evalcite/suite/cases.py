@@ -147,8 +147,8 @@ def _gold(value: Any) -> dict[str, float]:
     graded = values.structure(value)
     if not isinstance(graded, dict):
         return dict.fromkeys(sorted(values.name(chunk) for chunk in values.items(value)), 1)
-    if not all(is_number(grade) for grade in graded.values()):
-        raise InputError("must give each chunk a number as its grade.")
+    if not all(is_number(grade) and abs(grade) < 1e15 for grade in graded.values()):
+        raise InputError("must give each chunk a small number as its grade.")
     return dict(sorted((values.name(chunk), values.data(grade)) for chunk, grade in graded.items()))
 
 

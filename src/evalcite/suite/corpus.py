@@ -1,15 +1,18 @@
 """suite/corpus/."""
 
+import logging
 import posixpath
 from collections.abc import Callable
 from typing import Any
 
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.store.tables import header_key
-from evalcite.store.text import decode
+from evalcite.store.text import conflict_line, decode
 from evalcite.store.tree import Tree
 from evalcite.suite import values
 from evalcite.suite.records import READERS, Cell, Raw, Record, Schema, read_records
+
+log = logging.getLogger(__name__)
 
 FOLDER = "suite/corpus"
 
@@ -41,7 +44,9 @@ def read_corpus(tree: Tree, problems: Problems) -> dict[str, Chunk]:
 def _document(data: bytes, name: str, schema: Schema) -> Raw:
     """A text file is one chunk, whose id is its path in the corpus without the ending."""
     chunk = posixpath.splitext(name.partition(f"{FOLDER}/")[2])[0]
-    yield Place(name, 1), {"id": chunk, "text": decode(data, name)}
+    if line := conflict_line(text := decode(data, name)):  # It may be a page about git.
+        log.warning("%s: this looks like an unresolved merge conflict.", Place(name, line))
+    yield Place(name, 1), {"id": chunk, "text": text}
 
 
 def _chunk(record: Record) -> Chunk:

@@ -2,6 +2,7 @@
 
 import math
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,8 @@ from evalcite.store import jsonio, yaml12
 from evalcite.store.tables import header_key, read_tables
 from evalcite.store.text import decode
 from evalcite.store.tree import Tree
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 _key = lru_cache(maxsize=1024)(header_key)
 
@@ -59,7 +62,11 @@ def read_records(
             problems.add(f"a {schema.noun} file must end in {', '.join(readers)}. Convert or move it.", name)
             continue
         with problems.caught():
-            for place, raw in reader(tree.read(path) or b"", name, schema):
+            if (data := tree.read(path)) is None:
+                raise InputError("this is a link to a file that is not there. Mend or remove it.", name)
+            if data.startswith(_LFS_POINTER):
+                raise InputError("this is only Git LFS's pointer to the file. Run `git lfs pull`.", name)
+            for place, raw in reader(data, name, schema):
                 with problems.caught(place):
                     yield Record(place, _fields(raw, schema))
 
@@ -116,8 +123,8 @@ def _unwrapped(value: Any) -> list[Any]:
 def _table(data: bytes, name: str, schema: Schema) -> Raw:
     wanted = f"the columns `{'` and `'.join(schema.required)}`"
     for table in read_tables(data, name, schema.is_header, wanted) if data.strip() else ():
-        named = [column for column in table.header if column]
-        if twice := next((column for column in named if named.count(column) > 1), None):
+        named = Counter(filter(None, table.header))
+        if twice := next((column for column, count in named.items() if count > 1), None):
             raise InputError(f"two columns are named `{twice}`. Keep one.", table.place)
         for place, cells in table.rows:
             # An unnamed first column is the row number that pandas and R write.
