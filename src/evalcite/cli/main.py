@@ -1,25 +1,21 @@
 """The entry point, and the one funnel that tells a user's mistake from an interrupt and a bug."""
 
 import gc
-import io
 import logging
-import os
 import sys
 import traceback
 from collections.abc import Sequence
 
-from evalcite.cli import output
+from evalcite.cli import output, streams
 from evalcite.cli.app import build
-from evalcite.core.errors import EvalciteError
+from evalcite.core.errors import EvalciteError, InputError
 
 BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
 
 
 def main() -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A terminal shows what it can. Files and pipes get UTF-8, whatever the locale.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    streams.restart_in_utf8()
+    streams.prepare()
     # Sweeping freshly imported modules for garbage, at the start and again on exit, is a sixth of a `diff`.
     gc.set_threshold(50_000)
     code = execute(sys.argv[1:])
@@ -42,8 +38,11 @@ def execute(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except output.PipeClosedError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:  # A full temporary folder, say, or a current folder that was deleted.
+        place = f"{error.filename}: " if error.filename else ""
+        output.say(f"error: {place}{error.strerror or error}. Mend that and try again.")
+        return InputError.exit_code
     except Exception:
         output.say(
             f"{traceback.format_exc()}This is a bug in evalcite. Please report it with the text above."

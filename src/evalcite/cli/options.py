@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.core.errors import InputError
+from evalcite.store.files import explained
 from evalcite.store.layout import find_root
 from evalcite.store.tree import WorkTree
 
@@ -21,7 +22,8 @@ Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 
 def workspace() -> WorkTree:
     """The project that the command was run in."""
-    return WorkTree(find_root(Path.cwd()))
+    with explained("the current folder", "open"):
+        return WorkTree(find_root(Path.cwd()))
 
 
 def fields(vary: list[str] | None) -> list[str]:

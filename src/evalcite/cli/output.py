@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
+from evalcite.cli import streams
 from evalcite.core.errors import InputError
 from evalcite.render.blocks import Block
 from evalcite.render.terminal import Terminal
@@ -51,12 +52,17 @@ def write(text: str) -> None:
     try:
         sys.stdout.write(f"{text}\n")
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise PipeClosedError from None
     except OSError as error:
+        streams.silence(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            raise PipeClosedError from None
         raise InputError(f"cannot write the output: {error.strerror}. Mend that and try again.") from error
 
 
 def say(message: str) -> None:
-    sys.stderr.write(f"{printable(message)}\n")
-    sys.stderr.flush()
+    """The work goes on, and the exit code stands, even if nobody is listening."""
+    try:
+        sys.stderr.write(f"{printable(message)}\n")
+        sys.stderr.flush()
+    except OSError:
+        streams.silence(sys.stderr)
