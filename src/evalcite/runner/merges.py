@@ -1,10 +1,11 @@
-"""Clear merge conflicts from generated files, so that the pipeline can make them again."""
+"""Clear merge conflicts and damage from generated files, so that the pipeline can make them again."""
 
 import logging
 import posixpath
 
-from evalcite.store import dvc_meta, files
-from evalcite.store.layout import RESULTS
+from evalcite.runs import stored
+from evalcite.store import dvc_meta, dvc_repo, files
+from evalcite.store.layout import MANIFEST, RESULTS
 from evalcite.store.text import conflict_line
 from evalcite.store.tree import CommitTree, WorkTree
 
@@ -15,7 +16,9 @@ def clear_conflicts(tree: WorkTree) -> None:
     """Put HEAD's version in place of each conflicted lock or result. The index is left alone."""
     head = tree.git and tree.git.commit("HEAD")
     ours = CommitTree(tree.git, head) if tree.git and head else None
-    generated = [*dvc_meta.LOCKS, *(path for path in tree.files(RESULTS) if path.endswith((".json", ".csv")))]
+    # The user may keep files of their own under results/.
+    runs = [posixpath.dirname(path) for path in tree.files(RESULTS) if path.endswith(f"/{stored.RECORD}")]
+    generated = [*dvc_meta.LOCKS, MANIFEST, *(f"{run}/{name}" for run in runs for name in stored.FILES)]
     conflicted = [path for path in generated if _is_conflicted(tree.read(path))]
     # A result's files only make sense together, and git may have merged some of them line by line.
     folders = {posixpath.dirname(path) for path in conflicted if path not in dvc_meta.LOCKS}
@@ -27,6 +30,18 @@ def clear_conflicts(tree: WorkTree) -> None:
             files.remove(tree.root / path)
     if conflicted:
         log.info("Cleared the conflicts in %s. `git add` them after this run.", ", ".join(conflicted))
+    for lock in dvc_meta.LOCKS:
+        if (damaged := tree.read(lock)) is not None and not dvc_repo.can_read_lock(damaged):
+            _start_again(tree, lock, damaged, ours.read(lock) if ours else None)
+
+
+def _start_again(tree: WorkTree, lock: str, damaged: bytes, committed: bytes | None) -> None:
+    files.write(kept := files.work_folder(tree.root, "damaged") / lock, damaged)
+    if committed and dvc_repo.can_read_lock(committed):
+        files.write(tree.root / lock, committed)
+    else:
+        files.remove(tree.root / lock)
+    log.warning("DVC cannot read %s, so it is made again. The old one is %s.", lock, files.shown(kept))
 
 
 def _is_conflicted(data: bytes | None) -> bool:

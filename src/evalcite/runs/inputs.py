@@ -13,11 +13,15 @@ from evalcite.store.tree import Tree, is_within
 from evalcite.suite.manifest import Manifest, current_manifest
 
 
+class NoCodeError(InputError):
+    """A track's `code` names no file."""
+
+
 def code_hash(tree: Tree, track: Track) -> str:
     """The identity of the system under test: its target and its files. Prompts are setup, not code."""
     hashes = tree.versioned_hashes(track.code)
     if not hashes and not is_within(track.code, PROMPTS):
-        raise InputError(
+        raise NoCodeError(
             f"track `{track.name}` has `code: {track.code}`, where there is no file, or only files that git "
             "ignores. Point it at the system's source.",
             tree.label(PARAMS),

@@ -11,7 +11,7 @@ from evalcite.core.run import Record, Run
 from evalcite.params.read import Params, read_params
 from evalcite.params.track import Track
 from evalcite.runs import stored
-from evalcite.runs.inputs import code_hash, recipe_of, suite_at
+from evalcite.runs.inputs import NoCodeError, code_hash, recipe_of, suite_at
 from evalcite.store import dvc_meta
 from evalcite.store.layout import PARAMS, RESULTS, results_of
 from evalcite.store.tree import Tree
@@ -116,7 +116,7 @@ def _changed(tree: Tree, record: Record, track: Track, manifest: Manifest | None
         changed.append("scoring")
     try:
         same_code = code_hash(tree, track) == record.code
-    except InputError:
+    except NoCodeError:
         same_code = False
     return tuple(dict.fromkeys(changed if same_code else [*changed, CODE]))
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from evalcite.core.errors import EvalciteError, InputError
-from evalcite.store import dvc_meta, git
+from evalcite.core.identity import plain
+from evalcite.store import dvc_meta, git, yaml12
 
 
 class StageFailedError(Exception):
@@ -59,7 +60,19 @@ def pipeline(root: Path, variables: Mapping[str, str]) -> Iterator[Pipeline]:
         path = os.pathsep.join([_launcher(Path(folder)), os.environ.get("PATH", os.defpath)])
         with git.own_environment(PATH=path, **variables), Repo(str(root)) as repo:
             logging.getLogger("dvc").setLevel(logging.WARNING)
+            logging.getLogger("dvc.output").addFilter(_is_worth_saying)
             yield Pipeline(repo)
+
+
+def can_read_lock(data: bytes) -> bool:
+    """DVC rewrites its lock in place, so a kill or a full disk can cut it short."""
+    from dvc.schema import COMPILED_LOCKFILE_SCHEMA
+
+    try:
+        COMPILED_LOCKFILE_SCHEMA(plain(yaml12.load_mapping(data, "")))
+    except Exception:  # Ours, or those of the library behind DVC's schema.
+        return False
+    return True
 
 
 def create(root: Path, *, subdir: bool) -> None:
@@ -70,6 +83,11 @@ def create(root: Path, *, subdir: bool) -> None:
         logging.getLogger("dvc").setLevel(logging.WARNING)
         with Repo.init(str(root), subdir=subdir) as repo, repo.config.edit() as config:
             config["core"].update(analytics=False, check_update=False)
+
+
+def _is_worth_saying(record: logging.LogRecord) -> bool:
+    """A suite need not have a corpus."""
+    return not record.getMessage().endswith("corpus.jsonl' is empty.")
 
 
 def _launcher(folder: Path) -> str:
