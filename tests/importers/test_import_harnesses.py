@@ -47,6 +47,8 @@ def test_a_number_too_large_to_hold_is_an_error(repo):
     path = write_lm_eval(repo, {"a": {"none": [{"acc": True}, {"acc": 0}]}})
     repo.edit(f"out/samples_a_{STAMP}.jsonl", '"acc": 0', f'"acc": {10**400}')
     assert figure(run_import(repo, "lm-eval", path), "acc") == (0.5, 2, 1)
+    report = {"resolved_ids": ["a"], "total_instances": 1, "resolved_instances": 10**400}
+    assert "resolved_instances" in import_text(repo, "swebench", report, code=2).err
 
 
 def test_older_lm_eval_samples_are_named_json_and_name_no_filter(repo):

@@ -46,6 +46,8 @@ def test_gate_passes_fails_and_refuses(place):
     import_text(place, "junit", report(1))
     assert "unit::c00" in place.cli("gate", "main", code=1).text
     import_text(place, "junit", report(c00="skipped"))
+    assert "unit::c00" in place.cli("gate", "main", code=1).text
+    import_text(place, "junit", report(added=""))
     place.cli("gate", "main", code=3)
     import_text(place, "junit", report(c00="skipped"), "--cases-of", "main")
     place.cli("gate", "main", code=1)

@@ -1,7 +1,7 @@
 """Read other tools' JSON into typed records."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from evalcite.store import jsonio
 from evalcite.store.text import decode
 
 Shape = TypeVar("Shape")
+Tally = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 
 
 def load(data: bytes, name: str, shape: type[Shape], what: str) -> Shape:

@@ -1,6 +1,7 @@
 """HELM: a run's folder, or a suite's, in which scenarios become strata and models become tracks."""
 
 import logging
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -119,7 +120,8 @@ def _batch(source: Source, folder: Path) -> Batch:
     state = _load(source, path, State) if (path := folder / "scenario_state.json").is_file() else State()
     items, adapter = list(_items(entries, split, state, place)), spec.adapter_spec
     found = len({item.case for item in items})
-    expected = round(sum(stat.mean or 0 for stat in stats if stat.name.name == "num_instances"))
+    counted = sum(stat.mean or 0 for stat in stats if stat.name.name == "num_instances")
+    expected = round(counted) if math.isfinite(counted) else 0
     prompt = {name: value for name, value in adapter.items() if value and name not in _NOT_PROMPT + _SAMPLING}
     started = (request.result.request_datetime for request in state.request_states if request.result)
     return Batch(

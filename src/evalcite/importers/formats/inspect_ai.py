@@ -148,7 +148,8 @@ def _headlines(found: Log) -> Iterator[Headline]:
 
 
 def _gap(found: Log, count: int) -> Gap | None:
-    planned = len(found.eval.dataset.sample_ids or ()) * int(found.eval.config.get("epochs") or 1)
+    epochs = found.eval.config.get("epochs")
+    planned = len(found.eval.dataset.sample_ids or ()) * (epochs if isinstance(epochs, int) else 1)
     expected = (found.results and found.results.total_samples) or planned
     if found.status != "success":
         return Gap(count, expected or None, f"the log's status is `{found.status}`")

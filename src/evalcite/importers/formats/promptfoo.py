@@ -20,9 +20,9 @@ _GRADING_OPTIONS = ("provider", "rubricPrompt", "transform", "postprocess")
 
 
 class Counts(Struct):
-    testPassCount: int = 0
-    testFailCount: int = 0
-    testErrorCount: int = 0
+    testPassCount: documents.Tally = 0
+    testFailCount: documents.Tally = 0
+    testErrorCount: documents.Tally = 0
 
 
 class Head(Struct):

@@ -14,8 +14,8 @@ from evalcite.store.text import decode
 
 
 class Report(Struct):
-    total_instances: int | None = None
-    resolved_instances: int | None = None
+    total_instances: documents.Tally | None = None
+    resolved_instances: documents.Tally | None = None
     resolved_ids: set[str] | None = None
     unresolved_ids: set[str] = set()
     completed_ids: set[str] = set()
