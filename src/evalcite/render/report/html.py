@@ -61,6 +61,7 @@ class _Page:
             return element("article", name, self._part(Words(summary.conclusion(track))), self._badges(track))
         run, metric, figure = lead
         scale = run.record.metrics[metric]
+        details = (element("span", text, class_="number") for text in summary.details(figure, scale))
         evidence = Words(
             [words.EVIDENCE(evidence=figures.EVIDENCE[figure.evidence]())], tables.evidence_tone(figure)
         )
@@ -69,7 +70,7 @@ class _Page:
             name,
             element("p", element("b", self._piece(cite_figure(run, metric))), " ", metric, class_="lead"),
             Strips.covering([figure], scale).strip(figure) if scale.range else "",
-            element("p", summary.details(figure, scale), class_="dim"),
+            element("p", joined(details, figures.COMMA()), class_="dim"),
             *map(self._part, summary.changes(track, self._report)),
             self._badges(track, evidence),
         )

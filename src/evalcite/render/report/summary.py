@@ -94,14 +94,14 @@ def conclusion(track: TrackReport) -> Line:
         track=Name(track.name),
         metric=Name(metric),
         value=cite_figure(run, metric),
-        details=details(figure, run.record.metrics[metric]),
+        details=figures.COMMA().join(details(figure, run.record.metrics[metric])),
         evidence=figures.EVIDENCE[figure.evidence](),
     )
 
 
-def details(figure: Figure, scale: Scale) -> str:
+def details(figure: Figure, scale: Scale) -> list[str]:
     bounds = [words.INTERVAL(interval=figures.interval(figure, scale))] if figure.low is not None else []
-    return figures.COMMA().join([figures.count(figure), *bounds])
+    return [figures.count(figure), *bounds]
 
 
 def changes(track: TrackReport, report: Report) -> Iterator[Words]:
