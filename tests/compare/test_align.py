@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import venv
 
 import pytest
 
@@ -202,6 +203,26 @@ def test_a_served_model_that_moved_is_an_effect_of_the_setup(project):
         project.stages()
         found = aligned(project)
     assert (found["broke"], found["setup_differs"]) == (["c04"], ["served_model"])
+
+
+def test_an_editable_install_does_not_stand_in_for_the_base(project, tmp_path):
+    venv.create(tmp_path / "env", symlinks=True)
+    next(tmp_path.glob("env/lib/*/site-packages")).joinpath("bot.pth").write_text(str(project.path / "src"))
+    system = "import json, sys\nfor line in sys.stdin:\n    print(json.dumps({'text': %s}), flush=True)\n"
+    project.write("src/bot.py", system % "'ok ' + json.loads(line)['case']['id']")
+    project.set_track("offline", target=f"command:{tmp_path}/env/bin/python -m bot", code="src")
+    project.commit()
+    project.write("src/bot.py", system % "'no'")
+    project.stages()
+    assert len(aligned(project)["broke"]) == 6
+
+
+def test_a_change_outside_the_code_is_said_to_go_unmeasured(project):
+    project.commit()
+    scored(project)
+    for form in ([], ["--md"]):
+        assert "one run stands for both sides" in project.cli("diff", "--align", *form).text
+    assert project.take_calls() == []
 
 
 def test_code_that_dvc_tracks_comes_from_the_cache(project):

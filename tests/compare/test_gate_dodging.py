@@ -150,6 +150,7 @@ def test_a_track_without_gates_is_shown_and_never_blocks(tmp_path):
     result = project.cli("gate", "--strict")
     assert "not comparable" in result.text
     assert "No track has gates" in result.text
+    assert "never blocking: offline" in project.cli("gate", "--track", "offline").text
 
 
 @pytest.mark.parametrize("committed", [True, False], ids=["results committed", "results made in CI"])

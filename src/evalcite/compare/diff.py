@@ -51,6 +51,11 @@ class TrackDiff:
             return []
         return [*([self.setup.base] if self.setup else []), self.comparison.base, self.comparison.head]
 
+    @property
+    def is_one_run(self) -> bool:
+        """Aligning found nothing that could differ, and ran nothing for the base."""
+        return bool(self.aligned) and self.runs[0] is self.runs[-1]
+
 
 @dataclass(frozen=True)
 class Diff:

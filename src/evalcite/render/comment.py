@@ -88,6 +88,8 @@ def _uncompared(track: TrackDiff, blocks: Sequence[Block]) -> Iterator[Block]:
 def _cautions(track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Block]:
     if track.aligned:
         yield Text(diff_words.ON_ONE_RULER(head=diff.head))
+    if track.is_one_run:
+        yield Text(diff_words.ONE_RUN())
     if track.recorded:
         fields = [field for field in _differing(track.recorded, compared.head) if field in RULER]
         yield Table([], differences.rows(fields, track.recorded, compared.head))

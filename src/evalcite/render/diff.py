@@ -139,6 +139,8 @@ def _ruler(track: TrackDiff, head: Run, diff: Diff) -> Iterator[Block]:
     if "stale" in track.aligned or "missing" in track.aligned:
         yield Text(words.MADE_ANEW(), "dim")
     yield Text(words.ON_ONE_RULER(head=diff.head), "dim")
+    if track.is_one_run:
+        yield Text(words.ONE_RUN(), "warn")
 
 
 def _experiment(compared: Comparison, varied: Sequence[str]) -> Iterator[Block]:

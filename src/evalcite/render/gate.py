@@ -60,7 +60,9 @@ def verdict(gated: Gated) -> Iterator[Block]:
     if gated.strict and "INCONCLUSIVE" in tally:
         yield Text(words.STRICT(), "bad")
     monitored = [name for name in (*gated.diff.tracks, *gated.diff.plain) if name not in gated.tracks]
-    if not gated.tracks:
+    if not gated.tracks and (named := gated.diff.named[2]):
+        yield Text(words.MONITORED(tracks=named), "warn")
+    elif not gated.tracks:
         yield Text(words.NO_GATES(), "warn")
     elif monitored:
         yield Text(words.MONITORED(tracks=listing(monitored, 20)), "dim")

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -186,9 +186,9 @@ class Bench:
     def _folder(self, tree: Tree, needed: str) -> WorkTree:
         if not isinstance(tree, CommitTree):
             return WorkTree(tree.root)
-        root = self._scratch.enter_context(checkout.scratch_checkout(tree.git, tree.commit))
-        checkout.restore_dvc_files(tree, root, needed)
-        return WorkTree(root)
+        return WorkTree(
+            self._scratch.enter_context(checkout.restored_checkout(tree.git, tree.commit, needed))
+        )
 
 
 @contextmanager
@@ -200,10 +200,17 @@ def _failures() -> Iterator[None]:
         raise UnalignedError("failed", str(error)) from error
 
 
-def _own_imports(tree: Tree, folder: Path, code: str) -> AbstractContextManager[None]:
+@contextmanager
+def _own_imports(tree: Tree, folder: Path, code: str) -> Iterator[None]:
+    """An editable install would run today's code in the base's place, and show no change."""
     from evalcite.store.import_path import importing_from
+    from evalcite.store.redirect import redirected_imports
 
-    return importing_from(folder, tree.git, code) if isinstance(tree, CommitTree) else nullcontext()
+    if not isinstance(tree, CommitTree):
+        yield
+        return
+    with importing_from(folder, tree.git, code), redirected_imports(folder, tree.git):
+        yield
 
 
 def _is_remote(track: Track) -> bool:

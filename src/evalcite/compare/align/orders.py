@@ -78,7 +78,7 @@ def prepare(
 
 def _order(held: Held, which: Literal["base", "head"]) -> Order:
     side, result = held
-    if result.run and "target" not in result.run.record.origin:
+    if result.run and result.run.record.is_imported:
         raise UnalignedError("imported")
     if not (tree := side.source()):
         raise UnalignedError("lost", side=which)

@@ -206,7 +206,7 @@ def _interval(
 def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[Doubt]:
     named = {"A": a, "B": b}
     for name, subject in named.items():
-        if "target" not in subject.run.record.origin:
+        if subject.run.record.is_imported:
             yield Doubt("imported", name)
         elif not subject.has_responses:
             yield Doubt("no_responses", name)

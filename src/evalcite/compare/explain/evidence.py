@@ -91,7 +91,7 @@ class Evidence:
         return self._score(self.responses, cases, _judge(suite, metrics), retries)
 
     def _trees(self) -> Iterator[Tree]:
-        if "target" not in self.run.record.origin:
+        if self.run.record.is_imported:
             return
         yield from dict.fromkeys(filter(None, [self.side.tree, self.side.workspace]))
         if not self.side.tree or self.side.result(self.track).state != "fresh":
@@ -100,8 +100,7 @@ class Evidence:
     def _open(self, tree: Tree) -> Suite:
         root = tree.root
         if isinstance(tree, CommitTree):
-            root = self._scratch.enter_context(checkout.scratch_checkout(tree.git, tree.commit))
-            checkout.restore_dvc_files(tree, root, SUITE)
+            root = self._scratch.enter_context(checkout.restored_checkout(tree.git, tree.commit, SUITE))
         folder = self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))
         return freeze_aside(WorkTree(root), Path(folder))
 
