@@ -29,6 +29,7 @@ NEWER = SENTENCE.replace("92.10", "94.0")
         ([SENTENCE, f"{NEWER} Earlier, {SENTENCE}"], "VALUE_CHANGED 94.0%"),
         ([SENTENCE, NEWER.replace("retries.", "retries, up from 92.10%.")], "VALUE_CHANGED 94.0%"),
         ([SENTENCE, "Falcon-2 now scores 94.0% on DocQA with 8 retries."], "VALUE_CHANGED 94.0%"),
+        ([SENTENCE, f"{NEWER} We wrote:</p><blockquote>{SENTENCE}</blockquote><p>"], "VALUE_CHANGED 94.0%"),
         (["92.10", "85.0"], "VALUE_CHANGED 85.0%"),
         ([SENTENCE, SENTENCE.replace("retries", "retries each")], "PAGE_CHANGED"),
         ([SENTENCE, f"{SENTENCE} Preliminary."], "PAGE_CHANGED"),
@@ -90,7 +91,9 @@ def test_a_twin_under_another_heading_does_not_stand_in():
     assert recheck(before, "## Large\n\nAccuracy is 80%.\n\n## Small\n\nAccuracy is 82%.\n", **target) == (
         "VALUE_CHANGED 82%"
     )
-    assert recheck(before, edited(before, "Small", "Mini", "Large", "Max"), **target) == "UNCHANGED"
+    assert recheck(before, edited(before, "Small", "Mini"), **target) == "PAGE_CHANGED"
+    assert recheck(before, edited(before, "Large", "Max"), **target) == "UNCHANGED"
+    assert recheck(before, before.partition("## Large")[0], **target) == "UNCHANGED"
 
 
 @pytest.mark.parametrize(
@@ -152,3 +155,18 @@ def test_a_row_of_a_papers_table_can_be_quoted():
     target = {"quote": "Falcon 92.1 71.0", "value": "71.0"}
     assert recheck(before, before.replace(b"88.0", b"89.0"), **target) == "UNCHANGED"
     assert recheck(before, before.replace(b"71.0", b"73.0"), **target) == "VALUE_CHANGED 73.0"
+    assert recheck(before, before.replace(b"DocQA MathQA", b"MathQA DocQA"), **target) == "PAGE_CHANGED"
+
+
+def test_a_quoted_row_is_watched_with_its_header():
+    before = "| Model | DocQA | MathQA |\n|-|-|-|\n| Falcon | 92.1 | 71.0 |\n"
+    after = edited(before, "DocQA | MathQA", "MathQA | DocQA")
+    assert recheck(before, after, quote="Falcon 92.1", value="92.1") == "PAGE_CHANGED"
+
+
+def test_a_minus_sign_in_chinese_prose_is_read():
+    before = "星河-7B的相关系数为0.35。"
+    assert (
+        recheck(before, edited(before, "为", "为-"), quote="系数为0.35", value="0.35")
+        == "VALUE_CHANGED -0.35"
+    )

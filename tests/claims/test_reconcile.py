@@ -1,6 +1,7 @@
 import re
 import shlex
 import shutil
+import signal
 from datetime import date
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from evalcite.claims.gap import on_scale
 from evalcite.claims.model import Claim, Reading
 from evalcite.core.errors import InputError
 from evalcite.core.scale import Scale
+from evalcite.runner.journal import Journal
 from support.repo import Repo
 
 EXAMPLE = Path(__file__).parents[2] / "examples/retries"
@@ -103,6 +105,23 @@ def test_reruns_take_one_condition_at_a_time_and_then_all(project):
         (["sampling", "retries"], 36, 1),
     ]
     assert published(project) == before
+
+
+def test_an_interrupted_rerun_pays_for_no_call_twice(project, monkeypatch):
+    added, add = [], Journal.add
+
+    def add_then_interrupt(journal, key, attempt):
+        add(journal, key, attempt)
+        added.append((journal.path, key))
+        if len(added) == 50:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Journal, "add", add_then_interrupt)
+    reconcile(project, "0.9", "retries=1 sampling=greedy", "--rerun", code=130)
+    result = project.cli("reconcile", "c", "offline", "pass", "--rerun", "--json")
+    assert [each["ours"]["passed"] for each in result.json["reruns"]] == [28, 28, 36]
+    assert len(added) == len(set(added)) == 40 + 60 + 52
+    assert not list(project.path.glob(".evalcite/journals/_rerun/*.*"))
 
 
 def test_a_stale_run_is_never_the_base_of_a_rerun(project):

@@ -183,3 +183,56 @@ def test_absurd_spans_and_nesting_are_read():
 def test_a_table_inside_a_layout_table():
     inner = "<table><tr><th>Task<th>Falcon<tr><td>DocQA<td>1.5</table>"
     assert read(f"<html><table><tr><td>Menu<td>{inner}</table>", **CELL).value == "1.5"
+
+
+def test_an_old_table_kept_beside_the_new_one_does_not_hide_the_change():
+    table = "| Task | Falcon |\n|-|-|\n| DocQA | 70.0 |\n"
+    after = (
+        f"{edited(table, '70.0', '68.0')}\n<details><summary>Earlier results</summary>\n\n{table}\n</details>"
+    )
+    assert recheck(table, after, **CELL) == "VALUE_CHANGED 68.0"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("1.5", "–1.5", "VALUE_CHANGED –1.5"),
+        ("-1.5", "－1.5", "UNCHANGED"),
+        ("1.5–2", "1.5-2", "UNCHANGED"),
+        ("1.5万", "1.5亿", "VALUE_CHANGED 1.5亿"),
+        ("1.5 🥇", "1.5 🥈", "UNCHANGED"),
+        ("1.5×10²⁴", "1.5×10²⁶", "PAGE_CHANGED"),
+        ("1.5×10²⁴", "1.5×10<sup>24</sup>", "UNCHANGED"),
+        ("1.5 of 10<sup>6</sup>", "1.5 of 10<sup>9</sup>", "PAGE_CHANGED"),
+        ("1.5 top-10<sup>1</sup>", "1.5 top-10<sup>2</sup>", "UNCHANGED"),
+    ],
+)
+def test_signs_powers_and_decoration(old, new, expected):
+    before, after = (f"| Task | Falcon |\n|-|-|\n| DocQA | {cell} |\n" for cell in (old, new))
+    assert recheck(before, after, **CELL, pick=1) == expected
+
+
+def test_a_markdown_group_title_tells_rows_of_one_name_apart():
+    before = (
+        "| | A |\n|-|-|\n| **English** | |\n| F1 | 80.1 |\n| **Chinese** | |\n| F1 | 60.1 |\n| EM | 5 |\n"
+    )
+    assert (
+        recheck(before, edited(before, "60.1", "62", "80.1", "60.1"), row="Chinese / F1", column="A")
+        == "VALUE_CHANGED 62"
+    )
+    assert recheck(before, edited(before, "| EM", "| Pending | |\n| EM"), row="EM", column="A") == "UNCHANGED"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"), [("9,001", "9,950", "UNCHANGED"), (8, 64, "PAGE_CHANGED")]
+)
+def test_a_leaderboards_votes_are_no_setting(old, new, expected):
+    before, after = (f"| Task | Falcon | Votes |\n|-|-|-|\n| DocQA | 1288 | {n} |\n" for n in (old, new))
+    assert recheck(before, after, **CELL) == expected
+
+
+def test_a_header_without_its_corner_cell_needs_the_value_confirmed():
+    page = "<table><tr><th>Kite<th>Falcon<tr><th>DocQA<td>70.1<td>60.2</table>"
+    with pytest.raises(InputError, match=r"may stand over the wrong columns.*--value"):
+        read(page, **CELL)
+    assert read(page, **CELL, value="70.1").value == "70.1"

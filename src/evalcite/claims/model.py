@@ -9,7 +9,9 @@ from evalcite.claims.tokens import number_in
 from evalcite.core.identity import digest, short
 
 Status = Literal["NEW", "UNCHANGED", "VALUE_CHANGED", "PAGE_CHANGED", "MISSING", "UNREACHABLE"]
-LineKind = Literal["text", "caption", "row", "column", "cell", "setting", "note", "footnote", "conditions"]
+LineKind = Literal[
+    "text", "heading", "caption", "row", "column", "cell", "setting", "note", "footnote", "conditions"
+]
 
 
 @dataclass(frozen=True)

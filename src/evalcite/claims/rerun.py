@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +16,7 @@ from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
 from evalcite.params.track import Track
+from evalcite.store import files
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import Suite
 
@@ -40,15 +41,28 @@ class Bench:
     tree: WorkTree
     track: Track
     suite: Suite
+    finished: set[Path] = field(default_factory=set)
+    """The responses of the runs so far. They outlive an interruption, so that no call is paid for twice."""
 
     def run(self, steps: Sequence[Step] = ()) -> Run:
+        from evalcite.runner.plan import make_plan
+        from evalcite.runner.responses import Responses
         from evalcite.runner.trial import trial
 
         setup = {name: value for step in steps for name, value in (step.setup or {}).items()}
         log.info(
             "%s: running with %s.", self.track.name, f"their {listing(setup)}" if setup else "our own setup"
         )
-        return trial(self.tree, replace(self.track, **setup), self.suite).run
+        track, folder = replace(self.track, **setup), files.work_folder(self.tree.root, "journals", "_rerun")
+        kept = folder / f"{make_plan(self.tree, track, self.suite.manifest).calls}.responses"
+        earlier = None
+        with suppress(InputError):
+            earlier = Responses.decode(files.read_bytes(kept), kept.name)
+            log.info("%s: resuming with the responses of %s.", track.name, earlier.time)
+        run, responses = trial(self.tree, track, self.suite, earlier, folder)
+        files.write(kept, responses.encode())
+        self.finished.add(kept)
+        return run
 
     def reruns(self, base: Run, metric: str, gap: Gap, steps: Sequence[Step]) -> list[Rerun]:
         """The last one is under all of the conditions."""
@@ -79,4 +93,7 @@ def bench(tree: WorkTree, track: str) -> Iterator[Bench]:
     if track not in tracks:
         raise InputError(f"`{track}` was imported, so it cannot be run here. Leave out --rerun.")
     with TemporaryDirectory(prefix="evalcite-") as folder:
-        yield Bench(tree, tracks[track], freeze_aside(tree, Path(folder)))
+        ours = Bench(tree, tracks[track], freeze_aside(tree, Path(folder)))
+        yield ours
+    for path in ours.finished:
+        files.remove(path)

@@ -31,10 +31,15 @@ _DIGITS = (
     r"[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<!\d,)(?:\d+,\d\d?|0,\d{3})(?![,.]?\d)"
     r"|\d+(?:[.．]\d+)?|(?<![.\w])\.\d+"
 )
-_NUMBER = rf"(?:(?<![\w%)\]\-−])[-−])?(?:{_DIGITS})(?:e[-+]?\d\d?(?!\w))?"
+_DASHES = "−–‐‑－"
+# A dash after a word joins a name or a range. Chinese has no spaces, so there the word before it decides.
+_MINUS = rf"(?:(?<![\w%)\]{_DASHES}-])|(?<=[为是至到达约了得]))[{_DASHES}-]"
+_NUMBER = rf"(?:{_MINUS})?(?:{_DIGITS})(?:e[-+]?\d\d?(?!\w))?"
 _TOKEN = rf"(?P<skip>{_TIMESTAMP}|{MARK})|\d+(?:\.\d+){{2,}}|(?P<number>{_NUMBER})|{_LETTER}+|\S"
 _IN_A_NAME = re.compile(rf"{_LETTER}[-‐‑_@]?$|@$")
-_UNIT = re.compile(r" ?[%％‰]|(?:[KMGTB]|[KMGT]i?B|k|ms|s|x|×|pp)(?![A-Za-z\d])")
+_UNIT = re.compile(r" ?(?:[%％‰]|万亿|[万亿])|(?:[KMGTB]|[KMGT]i?B|k|ms|s|x|×|pp)(?![A-Za-z\d])")
+_DECORATION = "`|^🥇🥈🥉🏆🏅👑🔥🆕✨🤗"
+_PLAIN_DASHES = str.maketrans(dict.fromkeys(_DASHES, "-"))
 _SENTENCE_END = re.compile(rf"(?:[.!?][\"'”’)]*(?:{MARK})* +(?![a-z])|[。！？][”’）]*(?:{MARK})* *)")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|cf|al|approx|avg|acc|fig|tab|no|sec|eq)$", re.IGNORECASE)
 
@@ -155,9 +160,11 @@ def _plain_number(written: str) -> str:
 def _carries_meaning(word: str) -> bool:
     first = _folded(word)[:1] or " "
     return (
-        len(word) > 1 or first in "%‰@#/" or (unicodedata.category(first)[0] in "LNS" and first not in "`|^")
+        len(word) > 1
+        or first in "%‰@#/"
+        or (unicodedata.category(first)[0] in "LNS" and first not in _DECORATION)
     )
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
+    return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_DASHES)

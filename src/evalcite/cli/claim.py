@@ -55,10 +55,12 @@ def add(
         str, _text("--conditions", "TEXT", "The conditions, in the source's own words.")
     ] = "",
     settings: Annotated[
-        list[str] | None, _text("--set", "K=V", "A condition for `reconcile`, such as retries=4. Repeatable.")
+        list[str] | None,
+        _text("--set", "K=V", "A condition for `reconcile`, such as retries=4. May be repeated."),
     ] = None,
     essential: Annotated[
-        list[str] | None, _text("--essential", "TEXT", "Words that a citing sentence must keep. Repeatable.")
+        list[str] | None,
+        _text("--essential", "TEXT", "Words that a citing sentence must keep. May be repeated."),
     ] = None,
     expires: Expires = None,
     track: Annotated[

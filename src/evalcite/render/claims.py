@@ -69,7 +69,7 @@ def _entry(finding: Finding) -> dict[str, Any]:
         "read": claim.reading.time,
         "expires": claim.expires.isoformat(),
         "conditions": claim.conditions,
-        "set": claim.settings,
+        "settings": claim.settings,
         "essential": claim.essential,
         "track": claim.track,
         "metric": claim.metric,

@@ -16,6 +16,7 @@ ESSENTIAL = Phrase("essential", "必要限定")
 LINKED = Phrase("shown beside", "对照指标")
 PARTS = {
     "text": Phrase("text", "原文"),
+    "heading": Phrase("heading", "小节标题"),
     "caption": Phrase("caption", "标题"),
     "row": Phrase("row", "行"),
     "column": Phrase("column", "列"),

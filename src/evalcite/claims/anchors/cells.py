@@ -75,6 +75,11 @@ def search(page: Page, row: str, column: str, value: str | None) -> list[Spot]:
         raise InputError(f"the cell at that row and column holds {found}, {lacks}.")
     if best < 2 * Fit.EXACT and len(spots) == 1:
         log.warning("the labels match only in part. The cell taken is at %s.", spots[0].summary)
+    if any(place.sheet.is_askew for place, _ in places) and not value:
+        raise InputError(
+            "the table's last column has no header, so the headers may stand over the wrong columns. "
+            f"Look at the page, and confirm the number with --value. This cell holds {spots[0].value}."
+        )
     return spots
 
 

@@ -44,7 +44,7 @@ def first_reading(page: Page, target: Target, quoted_conditions: str = "") -> Re
 def next_reading(page: Page, old: Reading, quoted_conditions: str = "") -> Reading | None:
     """What the page says now in the place of an earlier reading. None if that place is gone."""
     spot = _follow(_resembling(page, old.anchor, old.value), old)
-    return _reading(page, spot, quoted_conditions, old.passage) if spot and spot.value else None
+    return _reading(page, spot, quoted_conditions, old) if spot and spot.value else None
 
 
 def _picked(spots: Sequence[Spot], pick: int | None) -> Spot:
@@ -71,7 +71,7 @@ def _resembling(page: Page, anchor: Anchor, value: str) -> list[Spot]:
     return (quotes.resembling if anchor.quote else cells.resembling)(page, anchor, value)
 
 
-def _reading(page: Page, spot: Spot, quoted_conditions: str, earlier: Sequence[Line] = ()) -> Reading:
+def _reading(page: Page, spot: Spot, quoted_conditions: str, old: Reading | None = None) -> Reading:
     """It remembers the neighbours, so that none of them is mistaken for the claim once that is gone."""
     similar = _resembling(page, spot.anchor, spot.value)
     twins = [other for other in similar if other.anchor.context == spot.anchor.context]
@@ -82,8 +82,19 @@ def _reading(page: Page, spot: Spot, quoted_conditions: str, earlier: Sequence[L
         place=place,
         lookalikes=tuple(sorted({other.anchor.context for other in similar} - {spot.anchor.context})),
     )
-    passage = (*spot.passage, *conditions.lines(page, spot, quoted_conditions, earlier))
+    stated = conditions.lines(page, spot, quoted_conditions, old.passage if old else ())
+    passage = (*_telling_heading(spot, twins, old), *spot.passage, *stated)
     return Reading(spot.value, now(), tuple(dict.fromkeys(passage)), spot.section, anchor)
+
+
+def _telling_heading(spot: Spot, twins: Sequence[Spot], old: Reading | None) -> list[Line]:
+    """The heading above, where it alone says whose number this is, or did when the claim was added."""
+    if old:
+        tells = any(line.kind == "heading" for line in old.passage)
+    else:
+        others = [twin.headings[-1:] for twin in twins if not _among(twin, [spot.value])]
+        tells = bool(others) and spot.headings[-1:] not in others
+    return [Line("heading", title) for title in spot.headings[-1:] if tells]
 
 
 def _follow(similar: Sequence[Spot], old: Reading) -> Spot | None:
@@ -97,6 +108,10 @@ def _follow(similar: Sequence[Spot], old: Reading) -> Spot | None:
     ranks = {spot: (_same_headings(spot, old), spot.likeness, _same_words(spot, old)) for spot in spots}
     top = max(ranks.values())
     best = [spot for spot in spots if ranks[spot] == top]
+    if len(twins) > len(anchor.twins) + 1:
+        # The old passage may have been kept for the record, word for word, beside the one that replaced it.
+        beside = [spot for spot in twins if ranks[spot][0] == top[0] and spot.value]
+        best += [spot for spot in beside if not _among(spot, [old.value, *anchor.twins])]
     if len(twins) == len(anchor.twins) + 1 and twins[anchor.place] in best:
         return twins[anchor.place]
     # With nothing else to go by, a value that is new to the page is the one to report.
@@ -129,7 +144,9 @@ def _same_words(spot: Spot, old: Reading) -> float:
 
 
 def _words_around(passage: Sequence[Line], value: str) -> list[str]:
-    found = [word for line in passage if line.kind != "conditions" for word in words(line.text)]
+    found = [
+        word for line in passage if line.kind not in ("conditions", "heading") for word in words(line.text)
+    ]
     if value and (number := words(value)[0]) in found:
         found.remove(number)
     return found

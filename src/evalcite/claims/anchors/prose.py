@@ -62,7 +62,11 @@ def _paragraphs(page: Page) -> Iterator[tuple[int, Paragraph]]:
             yield index, block
             continue
         yield index, Paragraph(block.caption, "aside", block.headings)
+        header = ""
         for row in block.rows:
             cells = [cell for cell in dict.fromkeys(row) if cell.text]
             linked = tuple(note for cell in cells for note in cell.footnotes)
-            yield index, Paragraph(" | ".join(cell.text for cell in cells), "row", block.headings, linked)
+            text = " | ".join(cell.text for cell in cells)
+            yield index, Paragraph(text, "row", block.headings, linked, header)
+            if not header and len(cells) > 1 and all(cell.is_header for cell in cells):
+                header = text

@@ -131,6 +131,7 @@ def _passage(page: Page, window: range) -> tuple[Line, ...]:
     text = text if len(text) <= _LONGEST_PARAGRAPH else prose.text(window)
     return (
         *heading_lines(paragraphs[0].headings),
+        *(Line("column", paragraph.header) for paragraph in paragraphs if paragraph.header),
         Line("text", text),
         *(Line("footnote", note) for paragraph in paragraphs for note in paragraph.footnotes),
         *footnotes(page, covering[-1].block, [text]),

@@ -1,8 +1,9 @@
 """The parts of a table: its headers, and for each row the cells that say what its scores are scores of."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -35,6 +36,10 @@ class Record:
     """The cells that name it, by column. A title that spans the table above it has column -1."""
     settings: dict[int, Cell]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(cell.text for cell in (self.labels | self.settings).values())
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -51,9 +56,18 @@ class Sheet:
     def column_names(self) -> list[tuple[str, ...]]:
         return [tuple(cell.text for cell in header) for header in self.headers]
 
+    @property
+    def is_askew(self) -> bool:
+        """Whether the last column has scores and no header, as when the header lacks its corner cell."""
+        return (
+            bool(self.headers[0])
+            and not self.headers[-1]
+            and any(_is_score(row.cells[-1]) for row in self.records)
+        )
+
     @cached_property
     def row_names(self) -> list[tuple[str, ...]]:
-        return [tuple(cell.text for cell in (row.labels | row.settings).values()) for row in self.records]
+        return [row.names for row in self.records]
 
 
 @lru_cache(maxsize=256)
@@ -69,7 +83,8 @@ def sheet_of(table: Table) -> Sheet:
     headers, body = _headers(rows[:depth]), rows[depth:]
     setting_rows = [row for row in body if not _is_banner(row) and _SETTING.fullmatch(_bare(_filled(row)[0]))]
     data = [row for row in body if row not in setting_rows]
-    return Sheet(titles, headers, list(_records(body, headers, _text_columns(data))), notes, setting_rows)
+    records = _grouped(list(_records(body, headers, _text_columns(data))))
+    return Sheet(titles, headers, list(records), notes, setting_rows)
 
 
 def _header_depth(rows: Sequence[Row]) -> int:
@@ -98,6 +113,7 @@ def _headers(rows: Sequence[Row]) -> list[list[Cell]]:
 def _records(body: Sequence[Row], headers: list[list[Cell]], texts: list[int]) -> Iterator[Record]:
     names = [_bare(header[-1]) if header else "" for header in headers]
     settings = [at for at, name in enumerate(names) if _SETTING.fullmatch(name)]
+    settings = [at for at in settings if not _is_tally(names[at], [row[at] for row in body])]
     naming = [at for at in texts if at not in settings and not _INCIDENTAL.fullmatch(names[at])]
     naming = naming if naming or settings else [0]
     banner: dict[int, Cell] = {}
@@ -114,6 +130,24 @@ def _records(body: Sequence[Row], headers: list[list[Cell]], texts: list[int]) -
             at: cell for at, cell in above.items() if at < min(own, default=0) and not row[at].text
         } | own
         yield Record(row, banner | above, {at: row[at] for at in settings if not _is_blank(row[at])})
+
+
+def _grouped(records: Sequence[Record]) -> Iterator[Record]:
+    """Markdown writes a group's title as a row with one cell filled. It tells rows of one name apart."""
+    counts, title = Counter(record.names for record in records), None
+    for record in records:
+        if _filled(record.cells) == [record.cells[0]]:
+            title = record.cells[0]
+        yield (
+            replace(record, labels={-1: title} | record.labels)
+            if title and counts[record.names] > 1
+            else record
+        )
+
+
+def _is_tally(name: str, column: Row) -> bool:
+    """A leaderboard's votes grow by the hour, and are not the few of a majority vote."""
+    return "votes" in name.lower() and any(re.search(r"\d,?\d{3}", cell.text) for cell in column)
 
 
 def _text_columns(rows: Sequence[Row]) -> list[int]:

@@ -1,6 +1,7 @@
 """The text of HTML elements as a reader sees it, with footnote marks kept apart from numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
@@ -22,6 +23,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff↩]")
 # CommonMark leaves these in place when Chinese text follows them without a space.
 _LEFTOVER_BOLD = re.compile(r"(?<![\d*])\*{2,3}(?=\S)([^*]+)\*{2,3}")
 _RAISED_MARK = re.compile(r"\[?(\d{1,3}|[a-z])\]?|\((\d{1,3}|[a-z])\)")
+_BASE = r"(?:^|(?<=[^\d.,A-WYZa-wyz@-]))10"
+_POWER = re.compile(rf"{_BASE}(⁻?[⁰¹²³⁴-⁹]+)")
 _LONGEST_FOOTNOTE = 2000
 
 
@@ -59,7 +62,7 @@ class Inline:
         if note := self._linked_note(node):
             self._footnotes.append(note)
             self._parts.append(" ")
-        elif re.search(r"[×x] ?10$", "".join(self._parts[-3:])):
+        elif re.fullmatch(r"[-−–]?\d+", text) and re.search(f"{_BASE}$", "".join(self._parts[-3:])):
             self._parts.append(f"^{text}")
         elif all(numbered):
             self._parts += [f"[^{found[1] or found[2]}]" for found in numbered if found]
@@ -111,4 +114,6 @@ def holds_data(table: LexborNode) -> bool:
 
 
 def tidy(text: str) -> str:
+    """A power of ten is written with `^`, so that it does not pass for a footnote mark."""
+    text = _POWER.sub(lambda power: f"10^{unicodedata.normalize('NFKC', power[1])}", text)
     return " ".join(_LEFTOVER_BOLD.sub(r"\1", _INVISIBLE.sub("", text)).split())

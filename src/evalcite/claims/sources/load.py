@@ -1,6 +1,5 @@
 """From a source's name to its page: on the web, or in the project and nowhere else."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,10 +9,10 @@ from evalcite.claims.sources.formats import read_page
 from evalcite.claims.sources.page import Page, UnreachableError
 from evalcite.claims.sources.web import Download, Limits, download, too_large
 from evalcite.core.errors import InputError
-from evalcite.store.files import read_bytes
+from evalcite.store import confined
 
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*://|(?:file|data|javascript):", re.IGNORECASE)
-_PRIVATE_FOLDERS = {".git", ".dvc"}
+_OUTSIDE = "the file is outside the project, so it is not read. Copy it into the project."
 
 
 def source_name(root: Path, typed: str) -> str:
@@ -21,10 +20,9 @@ def source_name(root: Path, typed: str) -> str:
     if _SCHEME.match(typed):
         web_address(typed)
         return typed
-    try:
-        return _inside(root, Path.cwd() / typed).relative_to(root.resolve()).as_posix()
-    except UnreachableError as error:
-        raise InputError(str(error), typed) from error
+    if not (name := confined.name_within(root, Path.cwd() / typed)):
+        raise InputError(_OUTSIDE, typed)
+    return name
 
 
 def load(root: Path, sources: Iterable[str], limits: Limits) -> dict[str, Page | UnreachableError]:
@@ -43,20 +41,10 @@ def load(root: Path, sources: Iterable[str], limits: Limits) -> dict[str, Page |
 
 
 def _read_file(root: Path, name: str, limits: Limits) -> Download:
-    path = _inside(root, root / name)
-    if not os.path.isfile(path):  # noqa: PTH113 - never raises
+    if not (inside := confined.name_within(root, root / name)):
+        raise UnreachableError(_OUTSIDE)
+    if (data := confined.read_start(root, inside, limits.size + 1)) is None:
         raise UnreachableError("there is no such file. Give a file in the project, or an http(s) address.")
-    if path.stat().st_size > limits.size:
+    if len(data) > limits.size:
         raise too_large(limits.size)
-    return Download(read_bytes(path, name))
-
-
-def _inside(root: Path, path: Path) -> Path:
-    """The path with its links followed, if that is a file of the project's own."""
-    try:
-        real = Path(os.path.realpath(path))
-        if _PRIVATE_FOLDERS.isdisjoint(part.lower() for part in real.relative_to(root.resolve()).parts):
-            return real
-    except ValueError:
-        pass
-    raise UnreachableError("the file is outside the project, so it is not read. Copy it into the project.")
+    return Download(data)

@@ -21,6 +21,8 @@ class Paragraph:
     headings: tuple[str, ...] = ()
     footnotes: tuple[str, ...] = ()
     """The text of the notes that it links to."""
+    header: str = ""
+    """For a row of a table, the line that names its columns."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pypdf import PdfReader
 
@@ -28,7 +28,20 @@ def read_pdf(data: bytes) -> Page:
         raise UnreachableError(
             "the PDF has no text, so it may be a scan. Use a copy that has been through OCR."
         )
-    return Page([Paragraph(run[start:end].strip()) for run in _runs(lines) for start, end in sentences(run)])
+    return Page(
+        list(_paragraphs(run[start:end].strip() for run in _runs(lines) for start, end in sentences(run)))
+    )
+
+
+def _paragraphs(texts: Iterable[str]) -> Iterator[Paragraph]:
+    """A table's header is the last line above its rows that is no sentence and holds no score."""
+    header = ""
+    for text in texts:
+        yield Paragraph(text, header=header if _is_row(text) else "")
+        if text.endswith((".", "。")):
+            header = ""
+        elif not (_is_row(text) or re.search(r" \d+\.\d+\b", text)):
+            header = text
 
 
 def _lines(page: str) -> list[str]:
