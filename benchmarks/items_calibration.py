@@ -2,9 +2,11 @@
 
     python benchmarks/items_calibration.py [--sets N] [--draws N] [SCENARIO ...]
 
-Seeded. With the defaults it takes about 20 minutes on one core.
+Seeded. The default scenarios take about four minutes on one core, and the others run when they are named.
+It fails if family-wise error is above 7% in the `gap` scenario.
 """
 
+# ruff: noqa: E402
 import argparse
 import sys
 from collections import defaultdict
@@ -12,9 +14,12 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-import numpy as np
+from evalcite.items.threads import use_one_thread
 
+use_one_thread()
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
+import numpy as np
 
 from evalcite.items.dif import analysis as dif
 from evalcite.items.dif.matching import TESTS
@@ -22,6 +27,8 @@ from evalcite.items.fit import analysis as fit
 from evalcite.stats.intervals import Cluster, mean_interval
 from support.matrices import simulate
 
+DEFAULTS = ("gap", "scope-gap", "one", "three")
+MOST_FAMILY_WISE_ERROR = 0.07
 CORRELATION = np.array([[1, 0.8, 0.55], [0.8, 1, 0.7], [0.55, 0.7, 1]])
 
 
@@ -46,6 +53,7 @@ def false_alarms(sets, draws, **truth):
     for test, match in alarms:
         show(f"any family-wise flag: {test}, on {match}", alarms[test, match])
         print(f"    items flagged at the per-item threshold:  {np.mean(shares[test, match]):6.1%}")
+    return max(map(np.mean, alarms.values()))
 
 
 def power(sets, draws):
@@ -68,7 +76,7 @@ def dimensions(sets, _, correlation):
 
 # Each has what it simulates, how many data sets, and how it is run.
 SCENARIOS = {
-    "gap": ("no DIF; groups of 48 and 33, one SD apart", 1200, partial(false_alarms, gap=1.0)),
+    "gap": ("no DIF; groups of 48 and 33, one SD apart", 400, partial(false_alarms, gap=1.0)),
     "missing": (
         "the same, with a fifth of the cells missing",
         200,
@@ -77,14 +85,14 @@ SCENARIOS = {
     "guessing": ("the same, with a guessing floor of 0.25", 200, partial(false_alarms, gap=1.0, guess=0.25)),
     "scope-gap": (
         "no DIF; three abilities, and the groups one SD apart on one",
-        200,
+        20,
         partial(false_alarms, scopes=True, correlation=CORRELATION, gap=[0, 0, 1.0]),
     ),
     "power": ("two items with DIF of 2.5 in log odds", 100, power),
-    "one": ("one ability, cut into three scopes", 100, partial(dimensions, correlation=1.0)),
+    "one": ("one ability, cut into three scopes", 30, partial(dimensions, correlation=1.0)),
     "three": (
         "abilities that correlate at 0.8, 0.55 and 0.7",
-        100,
+        30,
         partial(dimensions, correlation=CORRELATION),
     ),
 }
@@ -97,7 +105,10 @@ if __name__ == "__main__":
     parser.add_argument("--sets", type=int, help="how many data sets, in place of each scenario's own number")
     parser.add_argument("--draws", type=int, default=200)
     options = parser.parse_args()
-    for name in options.scenarios or SCENARIOS:
+    found = {}
+    for name in options.scenarios or DEFAULTS:
         title, sets, run = SCENARIOS[name]
         print(f"{name}: {title}")
-        run(options.sets or sets, options.draws)
+        found[name] = run(options.sets or sets, options.draws)
+    if found.get("gap", 0) > MOST_FAMILY_WISE_ERROR:
+        sys.exit(f"Family-wise error is above {MOST_FAMILY_WISE_ERROR:.0%}.")

@@ -3,6 +3,9 @@
     python benchmarks/items_speed.py
 
 The first run installs the peers in .venv-items. It takes a few minutes.
+
+mirt fits the same confirmatory 2PL at its defaults, which have a coarser grid and no priors, without standard
+errors. The statsmodels loop is timed over 10 draws, without its start-up, and scaled to 5,000.
 """
 
 import json

@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from evalcite.items.threads import use_one_thread
 from support.project import Project
 from support.repo import Repo
 
+use_one_thread()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

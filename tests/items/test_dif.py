@@ -102,10 +102,21 @@ def test_two_groups_are_picked_among_many_in_the_order_given(folder):
 
 
 def test_groups_that_never_share_a_band_give_no_statistic_and_no_nan(folder):
-    data = simulate(4, groups=(10, 10), scopes=(30,), gap=8)
+    data = simulate(4, groups=(10, 10), scopes=(30,), gap=4)
     found = run(folder, data, "--bands", "exact", "--json", "-o", "d.html").json
+    assert not found["scores_overlap"]
+    assert "no equally able models" in folder.read("d.html")
+    assert "could not test 30 of the 30 items" in folder.read("d.html")
     assert {item["mh_chi2"] for item in found["items"].values()} == {None}
     assert found["matchings"]["total"]["mh"]["item"]["count"] == 0
+
+
+def test_groups_with_no_item_in_common_or_made_of_copies_are_refused(folder):
+    data = simulate(5, groups=(10, 10), scopes=(30,))
+    data.cells[:10, ::2] = data.cells[10:, 1::2] = -1
+    assert "results from both groups" in run(folder, data, code=2).text
+    data.cells[10:] = data.cells[10:12].repeat(5, 0)
+    assert "group `b`, the 10 models give only 2 different rows" in run(folder, data, code=2).text
 
 
 @pytest.mark.parametrize(
@@ -117,7 +128,7 @@ def test_groups_that_never_share_a_band_give_no_statistic_and_no_nan(folder):
         ({}, ["--groups", "a,z"], "has no group `z`"),
         ({}, ["--groups", "a,a"], "pick two groups"),
         ({}, ["--match", "scope", "--scope", "none"], "--match scope needs each item's scope"),
-        ({}, ["--match", "best"], "--match is `total` or `scope`"),
+        ({}, ["--match", "best"], "not one of 'total', 'scope'"),
         ({}, ["--bands", "1"], "--bands is `exact` or a whole number"),
         ({}, ["--bands", "60"], "81 models cannot fill 60 bands"),
     ],

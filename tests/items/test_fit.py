@@ -44,7 +44,7 @@ def test_one_ability_gives_no_extra_factor_even_when_the_scopes_differ_in_diffic
     data = simulate(1, scopes=(150,))
     data.scope = np.argsort(np.argsort(data.cells.mean(0))) // 50
     result = run(folder, data, *only("1d-2pl", "3d-2pl"), *QUICK)
-    assert result.text.endswith("Report one score: one score is enough.")
+    assert result.out.strip().endswith("Report one score: one score is enough.")
     assert "AIC prefers 1d-2pl. BIC prefers 1d-2pl." in result.text
 
 
@@ -65,6 +65,25 @@ def test_of_rival_partitions_the_one_that_is_real_decides(folder):
 def test_too_little_data_is_not_taken_for_one_ability():
     data = simulate(3, groups=(6, 6), scopes=(5, 5), correlation=0.9)
     assert fit(data.inputs(), Settings(only=["1d-1pl", "2d-1pl"], restarts=0)).verdict.reason == "uncertain"
+
+
+def test_copies_of_a_row_are_not_counted_as_models(folder):
+    data, options = simulate(0, groups=(20, 20), scopes=(12, 12)), [*only("1d-1pl"), *QUICK]
+    data.cells = data.cells[np.arange(40) % 20]
+    said = run(folder, data, *options, "-o", "f.json").text
+    assert "fewer than 30 different models" in said
+    assert "repeat another cell for cell: 20" in said
+    assert '"exploratory": true' in folder.read("f.json")
+    data.cells = data.cells[np.arange(40) % 5]
+    assert "the 40 models give only 5 different rows" in run(folder, data, *options, code=2).text
+
+
+def test_noise_is_named_and_its_correlation_is_not_quoted(folder):
+    data = simulate(0, groups=(10, 10), scopes=(8, 8))
+    data.cells = np.random.default_rng(0).integers(2, size=data.cells.shape)
+    said = run(folder, data, *only("2d-1pl"), *QUICK).text
+    assert "No model predicts clearly better than the item means" in said
+    assert "scopes correlate at" not in said
 
 
 def test_a_failed_fit_is_flagged_and_not_ranked():

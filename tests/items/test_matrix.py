@@ -1,15 +1,16 @@
 import csv
 import io
+import shutil
 
 import pytest
 
 from support.project import Project, numbered_cases
 
 
-@pytest.fixture
-def project(tmp_path):
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
     """Models m1 and m2 in history, and m3 in the workspace. Each fails one more case than the next."""
-    project = Project.create(tmp_path / "project", cases=4)
+    project = Project.create(tmp_path_factory.mktemp("matrix") / "project", cases=4)
     project.set_replies({"m1/c00": "no", "m1/c01": "raise", "m2/c00": "no"})
     project.set_params(runner={"max_errors": 0.5})
     for model in ("m1", "m2", "m3"):
@@ -17,6 +18,11 @@ def project(tmp_path):
         project.set_params(model=model)
         project.stages()
     return project
+
+
+@pytest.fixture
+def project(history, tmp_path):
+    return Project(shutil.copytree(history.path, tmp_path / "copy"))
 
 
 def rows(result):

@@ -40,7 +40,7 @@ def test_a_result_records_its_inputs_and_is_the_same_every_time(folder, command)
         folder.read("b.html"),
     ]
     assert list(printed)[:5] == ["format", "matrix", "labels", "settings", "seed"]
-    assert printed["matrix"]["hash"][7:15] in folder.read("b.html")
+    assert printed["matrix"]["hash"][:8] in folder.read("b.html")
     folder.edit("m.items.csv", "i00003,s0", "i00003,s1")
     assert run(folder, command, "--json").json["labels"]["scopes"] != printed["labels"]["scopes"]
 
@@ -91,3 +91,18 @@ def test_help_has_an_example(folder, command):
 def test_help_does_not_load_numpy():
     code = "import sys, evalcite.cli.items; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_command_limits_the_threads_before_numpy_starts_them(folder):
+    script = """
+import os, sys
+from evalcite.cli.main import execute
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "numpy":
+        os.write(1, os.environ["OPENBLAS_NUM_THREADS"].encode())
+        os._exit(0)
+del os.environ["OPENBLAS_NUM_THREADS"]
+sys.addaudithook(watch)
+execute(["items", "stats", "m.csv"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=folder.path) == b"1"

@@ -8,12 +8,22 @@ from typing import Annotated, Literal, TypeVar
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang
-from evalcite.core.errors import InputError
+from evalcite.cli.items_options import (
+    SCOPE_HELP,
+    Groups,
+    Ignore,
+    ItemsFile,
+    MatrixFile,
+    ModelsFile,
+    Outputs,
+    PoolBelow,
+    Scope,
+    Seed,
+)
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.items.threads import use_one_thread
 from evalcite.render.items import files as formats
 from evalcite.store import files
-from evalcite.store.layout import find_root
-from evalcite.store.tree import WorkTree
 from evalcite.wording.escape import printable
 from evalcite.wording.language import speaking
 
@@ -22,65 +32,14 @@ Result = TypeVar("Result")
 group = typer.Typer(
     help="""Audit the test set: worn-out, mixed and unfair items.
 
-    \b
-    Example:
-      evalcite items matrix -o matrix.csv
-      evalcite items stats matrix.csv
+    Example: evalcite items stats matrix.csv
     """
 )
 
-MatrixFile = Annotated[
-    Path,
-    typer.Argument(
-        metavar="MATRIX",
-        help="CSV or .xlsx: a row per model and a column per item, or the columns model, item and pass.",
-    ),
-]
-ItemsFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--items",
-        metavar="FILE",
-        help="A table with a row per item. Default: NAME.items.csv beside NAME.csv.",
-    ),
-]
-ModelsFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--models",
-        metavar="FILE",
-        help="A table with a row per model. Default: NAME.models.csv beside NAME.csv.",
-    ),
-]
-_SCOPE_HELP = "The column of --items that gives each item's scope, or `none`. Default: stratum."
-Scope = Annotated[str | None, typer.Option("--scope", metavar="COLUMN", help=_SCOPE_HELP)]
-PoolBelow = Annotated[
-    int,
-    typer.Option(
-        "--pool-below",
-        metavar="N",
-        min=0,
-        help="Merge the scopes of fewer than N items into one.",
-        show_default=False,
-    ),
-]
-Ignore = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--ignore", metavar="COLUMN", help="A column of MATRIX that is not an item. May be repeated."
-    ),
-]
-Groups = Annotated[str | None, typer.Option("--groups", metavar="A,B", help="Two groups to pick among many.")]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="Seeds all that is random.")]
-Outputs = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Also write the result as .json, .html or .md. May be repeated.",
-    ),
-]
+
+@group.callback()
+def _before_numpy_loads() -> None:
+    use_one_thread()
 
 
 @group.command()
@@ -112,15 +71,13 @@ def matrix(
 
     It takes the runs in history and the imported tracks. The exit code is 3 if the runs do not share a ruler.
 
-    \b
-    Example:
-      evalcite items matrix offline -o matrix.csv
+    Example: evalcite items matrix offline -o matrix.csv
     """
     from evalcite.items import writing
     from evalcite.items.collect import collect
     from evalcite.render.items import matrix as view
 
-    collected = collect(WorkTree(find_root(Path.cwd())), [*(named or ()), *(tracks or ())], metric, ruler)
+    collected = collect(workspace(), [*(named or ()), *(tracks or ())], metric, ruler)
     if path:
         _announce(writing.write(collected, path))
     if path or json:
@@ -145,9 +102,7 @@ def stats(
 
     It gives difficulty, discrimination and reliability.
 
-    \b
-    Example:
-      evalcite items stats matrix.csv -o stats.html
+    Example: evalcite items stats matrix.csv -o stats.html
     """
     from evalcite.items import classical
     from evalcite.items.inputs import Sources, load
@@ -164,7 +119,7 @@ def fit(
     scopes: Annotated[
         list[str] | None,
         typer.Option(
-            "--scope", metavar="COLUMN", help=f"{_SCOPE_HELP} Repeat it to compare rival partitions."
+            "--scope", metavar="COLUMN", help=f"{SCOPE_HELP} Repeat it to compare rival partitions."
         ),
     ] = None,
     only: Annotated[
@@ -195,16 +150,15 @@ def fit(
 ) -> None:
     """Fit item response models, to tell if one score is enough.
 
-    \b
-    Example:
-      evalcite items fit matrix.csv --items items.csv --scope topic -o fit.html
+    Example: evalcite items fit matrix.csv --scope topic -o fit.html
     """
     from evalcite.items.fit import analysis
     from evalcite.items.inputs import Sources, load
+    from evalcite.items.labels import split_names
     from evalcite.render.items import fit as view
 
     sources = Sources(matrix, items, models, scopes or (), by, pool_below, ignore or ())
-    settings = analysis.Settings(only or (), prior, splits, restarts, seed, _names(groups))
+    settings = analysis.Settings(only or (), prior, splits, restarts, seed, split_names(groups))
     _report(view, lambda: analysis.fit(load(sources), settings), outputs, json, lang)
 
 
@@ -222,7 +176,8 @@ def dif(
     items: ItemsFile = None,
     scope: Scope = None,
     match: Annotated[
-        str, typer.Option(metavar="total|scope", help="Match on the total score or on the item's own scope.")
+        Literal["total", "scope"],
+        typer.Option(metavar="total|scope", help="Match on the total score or on the item's own scope."),
     ] = "total",
     bands: Annotated[
         str, typer.Option(metavar="N|exact", help="Mantel-Haenszel's ability bands, or one per total.")
@@ -240,16 +195,16 @@ def dif(
 ) -> None:
     """Find items that favour one group of equally able models.
 
-    \b
-    Example:
-      evalcite items dif matrix.csv --models models.csv --group family
+    Example: evalcite items dif matrix.csv --models models.csv --group family
     """
     from evalcite.items.dif import analysis
+    from evalcite.items.dif.mantel_haenszel import parse_bands
     from evalcite.items.inputs import Sources, load
+    from evalcite.items.labels import split_names
     from evalcite.render.items import dif as view
 
     sources = Sources(matrix, items, models, [scope] if scope else [], column, pool_below, ignore or ())
-    settings = analysis.Settings(_match(match), _bands(bands), draws, seed, _names(groups))
+    settings = analysis.Settings(match, parse_bands(bands), draws, seed, split_names(groups))
     _report(view, lambda: analysis.dif(load(sources), settings), outputs, json, lang)
 
 
@@ -272,21 +227,3 @@ def _report(
 def _announce(paths: Sequence[Path]) -> None:
     if paths:
         output.say(f"Wrote {', '.join(map(files.shown, paths))}.")
-
-
-def _names(text: str | None) -> list[str]:
-    return [name.strip() for name in text.replace("，", ",").split(",")] if text else []
-
-
-def _match(text: str) -> Literal["total", "scope"]:
-    if text not in ("total", "scope"):
-        raise InputError(f"--match is `total` or `scope`, not `{text}`.")
-    return "total" if text == "total" else "scope"
-
-
-def _bands(text: str) -> int | Literal["exact"]:
-    if text == "exact":
-        return "exact"
-    if not text.isdecimal() or int(text) < 2:
-        raise InputError(f"--bands is `exact` or a whole number from 2 up, not `{text}`.")
-    return int(text)

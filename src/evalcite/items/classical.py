@@ -15,7 +15,6 @@ from evalcite.stats import beta
 from evalcite.stats.intervals import ALPHA, Cluster, mean_interval
 
 FEWEST_MODELS = 3
-SETTLED_MODELS = 30
 
 Finding = Literal["inverted", "all_fail", "negative", "all_pass"]
 ACTION: Mapping[Finding, Literal["review", "retire"]] = {

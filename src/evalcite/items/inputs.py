@@ -61,7 +61,10 @@ class Inputs:
                     "are needed. Add models to it, or merge it with another group."
                 )
         labels = np.array([label[model] for model in self.matrix.models])
-        return {name: self.matrix.with_models(labels == name) for name in names}
+        groups = {name: self.matrix.with_models(labels == name) for name in names}
+        for name, group in groups.items():
+            group.require_distinct(fewest, f"in group `{name}`, the")
+        return groups
 
 
 def load(sources: Sources) -> Inputs:

@@ -114,6 +114,10 @@ def find_column(table: Table, keys: Sequence[str]) -> int | None:
     return next((header.index(key) for key in keys if key in header), None)
 
 
+def split_names(text: str | None) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", text)] if text else []
+
+
 def clean_name(cell: str) -> str:
     """A name without padding, or the apostrophe that kept a spreadsheet from taking it for a formula."""
     return _GUARD.sub("", unicodedata.normalize("NFC", cell).strip())

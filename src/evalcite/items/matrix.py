@@ -15,6 +15,11 @@ from evalcite.core.identity import digest_lines
 Array: TypeAlias = NDArray[Any]
 
 MISSING = -1
+SETTLED_MODELS = 30
+"""With fewer, a result is exploratory."""
+
+# On fewer items than this, unrelated models often give the same answers.
+_ITEMS_TO_TELL_A_COPY = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,21 @@ class Matrix:
         rows = ([model, row.tobytes().decode()] for model, row in zip(self.models, marks, strict=True))
         return digest_lines([list(self.items), *rows])
 
+    @cached_property
+    def copies(self) -> int:
+        """How many rows repeat another cell for cell, as runs of one system do. They are no new evidence."""
+        if len(self.items) < _ITEMS_TO_TELL_A_COPY:
+            return 0
+        return len(self.models) - len({row.tobytes() for row in self.cells})
+
+    @property
+    def distinct_models(self) -> int:
+        return len(self.models) - self.copies
+
+    @property
+    def is_exploratory(self) -> bool:
+        return self.distinct_models < SETTLED_MODELS
+
     def with_models(self, kept: Array) -> "Matrix":
         return Matrix(self.name, list(compress(self.models, kept)), self.items, self.cells[kept])
 
@@ -73,6 +93,14 @@ class Matrix:
             raise InputError(
                 f"too few models: {purpose} needs at least {fewest}, and there are {len(self.models)}. "
                 "Add the results of more models, a row for each.",
+                self.name,
+            )
+
+    def require_distinct(self, fewest: int, whose: str = "the") -> None:
+        if self.distinct_models < fewest:
+            raise InputError(
+                f"{whose} {len(self.models)} models give only {self.distinct_models} different rows of "
+                f"results, and at least {fewest} are needed. Add models that differ.",
                 self.name,
             )
 

@@ -33,8 +33,13 @@ PASSED = Phrase("passed", "通过")
 # items stats
 STATS_TITLE = Phrase("Item statistics", "题目统计")
 FEW_MODELS = Phrase(
-    "With fewer than {count} models, these findings are exploratory.",
-    "模型少于 {count} 个，以下结论仅供探索。",
+    "With fewer than {count} different models, these findings are exploratory.",
+    "不同的模型少于 {count} 个，以下结论仅供探索。",
+)
+COPIES = Phrase(
+    "Rows that repeat another cell for cell: {count}. If they are runs of one system, the intervals are too "
+    "narrow: keep one of each.",
+    "有 {count} 行与另一行完全相同。若它们是同一系统的多次运行，置信区间会偏窄，请各保留一行。",
 )
 RELIABILITY = Phrase("Reliability", "信度")
 ALPHA = Phrase("Cronbach's alpha", "克隆巴赫 α 系数")
@@ -107,6 +112,10 @@ FAILED = Phrase("failed fit", "拟合失败")
 LOSS_PLOT = Phrase(
     "Each model's held-out perplexity over the best model's. At 1 they predict equally well.",
     "各模型的留出困惑度与最佳模型之比。等于 1 表示预测得一样好。",
+)
+NO_SIGNAL = Phrase(
+    "No model predicts clearly better than the item means, so even one score may mean little.",
+    "没有哪个模型的预测明显优于题目均值基线，因此即使是总分，也未必能区分各模型。",
 )
 WHOLE_FIT = Phrase("Fit to all cells", "对全部数据的拟合")
 LOGLIK = Phrase("log-likelihood", "对数似然")
@@ -191,8 +200,19 @@ GROUPS = Phrase(
     "按 {column} 分组：{first}（{first_size} 个模型）与 {second}（{second_size} 个模型）。",
 )
 EXPLORATORY = Phrase(
-    "A group has fewer than {count} models, so this result is exploratory.",
-    "有一组少于 {count} 个模型，结果仅供探索。",
+    "A group has fewer than {count} different models, so this result is exploratory.",
+    "有一组不同的模型少于 {count} 个，结果仅供探索。",
+)
+NO_OVERLAP = Phrase(
+    "Every model of one group outscores every model of the other, so there are no equally able models to "
+    "compare. Neither a flag nor the lack of one can be trusted.",
+    "一组的每个模型得分都高于另一组，没有能力相当的模型可供比较。无论是否有标记，都不可信。",
+)
+UNTESTABLE = Phrase(
+    "Mantel-Haenszel could not test {count} of the {items} items: no band of scores has both groups, and "
+    "both a pass and a fail.",
+    "{items} 道题中有 {count} 道无法做 Mantel-Haenszel 检验："
+    "没有哪个分数层同时包含两组，且既有通过又有失败。",
 )
 MATCHED = {
     "total": Phrase("Matched on the total score", "按总分匹配"),

@@ -13,12 +13,11 @@ from evalcite.items.fit.candidates import Candidate
 from evalcite.items.inputs import Inputs, check_scopes
 from evalcite.items.irt import em
 from evalcite.items.labels import Partition
-from evalcite.items.matrix import Array, Matrix
+from evalcite.items.matrix import Array, Matrix, pass_rates, totals
 from evalcite.items.progress import Progress
 from evalcite.stats.intervals import ALPHA
 
 FEWEST_IN_GROUP = 5
-SETTLED_GROUP = 30
 
 Match = Literal["total", "scope"]
 Threshold = Literal["item", "fwer"]
@@ -67,14 +66,17 @@ class Dif:
     """The two groups' results, without the items that all of them pass or fail."""
     matchings: Mapping[Match, Mapping[str, ItemDif]]
     """With scopes, both matchings are always run."""
+    is_exploratory: bool
+    scores_overlap: bool
+    """False when every model of one group outscores every model of the other, so that none has a match."""
 
     @property
     def scopes(self) -> Partition | None:
         return self.inputs.scopes[0] if self.inputs.scopes else None
 
     @property
-    def exploratory(self) -> bool:
-        return min(self.groups.values()) < SETTLED_GROUP
+    def untestable(self) -> int:
+        return sum(item.chi2 is None for item in self.matchings[self.settings.match].values())
 
     def flagged(self, test: Test, threshold: Threshold, match: Match | None = None) -> list[str]:
         items = self.matchings[match or self.settings.match]
@@ -103,12 +105,22 @@ def dif(inputs: Inputs, settings: Settings) -> Dif:
         check_scopes(scopes, both, matrix)
         partitions["scope"] = scopes
     in_second = np.isin(matrix.models, second)
+    if not (matrix.seen[in_second].any(0) & matrix.seen[~in_second].any(0)).any():
+        raise InputError(
+            "no item that tells models apart has results from both groups. Run both on the same items.",
+            matrix.name,
+        )
     matchings = {
         match: _matched_on(scopes, matrix, in_second, settings) for match, scopes in partitions.items()
     }
-    return Dif(
-        inputs, settings, {name: len(group.models) for name, group in groups.items()}, matrix, matchings
-    )
+    sizes = {name: len(group.models) for name, group in groups.items()}
+    exploratory = any(group.is_exploratory for group in groups.values())
+    return Dif(inputs, settings, sizes, matrix, matchings, exploratory, _scores_overlap(matrix, in_second))
+
+
+def _scores_overlap(matrix: Matrix, second: Array) -> bool:
+    score = totals(matrix.passed, matrix.seen, pass_rates(matrix.passed, matrix.seen))
+    return bool(score[second].min() <= score[~second].max() and score[~second].min() <= score[second].max())
 
 
 def _matched_on(

@@ -5,12 +5,21 @@ from typing import Literal, Self
 
 import numpy as np
 
+from evalcite.core.errors import InputError
 from evalcite.items.matrix import Array
 
 Bands = int | Literal["exact"]
 
 # Added above and below an odds ratio. It does about what half a count in each cell does for one table.
 _SMOOTHING = 0.25
+
+
+def parse_bands(text: str) -> Bands:
+    if text == "exact":
+        return "exact"
+    if not text.isdecimal() or int(text) < 2:
+        raise InputError(f"--bands is `exact` or a whole number from 2 up, not `{text}`.")
+    return int(text)
 
 
 def banded(score: Array, bands: Bands) -> Array:

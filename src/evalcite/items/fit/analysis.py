@@ -15,7 +15,7 @@ from evalcite.items.fit.pools import Pools
 from evalcite.items.fit.trial import FEWEST_MODELS, Bench, Trial
 from evalcite.items.fit.verdict import Verdict
 from evalcite.items.inputs import Inputs, check_scopes
-from evalcite.items.matrix import Matrix
+from evalcite.items.matrix import SETTLED_MODELS, Matrix
 from evalcite.items.progress import Progress
 
 
@@ -61,6 +61,16 @@ class Fits:
     def verdict(self) -> Verdict:
         return verdict.decide(self.sound)
 
+    @property
+    def is_exploratory(self) -> bool:
+        return self.inputs.matrix.is_exploratory or len(self.fitted.models) < SETTLED_MODELS
+
+    @property
+    def beats_baseline(self) -> bool | None:
+        """Whether knowing who answered clearly helps to predict a cell. None where nothing was held out."""
+        ratio = self.ratio(self.baseline)
+        return ratio.low > 1 if ratio else None
+
     def ratio(self, loss: Loss | None) -> Estimate | None:
         """A held-out perplexity over the best model's."""
         return loss.ratio_to(self.best.loss) if loss and self.best.loss else None
@@ -69,6 +79,7 @@ class Fits:
 def fit(inputs: Inputs, settings: Settings) -> Fits:
     inputs.matrix.require_models(FEWEST_MODELS, "an item response model")
     matrix = inputs.matrix.informative()
+    inputs.matrix.require_distinct(FEWEST_MODELS)
     for scopes in inputs.scopes:
         check_scopes(scopes, inputs.matrix, matrix)
     chosen = candidates(inputs.scopes, settings.only)

@@ -1,14 +1,15 @@
 """What the `items` views share: how figures are written, and the record of what a result was made from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from evalcite.core.identity import short
 from evalcite.items.estimate import Estimate
 from evalcite.items.inputs import Inputs
-from evalcite.items.matrix import Matrix
+from evalcite.items.matrix import SETTLED_MODELS, Matrix
 from evalcite.render.blocks import Block, Cell, Fold, Table, Text
 from evalcite.wording import items as words
+from evalcite.wording.language import Phrase
 
 FORMAT = 1
 NO_VALUE = "–"
@@ -33,10 +34,11 @@ def estimate_text(estimate: Estimate | None, form: str = "z.2f") -> str:
 
 def matrix_json(matrix: Matrix) -> dict[str, Any]:
     return {
-        "hash": f"sha256:{matrix.hash}",
+        "hash": matrix.hash,
         "models": len(matrix.models),
         "items": len(matrix.items),
         "missing": int((~matrix.seen).sum()),
+        "copies": matrix.copies,
     }
 
 
@@ -70,6 +72,13 @@ def shape(matrix: Matrix) -> Text:
     phrase = words.SHAPE_WITH_GAPS if missing else words.SHAPE
     name = matrix.name.replace("\\", "/").rpartition("/")[2]
     return Text(phrase(name=name, models=len(matrix.models), items=len(matrix.items), missing=missing))
+
+
+def cautions(matrix: Matrix, exploratory: bool, few: Phrase = words.FEW_MODELS) -> Iterator[Block]:
+    if exploratory:
+        yield Text(few(count=SETTLED_MODELS), "warn")
+    if matrix.copies:
+        yield Text(words.COPIES(count=matrix.copies), "warn")
 
 
 def left_out(whole: Matrix, used: Matrix) -> list[str]:

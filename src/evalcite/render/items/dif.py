@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from evalcite.items.dif.analysis import SETTLED_GROUP, THRESHOLDS, Dif, ItemDif, Match, Outcome, Threshold
+from evalcite.items.dif.analysis import THRESHOLDS, Dif, ItemDif, Match, Outcome, Threshold
 from evalcite.items.dif.matching import TESTS, Test
 from evalcite.render.blocks import Block, Bullets, Cell, Heading, Table, Text
 from evalcite.render.html.page import page
@@ -20,7 +20,8 @@ def as_json(dif: Dif) -> dict[str, Any]:
     chosen, scope = dif.matchings[dif.settings.match], dif.scopes.label if dif.scopes else {}
     return _record(dif) | {
         "groups": dict(dif.groups),
-        "exploratory": dif.exploratory,
+        "exploratory": dif.is_exploratory,
+        "scores_overlap": dif.scores_overlap,
         "left_out": common.left_out(dif.inputs.matrix, dif.tested),
         "items": {name: {"scope": scope.get(name)} | _item_json(item) for name, item in chosen.items()},
         "matchings": {match: _matching_json(dif, match) for match in dif.matchings},
@@ -89,8 +90,7 @@ def _opening(dif: Dif) -> Iterator[Block]:
     )
     yield from common.left_out_note(dif.inputs.matrix, dif.tested)
     yield common.provenance(_record(dif))
-    if dif.exploratory:
-        yield Text(words.EXPLORATORY(count=SETTLED_GROUP), "warn")
+    yield from common.cautions(dif.inputs.matrix, dif.is_exploratory, words.EXPLORATORY)
     yield Text(words.THRESHOLDS_ARE(draws=dif.settings.draws, chance=ALPHA * len(dif.tested.items)), "dim")
 
 
@@ -167,6 +167,10 @@ def _verdict(dif: Dif, whole: bool) -> Iterator[Block]:
     found = {match: dif.flagged_by_either("fwer", match) for match in dif.matchings}
     standing = found.get("scope", found["total"])
     yield Heading(words.VERDICT())
+    if not dif.scores_overlap:
+        yield Text(words.NO_OVERLAP(), "bad")
+    if dif.untestable:
+        yield Text(words.UNTESTABLE(count=dif.untestable, items=len(dif.tested.items)), "warn")
     if standing:
         yield Text(words.DIF_FOUND(names=common.names(sorted(standing), whole)), "bad")
     if pooled := found["total"] - standing:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from evalcite.items.classical import SETTLED_MODELS
 from evalcite.items.fit import verdict
 from evalcite.items.fit.analysis import Fits
 from evalcite.items.fit.pools import Pools
 from evalcite.items.fit.trial import AGREEMENT, Trial
 from evalcite.items.fit.verdict import Verdict
+from evalcite.items.matrix import SETTLED_MODELS
 from evalcite.render.blocks import Block, Bullets, Cell, Heading, Table, Text
 from evalcite.render.html.blocks import Part, Plot
 from evalcite.render.html.page import page
@@ -33,8 +33,7 @@ def _parts(fits: Fits) -> Iterator[Part]:
     yield common.shape(fits.inputs.matrix)
     yield from common.left_out_note(fits.inputs.matrix, fits.fitted)
     yield common.provenance(fit_json.record(fits))
-    if len(fits.fitted.models) < SETTLED_MODELS:
-        yield Text(words.FEW_MODELS(count=SETTLED_MODELS), "warn")
+    yield from common.cautions(fits.inputs.matrix, fits.is_exploratory)
     yield from _held_out(fits)
     yield from _whole_fit(fits)
     for scopes in fits.inputs.scopes:
@@ -124,7 +123,9 @@ def _pools(pools: Pools) -> Iterator[Part]:
 def _verdict(fits: Fits) -> Iterator[Block]:
     decided = fits.verdict
     yield Heading(words.VERDICT())
-    if basis := decided.basis:
+    if fits.beats_baseline is False:
+        yield Text(words.NO_SIGNAL(), "warn")
+    if (basis := decided.basis) and decided.reason != "uncertain":
         values = sorted(r.value for r in basis.correlations.values())
         span = words.TO().join(dict.fromkeys(f"{value:z.2f}" for value in (values[0], values[-1])))
         gain = words.GAIN(model=basis.name, ratio=estimate_text(decided.gain, ".3f"))

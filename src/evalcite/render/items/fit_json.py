@@ -13,6 +13,7 @@ from evalcite.render.items.common import estimate_json, number
 def result(fits: Fits) -> dict[str, Any]:
     verdict = fits.verdict
     return record(fits) | {
+        "exploratory": fits.is_exploratory,
         "left_out": common.left_out(fits.inputs.matrix, fits.fitted),
         "baseline": _held_out(fits, fits.baseline),
         "models": {trial.name: _trial(fits, trial) for trial in fits.trials},

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from statistics import median
 from typing import Any
 
-from evalcite.items.classical import ACTION, SETTLED_MODELS, ItemStats, Reliability, Stats
+from evalcite.items.classical import ACTION, ItemStats, Reliability, Stats
 from evalcite.render.blocks import Block, Bullets, Fold, Heading, Table, Text
 from evalcite.render.html.page import page
 from evalcite.render.items import common, plots
@@ -16,7 +16,7 @@ _BANDS = ("0–20%", "20–40%", "40–60%", "60–80%", "80–100%")
 
 def as_json(stats: Stats) -> dict[str, Any]:
     return _record(stats) | {
-        "exploratory": len(stats.inputs.matrix.models) < SETTLED_MODELS,
+        "exploratory": stats.inputs.matrix.is_exploratory,
         "reliability": estimate_json(stats.reliability.alpha),
         "scopes": {
             name: {"items": scope.items, "reliability": estimate_json(scope.alpha)}
@@ -58,8 +58,7 @@ def _item_json(item: ItemStats) -> dict[str, Any]:
 def _overview(stats: Stats) -> Iterator[Block]:
     yield common.shape(stats.inputs.matrix)
     yield common.provenance(_record(stats))
-    if len(stats.inputs.matrix.models) < SETTLED_MODELS:
-        yield Text(words.FEW_MODELS(count=SETTLED_MODELS), "warn")
+    yield from common.cautions(stats.inputs.matrix, stats.inputs.matrix.is_exploratory)
     yield Heading(words.RELIABILITY())
     scopes = [(words.ALL_ITEMS(), stats.reliability), *stats.scopes.items()]
     rows = [[name, str(scope.items), _alpha(scope)] for name, scope in scopes]

@@ -1,0 +1,11 @@
+"""The matrices are small, so BLAS threads only spin. On a busy machine they triple the time of a fit."""
+
+import os
+
+_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def use_one_thread() -> None:
+    """It has an effect only before NumPy is imported, and yields to what the user has set."""
+    for name in _VARIABLES:
+        os.environ.setdefault(name, "1")
