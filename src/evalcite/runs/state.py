@@ -13,7 +13,8 @@ from evalcite.params.track import Track
 from evalcite.runs import stored
 from evalcite.runs.inputs import NoCodeError, code_hash, recipe_of, suite_at
 from evalcite.store import dvc_meta
-from evalcite.store.layout import PARAMS, RESULTS, results_of
+from evalcite.store.dvc_stages import PIPELINE
+from evalcite.store.layout import LIVE, MANIFEST, PARAMS, PROMPTS, RESULTS, SUITE, results_of
 from evalcite.store.tree import Tree
 from evalcite.suite.manifest import Manifest
 
@@ -56,12 +57,11 @@ class Result:
 
 def results_at(tree: Tree) -> dict[str, Result]:
     """Each track of params.yaml, whether or not it has been run, then each imported one."""
+    if tree.commit:
+        tree.prefetch(_usual_files(tree))
     params = _params(tree)
     tracks = params.tracks if params else {}
     names = list(dict.fromkeys([*tracks, *recorded_tracks(tree)]))
-    tree.prefetch(
-        [*dvc_meta.LOCKS, *(f"{results_of(name)}/{file}" for name in names for file in stored.FILES)]
-    )
     manifest, locked = suite_at(tree) if tracks else None, dvc_meta.locked_outputs(tree)
     results = {}
     for name in names:
@@ -95,6 +95,13 @@ def is_live(tree: Tree, track: str) -> bool:
     with suppress(InputError):
         return read_params(tree).track(track).live
     return False
+
+
+def _usual_files(tree: Tree) -> list[str]:
+    """What judging the results will read. Each separate read from a commit would start a git process."""
+    results = [path for path in tree.files(RESULTS) if path.rpartition("/")[2] in stored.FILES]
+    pipelines = [PIPELINE, f"{LIVE}/{PIPELINE}", *dvc_meta.LOCKS]
+    return [PARAMS, MANIFEST, *pipelines, *results, *tree.files(PROMPTS), *tree.files(SUITE)]
 
 
 def _params(tree: Tree) -> Params | None:
