@@ -1,9 +1,10 @@
 """How long `evalcite audit` takes beside one `git log --raw` over the same history.
 
-    python benchmarks/audit.py [--commits 2500 5000 10000 20000] [--citations 1000] [--runs 100 1000]
+    python benchmarks/audit.py [--commits 5000 10000 20000] [--citations 1000] [--runs 100 1000]
 
 Every commit edits a source file, and every fifth also publishes a new run of 220 cases and four metrics. The
 document cites runs from all over the history, and none is kept in the tree, so each must be found in git.
+Each cited run is verified from its scores, so the cost depends on how many different runs are cited.
 """
 
 import argparse
@@ -71,7 +72,7 @@ def best(command: list[str], folder: Path) -> Cost:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--commits", type=int, nargs="+", default=[2500, 5000, 10000, 20000])
+    parser.add_argument("--commits", type=int, nargs="+", default=[5000, 10000, 20000])
     parser.add_argument("--citations", type=int, default=1000)
     parser.add_argument("--runs", type=int, nargs="+", default=[100, 1000], help="distinct runs cited")
     options = parser.parse_args()

@@ -20,5 +20,5 @@ def check(page: Page) -> Iterator[Flaw]:
         current, run = project.recipes.get(measured.track), measured.run
         if not current:
             yield flaw(quote, _GONE(track=measured.track))
-        elif run.record.recipe != current and (fields := run.record.recipe.differences(current)):
+        elif fields := run.record.recipe.differences(current):
             yield flaw(quote, _CHANGED(track=measured.track, fields=COMMA().join(fields), run=run.id))
