@@ -55,6 +55,8 @@ class PythonTarget:
             await self._process.close()
 
     async def _running(self) -> Process:
+        if self._process and not self._process.has_ended:
+            return self._process
         async with self._starting:
             if not self._process or self._process.has_ended:
                 await self.close()

@@ -33,6 +33,7 @@ class Process:
         self._child, self._timeout = child, timeout
         self._waiting: dict[int, Answer] = {}
         self._asked = 0
+        self._unsent: list[bytes] = []
         self._has_abandoned = False
         self._listener = asyncio.create_task(self._listen())
 
@@ -89,6 +90,7 @@ class Process:
         """Make an overdue call end, gently if it will."""
         self._has_abandoned = True
         self._send({"do": "stop", "id": number})
+        self._flush()
         for _ in range(2):
             if INTERRUPT and not self.has_ended:
                 with suppress(ProcessLookupError):
@@ -113,13 +115,20 @@ class Process:
         return pending
 
     def _send(self, request: Data) -> None:
+        """Requests of one turn of the loop go in one write, since waking the process is costly."""
+        if not self._unsent:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unsent.append(jsonio.line(request))
+
+    def _flush(self) -> None:
+        lines, self._unsent = self._unsent, []
         if not self._child.input.is_closing():
-            self._child.input.write(jsonio.line(request))
+            self._child.input.writelines(lines)
 
     async def _listen(self) -> None:
         with suppress(ValueError):  # A line without end, or one that the system wrote.
             while (line := await self._child.output.readline()).endswith(b"\n"):
-                answer = json.loads(line)
+                answer = json.loads(line.decode())
                 if (pending := self._waiting.pop(answer["id"], None)) and not pending.done():
                     pending.set_result(answer)
         self.has_ended = True
