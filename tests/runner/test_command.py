@@ -75,6 +75,7 @@ def test_a_killed_runner_leaves_no_program_behind(project):
     program(project, body, runner={"concurrency": 1})
     project.cli("freeze")
     with project.start("stage", "run", "offline") as runner:
-        wait_until((project.path / "../pid").exists)
+        wait_until(lambda: (project.path / "../pid").exists() or runner.poll() is not None)
+        assert runner.poll() is None, runner.stderr.read().decode()
         runner.kill()
     wait_until(lambda: has_ended(int(project.read("../pid"))))

@@ -36,7 +36,8 @@ def answer(case, run):
         signal.pause()
     if case["id"] == "c07":
         raise KeyError("boom")
-    word = json.loads(Path(run["corpus"]).read_text())["text"] + Path("suite/world/gap.txt").read_text()
+    word = json.loads(Path(run["corpus"]).read_text())["text"]
+    word += Path("app/weights").read_text() + Path("suite/world/gap.txt").read_text()
     return word + case["id"] if random.Random(run["seed"]).random() < 0.6 else "no"
 """
 
@@ -64,7 +65,12 @@ def test_scores_are_those_of_a_local_run_even_when_a_worker_is_lost(project, clu
     executor, workers = cluster
     fuse = tmp_path / "fuse"
     project.set_cases(numbered_cases(30))
-    project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "ok"}])
+    project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "o"}])
+    project.write("app/weights", "k")
+    project.write("app/.gitignore", "/weights\n")
+    project.write(
+        "app/weights.dvc", "outs:\n- {md5: 8ce4b16b22b58894aa86c421e8759df3, hash: md5, path: weights}"
+    )
     project.write("suite/world/gap.txt", " ")
     project.write("app/system.py", SYSTEM.format(log=str(project.log), fuse=str(fuse)))
     project.set_params(repeats=2, retries=1, runner={"max_errors": 0.1})

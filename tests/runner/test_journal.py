@@ -158,6 +158,16 @@ def test_every_repeat_of_every_finished_run_is_a_real_call(project, service):
     assert len(cases(service)) == 36
 
 
+def test_responses_that_dvc_deleted_before_recording_them_are_not_paid_for_again(
+    project, service, monkeypatch
+):
+    monkeypatch.setenv("DVC_STAGE", "run@offline")
+    project.call()
+    (project.path / "results/offline/responses.jsonl").unlink()
+    project.stages()
+    assert (len(cases(service)), project.journals()) == (6, [])
+
+
 def test_under_dvc_a_killed_forced_run_stops_calling_and_resumes(project, service):
     project.with_dvc().process("run")
     before = project.scores()
