@@ -90,8 +90,8 @@ def main() -> None:
             repeats.append(service.calls.total() - len(needed))
             failures += not is_same or repeats[-1] > CONCURRENCY
             print(
-                f"seed {seed - 1:2}: {commands[0][0]:5} killed after {before:3} calls, {repeats[-1]} repeated, "
-                + ("same scores" if is_same else "DIFFERENT"),
+                f"seed {seed - 1:2}: {commands[0][0]:5} killed after {before:3} calls, "
+                f"{repeats[-1]} repeated, {'same scores' if is_same else 'DIFFERENT'}",
                 flush=True,
             )
     print(

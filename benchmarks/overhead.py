@@ -1,6 +1,6 @@
 """What the harness itself costs, on a system that does nothing, beside Inspect AI on its mock model.
 
-    python benchmarks/overhead.py [--cases 10000]
+    python benchmarks/overhead.py [--cases 5000]
 
 Both are timed as whole processes on the same cases, start-up included, after a warm-up. For evalcite that is
 freeze, run and score, with the target's own process. Inspect is installed into a temporary environment,
@@ -69,7 +69,7 @@ def peer_python(folder: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, default=10_000)
+    parser.add_argument("--cases", type=int, default=5000)
     cases = parser.parse_args().cases
     with tempfile.TemporaryDirectory() as name:
         python = peer_python(Path(name, "venv"))
