@@ -23,7 +23,7 @@ from evalcite.core.scale import Scale
 from evalcite.reports.citation import cite_figure
 from evalcite.runs import stored
 
-CASES, EVERY, REPEATS = 220, 5, 3
+CASES, EVERY, REPEATS = 220, 5, 2
 METRICS = ("pass", "recall@5", "mrr", "citation")
 STRATA = ("lookup", "acl", "tool")
 

@@ -130,9 +130,18 @@ def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
 
 
 def _parse_rows(data: bytes, metrics: tuple[str, ...]) -> list[Row]:
-    lines = csv.reader(io.StringIO(data.decode("utf-8-sig").replace("\r\n", "\n")))
+    text = data.decode("utf-8-sig").replace("\r\n", "\n")
+    if '"' not in text:
+        return [_unquoted_row(metrics, line) for line in text.removesuffix("\n").split("\n")[1:]]
+    lines = csv.reader(io.StringIO(text))
     next(lines, None)
     return [_row(metrics, *cells) for cells in lines]
+
+
+@lru_cache(SHARED_ROWS)
+def _unquoted_row(metrics: tuple[str, ...], line: str) -> Row:
+    """Looking a line up whole is several times quicker than cutting it into cells first."""
+    return _row(metrics, *line.split(","))
 
 
 @lru_cache(SHARED_ROWS)

@@ -1,12 +1,14 @@
 """Trace each footnote of a document to the run or claim behind it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Literal
 
 from evalcite.core.errors import InputError
+from evalcite.core.figure import Figure
 from evalcite.core.recipe import SETUP
 from evalcite.core.run import Run
 from evalcite.reports.citation import Citation, cite_change, cite_claim, cite_figure, figure_label
@@ -71,28 +73,32 @@ def _trace_run(backing: Backing, note: RunNote, runs: dict[str, Found]) -> Backi
     if labels := fields.in_labels(note, [run]):
         copies = sorted([run, *found.runs.copies(run)], key=lambda copy: len(fields.in_labels(note, [copy])))
         run, labels = copies[0], fields.in_labels(note, copies)
-    source, others = _read_source(note, backing.definition.label, run, base[0] if base else None)
+    measure = partial(_source, note, run, base[0] if base else None, found.stored.figures)
+    source, others = _read_source(note, backing.definition.label, run, measure)
     return replace(backing, project=found.project, source=source, disagreements=[*labels, *others])
 
 
 def _read_source(
-    note: RunNote, label: str, run: Run, base: Run | None
+    note: RunNote, label: str, run: Run, measure: Callable[[Subject | None], Measured | Difference | None]
 ) -> tuple[Source | None, list[Disagreement]]:
     """The words say what is cited. If they were edited, a generated label still tells what it was."""
-    worded = _source(note, note.subject(run), run, base)
+    worded = measure(note.subject(run))
     wrong = fields.in_figures(note, worded) if worded else []
     if worded and not wrong:
         return worded, []
     subject = next((its for its in _subjects(run) if figure_label(run, its).lower() == label.lower()), None)
-    if subject and subject != note.subject(run) and (labelled := _source(note, subject, run, base)):
+    if subject and subject != note.subject(run) and (labelled := measure(subject)):
         name = " ".join(filter(None, [subject.stratum, subject.case, subject.metric]))
         return labelled, [Disagreement("metric", note.words.get("scope", ""), name)]
     return worded, wrong or [Disagreement("metric", note.words.get("scope", ""), "")]
 
 
 def _source(
-    note: RunNote, subject: Subject | None, run: Run, base: Run | None
+    note: RunNote, run: Run, base: Run | None, known: Mapping[str, Figure], subject: Subject | None
 ) -> Measured | Difference | None:
+    """`known` has the whole run's figures, which verifying it has worked out."""
+    if subject and not base and subject == Subject(subject.metric) and subject.metric in known:
+        return Measured(run, subject, known[subject.metric])
     with suppress(InputError):
         if subject and base:
             vary = [field for field in note.varied if field in SETUP]
