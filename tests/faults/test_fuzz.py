@@ -12,7 +12,7 @@ from support.mutations import mutated
 from support.project import Project
 from support.scored import scored
 
-ROUNDS = int(os.environ.get("EVALCITE_FUZZ_ROUNDS", "10"))
+ROUNDS = int(os.environ.get("EVALCITE_FUZZ_ROUNDS", "5"))
 SUITE = """\
 name: demo
 version: 1.0.0

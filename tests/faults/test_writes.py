@@ -99,6 +99,14 @@ def test_a_failed_write_tears_nothing_and_the_command_then_succeeds(project, pre
     assert any(fault.startswith("killed at") for fault in faults)
 
 
+def test_a_kill_between_renames_withholds_the_figures_and_says_what_to_do(project):
+    project.cli(*(command := importing(project)))
+    project.write("scores.csv", "case,pass\na,1\nb,1\n")
+    faults = each_fault(project, *command)
+    next(fault for fault, _ in faults if fault.startswith("killed at") and "run.json" in fault)
+    assert "Import it again" in project.cli("cite", "theirs", "pass", code=3).err
+
+
 def test_the_next_write_sweeps_up_after_a_kill(project):
     command = claiming(project)
     next(fault for fault, _ in each_fault(project, *command) if fault.startswith("killed at"))

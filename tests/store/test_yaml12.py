@@ -101,6 +101,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
             "a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n",
             "f.yaml:2: the file holds an unresolved merge",
         ),
+        ("a: 1\nb：2\nc: 3\n", "full-width colon"),
         ("a: &a [*a]\n", "no anchor"),
         ("a: 1\n---\nb: 1\n", "second YAML document"),
         ("[" * 5000, "nested more than"),

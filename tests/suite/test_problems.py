@@ -103,8 +103,13 @@ def test_a_broken_link_does_not_drop_its_cases_unseen(project):
 
 
 def test_likely_slips_that_may_be_meant_are_warnings(project):
-    project.write("suite/cases/a.csv", 'id,input,answer,gold\n1,q,2,"d1, d2"\n')
-    assert "a.csv:2: case 1: gold `d1, d2` is read as one id" in project.cli("freeze").err
+    project.write("suite/cases/a.csv", 'id,input,answer,gold,stratum\n1,q,#REF!,"d1, d2",ＯＤＤ.\n')
+    project.write("suite/corpus/kb.csv", "id,text\n")
+    warnings = project.cli("freeze").err
+    assert "a.csv:2: case 1: gold `d1, d2` is read as one id" in warnings
+    assert "a.csv:2: case 1: `#REF!` looks like a spreadsheet's mark" in warnings
+    assert "strata `ＯＤＤ.` and `odd` are counted apart" in warnings
+    assert "kb.csv holds no chunk" in warnings
     (project.path / "suite/cases/a.csv").unlink()
     project.write("suite/corpus/git.md", "# Git\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n")
     assert "git.md:2: this looks like an unresolved merge conflict" in project.cli("freeze").err

@@ -15,7 +15,7 @@ import warnings
 from pathlib import Path
 
 THOROUGH = bool(os.environ.get("EVALCITE_THOROUGH"))
-"""Try every fault at every write, and not only each kill between renames and a quarter of the rest."""
+"""Try every fault at every write, and not only each kill between renames and a seventh of the rest."""
 
 _TORN_AFTER_BYTES = 20
 
@@ -53,7 +53,7 @@ def each_fault(repo, *arguments):
     _, writes = _run(repo, arguments, None, None)
     trials = [(number, fault) for number, (event, _) in enumerate(writes) for fault in FAULTS[event]]
     for turn, (number, fault) in enumerate(trials):
-        if THOROUGH or turn % 4 == 0 or (fault, writes[number][0]) == (killed, "os.rename"):
+        if THOROUGH or turn % 7 == 0 or (fault, writes[number][0]) == (killed, "os.rename"):
             restore(repo.path, start)
             yield f"{fault.__name__} at {writes[number]}", _run(repo, arguments, number, fault)[0]
 

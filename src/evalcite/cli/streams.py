@@ -9,7 +9,7 @@ import sys
 def restart_in_utf8() -> None:
     """Files' names are part of identities, so they are read as UTF-8, as git keeps them on every system."""
     if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *map(_in_utf8, sys.orig_argv[1:])])
+        os.execv(sys.executable, list(map(_in_utf8, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])))
 
 
 def prepare() -> None:

@@ -14,7 +14,7 @@ MOST_TIMES = 10_000
 
 def whole_number(value: Any, key: str, least: int) -> int:
     if not is_number(value) or not least <= value <= MOST_TIMES or value != int(value):
-        raise InputError(f"`{key}` must be a whole number from {least} to {MOST_TIMES:,}.")
+        raise InputError(f"`{key}` must be a whole number from {least} to {MOST_TIMES:,}, without quotes.")
     return int(value)
 
 
@@ -22,7 +22,7 @@ def seconds(value: Any, key: str) -> float | None:
     if value == NONE:
         return None
     if not is_number(value) or not 0 < value < math.inf:
-        raise InputError(f"`{key}` must be a number of seconds above 0, or `none`.")
+        raise InputError(f"`{key}` must be a number of seconds above 0, without quotes, or `none`.")
     return float(value)
 
 

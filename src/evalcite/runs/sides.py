@@ -70,9 +70,8 @@ class Side:
         """A track's run, stale or not, for a command that cannot go on without one."""
         result = self.result(track)
         if result.state == "altered":
-            raise RefusedError(
-                f"`{track}` is altered in {self.name}: {result.fault}. Run `evalcite run {track}`."
-            )
+            remedy = "Import it again" if result.imported else f"Run `evalcite run {track}`"
+            raise RefusedError(f"`{track}` is altered in {self.name}: {result.fault}. {remedy}.")
         if not result.run:
             raise InputError(f"`{track}` has no result in {self.name}. Run `evalcite run {track}`.")
         return result.run

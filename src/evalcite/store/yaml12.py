@@ -73,6 +73,8 @@ def load(data: bytes, name: str) -> Any:
         if "nesting depth" in str(error.problem):
             raise InputError(_TOO_DEEP, place) from error
         remedy = "Indent with spaces, and quote text that holds `: ` or starts with punctuation."
+        if re.search("(?m)^[ -]*(?:[\xa0\u3000]|\\w+(?:：|:[\xa0\u3000]))", text):
+            remedy = "Retype any full-width colon, and any non-breaking or full-width space, in ASCII."
         raise InputError(f"not valid YAML: {error.problem}. {remedy}", place) from error
     except yaml.YAMLError as error:
         raise InputError("not valid YAML: it holds a control character. Remove it.", name) from error

@@ -1,7 +1,5 @@
 """Checks that cases, corpus and settings agree, and that each case can tell right from wrong."""
 
-import logging
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,9 +13,6 @@ from evalcite.suite.cases import PlacedCase
 from evalcite.suite.corpus import Chunk
 from evalcite.suite.settings import Settings
 
-log = logging.getLogger(__name__)
-
-_SEPARATOR = re.compile("[,;|，；、]")
 _MOST_HINTS = 50
 """A hint searches the whole corpus, so only the first problems get one."""
 
@@ -34,11 +29,6 @@ def check_gold(cases: Sequence[PlacedCase], corpus: Mapping[str, Chunk], problem
             )
         for fault in _gold_faults(placed.case, texts, hints=len(problems) < _MOST_HINTS) if texts else ():
             problems.add(fault, str(placed))
-    listed = ((placed, chunk) for placed in cases for chunk in placed.case.gold if _SEPARATOR.search(chunk))
-    if not corpus and (first := next(listed, None)):
-        log.warning(
-            "%s: gold `%s` is read as one id. If it is several, write a|b in a cell, or a list.", *first
-        )
 
 
 def check_strata(cases: Sequence[PlacedCase], settings: Settings, problems: Problems) -> None:

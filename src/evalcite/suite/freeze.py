@@ -16,6 +16,7 @@ from evalcite.suite import checks, metrics
 from evalcite.suite.draft import Draft, read_draft
 from evalcite.suite.frozen import CASES, CORPUS, Suite, citable
 from evalcite.suite.manifest import Manifest, stored_manifest
+from evalcite.suite.slips import warn_of_slips
 from evalcite.suite.versions import check_versions
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ def freeze(tree: WorkTree) -> Manifest:
     if not problems:
         check_versions(tree, draft.manifest, draft.settings.document, problems)
     problems.raise_any()
+    warn_of_slips(draft)
     if not draft.sources.match(tree):
         raise InputError("a suite file changed while it was being frozen. Run the command again.")
     with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):

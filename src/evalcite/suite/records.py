@@ -1,5 +1,6 @@
 """Records from any file format that a suite accepts."""
 
+import logging
 import math
 import posixpath
 from collections import Counter
@@ -13,6 +14,8 @@ from evalcite.store import jsonio, yaml12
 from evalcite.store.tables import header_key, read_tables
 from evalcite.store.text import decode
 from evalcite.store.tree import Tree
+
+log = logging.getLogger(__name__)
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -66,9 +69,12 @@ def read_records(
                 raise InputError("this is a link to a file that is not there. Mend or remove it.", name)
             if data.startswith(_LFS_POINTER):
                 raise InputError("this is only Git LFS's pointer to the file. Run `git lfs pull`.", name)
+            place = None
             for place, raw in reader(data, name, schema):
                 with problems.caught(place):
                     yield Record(place, _fields(raw, schema))
+            if place is None:
+                log.warning("%s holds no %s. If its export failed, save it again.", name, schema.noun)
 
 
 def content_files(tree: Tree, folder: str) -> list[str]:
