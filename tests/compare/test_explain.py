@@ -110,13 +110,14 @@ def test_a_citation_lost_to_a_refusal_is_no_drift(tmp_path):
 
 
 def test_errors_and_cut_off_replies_are_ruled_out_before_capability(tmp_path):
-    cut = reply("ten", usage={"output_tokens": 16})
+    cut = reply("ten", usage={"output_tokens": 16}, retrieved=["k2"])
     project = helpdesk(tmp_path, **{"m2/a0": "raise", "m2/a1": cut, "m2/a2": reply("nine days [k1]")})
     project.set_params(sampling={"max_tokens": 16}, runner={"max_errors": 0.5}, repeats=2)
     project.set_track("other", model="m2")
     project.stages("offline", "other")
     result = project.cli("explain", "workspace:offline", "workspace:other", "--json")
     assert causes(result) == {"errors": ["a0"], "cut_off": ["a1"], "answers": ["a2"]}
+    assert causes(result, "recall@5") == {"errors": ["a0"], "answers": ["a1"]}
     assert parts(result) == [0, -0.2, -0.1]
     assert "chance may explain it" in project.cli("explain", ":offline", ":other").text
     assert (

@@ -47,7 +47,9 @@ def _value(field: str, run: Run, other: Run) -> str:
     if field == "prompt" and record.recipe.prompt.startswith("sha256:"):
         return f"{record.labels.prompt}+{short(record.recipe.prompt)}"
     if isinstance(value, dict) and isinstance(its_match, dict):
-        value = {key: item for key, item in value.items() if not _holds(its_match, key, item)}
+        own = {key: item for key, item in value.items() if not _holds(its_match, key, item)}
+        entries = [json.dumps(own, ensure_ascii=False)[1:-1], "…" if len(own) < len(value) else ""]
+        return f"{{{', '.join(filter(None, entries))}}}"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

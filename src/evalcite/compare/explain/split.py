@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from evalcite.compare.explain.evidence import Outcome, Outcomes
 from evalcite.core.run import PASS
 from evalcite.core.scale import Scale
+from evalcite.scoring.metrics import is_ranking
 
 Part = Literal["semantics", "drift", "capability"]
 CAUSES: Mapping[Part, tuple[str, ...]] = {
@@ -117,7 +118,7 @@ def _moves(pairing: Pairing, case: str) -> Iterator[tuple[str, Fraction]]:
     unsure = any(pairing.mean(level.get(case)) is None for level in (pairing.a_level, pairing.b_level))
     faults: dict[str, Callable[[Outcome], bool]] = {
         "errors": lambda each: bool(each.error) or pairing.metric not in each.scores,
-        "cut_off": lambda each: each.cut_off and not pairing.scale.passes(each.scores[pairing.metric]),
+        "cut_off": lambda each: _lost_to_the_limit(pairing, each),
     }
     for cause, is_faulty in faults.items():
         old, new = ([each for each in side if not is_faulty(each)] for side in (old, new))
@@ -130,6 +131,11 @@ def _moves(pairing: Pairing, case: str) -> Iterator[tuple[str, Fraction]]:
         yield "citation", left - rest
         left = rest
     yield "unverified" if unsure and _is_doubtful(pairing, case, old, new) else _why(pairing, old, new), left
+
+
+def _lost_to_the_limit(pairing: Pairing, outcome: Outcome) -> bool:
+    failed = not pairing.scale.passes(outcome.scores[pairing.metric])
+    return outcome.cut_off and failed and not is_ranking(pairing.metric)
 
 
 def _gap(pairing: Pairing, old: Sequence[Outcome], new: Sequence[Outcome]) -> Fraction:

@@ -29,6 +29,11 @@ def built_in(name: str, rules: Rules) -> Metric | None:
     return WITH_CUTOFF[found[1]](rules, int(found[2])) if found and found[1] in WITH_CUTOFF else None
 
 
+def is_ranking(name: str) -> bool:
+    """Whether the metric reads only what was retrieved, and nothing of the reply's text."""
+    return name in ("mrr", "map") or name.rpartition("@")[0] in WITH_CUTOFF
+
+
 def names_like(name: str) -> list[str]:
     """The built-in names, with the cutoff that a misspelt name seems to ask for."""
     cutoff = re.search(r"[1-9][0-9]*$", name)
