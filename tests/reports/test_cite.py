@@ -91,7 +91,7 @@ def test_an_imported_run_is_cited_like_any_other(repo):
         (["offline", "pass", "--case", "x"], "no case `x`"),
         (["offline", "latency", "--percent"], "Drop --percent"),
         (["offline", "pass", "--vary", "model"], "needs --base"),
-        (["offline", "pass", "--into", "missing.md"], "missing.md"),
+        (["offline", "pass", "--into", "missing/doc.md"], "missing/doc.md"),
         (["offline", "pass", "--into", "report.docx"], "only Markdown"),
         (["--claim", "acme"], "evalcite claim add"),
     ],
@@ -99,6 +99,11 @@ def test_an_imported_run_is_cited_like_any_other(repo):
 def test_a_mistake_is_named_and_nothing_is_written(evidence, arguments, advice):
     assert advice in evidence.cli("cite", *arguments, code=2).text
     assert not (evidence.path / "results/_cited").exists()
+
+
+def test_into_starts_a_document_that_does_not_exist(evidence):
+    cited = evidence.cite("offline", "pass", "--into", "new.md")
+    assert evidence.read("new.md") == f"{cited['footnote']}\n"
 
 
 def test_into_adds_a_footnote_once(evidence):

@@ -116,7 +116,10 @@ def _add(citation: Citation, path: Path) -> tuple[Citation, dict[Path, bytes]]:
     from evalcite.reports.prose.markdown import parse
 
     check_markdown(path)
-    data, name = files.read_bytes(path), files.shown(path)
+    is_new = path.parent.is_dir() and not path.exists()
+    data, name = b"" if is_new else files.read_bytes(path), files.shown(path)
+    if is_new:
+        log.info("%s is new.", name)
     text = decode(data, name)
     definitions = parse(text).definitions
     for definition in definitions:
