@@ -14,9 +14,9 @@ from evalcite.reports import rules
 from evalcite.reports.evidence import notes
 from evalcite.reports.evidence.archive import Archive
 from evalcite.reports.evidence.backing import trace
-from evalcite.reports.evidence.project import Project
-from evalcite.reports.page import Page
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.prose.markdown import parse
+from evalcite.reports.rules.page import Page
 from evalcite.reports.settings import Settings, Severity
 from evalcite.reports.silences import silences
 from evalcite.runs.sides import find_tree, unknown_revision
@@ -104,7 +104,7 @@ class _Auditor:
             page = self._page(decode(data, document.name), nearest)
         self._judge(page, document.name, settings)
 
-    def _page(self, text: str, nearest: list[Project]) -> Page:
+    def _page(self, text: str, nearest: list[AuditedProject]) -> Page:
         document = parse(text)
         backings = trace(document.definitions, self._archive, nearest)
         return Page(document, backings, nearest[0], self._day, self._replay if self._replaying else None)
@@ -121,7 +121,7 @@ class _Auditor:
         self.result.documents.append(name)
         self.result = replace(self.result, citations=self.result.citations + len(page.quotes))
 
-    def _replay(self, project: Project, run: Run) -> "Replay | EvalciteError":
+    def _replay(self, project: AuditedProject, run: Run) -> "Replay | EvalciteError":
         from evalcite.reports.replay import replay
 
         if run.digest not in self._replays:
@@ -146,7 +146,7 @@ def _day_of(revision: CommitTree) -> date:
     return datetime.fromtimestamp(int(seconds), UTC).date()
 
 
-def _excludes(project: Project, document: Named) -> bool:
+def _excludes(project: AuditedProject, document: Named) -> bool:
     root = project.workspace.root
     if not (project.settings and document.path.is_relative_to(root)):
         return False

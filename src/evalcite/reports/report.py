@@ -14,7 +14,7 @@ from evalcite.core.recipe import Recipe
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
-from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.references import linked, with_references
 from evalcite.reports.rules import RULES
 from evalcite.runs.sides import Side, resolve
@@ -126,13 +126,13 @@ def report(
     return Report(head.name, commit, tracks, compared, shown.not_run, now.track_aliases)
 
 
-def _current(workspace: WorkTree) -> Project:
+def _current(workspace: WorkTree) -> AuditedProject:
     """The project as the audit sees it. A workspace in mid-edit does not block a report on the past."""
     try:
         read_params(workspace)
     except InputError:
-        return Project(workspace.root, workspace.require_git().commit("HEAD"), RULES)
-    return Project(workspace.root, None, RULES)
+        return AuditedProject(workspace.root, workspace.require_git().commit("HEAD"), RULES)
+    return AuditedProject(workspace.root, None, RULES)
 
 
 def _outdated(run: Run | None, recipes: Mapping[str, Recipe]) -> list[str]:

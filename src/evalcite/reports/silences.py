@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from evalcite.reports.page import Flaw
 from evalcite.reports.prose.document import Comment, Document
+from evalcite.reports.rules.page import Flaw
 
 _SILENCE = re.compile(
     r"evalcite-ignore(?P<file>-file)?[\s:]*(?P<codes>[a-z-]+(?:\s*,\s*[a-z-]+)*)?[\s:：—–-]*(?P<reason>.*)",

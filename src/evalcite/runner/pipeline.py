@@ -64,7 +64,7 @@ class _Supervisor:
             for step in ("plan", "run", "score")
         }
 
-    def visit(self, stage: dvc_repo.Stage) -> None:
+    def visit(self, stage: dvc_repo.RunnableStage) -> None:
         step, checks = self._steps.get(stage.address.replace("\\", "/"), ("", None))
         if not checks:
             has_run = _ensure(stage, lambda: stage.address != "freeze" or _is_frozen(self._tree))
@@ -80,7 +80,7 @@ class _Supervisor:
             self._rollback.keep(checks.track.name)
 
 
-def _ensure(stage: dvc_repo.Stage, is_sound: Callable[[], bool], force: bool = False) -> bool:
+def _ensure(stage: dvc_repo.RunnableStage, is_sound: Callable[[], bool], force: bool = False) -> bool:
     has_run = stage.reproduce(force=force)
     return has_run if force or is_sound() else stage.reproduce(force=True)
 

@@ -17,7 +17,7 @@ _ZSTD = 93
 _DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, OSError, RuntimeError, ValueError)
 
 
-class Archive:
+class ZipArchive:
     def __init__(self, data: bytes, name: str, remedy: str) -> None:
         """`remedy` says what to do with a sound archive that is too large."""
         self.name = name

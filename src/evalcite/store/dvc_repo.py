@@ -23,7 +23,7 @@ class StageFailedError(Exception):
         self.exit_code = exit_code
 
 
-class Stage:
+class RunnableStage:
     def __init__(self, stage: Any, options: Mapping[str, Any]) -> None:
         self._stage, self._options = stage, options
         self.address: str = stage.addressing
@@ -36,21 +36,21 @@ class Stage:
         return has_run
 
 
-class Pipeline:
+class RunnablePipeline:
     def __init__(self, repo: Any) -> None:
         self._repo = repo
 
-    def walk(self, targets: Sequence[str], visit: Callable[[Stage], None]) -> None:
+    def walk(self, targets: Sequence[str], visit: Callable[[RunnableStage], None]) -> None:
         """Visit the stages and all upstream of them, in order. One walk parses the pipeline only once."""
 
         def step(stage: Any, **options: Any) -> None:
-            visit(Stage(stage, options))
+            visit(RunnableStage(stage, options))
 
         self._repo.reproduce(list(targets), repro_fn=step)
 
 
 @contextmanager
-def pipeline(root: Path, variables: Mapping[str, str]) -> Iterator[Pipeline]:
+def pipeline(root: Path, variables: Mapping[str, str]) -> Iterator[RunnablePipeline]:
     """The project's pipeline. Its stages call this very evalcite, and all that they print goes to stderr."""
     if not dvc_meta.dvc_root(root):
         raise InputError("this project is not in a DVC repository. Run `evalcite init` to create one.")
@@ -61,7 +61,7 @@ def pipeline(root: Path, variables: Mapping[str, str]) -> Iterator[Pipeline]:
         with git.own_environment(PATH=path, **variables), Repo(str(root)) as repo:
             logging.getLogger("dvc").setLevel(logging.WARNING)
             logging.getLogger("dvc.output").addFilter(_is_worth_saying)
-            yield Pipeline(repo)
+            yield RunnablePipeline(repo)
 
 
 def can_read_lock(data: bytes) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from evalcite.core.errors import InputError
 from evalcite.importers import documents
-from evalcite.store.archive import Archive
+from evalcite.store.archive import ZipArchive
 
 _WHAT = "an Inspect log"
 _NEWEST = 2
@@ -94,14 +94,16 @@ class Log(Struct):
 
 def read_log(data: bytes, name: str) -> Log:
     log = (
-        _unpack(Archive(data, name, _REMEDY)) if data[:2] == b"PK" else documents.load(data, name, Log, _WHAT)
+        _unpack(ZipArchive(data, name, _REMEDY))
+        if data[:2] == b"PK"
+        else documents.load(data, name, Log, _WHAT)
     )
     if log.version > _NEWEST:
         raise InputError(f"this log has version {log.version}, from a newer Inspect. Upgrade evalcite.", name)
     return log
 
 
-def _unpack(archive: Archive) -> Log:
+def _unpack(archive: ZipArchive) -> Log:
     """A run that never finished has only the journal's header."""
     header = next(
         (member for member in ("header.json", "_journal/start.json") if member in archive.members), None

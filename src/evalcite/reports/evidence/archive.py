@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.claims.ledger import FOLDER
-from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.runs.history import RunIndex
 from evalcite.runs.stored import RECORD, Stored
 from evalcite.store.git import Git
@@ -19,7 +19,7 @@ _PROJECT_FILE = re.compile(rf"(|.*?/)(?:{RESULTS}/.+/{RECORD}|{FOLDER}/[^/]+/\d+
 
 class Found(NamedTuple):
     stored: Stored
-    project: Project
+    project: AuditedProject
     runs: RunIndex
     """Where the run's other records are."""
 
@@ -27,22 +27,22 @@ class Found(NamedTuple):
 class Archive:
     def __init__(self, home: WorkTree, commit: str | None, codes: Collection[str]) -> None:
         self._home, self._commit, self._codes = home, commit, codes
-        self._projects: dict[Path, Project] = {}
+        self._projects: dict[Path, AuditedProject] = {}
         self._neighbours: dict[Git, list[Path]] = {}
         self._found: dict[tuple[RunIndex, str], Stored | None] = {}
 
-    def nearest(self, document: Path) -> list[Project]:
+    def nearest(self, document: Path) -> list[AuditedProject]:
         """The document's own project, then the one in which the command was run."""
         own, home = find_root(document.parent), self._home.root
         roots = [home, own] if own in home.parents else [own, home]
         return [self._project(root) for root in dict.fromkeys(roots) if root.is_dir()]
 
-    def projects(self, nearest: list[Project]) -> Iterator[Project]:
+    def projects(self, nearest: list[AuditedProject]) -> Iterator[AuditedProject]:
         yield from nearest
         for git in filter(None, (project.workspace.git for project in nearest)):
             yield from (its for root in self._roots(git) if (its := self._project(root)) not in nearest)
 
-    def find(self, run_ids: Iterable[str], nearest: list[Project]) -> dict[str, Found]:
+    def find(self, run_ids: Iterable[str], nearest: list[AuditedProject]) -> dict[str, Found]:
         found: dict[str, Found] = {}
         wanted = list(dict.fromkeys(run_ids))
         places = self._places(nearest)
@@ -57,7 +57,7 @@ class Archive:
             wanted = [run_id for run_id in wanted if run_id not in found or not found[run_id].stored.run]
         return found
 
-    def _places(self, nearest: list[Project]) -> Iterator[tuple[Project, RunIndex]]:
+    def _places(self, nearest: list[AuditedProject]) -> Iterator[tuple[AuditedProject, RunIndex]]:
         yield from ((project, project.runs) for project in self.projects(nearest))
         if self._anywhere:
             yield nearest[0], self._anywhere
@@ -69,9 +69,9 @@ class Archive:
         commit = git and (self._commit or git.commit("HEAD"))
         return RunIndex(WorkTree(git.top), at=commit, under=".") if git and commit else None
 
-    def _project(self, root: Path) -> Project:
+    def _project(self, root: Path) -> AuditedProject:
         if root not in self._projects:
-            self._projects[root] = Project(root, self._commit, self._codes)
+            self._projects[root] = AuditedProject(root, self._commit, self._codes)
         return self._projects[root]
 
     def _roots(self, git: Git) -> list[Path]:

@@ -16,7 +16,7 @@ from evalcite.reports.evidence import fields, notes
 from evalcite.reports.evidence.archive import Archive, Found
 from evalcite.reports.evidence.fields import Disagreement
 from evalcite.reports.evidence.notes import ClaimNote, RunNote
-from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.evidence.sources import Claimed, Difference, Measured, Source
 from evalcite.reports.prose.document import Definition
 from evalcite.reports.subject import Subject
@@ -36,7 +36,7 @@ class Gap:
 @dataclass(frozen=True, eq=False)
 class Backing:
     definition: Definition
-    project: Project
+    project: AuditedProject
     language: str
     source: Source | None = None
     gap: Gap | None = None
@@ -49,7 +49,9 @@ class Backing:
         return citation and replace(citation, label=self.definition.label)
 
 
-def trace(definitions: Iterable[Definition], archive: Archive, nearest: list[Project]) -> list[Backing]:
+def trace(
+    definitions: Iterable[Definition], archive: Archive, nearest: list[AuditedProject]
+) -> list[Backing]:
     """Ordinary footnotes are left out."""
     read = [(definition, note) for definition in definitions if (note := notes.read(definition))]
     run_ids = (run for _, note in read if isinstance(note, RunNote) for run in (note.run, note.base) if run)
@@ -113,7 +115,7 @@ def _subjects(run: Run) -> Iterator[Subject]:
     yield from (Subject(metric, case=row.case) for metric in metrics for row in run.rows)
 
 
-def _trace_claim(backing: Backing, note: ClaimNote, projects: Iterable[Project]) -> Backing:
+def _trace_claim(backing: Backing, note: ClaimNote, projects: Iterable[AuditedProject]) -> Backing:
     fault = ""
     for project in projects:
         book = project.ledger

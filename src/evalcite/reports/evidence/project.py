@@ -24,7 +24,7 @@ from evalcite.store.tree import CommitTree, Tree, WorkTree
 log = logging.getLogger(__name__)
 
 
-class Project:
+class AuditedProject:
     def __init__(self, root: Path, commit: str | None, codes: Collection[str]) -> None:
         self.workspace = WorkTree(root)
         self.runs = RunIndex(self.workspace, at=commit)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from importlib import import_module
 
-from evalcite.reports.page import Flaw, Page
+from evalcite.reports.rules.page import Flaw, Page
 from evalcite.reports.settings import Severity
 
 RULES: dict[str, Severity] = {

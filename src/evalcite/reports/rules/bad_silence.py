@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from evalcite.core.errors import closest
-from evalcite.reports.page import Flaw, Page
 from evalcite.reports.rules import RULES
+from evalcite.reports.rules.page import Flaw, Page
 from evalcite.reports.silences import silences
 from evalcite.wording.language import Phrase
 

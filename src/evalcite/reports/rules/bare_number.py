@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from evalcite.reports.page import Flaw, Page
 from evalcite.reports.prose.clauses import FLAGS, TARGET, clause_end, clause_start
 from evalcite.reports.prose.document import Sentence
 from evalcite.reports.prose.metric_names import MetricNames
@@ -12,6 +11,7 @@ from evalcite.reports.prose.quantities import CASES, PERCENT, Quantity
 from evalcite.reports.prose.quotes import Statement
 from evalcite.reports.prose.roles import quantities
 from evalcite.reports.prose.values import states
+from evalcite.reports.rules.page import Flaw, Page
 from evalcite.wording.figures import COMMA
 from evalcite.wording.language import Phrase
 

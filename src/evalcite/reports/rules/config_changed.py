@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording.figures import COMMA
 from evalcite.wording.language import Phrase
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalcite.reports.evidence.fields import Disagreement
-from evalcite.reports.page import Flaw, Page
+from evalcite.reports.rules.page import Flaw, Page
 from evalcite.wording.language import Phrase
 
 _MESSAGE = Phrase(

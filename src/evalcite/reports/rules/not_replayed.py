@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalcite.core.errors import EvalciteError
-from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.rules.page import Flaw, Page, flaw
 
 
 def check(page: Page) -> Iterator[Flaw]:

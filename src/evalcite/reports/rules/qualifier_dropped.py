@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evalcite.claims.tokens import contains
 from evalcite.reports.evidence.sources import Claimed
-from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording.language import Phrase
 
 _MESSAGE = Phrase(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from evalcite.reports.page import Flaw, Page, flaw
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording.language import Phrase
 
 _UNDEFINED = Phrase(

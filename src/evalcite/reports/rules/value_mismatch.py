@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from evalcite.reports.evidence.sources import Claimed, Difference, Measured, Source
-from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.outcomes import wrong_outcome
 from evalcite.reports.prose.quantities import Quantity
 from evalcite.reports.prose.restated import wrong_restatements
 from evalcite.reports.prose.values import states
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording import figures
 from evalcite.wording.language import Phrase
 

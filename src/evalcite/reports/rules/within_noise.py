@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.cues import HEDGE
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.reports.rules.wrong_delta import misstated
 from evalcite.wording import figures
 from evalcite.wording.language import Phrase

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from evalcite.reports.evidence.sources import Difference
-from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.clauses import FLAGS
 from evalcite.reports.prose.comparisons import Comparison
 from evalcite.reports.prose.cues import Cue
 from evalcite.reports.prose.quantities import PERCENT, Quantity
 from evalcite.reports.prose.values import states_amount
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording import figures
 from evalcite.wording.language import Phrase
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.evidence.sources import Measured
-from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.attribution import misnamed
 from evalcite.reports.prose.clauses import FLAGS, clause_start, ends_with, is_denied
 from evalcite.reports.prose.names import Names
 from evalcite.reports.prose.quantities import CASE_NOUNS
 from evalcite.reports.prose.quotes import Quote
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording.language import Phrase
 
 _MESSAGE = Phrase(
@@ -46,7 +46,7 @@ def check(page: Page) -> Iterator[Flaw]:
             yield flaw(quote, _MESSAGE(said=said, scope=_describe(measured)))
 
 
-def _strata(names: tuple[str, ...], project: Project) -> Names:
+def _strata(names: tuple[str, ...], project: AuditedProject) -> Names:
     return Names({**dict.fromkeys(names, ()), **(project.settings.strata if project.settings else {})})
 
 

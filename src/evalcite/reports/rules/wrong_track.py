@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from evalcite.reports.page import Flaw, Page, flaw
 from evalcite.reports.prose.attribution import contradiction, inherited, misnamed
 from evalcite.reports.prose.names import Names
 from evalcite.reports.prose.quotes import Quote
+from evalcite.reports.rules.page import Flaw, Page, flaw
 from evalcite.wording.language import Phrase
 
 _MESSAGE = Phrase(

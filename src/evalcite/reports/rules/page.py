@@ -1,4 +1,4 @@
-"""A document with its citations traced, which is all that an audit rule sees."""
+"""A document with its citations traced, which is all that a rule sees."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from evalcite.core.errors import EvalciteError
 from evalcite.core.run import Run
 from evalcite.reports.evidence.backing import Backing
-from evalcite.reports.evidence.project import Project
+from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose import comparisons, quotes
 from evalcite.reports.prose.compared_in_rows import in_columns, in_row
@@ -41,11 +41,11 @@ def flaw(quote: Quote, message: str) -> Flaw:
 class Page:
     document: Document
     backings: Sequence[Backing]
-    project: Project
+    project: AuditedProject
     """The project nearest to the document."""
     day: date
     """Today, or the day of the audited revision."""
-    replay: "Callable[[Project, Run], Replay | EvalciteError] | None" = None
+    replay: "Callable[[AuditedProject, Run], Replay | EvalciteError] | None" = None
     """Gives a run's Replay, or the error that prevented one. None unless replays were asked for."""
 
     @cached_property
@@ -68,7 +68,7 @@ class Page:
         differences = [quote.source for quote in self.quotes if isinstance(quote.source, Difference)]
         return comparisons.declared(found, differences)
 
-    def measured(self) -> Iterator[tuple[Statement, Quote, Measured, Project]]:
+    def measured(self) -> Iterator[tuple[Statement, Quote, Measured, AuditedProject]]:
         """Each citation of a run. A difference gives its head."""
         for statement in self.statements:
             for quote in statement.quotes:
