@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evalcite.reports.replay_inputs import Inputs
+from evalcite.reports.replay.inputs import Inputs
 from evalcite.runner.trial import Trial, trial
 from evalcite.store.checkout import replace_folder, restored_checkout
 from evalcite.store.git import Git

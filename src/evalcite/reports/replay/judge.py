@@ -1,4 +1,4 @@
-"""Run a past run again from its own inputs, and say whether it reproduces."""
+"""Say whether a run reproduces from its own inputs."""
 
 import logging
 import re
@@ -8,12 +8,12 @@ from typing import Any, Literal, NamedTuple
 
 from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError, listing
-from evalcite.core.figure import case_scores
+from evalcite.core.figure import case_values
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.params.track import Track
-from evalcite.reports.replay_bench import bench
-from evalcite.reports.replay_inputs import Inputs, find_inputs
+from evalcite.reports.replay.bench import bench
+from evalcite.reports.replay.inputs import Inputs, find_inputs
 from evalcite.runner.trial import Trial
 from evalcite.runs.history import RunIndex
 from evalcite.runs.sides import Side, resolve
@@ -149,10 +149,7 @@ def _changes(recorded: Run, replayed: Run) -> dict[str, Change]:
 def _moves(recorded: Run, replayed: Run) -> list[Move]:
     moves = []
     for metric in recorded.record.metrics:
-        then, now = (
-            {case: score.value for case, score in case_scores(run.rows, metric).items()}
-            for run in (recorded, replayed)
-        )
+        then, now = (case_values(run.rows, metric) for run in (recorded, replayed))
         scores = (Move(case, metric, then.get(case), now.get(case)) for case in then | now)
         moves += [move for move in scores if move.recorded != move.replayed]
     return sorted(moves, key=lambda move: move.case)
