@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evalcite.claims.gap import Gap
 from evalcite.claims.walk import Step
@@ -87,13 +86,13 @@ class Bench:
 
 @contextmanager
 def bench(tree: WorkTree, track: str) -> Iterator[Bench]:
-    from evalcite.suite.freeze import freeze_aside
+    from evalcite.suite.freeze import frozen_aside
 
     tracks = read_params(tree).tracks
     if track not in tracks:
         raise InputError(f"`{track}` was imported, so it cannot be run here. Leave out --rerun.")
-    with TemporaryDirectory(prefix="evalcite-") as folder:
-        ours = Bench(tree, tracks[track], freeze_aside(tree, Path(folder)))
+    with frozen_aside(tree) as suite:
+        ours = Bench(tree, tracks[track], suite)
         yield ours
     for path in ours.finished:
         files.remove(path)

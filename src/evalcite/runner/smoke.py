@@ -1,10 +1,8 @@
 """`evalcite run --limit N`: try a few cases. Nothing is published, and no journal is read or written."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
-from pathlib import Path
 
 from evalcite.core.run import Row
 from evalcite.params.track import Track
@@ -13,7 +11,7 @@ from evalcite.runner.score import deciding_attempts
 from evalcite.runner.trial import trial
 from evalcite.scoring.case import Case
 from evalcite.store.tree import WorkTree
-from evalcite.suite.freeze import freeze_aside
+from evalcite.suite.freeze import frozen_aside
 from evalcite.suite.frozen import Suite
 
 
@@ -35,8 +33,7 @@ class Smoke:
 
 
 def smoke_test(tree: WorkTree, tracks: Sequence[Track], limit: int) -> Smoke:
-    with tempfile.TemporaryDirectory() as folder:
-        suite = freeze_aside(tree, Path(folder))
+    with frozen_aside(tree) as suite:
         few = replace(suite, cases=_spread(suite.cases, limit))
         return Smoke({track.name: _try(tree, track, few) for track in tracks}, len(suite.cases))
 

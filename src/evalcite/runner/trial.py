@@ -21,7 +21,7 @@ class Trial(NamedTuple):
 def trial(
     code: WorkTree, track: Track, suite: Suite, earlier: Responses | None = None, journal: Path | None = None
 ) -> Trial:
-    """Run the code in one tree on any suite, such as one from `suite.freeze.freeze_aside`.
+    """Run the code in one tree on any suite, such as one from `suite.freeze.frozen_aside`.
 
     `earlier` responses are used instead of new calls if they answer the same ones. With a `journal`
     folder, which any number of tracks and revisions may share, a trial that was stopped resumes.

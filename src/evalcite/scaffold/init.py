@@ -8,8 +8,7 @@ from pathlib import Path
 from evalcite.scaffold import additions, ci, content, requirements
 from evalcite.scaffold.requirements import REQUIREMENTS
 from evalcite.store import dvc_meta, dvc_repo, files, yaml12
-from evalcite.store.checkout import run_git
-from evalcite.store.git import Git
+from evalcite.store.git import Git, run_git
 from evalcite.store.layout import LIVE, PARAMS, PROMPTS, SUITE, SUITE_FILE
 from evalcite.store.tree import WorkTree
 

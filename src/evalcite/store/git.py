@@ -1,6 +1,6 @@
-"""Read a git repository without checking anything out.
+"""Read a git repository without checking anything out, and run the few commands that write.
 
-These are git's plumbing commands, called directly: importing GitPython would be a third of a `diff`.
+Reading calls git's plumbing directly: importing GitPython would be a third of a `diff`.
 """
 
 import os
@@ -150,3 +150,14 @@ def _call(folder: Path, arguments: Sequence[str], stdin: bytes = b"") -> subproc
         return subprocess.run(command, input=stdin, capture_output=True, env=environment(), check=False)
     except FileNotFoundError:
         raise InputError("git was not found. Install it and put it on PATH.") from None
+
+
+def run_git(folder: Path, *arguments: str) -> None:
+    """Run a git command that changes the repository in `folder`, even when we are inside another's hook."""
+    import git
+
+    try:
+        with own_environment():
+            git.Git(folder).execute(["git", *arguments])
+    except git.GitCommandError as error:
+        raise InputError(f"git failed in {folder}: {error.stderr.strip()}") from error

@@ -3,7 +3,9 @@
 import datetime
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from evalcite.core.errors import InputError, Problems
@@ -40,13 +42,15 @@ def freeze(tree: WorkTree) -> Manifest:
     return draft.manifest
 
 
-def freeze_aside(tree: WorkTree, folder: Path) -> Suite:
-    """Freeze a suite into a folder of the caller's, leaving the project's results alone."""
+@contextmanager
+def frozen_aside(tree: WorkTree) -> Iterator[Suite]:
+    """Freeze a suite into a temporary folder, leaving the project's results alone."""
     problems = Problems()
     draft, judge = _validated(tree, problems)
     problems.raise_any()
-    files.write_all(_inputs(draft, folder))
-    return Suite(draft.manifest, [placed.case for placed in draft.cases], folder / CORPUS, judge)
+    with TemporaryDirectory(prefix="evalcite-") as folder:
+        files.write_all(_inputs(draft, Path(folder)))
+        yield Suite(draft.manifest, [placed.case for placed in draft.cases], Path(folder, CORPUS), judge)
 
 
 def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge]:

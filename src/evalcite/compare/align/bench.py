@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 from evalcite.compare.remedy import UnalignedError
@@ -17,8 +16,10 @@ from evalcite.runner.plan import Plan, make_plan
 from evalcite.runner.responses import Responses, responses_behind
 from evalcite.runner.score import MissingAttemptError, score
 from evalcite.runs.inputs import recipe_of
-from evalcite.store import checkout, files
+from evalcite.store import files
 from evalcite.store.layout import SUITE
+from evalcite.store.scratch.checkout import scratch_checkout
+from evalcite.store.scratch.system import system_at
 from evalcite.store.tree import CommitTree, Tree, WorkTree
 from evalcite.suite.frozen import Suite
 from evalcite.suite.manifest import Manifest
@@ -95,7 +96,7 @@ class Bench:
     def rescored(self, orders: Sequence[Order], rules: Tree) -> list[Run]:
         """The responses at hand, on this suite's cases but by another tree's scoring."""
         with _failures():
-            ours, theirs = self._suite, self._frozen(self._folder(rules, SUITE))
+            ours, theirs = self._suite, self._frozen(self._folder(rules))
             scoring = {
                 name: getattr(theirs.manifest, name) for name in ("scoring", "metrics", "track_metrics")
             }
@@ -157,16 +158,18 @@ class Bench:
             "%s: running the code of %s with the setup of %s (model %s) on %d cases.",
             *(track.name, order.tree.name, order.setup, track.model, len(suite.cases)),
         )
-        code = self._folder(order.tree, track.code)
-        if order.tree.commit:
-            checkout.replace_folder(code.root / SUITE, self._ruler_folder.root / SUITE)
-        if make_plan(code, track, suite.manifest) != plan:
-            raise InputError(f"`{track.code}` cannot be checked out as it is in {order.tree.name}.")
-        with _own_imports(order.tree, code.root, track.code):
+        with self._system(order) as code:
+            if make_plan(code, track, suite.manifest) != plan:
+                raise InputError(f"`{track.code}` cannot be checked out as it is in {order.tree.name}.")
             journal = files.work_folder(self._ruler.root, "journals", "_align")
             run, responses = trial(code, track, suite, earlier, journal)
         files.write(files.work_folder(self._ruler.root, _CACHE) / f"{plan.calls}.jsonl", responses.encode())
         return run
+
+    def _system(self, order: Order) -> AbstractContextManager[WorkTree]:
+        if not isinstance(tree := order.tree, CommitTree):
+            return nullcontext(WorkTree(tree.root))
+        return system_at(tree.git, tree.commit, order.track.code, self._ruler_folder.root)
 
     @cached_property
     def _suite(self) -> Suite:
@@ -174,21 +177,17 @@ class Bench:
 
     @cached_property
     def _ruler_folder(self) -> WorkTree:
-        return self._folder(self._ruler, SUITE)
+        return self._folder(self._ruler)
 
     def _frozen(self, tree: WorkTree) -> Suite:
-        from tempfile import TemporaryDirectory
+        from evalcite.suite.freeze import frozen_aside
 
-        from evalcite.suite.freeze import freeze_aside
+        return self._scratch.enter_context(frozen_aside(tree))
 
-        return freeze_aside(tree, Path(self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))))
-
-    def _folder(self, tree: Tree, needed: str) -> WorkTree:
+    def _folder(self, tree: Tree) -> WorkTree:
         if not isinstance(tree, CommitTree):
             return WorkTree(tree.root)
-        return WorkTree(
-            self._scratch.enter_context(checkout.restored_checkout(tree.git, tree.commit, needed))
-        )
+        return WorkTree(self._scratch.enter_context(scratch_checkout(tree.git, tree.commit, SUITE)))
 
 
 @contextmanager
@@ -198,19 +197,6 @@ def _failures() -> Iterator[None]:
         yield
     except EvalciteError as error:
         raise UnalignedError("failed", str(error)) from error
-
-
-@contextmanager
-def _own_imports(tree: Tree, folder: Path, code: str) -> Iterator[None]:
-    """An editable install would run today's code in the base's place, and show no change."""
-    from evalcite.store.import_path import importing_from
-    from evalcite.store.redirect import redirected_imports
-
-    if not isinstance(tree, CommitTree):
-        yield
-        return
-    with importing_from(folder, tree.git, code), redirected_imports(folder, tree.git):
-        yield
 
 
 def _is_remote(track: Track) -> bool:

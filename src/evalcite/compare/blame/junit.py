@@ -13,11 +13,11 @@ from evalcite.core.identity import digest
 from evalcite.importers.batch import Batch
 from evalcite.importers.formats import junit
 from evalcite.store import shell
-from evalcite.store.checkout import restored_checkout
 from evalcite.store.git import Git
 from evalcite.store.lineage import Commit
-from evalcite.store.overlay import overlay, top_of
-from evalcite.store.redirect import redirected_imports
+from evalcite.store.scratch.checkout import scratch_checkout, top_of
+from evalcite.store.scratch.imports import redirected_imports
+from evalcite.store.scratch.overlay import overlay
 from evalcite.store.tree import WorkTree, is_within
 
 REPORT = "{report}"
@@ -43,7 +43,7 @@ def command_checks(git: Git, head: Commit, command: Command) -> Iterator["Comman
             f"as in --junit 'pytest --junitxml={REPORT}'."
         )
     paths = sorted({_from_top(git, path) for path in command.paths})
-    with restored_checkout(git, head.id) as root:
+    with scratch_checkout(git, head.id) as root:
         source = top_of(root, git)
         if lacking := [path for path in paths if not os.path.lexists(source / path)]:
             raise InputError(
@@ -64,7 +64,7 @@ class CommandChecks:
     content: str
 
     def run(self, commit: Commit) -> Checkup:
-        with restored_checkout(self.git, commit.id) as root, shell.plain_folder() as folder:
+        with scratch_checkout(self.git, commit.id) as root, shell.plain_folder() as folder:
             for path in self.paths:
                 overlay(top_of(root, self.git), self.source, path)
             if not root.is_dir():

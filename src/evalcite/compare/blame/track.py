@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evalcite.compare.blame.checks import Checkup, Result
 from evalcite.core.errors import EvalciteError, InputError
@@ -17,23 +16,21 @@ from evalcite.params.read import read_params
 from evalcite.params.track import Track
 from evalcite.runner.trial import trial
 from evalcite.runs.inputs import code_hash
-from evalcite.store.checkout import restored_checkout
 from evalcite.store.git import Git
-from evalcite.store.import_path import importing_from
 from evalcite.store.layout import SUITE
 from evalcite.store.lineage import Commit
-from evalcite.store.overlay import overlay
-from evalcite.store.redirect import redirected_imports
+from evalcite.store.scratch.checkout import scratch_checkout
+from evalcite.store.scratch.system import system_at
 from evalcite.store.tree import CommitTree, WorkTree
-from evalcite.suite.freeze import freeze_aside
+from evalcite.suite.freeze import frozen_aside
 from evalcite.suite.frozen import Suite
 
 
 @contextmanager
 def track_checks(git: Git, head: Commit, name: str) -> Iterator["TrackChecks"]:
     track = _with_code_here(read_params(CommitTree(git, head.id)).track(name))
-    with restored_checkout(git, head.id, SUITE) as root, TemporaryDirectory(prefix="evalcite-") as frozen:
-        yield TrackChecks(git, track, freeze_aside(WorkTree(root), Path(frozen)), root)
+    with scratch_checkout(git, head.id, SUITE) as root, frozen_aside(WorkTree(root)) as suite:
+        yield TrackChecks(git, track, suite, root)
 
 
 class TrackChecks:
@@ -93,10 +90,8 @@ class TrackChecks:
     def _call(self, tree: CommitTree, track: Track, cases: Set[str]) -> Checkup:
         suite = replace(self._suite, cases=[case for case in self._suite.cases if case.id in cases])
         try:
-            with restored_checkout(self._git, tree.commit, track.code) as root:
-                overlay(root, self._suite_root, SUITE)
-                with importing_from(root, self._git, track.code), redirected_imports(root, self._git):
-                    run, responses = trial(WorkTree(root), track, suite)
+            with system_at(self._git, tree.commit, track.code, self._suite_root) as code:
+                run, responses = trial(code, track, suite)
         except EvalciteError as error:
             return _failure(error)
         if all(row.error for row in run.rows):

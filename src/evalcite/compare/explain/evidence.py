@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
@@ -18,10 +16,10 @@ from evalcite.runs.inputs import suite_at
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case
 from evalcite.scoring.judge import Judge
-from evalcite.store import checkout
 from evalcite.store.layout import SUITE
+from evalcite.store.scratch.checkout import scratch_checkout
 from evalcite.store.tree import CommitTree, Tree, WorkTree
-from evalcite.suite.freeze import freeze_aside
+from evalcite.suite.freeze import frozen_aside
 from evalcite.suite.frozen import Suite
 
 log = logging.getLogger(__name__)
@@ -100,9 +98,8 @@ class Evidence:
     def _open(self, tree: Tree) -> Suite:
         root = tree.root
         if isinstance(tree, CommitTree):
-            root = self._scratch.enter_context(checkout.restored_checkout(tree.git, tree.commit, SUITE))
-        folder = self._scratch.enter_context(TemporaryDirectory(prefix="evalcite-"))
-        return freeze_aside(WorkTree(root), Path(folder))
+            root = self._scratch.enter_context(scratch_checkout(tree.git, tree.commit, SUITE))
+        return self._scratch.enter_context(frozen_aside(WorkTree(root)))
 
     def _give_the_run(self, responses: Responses, suite: Suite) -> bool:
         record = self.run.record

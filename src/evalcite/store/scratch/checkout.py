@@ -3,14 +3,14 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from evalcite.core.errors import InputError
 from evalcite.store import dvc_meta
 from evalcite.store.files import explained
-from evalcite.store.git import SUBMODULE, Git, own_environment
+from evalcite.store.git import SUBMODULE, Git, own_environment, run_git
 from evalcite.store.layout import RESULTS
 from evalcite.store.tree import CommitTree, is_within
 
@@ -18,20 +18,22 @@ _LARGEST_COPY = 2**28
 
 
 @contextmanager
-def scratch_checkout(source: Git, commit: str) -> Iterator[Path]:
-    """Yield the project's folder in a throwaway repository that borrows the source's objects."""
+def scratch_checkout(source: Git, commit: str, *needed: str) -> Iterator[Path]:
+    """Yield the project's folder in a throwaway repository that borrows the source's objects.
+
+    Files that DVC tracks come from the user's cache. Those under a `needed` path must be had, so a remote is
+    asked for them. The others may be missing.
+    """
     with tempfile.TemporaryDirectory(prefix="evalcite-", ignore_cleanup_errors=True) as name:
         top = Path(name).resolve()
         _check_out(source, commit, top)
+        _restore_dvc_files(CommitTree(source, commit), top / source.prefix, needed)
         yield top / source.prefix
 
 
-@contextmanager
-def restored_checkout(source: Git, commit: str, *needed: str) -> Iterator[Path]:
-    """A scratch checkout with the files that DVC tracks, as `restore_dvc_files` gives them."""
-    with scratch_checkout(source, commit) as root:
-        restore_dvc_files(CommitTree(source, commit), root, *needed)
-        yield root
+def top_of(checkout: Path, source: Git) -> Path:
+    """The top of a scratch checkout, given the project's folder in it."""
+    return checkout.parents[source.prefix.count("/") - 1] if source.prefix else checkout
 
 
 def _check_out(source: Git, commit: str, top: Path) -> None:
@@ -48,11 +50,7 @@ def _check_out(source: Git, commit: str, top: Path) -> None:
             _check_out(module, oid, top / path)
 
 
-def restore_dvc_files(tree: CommitTree, folder: Path, *needed: str) -> None:
-    """Fill a scratch checkout with the files that DVC tracks at its commit, from the user's cache.
-
-    Those under a `needed` path must be had, so a remote is asked for them. The others may be missing.
-    """
+def _restore_dvc_files(tree: CommitTree, folder: Path, needed: Sequence[str]) -> None:
     for path, md5 in dvc_meta.tracked_outputs(tree).items():
         if is_within(path, RESULTS) or (folder / path).exists():
             continue
@@ -61,15 +59,6 @@ def restore_dvc_files(tree: CommitTree, folder: Path, *needed: str) -> None:
                 _restore(place, folder / name)
         elif any(is_within(path, each) or is_within(each, path) for each in needed):
             _download(tree, path, folder / path)
-
-
-def replace_folder(folder: Path, source: Path) -> None:
-    """Make a folder of a scratch checkout a copy of another."""
-    with explained(source, "copy"):
-        if folder.is_symlink():
-            folder.unlink()
-        shutil.rmtree(folder, ignore_errors=True)
-        shutil.copytree(source, folder, ignore_dangling_symlinks=True)
 
 
 def _restore(cached: Path, file: Path) -> None:
@@ -98,14 +87,3 @@ def _download(tree: CommitTree, path: str, file: Path) -> None:
             "Run `dvc push --all-commits` in a clone that has it, then `dvc fetch --all-commits` here.",
             tree.label(path),
         ) from error
-
-
-def run_git(folder: Path, *arguments: str) -> None:
-    """Run a git command that changes the repository in `folder`, even when we are inside another's hook."""
-    import git
-
-    try:
-        with own_environment():
-            git.Git(folder).execute(["git", *arguments])
-    except git.GitCommandError as error:
-        raise InputError(f"git failed in {folder}: {error.stderr.strip()}") from error

@@ -1,15 +1,9 @@
-"""Lay a path of one scratch checkout over another."""
+"""Lay files from elsewhere over a scratch checkout."""
 
 import shutil
 from pathlib import Path, PurePosixPath
 
 from evalcite.store.files import explained
-from evalcite.store.git import Git
-
-
-def top_of(checkout: Path, source: Git) -> Path:
-    """The top of a scratch checkout, given the project's folder in it."""
-    return checkout.parents[source.prefix.count("/") - 1] if source.prefix else checkout
 
 
 def overlay(top: Path, source: Path, path: str) -> None:
@@ -30,3 +24,12 @@ def overlay(top: Path, source: Path, path: str) -> None:
 
 def _is_folder(path: Path) -> bool:
     return path.is_dir() and not path.is_symlink()
+
+
+def replace_folder(folder: Path, source: Path) -> None:
+    """Make a folder of a scratch checkout a copy of another, with the content behind its links."""
+    with explained(source, "copy"):
+        if folder.is_symlink():
+            folder.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(source, folder, ignore_dangling_symlinks=True)

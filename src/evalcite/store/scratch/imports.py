@@ -1,13 +1,30 @@
-"""Make child processes import a checkout's code, even where an editable install points at the workspace."""
+"""Keep every Python that a child process starts, from any environment, out of the workspace's code."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from evalcite.store.git import Git, own_environment
+from evalcite.store.scratch.checkout import top_of
+
+
+@contextmanager
+def redirected_imports(checkout: Path, source: Git) -> Iterator[None]:
+    """Within the block, what Python would import from `source` is looked for in its checkout."""
+    with TemporaryDirectory(prefix="evalcite-", ignore_cleanup_errors=True) as folder:
+        shutil.copyfile(Path(__file__).with_name("redirect_site.py"), Path(folder, "sitecustomize.py"))
+        with own_environment(
+            PYTHONPATH=os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")])),
+            EVALCITE_WORKSPACE=str(source.root),
+            EVALCITE_WORKTREES=os.pathsep.join(map(str, _worktrees(source))),
+            EVALCITE_CHECKOUT=str(top_of(checkout, source)),
+        ):
+            yield
 
 
 def importing_from(checkout: Path, source: Git, code: str) -> AbstractContextManager[None]:
@@ -15,8 +32,7 @@ def importing_from(checkout: Path, source: Git, code: str) -> AbstractContextMan
 
     `checkout` is the project's folder in a scratch checkout of `source`, and `code` a track's code in it.
     """
-    top = checkout.parents[source.prefix.count("/") - 1] if source.prefix else checkout
-    ours = source.top.resolve()
+    top, ours = top_of(checkout, source), source.top.resolve()
     given = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
     searched = (Path(entry).resolve() for entry in [*given, *sys.path] if entry)
     twins = [top / folder.relative_to(ours) for folder in searched if folder.is_relative_to(ours)]
@@ -41,3 +57,10 @@ def _comes_from(name: str, repository: Path) -> bool:
             installed = "site-packages" in file.parts or name in sys.stdlib_module_names
             return file.is_relative_to(repository) and not installed
     return False
+
+
+def _worktrees(git: Git) -> list[Path]:
+    """A package may be installed from any of them. One may lie in another, so the deepest is first."""
+    lines = (git.answer("worktree", "list", "--porcelain") or "").splitlines()
+    listed = (Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
+    return sorted({path.resolve() for path in [git.top, *listed]}, reverse=True)

@@ -1,0 +1,1 @@
+"""Scratch checkouts, in which another commit's code can be run."""
