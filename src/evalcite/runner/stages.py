@@ -8,13 +8,14 @@ from evalcite.core.errors import InputError
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
 from evalcite.params.track import Track
+from evalcite.runner import parent
 from evalcite.runner.journal import Journal, journal_folder
 from evalcite.runner.plan import PLAN, Plan, make_plan
 from evalcite.runner.responses import Responses, recorded_time, responses_path, stored_plan, stored_responses
 from evalcite.runner.score import score
 from evalcite.runs.inputs import code_hash
 from evalcite.runs.publish import now, publish, stamp_for
-from evalcite.store import files, parent
+from evalcite.store import files
 from evalcite.store.layout import results_of
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import open_frozen, require_manifest

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalcite.compare.blame import shell
 from evalcite.compare.blame.checks import Checkup, Result
 from evalcite.core.errors import InputError, listing
 from evalcite.core.identity import digest
 from evalcite.importers.batch import Batch
 from evalcite.importers.formats import junit
-from evalcite.store import shell
 from evalcite.store.git import Git
 from evalcite.store.lineage import Commit
 from evalcite.store.scratch.checkout import scratch_checkout, top_of

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evalcite.compare.blame import save
+from evalcite.compare.blame import save, shell
 from evalcite.compare.blame.junit import Command, command_checks
 from evalcite.compare.blame.span import read_span
 from evalcite.compare.blame.track import track_checks
 from evalcite.compare.blame.walk import Blame, walk
 from evalcite.importers.provenance import settle
 from evalcite.importers.publishing import publish_imports
-from evalcite.store import lineage, shell
+from evalcite.store import lineage
 from evalcite.store.tree import WorkTree
 
 log = logging.getLogger(__name__)
