@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 import evalcite
 from evalcite.claims import ledger
-from evalcite.claims.model import today
+from evalcite.core.clock import today
 from evalcite.store.git import Git
 from evalcite.store.tree import CommitTree, WorkTree
 

@@ -3,11 +3,12 @@
 import json
 from dataclasses import replace
 
+from evalcite.core.clock import now
 from evalcite.params.read import read_params
 from evalcite.runner.plan import make_plan
 from evalcite.runner.responses import Attempt, Key, Responses, responses_path
 from evalcite.runner.score import score
-from evalcite.runs.publish import now, publish
+from evalcite.runs.publish import publish
 from evalcite.scoring.response import Response
 from evalcite.store import files
 from evalcite.store.tree import WorkTree

@@ -8,11 +8,12 @@ from evalcite.claims import ledger
 from evalcite.claims.anchors.locate import next_reading
 from evalcite.claims.anchors.spot import meaning
 from evalcite.claims.findings import Finding, Findings, overdue_review
-from evalcite.claims.model import Alert, Claim, Reading, Status, now
+from evalcite.claims.model import Alert, Claim, Reading, Status
 from evalcite.claims.sources.load import load
 from evalcite.claims.sources.page import Page, UnreachableError
 from evalcite.claims.sources.web import Limits
 from evalcite.claims.tokens import same_value
+from evalcite.core.clock import now
 from evalcite.store.tree import WorkTree
 
 

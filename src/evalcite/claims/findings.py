@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from evalcite.claims import ledger
-from evalcite.claims.model import Claim, Reading, Status, today
+from evalcite.claims.model import Claim, Reading, Status
+from evalcite.core.clock import today
 from evalcite.core.errors import InputError, Problems
 from evalcite.store.layout import SUITE_FILE
 from evalcite.store.tree import Tree

@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from evalcite.claims.model import Alert, Claim, now
+from evalcite.claims.model import Alert, Claim
+from evalcite.core.clock import now
 from evalcite.core.errors import InputError, suggestion
 from evalcite.core.identity import digest, short
 from evalcite.store import files, jsonio

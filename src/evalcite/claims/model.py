@@ -1,11 +1,12 @@
 """A claim: somebody else's number, with its source, conditions and expiry."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date
 from decimal import Decimal
 from typing import Any, Literal
 
 from evalcite.claims.tokens import number_in
+from evalcite.core.clock import today
 from evalcite.core.identity import digest, short
 
 Status = Literal["NEW", "UNCHANGED", "VALUE_CHANGED", "PAGE_CHANGED", "MISSING", "UNREACHABLE"]
@@ -126,11 +127,3 @@ class Claim:
     def versions(self, id: str) -> "list[Claim]":
         """The acceptances that had this id, oldest first. They differ only in their dates."""
         return [version for version in (*self.earlier, self) if version.id == id]
-
-
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def today() -> date:
-    return datetime.now(UTC).date()

@@ -9,8 +9,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any
 
-from evalcite.claims.model import today
 from evalcite.core import labels
+from evalcite.core.clock import today
 from evalcite.core.errors import InputError, closest
 from evalcite.core.identity import plain
 from evalcite.core.numbers import is_number

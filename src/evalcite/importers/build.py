@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
+from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, digest_lines, short
 from evalcite.core.recipe import Recipe
@@ -14,7 +15,7 @@ from evalcite.core.scale import Scale
 from evalcite.importers.batch import Batch, Item, Measure
 from evalcite.importers.names import as_label, clean
 from evalcite.importers.provenance import Provenance
-from evalcite.runs.publish import now, stamp_for
+from evalcite.runs.publish import stamp_for
 
 CODE = digest("imported")
 """Another harness's code cannot be hashed. One value for all lets `--vary` hold between two imports."""

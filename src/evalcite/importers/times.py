@@ -4,13 +4,14 @@ import datetime
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
+from evalcite.core.clock import stored_time
+
 
 def utc(written: str | float | None) -> str | None:
     """ISO 8601, an e-mail date or epoch seconds as a run stores it. A time without a zone is taken as UTC."""
     with suppress(ValueError, OverflowError, OSError):
         if written and (moment := _moment(written)).year > 1970:  # Tools without a clock write the epoch.
-            zoned = moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
-            return zoned.astimezone(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+            return stored_time(moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC))
     return None
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from fnmatch import fnmatch
 from typing import TYPE_CHECKING
 
-from evalcite.claims.model import today
+from evalcite.core.clock import today
 from evalcite.core.errors import EvalciteError, InputError, Place, Problems
 from evalcite.core.run import Run
 from evalcite.reports import rules

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalcite.core.clock import now
 from evalcite.core.errors import CheckError, EvalciteError
 from evalcite.core.identity import canonical
 from evalcite.core.recipe import NONE
@@ -20,7 +21,6 @@ from evalcite.runner.progress import Progress, watcher
 from evalcite.runner.responses import Attempt, Key, Responses
 from evalcite.runner.sender import Sender
 from evalcite.runner.targets.base import Data, MismatchError
-from evalcite.runs.publish import now
 from evalcite.scoring.case import Case
 from evalcite.store import files
 from evalcite.suite.frozen import Suite

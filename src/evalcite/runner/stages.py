@@ -4,6 +4,7 @@ import logging
 import os
 from contextlib import AbstractContextManager, suppress
 
+from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
 from evalcite.params.read import read_params
@@ -14,7 +15,7 @@ from evalcite.runner.plan import PLAN, Plan, make_plan
 from evalcite.runner.responses import Responses, recorded_time, responses_path, stored_plan, stored_responses
 from evalcite.runner.score import score
 from evalcite.runs.inputs import code_hash
-from evalcite.runs.publish import now, publish, stamp_for
+from evalcite.runs.publish import publish, stamp_for
 from evalcite.store import files
 from evalcite.store.layout import results_of
 from evalcite.store.tree import WorkTree

@@ -13,10 +13,6 @@ from evalcite.store.layout import results_of
 from evalcite.store.tree import WorkTree
 
 
-def now() -> str:
-    return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
 def stamp_for(time: str) -> str:
     """RUN_ID from the environment, else the minute of a UTC time."""
     if given := _given_stamp():

@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from evalcite.claims.anchors import cells, conditions, quotes
 from evalcite.claims.anchors.spot import SECTION_JOINER, Spot
-from evalcite.claims.model import Anchor, Line, Reading, now
+from evalcite.claims.model import Anchor, Line, Reading
 from evalcite.claims.sources.page import Page
 from evalcite.claims.tokens import overlap, same_value, tokens, words
+from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 
 _MOST_LISTED = 20
