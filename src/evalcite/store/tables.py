@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -32,6 +33,17 @@ class Table:
     delimiter: str = ""
     """Empty for a workbook. With `;`, a comma in a number is most likely a decimal comma."""
 
+    def records(self) -> Iterator[tuple[Place, dict[str, str]]]:
+        """Each row by column name. An unnamed first column is the row number that pandas and R write."""
+        named = Counter(filter(None, self.header))
+        if twice := next((column for column, count in named.items() if count > 1), None):
+            raise InputError(f"two columns are named `{twice}`. Keep one.", self.place)
+        for place, cells in self.rows:
+            pairs = list(zip(self.header, cells, strict=True))
+            if any(cell.strip() and not column for column, cell in pairs[1:]):
+                raise InputError("this row has a cell in a column without a name. Name the column.", place)
+            yield place, {column: cell for column, cell in pairs if column}
+
 
 def read_tables(data: bytes, name: str, is_header: IsHeader, wanted: str) -> list[Table]:
     """The table of a CSV file, or of each sheet of a workbook that has one.
@@ -39,7 +51,7 @@ def read_tables(data: bytes, name: str, is_header: IsHeader, wanted: str) -> lis
     The header is the first row that `is_header` accepts, so titles above it do no harm.
     `wanted` describes that row, for the error when there is none.
     """
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(data):
         from evalcite.store.workbook import sheets
 
         found = [_table(rows, is_header) for rows in sheets(data, name)]
@@ -51,6 +63,11 @@ def read_tables(data: bytes, name: str, is_header: IsHeader, wanted: str) -> lis
     if not any(found):
         raise InputError(f"no header row was found. Add one with {wanted}.", Place(name, 1))
     return [table for table in found if table]
+
+
+def is_workbook(data: bytes) -> bool:
+    """A zip archive, or the container of .xls and of a workbook with a password."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def header_key(cell: str) -> str:

@@ -3,7 +3,6 @@
 import logging
 import math
 import posixpath
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -129,15 +128,8 @@ def _unwrapped(value: Any) -> list[Any]:
 def _table(data: bytes, name: str, schema: Schema) -> Raw:
     wanted = f"the columns `{'` and `'.join(schema.required)}`"
     for table in read_tables(data, name, schema.is_header, wanted) if data.strip() else ():
-        named = Counter(filter(None, table.header))
-        if twice := next((column for column, count in named.items() if count > 1), None):
-            raise InputError(f"two columns are named `{twice}`. Keep one.", table.place)
-        for place, cells in table.rows:
-            # An unnamed first column is the row number that pandas and R write.
-            pairs = list(zip(table.header, cells, strict=True))
-            if any(cell.strip() and not column for column, cell in pairs[1:]):
-                raise InputError("this row has a cell in a column without a name. Name the column.", place)
-            yield place, {column: Cell(cell) for column, cell in pairs if column}
+        for place, row in table.records():
+            yield place, {column: Cell(cell) for column, cell in row.items()}
 
 
 READERS: dict[str, Reader] = {

@@ -1,7 +1,7 @@
 """The rows of a table of scores, with the columns that describe a case told from those that may score it."""
 
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from evalcite.core.run import PASS
 from evalcite.importers.names import clean
 from evalcite.importers.settings import fingerprint
 from evalcite.store import jsonio
-from evalcite.store.tables import Table, header_key, read_tables
+from evalcite.store.tables import Table, header_key, is_workbook, read_tables
 from evalcite.store.text import decode
 
 CONTENT = ("input", "expected")
@@ -47,7 +47,7 @@ class Line(NamedTuple):
 
 def read_lines(data: bytes, name: str, metrics: Collection[str]) -> list[Line]:
     """A column that is named in `metrics` holds scores, whatever else its name may mean."""
-    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if not is_workbook(data):
         text = decode(data, name)
         if text.lstrip().startswith(("{", "[")):
             lines = [_line(place, value, metrics) for place, value in jsonio.values(text, name)]
@@ -55,7 +55,7 @@ def read_lines(data: bytes, name: str, metrics: Collection[str]) -> list[Line]:
         data = text.encode()
     tables = read_tables(data, name, _is_header, "a column `case` and a column for each metric")
     _check_ending(data, tables[0])
-    return _setup_told([line for table in tables for line in _table_lines(table, metrics)])
+    return _setup_told([_line(place, row, metrics) for table in tables for place, row in table.records()])
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -70,18 +70,6 @@ def _check_ending(data: bytes, table: Table) -> None:
             raise InputError(
                 "the file ends in the middle of this row. Export it again, or end the row.", place
             )
-
-
-def _table_lines(table: Table, metrics: Collection[str]) -> Iterator[Line]:
-    named = [column for column in table.header if column]
-    if twice := next((column for column in named if named.count(column) > 1), None):
-        raise InputError(f"two columns are named `{twice}`. Keep one.", table.place)
-    for place, cells in table.rows:
-        # An unnamed first column is the row number that pandas and R write.
-        if any(cell.strip() and not column for column, cell in zip(table.header[1:], cells[1:], strict=True)):
-            raise InputError("this row has a cell in a column without a name. Name the column.", place)
-        row = {column: cell for column, cell in zip(table.header, cells, strict=True) if column}
-        yield _line(place, row, metrics)
 
 
 def _line(place: Place, row: Any, metrics: Collection[str]) -> Line:
