@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalcite.core.change import passing_cases
 from evalcite.core.errors import InputError, RefusedError, listing, suggestion
 from evalcite.core.recipe import RULER
 from evalcite.core.run import Run
@@ -36,7 +37,7 @@ def collect(
     metric = metric or runs[0].record.headline
     runs = _reporting(runs, metric)
     named = _named(runs)
-    results = [_passes(run, metric) for run in named.values()]
+    results = [passing_cases(run.rows, metric, run.record.metrics[metric]) for run in named.values()]
     strata = {row.case: row.stratum for run in reversed(runs) for row in run.rows if metric in row.scores}
     cells = np.array([[passes.get(case, MISSING) for case in strata] for passes in results])
     return Collected(Matrix.sorted(metric, list(named), list(strata), cells), metric, named, strata)
@@ -141,11 +142,3 @@ def _named(runs: Sequence[Run]) -> dict[str, Run]:
         model if counts[model] == 1 else f"{model}@{run.id}": run
         for model, run in zip(models, runs, strict=True)
     }
-
-
-def _passes(run: Run, metric: str) -> dict[str, bool]:
-    """A case passes when every one of its repeats does."""
-    scale = run.record.metrics[metric]
-    scored = [row for row in run.rows if metric in row.scores]
-    failed = {row.case for row in scored if not scale.passes(row.scores[metric])}
-    return {row.case: row.case not in failed for row in scored}
