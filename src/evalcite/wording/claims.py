@@ -9,7 +9,6 @@ HEADER = (
     Phrase("expires", "有效期至"),
 )
 SOURCE = Phrase("source", "来源")
-READ = Phrase("read", "读取于")
 SECTION = Phrase("section", "章节")
 SETTINGS = Phrase("set", "设定")
 ESSENTIAL = Phrase("essential", "必要限定")

@@ -76,13 +76,6 @@ class Chart:
         path = " ".join(f"{self._x(x):.1f},{self._y(y):.1f}" for x, y in points)
         return element("polyline", _tip(tip), points=path, class_=f"line {style}")
 
-    def box(
-        self, xs: tuple[float, float], ys: tuple[float, float], style: str = "s0", tip: str = ""
-    ) -> Markup:
-        (left, right), (top, bottom) = sorted(map(self._x, xs)), sorted(map(self._y, ys))
-        size = {"x": left, "y": top, "width": right - left, "height": bottom - top}
-        return element("rect", _tip(tip), class_=f"box {style}", **size)
-
     def interval(
         self, row: float, value: float, low: float, high: float, style: str, tip: str = ""
     ) -> Markup:
