@@ -1,8 +1,13 @@
 import io
 import zipfile
+from datetime import timedelta
 
 import openpyxl
 import pytest
+
+from evalcite.core.clock import today
+from evalcite.params.read import read_params
+from evalcite.store.tree import WorkTree
 
 GOOD = {"id": "a", "input": "q", "key_facts": ["5 days"]}
 CORPUS = [{"id": "hr_012", "text": "Leave is 20 days."}, {"id": "hr_013", "text": "Notice is 5 days."}]
@@ -119,6 +124,7 @@ def test_a_coding_agents_edit_format_is_no_conflict(project):
     project.write("prompts/v1.txt", "Reply so:\n<<<<<<< SEARCH\nold\n=======\nnew\n>>>>>>> REPLACE\n")
     project.cli("freeze")
     project.cli("stage", "plan", "offline")
+    assert "<<<<<<< SEARCH\nold" in read_params(WorkTree(project.path)).track("offline").prompt.text
 
 
 def test_a_metric_that_applies_to_no_case_is_a_problem(project):
@@ -129,6 +135,16 @@ def test_a_metric_that_applies_to_no_case_is_a_problem(project):
 def test_a_suite_past_its_review_day_says_so(project):
     project.set_suite(review_by="2020-01-31")
     assert "due for renewal on 2020-01-31" in project.cli("freeze").err
+
+
+def test_the_review_day_ends_in_utc_as_it_does_for_claim_check(project):
+    """At any hour, one of these zones is on another day."""
+    for zone, days_ago in (("EAST-14", 0), ("WEST+12", 1)):
+        day = today() - timedelta(days_ago)
+        project.set_suite(review_by=str(day))
+        was_due = day < today()
+        is_warned = "due for renewal" in project.process("freeze", env={"TZ": zone}).err
+        assert is_warned in (was_due, day < today())
 
 
 def test_a_column_of_the_users_own_is_kept_and_named_once(project):

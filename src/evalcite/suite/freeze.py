@@ -1,6 +1,5 @@
 """Validate a suite and write down what it is."""
 
-import datetime
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from evalcite.core.clock import today
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import canonical
 from evalcite.scoring.judge import Judge
@@ -37,7 +37,7 @@ def freeze(tree: WorkTree) -> Manifest:
         raise InputError("a suite file changed while it was being frozen. Run the command again.")
     with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):
         files.write_all(_inputs(draft, tree.root / FROZEN) | {tree.root / MANIFEST: draft.manifest.encode()})
-    if (day := draft.settings.review_by) and day < datetime.date.today().isoformat():
+    if (day := draft.settings.review_by) and day < today().isoformat():
         log.warning("the suite was due for renewal on %s. Review its cases, then move `review_by`.", day)
     return draft.manifest
 
