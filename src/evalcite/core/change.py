@@ -24,7 +24,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Flips:
-    """Case ids by what happened to them. A case passes when every one of its repeats does."""
+    """Case ids by what happened to them."""
 
     broke: list[str]
     fixed: list[str]
@@ -57,7 +57,7 @@ def change(
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:
     if not scale.range:
         return Flips([], [], [])
-    before, after = _passing(base, metric, scale), _passing(head, metric, scale)
+    before, after = passing_cases(base, metric, scale), passing_cases(head, metric, scale)
     both = [case for case in after if case in before]
     return Flips(
         broke=[case for case in both if before[case] and not after[case]],
@@ -66,7 +66,8 @@ def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -
     )
 
 
-def _passing(rows: Sequence[Row], metric: str, scale: Scale) -> dict[str, bool]:
+def passing_cases(rows: Sequence[Row], metric: str, scale: Scale) -> dict[str, bool]:
+    """A case passes when every one of its repeats does."""
     passing: dict[str, bool] = {}
     for row in rows:
         if metric in row.scores:
