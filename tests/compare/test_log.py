@@ -1,5 +1,7 @@
 import pytest
 
+from evalcite.compare.log import log
+from evalcite.store.tree import WorkTree
 from support.project import numbered_cases
 from support.scored import scored, served_by
 
@@ -64,6 +66,21 @@ def test_an_altered_run_has_no_figures_and_is_no_baseline(project):
     text = project.cli("log").text
     assert "metrics.json is not as the run wrote it" in text
     assert "0.933" not in text
+
+
+@pytest.mark.parametrize("altered", [None, 0, 1, 2, 3, 4])
+def test_the_newest_runs_are_listed_as_they_are_among_all(project, altered):
+    for number, seed in enumerate([1, 2, 2, 3, 3, 3]):
+        project.set_params(seed=seed)
+        project.set_replies({f"c0{number}": "no"})
+        scored(project, "offline")
+        if number == altered:
+            project.edit("results/offline/metrics.json", "0.833", "0.933")
+        project.commit()
+    every = log(WorkTree(project.path)).tracks["offline"]
+    for most in (1, 2, 3):
+        newest = log(WorkTree(project.path), most=most)
+        assert (newest.tracks["offline"], newest.older) == (every[:most], {"offline": 6 - most})
 
 
 def test_a_merge_does_not_repeat_a_run(project):

@@ -19,14 +19,20 @@ COMMITS = st.lists(
 )
 
 
+def history(commits):
+    ancestry, runs = {}, []
+    for number, (picks, fields) in enumerate(commits):
+        ancestry[str(number)] = [str(pick % number) for pick in picks if number]
+        if fields:
+            runs.insert(0, (str(number), replace(RECORD, recipe=replace(RECORD.recipe, **fields))))
+    return ancestry, runs
+
+
 @given(COMMITS)
 def test_a_series_holds_only_comparable_runs_and_each_follows_an_ancestor(commits):
-    ancestry, ancestors, runs = {}, {}, []
-    for number, (picks, fields) in enumerate(commits):
-        commit, parents = str(number), [str(pick % number) for pick in picks if number]
-        ancestry[commit], ancestors[commit] = parents, set(parents).union(*map(ancestors.get, parents))
-        if fields:
-            runs.insert(0, (commit, replace(RECORD, recipe=replace(RECORD.recipe, **fields))))
+    (ancestry, runs), ancestors = history(commits), {}
+    for commit, parents in ancestry.items():
+        ancestors[commit] = set(parents).union(*map(ancestors.get, parents))
     placed = list(zip(runs, places(runs, ancestry), strict=True))
     for ((_, one), here), ((_, other), there) in combinations(placed, 2):
         assert here.series != there.series or not obstacles(one, other)
@@ -37,3 +43,13 @@ def test_a_series_holds_only_comparable_runs_and_each_follows_an_ancestor(commit
             (earlier, _), before = placed[place.previous]
             assert earlier in ancestors[commit]
             assert bool(place.differs) == (before.series != place.series)
+
+
+@given(COMMITS)
+def test_leaving_out_a_routine_run_moves_no_other_to_another_series(commits):
+    ancestry, runs = history(commits)
+    placed = places(runs, ancestry)
+    for position in (position for position, place in enumerate(placed) if place.is_routine):
+        others = [*placed[:position], *placed[position + 1 :]]
+        without = places([*runs[:position], *runs[position + 1 :]], ancestry)
+        assert [(it.series, it.differs) for it in without] == [(it.series, it.differs) for it in others]

@@ -29,7 +29,5 @@ def command(
 
     Example: evalcite log --track offline --metric recall@5
     """
-    found = log(workspace(), revision, track=track)
-    output.present(
-        view, view.Page(found, metric, None if every or json else _MOST_SHOWN), json=json, lang=lang
-    )
+    found = log(workspace(), revision, track=track, most=None if every or json else _MOST_SHOWN)
+    output.present(view, view.Page(found, metric), json=json, lang=lang)

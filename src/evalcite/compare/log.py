@@ -1,8 +1,9 @@
 """Each track's runs through history, split into series within which they may be compared."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from evalcite.compare.plain import deltas
 from evalcite.compare.series import Ancestry, places
@@ -10,16 +11,14 @@ from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError, suggestion
 from evalcite.core.figure import Figure
 from evalcite.core.run import Run
-from evalcite.runs import stored
 from evalcite.runs.plain import find as plain
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.plain.run import PlainResult, PlainRun
+from evalcite.runs.publications import Publication, publications
 from evalcite.runs.sides import find_tree, unknown_revision
-from evalcite.runs.state import recorded_tracks
 from evalcite.store import lineage
-from evalcite.store.layout import RESULTS, results_of
-from evalcite.store.snapshots import Commit, Objects, commits_touching, objects
-from evalcite.store.tree import WORKSPACE, Tree, WorkTree
+from evalcite.store.snapshots import Commit, objects
+from evalcite.store.tree import WORKSPACE, WorkTree
 
 logger = logging.getLogger(__name__)
 
@@ -76,68 +75,67 @@ class Log:
     """Entries are newest first."""
 
     tracks: Mapping[str, Sequence[Entry]]
-    plain: Mapping[str, Sequence[PlainEntry]] = field(default_factory=dict)
+    plain: Mapping[str, Sequence[PlainEntry]]
+    older: Mapping[str, int]
+    """How many of each track's runs are left out."""
+    metrics: Sequence[str]
+    """What any run reports, those left out included."""
 
 
-def log(workspace: WorkTree, at: str = WORKSPACE, *, track: str | None = None) -> Log:
-    """The runs in a revision's history. For the workspace, a run that is not yet committed comes first."""
+def log(
+    workspace: WorkTree, at: str = WORKSPACE, *, track: str | None = None, most: int | None = None
+) -> Log:
+    """The runs in a revision's history, or each track's newest `most`.
+
+    For the workspace, a run that is not yet committed comes first.
+    """
     git = workspace.require_git()
     if not (tree := find_tree(workspace, at)):
         raise unknown_revision(git, at)
     if git.is_shallow():
         logger.warning("this clone is shallow, so older runs are missing. Run `git fetch --unshallow`.")
-    runs: dict[str, list[tuple[Commit | None, stored.Stored]]] = {}
+    tip = tree.commit or git.commit("HEAD")
+    ancestry: Ancestry = dict([*lineage.ancestry(git, tip).items(), (None, [tip])]) if tip else {}
     files: dict[str, list[tuple[Commit | None, PlainResult]]] = {}
     with objects(git) as source:
-        for name, commit, holder in _published(source, tree):
-            its = runs.setdefault(name, [])
-            if track in (None, name) and (found := stored.read(holder, results_of(name))):
-                if its and _is_same(its[-1][1], found):
-                    its.pop()  # A run belongs to the oldest commit that holds it.
-                its.append((commit, found))
+        runs = publications(source, tree, track, most)
+        tracks = {name: _entries(runs[name], ancestry, most) for name in sorted(runs) if runs[name]}
         for commit, result in plain.published(source, tree, Roles(workspace)) if track not in runs else ():
             files.setdefault(result.track, []).append((commit, result))
     if track and track not in runs and track not in files:
         raise InputError(
             f"there is no track `{track}` in the history of {at}. {suggestion(track, runs | files)}"
         )
-    tip = tree.commit or git.commit("HEAD")
-    ancestry: Ancestry = dict([*lineage.ancestry(git, tip).items(), (None, [tip])]) if tip else {}
+    files = {name: files[name] for name in sorted(files) if track in (None, name)}
+    counts = {name: len(its) for each in (runs, files) for name, its in each.items()}
+    reported: list[Iterable[str]] = [
+        *(each.verified.figures for name in tracks for each in runs[name] if each.verified),
+        *(result.run.values for its in files.values() for _, result in its if result.run),
+    ]
     return Log(
-        {name: _entries(runs[name], ancestry) for name in sorted(runs) if runs[name]},
-        {name: _plain_entries(files[name], ancestry) for name in sorted(files) if track in (None, name)},
+        tracks,
+        {name: _plain_entries(its, ancestry)[:most] for name, its in files.items()},
+        {name: max(count - most, 0) if most else 0 for name, count in counts.items()},
+        list(dict.fromkeys(chain(*reported))),
     )
 
 
-def _published(source: Objects, tree: Tree) -> Iterator[tuple[str, Commit | None, Tree]]:
-    """Each time that a track's folder took a content that no parent had."""
-    if not tree.commit:
-        yield from ((name, None, tree) for name in recorded_tracks(tree))
-    tip = tree.commit or source.git.commit("HEAD")
-    for commit in commits_touching(source.git, tip, [RESULTS]) if tip else ():
-        snapshot = source.snapshot(commit.id)
-        before = [source.snapshot(parent).versions(RESULTS) for parent in commit.parents]
-        for name, version in snapshot.versions(RESULTS).items():
-            is_new = all(its.get(name) != version for its in before)
-            if is_new and not name.startswith("_") and stored.RECORD in snapshot.versions(results_of(name)):
-                yield name, commit, snapshot
-
-
-def _is_same(newer: stored.Stored, older: stored.Stored) -> bool:
-    if newer.run and older.run:
-        return newer.id == older.id and newer.run.record == older.run.record
-    return newer == older
-
-
-def _entries(found: Sequence[tuple[Commit | None, stored.Stored]], ancestry: Ancestry) -> list[Entry]:
-    sound = [(commit.id if commit else None, its.run) for commit, its in found if its.run]
-    placed = iter(places([(commit, run.record) for commit, run in sound], ancestry))
-    entries = []
-    for commit, its in found:
-        where, subject = (commit.id, commit.subject) if commit else (None, "")
-        if its.run:
-            series, earlier, differs = next(placed)
-            previous = None if earlier is None else sound[earlier][1]
+def _entries(found: Sequence[Publication], ancestry: Ancestry, most: int | None) -> list[Entry]:
+    """An older run is verified only if it is a baseline or decides how the series are counted."""
+    sound = [each for each in found if each.record]
+    placed = places([(e.commit.id if e.commit else None, e.record) for e in sound if e.record], ancestry)
+    baselines = [place.previous for place in placed[:most] if place.previous is not None]
+    deciding = [position for position, place in enumerate(placed) if not place.is_routine]
+    if not all(sound[position].verify().run for position in (*baselines, *deciding)):
+        for each in found:
+            each.verify()
+        return _entries(found, ancestry, most)
+    entries, remaining = [], iter(placed)
+    for each in found[:most]:
+        where, subject = (each.commit.id, each.commit.subject) if each.commit else (None, "")
+        if (its := each.verify()).run:
+            series, earlier, differs, _ = next(remaining)
+            previous = None if earlier is None else sound[earlier].verify().run
             entries.append(Entry(where, subject, its.run, its.figures, series, previous, differs))
         else:
             entries.append(Entry(where, subject, None, fault=its.fault))
@@ -151,7 +149,7 @@ def _plain_entries(
     placed = iter(places([(commit, run.record) for commit, run in sound], ancestry))
     entries = []
     for commit, result in found:
-        series, earlier, differs = next(placed) if result.run else (None, None, ())
+        series, earlier, differs = next(placed)[:3] if result.run else (None, None, ())
         previous = None if earlier is None else sound[earlier][1]
         entries.append(PlainEntry(commit, result, series, previous, differs))
     return entries

@@ -17,6 +17,8 @@ class Place(NamedTuple):
     """The position of the run that this one replaced."""
     differs: Sequence[str]
     """The fields whose change made this run the first of its series."""
+    is_routine: bool
+    """It replaced the next run in the list and kept its recipe, so the series are the same without it."""
 
 
 def places(runs: Sequence[tuple[str | None, Record]], ancestry: Ancestry) -> list[Place]:
@@ -27,8 +29,9 @@ def places(runs: Sequence[tuple[str | None, Record]], ancestry: Ancestry) -> lis
     replaced = _replaced([commit for commit, _ in runs], ancestry)
     found: dict[int, Place] = {}
     members: dict[int, dict[bytes, Record]] = {}
+    recipes = [canonical(record.recipe.as_dict()) for _, record in runs]
     for position, (_, record) in reversed(list(enumerate(runs))):
-        previous, recipe = replaced.get(position), canonical(record.recipe.as_dict())
+        previous, recipe = replaced.get(position), recipes[position]
         series, differs = 0 if previous is None else found[previous].series, []
         if series and recipe not in members[series]:
             others = members[series].values()
@@ -36,7 +39,8 @@ def places(runs: Sequence[tuple[str | None, Record]], ancestry: Ancestry) -> lis
         if differs or not series:
             series = len(members) + 1
         members.setdefault(series, {})[recipe] = record
-        found[position] = Place(series, previous, differs)
+        is_routine = previous == position + 1 and recipe == recipes[position + 1]
+        found[position] = Place(series, previous, differs, is_routine)
     return list(found.values())[::-1]
 
 

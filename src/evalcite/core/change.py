@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import fsum
 from typing import Literal
 
-from evalcite.core.figure import case_values, clusters
+from evalcite.core.figure import Cases
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
 from evalcite.stats.intervals import ALPHA, paired_interval
@@ -41,14 +41,15 @@ def change(
     varied: bool = False,
 ) -> Change | None:
     """Head minus base over the cases that both scored, or None if there are none."""
-    before, after = case_values(base, metric), case_values(head, metric)
+    cases = Cases(head)
+    before, after = Cases(base).values(metric), cases.values(metric)
     moves = {case: value - before[case] for case, value in after.items() if case in before}
     if not moves:
         return None
     low = high = None
     if scale.range:
         width = scale.range[1] - scale.range[0]
-        bounds = paired_interval(clusters(moves, head, 0, width), alpha)
+        bounds = paired_interval(cases.clusters(moves, 0, width), alpha)
         low, high = bounds[0] * width, bounds[1] * width
     verdict = _verdict(low, high, scale, varied) if any(moves.values()) else "unchanged"
     return Change(fsum(moves.values()) / len(moves), low, high, verdict, len(moves))

@@ -37,62 +37,67 @@ class CaseScore(NamedTuple):
     cluster: tuple[str, str]
 
 
-def case_values(rows: Sequence[Row], metric: str) -> dict[str, float]:
-    """The score of each case to which the metric applies, averaged over its repeats."""
-    scored = [row for row in rows if metric in row.scores]
-    if len(values := {row.case: row.scores[metric] for row in scored}) == len(scored):
-        return values
-    repeats: dict[str, list[float]] = {}
-    for row in scored:
-        repeats.setdefault(row.case, []).append(row.scores[metric])
-    return {case: fsum(scores) / len(scores) for case, scores in repeats.items()}
+class Cases:
+    """Rows seen as cases. What every metric needs to know of them is worked out once."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._rows = rows
+        self._has_repeats = len({row.case for row in rows}) < len(rows)
+        self._errors = [row for row in rows if row.error]
+        self.groups = {row.case: row.group for row in rows if row.group}
+
+    def values(self, metric: str) -> dict[str, float]:
+        """The score of each case to which the metric applies, averaged over its repeats."""
+        if not self._has_repeats:
+            return {row.case: row.scores[metric] for row in self._rows if metric in row.scores}
+        repeats: dict[str, list[float]] = {}
+        for row in self._rows:
+            if metric in row.scores:
+                repeats.setdefault(row.case, []).append(row.scores[metric])
+        return {case: fsum(scores) / len(scores) for case, scores in repeats.items()}
+
+    def clusters(self, values: Mapping[str, float], floor: float, width: float) -> Counter[Cluster]:
+        """Gather a value for each case into clusters, on a scale that is 1 wide."""
+        alone = dict(values)
+        grouped = [(group, alone.pop(case)) for case, group in self.groups.items() if case in values]
+        found = Counter(clustered([(group, (value - floor) / width) for group, value in grouped]))
+        for value, count in Counter(alone.values()).items():
+            found[Cluster((value - floor) / width, 1)] += count
+        return found
+
+    def measure(self, metric: str, scale: Scale, alpha: float = ALPHA) -> Figure | None:
+        if not (values := self.values(metric)):
+            return None
+        n, total = len(values), fsum(values.values())
+        errors = len({row.case for row in self._errors if metric in row.scores or not scale.range})
+        floor, ceiling = scale.range or (0, 1)
+        sample = self.clusters(values, floor, width := ceiling - floor)
+        if not scale.range:
+            return Figure(total / n, None, None, n, errors, evidence(sample.total(), None))
+        low, high = mean_interval(sample, alpha)
+        passed = int(total) if scale.is_rate and {0.0, 1.0}.issuperset(values.values()) else None
+        label = evidence(sample.total(), (high - low) / 2)
+        return Figure(total / n, floor + low * width, floor + high * width, n, errors, label, passed)
 
 
 def case_scores(rows: Sequence[Row], metric: str) -> dict[str, CaseScore]:
-    """The same, each with its cluster."""
-    groups = _groups(rows)
+    """The score of each case to which the metric applies, with its cluster."""
+    cases = Cases(rows)
     return {
-        case: CaseScore(value, (groups[case], "") if case in groups else ("", case))
-        for case, value in case_values(rows, metric).items()
+        case: CaseScore(value, (cases.groups[case], "") if case in cases.groups else ("", case))
+        for case, value in cases.values(metric).items()
     }
-
-
-def clusters(
-    values: Mapping[str, float], rows: Sequence[Row], floor: float, width: float
-) -> Counter[Cluster]:
-    """Gather a value for each case into the clusters that the rows give them, on a scale that is 1 wide."""
-    groups = _groups(rows)
-    alone = Counter([value for case, value in values.items() if case not in groups])
-    found = Counter(
-        clustered(
-            [(group, (values[case] - floor) / width) for case, group in groups.items() if case in values]
-        )
-    )
-    for value, count in alone.items():
-        found[Cluster((value - floor) / width, 1)] += count
-    return found
 
 
 def measure(rows: Sequence[Row], metric: str, scale: Scale, alpha: float = ALPHA) -> Figure | None:
     """The metric over these rows, or None if it applies to none of them."""
-    if not (values := case_values(rows, metric)):
-        return None
-    n, total = len(values), fsum(values.values())
-    errors = len({row.case for row in rows if row.error and (metric in row.scores or not scale.range)})
-    floor, ceiling = scale.range or (0, 1)
-    sample = clusters(values, rows, floor, width := ceiling - floor)
-    if not scale.range:
-        return Figure(total / n, None, None, n, errors, evidence(sample.total(), None))
-    low, high = mean_interval(sample, alpha)
-    passed = int(total) if scale.is_rate and set(values.values()) <= {0, 1} else None
-    label = evidence(sample.total(), (high - low) / 2)
-    return Figure(total / n, floor + low * width, floor + high * width, n, errors, label, passed)
+    return Cases(rows).measure(metric, scale, alpha)
 
 
 def figures(run: Run, rows: Sequence[Row] | None = None) -> dict[str, Figure]:
     """Every metric of the run, over all of its rows or over some."""
-    chosen = run.rows if rows is None else rows
-    measured = {name: measure(chosen, name, scale) for name, scale in run.record.metrics.items()}
+    cases = Cases(run.rows if rows is None else rows)
+    measured = {name: cases.measure(name, scale) for name, scale in run.record.metrics.items()}
     return {name: figure for name, figure in measured.items() if figure}
 
 
@@ -114,7 +119,3 @@ def evidence(size: int, half_width: float | None) -> Evidence:
     if size < _FEWEST_CLUSTERS or (half_width or 0) > _DIRECTIONAL:
         return "insufficient"
     return "solid" if half_width is not None and half_width <= _SOLID else "directional"
-
-
-def _groups(rows: Sequence[Row]) -> dict[str, str]:
-    return {row.case: row.group for row in rows if row.group}

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+_PLAIN = frozenset([str, int, bool, type(None)])
 _ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), allow_nan=False)
 
 
@@ -15,7 +16,7 @@ def canonical(value: Any) -> bytes:
 
 def plain(value: Any) -> Any:
     """The same data in JSON's own types, with whole floats as integers."""
-    if value is None or isinstance(value, str | bool):
+    if type(value) in _PLAIN or isinstance(value, str):
         return value
     if isinstance(value, dict):
         return {str(key): plain(item) for key, item in value.items()}
@@ -32,20 +33,17 @@ def digest(value: Any) -> str:
 
 def digest_lines(values: Iterable[Any]) -> str:
     """The hash of each value's canonical bytes followed by a newline."""
-    return hash_lines(map(canonical, values))
-
-
-def hash_lines(lines: Iterable[bytes]) -> str:
     hasher = hashlib.sha256()
-    for line in lines:
-        hasher.update(line + b"\n")
+    for value in values:
+        hasher.update(canonical(value) + b"\n")
     return hasher.hexdigest()
 
 
 def content_hash(data: bytes) -> str:
     """A file's hash, blind to the line endings and byte order mark that editors and git change."""
     if b"\0" not in data[:8000]:
-        data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        data = data.removeprefix(b"\xef\xbb\xbf")
+        data = data.replace(b"\r\n", b"\n") if b"\r" in data else data  # One byte is far quicker to seek.
     return hashlib.sha256(data).hexdigest()
 
 

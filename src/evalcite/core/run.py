@@ -1,20 +1,18 @@
 """A run: one track's scored results with their recipe."""
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import chain
+from functools import cached_property
 from typing import Any
 
-from evalcite.core.identity import canonical, hash_lines, short
+from evalcite.core.identity import canonical, short
 from evalcite.core.recipe import Recipe
 from evalcite.core.scale import Scale
 
 PASS = "pass"
 FIRST_ATTEMPT = "first_attempt"
-SHARED_ROWS = 2**14
-"""A track's runs have most of their rows in common, so this many are remembered and worked out once."""
 RUN_ID = re.compile(r"(?P<stamp>[\w.+-]+)-(?P<digest>[0-9a-f]{8})")
 
 
@@ -34,6 +32,14 @@ class Row:
     """The assertions that did not hold."""
     case_hash: str = ""
     """A short hash of the case's content, which tells an edited case from an untouched one."""
+    _line: bytes = field(default=b"", init=False, repr=False, compare=False)
+
+    def line(self) -> bytes:
+        """Its part of the run's digest, kept because a track's runs have most of their rows in common."""
+        if not self._line:
+            values = [self.case, self.repeat, self.stratum, self.group, bool(self.error), dict(self.scores)]
+            object.__setattr__(self, "_line", canonical(values))
+        return self._line
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,11 @@ class Record:
         return self.time[:10]
 
     @property
+    def dataset_tag(self) -> str:
+        """The dataset as it is quoted: its label, and the hash that a label cannot stand in for."""
+        return f"{self.labels.dataset}+{short(self.recipe.dataset)}"
+
+    @property
     def is_imported(self) -> bool:
         """Whether another tool made the run. One of our own names its target."""
         return "target" not in self.origin
@@ -89,10 +100,7 @@ class Run:
     def digest(self) -> str:
         """The proof of the result. docs/formats.md gives its bytes."""
         head = {"recipe": self.record.recipe.as_dict(), "code": self.record.code}
-        rows = (
-            _line(r.case, r.repeat, r.stratum, r.group, bool(r.error), *r.scores.items()) for r in self.rows
-        )
-        return hash_lines(chain([canonical(head)], rows))
+        return hashlib.sha256(b"\n".join([canonical(head), *map(Row.line, self.rows), b""])).hexdigest()
 
     @property
     def id(self) -> str:
@@ -100,8 +108,7 @@ class Run:
 
     @property
     def tag(self) -> str:
-        recipe, labels = self.record.recipe, self.record.labels
-        dataset = f"{labels.dataset}+{short(recipe.dataset)}"
+        recipe, labels, dataset = self.record.recipe, self.record.labels, self.record.dataset_tag
         return f"[m={recipe.model}·p={labels.prompt}·d={dataset}·seed={recipe.seed}·run={self.id}]"
 
     @cached_property
@@ -117,8 +124,3 @@ class Run:
 def stored_score(value: float) -> float:
     """Twelve significant digits: what is left is the same on every machine."""
     return float(f"{value:.12g}") + 0.0
-
-
-@lru_cache(SHARED_ROWS)
-def _line(case: str, repeat: int, stratum: str, group: str, error: bool, *scores: tuple[str, float]) -> bytes:
-    return canonical([case, repeat, stratum, group, error, dict(scores)])

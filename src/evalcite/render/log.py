@@ -24,43 +24,30 @@ class Page:
     log: Log
     metric: str | None = None
     """The one to follow. By default, each track's headline metric."""
-    most: int | None = None
-    """Of each track's newest runs."""
 
     def __post_init__(self) -> None:
-        known = [name for entries in self.log.tracks.values() for entry in entries for name in entry.metrics]
-        runs = [entry.result.run for entries in self.log.plain.values() for entry in entries]
-        known += [name for run in runs if run for name in run.values]
-        if self.metric and self.metric not in known:
-            raise InputError(
-                f"no run reports `{self.metric}`. {suggestion(self.metric, dict.fromkeys(known))}"
-            )
+        if self.metric and self.metric not in self.log.metrics:
+            raise InputError(f"no run reports `{self.metric}`. {suggestion(self.metric, self.log.metrics)}")
 
 
 def as_json(page: Page) -> dict[str, Any]:
-    tracks = {name: [_json(each, page) for each in its[: page.most]] for name, its in page.log.tracks.items()}
-    files = {name: [_plain_json(each) for each in its[: page.most]] for name, its in page.log.plain.items()}
+    tracks = {name: [_json(each, page) for each in its] for name, its in page.log.tracks.items()}
+    files = {name: [_plain_json(each) for each in its] for name, its in page.log.plain.items()}
     return {"tracks": tracks | files}
 
 
 def as_blocks(page: Page) -> list[Block]:
     blocks: list[Block] = []
     for name, entries in page.log.tracks.items():
-        shown = entries[: page.most]
-        for series in _by_series(shown):
+        for series in _by_series(entries):
             blocks += _series(name, series, page)
-        blocks += _remarks(name, [(e.commit, e.fault) for e in shown if not e.run], len(entries) - len(shown))
+        blocks += _remarks(name, [(e.commit, e.fault) for e in entries if not e.run], page.log.older[name])
     for name, files in page.log.plain.items():
-        listed = files[: page.most]
-        for its in _by_series(listed):
+        for its in _by_series(files):
             blocks += _plain_series(name, its, page)
-        faults = [
-            (e.commit and e.commit.id, plain_state.reason(e.result)) for e in listed if not e.result.run
-        ]
-        blocks += _remarks(name, faults, len(files) - len(listed))
-    if runs := [
-        e.result.run for files in page.log.plain.values() for e in files[: page.most] if e.result.run
-    ]:
+        faults = [(e.commit and e.commit.id, plain_state.reason(e.result)) for e in files if not e.result.run]
+        blocks += _remarks(name, faults, page.log.older[name])
+    if runs := [e.result.run for files in page.log.plain.values() for e in files if e.result.run]:
         blocks += [Text(""), Text(plain_words.NO_INTERVAL(), "warn"), *plain_state.roles(runs)]
     return blocks or [Text(words.NO_RUNS())]
 

@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -14,7 +16,7 @@ import msgspec
 from evalcite.core.figure import Figure, figures, measure
 from evalcite.core.identity import content_hash, digest, plain
 from evalcite.core.recipe import Recipe
-from evalcite.core.run import SHARED_ROWS, Labels, Record, Row, Run
+from evalcite.core.run import Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.store import jsonio
 from evalcite.store.tables import to_csv, unguarded
@@ -26,6 +28,8 @@ RECORD, METRICS, SCORES, STRATA = "run.json", "metrics.json", "scores.csv", "str
 FILES = (SCORES, METRICS, STRATA, RECORD)
 """In the order in which they are replaced."""
 
+_SHARED_ROWS = 2**14
+"""A track's runs have most of their rows in common, so this many are remembered and read once."""
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, csv.Error)
 
 
@@ -99,6 +103,16 @@ def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
     return Stored(claimed, None, _fault(reading, files))
 
 
+def read_unverified(tree: Tree, folder: str) -> tuple[str, Record] | None:
+    """The id and record that a folder's run gives itself, or None if they cannot be read."""
+    try:
+        body = json.loads(tree.read(f"{folder}/{RECORD}") or b"")
+        jsonio.check_format(body, FORMAT, f"{tree.label(folder)}/{RECORD}")
+        return body["run"], parse_record(body)
+    except _MALFORMED:
+        return None
+
+
 def parse_record(body: Mapping[str, Any]) -> Record:
     return Record(
         stamp=body["run"].rpartition("-")[0],
@@ -130,22 +144,25 @@ def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
 
 
 def _parse_rows(data: bytes, metrics: tuple[str, ...]) -> list[Row]:
-    text = data.decode("utf-8-sig").replace("\r\n", "\n")
-    if '"' not in text:
-        return [_unquoted_row(metrics, line) for line in text.removesuffix("\n").split("\n")[1:]]
-    lines = csv.reader(io.StringIO(text))
-    next(lines, None)
-    return [_row(metrics, *cells) for cells in lines]
+    text = data.decode("utf-8-sig")
+    text = text.replace("\r\n", "\n") if "\r" in text else text
+    with suppress(csv.Error):  # A cell holds a line break.
+        return list(map(_line_reader(metrics), text.removesuffix("\n").split("\n")[1:]))
+    return [_row(metrics, cells) for cells in islice(csv.reader(io.StringIO(text)), 1, None)]
 
 
-@lru_cache(SHARED_ROWS)
-def _unquoted_row(metrics: tuple[str, ...], line: str) -> Row:
+@lru_cache(8)
+def _line_reader(metrics: tuple[str, ...]) -> Callable[[str], Row]:
     """Looking a line up whole is several times quicker than cutting it into cells first."""
-    return _row(metrics, *line.split(","))
+
+    @lru_cache(_SHARED_ROWS)
+    def read_line(line: str) -> Row:
+        return _row(metrics, next(csv.reader([line], strict=True)) if '"' in line else line.split(","))
+
+    return read_line
 
 
-@lru_cache(SHARED_ROWS)
-def _row(metrics: tuple[str, ...], *line: str) -> Row:
+def _row(metrics: tuple[str, ...], line: list[str]) -> Row:
     case, repeat, stratum, group, *cells, error, failed, case_hash = unguarded(line)
     scores = {name: float(cell) for name, cell in zip(metrics, cells, strict=True) if cell}
     return Row(case, scores, int(repeat), stratum, group, error, failed, case_hash)

@@ -51,13 +51,14 @@ def _continued_fraction(x: float, a: float, b: float) -> float:
     """DLMF 8.17.22, by the modified Lentz method. It needs about sqrt(max(a, b)) terms."""
     c, d = 1.0, 1 / ((1 - (a + b) * x / (a + 1)) or _TINY)
     result = d
-    for m in range(1, 100_000):
-        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
-        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+    for m in map(float, range(1, 100_000)):  # Python is twice as quick when it need not mix in integers.
+        middle = a + 2.0 * m
+        even = m * (b - m) * x / ((middle - 1.0) * middle)
+        odd = -(a + m) * (a + b + m) * x / (middle * (middle + 1.0))
         for term in (even, odd):
-            d = 1 / ((1 + term * d) or _TINY)
-            c = (1 + term / c) or _TINY
+            d = 1.0 / ((1.0 + term * d) or _TINY)
+            c = (1.0 + term / c) or _TINY
             result *= c * d
-        if abs(c * d - 1) < 1e-15:
+        if abs(c * d - 1.0) < 1e-15:
             break
     return result

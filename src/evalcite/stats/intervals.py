@@ -32,7 +32,7 @@ def clustered(scores: Iterable[tuple[Hashable, float]]) -> list[Cluster]:
 
 def mean_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]:
     """Bounds on the mean of scores in [0, 1]. Exactly Clopper-Pearson for independent passes and fails."""
-    clusters = Counter(sample)
+    clusters = _counted(sample)
     n, total, k = _totals(clusters)
 
     def bound(edge: int, p: float) -> float:
@@ -48,12 +48,16 @@ def mean_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]
 
 def paired_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]:
     """Bonett-Price bounds on the mean of per-case differences in [-1, 1]."""
-    clusters = Counter(sample)
+    clusters = _counted(sample)
     n, total, k = _totals(clusters)
     centre = total / (n + 2 * k)
     error = sqrt(_spread(clusters, centre) + 2 * k**2 * (1 + centre**2)) / (n + 2 * k)
     half = NormalDist().inv_cdf(1 - alpha / 2) * error
     return max(centre - half, -1.0), min(centre + half, 1.0)
+
+
+def _counted(sample: Clusters) -> Counter[Cluster]:
+    return sample if isinstance(sample, Counter) else Counter(sample)
 
 
 def _totals(clusters: Counter[Cluster]) -> tuple[int, float, float]:

@@ -1,7 +1,6 @@
 """Read and replace files, so that a failure leaves each one old or new and never torn."""
 
 import os
-import secrets
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -109,7 +108,7 @@ def _aside(parent: Path) -> Iterator[Path]:
     parent.mkdir(parents=True, exist_ok=True)
     for leftover in filter(_is_abandoned, parent.glob(f".*{ASIDE}")):
         _discard(leftover)
-    folder = parent / f".{os.getpid()}.{secrets.token_hex(4)}{ASIDE}"
+    folder = parent / f".{os.getpid()}.{os.urandom(4).hex()}{ASIDE}"
     folder.mkdir()
     try:
         (folder / _IGNORE).write_bytes(b"*\n")

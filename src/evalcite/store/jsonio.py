@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import msgspec
+
 from evalcite.core.errors import InputError, Place
 from evalcite.core.numbers import WrittenFloat
 from evalcite.store.text import refuse_conflict
@@ -41,7 +43,9 @@ def parse(text: str, place: Place) -> Any:
 
 def pretty(value: Any) -> str:
     """JSON for people and for git: indented, with Chinese left readable and every control code escaped."""
-    text = json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False)
+    # Python's own indenting is not written in C, and is five times slower.
+    compact = json.dumps(value, ensure_ascii=False, allow_nan=False).encode("utf-8", "surrogatepass")
+    text = msgspec.json.format(compact, indent=2).decode("utf-8", "surrogatepass")
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 

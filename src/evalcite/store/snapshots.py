@@ -1,10 +1,11 @@
 """Walk a project's history through one git process, reading each object once."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from evalcite.core.identity import content_hash
@@ -41,10 +42,11 @@ class Objects:
 
     def __init__(self, git: Git, process: subprocess.Popen[bytes]) -> None:
         self.git, self._process = git, process
-        self.folder = cache(self._folder)
         self.named = cache(self._named)
         self.snapshot = cache(lambda commit: Snapshot(self, commit))
         self._recent: dict[str, tuple[str, bytes]] = {}
+        self._tops: dict[str, str] = {}
+        self._folders: dict[str, dict[str, tuple[bool, str]]] = {"": {}}
 
     def read(self, name: str) -> tuple[str, bytes]:
         """An object's id and content. Both are empty if there is no such object."""
@@ -65,17 +67,30 @@ class Objects:
         for name in wanted:
             *head, size = answers.readline().split() or [b""]
             found = (head[0].decode(), answers.read(int(size) + 1)[:-1]) if size.isdigit() else ("", b"")
-            self._recent[name] = found
+            self._recent[name] = self._recent[found[0]] = found
 
-    def _folder(self, oid: str) -> dict[str, tuple[bool, str]]:
+    def preload(self, commits: Sequence[str], folder: str = ".") -> None:
+        """Read the commits' listings of a folder and of those in it, a level at a time and many at once."""
+        for start in range(0, len(commits), _MOST_ASKED):
+            batch = commits[start : start + _MOST_ASKED]
+            self.fetch(f"{commit}:{self.git.prefix}" for commit in batch if commit not in self._tops)
+            entries = [self.snapshot(commit).entry(folder) for commit in batch]
+            while level := {oid for is_folder, oid in entries if is_folder and oid not in self._folders}:
+                self.fetch(level)
+                entries = [entry for oid in level for entry in self.folder(oid).values()]
+
+    def top(self, commit: str) -> str:
+        """The id of the project's folder."""
+        if commit not in self._tops:
+            self._tops[commit] = self.read(f"{commit}:{self.git.prefix}")[0]
+        return self._tops[commit]
+
+    def folder(self, oid: str) -> dict[str, tuple[bool, str]]:
         """Each entry's name, whether it is a folder, and its id."""
-        data, entries, start = self.read(oid)[1] if oid else b"", {}, 0
-        while start < len(data):
-            end = data.index(b"\0", start)
-            mode, _, name = data[start:end].partition(b" ")
-            start = end + 1 + len(oid) // 2
-            entries[os.fsdecode(name)] = mode == _FOLDER, data[end + 1 : start].hex()
-        return entries
+        if oid not in self._folders:
+            entries = re.findall(rb"(?s)[^\0]*\0.{%d}" % (len(oid) // 2), self.read(oid)[1])
+            self._folders[oid] = dict(map(_folder_entry, entries))
+        return self._folders[oid]
 
     def _named(self, oid: str, wanted: str | None) -> list[str]:
         """The files under a folder: all of them, or those with one name."""
@@ -86,6 +101,13 @@ class Objects:
             elif wanted in (None, name):
                 found.append(name)
         return found
+
+
+@lru_cache(4096)  # One version of a folder has most of its entries in common with the next.
+def _folder_entry(data: bytes) -> tuple[str, tuple[bool, str]]:
+    head, _, oid = data.partition(b"\0")
+    mode, _, name = head.partition(b" ")
+    return os.fsdecode(name), (mode == _FOLDER, oid.hex())
 
 
 @contextmanager
@@ -104,14 +126,14 @@ class Snapshot(Tree):
         self._objects, self.root, self.commit, self.name = source, source.git.root, commit, commit[:8]
 
     def read(self, path: str) -> bytes | None:
-        is_folder, oid = self._entry(path)
+        is_folder, oid = self.entry(path)
         return self._objects.read(oid)[1] if oid and not is_folder else None
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        self._objects.fetch([oid for is_folder, oid in map(self._entry, paths) if oid and not is_folder])
+        self._objects.fetch([oid for is_folder, oid in map(self.entry, paths) if oid and not is_folder])
 
     def files(self, path: str) -> list[str]:
-        is_folder, oid = self._entry(path)
+        is_folder, oid = self.entry(path)
         if not is_folder:
             return [path] if oid else []
         return sorted(f"{path}/{name}".removeprefix("./") for name in self._objects.named(oid, None))
@@ -121,19 +143,16 @@ class Snapshot(Tree):
 
     def named(self, name: str) -> list[str]:
         """The paths of the files that have this name."""
-        return self._objects.named(self._top, name)
+        return self._objects.named(self._objects.top(self.commit), name)
 
     def versions(self, folder: str) -> dict[str, str]:
         """An id for each entry of a folder, which changes whenever its content does."""
-        is_folder, oid = self._entry(folder)
+        is_folder, oid = self.entry(folder)
         return {name: its for name, (_, its) in self._objects.folder(oid if is_folder else "").items()}
 
-    @cached_property
-    def _top(self) -> str:
-        return self._objects.read(f"{self.commit}:{self._objects.git.prefix}")[0]
-
-    def _entry(self, path: str) -> tuple[bool, str]:
-        is_folder, oid = True, self._top
+    def entry(self, path: str) -> tuple[bool, str]:
+        """Whether the path is a folder, and its id, which is empty if there is nothing."""
+        is_folder, oid = True, self._objects.top(self.commit)
         for name in path.split("/") if path != "." else ():
             is_folder, oid = self._objects.folder(oid if is_folder else "").get(name, (False, ""))
         return is_folder, oid

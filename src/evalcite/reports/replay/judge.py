@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError, listing
-from evalcite.core.figure import case_values
+from evalcite.core.figure import Cases
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.params.track import Track
@@ -149,7 +149,7 @@ def _changes(recorded: Run, replayed: Run) -> dict[str, Change]:
 def _moves(recorded: Run, replayed: Run) -> list[Move]:
     moves = []
     for metric in recorded.record.metrics:
-        then, now = (case_values(run.rows, metric) for run in (recorded, replayed))
+        then, now = (Cases(run.rows).values(metric) for run in (recorded, replayed))
         scores = (Move(case, metric, then.get(case), now.get(case)) for case in then | now)
         moves += [move for move in scores if move.recorded != move.replayed]
     return sorted(moves, key=lambda move: move.case)

@@ -35,7 +35,9 @@ def published(source: Objects, tree: Tree, roles: Roles) -> Iterator[tuple[Commi
     if not tree.commit:
         yield from ((None, result) for result in _new(newest, [at(tip)] if tip else []))
     patterns = [":(glob)**/dvc.lock", *(f":(literal){path}" for path in newest if is_inside(path))]
-    for commit in commits_touching(source.git, tip, patterns) if tip else ():
+    commits = commits_touching(source.git, tip, patterns) if tip else []
+    source.preload([commit.id for commit in commits])
+    for commit in commits:
         yield from ((commit, result) for result in _new(at(commit.id), list(map(at, commit.parents))))
 
 
