@@ -1,16 +1,27 @@
 """The pipeline under real DVC. These are the slow tests, so each follows a whole story."""
 
+import shutil
+
 import pytest
 
 from support.project import Project
 
 
-@pytest.fixture
-def project(project):
-    project.with_dvc().dvc("repro")
+@pytest.fixture(scope="module")
+def pristine(tmp_path_factory):
+    """A project after `dvc repro` and a commit. The copy is put back for each test, at the same path."""
+    folder = tmp_path_factory.mktemp("dvc")
+    project = Project.create(folder / "own/project").with_dvc()
+    project.dvc("repro")
     project.commit()
     project.take_calls()
-    return project
+    return shutil.copytree(folder / "own", folder / "pristine")
+
+
+@pytest.fixture
+def project(pristine):
+    shutil.rmtree(own := pristine.with_name("own"))
+    return Project(shutil.copytree(pristine, own) / "project")
 
 
 def state(project, side="workspace"):
