@@ -4,8 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from evalcite.cli.app import COMMANDS
 from evalcite.scaffold import ci, requirements
 from support.gates import branch, put_gates, put_run
 from support.repo import Repo
+from support.service import Reply, Service
 from support.workflows import bash
 
 FOLDERS = ["", "claims", "evals/rag", "evals-rag", '评测 "two": #1']
@@ -107,22 +107,14 @@ def test_the_github_job_gates_and_keeps_one_comment(repo, tmp_path):
     assert step("Gate", ACCEPT=temp.read("GITHUB_OUTPUT").strip().removeprefix("option=")) == 0
 
 
-class Notes(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.reply({"id": 1} if self.path == "/user" else self.server.notes)
-
-    def do_POST(self):
-        note = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.writes.append((self.command, self.path))
-        self.server.notes[1:] = [note | {"id": 9, "author": {"id": 1}}]
-        self.reply({})
-
-    do_PUT = do_POST
-
-    def reply(self, body):
-        self.send_response(200 if self.headers["PRIVATE-TOKEN"] == "secret" else 401)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+def gitlab(notes, request):
+    """As much of its API as the job uses. `notes` starts with one of another author's."""
+    if request.headers["PRIVATE-TOKEN"] != "secret":
+        return Reply({}, 401)
+    if request.method == "GET":
+        return {"id": 1} if request.path == "/user" else notes
+    notes[1:] = [request.body | {"id": 9, "author": {"id": 1}}]
+    return {}
 
 
 def test_the_gitlab_job_gates_and_keeps_one_comment(repo):
@@ -130,15 +122,12 @@ def test_the_gitlab_job_gates_and_keeps_one_comment(repo):
     [included] = yaml.safe_load(repo.read(".gitlab-ci.yml"))["include"]
     [job] = yaml.safe_load(repo.read(included["local"][1:])).values()
     script = "\n".join(line for line in job["script"] if not line.startswith("pip "))
-    with HTTPServer(("127.0.0.1", 0), Notes) as server:
-        server.notes, server.writes = (
-            [{"id": 3, "author": {"id": 2}, "body": job["variables"]["EVALCITE_MARKER"]}],
-            [],
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    notes = [{"id": 3, "author": {"id": 2}, "body": job["variables"]["EVALCITE_MARKER"]}]
+    with Service() as server:
+        server.answer = partial(gitlab, notes)
         env = job["variables"] | {
             "CI_PROJECT_DIR": repo.path,
-            "CI_API_V4_URL": f"http://127.0.0.1:{server.server_port}",
+            "CI_API_V4_URL": server.url,
             "CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.git("rev-parse", "main"),
             "EVALCITE_GITLAB_TOKEN": "secret",
             "no_proxy": "127.0.0.1",
@@ -149,10 +138,10 @@ def test_the_gitlab_job_gates_and_keeps_one_comment(repo):
         for labels, code in (("bug", 1), ("bug,accept-gate-changes", 0)):
             assert bash(script, repo.path, env | {"CI_MERGE_REQUEST_LABELS": labels}) == code
             assert bash("\n".join(job["after_script"]), repo.path, env) == 0
-        server.shutdown()
-    notes = "/projects/5/merge_requests/5/notes"
-    assert server.writes == [("POST", notes), ("PUT", f"{notes}/9")]
-    assert "Gate changes accepted" in server.notes[1]["body"]
+    writes = [(request.method, request.path) for request in server.requests if request.method != "GET"]
+    path = "/projects/5/merge_requests/5/notes"
+    assert writes == [("POST", path), ("PUT", f"{path}/9")]
+    assert "Gate changes accepted" in notes[1]["body"]
 
 
 @pytest.mark.parametrize(
