@@ -1,9 +1,9 @@
 import pytest
 
-from support.stages import Stages
+from support.blaming import Blaming
 
 
 @pytest.fixture
 def stages(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    return Stages.create(tmp_path / "repo")
+    return Blaming.create(tmp_path / "repo")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from support.blaming import verdicts
 from support.repo import Repo
-from support.stages import verdicts
 
 EXAMPLE = Path(__file__).parents[2] / "examples/browser"
 

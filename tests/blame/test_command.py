@@ -9,7 +9,7 @@ import venv
 
 import pytest
 
-from support.stages import Stages, report, verdicts
+from support.blaming import Blaming, report, verdicts
 
 PYTEST = f"{shlex.quote(sys.executable)} -P -m pytest --junitxml={{report}}"
 
@@ -84,7 +84,7 @@ def test_an_install_in_another_environment_does_not_stand_in_for_the_commit(stag
     command = f"{stages.path}/.venv/bin/python -c '{script}'"
     if install == "worktree":
         stages.git("worktree", "add", "-q", str(tmp_path / "linked"))
-        stages = Stages(tmp_path / "linked")
+        stages = Blaming(tmp_path / "linked")
     assert verdicts(blame(stages, command, "--json", "--reruns", "0", code=1)) == {"a": ("broken", head)}
 
 
@@ -142,7 +142,7 @@ def test_a_folder_of_reports_is_read_and_scratch_paths_stay_out_of_ids(stages):
 
 
 def test_the_command_runs_in_the_projects_folder_without_a_hooks_variables(stages, monkeypatch):
-    project = Stages(stages.path / "team/app")
+    project = Blaming(stages.path / "team/app")
     project.write("suite/suite.yaml", "name: demo\n")
     project.stage(a="P")
     stages.write("shared/check.sh", 'test -z "$GIT_DIR$GIT_INDEX_FILE" && cp first.xml $1')

@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from support.stages import verdicts
+from support.blaming import verdicts
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from support.stages import verdicts
+from support.blaming import verdicts
 
 LABELS = ("--model", "none", "--prompt", "none", "--seed", "none", "--dataset", "unit")
 

@@ -1,7 +1,7 @@
 from collections import Counter
 
+from support.blaming import verdicts
 from support.project import Project, numbered_cases
-from support.stages import verdicts
 
 FLAKY = """
 import pathlib

@@ -17,7 +17,7 @@ def report(outcomes):
     return f"<testsuite>{''.join(cases)}</testsuite>"
 
 
-class Stages(Repo):
+class Blaming(Repo):
     @property
     def log(self):
         return self.path.parent / "runs.log"
