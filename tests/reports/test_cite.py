@@ -56,6 +56,8 @@ def test_a_difference_obeys_the_comparison_rule(evidence):
     effect = evidence.cite("offline", "pass", "--base", "HEAD~1", "--vary", "model")
     assert effect["value"] == "+0.150"
     assert "varying model from other" in effect["footnote"]
+    listed = evidence.cite("offline", "pass", "--base", "HEAD~1", "--vary", "model,seed")
+    assert listed["footnote"] == effect["footnote"]
 
 
 def test_a_stale_result_is_refused_but_can_be_cited_by_its_id(project):

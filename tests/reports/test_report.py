@@ -112,6 +112,7 @@ def test_a_refused_track_has_no_delta_or_word_of_direction(history, lang):
 
 def test_an_experiment_is_worded_as_the_effect_of_its_field(history):
     assert "Effect of `model` on `pass`" in markdown(history, "before", "--base", "m1", "--vary", "model")
+    assert "Effect of `model" in markdown(history, "before", "--base", "m1", "--vary", "model,seed")
 
 
 def test_a_stale_track_is_marked_and_an_altered_one_is_withheld(history):

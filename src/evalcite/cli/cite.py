@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
+from evalcite.cli.options import SIDE_HELP, Json, Lang, fields, workspace
 from evalcite.store import jsonio
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording.escape import one_line
@@ -53,7 +53,7 @@ def command(
         given=given,
         case=case,
         base=base,
-        vary=vary or (),
+        vary=fields(vary),
         percent=percent,
         claim=claim,
         into=into,

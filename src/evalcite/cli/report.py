@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang, Side, workspace
+from evalcite.cli.options import Json, Lang, Side, fields, workspace
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.store import files
 from evalcite.store.tree import WORKSPACE
@@ -41,7 +41,7 @@ def command(
         raise InputError("the ending chooses the format. End the name in .md or .html.", str(file))
     is_markdown, tree = file.suffix.lower() in _MARKDOWN, workspace()
     with speaking(lang):
-        found = report(tree, side, base=base, vary=vary or ())
+        found = report(tree, side, base=base, vary=fields(vary))
         files.write(file, (markdown if is_markdown else html).document(found, title))
         kept = keep(tree, found.runs) if is_markdown else []
         output.present(view, view.Written(found, str(file), kept), json=json)
