@@ -58,7 +58,6 @@ CONDITIONS = {
 REFERENCE = Phrase("reported by others", "他人报告")
 CLAIM_CHANGED = Phrase("source changed", "来源已变")
 CLAIM_EXPIRED = Phrase("expired", "已过期")
-BY_STRATUM = Phrase("By stratum", "按分层")
 METRIC_BY_STRATUM = Phrase("{metric} by stratum", "{metric} 分层结果")
 LATENCY = Phrase(
     "Latency per case: mean {mean}, 95th percentile {p95} (n = {n})",

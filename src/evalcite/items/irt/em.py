@@ -30,7 +30,6 @@ class Fit:
     items: Items
     correlation: Array
     posterior: Posterior
-    iterations: int
     converged: bool
 
     @property
@@ -85,7 +84,7 @@ def fit(
             len(history) > _CALM_ITERATIONS and np.abs(np.diff(history[-_CALM_ITERATIONS:])).max() < tolerance
         )
         if calm or len(history) >= MOST_ITERATIONS:
-            return Fit(design, items, correlation, posterior, len(history), bool(calm))
+            return Fit(design, items, correlation, posterior, bool(calm))
         step = item_step.direction(design, items, _scores(design, items, blocks, curves, posterior))
         if design.family != "1pl":
             # An item whose step turns back is overshooting, so it slows down.
