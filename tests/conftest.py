@@ -1,9 +1,12 @@
+import compileall
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+import evalcite
 from evalcite.items.threads import use_one_thread
 from support.project import Project
 from support.repo import Repo
@@ -11,6 +14,11 @@ from support.repo import Repo
 use_one_thread()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Under PYTHONDONTWRITEBYTECODE, each of the tests' many processes would compile evalcite again."""
+    compileall.compile_dir(Path(evalcite.__file__).parent, rx=re.compile(r"[/\\]templates[/\\]"), quiet=2)
 
 
 @pytest.fixture(scope="session", autouse=True)
