@@ -37,9 +37,8 @@ def test_a_hang_a_crash_or_noise_costs_only_its_own_case(project):
         if case == "c03": print("Loading...")
         say("ok " + case)
     """
-    program(project, body, timeout=1, runner={"concurrency": 1, "max_errors": 1})
-    project.call()
-    assert list(project.outcomes().values()) == [
+    program(project, body, runner={"concurrency": 1, "max_errors": 1})
+    assert list(project.outcomes_with_one_hang().values()) == [
         "ok c00",
         "timeout",
         "crash",

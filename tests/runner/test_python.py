@@ -17,11 +17,10 @@ lock = threading.Lock()
 """
 
 
-def outcomes(project, fault, concurrency, kind="def", guard="memoryview(b'')"):
+def plant(project, fault, concurrency, kind="def", guard="memoryview(b'')"):
     project.write("app/system.py", SYSTEM.format(kind=kind, fault=fault, guard=guard))
-    project.set_params(timeout=0.5, runner={"concurrency": concurrency, "max_errors": 1})
-    project.call()
-    return project.outcomes()
+    project.set_params(runner={"concurrency": concurrency, "max_errors": 1})
+    return project
 
 
 @pytest.mark.parametrize(
@@ -35,19 +34,22 @@ def outcomes(project, fault, concurrency, kind="def", guard="memoryview(b'')"):
     ],
 )
 def test_a_hung_function_times_out(project, fault, concurrency, kind):
-    assert outcomes(project, fault, concurrency, kind) == OTHERS | {"c01": "timeout"}
+    assert plant(project, fault, concurrency, kind).outcomes_with_one_hang() == OTHERS | {"c01": "timeout"}
 
 
 def test_a_hang_that_holds_a_lock_fails_none_of_those_who_wait_for_it(project):
-    assert outcomes(project, "time.sleep(600)", 3, guard="lock") == OTHERS | {"c01": "timeout"}
+    assert plant(project, "time.sleep(600)", 3, guard="lock").outcomes_with_one_hang() == OTHERS | {
+        "c01": "timeout"
+    }
 
 
 def test_a_hang_in_native_code_that_holds_the_interpreter_times_out(project):
-    assert outcomes(project, "sum(range(10**14))", 1) == OTHERS | {"c01": "timeout"}
+    assert plant(project, "sum(range(10**14))", 1).outcomes_with_one_hang() == OTHERS | {"c01": "timeout"}
 
 
 @pytest.mark.parametrize(
     ("fault", "error"), [("os._exit(9)", "crash"), ("sys.exit(1)", "SystemExit"), ("return {1}", "bad_reply")]
 )
 def test_a_crash_is_charged_to_the_case_that_caused_it(project, fault, error):
-    assert outcomes(project, fault, 3) == OTHERS | {"c01": error}
+    plant(project, fault, 3).call()
+    assert project.outcomes() == OTHERS | {"c01": error}

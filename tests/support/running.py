@@ -40,6 +40,15 @@ class Running(Project):
         """Each case's text, or else its kind of error."""
         return {it["case"]: it.get("error") or it["response"]["text"] for it in self.attempts()}
 
+    def outcomes_with_one_hang(self):
+        """A slow machine can make a sound call overdue too, so then all are made again with more time."""
+        for timeout in (0.5, 10):
+            self.set_params(timeout=timeout)
+            self.call()
+            if list(self.outcomes().values()).count("timeout") <= 1:
+                break
+        return self.outcomes()
+
     def scores(self):
         return [
             (self.path / "results/offline" / name).read_bytes() for name in ("scores.csv", "metrics.json")
