@@ -14,7 +14,7 @@ from evalcite.reports.prose.clauses import (
     ends_with,
     is_denied,
 )
-from evalcite.reports.prose.document import Sentence
+from evalcite.reports.prose.document import MARKER, Sentence
 from evalcite.reports.prose.names import Mention
 from evalcite.reports.prose.quotes import Quote, Statement
 
@@ -35,6 +35,10 @@ _COMPARING = re.compile(_AGAINST, FLAGS)
 # The "runtime" of "higher than the runtime track"
 _OBJECT = re.compile(rf"(?:{_AGAINST})\.?(?: ?[a-z]+){{0,3}} ?$", FLAGS)
 _DENIED_LATER = re.compile(r"\b(?:not?|never|pending|unknown|unmeasured|untested)\b|n't|[不未没待]", FLAGS)
+_LABELLED_NUMBER = re.compile(rf"[^:：]+[:：] ?[\d./%]+ ?{MARKER}.*")
+_AROUND_A_NAME = re.compile(
+    r"(?:[\d. ]+|各\S{0,4})? ?(?:(?:by|per) [\w ]+|results|对比|结果|如下)?[ :：]*", FLAGS
+)
 _PRONOUN = re.compile(r"\s*(?:its?\b|它|其(?![他它余中次实]))", FLAGS)
 
 
@@ -57,18 +61,33 @@ def inherited(sentences: Sequence[Sentence], find: Find) -> Iterator[tuple[Sente
     """The names that a sentence takes from around it, should it have none of its own.
 
     The nearest holds: what "it" refers to, then the line that leads into a list or table, then the
-    section's heading. A heading is the weakest, and gives way to any other name in its section.
+    headings. A heading is the weakest. It gives way to any other name in its section, unless that comes
+    later and has a figure of its own.
     """
     for _, group in groupby(sentences, key=lambda sentence: sentence.context.section):
         section = list(group)
-        titled = _topics(section[0].context.heading, find)
-        named = {its.names: its for sentence in section if titled for its in find(sentence.text)}
+        heading = next(filter(find, section[0].context.headings), "")
+        titled = _topics(heading, find)
+        uncited = (sentence for sentence in section if titled and not sentence.markers)
+        named = {its.names: its for sentence in uncited for its in find(sentence.text)}
         for before, sentence in zip([None, *section], section, strict=False):
+            named |= {its.names: its for its in find(sentence.text) if titled}
             if sentence.markers:
                 goes_on = before and before.passage == sentence.passage and _PRONOUN.match(sentence.text)
                 near = [*([before.text] if before and goes_on else []), *sentence.context.leads]
                 topics = (_topics(text, find) for text in near)
                 yield sentence, next(filter(None, topics), [*titled, *named.values()])
+
+
+def captioned(sentence: Sentence, find: Find) -> list[Mention]:
+    """The name that is all there is to the caption of a table or a list, as in "Recall@5 by track:"."""
+    context = sentence.context
+    if not (sentence.cell or _LABELLED_NUMBER.fullmatch(sentence.text)):
+        return []
+    caption = next(iter((*context.leads, *context.headings)), "")
+    return [
+        its for its in find(caption) if _AROUND_A_NAME.fullmatch(caption[: its.start] + caption[its.end :])
+    ]
 
 
 def _topics(text: str, find: Find) -> list[Mention]:

@@ -10,7 +10,7 @@ BREAK = re.compile(rf"{CONTRAST}|,(?!\d)|[，、]|\band\b|并且|以及", FLAGS)
 RESPECTIVELY = re.compile(r"\brespectively\b|分别|依次", FLAGS)
 TARGET = (
     r"\b(?:thresholds?|floors?|targets?|goals?|gates?|margins?|budgets?|tolerance|bar|cut-?offs?|SL[AO]s?"
-    r"|limits?|minimum|maximum|requirements?)\b|阈值|门槛|门禁|目标|下限|上限|及格线|容差|要求"
+    r"|limits?|minimum|maximum|requirements?)\b|阈值|门槛|门禁|目标|下限|上限|及格线|达标线|红线|准出(?:线|标准)|容差|要求"
 )
 """What a result is held to, which is not a result itself."""
 
@@ -21,7 +21,7 @@ _NOT = (
 _WORD_IN_ITS_REACH = r" +(?!(?:and|but|that|surpris\w+|doubt|wonder)\b)[\w%.'-]+"
 # The exceptions, such as 不错, 未来 and 非常, hold a negative character and deny nothing.
 _NOT_IN_CHINESE = (
-    r"(?<!不得)不(?![断少仅但错过同得]|到 ?\d)|不同于|未(?!来)|没(?!想到)|无(?![论需疑])|(?<!除)非(?!常)"
+    r"(?<!不得)不(?![断少仅但错过同得]|小的|到 ?\d)|不同于|未(?!来)|没(?!想到)|无(?![论需疑])|(?<!除)非(?!常)"
 )
 _DENIAL = re.compile(
     rf"(?:{_NOT})(?:{_WORD_IN_ITS_REACH}){{0,4}} +$|\bnon-$|(?:{_NOT_IN_CHINESE})[^，。；：、,;\d]{{0,6}}$",

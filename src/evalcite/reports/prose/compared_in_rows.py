@@ -1,12 +1,18 @@
 """The comparisons that a table makes."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from evalcite.reports.evidence.sources import Difference, Measured
-from evalcite.reports.prose import joins
-from evalcite.reports.prose.clauses import FLAGS
-from evalcite.reports.prose.comparisons import Comparison, Placed, comparison, figures_in, order, skeleton
+from evalcite.reports.prose.clauses import FLAGS, TARGET
+from evalcite.reports.prose.comparisons import (
+    Comparison,
+    Placed,
+    comparison,
+    figures_in,
+    is_bare_remark,
+    order,
+)
 from evalcite.reports.prose.cues import DISCLAIMER, cues, without_idioms
 from evalcite.reports.prose.joins import Head
 from evalcite.reports.prose.quantities import Quantity
@@ -16,6 +22,7 @@ from evalcite.reports.prose.values import states_amount
 _CHANGE_COLUMN = re.compile(
     r"\b(?:change|diff(?:erence)?|delta|gain|gap)\b|[Δ∆±]|变化|差[值异距]|提升|[增涨]幅", FLAGS
 )
+_CHANGE_ROW = re.compile(rf" ?(?:{_CHANGE_COLUMN.pattern})(?:幅度)? ?(?:\((?:pp|pts|points|%)\))? ?", FLAGS)
 
 
 def in_row(row: Sequence[Statement]) -> Iterator[Comparison]:
@@ -37,7 +44,7 @@ def in_row(row: Sequence[Statement]) -> Iterator[Comparison]:
             and is_about_both
             and first.measured.subject.metric == second.measured.subject.metric
         ):
-            yield comparison(first, second, _head(first, second), said, amounts)
+            yield comparison(first, second, _head(first, second, _column_heading), said, amounts)
 
 
 def in_columns(rows: Iterable[Sequence[Statement]]) -> Iterator[Comparison]:
@@ -58,13 +65,37 @@ def in_columns(rows: Iterable[Sequence[Statement]]) -> Iterator[Comparison]:
             earlier.append(head)
 
 
+def in_change_rows(rows: Iterable[Sequence[Statement]]) -> Iterator[Comparison]:
+    """A row for each of two versions, and under them a row that gives the change in each column."""
+    columns: dict[tuple[int, int], list[Placed]] = {}
+    for statement in (statement for row in rows for statement in row):
+        if not (cell := statement.sentence.cell):
+            continue
+        above = columns.setdefault((cell.table, cell.column), [])
+        is_change = any(map(_CHANGE_ROW.fullmatch, cell.labels)) and not statement.quotes
+        if len(above) == 2 and is_change and is_bare_remark(statement):
+            first, second = above
+            amounts = [its for its in statement.loose if its.role == "value" and not its.of]
+            if amounts and first.measured.subject.metric == second.measured.subject.metric:
+                yield comparison(first, second, _head(first, second, _row_label), [], amounts)
+        above += figures_in(statement)
+
+
 def _is_gap(amount: Quantity, base: Measured, head: Measured) -> bool:
     return states_amount(amount, head.figure.value - base.figure.value, base.figure.value, head.scale)
 
 
-def _head(first: Placed, second: Placed) -> Head:
-    """Where the headings do not tell, columns that stand in the order of their runs go from old to new."""
-    head = order(first.quote.sentence.headings[0], second.quote.sentence.headings[0])
+def _column_heading(figure: Placed) -> str:
+    return figure.quote.sentence.headings[0]
+
+
+def _row_label(figure: Placed) -> str:
+    return " ".join(figure.quote.sentence.headings[1:])
+
+
+def _head(first: Placed, second: Placed, label: Callable[[Placed], str]) -> Head:
+    """Where the labels do not tell, figures that stand in the order of their runs go from old to new."""
+    head = order(label(first), label(second))
     is_later = first.measured.run.record.time < second.measured.run.record.time
     return "second" if head == "unsaid" and is_later and first.measured.continues(second.measured) else head
 
@@ -77,9 +108,7 @@ def _remarks_on_change(statement: Statement, row_is_cited: bool) -> bool:
     sentence = statement.sentence
     if not (row_is_cited and sentence.cell and sentence.cell.column):
         return False
-    text = skeleton(statement)
-    for cue in cues(text):
-        text = text.replace(cue.text, "")
-    is_bare = joins.is_filler(text.strip(" .。"))
+    if re.search(TARGET, sentence.cell.heading, FLAGS):
+        return False
     is_marked = any(its.signed for its in statement.loose) or not statement.loose
-    return is_bare and (is_marked or _is_change_column(statement))
+    return is_bare_remark(statement) and (is_marked or _is_change_column(statement))

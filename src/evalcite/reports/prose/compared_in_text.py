@@ -16,16 +16,25 @@ from evalcite.reports.prose.clauses import (
     clause_start,
     ends_with,
 )
-from evalcite.reports.prose.comparisons import Comparison, Placed, comparison, figures_in, order, skeleton
+from evalcite.reports.prose.comparisons import (
+    Comparison,
+    Placed,
+    comparison,
+    figures_in,
+    is_bare_remark,
+    order,
+    skeleton,
+)
 from evalcite.reports.prose.cues import DISCLAIMER, Cue, cues
+from evalcite.reports.prose.document import Sentence
 from evalcite.reports.prose.joins import Frame, Head, Join
-from evalcite.reports.prose.quantities import CASES, POINTS, TIMES, Quantity
+from evalcite.reports.prose.quantities import CASES, PERCENT, POINTS, TIMES, Quantity
 from evalcite.reports.prose.quotes import Statement
 from evalcite.reports.prose.values import states_amount
 
 # Where the remark on a pair of figures ends
 _NEW_THOUGHT = re.compile(
-    rf"{CONTRAST}|\b(?:and|with|as|because|since|thanks|when|both|each)\b|[均都]", FLAGS
+    rf"(?![;；])(?:{CONTRAST})|\b(?:and|with|as|because|since|thanks|when|both|each)\b|[均都]", FLAGS
 )
 # A remark that is about something else, as in "a 50% drop in errors" or "lower than we hoped"
 _ELSEWHERE = re.compile(
@@ -39,16 +48,40 @@ _NEXT_TO = re.compile(r"[ 的]*(?:幅度?[为达约]*|relative|absolute|net)? *"
 _BOUNDED = re.compile(r"(?:\b(?:than|over|least|most|under)|[>≥<≤]|超过|至少|不到|逾) ?$", FLAGS)
 
 
-def in_passage(statements: Sequence[Statement]) -> Iterator[Comparison]:
-    """The comparisons of one paragraph or cell."""
-    carried: list[Placed] = []
-    for statement in statements:
+def in_sentences(statements: Sequence[Statement]) -> Iterator[Comparison]:
+    """The comparisons that each sentence makes, by itself or with the one before."""
+    for before, statement in zip([None, *statements], statements, strict=False):
         figures = figures_in(statement)
+        earlier = figures_in(before) if before and _goes_on(before.sentence, statement.sentence) else []
+        if len(earlier) == len(figures) == 1:
+            figures.insert(0, earlier[0]._replace(span=range(0)))
         if not DISCLAIMER.search(statement.sentence.text):
-            # A figure may be compared with the only one in the sentence before.
-            yield from _joined(statement, [*carried, *figures] if len(figures) == 1 else figures)
+            yield from _joined(statement, figures)
+        if before and len(earlier) == 2 and not statement.quotes:
+            yield from _summed_up(before, statement, *earlier)
         yield from _cited(statement)
-        carried = [its._replace(span=range(0)) for its in figures] if len(figures) == 1 else []
+
+
+def _goes_on(before: Sentence, sentence: Sentence) -> bool:
+    """Within a paragraph or a cell, and from a line labelled "Before:" to the next."""
+    if before.passage == sentence.passage:
+        return True
+    label, *rest = re.split("[:：]", before.text)
+    is_prose = not (before.cell or sentence.cell) and before.context == sentence.context
+    return bool(rest and before.markers and sentence.markers and is_prose) and order(label, "") == "second"
+
+
+def _summed_up(pair: Statement, remark: Statement, first: Placed, second: Placed) -> Iterator[Comparison]:
+    """A sentence such as "That is 10 points more", after one that gives a figure at two times."""
+    if not (first.measured.continues(second.measured) and is_bare_remark(remark)):
+        return
+    said = cues(skeleton(remark))
+    amounts = [its for its in remark.loose if its.role == "value" and its.unit in (POINTS, PERCENT)]
+    if said and all(cue.asserted for cue in said) and not DISCLAIMER.search(pair.sentence.text):
+        # With no subject, a word of direction can only speak of time.
+        is_in_order = first.measured.run.record.time < second.measured.run.record.time
+        is_timed = is_in_order and all(cue.form == "change" for cue in said)
+        yield comparison(first, second, "second" if is_timed else "unsaid", said, amounts)
 
 
 def _joined(statement: Statement, figures: Sequence[Placed]) -> Iterator[Comparison]:
@@ -107,7 +140,7 @@ def _remark(statement: Statement, frame: Frame) -> tuple[int, list[Cue]]:
     limit = frame.ceiling if frame.ceiling == len(text) else clause_start(text, frame.ceiling, start)
     limit = clause_end(text, start, limit, _NEW_THOUGHT)
     end, found = start, list[Cue]()
-    for part in re.finditer(r"(?:[^,，(:：—]|,\d)+", text[start:limit]):
+    for part in re.finditer(r"(?:[^,，;；(:：—]|,\d)+", text[start:limit]):
         left, right = start + part.start(), start + part.end()
         inside = [cue for cue in frame.cues if left <= cue.start < right]
         marks = [its.start for its in statement.loose if left <= its.start < right]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose.clauses import FLAGS
-from evalcite.reports.prose.cues import Cue, without_idioms
+from evalcite.reports.prose.cues import Cue, cues, without_idioms
 from evalcite.reports.prose.document import MARKER
-from evalcite.reports.prose.joins import Head
+from evalcite.reports.prose.joins import Head, is_filler
 from evalcite.reports.prose.quantities import Quantity
 from evalcite.reports.prose.quotes import Quote, Statement
 
@@ -64,6 +64,14 @@ def skeleton(statement: Statement) -> str:
     for at in (at for span in spans for at in span if 0 <= at < len(text)):
         text[at] = " "
     return "".join(text)
+
+
+def is_bare_remark(statement: Statement) -> bool:
+    """Whether it has only amounts and words of comparison, and so no subject of its own."""
+    text = skeleton(statement)
+    for cue in cues(text):
+        text = text.replace(cue.text, "")
+    return is_filler(re.sub(r"\b(?:of|by)\b", "", text).strip(" .。!！"))
 
 
 def order(first_words: str, second_words: str) -> Head:

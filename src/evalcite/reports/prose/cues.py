@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from evalcite.reports.prose.clauses import FLAGS, ends_with, is_denied
 
-Sense = Literal["up", "down", "better", "worse", "gain", "loss", "same", "differs"]
-"""`up` and `down` speak of the number, `better` and `worse` of its merit, `gain` and `loss` of either."""
+Sense = Literal["up", "down", "better", "worse", "gain", "loss", "same", "held", "differs"]
+"""`up` and `down` speak of the number, `better` and `worse` of its merit, `gain` and `loss` of either.
+`held` says that it is no worse."""
 
 Form = Literal["change", "rank", "adjective", "gap"]
 """As in "rose to", "is above", "is higher" and "a gap of"."""
@@ -27,7 +28,8 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
     (
         "better",
         "rank",
-        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead of|superior to|leads(?! to)|wins",
+        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead of|superior to|leads(?! to)|wins"
+        r"|edge[sd] (?:out|past)",
         "优于|好于|强于|胜过|好过|领先|超越|反超|快于",
     ),
     (
@@ -63,11 +65,22 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
         "change",
         r"regress(?:es|ed|ions?)?|worsen(?:s|ed)?|(?:degrad|deteriorat)(?:e[sd]?|ation|ion)"
         rf"|(?:got|gets) worse|costs? us{_AN_AMOUNT}",
-        "退步|退化|恶化|变差|劣化|倒退",
+        "退步|退化|恶化|变差|劣化|倒退|回退(?= ?了? ?[0-9])",
     ),
     ("gain", "change", rf"(?:gain|boost|lift)(?:s|ed|{_ONGOING})?|uplift", "提升|提高"),
     ("loss", "change", rf"lost|loses?|loss(?= of)|declin(?:e[sd]?|{_ONGOING})", "下降|下滑"),
-    ("same", "change", r"unchanged|flat", "持平|不变|未变"),
+    (
+        "same",
+        "change",
+        r"unchanged|flat|(?:held|holds|stay(?:s|ed)) (?:steady|the same)",
+        "持平|不变|未变|保持稳定",
+    ),
+    (
+        "held",
+        "change",
+        r"no (?:regressions?|degradation)|(?:did|does|has)(?: not|n't) (?:regress|degrade)(?:e?d)?",
+        "(?:没有?|无|未)(?:出现|见)?(?:退化|劣化|回退|变差)",
+    ),
     (
         "differs",
         "change",
@@ -115,7 +128,8 @@ DISCLAIMER = re.compile(
 )
 # The author says that the change may be noise.
 HEDGE = re.compile(
-    r"\bnoise\b|\binconclusive\b|\binsignificant|(?:\bnot?|n't)(?: \w+){0,2} (?:significan|conclusive)"
+    r"\bnoise\b|\binconclusive\b|\binsignificant|\bn\.s\b"
+    r"|(?:\bnot?|n't)(?: \w+){0,2} (?:significan|conclusive)"
     r"|\btoo (?:small|close) to\b|\bby chance\b|\bmargin of error\b"
     r"|\bwithin (?:the |its |our )?(?:\S+ ){0,2}(?:interval|error|CI)\b"
     r"|\b(?:holds|includes|contains|spans|crosses|covers) (?:zero|0)\b|\b(?:may|might|nominally)\b(?! \d)"
@@ -136,7 +150,7 @@ class Cue(NamedTuple):
 
     @property
     def has_direction(self) -> bool:
-        return self.sense not in ("same", "differs")
+        return self.sense not in ("same", "held", "differs")
 
 
 def without_idioms(text: str) -> str:

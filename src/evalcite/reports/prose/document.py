@@ -37,7 +37,8 @@ class Context(NamedTuple):
     """What a sentence stands under."""
 
     section: int = 0
-    heading: str = ""
+    headings: tuple[str, ...] = ()
+    """Its section's heading, and then those of the sections around that."""
     leads: tuple[str, ...] = ()
     """The lines that lead into its table or lists, nearest first."""
 

@@ -26,7 +26,7 @@ _COMPARED = re.compile(rf"{_AGAINST}|相比|相较|比起|较之", FLAGS)
 # Chinese puts the word of direction last: "A 比 B 高", "A 与 B 相差".
 _BI = re.compile(r"[比较]|相对")
 _WITH = re.compile(r"[与和跟同]")
-_WITH_ENDS = re.compile(r"相比|比|相较|[^，]{0,4}(?:持平|相差|差距)")
+_WITH_ENDS = re.compile(r"相比|比|相较|[^，]{0,8}(?:持平|相差|差距)")
 _ANOTHER_VERB = re.compile(r"\b(?:\w+[^e\W]ed|got|sent|drove|pushes|made|makes|left|put)\b", FLAGS)
 # A comma after which the clause goes on: "worse than offline, at B"
 _APPOSITION = re.compile(r",\s*(?:at|which|whose|where|with)\b", FLAGS)
@@ -34,11 +34,11 @@ _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
 # Words that bring in no subject of their own
 _FILLER = re.compile(
-    r"(?:[\s\d.%+:()：—–-]|\b(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
+    r"(?:[\s\d.%+:()：—–-]|(?<![a-z])(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
     r"|about|roughly|nearly|almost|some|just|slightly|clearly|significantly|not?|net|relative|absolute|clear"
     r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for"
     r"|marking|giving|making|represents|means|marks|we)\b|'s"
-    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|相比|所以|因此|两者|二者|个?百分点|相当于)*+",
+    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|[相环同]比|所以|因此|两者|二者|个?百分点|相当于)*+",
     FLAGS,
 )
 
@@ -118,7 +118,7 @@ def _governs(cue: Cue, frame: Frame) -> bool:
     rest = _FROM.sub("", frame.text[cue.end : frame.first.start])
     if not cue.text.isascii():
         return is_filler(rest.replace("，", "").lstrip("幅"))
-    return not _ANOTHER_VERB.search(rest)
+    return not (_ANOTHER_VERB.search(rest) or re.search(r"\bto \d", rest))
 
 
 def _than(frame: Frame) -> Join | None:

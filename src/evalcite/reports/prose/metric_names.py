@@ -46,6 +46,9 @@ _AS_A_METRIC = re.compile(r" *(?:$|[=:：\d(为是]|(?:rate|score|accuracy|is|wa
 _HURDLE = rf"{TARGET}|\b(?:checks?|review|CI|build|audit|first|second|single|one)\b"
 _HURDLE_BEFORE = re.compile(rf"(?:{_HURDLE})[ -](?:\w+ )?$", FLAGS)
 _HURDLE_AFTER = re.compile(rf" (?:\S+ ){{0,2}}(?:{_HURDLE})", FLAGS)
+# A metric that acts is the cause of a figure, as in "better recall got us to 88%".
+_CAUSE_BEFORE = re.compile(r"(?:\b(?:higher|better|lower|worse|poor|fixing)|^with|^improved) $", FLAGS)
+_CAUSE_AFTER = re.compile(r" (?!(?:of|at|is|was|to|from|on|in|for|by|than|rate|score|now|too)\b)[a-z]", FLAGS)
 
 
 class MetricNames:
@@ -86,6 +89,8 @@ def _belongs(metric: str, family: str, depth: str | None) -> bool:
 
 
 def _is_certain(mention: Mention, text: str) -> bool:
+    if ends_with(_CAUSE_BEFORE, text, mention.start) and _CAUSE_AFTER.match(text, mention.end):
+        return False
     if re.fullmatch(_FAMILIES[_ACCURACY], mention.text, FLAGS):
         return not _OF_RETRIEVAL.search(text)
     if _EVERYDAY.fullmatch(mention.text):

@@ -27,7 +27,7 @@ _SWEEPING = re.compile(
 _QUALIFIED = re.compile(
     r"\b(?:almost|nearly|virtually|except|if|until|when|once)\b|几乎|基本|除|如果|其余", FLAGS
 )
-_AMONG = re.compile(r"\b(?:of|among|all) (?:the |our |all )?$|[共有] ?$", FLAGS)
+_AMONG = re.compile(r"\b(?:of|among|all) (?:the |our |all )?$|共有? ?$", FLAGS)
 
 
 def wrong_outcome(statement: Statement, quote: Quote, source: Measured) -> str | None:

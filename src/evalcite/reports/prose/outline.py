@@ -12,7 +12,8 @@ class Outline:
         self._section = Context()
         self._leads: list[str] = []
         self._last = ""
-        self._in_heading = False
+        self._headings: dict[int, str] = {}
+        self._level = 0
 
     @property
     def context(self) -> Context:
@@ -26,7 +27,8 @@ class Outline:
     def take(self, token: Token) -> None:
         block, _, edge = token.type.rpartition("_")
         if block == "heading":
-            self._in_heading = edge == "open"
+            self._level = int(token.tag[1]) if edge == "open" else 0
+            self._section = Context(self._section.section + 1) if self._level else self._section
         elif block in _LISTS and edge == "open":
             self._leads.append(self._last)
         elif block in _LISTS:
@@ -39,7 +41,10 @@ class Outline:
     def read(self, sentences: list[Sentence]) -> None:
         """Take note of a paragraph or a heading. Only an unfinished sentence can lead into a list."""
         text = sentences[-1].text.strip() if sentences else ""
-        if self._in_heading:
-            self._section = Context(self._section.section + 1, " ".join(its.text for its in sentences))
+        if self._level:
+            # The document's title says too little about any one of its sections.
+            around = {level: its for level, its in self._headings.items() if 1 < level < self._level}
+            self._headings = {self._level: " ".join(its.text for its in sentences), **around}
+            self._section = Context(self._section.section + 1, tuple(self._headings.values()))
         else:
             self._last = "" if MARKER in text or text.endswith(tuple(".!?。！？")) else text

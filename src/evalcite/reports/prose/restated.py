@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from evalcite.core.figure import Figure
 from evalcite.reports.evidence.sources import Measured
-from evalcite.reports.prose.clauses import FLAGS, TARGET, ends_with
+from evalcite.reports.prose.clauses import FLAGS, TARGET, clause_end, clause_start, ends_with
 from evalcite.reports.prose.quantities import CASES, Quantity
 from evalcite.reports.prose.quotes import Quote, Statement
 from evalcite.reports.prose.values import could_state, states, states_number
@@ -15,7 +16,11 @@ _DENOMINATOR = re.compile(
 )
 _THAT_IS = re.compile(r"(?:\b(?:or|i\.e\.|that is),?|即|也就是) ?$", FLAGS)
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|用例数?|样本[量数]|总数", FLAGS)
-_PASSED_COLUMN = re.compile(r"passed|通过数", FLAGS)
+_PASSED, _FAILED = "passed|通过", "failed|失败|[未不]通过"
+_PASSED_COLUMN = re.compile(rf"(?:{_PASSED})(?:用例)?数?", FLAGS)
+# A count's whole clause without the count, or its column's heading
+_TALLY = re.compile(rf" ?(?:其中)?(?:(?P<passed>{_PASSED})|{_FAILED})(?:用例)?数?[ :：]*", FLAGS)
+_TALLY_ENDS = re.compile(r"[,，、;；()|/。]|\.(?!\d)|\band\b|(?<!ed)(?<![过败数])[:：]", FLAGS)
 _INTERVAL_COLUMN = re.compile(r"(?:95% ?)?(?:CI|(?:confidence )?interval|(?:置信)?区间)", FLAGS)
 
 
@@ -24,6 +29,8 @@ def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statemen
     yield from _disagreeing(quote.companions, source)
     if sum(len(statement.quotes) for statement in beside) > 1 or source.subject.case:
         return
+    if source.subject.metric == source.run.record.headline:
+        yield from _wrong_tallies(beside, source.figure)
     if quote.sentence.cell:
         yield from _in_row(quote, quote.sentence.cell.column, source, beside)
     else:
@@ -39,6 +46,30 @@ def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quan
     for other in (its for its in numbers if its.role != "bound"):
         if not (other.value in (figure.n, figure.passed) if other.is_whole else states(other, source)):
             yield other
+
+
+def _wrong_tallies(beside: Sequence[Statement], figure: Figure) -> Iterator[Quantity]:
+    """ "176 passed, 24 failed" is the figure's own tally if either count is, or if they add up to its n."""
+    counts = {its: _tally(statement, its) for statement in beside for its in statement.loose if its.is_whole}
+    passes = [count for count, tally in counts.items() if tally and tally["passed"]]
+    fails = [count for count, tally in counts.items() if tally and not tally["passed"]]
+    if figure.passed is None or len(passes) != 1 or len(fails) != 1:
+        return
+    passed, failed = passes[0], fails[0]
+    missing = figure.n - figure.passed - failed.value
+    # Errors and skipped cases may be counted apart from the failures.
+    apart = [count.value for count, tally in counts.items() if not tally and count.value != figure.n]
+    if passed.value == figure.passed:
+        yield from [] if missing in (0, *apart, sum(apart)) else [failed]
+    elif not missing or passed.value + failed.value == figure.n:
+        yield passed
+
+
+def _tally(statement: Statement, count: Quantity) -> re.Match[str] | None:
+    text, cell = statement.sentence.text, statement.sentence.cell
+    before = text[clause_start(text, count.start, 0, _TALLY_ENDS) : count.start]
+    after = text[count.end : clause_end(text, count.end, len(text), _TALLY_ENDS)]
+    return _TALLY.fullmatch((before + after).strip() or (cell.heading.strip() if cell else ""))
 
 
 def _in_sentence(statement: Statement, source: Measured) -> Iterator[Quantity]:

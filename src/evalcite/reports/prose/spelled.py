@@ -1,8 +1,10 @@
-"""Percentages and points that are written in words: "ninety-five percent", "九成五", "十个百分点"."""
+"""Percentages and points that are written in words: "ninety-five percent", "two thirds", "九成五"."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from evalcite.reports.prose.document import MARKER
 
 _ENGLISH = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -26,6 +28,19 @@ _SPELLED = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
+# Fractions are everyday words, and so are read only where a marker touches them.
+_FRACTION = re.compile(
+    rf"""
+    (?: \b (?<!-) (?P<part> {"|".join(_VALUES)} | an? ) [ -]
+           (?: (?:in|out[ ]of) [ ] (?P<whole> {"|".join(_VALUES)} ) | (?P<name> third|quarter|fifth ) s? )
+      | (?<!in[ ]) (?<!by[ ]) (?<!st[ ]) (?<!nd[ ]) \b half
+      | (?P<below> [三四五十] ) 分之 (?P<above> [一二三四五六七八九] )
+      | (?<![了少低]) 一半
+    ) (?= [ ]? {MARKER} )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
 
 
 class Spelled(NamedTuple):
@@ -37,6 +52,8 @@ class Spelled(NamedTuple):
 
 
 def spelled(text: str) -> Iterator[Spelled]:
+    for found in _FRACTION.finditer(text) if re.search(rf"[^\d%] ?{MARKER}", text) else ():
+        yield Spelled(found.span(), 100 * _fraction(found), 10, True)
     for found in _SPELLED.finditer(text) if re.search("cent|point|成|百分", text) else ():
         if english := found["english"]:
             value = sum(_VALUES.get(word, 100) for word in re.split("[ -]", english.lower()))
@@ -55,6 +72,13 @@ def spells(text: str, count: int) -> bool:
     if any(_VALUES.get(word) == count for word in text.lower().split()):
         return True
     return any(_chinese(word) == count for word in re.findall(f"({_CHINESE})[条个道题例]", text))
+
+
+def _fraction(found: re.Match[str]) -> float:
+    if found["below"]:
+        return _chinese(found["above"]) / _chinese(found["below"])
+    part, whole, name = ((found[group] or "").lower() for group in ("part", "whole", "name"))
+    return _VALUES.get(part, 1) / (_VALUES.get(whole) or _PARTS[name or "half"])
 
 
 def _chinese(word: str) -> int:

@@ -25,14 +25,20 @@ _SCORE = re.compile(
     r"|(?:win|success|error) rate)\b|得分|分数|评分|成绩|[准正]确率|[胜错]误?率|成功率|平均|均分|困惑度",
     FLAGS,
 )
-# A percentage is one unless it is of a machine, of money, or of how the suite is made up.
+# A percentage is one unless it is of a machine, of money, of the work, or of how the suite is made up.
 _NO_RESULT = re.compile(
     r"\b(?:[CG]PUs?|V?RAM|memory|disk|battery|discount|off(?![ -]\w)|prices?|tax|traffic|uptime"
-    r"|width|height|zoom"
+    r"|costs?|cache|coverage|progress|width|height|zoom"
     r"|opacity|sure|certain|compatible|open.source|sampled?|split|h[eo]ld.out|rollout|canary)\b"
     r"|\b(?:(?:are|were) (?:written|drawn|taken|generated|translated|collected|synthetic)|c[oa]me from)\b"
     r"|(?:测试|数据|评测)集中[^，。]{0,8}% ?(?:为|是|来自)"
-    r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定",
+    r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定|成本|缓存|覆盖率|进度|完成[度率]",
+    FLAGS,
+)
+# What is hoped for has not been measured.
+_PLANNED = re.compile(
+    r"\b(?:(?:goal|target|aim|plan)s? (?:for|is|to|by)|(?:wants?|hopes?) to|expects?)\b"
+    r"|目标[:：是为]|计划[^内外中的]|预计|争取|力争",
     FLAGS,
 )
 _COUNT_COLUMN = re.compile(
@@ -65,13 +71,18 @@ def _is_result(number: Quantity, sentence: Sentence, metrics: MetricNames, track
     text = sentence.text
     if number.role != "value" or number.of or number.is_whole or number.unit not in ("", PERCENT):
         return False
-    clause = text[clause_start(text, number.start) : clause_end(text, number.end, len(text))]
+    start = clause_start(text, number.start)
+    clause = text[start : clause_end(text, number.end, len(text))]
     headings = " | ".join(sentence.headings)
-    if _SETTING_COLUMN.search(headings):
+    if _SETTING_COLUMN.search(headings) or _PLANNED.search(text, start, number.start):
         return False
     is_fraction = abs(number.value) <= 1 and number.step <= 0.01
     words = f"{text if is_fraction else clause} | {headings}"
-    is_named = bool(_SCORE.search(words)) or any(mention.certain for mention in metrics.find(words))
+    # The "2.3" beside a metric's name is far more often a release than a rate.
+    may_be_version = not (number.unit or sentence.cell) and 1 < number.value < 10 and number.step > 0.05
+    is_named = bool(_SCORE.search(words)) or (
+        not may_be_version and any(mention.certain for mention in metrics.find(words))
+    )
     if number.unit == PERCENT:
         return is_named or not _NO_RESULT.search(f"{clause} | {headings}")
     return is_named or (is_fraction and any(track in words.lower() for track in tracks))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import groupby
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from evalcite.core.errors import EvalciteError
@@ -13,8 +13,8 @@ from evalcite.reports.evidence.backing import Backing
 from evalcite.reports.evidence.project import AuditedProject
 from evalcite.reports.evidence.sources import Difference, Measured
 from evalcite.reports.prose import comparisons, quotes
-from evalcite.reports.prose.compared_in_rows import in_columns, in_row
-from evalcite.reports.prose.compared_in_text import in_passage
+from evalcite.reports.prose.compared_in_rows import in_change_rows, in_columns, in_row
+from evalcite.reports.prose.compared_in_text import in_sentences
 from evalcite.reports.prose.comparisons import Comparison
 from evalcite.reports.prose.document import Document, Sentence
 from evalcite.reports.prose.quotes import Quote, Statement
@@ -61,10 +61,10 @@ class Page:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        passages = groupby(self.statements, key=lambda statement: statement.sentence.passage)
-        found = [its for _, passage in passages for its in in_passage(list(passage))]
+        found = list(in_sentences(self.statements))
         found += [its for row in self._rows.values() for its in in_row(row)]
         found += in_columns(self._rows.values())
+        found += in_change_rows(self._rows.values())
         differences = [quote.source for quote in self.quotes if isinstance(quote.source, Difference)]
         return comparisons.declared(found, differences)
 
@@ -91,6 +91,11 @@ class Page:
     def words_beside(self, sentence: Sentence) -> str:
         return " | ".join([*(its.sentence.text for its in self.beside(sentence)), *sentence.headings])
 
+    def words_after(self, sentence: Sentence) -> str:
+        """The next sentence of its paragraph, if that cites nothing and so may comment on this one."""
+        after = self._following.get(sentence)
+        return after.text if after and after.passage == sentence.passage and not after.markers else ""
+
     def gives_count(self, sentence: Sentence, n: int) -> bool:
         """Whether the sentence, or a cell's row or headings, says that there are `n` cases."""
         text = self.words_beside(sentence)
@@ -105,6 +110,10 @@ class Page:
             if cell := statement.sentence.cell:
                 rows.setdefault(cell.row, []).append(statement)
         return rows
+
+    @cached_property
+    def _following(self) -> Mapping[Sentence, Sentence]:
+        return dict(pairwise(self.document.sentences))
 
     @cached_property
     def _by_sentence(self) -> Mapping[Sentence, Statement]:

@@ -22,5 +22,5 @@ def check(page: Page) -> Iterator[Flaw]:
         change = comparison.difference.paired
         if not change or change.verdict != "inconclusive" or change.low is None or misstated(comparison):
             continue
-        if not HEDGE.search(page.words_beside(quote.sentence)):
+        if not HEDGE.search(f"{page.words_beside(quote.sentence)} {page.words_after(quote.sentence)}"):
             yield flaw(quote, _MESSAGE(delta=figures.delta(change, head.scale)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import copysign
 
 from evalcite.reports.evidence.sources import Difference
 from evalcite.reports.prose.clauses import FLAGS
@@ -41,6 +42,8 @@ def _points_right(cue: Cue, comparison: Comparison) -> bool:
     difference = comparison.difference
     if cue.sense == "same":
         return not difference.paired or difference.paired.verdict in ("unchanged", "inconclusive")
+    if cue.sense == "held" and comparison.ordered and len(comparison.cues) == 1:
+        return not difference.paired or difference.paired.verdict != "regressed"
     if not cue.has_direction or (difference.delta and not comparison.ordered):
         return True
     if _TWOFOLD.search(cue.text) and not _is_twofold(difference):
@@ -62,6 +65,8 @@ def _is_right(amount: Quantity, comparison: Comparison) -> bool:
         return False
     if amount is comparison.quote.number:
         return True  # The size of a cited difference is for `value-mismatch` to judge.
+    if amount.is_whole and scale.is_rate and amount.rounds(_in_cases(difference, amount)):
+        return True
     exact = (difference.base.figure.value, difference.head.figure.value)
     pairs = [exact, (_as_written(comparison, 0, exact[0]), _as_written(comparison, 1, exact[1]))]
     if not comparison.ordered:
@@ -69,6 +74,10 @@ def _is_right(amount: Quantity, comparison: Comparison) -> bool:
     if amount.unit == PERCENT and _is_called_relative(amount, comparison):
         return any(base and abs(amount.value) and _is_relative(amount, base, head) for base, head in pairs)
     return any(states_amount(amount, head - base, base, scale) for base, head in pairs)
+
+
+def _in_cases(difference: Difference, amount: Quantity) -> float:
+    return copysign(difference.delta * difference.head.figure.n, amount.value)
 
 
 def _is_called_relative(amount: Quantity, comparison: Comparison) -> bool:

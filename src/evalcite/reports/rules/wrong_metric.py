@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalcite.reports.prose.attribution import misnamed
+from evalcite.reports.prose.attribution import Find, captioned, contradiction, misnamed
 from evalcite.reports.prose.metric_names import MetricNames
 from evalcite.reports.prose.quotes import Quote
 from evalcite.reports.rules.page import Flaw, Page, flaw
@@ -23,9 +23,19 @@ def check(page: Page) -> Iterator[Flaw]:
     for statement, quote, measured, project in cited:
         if measured.subject.case and not quote.number:
             continue
-        mention = misnamed(statement, quote, names[project].find, _metrics)
+        find = names[project].find
+        mention = misnamed(statement, quote, find, _metrics)
+        if not mention and _stands_unnamed(page, quote, find):
+            mention = contradiction(captioned(quote.sentence, find), _metrics(quote))
         if mention and not (measured.subject.is_called(mention.text) or mention.text in measured.track):
             yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
+
+
+def _stands_unnamed(page: Page, quote: Quote, find: Find) -> bool:
+    """A row that cites several metrics must name them, if only by words that are no aliases."""
+    sides = [side for its in page.beside(quote.sentence) for other in its.quotes for side in other.sides]
+    is_one_rate = len({side.subject.metric for side in sides}) == 1 and sides[0].scale.is_rate
+    return is_one_rate and not find(page.words_beside(quote.sentence))
 
 
 def _metrics(quote: Quote) -> set[str]:
