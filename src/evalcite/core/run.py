@@ -1,7 +1,6 @@
 """A run: one track's scored results with their recipe."""
 
 import hashlib
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +12,6 @@ from evalcite.core.scale import Scale
 
 PASS = "pass"
 FIRST_ATTEMPT = "first_attempt"
-RUN_ID = re.compile(r"(?P<stamp>[\w.+-]+)-(?P<digest>[0-9a-f]{8})")
 
 
 @dataclass(frozen=True, slots=True)

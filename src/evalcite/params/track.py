@@ -35,6 +35,11 @@ class Track:
     aliases: tuple[str, ...] = ()
     runner: RunnerSettings = field(default_factory=RunnerSettings)
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether the system is behind a URL, so that no checkout holds the code that answers."""
+        return self.target.startswith("http:")
+
     def setup(self) -> dict[str, Any]:
         """The recipe's setup fields, short of the served model, which only the responses know."""
         names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")

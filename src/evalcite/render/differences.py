@@ -21,7 +21,7 @@ def common(runs: Sequence[Run]) -> str:
     fields = {
         "model": f"m={record.recipe.model}",
         "prompt": f"p={record.labels.prompt}",
-        "dataset": f"d={record.labels.dataset}+{short(record.recipe.dataset)}",
+        "dataset": f"d={record.dataset_tag}",
         "seed": f"seed={record.recipe.seed}",
     }
     agreed = (name for name in fields if len({getattr(run.record.recipe, name) for run in runs}) == 1)
@@ -43,7 +43,7 @@ def _value(field: str, run: Run, other: Run) -> str:
         target, its_target = record.origin.get("target"), other.record.origin.get("target")
         return str(target) if target and its_target and target != its_target else short(record.code)
     if field == "dataset":
-        return f"{record.labels.dataset}+{short(record.recipe.dataset)}"
+        return record.dataset_tag
     if field == "prompt" and record.recipe.prompt.startswith("sha256:"):
         return f"{record.labels.prompt}+{short(record.recipe.prompt)}"
     if isinstance(value, dict) and isinstance(its_match, dict):

@@ -68,7 +68,7 @@ class Bench:
     def known(self, order: Order, like: Run | None = None) -> Run | None:
         """A run that is the one wanted already. With `like`, it must have been served by the same model."""
         # Behind a URL, equal hashes do not show that the same code answered. Only a side's own run will do.
-        runs = [order.run] if _is_remote(order.track) else [order.run, *self._runs]
+        runs = [order.run] if order.track.is_remote else [order.run, *self._runs]
         return next(
             (run for run in runs if run and self._fits(run, order) and _served_alike(run, like)), None
         )
@@ -142,7 +142,7 @@ class Bench:
         return None
 
     def _allow_calls(self, order: Order) -> None:
-        if _is_remote(order.track):
+        if order.track.is_remote:
             raise UnalignedError("remote", order.track.target)
         if self._ruler.commit and not order.tree.commit:
             raise UnalignedError("uncommitted")
@@ -197,10 +197,6 @@ def _failures() -> Iterator[None]:
         yield
     except EvalciteError as error:
         raise UnalignedError("failed", str(error)) from error
-
-
-def _is_remote(track: Track) -> bool:
-    return track.target.startswith(("http:", "https:"))
 
 
 def _served_alike(run: Run, like: Run | None) -> bool:

@@ -114,7 +114,7 @@ class TrackChecks:
 
 
 def _with_code_here(track: Track) -> Track:
-    if track.target.startswith(("http:", "https:")):
+    if track.is_remote:
         raise InputError(
             f"track `{track.name}` calls a service, which would answer for every commit alike. "
             "Use a `python:` or `command:` target, or a --junit command that starts the service."

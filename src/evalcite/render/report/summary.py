@@ -62,7 +62,7 @@ def recipe(run: Run) -> dict[str, str]:
     record = run.record
     setup = {name: _setting(run, name) for name in (*SETUP, *record.recipe.others)}
     tagged = {name: setup.pop(name) for name in ("model", "prompt", "seed")}
-    dataset = f"{record.labels.dataset}+{short(record.recipe.dataset)}"
+    dataset = record.dataset_tag
     rest = {
         name: text
         for name, text in setup.items()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from evalcite.claims.model import Claim
 from evalcite.core.figure import Figure
-from evalcite.core.identity import short
 from evalcite.core.run import Run
 from evalcite.reports.citation import cite_claim
 from evalcite.reports.evidence.notes import NUMBER, ClaimNote, RunNote, claim_fields, squash
@@ -70,7 +69,7 @@ def _labels(run: Run) -> dict[str, str]:
     return {
         "m": recipe.model,
         "p": labels.prompt,
-        "d": f"{labels.dataset}+{short(recipe.dataset)}",
+        "d": run.record.dataset_tag,
         "seed": str(recipe.seed),
         "run": run.id,
         "track": labels.track,

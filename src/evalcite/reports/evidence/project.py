@@ -53,7 +53,7 @@ class AuditedProject:
     @cached_property
     def recipes(self) -> dict[str, Recipe]:
         """The recipe with which each track would be run now. An imported track has its latest."""
-        imported = {name: its.recipe for name, its in self._records.items() if "target" not in its.origin}
+        imported = {name: its.recipe for name, its in self._records.items() if its.is_imported}
         if not (self._tracks and (manifest := suite_at(self.tree))):
             return {name: record.recipe for name, record in self._records.items()}
         return imported | {name: recipe_of(track, manifest) for name, track in self._tracks.items()}

@@ -65,7 +65,7 @@ class _Search:
         suite_files = (SUITE, f"{SUITE}.dvc", MANIFEST)
         suite_commit = self._first(nearest, suite_files, lambda tree: self._with_suite(tree, track))
         if not suite_commit:
-            return f"suite ({record.labels.dataset}+{short(record.recipe.dataset)}) with its scoring"
+            return f"suite ({record.dataset_tag}) with its scoring"
         return Inputs(track, commit, suite_commit)
 
     def _code(self) -> tuple[str, Track] | None:
