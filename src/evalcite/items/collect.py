@@ -45,9 +45,7 @@ def collect(
 
 def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
     """Every distinct run of these tracks, in the workspace and in the history of HEAD, newest first."""
-    folders = [
-        path.rpartition("/")[0] for path in tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]
-    ]
+    folders = [path.rpartition("/")[0] for path in tree.files(RESULTS) if stored.is_current_record(path)]
     sightings = [Sighting(None, folder) for folder in folders]
     wanted = tracks or [sighting.track for sighting in sightings]
     if tree.git and (head := tree.git.commit("HEAD")):

@@ -6,7 +6,7 @@ import posixpath
 from evalcite.runs import stored
 from evalcite.store import dvc_meta, dvc_repo, files
 from evalcite.store.layout import MANIFEST, RESULTS
-from evalcite.store.text import conflict_line
+from evalcite.store.text import has_conflict
 from evalcite.store.tree import CommitTree, WorkTree
 
 log = logging.getLogger(__name__)
@@ -19,12 +19,12 @@ def clear_conflicts(tree: WorkTree) -> None:
     # The user may keep files of their own under results/.
     runs = [posixpath.dirname(path) for path in tree.files(RESULTS) if path.endswith(f"/{stored.RECORD}")]
     generated = [*dvc_meta.LOCKS, MANIFEST, *(f"{run}/{name}" for run in runs for name in stored.FILES)]
-    conflicted = [path for path in generated if _is_conflicted(tree.read(path))]
+    conflicted = [path for path in generated if has_conflict(tree.read(path) or b"")]
     # A result's files only make sense together, and git may have merged some of them line by line.
     folders = {posixpath.dirname(path) for path in conflicted if path not in dvc_meta.LOCKS}
     for path in [path for path in generated if path in conflicted or posixpath.dirname(path) in folders]:
         committed = ours.read(path) if ours else None
-        if committed is not None and not _is_conflicted(committed):
+        if committed is not None and not has_conflict(committed):
             files.write(tree.root / path, committed)
         elif path in conflicted:
             files.remove(tree.root / path)
@@ -42,7 +42,3 @@ def _start_again(tree: WorkTree, lock: str, damaged: bytes, committed: bytes | N
     else:
         files.remove(tree.root / lock)
     log.warning("DVC cannot read %s, so it is made again. The old one is %s.", lock, files.shown(kept))
-
-
-def _is_conflicted(data: bytes | None) -> bool:
-    return bool(data and conflict_line(data.decode(errors="replace").replace("\r\n", "\n")))

@@ -41,7 +41,7 @@ def load(tree: WorkTree, sightings: Sequence[Sighting]) -> list[Stored]:
 def published(git: Git, commit: str) -> list[Sighting]:
     """Each time that a commit or one of its ancestors changed a track's result, newest first."""
     changes = git.changes(RESULTS, commit)
-    records = (change for change in changes if change.oid and change.path.split("/")[2:] == [stored.RECORD])
+    records = (change for change in changes if change.oid and stored.is_current_record(change.path))
     # A merge repeats the record of the commit that made the run, and the older of the two is kept.
     oldest = {(change.path, change.oid): change for change in records}
     order = {change: position for position, change in enumerate(changes)}

@@ -87,7 +87,7 @@ def results_at(tree: Tree) -> dict[str, Result]:
 
 
 def recorded_tracks(tree: Tree) -> list[str]:
-    names = [path.split("/")[1] for path in tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]]
+    names = [path.split("/")[1] for path in tree.files(RESULTS) if stored.is_current_record(path)]
     return [name for name in names if not name.startswith("_")]
 
 

@@ -20,7 +20,7 @@ from evalcite.core.run import Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.store import jsonio
 from evalcite.store.tables import to_csv, unguarded
-from evalcite.store.text import conflict_line
+from evalcite.store.text import has_conflict
 from evalcite.store.tree import Tree
 
 FORMAT = 1
@@ -69,6 +69,11 @@ def encode(run: Run) -> dict[str, bytes]:
     }
     sealed = plain(body) | {"checksum": digest(body)}
     return files | {RECORD: jsonio.pretty(sealed).encode("utf-8", "backslashreplace")}
+
+
+def is_current_record(path: str) -> bool:
+    """Whether a path under results/ is a track's own record, and not a copy that is kept deeper."""
+    return path.split("/")[2:] == [RECORD]
 
 
 def read(tree: Tree, folder: str) -> Stored | None:
@@ -130,7 +135,7 @@ def parse_record(body: Mapping[str, Any]) -> Record:
 def _fault(name: str, files: Mapping[str, bytes | None]) -> str:
     if not (data := files[name]):
         return f"{name} is missing"
-    if conflict_line(data.decode(errors="replace").replace("\r\n", "\n")):
+    if has_conflict(data):
         return f"{name} holds a merge conflict"
     return f"{name} is not as the run wrote it"
 

@@ -35,6 +35,11 @@ def conflict_line(text: str) -> int | None:
     return text.count("\n", 0, starts[1]) + 1
 
 
+def has_conflict(data: bytes) -> bool:
+    """For a file of evalcite's own or of DVC's."""
+    return conflict_line(data.decode(errors="replace").replace("\r\n", "\n")) is not None
+
+
 def refuse_conflict(text: str, name: str, remedy: str = "Resolve it and try again.") -> None:
     if line := conflict_line(text):
         raise InputError(f"the file holds an unresolved merge conflict. {remedy}", Place(name, line))

@@ -82,7 +82,7 @@ class AuditedProject:
     @cached_property
     def _records(self) -> dict[str, Record]:
         """The published records, unverified: they give only names and recipes, never a number."""
-        paths = [path for path in self.tree.files(RESULTS) if path.split("/")[2:] == [stored.RECORD]]
+        paths = [path for path in self.tree.files(RESULTS) if stored.is_current_record(path)]
         self.tree.prefetch(paths)
         found = {}
         for path in paths:
