@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
 from fnmatch import fnmatch
 from typing import TYPE_CHECKING
 
@@ -22,6 +21,7 @@ from evalcite.reports.silences import silences
 from evalcite.runs.sides import find_tree, unknown_revision
 from evalcite.store import files
 from evalcite.store.documents import Documents, Named
+from evalcite.store.lineage import commit_day
 from evalcite.store.splice import Edit, splice
 from evalcite.store.text import decode
 from evalcite.store.tree import CommitTree, WorkTree
@@ -85,7 +85,7 @@ class _Auditor:
     def __init__(self, tree: WorkTree, revision: CommitTree | None, fix: bool, replay: bool) -> None:
         self.documents, self.result = Documents(revision), Audit()
         self._archive = Archive(tree, revision.commit if revision else None, rules.RULES)
-        self._day = _day_of(revision) if revision else today()
+        self._day = commit_day(revision.git, revision.commit) if revision else today()
         self._fix, self._replaying = fix, replay
         self._replays: dict[str, Replay | EvalciteError] = {}
 
@@ -139,11 +139,6 @@ def _revision(tree: WorkTree, name: str | None) -> CommitTree | None:
     if not (found := find_tree(tree, name)):
         raise unknown_revision(tree.require_git(), name)
     return found if isinstance(found, CommitTree) else None
-
-
-def _day_of(revision: CommitTree) -> date:
-    seconds = revision.git.output("log", "-1", "--no-show-signature", "--format=%ct", revision.commit, "--")
-    return datetime.fromtimestamp(int(seconds), UTC).date()
 
 
 def _excludes(project: AuditedProject, document: Named) -> bool:

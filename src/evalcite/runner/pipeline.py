@@ -42,8 +42,7 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
         if tree.read(file) is None:
             raise InputError(f"there is no {file}. `evalcite init` writes it, and overwrites nothing.")
     clear_conflicts(tree)
-    with files.explained(PROMPTS, "create"):
-        (tree.root / PROMPTS).mkdir(exist_ok=True)  # DVC needs it, and git keeps no empty folder.
+    files.make_folder(tree.root / PROMPTS)  # DVC needs it, and git keeps no empty folder.
     names = [track.name for track in tracks]
     with ExitStack() as stack:
         for name in names:

@@ -128,7 +128,7 @@ def unknown_revision(git: Git, name: str) -> InputError:
 
 def fetch_command(git: Git, name: str) -> str:
     """The command that brings a shallow clone the history behind a revision."""
-    remotes = (git.answer("remote") or "origin").split()
+    remotes = git.remotes() or ["origin"]
     remote = next((remote for remote in remotes if name.startswith(f"{remote}/")), remotes[0])
     branch = re.split("[~^]", name.removeprefix(f"{remote}/"))[0]
     words = ["git", "fetch", "--unshallow", remote]

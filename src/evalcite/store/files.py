@@ -44,6 +44,11 @@ def write_all(files: Mapping[Path, Content]) -> None:
                 file.replace(path)
 
 
+def make_folder(path: Path) -> None:
+    with explained(path, "create"):
+        path.mkdir(parents=True, exist_ok=True)
+
+
 def remove(path: Path) -> None:
     with explained(path, "remove"):
         path.unlink(missing_ok=True)
@@ -52,8 +57,7 @@ def remove(path: Path) -> None:
 def work_folder(root: Path, *parts: str) -> Path:
     """A folder for a project's journals, locks and caches. It hides itself from git."""
     folder = root.joinpath(WORK, *parts)
-    with explained(folder, "create"):
-        folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     if not (ignore := root / WORK / _IGNORE).exists():
         write(ignore, "*\n")
     return folder

@@ -90,6 +90,13 @@ class Git:
         pairs = (line.split(" ", 1) for line in refs.splitlines())
         return [oid for oid, ref in pairs if ref.split("/", 4)[4:] == [name]]
 
+    def object_id(self, commit: str, path: str) -> str | None:
+        """Here the path is from the top of the repository."""
+        return self.answer("rev-parse", f"{commit}:{path}")
+
+    def remotes(self) -> list[str]:
+        return (self.answer("remote") or "").split()
+
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
 

@@ -1,5 +1,6 @@
-"""The commits that lead from one revision to another."""
+"""Commits, and how they lead from one revision to another."""
 
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from evalcite.store.git import Git
@@ -17,6 +18,12 @@ class Commit(NamedTuple):
 
 def describe(git: Git, commit: str) -> Commit:
     return _log(git, "--max-count=1", commit)[0]
+
+
+def commit_day(git: Git, commit: str) -> date:
+    """In UTC."""
+    seconds = git.output("log", "-1", "--no-show-signature", "--format=%ct", commit, "--")
+    return datetime.fromtimestamp(int(seconds), UTC).date()
 
 
 def first_parents(git: Git, base: str, head: str) -> list[Commit]:

@@ -50,7 +50,7 @@ def command_checks(git: Git, head: Commit, command: Command) -> Iterator["Comman
                 f"--checks are taken from the head, and {head.short} has no {listing(lacking)}. "
                 "Commit them, or give their path from the project's folder."
             )
-        files = {path: git.answer("rev-parse", f"{head.id}:{path}") for path in paths}
+        files = {path: git.object_id(head.id, path) for path in paths}
         yield CommandChecks(git, command, source, paths, digest(files) if paths else "")
 
 

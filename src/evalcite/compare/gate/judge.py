@@ -13,6 +13,7 @@ from evalcite.core.rule import check_varied
 from evalcite.runs.sides import Side, fetch_command, resolve, unknown_revision
 from evalcite.runs.state import Result, results_at
 from evalcite.store.git import Git
+from evalcite.store.lineage import common_ancestor
 from evalcite.store.tree import WORKSPACE, CommitTree, WorkTree
 
 _USUAL_BASES = ("origin/HEAD", "origin/main", "main", "origin/master", "master", "HEAD")
@@ -98,7 +99,7 @@ def _merge_base(workspace: WorkTree, name: str) -> Side:
         )
     if not (tip := git.commit(name)):
         raise unknown_revision(git, name)
-    if not (commit := git.answer("merge-base", tip, "HEAD")):
+    if not (commit := common_ancestor(git, tip, "HEAD")):
         if git.is_shallow():
             raise InputError(
                 f"this clone is shallow, and lacks the commit at which HEAD left `{name}`. "
