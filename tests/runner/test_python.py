@@ -38,9 +38,8 @@ def test_a_hung_function_times_out(project, fault, concurrency, kind):
 
 
 def test_a_hang_that_holds_a_lock_fails_none_of_those_who_wait_for_it(project):
-    assert plant(project, "time.sleep(600)", 3, guard="lock").outcomes_with_one_hang() == OTHERS | {
-        "c01": "timeout"
-    }
+    plant(project, "time.sleep(600)", 3, guard="lock")
+    assert project.outcomes_with_one_hang() == OTHERS | {"c01": "timeout"}
 
 
 def test_a_hang_in_native_code_that_holds_the_interpreter_times_out(project):

@@ -7,19 +7,23 @@ from evalcite.scoring.metric import Metric
 from evalcite.scoring.metrics import answers, citation, passing, ranking
 from evalcite.scoring.reading import Rules
 
+_RANKING: dict[str, Callable[[Rules], Metric]] = {
+    "mrr": ranking.mrr,
+    "map": ranking.average_precision,
+}
 PLAIN: dict[str, Callable[[Rules], Metric]] = {
     "pass": passing.passing,
     "citation": citation.citation,
     "exact_match": answers.exact_match,
     "f1": answers.f1,
-    "mrr": ranking.mrr,
-    "map": ranking.average_precision,
+    **_RANKING,
 }
 WITH_CUTOFF: dict[str, Callable[[Rules, int], Metric]] = {
     "recall": ranking.recall,
     "precision": ranking.precision,
     "ndcg": ranking.ndcg,
 }
+"""Ranking metrics that are written `name@k`."""
 
 
 def built_in(name: str, rules: Rules) -> Metric | None:
@@ -31,7 +35,7 @@ def built_in(name: str, rules: Rules) -> Metric | None:
 
 def is_ranking(name: str) -> bool:
     """Whether the metric reads only what was retrieved, and nothing of the reply's text."""
-    return name in ("mrr", "map") or name.rpartition("@")[0] in WITH_CUTOFF
+    return name in _RANKING or name.rpartition("@")[0] in WITH_CUTOFF
 
 
 def names_like(name: str) -> list[str]:
