@@ -14,6 +14,11 @@ class Prompt:
     identity: str
     """`sha256:` and the hash of a file's text, or a plain label."""
 
+    @property
+    def file_hash(self) -> str:
+        """Empty for a label, which only names a prompt that lives elsewhere."""
+        return self.identity.removeprefix("sha256:") if self.identity.startswith("sha256:") else ""
+
 
 @dataclass(frozen=True)
 class Track:

@@ -67,12 +67,11 @@ class TrackChecks:
 
     def provenance(self) -> Batch:
         track = self._head
-        _, is_file, text_hash = track.prompt.identity.partition("sha256:")
         return Batch(
             [],
             {},
             model=track.model,
-            prompt=Prompt(track.prompt.label, text_hash if is_file else ""),
+            prompt=Prompt(track.prompt.label, track.prompt.file_hash),
             dataset=self._suite.manifest.label,
             seed=track.seed,
             sampling=track.sampling,

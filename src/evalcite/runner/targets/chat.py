@@ -19,8 +19,7 @@ def messages(prompt: Prompt, values: Data) -> list[Data]:
         return turns
     if not _is_conversation(said) and not _is_parts(said):
         turns = [{"role": "user", "content": as_text(said)}]
-    is_file = prompt.identity.startswith("sha256:")  # A label only names a prompt that lives elsewhere.
-    system = fill_prompt(prompt.text, values) if is_file else ""
+    system = fill_prompt(prompt.text, values) if prompt.file_hash else ""
     return [{"role": "system", "content": system}, *turns] if system.strip() else turns
 
 
