@@ -94,6 +94,12 @@ class Git:
         """Here the path is from the top of the repository."""
         return self.answer("rev-parse", f"{commit}:{path}")
 
+    def object_ids(self, places: Sequence[tuple[str, str]]) -> list[str | None]:
+        """The id of the file or folder at each commit and path, or None if there is none."""
+        asked = os.fsencode("".join(f"{commit}:./{path}\n" for commit, path in places))
+        lines = self.output("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
+        return [None if line.endswith(b" missing") else line.split()[0].decode() for line in lines]
+
     def remotes(self) -> list[str]:
         return (self.answer("remote") or "").split()
 

@@ -26,6 +26,12 @@ def commit_day(git: Git, commit: str) -> date:
     return datetime.fromtimestamp(int(seconds), UTC).date()
 
 
+def commit_times(git: Git) -> dict[str, int]:
+    """When each commit was made, including those that only the reflog still remembers."""
+    lines = git.output("rev-list", "--all", "--reflog", "--timestamp").decode().splitlines()
+    return {commit: int(time) for time, commit in map(str.split, lines)}
+
+
 def first_parents(git: Git, base: str, head: str) -> list[Commit]:
     """The commits on the head's own line that the base lacks, oldest first."""
     return _log(git, "--first-parent", "--reverse", f"{base}..{head}")

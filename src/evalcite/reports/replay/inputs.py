@@ -14,7 +14,7 @@ from evalcite.params.prompt import read_prompt
 from evalcite.params.read import read_params
 from evalcite.params.track import Prompt, Track
 from evalcite.runs.inputs import code_hash, recipe_of, suite_at
-from evalcite.store import revisions
+from evalcite.store import lineage
 from evalcite.store.git import Git
 from evalcite.store.layout import MANIFEST, PARAMS, PROMPTS, SUITE
 from evalcite.store.tree import CommitTree
@@ -39,7 +39,7 @@ def find_inputs(git: Git, run: Run, likely: Iterable[str]) -> Inputs:
         if not isinstance(inputs := _Search(git, run, [commit]).inputs(), str):
             return inputs
     moment = datetime.fromisoformat(run.record.time).timestamp()
-    times = revisions.commit_times(git)
+    times = lineage.commit_times(git)
     inputs = _Search(git, run, sorted(times, key=lambda commit: abs(times[commit] - moment))).inputs()
     if isinstance(inputs, str):
         raise InputError(f"run {run.id} cannot be replayed: no commit holds its {inputs}. {_remedy(git)}")
@@ -71,7 +71,7 @@ class _Search:
     def _code(self) -> tuple[str, Track] | None:
         """Each version of each system is hashed once, however many commits have it."""
         pairs = list(self._tracks())
-        versions = revisions.object_ids(self._git, [(commit, track.code) for commit, track in pairs])
+        versions = self._git.object_ids([(commit, track.code) for commit, track in pairs])
         seen = set()
         for (commit, track), version in zip(pairs, versions, strict=True):
             system = canonical([track.target, track.options, track.code, version])
@@ -129,7 +129,7 @@ class _Search:
     def _versions(
         self, commits: Sequence[str], paths: Sequence[str]
     ) -> Iterator[tuple[str, tuple[str | None, ...]]]:
-        ids = iter(revisions.object_ids(self._git, [(commit, path) for commit in commits for path in paths]))
+        ids = iter(self._git.object_ids([(commit, path) for commit in commits for path in paths]))
         return ((commit, tuple(next(ids) for _ in paths)) for commit in commits)
 
 
