@@ -12,6 +12,7 @@ from evalcite.wording.escape import one_line
 
 def as_json(audit: Audit) -> dict[str, Any]:
     return {
+        "passed": audit.passed,
         "citations": audit.citations,
         "findings": [asdict(finding) for finding in audit.findings],
         "silenced": [asdict(finding) for finding in audit.silenced],
