@@ -99,8 +99,13 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
         r"lower|less|smaller|fewer",
         "更低|较低|低(?= ?[了约近]? ?[0-9]|[得很]|不少|[，。；]|$)",
     ),
-    ("better", "adjective", r"better|stronger|faster|cheaper", "更[好优强快]|好(?=[得很了，。；]|不少|$)"),
-    ("worse", "adjective", r"worse|weaker|slower|poorer", "更[差弱慢]|差(?=[得很]|不少)"),
+    (
+        "better",
+        "adjective",
+        r"better|stronger|faster|cheaper",
+        "更[好优强快]|快了|好(?=[得很了，。；]|不少|$)",
+    ),
+    ("worse", "adjective", r"worse|weaker|slower|poorer", "更[差弱慢]|慢了|差(?=[得很]|不少)"),
     ("differs", "gap", r"gap|differ(?:s|ence)?|delta", "差距|相差|差值|差了|Δ"),
 ]
 _CUE = re.compile("|".join(rf"(\b(?:{en})\b|{zh})" for *_, en, zh in _WORDS), FLAGS)
@@ -133,8 +138,8 @@ HEDGE = re.compile(
     r"|\btoo (?:small|close) to\b|\bby chance\b|\bmargin of error\b"
     r"|\bwithin (?:the |its |our )?(?:\S+ ){0,2}(?:interval|error|CI)\b"
     r"|\b(?:holds|includes|contains|spans|crosses|covers) (?:zero|0)\b|\b(?:may|might|nominally)\b(?! \d)"
-    r"|噪[声音]|不显著|[无未没]有?定论|[无未没][^，。]{0,4}显著|误差(?:范围|之?内)|波动范围"
-    r"|(?:包含|跨过?|含) ?[零0]|可能",
+    r"|噪[声音]|不显著|[无未没]有?定论|[无未没][^，。]{0,4}显著|误差(?:范围|之?内)"
+    r"|波动范围|(?:正常|随机)的?波动|(?:包含|跨过?|含) ?[零0]|可能",
     FLAGS,
 )
 

@@ -17,7 +17,7 @@ _ARROW = re.compile(r"→|⇒|➜|-+>|=>")
 _RANGE = re.compile(r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ies|ied)|spans?)\b|不等|介于|范围", FLAGS)
 _THAN = re.compile(r"\b(?:than|as)\b", FLAGS)
 _AGAINST = r"\b(?:compared (?:with|to)|relative to|in comparison (?:with|to))\b"
-_VERSUS = re.compile(r"\b(?:vs|versus|against)\b|对比?(?![应于话])", FLAGS)
+_VERSUS = re.compile(r"\b(?:vs|versus|against|instead of)\b|对比?(?![应于话])", FLAGS)
 # What introduces the base, as in "up 8 points on B" and "A (was B)"
 _BASE = re.compile(
     rf"\b(?:from|over|on|against|versus|vs|was|previously|since)\b|{_AGAINST}|此前|之前|原[为来先]", FLAGS
@@ -34,11 +34,12 @@ _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
 # Words that bring in no subject of their own
 _FILLER = re.compile(
-    r"(?:[\s\d.%+:()：—–-]|(?<![a-z])(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
+    r"(?:[\s\d.%+:()：—–-]|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"  # Emoji too
+    r"|(?<![a-z])(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
     r"|about|roughly|nearly|almost|some|just|slightly|clearly|significantly|not?|net|relative|absolute|clear"
     r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for"
     r"|marking|giving|making|represents|means|marks|we)\b|'s"
-    r"|[这即也就是共约了有所略仍远已还并不未没的]|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|[相环同]比|所以|因此|两者|二者|个?百分点|相当于)*+",
+    r"|[这即也就是共约了有所略仍远已还并不未没的]|足足|整整|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|[相环同]比|所以|因此|两者|二者|个?百分点|相当于)*+",
     FLAGS,
 )
 
@@ -78,6 +79,10 @@ class Frame:
         """The end of the second figure's clause."""
         return clause_end(self.text, self.second.stop, self.ceiling)
 
+    def clause_before(self, at: int) -> int:
+        """The start of the clause before the one that starts at the offset."""
+        return clause_start(self.text, max(at - 1, self.floor), self.floor)
+
     def last_cue(self, start: int, end: int, *forms: str) -> Cue | None:
         return next(
             (cue for cue in reversed(self.cues) if start <= cue.start < end and cue.form in forms), None
@@ -107,7 +112,7 @@ def from_to(frame: Frame) -> Join | None:
     if not (_ARROW.search(between) or (origin and _TO.search(between))):
         return None
     if not text[lead : origin[0].start() if origin else frame.first.start].strip():
-        lead = clause_start(text, max(lead - 1, frame.floor), frame.floor)
+        lead = frame.clause_before(lead)
     cue = frame.last_cue(frame.first.stop, frame.second.start, "change")
     earlier = frame.last_cue(lead, frame.first.start, "change")
     return Join("second", cue or (earlier if earlier and _governs(earlier, frame) else None), lead)
@@ -135,14 +140,17 @@ def _than(frame: Frame) -> Join | None:
 
 def _to_from(frame: Frame) -> Join | None:
     """ "rose to A from B", "improved to A (was B)"."""
-    cue = frame.last_cue(frame.lead, frame.first.start, "change")
+    lead = frame.lead
+    if _TO.fullmatch(frame.text[lead : frame.first.start].strip()):
+        lead = frame.clause_before(lead)
+    cue = frame.last_cue(lead, frame.first.start, "change")
     links = _BASE.finditer(frame.text, frame.first.stop, frame.second.start)
     link = next((its for its in links if its[0].lower() != "on"), None)
     if not (cue and link and frame.reaches_second(link.end())):
         return None
     if frame.same or link[0].lower() == "from":
         is_pair = not _TO.search(frame.text, cue.end, frame.first.start) and link[0].lower() != "from"
-        return Join("unsaid" if is_pair else "first", cue, frame.lead)
+        return Join("unsaid" if is_pair else "first", cue, lead)
     return None
 
 
@@ -182,7 +190,7 @@ def _announced(frame: Frame) -> Join | None:
     """ "Offline beats runtime (A vs B)", "the gap between A and B", "it improved: A before, B after"."""
     text, lead = frame.text, frame.lead
     if not text[lead : frame.first.start].strip():
-        lead = clause_start(text, max(lead - 1, frame.floor), frame.floor)
+        lead = frame.clause_before(lead)
     cue = frame.last_cue(lead, frame.first.start, "rank", "adjective", "change", "gap")
     versus = _VERSUS.search(frame.between)
     if (

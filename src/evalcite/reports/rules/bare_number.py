@@ -29,10 +29,10 @@ _SCORE = re.compile(
 _NO_RESULT = re.compile(
     r"\b(?:[CG]PUs?|V?RAM|memory|disk|battery|discount|off(?![ -]\w)|prices?|tax|traffic|uptime"
     r"|costs?|cache|coverage|progress|width|height|zoom"
-    r"|opacity|sure|certain|compatible|open.source|sampled?|split|h[eo]ld.out|rollout|canary)\b"
+    r"|opacity|sure|certain|compatible|open.source|sampled?|split|h[eo]ld.out|roll(?:ed| \w+)? ?out|canary)\b"
     r"|\b(?:(?:are|were) (?:written|drawn|taken|generated|translated|collected|synthetic)|c[oa]me from)\b"
     r"|(?:测试|数据|评测)集中[^，。]{0,8}% ?(?:为|是|来自)"
-    r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定|成本|缓存|覆盖率|进度|完成[度率]",
+    r"|显存|内存|磁盘|占用|利用率|折扣|价格|流量|灰度|抽样|抽取|划分|兼容|开源|确定|成本|人力|缓存|覆盖率|进度|完成[度率]",
     FLAGS,
 )
 # What is hoped for has not been measured.
