@@ -28,9 +28,11 @@ audit: .venv/example
 
 BENCHMARKS := history audit throughput overhead scale kill_and_resume items_speed items_calibration statistics_simulation
 
-# One after another, even under -j, so that none disturbs another's timing.
+# One after another, even under -j, so that none disturbs another's timing. A miss stops none of the others.
 bench: .venv/dev
-	for name in $(BENCHMARKS); do printf '\n== %s\n' $$name; $(BIN)/python benchmarks/$$name.py || exit; done
+	@missed=; for name in $(BENCHMARKS); do \
+		printf '\n== %s\n' $$name; $(BIN)/python benchmarks/$$name.py || missed="$$missed $$name"; \
+	done; test -z "$$missed" || { printf '\nMissed a target or failed:%s\n' "$$missed"; exit 1; }
 
 probe: .venv-live/probe
 	$(LIVE)/evalcite run probe

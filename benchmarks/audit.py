@@ -1,6 +1,6 @@
 """How long `evalcite audit` takes beside one `git log --raw` over the same history.
 
-    python benchmarks/audit.py [--commits 5000 10000 20000] [--citations 1000] [--runs 100 1000]
+    python benchmarks/audit.py [--commits 10000 20000] [--citations 1000] [--runs 100 1000]
 
 Every commit edits a source file, and every fifth also publishes a new run of 220 cases and four metrics. The
 document cites runs from all over the history, and none is kept in the tree, so each must be found in git.
@@ -10,12 +10,12 @@ Each cited run is verified from its scores, so the cost depends on how many diff
 import argparse
 import json
 import random
-import subprocess
 import tempfile
-from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, product
 from pathlib import Path
 
-from runner_support import EVALCITE, Cost, measure
+from harness import EVALCITE, at_most, fast_import, measure, medians, run, show
 
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Labels, Record, Row, Run
@@ -23,7 +23,8 @@ from evalcite.core.scale import Scale
 from evalcite.reports.citation import cite_figure
 from evalcite.runs import stored
 
-CASES, EVERY, REPEATS = 220, 5, 2
+CASES, EVERY, ROUNDS = 220, 5, 3
+MOST_TIMES_GIT = 10
 METRICS = ("pass", "recall@5", "mrr", "citation")
 STRATA = ("lookup", "acl", "tool")
 
@@ -39,19 +40,11 @@ def make_run(number: int) -> Run:
     return Run(Record("20260830-0112", "2026-08-30T01:12:00Z", recipe, labels, str(number), scales), rows)
 
 
-def history(commits: int) -> Iterator[bytes]:
-    """The input of `git fast-import`."""
-    for number in range(commits):
-        files = {f"src/module{number % 200}.py": f"VALUE = {number}\n".encode()}
-        if number % EVERY == 0:
-            run = stored.encode(make_run(number // EVERY))
-            files |= {f"results/offline/{name}": data for name, data in run.items()}
-        yield f"commit refs/heads/main\ncommitter B <b@example.com> {1_700_000_000 + number} +0000\n".encode()
-        yield b"data 6\nchange\n"
-        yield from (
-            b"M 644 inline %s\ndata %d\n%s\n" % (name.encode(), len(data), data)
-            for name, data in files.items()
-        )
+@cache
+def changed_files(number: int) -> dict[str, bytes]:
+    published = {} if number % EVERY else stored.encode(make_run(number // EVERY))
+    results = {f"results/offline/{name}": data for name, data in published.items()}
+    return {f"src/module{number % 200}.py": f"VALUE = {number}\n".encode(), **results}
 
 
 def document(citations: int, runs: int, published: int) -> str:
@@ -66,41 +59,37 @@ def document(citations: int, runs: int, published: int) -> str:
     return "\n\n".join([*sentences, *footnotes.values()]) + "\n"
 
 
-def best(command: list[str], folder: Path) -> Cost:
-    return min((measure(command, folder) for _ in range(REPEATS)), key=lambda cost: cost.cpu)
+def race(folder: Path, citations: int, runs: int, published: int) -> float:
+    """The audit's wall time. Under --strict it fails on any finding."""
+    (folder / "report.md").write_text(document(citations, runs, published), "utf-8")
+    commands = [["git", "log", "--raw"], [*EVALCITE, "audit", "report.md", "--strict", "--json"]]
+    log, audit = medians(commands, folder, ROUNDS)
+    if json.loads(audit.output)["citations"] != citations:
+        raise SystemExit("the audit did not find every citation")
+    show("git log --raw", log)
+    show(f"evalcite audit, {min(runs, published):,} distinct runs", audit)
+    at_most("times the wall time of git", audit.wall / log.wall, MOST_TIMES_GIT)
+    return audit.wall
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--commits", type=int, nargs="+", default=[5000, 10000, 20000])
+    parser.add_argument("--commits", type=int, nargs="+", default=[10_000, 20_000])
     parser.add_argument("--citations", type=int, default=1000)
     parser.add_argument("--runs", type=int, nargs="+", default=[100, 1000], help="distinct runs cited")
-    options = parser.parse_args()
-    print("commits  runs cited  git log CPU (wall)  audit CPU (wall)  CPU ratio")
-    for commits in options.commits:
+    options, seconds = parser.parse_args(), {}
+    sizes = sorted(options.commits)
+    for commits in sizes:
+        print(f"{options.citations:,} citations, {commits:,} commits")
         with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
-            subprocess.run(
-                ["git", "fast-import", "--quiet"], cwd=folder, input=b"".join(history(commits)), check=True
-            )
-            subprocess.run(["git", "checkout", "-q", "main"], cwd=folder, check=True)
-            log = best(["git", "log", "--raw"], folder)
-            for runs in (min(runs, commits // EVERY) for runs in options.runs):
-                (folder / "report.md").write_text(
-                    document(options.citations, runs, commits // EVERY), "utf-8"
-                )
-                command = [*EVALCITE, "audit", "report.md", "--strict", "--json"]
-                checked = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
-                if checked["citations"] != options.citations or checked["findings"]:
-                    raise SystemExit(f"the audit did not pass every citation: {checked['findings'][:3]}")
-                audit = best(command, folder)
-                print(
-                    f"{commits:7}  {runs:10}  {log.cpu:8.2f} s ({log.wall:5.2f})  "
-                    f"{audit.cpu:6.2f} s ({audit.wall:5.2f})  {audit.cpu / log.cpu:9.1f}",
-                    flush=True,
-                )
+            measure(["git", "init", "-q", "-b", "main"], folder := Path(name))
+            fast_import(folder, list(map(changed_files, range(commits))))
+            for runs in options.runs:
+                seconds[commits, runs] = race(folder, options.citations, runs, commits // EVERY)
+    for (small, large), runs in product(pairwise(sizes), options.runs):
+        growth = seconds[large, runs] / seconds[small, runs]
+        at_most(f"growth from {small:,} to {large:,} commits, {runs:,} runs", growth, large / small, ".2f")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -3,7 +3,7 @@
     python benchmarks/items_calibration.py [--sets N] [--draws N] [SCENARIO ...]
 
 Seeded. The default scenarios take about four minutes on one core, and the others run when they are named.
-It fails if family-wise error is above 7% in the `gap` scenario.
+The one target is a family-wise error of at most 7% in the `gap` scenario.
 """
 
 # ruff: noqa: E402
@@ -12,12 +12,13 @@ import sys
 from collections import defaultdict
 from functools import partial
 from itertools import product
-from pathlib import Path
+
+from harness import ROOT, at_most, run
 
 from evalcite.items.threads import use_one_thread
 
 use_one_thread()
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+sys.path.insert(0, str(ROOT / "tests"))
 
 import numpy as np
 
@@ -97,7 +98,8 @@ SCENARIOS = {
     ),
 }
 
-if __name__ == "__main__":
+
+def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -107,8 +109,12 @@ if __name__ == "__main__":
     options = parser.parse_args()
     found = {}
     for name in options.scenarios or DEFAULTS:
-        title, sets, run = SCENARIOS[name]
+        title, sets, simulation = SCENARIOS[name]
         print(f"{name}: {title}")
-        found[name] = run(options.sets or sets, options.draws)
-    if found.get("gap", 0) > MOST_FAMILY_WISE_ERROR:
-        sys.exit(f"Family-wise error is above {MOST_FAMILY_WISE_ERROR:.0%}.")
+        found[name] = simulation(options.sets or sets, options.draws)
+    if "gap" in found:
+        at_most("gap: highest family-wise error", found["gap"], MOST_FAMILY_WISE_ERROR, ".1%")
+
+
+if __name__ == "__main__":
+    run(main)

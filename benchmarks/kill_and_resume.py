@@ -21,7 +21,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
-from runner_support import ENVIRONMENT, EVALCITE, STAGES, make_project, measure, met, serving
+from harness import ENVIRONMENT, EVALCITE, at_least, measure, run
+from workload import STAGES, make_project, serving
 
 CONCURRENCY = 8
 
@@ -35,11 +36,11 @@ class Service:
 
     async def handle(self, request: web.Request) -> web.Response:
         body = await request.json()
-        case, run = body["case"], body["run"]
-        self.calls[case["id"], run["repeat"], run["attempt"]] += 1
+        case, call = body["case"], body["run"]
+        self.calls[case["id"], call["repeat"], call["attempt"]] += 1
         if self.calls.total() == self.alarm_at:
             self.alarm.set()
-        dice = random.Random(run["seed"])
+        dice = random.Random(call["seed"])
         await asyncio.sleep(dice.uniform(0, 0.02))
         if dice.random() < 0.05:
             return web.Response(status=400)
@@ -94,12 +95,9 @@ def main() -> None:
                 f"{repeats[-1]} repeated, {'same scores' if is_same else 'DIFFERENT'}",
                 flush=True,
             )
-    print(
-        f"{kills - failures} of {kills} resumed correctly. Of {len(needed)} calls, at most {max(repeats)} "
-        f"were repeated, at concurrency {CONCURRENCY}. Target, every one: {met(not failures)}"
-    )
-    raise SystemExit(bool(failures))
+    print(f"Of {len(needed)} calls, at most {max(repeats)} were repeated, at concurrency {CONCURRENCY}")
+    at_least("resumed correctly", kills - failures, kills, "d")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

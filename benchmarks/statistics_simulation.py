@@ -2,17 +2,16 @@
 
 Coverage: how often a 95% interval for one run holds the true rate, at its worst over true rates, repeats
 and intraclass correlations. Gate: how often an unchanged noisy system fails twelve margin checks.
-It needs the `dev` extra, and exits with 1 if either misses its target.
+It needs the `dev` extra.
 """
 
 import argparse
-import sys
-import time
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
 import numpy as np
+from harness import at_least, at_most, run
 from scipy import stats
 
 from evalcite.compare.gate import checks as gate_checks
@@ -107,12 +106,12 @@ def false_failures(
     return np.mean(found, axis=0)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000, help="for each setting")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    rng, trials, started = np.random.default_rng(options.seed), options.trials, time.perf_counter()
+    rng, trials = np.random.default_rng(options.seed), options.trials
 
     coverage = np.array([worst_coverage(rng, n, trials) for n in SIZES]).T
     print(f"{'Worst coverage of a 95% interval':32}", *(f"{f'n = {n}':>9}" for n in SIZES))
@@ -128,15 +127,14 @@ def main() -> int:
         print("{:5}  {:4}  {:4}  {:7}  {:10.2%}  {:24.1%}".format(*system, gate, dropped), flush=True)
 
     tossed = rates.pop(COIN_TOSS)
-    worst = max(rates.values())
-    seconds = f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} s of CPU"
-    print(f"\n{trials} trials for each setting, seed {options.seed}; {seconds}")
-    print(f"Lowest coverage {coverage[-1].min():.3f}, target {1 - ALPHA:.2f} less sampling error")
-    print(f"Most false failures {worst:.2%}, target at most {MOST_FALSE_FAILURES:.1%}")
-    print(f"Where every case is a coin toss: {tossed:.2%}, which the exit code leaves out")
     chance_allows = 3 * np.sqrt(ALPHA * (1 - ALPHA) / trials)
-    return int(worst > MOST_FALSE_FAILURES or coverage[-1].min() < 1 - ALPHA - chance_allows)
+    print(f"\n{trials} trials for each setting, seed {options.seed}")
+    at_least(
+        "lowest coverage (95% less sampling error)", coverage[-1].min(), 1 - ALPHA - chance_allows, ".3f"
+    )
+    at_most("false failures where every case is a coin toss", tossed, MOST_FALSE_FAILURES, ".2%")
+    at_most("most false failures of the other systems", max(rates.values()), MOST_FALSE_FAILURES, ".2%")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run(main)

@@ -4,16 +4,19 @@
 
 The rate of the calls runs from the service's first request to its last reply. The rate of the stage is that
 of the whole `evalcite stage run` process, with its start-up and the storing of its responses.
+The service answers a little late, more so on a busy machine. That is shown, and counts against the runner.
 """
 
 import argparse
 import asyncio
+import statistics
 import tempfile
 import time
 from pathlib import Path
 
 from aiohttp import web
-from runner_support import EVALCITE, STAGES, make_project, measure, met, serving
+from harness import EVALCITE, Cost, at_least, measure, run, show
+from workload import STAGES, make_project, serving
 
 CONCURRENCY, DELAY = 64, 0.2
 IDEAL, TARGET = CONCURRENCY / DELAY, 0.9
@@ -22,30 +25,35 @@ IDEAL, TARGET = CONCURRENCY / DELAY, 0.9
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--cases", type=int, default=6400)
-    cases, moments = parser.parse_args().cases, []
+    cases, calls = parser.parse_args().cases, []
 
     async def handle(request: web.Request) -> web.Response:
-        moments.append(time.perf_counter())
+        arrived = time.perf_counter()
         await request.read()
-        await asyncio.sleep(DELAY)
-        moments.append(time.perf_counter())
+        await asyncio.sleep(arrived + DELAY - time.perf_counter())
+        calls.append((arrived, time.perf_counter()))
         return web.json_response({"text": "answer", "choices": [{"message": {"content": "answer"}}]})
 
-    print(f"{cases} cases at concurrency {CONCURRENCY}; the ideal is {IDEAL:.0f} a second")
+    def stage(folder: Path, cases: int, target: str) -> Cost:
+        make_project(folder, cases, {"target": target, "runner": {"concurrency": CONCURRENCY}})
+        measure([*EVALCITE, *STAGES[0]], folder)
+        calls.clear()
+        return measure([*EVALCITE, *STAGES[1]], folder)
+
+    print(f"{cases:,} cases at concurrency {CONCURRENCY}; the ideal is {IDEAL:.0f} a second")
     with tempfile.TemporaryDirectory() as name, serving(handle) as url:
         for kind in ("http", "openai"):
-            track = {"target": f"{kind}:{url}", "runner": {"concurrency": CONCURRENCY}}
-            folder = make_project(Path(name, kind), cases, track)
-            measure([*EVALCITE, *STAGES[0]], folder)
-            moments.clear()
-            cost = measure([*EVALCITE, *STAGES[1]], folder)
-            calls, stage = cases / (moments[-1] - moments[0]), cases / cost.wall
+            stage(Path(name, f"{kind}-warm"), 1, f"{kind}:{url}")
+            cost = stage(Path(name, kind), cases, f"{kind}:{url}")
+            busy = calls[-1][1] - min(calls)[0]
+            delay = statistics.fmean(end - start for start, end in calls)
+            show(f"{kind}: stage run", cost, f"{cost.cpu / cases * 1000:.2f} ms of CPU a case")
+            print(f"  calls {cases / busy:.0f}/s, whole stage {cases / cost.wall:.0f}/s; ", end="")
             print(
-                f"{kind:7} calls {calls:.0f}/s ({calls / IDEAL:.1%}), whole stage {stage:.0f}/s "
-                f"({stage / IDEAL:.1%}), {cost.cpu / cases * 1000:.2f} ms of CPU a case. "
-                f"Target {TARGET:.0%} for the stage: {met(stage / IDEAL >= TARGET)}"
+                f"{cost.wall - busy:.2f} s before and after the calls; the service took {delay * 1000:.1f} ms"
             )
+            at_least("whole stage, of the ideal rate", cases / cost.wall / IDEAL, TARGET, ".1%")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,51 +1,17 @@
-"""What the runner's benchmarks share: a throwaway project, a loopback service and a stopwatch."""
+"""What the runner's benchmarks work on: a throwaway project and a loopback service."""
 
 import asyncio
 import json
-import os
-import subprocess
-import sys
 import threading
-import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-EVALCITE = [sys.executable, "-P", "-m", "evalcite"]
+from harness import measure
+
 STAGES = [["freeze"], ["stage", "run", "bench"], ["stage", "score", "bench"]]
 PYTHON_TRACK = {"target": "python:app.system:answer", "code": "app"}
-# An installed package has its bytecode, so an editable one is allowed to write it.
-UNSET = ("OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE")
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET}
-ENVIRONMENT["DVC_NO_ANALYTICS"] = "1"
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    """Of the process and all that it started."""
-    megabytes: float
-    """The peak of the largest of them."""
-
-
-def measure(command: Sequence[str | Path], folder: Path) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    )
-    with process.stderr:
-        said = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"{command} exited with {process.returncode}:\n{said}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
-
-
-def met(holds: bool) -> str:
-    return "met" if holds else "MISSED"
 
 
 def make_project(folder: Path, cases: int, track: dict[str, Any]) -> Path:
@@ -64,7 +30,7 @@ def make_project(folder: Path, cases: int, track: dict[str, Any]) -> Path:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
-    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    measure(["git", "init", "-q"], folder)
     return folder
 
 
