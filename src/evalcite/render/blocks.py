@@ -1,61 +1,54 @@
 """A report as blocks of plain text. Each output format does its own escaping, so views never have to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct  # Every command loads these, and a dataclass takes a millisecond to define.
 
 Tone = Literal["plain", "good", "bad", "warn", "dim"]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     text: str
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     text: str
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """Something to paste into a shell, after a few words on why. It is never wrapped."""
 
     lead: str
     command: str
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     text: str
     tone: Tone = "plain"
     note: str = ""
     """The label of the footnote that backs this cell."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     header: Sequence[str]
     """Empty for a table of names and values."""
     rows: Sequence[Sequence[str | Cell]]
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Footnote:
+class Footnote(Struct, frozen=True):
     label: str
     text: str
     tag: str = ""
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(Struct, frozen=True):
     """Detail that a page hides until it is asked for."""
 
     summary: str

@@ -1,7 +1,8 @@
 """Fit blocks into a comment. Folded detail gives way first, and whatever is left out is counted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from evalcite.render import markdown
 from evalcite.render.blocks import Block, Bullets, Cell, Fold, Footnote, Table, Text, as_cell
