@@ -26,7 +26,6 @@ def test_a_linked_claim_stands_beside_its_metric_as_reported_by_others(repo):
     assert [(its["value"], its["changed"]) for its in theirs] == [("98.5%", False), ("71%", True)]
     assert tracks["offline"]["metrics"] == before
     assert tracks["probe"]["reported_by_others"] == {}
-    assert "98.5%" not in repo.cli("show", "--given", "pass").out
     assert "他人报告" in repo.cli("show", "--lang", "zh").out
 
 
@@ -60,3 +59,20 @@ def test_units_and_long_names_leave_figures_whole_at_80_columns(repo, lang):
         timed = figures["time_to_first_token"]
         assert f"{timed['low']:.1f}–{timed['high']:.1f}" in tables
     assert names[0] in tables
+
+
+def test_a_metric_is_not_reported_among_the_cases_that_passed_it(repo):
+    repo.write("both.csv", "case,stratum,pass,found\na,x,1,1\nb,x,0,1\nc,y,0,0\n")
+    setup = ["--model", "m", "--prompt", "none", "--dataset", "d", "--seed", "none"]
+    repo.cli("import", "csv", "both.csv", "--track", "both", *setup)
+    imported(repo, "single", {"a": 1, "b": 0})
+    claimed(repo, "acme", "both", "pass")
+
+    track = repo.cli("show", "--given", "found", "--json").json["tracks"]["both"]
+
+    assert {name: figure["value"] for name, figure in track["metrics"].items()} == {"pass": 0.5}
+    assert list(track["strata"]["x"]) == ["pass"]
+    assert "98.5%" not in repo.cli("show", "--given", "found").out
+    assert "any other: single" in repo.cli("show", "--given", "pass").text
+    assert "Drop --given" in repo.cli("show", ":single", "--given", "pass", code=2).err
+    assert "another metric" in repo.cli("cite", "both", "pass", "--given", "pass", code=2).err

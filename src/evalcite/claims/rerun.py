@@ -18,6 +18,7 @@ from evalcite.params.track import Track
 from evalcite.store import files
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import Suite
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -50,14 +51,16 @@ class Bench:
 
         setup = {name: value for step in steps for name, value in (step.setup or {}).items()}
         log.info(
-            "%s: running with %s.", self.track.name, f"their {listing(setup)}" if setup else "our own setup"
+            (words.WITH_THEIRS if setup else words.WITH_OURS)(
+                track=self.track.name, settings=", ".join(setup)
+            )
         )
         track, folder = replace(self.track, **setup), files.work_folder(self.tree.root, "journals", "_rerun")
         kept = folder / f"{make_plan(self.tree, track, self.suite.manifest).calls}.responses"
         earlier = None
         with suppress(InputError):
             earlier = Responses.decode(files.read_bytes(kept), kept.name)
-            log.info("%s: resuming with the responses of %s.", track.name, earlier.time)
+            log.info(words.RESUMING_RERUN(track=track.name, time=earlier.time))
         run, responses = trial(self.tree, track, self.suite, earlier, folder)
         files.write(kept, responses.encode())
         self.finished.add(kept)

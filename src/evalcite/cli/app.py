@@ -8,7 +8,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Lang
-from evalcite.wording.language import speaking
+from evalcite.wording import language
 
 # Each module has a function `command`, or a Typer `group` of subcommands.
 COMMANDS = {
@@ -63,7 +63,6 @@ def _print_version(asked: bool) -> None:
 
 
 def _root(
-    context: typer.Context,
     lang: Lang = None,
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
@@ -73,4 +72,4 @@ def _root(
 
     Exit codes: 0 done, 1 a check failed, 2 bad usage or input, 3 refused as not comparable, 70 a bug.
     """
-    context.with_resource(speaking(lang))
+    language.current()  # A bad EVALCITE_LANG is reported before any work is done.

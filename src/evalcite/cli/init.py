@@ -13,12 +13,7 @@ from evalcite.scaffold.init import init
 from evalcite.scaffold.requirements import REQUIREMENTS
 from evalcite.store import jsonio
 from evalcite.store.layout import SUITE_FILE
-
-_TO_ADD = "{path} was left as it is. Add this, and rename any key that clashes:"
-_TO_INSTALL = (
-    "CI installs from {path}, which does not yet say where evalcite comes from. It is not on PyPI, so its "
-    "bare name must not stand there. Add its git URL, and the packages that your system needs:"
-)
+from evalcite.wording import init as words
 
 
 def command(
@@ -35,11 +30,12 @@ def command(
     if json:
         output.write(jsonio.pretty(asdict(done)).rstrip())
         return
-    rows = [["created", path] for path in done.created] + [["extended", path] for path in done.extended]
+    rows = [[words.CREATED(), path] for path in done.created]
+    rows += [[words.EXTENDED(), path] for path in done.extended]
     terminal = output.terminal()
-    output.write(terminal.render([Table([], rows)]) or "The project is already set up.")
+    output.write(terminal.render([Table([], rows)]) or words.NOTHING_TO_DO())
     for path, text in done.by_hand.items():
-        advice = _TO_INSTALL if path == REQUIREMENTS else _TO_ADD
-        output.write(f"\n{terminal.render([Text(advice.format(path=path))])}\n\n{text}")
+        advice = words.TO_INSTALL if path == REQUIREMENTS else words.TO_ADD
+        output.write(f"\n{terminal.render([Text(advice(path=path))])}\n\n{text}")
     if Path(SUITE_FILE).exists():
-        output.write(terminal.render([Command("Next:", "evalcite run")]))
+        output.write(terminal.render([Command(words.NEXT(), "evalcite run")]))

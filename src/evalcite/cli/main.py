@@ -5,6 +5,7 @@ import logging
 import sys
 import traceback
 from collections.abc import Sequence
+from contextvars import copy_context
 
 from evalcite.cli import output, streams
 from evalcite.cli.app import build
@@ -29,11 +30,11 @@ def execute(arguments: Sequence[str]) -> int:
     logger.handlers, logger.propagate = [output.LogHandler()], False
     logger.setLevel(logging.INFO)
     try:
-        build(arguments)(list(arguments), prog_name="evalcite")
+        copy_context().run(build(arguments), list(arguments), prog_name="evalcite")  # --lang ends with it.
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else int(bool(done.code))
     except EvalciteError as error:
-        output.say(f"error: {error}")
+        output.tell(f"error: {error}")
         return error.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -41,7 +42,7 @@ def execute(arguments: Sequence[str]) -> int:
         return PIPE_CLOSED
     except OSError as error:  # A full temporary folder, say, or a current folder that was deleted.
         place = f"{error.filename}: " if error.filename else ""
-        output.say(f"error: {place}{error.strerror or error}. Mend that and try again.")
+        output.tell(f"error: {place}{error.strerror or error}. Mend that and try again.")
         return InputError.exit_code
     except Exception:
         output.say(

@@ -9,13 +9,19 @@ from evalcite.core.errors import InputError
 from evalcite.store.files import explained
 from evalcite.store.layout import find_root
 from evalcite.store.tree import WorkTree
+from evalcite.wording.language import choose
 
 SIDE_HELP = "A git revision, a run id or `workspace`, optionally followed by :TRACK."
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Lang = Annotated[
     str | None,
-    typer.Option("--lang", metavar="en|zh", help="The report's language. Default: $EVALCITE_LANG, else en."),
+    typer.Option(
+        "--lang",
+        metavar="en|zh",
+        help="The report's language. Default: $EVALCITE_LANG, else en.",
+        callback=choose,
+    ),
 ]
 Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 

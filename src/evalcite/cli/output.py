@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from evalcite.cli import streams
 from evalcite.core.errors import InputError
 from evalcite.render.blocks import Block
-from evalcite.render.terminal import Terminal
+from evalcite.render.terminal import Terminal, wrap_message
 from evalcite.store import jsonio
 from evalcite.wording.escape import printable
 from evalcite.wording.language import speaking
@@ -31,8 +31,19 @@ class PipeClosedError(Exception):
 
 
 class LogHandler(logging.Handler):
+    """A command that reads a file twice warns of it once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+        message = record.getMessage()
+        if record.levelno < logging.WARNING:
+            tell(message)
+        elif message not in self._warned:
+            self._warned.add(message)
+            tell(f"warning: {message}")
 
 
 def present(view: View[Result], result: Result, *, json: bool = False, lang: str | None = None) -> None:
@@ -57,6 +68,11 @@ def write(text: str) -> None:
         if isinstance(error, BrokenPipeError):
             raise PipeClosedError from None
         raise InputError(f"cannot write the output: {error.strerror}. Mend that and try again.") from error
+
+
+def tell(message: str) -> None:
+    """A message is wrapped for a person at a terminal, and stays on its line in a log."""
+    say(wrap_message(printable(message), terminal().width) if sys.stderr.isatty() else message)
 
 
 def say(message: str) -> None:

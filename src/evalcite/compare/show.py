@@ -28,7 +28,7 @@ class Shown:
     tracks: Mapping[str, TrackFigures]
     not_run: Sequence[str] = ()
     lacking_given: Sequence[str] = ()
-    """Tracks left out because they do not report the metric that was given as the condition."""
+    """Tracks left out because they do not report both the given metric and another."""
 
     @property
     def is_refused(self) -> bool:
@@ -57,8 +57,8 @@ def track_figures(result: Result, given: str | None = None, cases: bool = False)
     chosen = Run(run.record, rows_given(run, given)) if given else run
     return TrackFigures(
         result,
-        figures(chosen),
-        {name: figures(chosen, rows) for name, rows in chosen.strata.items()},
+        _without(given, figures(chosen)),
+        {name: _without(given, figures(chosen, rows)) for name, rows in chosen.strata.items()},
         {} if given else usage_figures(run),
         given,
         _failures(chosen) if cases else None,
@@ -72,6 +72,11 @@ def no_results(where: str) -> InputError:
     )
 
 
+def _without(given: str | None, found: Mapping[str, Figure]) -> dict[str, Figure]:
+    """That the cases which passed a metric pass it is no finding."""
+    return {metric: figure for metric, figure in found.items() if metric != given}
+
+
 def _lacking(results: Mapping[str, Result], given: str) -> list[str]:
     reported = {name: result.run.record.metrics for name, result in results.items() if result.run}
     scales = [metrics[given] for metrics in reported.values() if given in metrics]
@@ -80,7 +85,12 @@ def _lacking(results: Mapping[str, Result], given: str) -> list[str]:
         raise InputError(f"no track reports `{given}`. {suggestion(given, known)}")
     if any(not scale.range for scale in scales):
         raise InputError(f"`{given}` has no range, so no case can be said to pass it. Give another metric.")
-    return [name for name, metrics in reported.items() if given not in metrics]
+    lacking = [name for name, metrics in reported.items() if given not in metrics or len(metrics) == 1]
+    if reported and len(lacking) == len(reported):
+        raise InputError(
+            f"there is no other metric to show among the cases that passed `{given}`. Drop --given."
+        )
+    return lacking
 
 
 def _failures(run: Run) -> list[Row]:

@@ -16,6 +16,7 @@ from evalcite.runs import history, stored
 from evalcite.runs.history import Sighting
 from evalcite.store.layout import RESULTS
 from evalcite.store.tree import WorkTree
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,7 @@ def _on_one_ruler(runs: Sequence[Run], chosen: str | None) -> list[Run]:
         for group in groups:
             if any(run.id[-8:] == chosen[-8:] for run in group):
                 if len(groups) > 1:
-                    log.info("Runs left out for having another ruler: %d.", len(runs) - len(group))
+                    log.info(words.OTHER_RULERS(count=len(runs) - len(group)))
                 return group
         raise InputError(f"`{chosen}` is none of these runs. {suggestion(chosen, [run.id for run in runs])}")
     if len(groups) > 1:
@@ -105,7 +106,7 @@ def _refusal(groups: Sequence[Sequence[Run]]) -> str:
         tracks = listing(sorted({run.record.labels.track for run in group}))
         fields = sorted({field for one in largest for field in _differences(one, group[0])})
         differs = f", which differ in {' and '.join(fields)}" if fields else ""
-        lines.append(f"  {len(group)} of {tracks}, up to {group[0].id}{differs}")
+        lines.append(f"  {tracks}: {len(group)} of the runs, up to {group[0].id}{differs}")
     if len({group[0].record.recipe.track for group in groups}) > 1:
         lines.append(
             "If the tracks measure alike, give them one `kind` in params.yaml, or import with one --kind."

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from evalcite.core.errors import InputError, suggestion
+from evalcite.core.errors import InputError, closest, suggestion
 
 
 class Kind(NamedTuple):
@@ -25,7 +25,9 @@ KINDS = {
 def check_target(value: Any) -> str:
     scheme, address = _split(value)
     if scheme not in KINDS:
-        raise InputError(f"`{scheme}` is not a kind of target. {suggestion(scheme, KINDS)}")
+        forms = ", ".join(kind.form for kind in KINDS.values())
+        advice = suggestion(scheme, KINDS) if closest(scheme, KINDS) else f"Write one of: {forms}."
+        raise InputError(f"`{scheme}` is not a kind of target. {advice}")
     if not re.fullmatch(KINDS[scheme].pattern, address):
         raise InputError(f"this is not a `{scheme}:` target. Write it as {KINDS[scheme].form}.")
     return f"{scheme}:{address}"

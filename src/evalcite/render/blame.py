@@ -9,11 +9,12 @@ from evalcite.compare.blame.checks import Result
 from evalcite.compare.blame.save import ON_BASE
 from evalcite.compare.blame.story import Status, Step, Story
 from evalcite.compare.blame.walk import Blame
-from evalcite.core.errors import listing
 from evalcite.render.blocks import Block, Bullets, Cell, Command, Heading, Table, Text, Tone
 from evalcite.store.lineage import Commit
 from evalcite.wording import blame as words
+from evalcite.wording.failures import explained
 from evalcite.wording.figures import COMMA
+from evalcite.wording.lists import listing
 
 _MOST_LISTED = 20
 _TONES: dict[Status, Tone] = {
@@ -146,7 +147,7 @@ def _turn(story: Story, step: Step) -> str:
 
 def _outcome(result: Result) -> str:
     outcome = words.OUTCOMES[result.outcome]()
-    return words.OUTCOME(outcome=outcome, message=result.message) if result.message else outcome
+    return words.OUTCOME(outcome=outcome, message=explained(result.message)) if result.message else outcome
 
 
 def _requested(blame: Blame, undone: Sequence[str]) -> Iterator[Block]:

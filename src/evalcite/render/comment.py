@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from evalcite.compare.diff import Comparison, Diff, TrackDiff
 from evalcite.compare.gate import Gated
 from evalcite.core.change import Change
-from evalcite.core.errors import listing
 from evalcite.core.figure import figures as figures_of
 from evalcite.core.recipe import RULER
 from evalcite.core.run import Row, Run
@@ -18,6 +17,8 @@ from evalcite.render.comment_size import fitted
 from evalcite.wording import comment as words
 from evalcite.wording import diff as diff_words
 from evalcite.wording import figures
+from evalcite.wording.failures import explained
+from evalcite.wording.lists import listing
 from evalcite.wording.show import ERROR, METRIC, STRATUM
 
 
@@ -140,7 +141,9 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
 def _cases(cases: Sequence[str], rows: Sequence[Row]) -> Table:
     """The cases, each with what failed in these rows."""
     strata = {row.case: row.stratum for row in rows}
-    why = {row.case: row.failed or ERROR(kind=row.error) for row in rows if row.failed or row.error}
+    why = {
+        row.case: explained(row.failed) or ERROR(kind=row.error) for row in rows if row.failed or row.error
+    }
     lines = [[case, strata.get(case, ""), why.get(case, "")] for case in cases]
     return Table([words.CASE(), STRATUM(), words.WHY()], lines)
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from evalcite.compare.paired import Comparison
 from evalcite.core.change import Change
-from evalcite.core.errors import listing
 from evalcite.core.figure import Figure
 from evalcite.core.figure import figures as figures_of
 from evalcite.core.scale import Scale
 from evalcite.render.blocks import Block, Cell, Table, Text, Tone
 from evalcite.wording import diff as words
 from evalcite.wording import figures
+from evalcite.wording.failures import explained
+from evalcite.wording.lists import listing
 from evalcite.wording.show import ERROR, METRIC, STRATUM
 
 TONES: dict[str, Tone] = {"improved": "good", "regressed": "bad", "unchanged": "dim"}
@@ -116,7 +117,7 @@ def _reasons(compared: Comparison, cases: Sequence[str]) -> Table:
     rows = [row for row in compared.head.rows if row.case in cases]
     strata = {row.case: row.stratum for row in rows}
     why = {
-        row.case: ERROR(kind=row.error) if row.error else row.failed
+        row.case: ERROR(kind=row.error) if row.error else explained(row.failed)
         for row in rows
         if row.error or row.failed
     }

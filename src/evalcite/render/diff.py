@@ -9,6 +9,7 @@ from evalcite.core.run import Run
 from evalcite.render import comparison, differences, plain, remedy, show, status
 from evalcite.render.blocks import Block, Cell, Heading, Table, Text
 from evalcite.runs.state import Result
+from evalcite.store.tree import WORKSPACE
 from evalcite.wording import diff as words
 from evalcite.wording import figures
 from evalcite.wording.show import METRIC, STATES
@@ -44,14 +45,21 @@ def track_blocks(name: str, track: TrackDiff, diff: Diff) -> Iterator[Block]:
         yield from remedy.blocks(name, track, diff)
         return
     if track.comparison:
-        yield from _compared(name, track, track.comparison, diff)
+        heading, *body = _compared(name, track, track.comparison, diff)
     else:
-        yield Heading((words.NEW if track.head else words.GONE)(track=name, side=diff.head))
-        yield _background(track)
+        heading = Heading((words.NEW if track.head else words.GONE)(track=name, side=diff.head))
+        body = [_background(track)]
+    remedies = remedy.blocks(name, track, diff)
+    lag = [block for block in _lag(track, diff) if block not in remedies]
+    yield from (heading, *lag, *body, *remedies)
+
+
+def _lag(track: TrackDiff, diff: Diff) -> Iterator[Block]:
+    """This stands above the figures, or `unchanged` would seem to speak of a change that was never run."""
     for side, result in _results(track, diff):
         if result.state == "stale":
-            yield Text(words.IN_SIDE(side=side, reason=status.reason(result)), "warn")
-    yield from remedy.blocks(name, track, diff)
+            yield Text(words.STALE_IN(side=side, reason=status.reason(result)), "warn")
+            yield from status.refresh([result] if side == WORKSPACE else [])
 
 
 def _verdict_json(differs: Sequence[str], base: Any, head: Any) -> dict[str, Any]:

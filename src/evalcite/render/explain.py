@@ -1,16 +1,16 @@
 """The view of `explain`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from evalcite.compare.explain import Explanation, Gap, Subject
 from evalcite.compare.explain.split import Part
-from evalcite.core.errors import listing
 from evalcite.render import differences, status
 from evalcite.render.blocks import Block, Bullets, Command, Heading, Table, Text
+from evalcite.render.show import figure_json
 from evalcite.wording import explain as words
 from evalcite.wording import figures
+from evalcite.wording.lists import listing
 
 _CASES_SHOWN = 12
 
@@ -58,8 +58,8 @@ def _gap_json(gap: Gap) -> dict[str, Any]:
         "unverified": gap.causes["unverified"].share if "unverified" in gap.causes else 0.0,
         "capability_low": low,
         "capability_high": high,
-        "a": asdict(gap.a),
-        "b": asdict(gap.b),
+        "a": figure_json(gap.a),
+        "b": figure_json(gap.b),
         "causes": {name: cause._asdict() for name, cause in gap.causes.items()},
     }
 

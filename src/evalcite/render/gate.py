@@ -1,6 +1,5 @@
 """The view of `gate`."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +9,6 @@ from evalcite.compare.diff import Diff
 from evalcite.compare.gate import Gated, GatedTrack
 from evalcite.compare.gate.checks import VERDICTS, Check
 from evalcite.compare.gate.terms import Loosening
-from evalcite.core.errors import listing
 from evalcite.core.figure import Figure
 from evalcite.core.scale import Scale
 from evalcite.params.gates import Gate
@@ -21,6 +19,8 @@ from evalcite.wording import comment as comment_words
 from evalcite.wording import figures
 from evalcite.wording import gate as words
 from evalcite.wording.diff import VERDICT
+from evalcite.wording.escape import shell
+from evalcite.wording.lists import listing
 
 _TONES: dict[str, Tone] = {
     "FAIL": "bad",
@@ -101,7 +101,7 @@ def _command(gated: Gated) -> list[str]:
 
 def _accepting(gated: Gated) -> Command:
     options = [*remedy.varying(gated.diff.vary), *["--align"] * gated.align, "--accept-gate-changes"]
-    return Command(words.TO_ACCEPT(), shlex.join([*_command(gated), *options]))
+    return Command(words.TO_ACCEPT(), shell([*_command(gated), *options]))
 
 
 def _check_json(check: Check) -> dict[str, Any]:
@@ -199,7 +199,7 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
     if track.head and not track.head.exists:
         yield from status.refresh([track.head])
     elif track.can_align and not gated.align:
-        yield Command(words.TO_ALIGN(), shlex.join([*_command(gated), "--align"]))
+        yield Command(words.TO_ALIGN(), shell([*_command(gated), "--align"]))
     if found := gated.diff.tracks.get(name):
         yield from remedy.blocks(name, found, gated.diff, _command(gated))
     if not gated.loosened and any(check.reading or check.removed for check in track.checks):
@@ -209,4 +209,4 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
         gate = unsure[0]
         scope = ["--stratum", gate.stratum] if gate.stratum else []
         asked = ["evalcite", "power", name, gate.metric, "--delta", f"{gate.threshold:g}", *scope]
-        yield Command(words.TO_SIZE(), shlex.join(asked))
+        yield Command(words.TO_SIZE(), shell(asked))

@@ -1,14 +1,12 @@
 """The view of a plain DVC project's metrics files in `diff`."""
 
 import json
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
 from evalcite.compare.diff import Diff
 from evalcite.compare.plain import PARAMS, PlainDiff, changed_keys, plain_obstacles
-from evalcite.core.errors import listing
 from evalcite.core.rule import CODE
 from evalcite.render import plain_state, remedy
 from evalcite.render.blocks import Block, Cell, Command, Heading, Table, Text
@@ -16,7 +14,9 @@ from evalcite.runs.plain.run import COMMAND, PlainResult, PlainRun
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import diff as diff_words
 from evalcite.wording import plain as words
+from evalcite.wording.escape import shell
 from evalcite.wording.figures import VERDICTS
+from evalcite.wording.lists import listing
 from evalcite.wording.remedy import NOTHING_VARIED, WAYS
 from evalcite.wording.show import METRIC, STATES
 
@@ -118,11 +118,11 @@ def _refusal(name: str, track: PlainDiff, diff: Diff) -> Iterator[Block]:
     if behind := [its for side, its in unusable if side == WORKSPACE]:
         yield from plain_state.refresh(behind)
     elif absent := [its for _, its in unusable if its.unfetched]:
-        yield Command(words.TO_FETCH(), shlex.join(["dvc", "fetch", "--all-commits", absent[0].stage]))
+        yield Command(words.TO_FETCH(), shell(["dvc", "fetch", "--all-commits", absent[0].stage]))
     elif track.runs:
         yield _way_forward(name, track, diff, stale=bool(unusable))
     else:
-        yield Command(words.ALTERED(), shlex.join(["evalcite", "log", unusable[0][0], "--track", name]))
+        yield Command(words.ALTERED(), shell(["evalcite", "log", unusable[0][0], "--track", name]))
 
 
 def _way_forward(name: str, track: PlainDiff, diff: Diff, stale: bool) -> Block:
@@ -130,11 +130,11 @@ def _way_forward(name: str, track: PlainDiff, diff: Diff, stale: bool) -> Block:
     base, head = track.runs
     again = ["evalcite", "diff", base.id, head.id] if stale else remedy.diff_command(diff, track=name)
     if not plain_obstacles(base, head):
-        return Command(WAYS["ids"]() if stale else NOTHING_VARIED(), shlex.join(again))
+        return Command(WAYS["ids"]() if stale else NOTHING_VARIED(), shell(again))
     if track.to_vary:
         fields = track.to_vary if len(track.to_vary) <= 3 else [PARAMS, *({COMMAND} & {*track.to_vary})]
         lead = WAYS["vary"](fields=", ".join(fields))
-        return Command(lead, shlex.join([*again, *remedy.varying(fields)]))
+        return Command(lead, shell([*again, *remedy.varying(fields)]))
     if not (code := [path for path in changed_keys(base.code, head.code) if path in base.code]):
         return Text(words.NEW_BASELINE(head=diff.head))
     steps = [
@@ -144,7 +144,7 @@ def _way_forward(name: str, track: PlainDiff, diff: Diff, stale: bool) -> Block:
         ["evalcite", "diff", WORKSPACE, "HEAD", "--track", name],
     ]
     phrase = words.TO_RERUN_HERE if diff.head == WORKSPACE else words.TO_RERUN
-    return Command(phrase(base=diff.base, head=diff.head), " && ".join(map(shlex.join, steps)))
+    return Command(phrase(base=diff.base, head=diff.head), " && ".join(map(shell, steps)))
 
 
 def _figures(track: PlainDiff) -> Iterator[Block]:

@@ -1,13 +1,13 @@
 """The state of a plain DVC result, and which of its inputs were taken for code."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from evalcite.core.errors import listing
 from evalcite.render.blocks import Block, Cell, Command, Table, Text
 from evalcite.runs.plain.run import PlainResult, PlainRun
 from evalcite.wording import plain as words
+from evalcite.wording.escape import shell
+from evalcite.wording.lists import listing
 from evalcite.wording.show import CHANGED, NOT_RUN, TO_REFRESH
 
 _MOST_PATHS = 12
@@ -36,9 +36,9 @@ def reason(result: PlainResult) -> str:
 def refresh(results: Iterable[PlainResult]) -> Iterator[Block]:
     behind = [result for result in results if result.state != "fresh"]
     if stages := dict.fromkeys(result.stage for result in behind if not result.unfetched):
-        yield Command(TO_REFRESH(), shlex.join(["dvc", "repro", *stages]))
+        yield Command(TO_REFRESH(), shell(["dvc", "repro", *stages]))
     if stages := dict.fromkeys(result.stage for result in behind if result.unfetched):
-        yield Command(words.TO_FETCH(), shlex.join(["dvc", "pull", *stages]))
+        yield Command(words.TO_FETCH(), shell(["dvc", "pull", *stages]))
 
 
 def roles(runs: Sequence[PlainRun]) -> Iterator[Block]:

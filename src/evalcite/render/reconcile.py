@@ -1,6 +1,5 @@
 """The view of `reconcile`."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -10,8 +9,10 @@ from evalcite.claims.reconcile import Reconciliation
 from evalcite.claims.rerun import Rerun
 from evalcite.claims.walk import Step
 from evalcite.render.blocks import Block, Cell, Command, Footnote, Heading, Table, Text
+from evalcite.render.show import figure_json
 from evalcite.wording import figures
 from evalcite.wording import reconcile as words
+from evalcite.wording.escape import shell
 
 
 def as_json(result: Reconciliation) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def as_json(result: Reconciliation) -> dict[str, Any]:
 
 def _gap_json(gap: Gap | None) -> dict[str, Any]:
     return {
-        "ours": gap and asdict(gap.ours),
+        "ours": gap and figure_json(gap.ours),
         "gap": gap and gap.size,
         "within_interval": gap and gap.within_interval,
     }
@@ -70,7 +71,7 @@ def as_blocks(result: Reconciliation) -> list[Block]:
         blocks += [Heading(words.RERUNS()), *_reruns(result.reruns, result.steps)]
     elif any(step.mark == "different" and step.setup for step in result.shown_steps):
         command = ["evalcite", "reconcile", result.claim.name, result.track, result.metric, "--rerun"]
-        blocks.append(Command(words.TO_RERUN(), shlex.join(command)))
+        blocks.append(Command(words.TO_RERUN(), shell(command)))
     return blocks if result.state == "unpublished" else [*blocks, Text(""), _footnote(result)]
 
 

@@ -1,6 +1,5 @@
 """The way forward from a refusal, as words and a command to paste."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from evalcite.compare.diff import Diff, TrackDiff
@@ -9,6 +8,7 @@ from evalcite.render import status
 from evalcite.render.blocks import Block, Command, Text
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import remedy as words
+from evalcite.wording.escape import shell
 
 
 def blocks(name: str, track: TrackDiff, diff: Diff, command: Sequence[str] = ()) -> list[Block]:
@@ -71,7 +71,7 @@ def _blocks(remedy: Remedy, name: str, track: TrackDiff, diff: Diff, other: Sequ
             steps.append(
                 [*diff_command(diff, base=pinned, head=WORKSPACE, track=name), *varying(diff.vary), "--align"]
             )
-            yield Command(lead, " && ".join(map(shlex.join, steps)))
+            yield Command(lead, " && ".join(map(shell, steps)))
             yield Text(words.SERVED_BY_CODE())
         case "alone":
             yield _command(lead, "evalcite", "show", *ids)
@@ -80,4 +80,4 @@ def _blocks(remedy: Remedy, name: str, track: TrackDiff, diff: Diff, other: Sequ
 
 
 def _command(lead: str, *command: str) -> Command:
-    return Command(lead, shlex.join(command))
+    return Command(lead, shell(command))

@@ -15,6 +15,7 @@ from evalcite.reports.references import linked
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import figures
 from evalcite.wording import show as words
+from evalcite.wording.failures import explained
 
 if TYPE_CHECKING:
     from evalcite.claims.model import Claim
@@ -70,8 +71,11 @@ def footnotes(track: TrackFigures) -> list[Footnote]:
 
 
 def figures_json(found: Mapping[str, Figure]) -> dict[str, Any]:
-    keys = ("value", "low", "high", "n", "errors", "evidence")
-    return {name: {key: getattr(figure, key) for key in keys} for name, figure in found.items()}
+    return {name: figure_json(figure) for name, figure in found.items()}
+
+
+def figure_json(figure: Figure) -> dict[str, Any]:
+    return {key: getattr(figure, key) for key in ("value", "low", "high", "n", "errors", "evidence")}
 
 
 def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
@@ -211,4 +215,7 @@ def _why(row: Row, run: Run) -> str:
     metric = run.record.headline
     if row.error:
         return error_text(row.error)
-    return row.failed or f"{metric} = {figures.number(row.scores[metric], run.record.metrics[metric])}"
+    return (
+        explained(row.failed)
+        or f"{metric} = {figures.number(row.scores[metric], run.record.metrics[metric])}"
+    )

@@ -7,6 +7,7 @@ from evalcite.core.run import PASS
 from evalcite.render.blocks import Block, Bullets, Cell, Heading, Table, Text
 from evalcite.runner.smoke import Smoke, Tried
 from evalcite.wording import smoke as words
+from evalcite.wording.failures import explained
 
 _LONGEST_REPLY = 120
 
@@ -38,7 +39,9 @@ def _track(name: str, cases: Sequence[Tried], total: int) -> Iterator[Block]:
         for it in cases
     ]
     yield Table([column() for column in words.COLUMNS], rows)
-    if reasons := [f"{it.row.case}: {why}" for it in cases if (why := it.attempt.message or it.row.failed)]:
+    if reasons := [
+        f"{it.row.case}: {why}" for it in cases if (why := it.attempt.message or explained(it.row.failed))
+    ]:
         yield Bullets(reasons)
     if served := {it.attempt.response.model for it in cases if it.attempt.response} - {""}:
         yield Text(words.SERVED(models=", ".join(sorted(served))))

@@ -1,6 +1,5 @@
 """The view of `status`."""
 
-import shlex
 from typing import Any
 
 from evalcite.render import plain_state
@@ -10,6 +9,7 @@ from evalcite.runs.state import Result
 from evalcite.store.layout import results_of
 from evalcite.store.tree import WORKSPACE
 from evalcite.wording import show as words
+from evalcite.wording.escape import shell
 from evalcite.wording.figures import COMMA
 from evalcite.wording.remedy import TO_RESTORE
 
@@ -62,7 +62,7 @@ def reason(result: Result) -> str:
 def refresh(results: list[Result]) -> list[Block]:
     blocks: list[Block] = []
     if names := [result.track for result in results if not result.imported]:
-        blocks.append(Command(words.TO_REFRESH(), shlex.join(["evalcite", "run", *names])))
+        blocks.append(Command(words.TO_REFRESH(), shell(["evalcite", "run", *names])))
     if folders := [results_of(result.track) for result in results if result.imported]:
-        blocks.append(Command(TO_RESTORE(), shlex.join(["git", "restore", "--source=HEAD", *folders])))
+        blocks.append(Command(TO_RESTORE(), shell(["git", "restore", "--source=HEAD", *folders])))
     return blocks

@@ -25,6 +25,9 @@ from evalcite.wording.escape import one_line
 _COLOURS: dict[Tone, str] = {"plain": "", "good": "32", "bad": "31", "warn": "33", "dim": "2"}
 _GAP = "  "
 _NARROWEST_COLUMN = 8
+_LONGEST_NAME = 20
+_CLAUSE = re.compile(r" *(?:[^ ，。；：、]+(?: = [^ ，。；：、]+)?[，。；：、]*|[，。；：、]+)")
+_COMMAND = re.compile(r"(`[^`]+`|(?<=: )(?:git|dvc|evalcite|--\w+) .*)")
 _WORD = re.compile(r" *(?:[\u2e80-\u9fff][，。；：、）]?|[^ \u2e80-\u9fff]+(?: = [^ \u2e80-\u9fff]+)?)")
 
 
@@ -45,7 +48,7 @@ class Terminal:
                 case Text(text, tone):
                     yield from (self._paint(line, tone) for line in wrap(text, self.width))
                 case Command(lead, command):
-                    line = one_line(f"{lead} {command}".strip())
+                    line = one_line((lead + command if lead.endswith("：") else f"{lead} {command}").strip())
                     fits = cell_len(line) <= self.width
                     yield from [line] if fits else [*wrap(lead, self.width), _GAP + one_line(command)]
                 case Bullets(items):
@@ -97,9 +100,29 @@ def wrap(text: str, width: int) -> list[str]:
     if cell_len(text) <= width:
         return [text]
     lines = [""]
-    for word in _WORD.findall(text):
+    for word in _words(text):
         if cell_len(lines[-1] + word) <= width:
             lines[-1] += word
         else:
             lines += chop_cells(word.lstrip(), width)
     return [line for line in lines if line] or [""]
+
+
+def wrap_message(message: str, width: int) -> str:
+    """Broken only at spaces, and never within a command, so that what it names can be copied."""
+    lines = []
+    for line in message.split("\n"):
+        first, *rest = re.findall(r" *[^ ]+", _COMMAND.sub(lambda it: it[0].replace(" ", "\0"), line)) or [""]
+        lines.append(first.replace("\0", " "))
+        for word in (word.replace("\0", " ") for word in rest):
+            if cell_len(lines[-1] + word) <= width:
+                lines[-1] += word
+            else:
+                lines.append(_GAP + word.lstrip())
+    return "\n".join(lines)
+
+
+def _words(text: str) -> Iterator[str]:
+    """A short stretch between spaces or stops may be a name, such as 用例-01, and is kept whole."""
+    for clause in _CLAUSE.findall(text):
+        yield from [clause] if cell_len(clause) <= _LONGEST_NAME else _WORD.findall(clause)

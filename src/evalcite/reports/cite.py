@@ -10,13 +10,14 @@ from pathlib import Path
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.run import Run
 from evalcite.reports.citation import Citation, cite_change, cite_claim, cite_figure
-from evalcite.reports.keep import keep
+from evalcite.reports.keep import CITED, keep
 from evalcite.runs.sides import resolve
 from evalcite.store import files
 from evalcite.store.documents import check_markdown
 from evalcite.store.splice import Edit, splice
 from evalcite.store.text import decode
 from evalcite.store.tree import WORKSPACE, WorkTree
+from evalcite.wording import progress as words
 from evalcite.wording.language import speaking
 
 log = logging.getLogger(__name__)
@@ -68,14 +69,18 @@ def cite(
             citation = cite_change(*runs, metric, stratum=stratum, vary=vary, percent=percent)
         elif vary:
             raise InputError("--vary declares how two runs differ, so it needs --base.")
+        elif given == metric:
+            raise InputError(f"every case that passed `{given}` passes it. Give --given another metric.")
         else:
             run = _run(tree, at, track)
             citation = cite_figure(run, metric, stratum=stratum, given=given, case=case, percent=percent)
     citation, written = _add(citation, Path(into)) if into is not None else (citation, {})
     kept = keep(tree, citation.runs)
     files.write_all(written)
-    for folder in kept:
-        log.info("Kept the run in %s. Commit it with the document.", files.shown(tree.root / folder))
+    if kept:
+        log.info(words.KEPT(folder=files.shown(tree.root / CITED)))
+    if into is not None:
+        log.info(words.TO_PASTE(file=files.shown(Path(into))))
     return Cited(citation.value, citation.marker, citation.footnote, kept)
 
 
@@ -106,7 +111,7 @@ def _claim(tree: WorkTree, name: str, at: str) -> Citation:
     if claim.expired():
         log.warning("`%s` expired after %s. `evalcite claim accept` renews it.", name, claim.expires)
     if claim.essential:
-        log.info("Keep in the sentence: %s", "; ".join(claim.essential))
+        log.info(words.ESSENTIAL(qualifiers="; ".join(claim.essential)))
     return cite_claim(claim)
 
 
@@ -116,10 +121,12 @@ def _add(citation: Citation, path: Path) -> tuple[Citation, dict[Path, bytes]]:
     from evalcite.reports.prose.markdown import parse
 
     check_markdown(path)
-    is_new = path.parent.is_dir() and not path.exists()
+    if not path.parent.is_dir():
+        raise InputError("its folder does not exist. Create that, or check the path.", files.shown(path))
+    is_new = not path.exists()
     data, name = b"" if is_new else files.read_bytes(path), files.shown(path)
     if is_new:
-        log.info("%s is new.", name)
+        log.info(words.NEW_DOCUMENT(file=name))
     text = decode(data, name)
     definitions = parse(text).definitions
     for definition in definitions:

@@ -24,6 +24,7 @@ from evalcite.runner.targets.base import Data, MismatchError
 from evalcite.scoring.case import Case
 from evalcite.store import files
 from evalcite.suite.frozen import Suite
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +61,9 @@ def collect(job: Job, earlier: Responses | None = None) -> Responses:
     if journal:
         journal.begin(started)
     if journal and resumed:
+        counts = {"done": collector.done, "total": collector.total}
         log.info(
-            "%s: resuming the run of %s, with %d of %d done. To start afresh, delete %s.",
-            *(job.track.name, started, collector.done, collector.total, files.shown(journal.path)),
+            words.RESUMING(track=job.track.name, time=started, journal=files.shown(journal.path), **counts)
         )
     try:
         environment = _run(collector)
@@ -89,7 +90,7 @@ def _leave(journal: Journal, track: Track, cause: BaseException, responses: int)
         if not responses or isinstance(cause, MismatchError):
             journal.remove()
     if responses and journal.exists():
-        log.info("%s: the responses so far are kept, and the next run resumes.", track.name)
+        log.info(words.RESUMABLE(track=track.name))
 
 
 def _run(collector: "_Collector") -> Data:

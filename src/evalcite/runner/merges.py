@@ -8,6 +8,7 @@ from evalcite.store import dvc_meta, dvc_repo, files
 from evalcite.store.layout import MANIFEST, RESULTS
 from evalcite.store.text import has_conflict
 from evalcite.store.tree import CommitTree, WorkTree
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def clear_conflicts(tree: WorkTree) -> None:
         elif path in conflicted:
             files.remove(tree.root / path)
     if conflicted:
-        log.info("Cleared the conflicts in %s. `git add` them after this run.", ", ".join(conflicted))
+        log.info(words.CONFLICTS_CLEARED(files=", ".join(conflicted)))
     for lock in dvc_meta.LOCKS:
         if (damaged := tree.read(lock)) is not None and not dvc_repo.can_read_lock(damaged):
             _start_again(tree, lock, damaged, ours.read(lock) if ours else None)

@@ -13,12 +13,13 @@ from evalcite.runner.responses import stored_plan
 from evalcite.runner.rollback import Rollback, rolling_back
 from evalcite.runner.stages import FORCE_VARIABLE, QUIET_VARIABLE, busy_message, current_plan, journal_of
 from evalcite.runs import stored
-from evalcite.runs.inputs import recipe_of
+from evalcite.runs.inputs import code_hash, recipe_of
 from evalcite.store import dvc_repo, files
 from evalcite.store.layout import LIVE, PARAMS, PROMPTS, SUITE_FILE, results_of
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import frozen_lines, require_manifest
 from evalcite.suite.manifest import current_manifest
+from evalcite.wording import language
 
 
 def chosen_tracks(tree: WorkTree, names: Sequence[str]) -> list[Track]:
@@ -48,7 +49,11 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
         for name in names:
             stack.enter_context(files.exclusive(tree.root, f"{name}.pipeline", busy_message(name)))
         supervisor = _Supervisor(tree, tracks, force, stack.enter_context(rolling_back(tree, names)))
-        variables = {QUIET_VARIABLE: "1", FORCE_VARIABLE: "1" if force else ""}
+        variables = {
+            QUIET_VARIABLE: "1",
+            FORCE_VARIABLE: "1" if force else "",
+            language.VARIABLE: language.current(),
+        }
         with dvc_repo.pipeline(tree.root, variables) as pipeline:
             pipeline.walk([_address("score", track) for track in tracks], supervisor.visit)
     return names
@@ -68,6 +73,7 @@ class _Supervisor:
         if not checks:
             has_run = _ensure(stage, lambda: stage.address != "freeze" or _is_frozen(self._tree))
         elif step == "plan":
+            checks.require_code()
             has_run = _ensure(stage, checks.is_planned)
         elif step == "run":
             has_run = _ensure(stage, checks.has_responses, self._force or checks.is_unfinished())
@@ -106,6 +112,11 @@ class _Checks:
     @cached_property
     def _plan(self) -> Plan:
         return current_plan(self._tree, self.track.name)
+
+    def require_code(self) -> None:
+        """DVC would stop at the missing path, without saying which setting names it."""
+        if not (self._tree.root / self.track.code).exists():
+            code_hash(self._tree, self.track)
 
     def is_unfinished(self) -> bool:
         """Whether a run was stopped. DVC would pass it over if older responses fit the same plan."""

@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Protocol
 
+from evalcite.wording import progress as words
+from evalcite.wording.figures import COMMA
+from evalcite.wording.language import Phrase
+
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LINES = 15
@@ -30,15 +34,16 @@ class Progress:
         return (self.done - self.resumed) / self.seconds if self.seconds else 0.0
 
     def __str__(self) -> str:
-        parts = [f"{self.done}/{self.total}", _count(self.errors, "error")]
-        parts += [_count(self.resends, "resend")] if self.resends else []
+        parts = [f"{self.done}/{self.total}", _count(self.errors, words.ERRORS)]
+        parts += [_count(self.resends, words.RESENDS)] if self.resends else []
         if self.rate:
-            parts.append(f"{self.rate:.1f}/s" if self.rate >= 1 else f"{self.rate * 60:.1f}/min")
-            left = timedelta(seconds=round((self.total - self.done) / self.rate))
             parts.append(
-                f"{left} left" if self.done < self.total else f"{timedelta(0, round(self.seconds))} in all"
+                words.PER_SECOND(rate=self.rate) if self.rate >= 1 else words.PER_MINUTE(rate=self.rate * 60)
             )
-        return ", ".join(parts)
+            left = timedelta(seconds=round((self.total - self.done) / self.rate))
+            spent = timedelta(seconds=round(self.seconds))
+            parts.append(words.LEFT(time=left) if self.done < self.total else words.IN_ALL(time=spent))
+        return COMMA().join(parts)
 
 
 class Watcher(Protocol):
@@ -57,12 +62,12 @@ class Lines:
     def update(self, progress: Progress) -> None:
         if progress.seconds - self._said_at >= _SECONDS_BETWEEN_LINES:
             self._said_at = progress.seconds
-            log.info("%s: %s", progress.track, progress)
+            log.info(words.LINE(track=progress.track, progress=progress))
 
     def end(self, progress: Progress) -> None:
         self._said_at = 0.0
         if progress.done == progress.total:
-            log.info("%s: %s", progress.track, progress)
+            log.info(words.LINE(track=progress.track, progress=progress))
 
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -81,5 +86,5 @@ def watching(chosen: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def _count(number: int, phrase: Phrase) -> str:
+    return phrase(count=number, s="" if number == 1 else "s")

@@ -12,6 +12,7 @@ from evalcite.runner.executor import Executor, Outcome
 from evalcite.runner.responses import Attempt
 from evalcite.runner.targets.base import Data
 from evalcite.scoring.response import Response
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ class Sender:
             )
         if asked >= _WAIT_WORTH_SAYING and time.monotonic() > self._quiet_until:
             self._quiet_until = time.monotonic() + asked
-            log.info("%s: waiting %.0f s, as the service asks (%s).", self._name, asked, outcome.message)
+            log.info(words.WAITING(track=self._name, seconds=asked, message=outcome.message))
         doubled = min(
             self._settings.backoff * 2 ** min(faults, 30), max(_LONGEST_BACKOFF, self._settings.backoff)
         )

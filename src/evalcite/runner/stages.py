@@ -20,6 +20,7 @@ from evalcite.store import files
 from evalcite.store.layout import results_of
 from evalcite.store.tree import WorkTree
 from evalcite.suite.frozen import open_frozen, require_manifest
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +104,7 @@ def _reusable(tree: WorkTree, track: Track, plan: Plan) -> Responses | None:
     earlier = stored_plan(tree, track.name)
     if os.environ.get(FORCE_VARIABLE) or not earlier or earlier == plan or earlier.calls != plan.calls:
         return None
-    log.info("%s: only the gold or scoring changed, so only missing attempts are made.", track.name)
+    log.info(words.MISSING_ONLY(track=track.name))
     return stored_responses(tree, track.name)
 
 

@@ -12,10 +12,11 @@ from evalcite.runs.history import RunIndex
 from evalcite.runs.plain.find import find_run, plain_results
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.plain.run import STAMP, PlainResult
-from evalcite.runs.state import Result, is_live, results_at
+from evalcite.runs.state import Result, is_live, recorded_tracks, results_at
 from evalcite.store.git import Git
 from evalcite.store.tree import WORKSPACE, CommitTree, Tree, WorkTree
 
+_USUAL_BRANCHES = {"main": "master", "master": "main"}
 _RUN = re.compile(r"(?:.*run=)?((?:[\w.+-]+-)?[0-9a-f]{8})\]?", re.DOTALL)
 
 
@@ -98,6 +99,8 @@ def _by_id(workspace: WorkTree, name: str, track: str | None) -> Side:
         return Side(found.run.id, None, {own: result}, own, workspace)
     if run_id and name.startswith(f"{STAMP}-") and (plain := find_run(workspace, name)):
         return Side(name, None, {}, plain.track, workspace, plain)
+    if name in recorded_tracks(workspace):
+        raise InputError(f"`{name}` is a track. Name it after a side: `{WORKSPACE}:{name}` or `HEAD:{name}`.")
     raise unknown_revision(workspace.require_git(), name)
 
 
@@ -121,6 +124,8 @@ def unknown_revision(git: Git, name: str) -> InputError:
         advice = f"This clone is shallow. Fetch the rest: {fetch_command(git, name)}"
     elif git.commit(f"origin/{name}"):
         advice = f"Did you mean `origin/{name}`?"
+    elif name in _USUAL_BRANCHES and git.commit(_USUAL_BRANCHES[name]):
+        advice = f"Did you mean `{_USUAL_BRANCHES[name]}`?"
     else:
         advice = "`evalcite log` lists the runs, and `git branch -a` the branches."
     return InputError(f"`{name}` is not a revision, an experiment, a run id or `{WORKSPACE}`. {advice}")

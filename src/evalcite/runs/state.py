@@ -71,10 +71,9 @@ def results_at(tree: Tree) -> dict[str, Result]:
         if run and track:
             changed = _changed(tree, run.record, track, manifest)
         elif run and not run.record.is_imported:
+            if params and not tree.commit:
+                log.warning("%s no longer has a track `%s`. Delete %s.", PARAMS, name, results_of(name))
             if params:
-                log.warning(
-                    "%s is left from a track that %s no longer has.", tree.label(results_of(name)), PARAMS
-                )
                 continue
             changed = (PARAMS,)
         state: State = "altered" if found and not run else "stale" if changed or not run else "fresh"

@@ -97,6 +97,8 @@ class _Scaffold:
         root = self.tree.root
         if not Git.find(root):
             run_git(root, "init", "--quiet")
+            if not WorkTree(root).require_git().answer("config", "init.defaultBranch"):
+                run_git(root, "symbolic-ref", "HEAD", "refs/heads/main")  # As the manual calls it.
             self.done.created.append(".git/")
         git = WorkTree(root).require_git()
         if not dvc_meta.dvc_root(root):

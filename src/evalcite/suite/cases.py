@@ -118,7 +118,8 @@ def _report_unknown(key: str, likely: str | None, where: Place | str, problems: 
             f"a case has no field `{key}`. Did you mean `{likely}`? If it is yours, write `{own}`.", where
         )
     else:
-        log.warning("%s: `%s` is kept as `%s`, which only custom scorers see. Name it so.", where, key, own)
+        message = "%s: `%s` is kept as `%s`, which only custom scorers see. Rename it, if that is meant."
+        log.warning(message, where, key, own)
 
 
 def _answer(value: Any) -> list[str]:

@@ -57,7 +57,7 @@ STILL_PENDING = Phrase(
     "An earlier check found {status}, which is still open.", "此前的检查发现 {status}，尚未处理。"
 )
 DAMAGED = Phrase("{name}: its ledger entries cannot be read", "{name}：无法读取其台账记录")
-REVIEW_DUE = Phrase("suite {suite}: due for review since {day}", "评测集 {suite}：已过复审日期 {day}")
+REVIEW_DUE = Phrase("suite {suite}: due for review since {day}", "测试集 {suite}：已过复审日期 {day}")
 REVIEW_REMEDY = Phrase(
     "Review its cases, then move `review_by` in suite/suite.yaml.",
     "请复审用例，然后更新 suite/suite.yaml 中的 `review_by`。",

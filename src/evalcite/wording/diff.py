@@ -15,11 +15,12 @@ NEW = Phrase(
 GONE = Phrase("{track}: no result in {side}", "{track}：{side} 中没有结果")
 NOTHING = Phrase("Neither side has a result yet.", "两侧都还没有结果。")
 IN_SIDE = Phrase("in {side}, {reason}", "{side} 中，{reason}")
+STALE_IN = Phrase("Stale in {side}, {reason}", "{side} 中的结果已过期，{reason}")
 BACKGROUND = Phrase("Background only:", "仅作背景：")
 ONE_SIDE_ONLY = Phrase("on one side only", "仅一侧有")
 
 ON_ONE_RULER = Phrase(
-    "All figures are measured on the suite of {head}.", "所有数字都在 {head} 的用例集上测得。"
+    "All figures are measured on the suite of {head}.", "所有数字都在 {head} 的测试集上测得。"
 )
 MADE_ANEW = Phrase("A stale or missing run was made anew.", "已过期或缺失的运行已重新生成。")
 OF_CODE = Phrase("Effect of the code", "代码的效果")
@@ -36,13 +37,13 @@ SAME_SERVED = Phrase(
     "Both sides report being served by {model}. Check that the system uses `model`.",
     "两侧报告的实际模型都是 {model}。请确认系统确实使用了 `model`。",
 )
-STRATUM_REGRESSED = Phrase("Stratum {stratum} regressed on {metric}.", "分层 {stratum} 的 {metric} 退步。")
+STRATUM_REGRESSED = Phrase("Stratum {stratum} regressed on {metric}.", "分层 {stratum} 的 {metric} 退步了。")
 STRATUM_REGRESSED_ALONE = Phrase(
     "Stratum {stratum} regressed on {metric}, though the total did not.",
-    "分层 {stratum} 的 {metric} 退步，尽管总体没有。",
+    "总体未见退步，但分层 {stratum} 的 {metric} 退步了。",
 )
-BY_STRATUM = Phrase("{metric} by stratum", "{metric} 按分层")
-STRATA_UNMOVED = Phrase("No case moved in {strata}.", "这些分层没有用例变化：{strata}。")
+BY_STRATUM = Phrase("{metric} by stratum", "{metric} 分层结果")
+STRATA_UNMOVED = Phrase("No case moved in {strata}.", "以下分层没有用例变动：{strata}。")
 ERRORS = Phrase(
     "Cases that ended in an error: {base} in the base, {head} in the head.",
     "出错的用例：基线 {base} 条，当前 {head} 条。",

@@ -1,6 +1,8 @@
 """Keep users' text as text, wherever it is shown."""
 
 import re
+import shlex
+from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=^\d)[.)](?= )")
@@ -17,6 +19,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
+
+
+def shell(words: Iterable[str]) -> str:
+    """A command to paste. Letters of any script need no quotes, which Windows would pass on."""
+    return " ".join(word if re.fullmatch(r"[\w@%+=:,./-]+", word) else shlex.quote(word) for word in words)
 
 
 def markdown(text: str) -> str:

@@ -91,6 +91,6 @@ DOUBTS = {
     ),
     "tokens": Phrase(
         "Token counts shifted, and how much of capability is owed to that is unknown. Read a few cases.",
-        "token 数发生了偏移，能力部分中有多少由此造成尚不清楚，请查看其中几个用例。",
+        "token 数发生了偏移，能力部分中有多少由此造成尚不清楚，请查看其中几条用例。",
     ),
 }

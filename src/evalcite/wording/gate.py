@@ -34,7 +34,7 @@ READINGS = {
     "base_cases": Phrase("{gate}, on the base's cases", "{gate}，按基线的用例"),
     "base_scoring": Phrase("{gate}, by the base's scoring", "{gate}，按基线的评分"),
 }
-NOT_RESCORED = Phrase("the responses cannot be rescored", "无法对回答重新评分")
+NOT_RESCORED = Phrase("the responses cannot be rescored", "无法对回复重新评分")
 REMOVED_FAIL = Phrase("A case that was removed counts as failed.", "被删除的用例按失败计。")
 LEVELS = Phrase(
     "The checks share a 5% error rate, so their intervals are at {levels}.",
@@ -45,15 +45,15 @@ LEVEL_KEPT = Phrase(
     "增加检查项会使每个区间变宽，因此基线已有的检查沿用基线的置信水平。",
 )
 NOTHING_MOVED = Phrase("no case moved (n = {n})", "没有用例变动（n = {n}）")
-BROKE = Phrase("{count} of {n} broke", "{n} 个中有 {count} 个新失败")
+BROKE = Phrase("{count} of {n} broke", "{n} 条中有 {count} 条新失败")
 REMOVED = Phrase("cases removed: {count}", "删除的用例：{count}")
-BEHIND = Phrase("Behind {gate}: {cases}", "{gate} 涉及的用例：{cases}")
+BEHIND = Phrase("Behind {gate}: {cases}", "“{gate}”涉及的用例：{cases}")
 NO_BASE = Phrase("no base result", "没有基线结果")
 NOT_COMPARABLE = Phrase("not comparable", "不可比较")
 NO_FRESH_RESULT = Phrase("no fresh result", "没有最新结果")
 MAY_FLAKE = Phrase(
     "{gate} lies within its interval, so it may flake. Move it, add cases, or use a `margin`.",
-    "{gate} 落在区间之内，结果可能时过时不过。请调整阈值、增加用例，或改用 `margin`。",
+    "“{gate}”的阈值落在区间之内，结论可能不稳定。请调整阈值、增加用例，或改用 `margin`。",
 )
 TO_SIZE = Phrase("To see how many cases would settle it:", "查看需要多少用例才能得出结论：")
 TO_ALIGN = Phrase("To make the base's result and judge the change:", "生成基线结果并据此判定：")

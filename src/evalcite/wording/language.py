@@ -10,6 +10,8 @@ from evalcite.core.errors import InputError
 
 Language = Literal["en", "zh"]
 
+VARIABLE = "EVALCITE_LANG"
+
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
 
@@ -24,11 +26,19 @@ class Phrase(NamedTuple):
 
 
 def current() -> Language:
-    name = _chosen.get() or os.environ.get("EVALCITE_LANG") or "en"
+    name = _chosen.get() or os.environ.get(VARIABLE) or "en"
     code = name.lower().replace("_", "-").partition("-")[0]
     if code not in ("en", "zh"):
         raise InputError(f"there is no language `{name}`. Give --lang or EVALCITE_LANG as `en` or `zh`.")
     return "zh" if code == "zh" else "en"
+
+
+def choose(language: str | None) -> str | None:
+    """Use a language for the rest of this context. None keeps the current one."""
+    if language:
+        _chosen.set(language)
+        current()
+    return language
 
 
 @contextmanager

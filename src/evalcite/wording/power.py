@@ -7,7 +7,7 @@ NOW = Phrase("now", "现状")
 SMALLEST = Phrase("smallest change seen", "可看出的最小变化")
 NOTHING_SEEN = Phrase("none: there are too few cases", "无：用例太少")
 CASES = Phrase("cases for {delta:g}", "看出 {delta:g} 所需用例")
-MORE = Phrase("{cases} ({more} more)", "{cases}（还需 {more} 个）")
+MORE = Phrase("{cases} ({more} more)", "{cases}（还需 {more} 条）")
 ENOUGH = Phrase("{cases} (there are enough)", "{cases}（已足够）")
 REPEATS = Phrase("or repeats of these cases", "或现有用例的重复次数")
 NO_REPEATS_HELP = Phrase("no number is enough: add cases", "重复再多也不够，需增加用例")
@@ -37,5 +37,5 @@ BASES = {
 }
 CASE_BOUNDS = Phrase(
     "{low} cases would do if they move one way only, and {high} if the two runs are unrelated.",
-    "若用例只朝一个方向变动，需 {low} 个；若两次运行互不相关，需 {high} 个。",
+    "若用例只朝一个方向变动，需 {low} 条；若两次运行互不相关，需 {high} 条。",
 )

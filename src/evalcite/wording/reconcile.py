@@ -50,7 +50,7 @@ MARKS = {
 }
 TO_RERUN = Phrase("To measure what these differences explain:", "测量这些差异能解释多少差距：")
 
-RERUNS = Phrase("Our suite under their conditions (not published)", "在对方条件下运行我方评测集（不发布）")
+RERUNS = Phrase("Our suite under their conditions (not published)", "在对方条件下运行我方测试集（不发布）")
 RERUN_HEADER = (
     Phrase("with their", "采用对方的"),
     Phrase("figure", "数值"),

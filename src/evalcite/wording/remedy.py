@@ -18,7 +18,7 @@ WAYS = {
         "Aligning failed: {detail} If the code of {base} cannot run on this suite at all, merge the change "
         "to the suite first and the change to the code after it.",
         "对齐失败：{detail} 如果 {base} 的代码根本无法在这套用例上运行，"
-        "请先合并对用例集的改动，再合并对代码的改动。",
+        "请先合并对测试集的改动，再合并对代码的改动。",
     ),
     "ids": Phrase("To compare the runs as they were recorded:", "按当时的记录比较这两次运行："),
     "imported": Phrase(
@@ -39,7 +39,7 @@ WAYS = {
     "lost": Phrase(
         "No commit holds the code and suite behind {side}, so it cannot be rerun. Name a revision in its "
         "place, and add --align.",
-        "没有任何提交包含 {side} 所用的代码和用例集，因此无法重跑。请改为指定一个版本，并加上 --align。",
+        "没有任何提交包含 {side} 所用的代码和测试集，因此无法重跑。请改为指定一个版本，并加上 --align。",
     ),
     "remote": Phrase(
         "The code behind {detail} is not in the checkout, so it cannot be rerun here. Serve the version of "
@@ -59,7 +59,7 @@ WAYS = {
     "uncommitted": Phrase(
         "Only committed code can be run on the suite of another revision. Commit the workspace and name "
         "that commit as the base.",
-        "只有已提交的代码才能在另一个版本的用例集上运行。请提交工作区，并以该提交为基线。",
+        "只有已提交的代码才能在另一个版本的测试集上运行。请提交工作区，并以该提交为基线。",
     ),
     "unsound": Phrase(
         "An altered run cannot be used, and no sound one comes before {side}. Check that commit out, run or "

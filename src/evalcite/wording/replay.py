@@ -25,7 +25,7 @@ NOT_COMPARABLE = Phrase(
 FROM_COMMIT = Phrase("Replayed from commit {commit}.", "重放自提交 {commit}。")
 FROM_COMMITS = Phrase(
     "Replayed with the code of commit {commit} and the suite of commit {suite}.",
-    "重放使用提交 {commit} 的代码和提交 {suite} 的评测集。",
+    "重放使用提交 {commit} 的代码和提交 {suite} 的测试集。",
 )
 RECORDED = Phrase("recorded", "记录")
 REPLAYED = Phrase("replayed", "重放")

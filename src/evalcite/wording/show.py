@@ -25,10 +25,11 @@ LAGS = Phrase("{reason} (a live track may lag)", "{reason}（在线轨道允许�
 NOT_RUN = Phrase("not run yet", "尚未运行")
 TRACKS_NOT_RUN = Phrase("Not run yet: {tracks}", "尚未运行：{tracks}")
 TO_REFRESH = Phrase("To bring it up to date:", "更新方法：")
-GIVEN = Phrase("Among the cases that passed {metric} only.", "仅限通过 {metric} 的用例。")
+GIVEN = Phrase("Only the cases that passed `{metric}` are counted.", "仅限通过 {metric} 的用例。")
 NONE_GIVEN = Phrase("No case passed {metric}.", "没有用例通过 {metric}。")
 LACKING_GIVEN = Phrase(
-    "Left out, as they do not report that metric: {tracks}", "未报告该指标，故未列出：{tracks}"
+    "Left out, as they lack that metric or any other: {tracks}",
+    "没有该指标或没有其他指标，故未列出：{tracks}",
 )
 SEVERAL_SERVED = Phrase(
     "This run was served by several models: {models}", "本次运行由多个模型提供服务：{models}"

@@ -23,6 +23,7 @@ from evalcite.store.scratch.system import system_at
 from evalcite.store.tree import CommitTree, Tree, WorkTree
 from evalcite.suite.frozen import Suite
 from evalcite.suite.manifest import Manifest
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -122,8 +123,7 @@ class Bench:
                 continue
             # Responses newer than the head's that were served by another model would be so again.
             if not like or _served_alike(run, like) or responses.time >= like.record.time:
-                names = order.track.name, order.tree.name, order.setup
-                log.info("%s: reused stored responses for the code of %s with the setup of %s.", *names)
+                log.info(words.REUSED(track=order.track.name, code=order.tree.name, setup=order.setup))
                 return run
         return self._call(order, partial)
 
@@ -154,10 +154,8 @@ class Bench:
 
         self._allow_calls(order)
         track, plan, suite = order.track, self.plan(order), self._suite
-        log.info(
-            "%s: running the code of %s with the setup of %s (model %s) on %d cases.",
-            *(track.name, order.tree.name, order.setup, track.model, len(suite.cases)),
-        )
+        sides = {"code": order.tree.name, "setup": order.setup}
+        log.info(words.ALIGNING(track=track.name, model=track.model, cases=len(suite.cases), **sides))
         with self._system(order) as code:
             if make_plan(code, track, suite.manifest) != plan:
                 raise InputError(f"`{track.code}` cannot be checked out as it is in {order.tree.name}.")

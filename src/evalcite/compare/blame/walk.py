@@ -12,6 +12,7 @@ from evalcite.compare.blame.story import Status, Step, Story
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
 from evalcite.store.lineage import Commit
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ def _flaked(checks: Checks, commit: Commit, suspects: Set[str], reruns: int) -> 
     flaked: set[str] = set()
     for number in range(1, reruns + 1):
         if failing := suspects - flaked:
-            log.info("rerunning %s, where %d stopped passing", commit.short, len(failing))
+            log.info(words.RERUNNING(commit=commit.short, count=len(failing)))
             again = checks.rerun(commit, failing, number)
             flaked |= {check for check in failing if again.result(check).passed}
     return flaked

@@ -45,7 +45,8 @@ def _metrics(lines: Sequence[Line], source: Source) -> list[str]:
         found = f"none of {listing(columns)} holds a number, PASS or FAIL" if columns else "it has none"
         raise InputError(f"add a column of scores: {found}.", source.name)
     if others := [column for column in columns if column not in metrics]:
-        log.warning("%s: left out, as they hold no scores: %s.", source.name, listing(others))
+        message = "%s: left out, as they hold no scores: %s. To slice by one, name it `stratum`."
+        log.warning(message, source.name, listing(others))
     return metrics
 
 

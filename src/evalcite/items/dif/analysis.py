@@ -16,6 +16,7 @@ from evalcite.items.labels import Partition
 from evalcite.items.matrix import Array, Matrix, pass_rates, totals
 from evalcite.items.progress import Progress
 from evalcite.stats.intervals import ALPHA
+from evalcite.wording import progress as words
 
 FEWEST_IN_GROUP = 5
 
@@ -130,14 +131,12 @@ def _matched_on(
     chance = em.fit(design, matrix.passed, matrix.seen, tolerance=em.ROUGH).at_estimated_abilities()
     matching = Matching(matrix, second, design.members, settings.bands)
     observed = matching.observed()
-    progress = Progress("draws", settings.draws)
+    progress = Progress(words.DRAWS, settings.draws)
     null = {test: np.empty((settings.draws, len(matrix.items)), np.float32) for test in TESTS}
     for draws, drawn in matching.null(chance, settings.draws, np.random.default_rng(settings.seed)):
         for test in TESTS:
             null[test][draws] = np.abs(drawn[test])
-        progress.advance(
-            draws.stop - draws.start, doing="matching by scope" if scopes else "matching on the total"
-        )
+        progress.advance(draws.stop - draws.start, doing=words.BY_SCOPE() if scopes else words.ON_TOTAL())
     outcomes = {test: _outcomes(observed.z[test], observed.odds_ratio[test], null[test]) for test in TESTS}
     return {
         name: ItemDif(

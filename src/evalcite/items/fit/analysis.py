@@ -17,6 +17,7 @@ from evalcite.items.fit.verdict import Verdict
 from evalcite.items.inputs import Inputs, check_scopes
 from evalcite.items.matrix import SETTLED_MODELS, Matrix
 from evalcite.items.progress import Progress
+from evalcite.wording.progress import FITS
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def fit(inputs: Inputs, settings: Settings) -> Fits:
     divided = pools.divide(inputs, settings.groups, chosen) if inputs.groups else None
 
     held_out = heldout.splits(matrix.seen, settings.splits, np.random.default_rng([settings.seed, 0]))
-    progress = Progress("fits", len(chosen) * (1 + settings.restarts + settings.splits))
+    progress = Progress(FITS, len(chosen) * (1 + settings.restarts + settings.splits))
     bench = Bench(matrix, held_out, settings.restarts, settings.seed, progress)
     trials = [bench.trial(one, one.design(matrix.items, inputs.scopes, settings.prior)) for one in chosen]
     baseline = heldout.loss(matrix, held_out, partial(heldout.item_means, matrix))

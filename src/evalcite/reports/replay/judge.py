@@ -19,6 +19,7 @@ from evalcite.runs.history import RunIndex
 from evalcite.runs.sides import Side, resolve
 from evalcite.stats.intervals import ALPHA
 from evalcite.store.tree import WorkTree
+from evalcite.wording import progress as words
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +88,7 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     git = tree.require_git()
     seen_at = [sighting.commit for _, sighting in RunIndex(tree).sightings(run.id)]
     inputs = find_inputs(git, run, filter(None, [*reversed(seen_at), git.commit("HEAD")]))
-    log.info("%s: replaying with the code of commit %s.", run.id, inputs.commit[:8])
+    log.info(words.REPLAYING(run=run.id, commit=inputs.commit[:8]))
     try:
         with bench(git, inputs) as run_again:
             first = run_again()
@@ -115,7 +116,7 @@ def _judge(recorded: Run, replayed: Run, inputs: Inputs, run_again: Callable[[],
         return Replay("different", recorded, replayed, inputs, (), changes, moves)
     steady = False
     if not _is_known_noisy(inputs.track):
-        log.info("%s: some cases moved. Replaying once more, to see whether that is noise.", recorded.id)
+        log.info(words.REPLAYING_AGAIN(run=recorded.id))
         steady = run_again().digest == replayed.digest
     return Replay(
         "different" if steady else "consistent", recorded, replayed, inputs, (), changes, moves, steady

@@ -47,6 +47,10 @@ class Process:
             answer = await process._ask({"do": "load"})
             if "reply" not in answer:
                 problem = answer.get("message") or f"its process {child.ending()}. See its output above."
+                if module.endswith(".py"):
+                    problem += (
+                        f"\nName the module without .py: python:{module.removesuffix('.py')}:{function}"
+                    )
                 raise InputError(f"track `{track.name}` cannot load {track.target}: {problem}")
         except BaseException:
             await process._kill()

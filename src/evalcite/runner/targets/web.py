@@ -5,6 +5,7 @@ import datetime
 import ipaddress
 import logging
 import math
+import re
 import urllib.request
 from collections.abc import Mapping
 from contextlib import suppress
@@ -44,6 +45,8 @@ class Answer:
     def __str__(self) -> str:
         """The status, with the server's own explanation if it gave one."""
         said: Any = self.text
+        if "html" in self.content_type:
+            said = " ".join(re.sub("<[^<>]*>", " ", self.text).split())
         with suppress(CallError):
             said = parse_json(self.text)
         for key in ("error", "message", "detail"):
