@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator
 
 from evalcite.cli.main import execute
@@ -22,4 +23,4 @@ def helps(*words: str) -> Iterator[tuple[str, str]]:
 
 if __name__ == "__main__":
     os.environ["COLUMNS"] = "80"
-    print(HEADING + "".join(f"\n## {name}\n\n```text\n{text}```\n" for name, text in helps()), end="")
+    sys.stdout.write(HEADING + "".join(f"\n## {name}\n\n```text\n{text}```\n" for name, text in helps()))
