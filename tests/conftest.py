@@ -1,6 +1,7 @@
 import compileall
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from support.project import Project
 from support.repo import Repo
 
 use_one_thread()
+# A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -200,7 +200,6 @@ def test_an_interrupt_leaves_the_repository_as_it_was_and_nothing_running(stages
         cwd=stages.path,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     with pipe.open() as background:
         assert background.readline() == "started\n"

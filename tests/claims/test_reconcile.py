@@ -99,10 +99,10 @@ def test_the_walk_marks_each_condition_in_order(project):
 def test_reruns_take_one_condition_at_a_time_and_then_all(project):
     before = published(project)
     found = reconcile(project, "0.9", "retries=1 sampling=greedy dataset=other", "--rerun", "--json").json
-    assert [(each["conditions"], each["ours"]["passed"], each["explained"]) for each in found["reruns"]] == [
-        (["sampling"], 28, 0.5),
-        (["retries"], 28, 0.5),
-        (["sampling", "retries"], 36, 1),
+    assert [(each["conditions"], each["ours"]["value"], each["explained"]) for each in found["reruns"]] == [
+        (["sampling"], 28 / 40, 0.5),
+        (["retries"], 28 / 40, 0.5),
+        (["sampling", "retries"], 36 / 40, 1),
     ]
     assert published(project) == before
 
@@ -119,7 +119,7 @@ def test_an_interrupted_rerun_pays_for_no_call_twice(project, monkeypatch):
     monkeypatch.setattr(Journal, "add", add_then_interrupt)
     reconcile(project, "0.9", "retries=1 sampling=greedy", "--rerun", code=130)
     result = project.cli("reconcile", "c", "offline", "pass", "--rerun", "--json")
-    assert [each["ours"]["passed"] for each in result.json["reruns"]] == [28, 28, 36]
+    assert [each["ours"]["value"] for each in result.json["reruns"]] == [28 / 40, 28 / 40, 36 / 40]
     assert len(added) == len(set(added)) == 40 + 60 + 52
     assert not list(project.path.glob(".evalcite/journals/_rerun/*.*"))
 
@@ -128,9 +128,9 @@ def test_a_stale_run_is_never_the_base_of_a_rerun(project):
     project.edit("system.py", "number < 20", "number < 30")
     assert "stale" in reconcile(project, "90%", "timeout=5").text
     found = reconcile(project, "90%", "timeout=5", "--rerun", "--json").json
-    assert (found["state"], found["ours"]["passed"], found["reruns"][0]["explained"]) == (
+    assert (found["state"], found["ours"]["value"], found["reruns"][0]["explained"]) == (
         "unpublished",
-        30,
+        30 / 40,
         0,
     )
 

@@ -1,6 +1,5 @@
 import hashlib
 import shutil
-import signal
 import subprocess
 import sys
 import venv
@@ -278,7 +277,6 @@ def test_ctrl_c_touches_nothing_and_loses_no_finished_call(project, tmp_path, mo
             [sys.executable, "-P", "-m", "evalcite", "diff", "--align"],
             cwd=project.path,
             capture_output=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
         )
     assert (done.returncode, state(project), list(scratch.iterdir())) == (130, before, [])
     assert len(project.take_calls()) == 5
