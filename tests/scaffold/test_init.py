@@ -29,6 +29,7 @@ def test_a_second_init_changes_nothing(repo):
     repo.cli("init")
     repo.commit()
     assert "already set up" in repo.cli("init").out
+    assert "项目" in repo.cli("init", "--lang", "zh").out
     assert repo.git("status", "--porcelain") == ""
 
 

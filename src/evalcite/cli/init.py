@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json
+from evalcite.cli.options import Json, Lang
 from evalcite.render.blocks import Command, Table, Text
 from evalcite.scaffold.init import init
 from evalcite.scaffold.requirements import REQUIREMENTS
@@ -19,6 +19,7 @@ from evalcite.wording import init as words
 def command(
     ci: Annotated[str | None, typer.Option(metavar="github|gitlab", help="Also write CI workflows.")] = None,
     json: Json = False,
+    lang: Lang = None,
 ) -> None:
     """Set up a small working project in this folder.
 
