@@ -8,7 +8,6 @@ import typer
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError, InputError
-from evalcite.wording.language import speaking
 
 _TIMEOUT = 1800
 
@@ -69,9 +68,8 @@ def command(
     _only_with("save", save, **flags)
     source = Command(junit or "", checks or (), timeout or _TIMEOUT) if track is None else track
     saving = None if save is None else Saving(save, flags)
-    with speaking(lang):
-        found = blame(workspace(), commits, source, requested=requested or (), reruns=reruns, saving=saving)
-        output.present(view, found, json=json)
+    found = blame(workspace(), commits, source, requested=requested or (), reruns=reruns, saving=saving)
+    output.present(view, found, json=json)
     if found.having("broken") or (strict and not found.is_certain):
         raise typer.Exit(CheckError.exit_code)
 

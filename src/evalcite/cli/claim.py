@@ -12,7 +12,6 @@ from evalcite.core.errors import InputError
 from evalcite.render import claims as views
 from evalcite.render.tickets import tickets as ticket_files
 from evalcite.store import files
-from evalcite.wording.language import speaking
 
 if TYPE_CHECKING:
     from evalcite.claims.sources.web import Limits
@@ -83,8 +82,7 @@ def add(
     request = Request(
         name, source, target, conditions, settings or (), essential or (), expires, track, metric, replace
     )
-    with speaking(lang):
-        output.present(views.ADDED, add(workspace().root, request, _limits(timeout)), json=json)
+    output.present(views.ADDED, add(workspace().root, request, _limits(timeout)), json=json)
 
 
 @group.command()
@@ -103,11 +101,10 @@ def check(
     """
     from evalcite.claims.check import check
 
-    with speaking(lang):
-        findings = check(workspace().root, names or (), _limits(timeout))
-        output.present(views.FINDINGS, findings, json=json)
-        if tickets:
-            files.write_all({tickets / name: text for name, text in ticket_files(findings).items()})
+    findings = check(workspace().root, names or (), _limits(timeout))
+    output.present(views.FINDINGS, findings, json=json)
+    if tickets:
+        files.write_all({tickets / name: text for name, text in ticket_files(findings).items()})
     raise typer.Exit(1 if findings.alerts else 0)
 
 
@@ -121,8 +118,7 @@ def accept(
     """
     from evalcite.claims.settle import accept
 
-    with speaking(lang):
-        output.present(views.ACCEPTED, accept(workspace().root, name, expires, _limits(timeout)), json=json)
+    output.present(views.ACCEPTED, accept(workspace().root, name, expires, _limits(timeout)), json=json)
 
 
 @group.command()
@@ -133,8 +129,7 @@ def retire(name: Name, json: Json = False, lang: Lang = None) -> None:
     """
     from evalcite.claims.settle import retire
 
-    with speaking(lang):
-        output.present(views.RETIRED, retire(workspace().root, name), json=json)
+    output.present(views.RETIRED, retire(workspace().root, name), json=json)
 
 
 @group.command("list")
@@ -143,7 +138,7 @@ def list_(json: Json = False, lang: Lang = None) -> None:
 
     Example: evalcite claim list --json
     """
-    output.present(views.FINDINGS, recorded(workspace()), json=json, lang=lang)
+    output.present(views.FINDINGS, recorded(workspace()), json=json)
 
 
 def _limits(timeout: float) -> "Limits":

@@ -12,7 +12,6 @@ from evalcite.core.errors import RefusedError
 from evalcite.render import diff as view
 from evalcite.runs.sides import resolve
 from evalcite.store.tree import WORKSPACE
-from evalcite.wording.language import speaking
 
 _ALIGN_HELP = "Run the base's code on the head's suite and setup. A live track is called only if you name it."
 _GAP_HELP = "Warn when the runs of a live track are further apart than this."
@@ -40,15 +39,14 @@ def command(
     one_format(md, json)
     tree = workspace()
     sides = resolve(tree, base), resolve(tree, head)
-    with speaking(lang):
-        with _progress() if align else nullcontext():
-            found = diff(*sides, track=track, vary=fields(vary), align=align, max_gap=max_gap)
-        if md:
-            from evalcite.render.comment import of_diff
+    with _progress() if align else nullcontext():
+        found = diff(*sides, track=track, vary=fields(vary), align=align, max_gap=max_gap)
+    if md:
+        from evalcite.render.comment import of_diff
 
-            output.write(of_diff(found))
-        else:
-            output.present(view, found, json=json)
+        output.write(of_diff(found))
+    else:
+        output.present(view, found, json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)
 

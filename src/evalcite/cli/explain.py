@@ -27,4 +27,4 @@ def command(
     Example: evalcite explain workspace:probe workspace:runtime
     """
     tree = workspace()
-    output.present(view, explain(resolve(tree, a), resolve(tree, b), track=track), json=json, lang=lang)
+    output.present(view, explain(resolve(tree, a), resolve(tree, b), track=track), json=json)

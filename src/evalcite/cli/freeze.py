@@ -13,4 +13,4 @@ def command(json: Json = False, lang: Lang = None) -> None:
 
     Example: evalcite freeze --json
     """
-    output.present(view, freeze(workspace()), json=json, lang=lang)
+    output.present(view, freeze(workspace()), json=json)

@@ -10,7 +10,6 @@ from evalcite.cli.progress import showing_progress
 from evalcite.compare.gate import gate
 from evalcite.render import comment
 from evalcite.render import gate as view
-from evalcite.wording.language import speaking
 
 
 def command(
@@ -44,12 +43,11 @@ def command(
     Example: evalcite gate origin/main --align
     """
     one_format(md, json)
-    with speaking(lang):
-        with showing_progress():
-            options = {"strict": strict, "align": align, "accept_gate_changes": accept}
-            gated = gate(workspace(), base, track=track, vary=fields(vary), **options)
-        if md:
-            output.write(comment.of_gate(gated))
-        else:
-            output.present(view, gated, json=json)
+    with showing_progress():
+        options = {"strict": strict, "align": align, "accept_gate_changes": accept}
+        gated = gate(workspace(), base, track=track, vary=fields(vary), **options)
+    if md:
+        output.write(comment.of_gate(gated))
+    else:
+        output.present(view, gated, json=json)
     raise typer.Exit(gated.exit_code)

@@ -18,7 +18,6 @@ from evalcite.render import show as view
 from evalcite.runs.sides import Side, resolve
 from evalcite.runs.state import Result
 from evalcite.store.tree import WORKSPACE
-from evalcite.wording.language import speaking
 
 
 def command(
@@ -90,10 +89,9 @@ def command(
     source = Source(path, metric or (), declared, lower or (), qrels, min_grade, split, instances)
     flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed}
     base = resolve(tree, cases_of) if cases_of else None
-    with speaking(lang):
-        runs = import_runs(tree, Request(format, source, track, kind, flags, partial, base))
-        results = {run.record.labels.track: Result(run.record.labels.track, "fresh", run) for run in runs}
-        output.present(view, show(Side(WORKSPACE, tree, results)), json=json)
+    runs = import_runs(tree, Request(format, source, track, kind, flags, partial, base))
+    results = {run.record.labels.track: Result(run.record.labels.track, "fresh", run) for run in runs}
+    output.present(view, show(Side(WORKSPACE, tree, results)), json=json)
 
 
 def _range(text: str) -> tuple[str, Range]:

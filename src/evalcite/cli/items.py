@@ -25,7 +25,6 @@ from evalcite.items.threads import use_one_thread
 from evalcite.render.items import files as formats
 from evalcite.store import files
 from evalcite.wording.escape import printable
-from evalcite.wording.language import speaking
 
 Result = TypeVar("Result")
 
@@ -81,7 +80,7 @@ def matrix(
     if path:
         _announce(writing.write(collected, path))
     if path or json:
-        output.present(view, collected, json=json, lang=lang)
+        output.present(view, collected, json=json)
     else:
         text = writing.matrix_csv(collected.matrix).removesuffix("\n")
         output.write(printable(text) if sys.stdout.isatty() else text)
@@ -109,7 +108,7 @@ def stats(
     from evalcite.render.items import stats as view
 
     sources = Sources(matrix, items, None, [scope] if scope else [], None, pool_below, ignore or ())
-    _report(view, lambda: classical.stats(load(sources)), outputs, json, lang)
+    _report(view, lambda: classical.stats(load(sources)), outputs, json)
 
 
 @group.command()
@@ -159,7 +158,7 @@ def fit(
 
     sources = Sources(matrix, items, models, scopes or (), by, pool_below, ignore or ())
     settings = analysis.Settings(only or (), prior, splits, restarts, seed, split_names(groups))
-    _report(view, lambda: analysis.fit(load(sources), settings), outputs, json, lang)
+    _report(view, lambda: analysis.fit(load(sources), settings), outputs, json)
 
 
 @group.command()
@@ -205,7 +204,7 @@ def dif(
 
     sources = Sources(matrix, items, models, [scope] if scope else [], column, pool_below, ignore or ())
     settings = analysis.Settings(match, parse_bands(bands), draws, seed, split_names(groups))
-    _report(view, lambda: analysis.dif(load(sources), settings), outputs, json, lang)
+    _report(view, lambda: analysis.dif(load(sources), settings), outputs, json)
 
 
 def _report(
@@ -213,15 +212,13 @@ def _report(
     work: Callable[[], Result],
     outputs: Sequence[Path] | None,
     json: bool,
-    lang: str | None,
 ) -> None:
     paths = outputs or ()
     formats.check(paths)
-    with speaking(lang):
-        result = work()
-        files.write_all(formats.contents(view, result, paths))
-        _announce(paths)
-        output.present(view, result, json=json)
+    result = work()
+    files.write_all(formats.contents(view, result, paths))
+    _announce(paths)
+    output.present(view, result, json=json)
 
 
 def _announce(paths: Sequence[Path]) -> None:

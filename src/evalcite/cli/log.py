@@ -30,4 +30,4 @@ def command(
     Example: evalcite log --track offline --metric recall@5
     """
     found = log(workspace(), revision, track=track, most=None if every or json else _MOST_SHOWN)
-    output.present(view, view.Page(found, metric), json=json, lang=lang)
+    output.present(view, view.Page(found, metric), json=json)

@@ -23,6 +23,7 @@ Lang = Annotated[
         callback=choose,
     ),
 ]
+"""Declaring it is enough: its callback sets the language for the rest of the command."""
 Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 
 

@@ -13,7 +13,6 @@ from evalcite.render.blocks import Block
 from evalcite.render.terminal import Terminal, wrap_message
 from evalcite.store import jsonio
 from evalcite.wording.escape import printable
-from evalcite.wording.language import speaking
 
 Result = TypeVar("Result", contravariant=True)
 
@@ -46,12 +45,11 @@ class LogHandler(logging.Handler):
             tell(f"warning: {message}")
 
 
-def present(view: View[Result], result: Result, *, json: bool = False, lang: str | None = None) -> None:
-    with speaking(lang):
-        if json:
-            write(jsonio.pretty(view.as_json(result)).rstrip())
-        elif text := terminal().render(view.as_blocks(result)):
-            write(text)
+def present(view: View[Result], result: Result, *, json: bool = False) -> None:
+    if json:
+        write(jsonio.pretty(view.as_json(result)).rstrip())
+    elif text := terminal().render(view.as_blocks(result)):
+        write(text)
 
 
 def terminal() -> Terminal:

@@ -8,7 +8,6 @@ from evalcite.claims.reconcile import THRESHOLD, reconcile
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.render import reconcile as view
-from evalcite.wording.language import speaking
 
 
 def command(
@@ -32,6 +31,5 @@ def command(
 
     Example: evalcite reconcile acme-mmlu offline pass --rerun
     """
-    with speaking(lang):
-        result = reconcile(workspace(), claim, track, metric, threshold=threshold, rerun=rerun)
-        output.present(view, result, json=json)
+    result = reconcile(workspace(), claim, track, metric, threshold=threshold, rerun=rerun)
+    output.present(view, result, json=json)

@@ -27,6 +27,6 @@ def command(
 
     with showing_progress():
         found = replay(workspace(), run)
-    output.present(view, found, json=json, lang=lang)
+    output.present(view, found, json=json)
     if not found.reproduces:
         raise typer.Exit(CheckError.exit_code)

@@ -10,7 +10,6 @@ from evalcite.cli.options import Json, Lang, Side, fields, workspace
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.store import files
 from evalcite.store.tree import WORKSPACE
-from evalcite.wording.language import speaking
 
 _MARKDOWN, _HTML = (".md", ".markdown"), (".html", ".htm")
 
@@ -40,10 +39,9 @@ def command(
     if file.suffix.lower() not in _MARKDOWN + _HTML:
         raise InputError("the ending chooses the format. End the name in .md or .html.", str(file))
     is_markdown, tree = file.suffix.lower() in _MARKDOWN, workspace()
-    with speaking(lang):
-        found = report(tree, side, base=base, vary=fields(vary))
-        files.write(file, (markdown if is_markdown else html).document(found, title))
-        kept = keep(tree, found.runs) if is_markdown else []
-        output.present(view, view.Written(found, str(file), kept), json=json)
+    found = report(tree, side, base=base, vary=fields(vary))
+    files.write(file, (markdown if is_markdown else html).document(found, title))
+    kept = keep(tree, found.runs) if is_markdown else []
+    output.present(view, view.Written(found, str(file), kept), json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

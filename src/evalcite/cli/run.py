@@ -37,7 +37,7 @@ def command(
     """
     tree = workspace()
     if limit:
-        _smoke_test(tree, tracks or (), limit, json, lang)
+        _smoke_test(tree, tracks or (), limit, json)
         return
     try:
         names = reproduce(tree, tracks or (), force=force)
@@ -45,15 +45,15 @@ def command(
         raise typer.Exit(failure.exit_code) from None
     side = resolve(tree, WORKSPACE)
     shown = show(replace(side, results={name: side.results[name] for name in names}))
-    output.present(view, shown, json=json, lang=lang)
+    output.present(view, shown, json=json)
 
 
-def _smoke_test(tree: WorkTree, names: Sequence[str], limit: int, json: bool, lang: str | None) -> None:
+def _smoke_test(tree: WorkTree, names: Sequence[str], limit: int, json: bool) -> None:
     from evalcite.render import smoke as smoke_view
     from evalcite.runner.smoke import smoke_test
 
     with showing_progress():
         smoke = smoke_test(tree, chosen_tracks(tree, names), limit)
-    output.present(smoke_view, smoke, json=json, lang=lang)
+    output.present(smoke_view, smoke, json=json)
     if smoke.has_errors:
         raise typer.Exit(1)

@@ -32,6 +32,6 @@ def command(
     """
     tree = workspace()
     shown = with_references(show(resolve(tree, side), given=given, cases=cases), tree)
-    output.present(view, shown, json=json, lang=lang)
+    output.present(view, shown, json=json)
     if shown.is_refused:
         raise typer.Exit(RefusedError.exit_code)

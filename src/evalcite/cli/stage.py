@@ -53,4 +53,4 @@ def score(track: Track, json: Json = False, lang: Lang = None) -> None:
     """
     result = Result(track, "fresh", stages.score_stage(workspace(), track))
     if not os.environ.get(stages.QUIET_VARIABLE):
-        output.present(view, Shown(WORKSPACE, {track: track_figures(result)}), json=json, lang=lang)
+        output.present(view, Shown(WORKSPACE, {track: track_figures(result)}), json=json)

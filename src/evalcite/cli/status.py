@@ -20,6 +20,6 @@ def command(side: Side = WORKSPACE, json: Json = False, lang: Lang = None) -> No
     found = resolve(workspace(), side)
     if not found.results and not found.plain:
         raise no_results(found.name)
-    output.present(view, found, json=json, lang=lang)
+    output.present(view, found, json=json)
     if not found.is_in_order:
         raise typer.Exit(1)
