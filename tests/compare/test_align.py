@@ -2,10 +2,10 @@ import hashlib
 import shutil
 import subprocess
 import sys
-import venv
 
 import pytest
 
+from support import editable
 from support.project import Project, numbered_cases
 from support.refusals import offered, refused
 from support.repo import Repo
@@ -205,13 +205,9 @@ def test_a_served_model_that_moved_is_an_effect_of_the_setup(project):
 
 
 def test_an_editable_install_does_not_stand_in_for_the_base(project, tmp_path):
-    venv.create(tmp_path / "env", symlinks=True)
-    next(tmp_path.glob("env/lib/*/site-packages")).joinpath("bot.pth").write_text(str(project.path / "src"))
-    system = "import json, sys\nfor line in sys.stdin:\n    print(json.dumps({'text': %s}), flush=True)\n"
-    project.write("src/bot.py", system % "'ok ' + json.loads(line)['case']['id']")
-    project.set_track("offline", target=f"command:{tmp_path}/env/bin/python -m bot", code="src")
+    editable.install(project, tmp_path / "env")
     project.commit()
-    project.write("src/bot.py", system % "'no'")
+    editable.always_reply(project, "no")
     project.stages()
     assert len(aligned(project)["broke"]) == 6
 

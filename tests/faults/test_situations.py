@@ -34,7 +34,6 @@ def template(tmp_path_factory):
     scored(project)
     project.write("report.md", "Theirs scores 90%.\n")
     project.cli("claim", "add", "acme", "report.md", "--quote", "scores 90%", "--value", "90%")
-    project.write("report.md", "Theirs scores 90%.\n")
     project.commit()
     return project
 

@@ -1,13 +1,13 @@
 import json
 import shutil
 import sys
-import venv
 
 import pytest
 
 from evalcite.reports.keep import keep
 from evalcite.runs.sides import resolve
 from evalcite.store.tree import WorkTree
+from support import editable
 from support.project import Project, numbered_cases
 from support.published import imported
 
@@ -134,13 +134,9 @@ def test_an_editable_install_does_not_bring_in_todays_code(tmp_path, monkeypatch
 
 
 def test_nor_does_one_in_the_environment_of_a_command(project, tmp_path):
-    venv.create(tmp_path / "env", symlinks=True)
-    next(tmp_path.glob("env/lib/*/site-packages")).joinpath("bot.pth").write_text(str(project.path / "src"))
-    system = "import json, sys\nfor line in sys.stdin:\n    print(json.dumps({'text': %s}), flush=True)\n"
-    project.write("src/bot.py", system % "'ok ' + json.loads(line)['case']['id']")
-    project.set_track("offline", target=f"command:{tmp_path}/env/bin/python -m bot", code="src")
+    editable.install(project, tmp_path / "env")
     run = committed(project)["run"]
-    project.write("src/bot.py", system % "'today'")
+    editable.always_reply(project, "today")
 
     assert project.cli("replay", run, "--json").json["verdict"] == "identical"
 
