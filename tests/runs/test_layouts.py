@@ -194,7 +194,7 @@ def pushed(plain, tmp_path):
     for name in (TRACK, "other.json"):
         md5 = plain._entry(name, 3)["md5"]
         os.renames(plain.path / name, tmp_path / "remote/files/md5" / md5[:2] / md5[2:])
-    plain.write(".dvc/config", f"[core]\nanalytics = false\n['remote \"s\"']\nurl = {tmp_path}/remote\n")
+    plain.write(".dvc/config", f"[core]\nremote = s\n['remote \"s\"']\nurl = {tmp_path}/remote\n")
     plain.commit()
     return plain
 
@@ -218,6 +218,16 @@ def test_a_misspelt_track_pulls_nothing(pushed):
     for arguments in (["--track", "metric.json"], ["HEAD:metric.json"]):
         assert TRACK in pushed.cli("diff", *arguments, "--pull", code=2).err
     assert cached(pushed) == []
+
+
+def test_only_the_default_remote_or_an_outputs_own_is_asked(pushed, tmp_path):
+    pushed.write(".dvc/config.local", f"[core]\nremote = e\n['remote \"e\"']\nurl = {tmp_path}/empty\n")
+    assert "the remote does not have it" in pushed.cli("status", "--pull", code=1).err
+    assert cached(pushed) == []
+    pushed.edit("dvc.yaml", "cache: false", "remote: s")
+    pushed.edit("other.json.dvc", "  path:", "  remote: s\n  path:")
+    pushed.cli("status", "--pull")
+    assert len(cached(pushed)) == 2
 
 
 def test_python_pulls_too(pushed):

@@ -24,6 +24,8 @@ class Hashed(NamedTuple):
     legacy: bool = False
     """DVC 2 made it, which hashed text with CRLF as LF."""
     is_md5: bool = True
+    remote: str | None = None
+    """The remote that holds it, if that is not the default."""
 
 
 class Output(NamedTuple):
@@ -152,7 +154,6 @@ def _hashes(entries: Any, wdir: str) -> Iterator[tuple[str, Hashed]]:
     for entry in map(_with_folder_hash, entries):
         known = (as_written(entry.get(key)) for key in ("md5", "etag", "checksum", "version_id"))
         md5 = next(filter(None, known), None) or digest(storable(entry))
-        yield (
-            joined(wdir, entry["path"]),
-            Hashed(md5, entry.get("size"), entry.get("nfiles"), "hash" not in entry, "md5" in entry),
-        )
+        size, nfiles, remote = map(entry.get, ("size", "nfiles", "remote"))
+        hashed = Hashed(md5, size, nfiles, "hash" not in entry, "md5" in entry, remote)
+        yield joined(wdir, entry["path"]), hashed

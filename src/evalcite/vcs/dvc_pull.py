@@ -9,12 +9,12 @@ from typing import Any
 
 from evalcite.files import read_bytes
 from evalcite.vcs import dvc_meta, dvc_repo
-from evalcite.vcs.dvc_lock import Output, is_import
+from evalcite.vcs.dvc_lock import Hashed, Output, is_import
 from evalcite.vcs.tree import Tree, is_within
 
 log = logging.getLogger(__name__)
 
-_NOWHERE = "no remote has it. Its author can `dvc push` it, or commit it if it has `cache: false`"
+_NOWHERE = "the remote does not have it. Its author can `dvc push` it, or commit it if it has `cache: false`"
 
 
 def pull(tree: Tree, path: str, output: Output) -> None:
@@ -27,7 +27,7 @@ def pull(tree: Tree, path: str, output: Output) -> None:
         faults: list[str] = []
 
         def copies(name: str, md5: str) -> Iterator[bytes]:
-            yield from _stored(repo, cache.hash_name, md5, faults) if recorded.is_md5 else ()
+            yield from _stored(repo, recorded, cache.hash_name, md5, faults)
             if is_import(tree, output.pointer):
                 yield _imported(tree, top, name)
 
@@ -47,12 +47,11 @@ def pull(tree: Tree, path: str, output: Output) -> None:
             log.warning("%s could not be pulled: %s.", tree.label(path), why.rstrip("."))
 
 
-def _stored(repo: Any, hash_name: str, md5: str, faults: list[str]) -> Iterator[bytes]:
-    """From the default remote, then from the others, since an output may name its own."""
-    default = repo.config["core"].get("remote")
-    if not (remotes := sorted(repo.config["remote"], key=lambda name: name != default)):
-        faults.append("there is no remote. Add one with `dvc remote add`")
-    for remote in remotes:
+def _stored(repo: Any, recorded: Hashed, hash_name: str, md5: str, faults: list[str]) -> Iterator[bytes]:
+    """From the remote that `dvc pull` would ask, and no other."""
+    if not (remote := recorded.remote or repo.config["core"].get("remote")):
+        faults.append("there is no remote to ask. Set one with `dvc remote add -d` or `dvc remote default`")
+    elif recorded.is_md5:
         try:
             with suppress(FileNotFoundError):
                 store = repo.cloud.get_remote_odb(remote, hash_name=hash_name)

@@ -36,6 +36,8 @@ class Stage:
     frozen: bool
     params: Sequence[tuple[str, str]] = ()
     """Each file and key. The key is empty where the stage reads the whole file."""
+    remotes: Sequence[tuple[str, str]] = ()
+    """Each output that names its own remote, with that name."""
 
     @property
     def lock(self) -> str:
@@ -141,7 +143,15 @@ def _stage(tree: Tree, file: str, name: str, body: Any, names: Mapping[str, Any]
     )
     frozen = bool(resolve(body.get("frozen"), names))
     params = list(_params(wdir, resolve(body.get("params"), names)))
-    return Stage(file, name, wdir, command, deps, [*outs, *metrics, *plots], metrics, frozen, params)
+    remotes = list(_remotes(wdir, body, names))
+    return Stage(file, name, wdir, command, deps, [*outs, *metrics, *plots], metrics, frozen, params, remotes)
+
+
+def _remotes(folder: str, body: Any, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for entry in (entry for key in ("outs", "metrics", "plots") for entry in body.get(key) or ()):
+        for path, options in entry.items() if isinstance(entry, dict) else ():
+            if options and options.get("remote"):
+                yield joined(folder, resolve(path, names)), str(resolve(options["remote"], names))
 
 
 def _params(folder: str, entries: Any) -> Iterator[tuple[str, str]]:

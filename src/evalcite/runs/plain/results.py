@@ -50,7 +50,8 @@ class Reader:
             locked = self._graph.locked(source)
             if locked and (out := next((out for out in locked.outs if is_within(path, out)), None)):
                 lineage = self._graph.lineage(source, locked)
-                return self._judged(not_run, Output(out, locked.outs[out]), lineage)
+                recorded = locked.outs[out]._replace(remote=dict(source.remotes).get(out))
+                return self._judged(not_run, Output(out, recorded), lineage)
             if not (values := read_metrics(self._tree, path, None)):
                 return not_run
         except RoleError:
