@@ -134,6 +134,37 @@ def test_a_standard_error_beside_two_metrics_is_given_to_neither(repo):
     assert "name no metric: stderr" in result.err
 
 
+def test_each_split_has_its_own_count(repo):
+    trainer = {"epoch": 3, "eval_accuracy": 0.9, "eval_samples": 100, "train_loss": 2, "train_samples": 900}
+    assert figures(import_summary(repo, trainer)) == {
+        "epoch": (3, None, None, None),
+        "eval_accuracy": (0.9, 100, 0.824, 0.951),
+        "train_loss": (2, 900, None, None),
+    }
+    plain = {"accuracy": 0.9, "test_samples": 100, "train_samples": 900}
+    assert figures(import_summary(repo, plain))["accuracy"][1] == 100
+
+
+def test_of_two_counts_that_differ_neither_is_taken(repo):
+    assert figures(import_summary(repo, {"acc": 0.9, "n": 100, "total": 120}))["acc"] == (
+        0.9,
+        None,
+        None,
+        None,
+    )
+
+
+@pytest.mark.parametrize("row", [{"question": "Why?", "score": 1}, {"category": "law", "score": 1}])
+def test_cases_listed_beside_the_aggregates_are_left_out_and_named(repo, row):
+    result = import_summary(repo, {"accuracy": 0.9, "build": "0.1.0", "details": [row, row]})
+    assert set(figures(result)) == {"accuracy"}
+    assert "details" in result.err and "build" in result.err
+
+
+def test_figures_are_found_under_a_key_that_is_otherwise_not_read(repo):
+    assert set(figures(import_summary(repo, {"run": {"id": 7, "f1": 0.5}}))) == {"run.f1"}
+
+
 def test_a_percentage_does_not_rescale_another_metric(repo):
     assert figures(import_summary(repo, {"acc": 0.9, "pass@1": 45, "n": 100}))["acc"][2:] == (0.824, 0.951)
 
@@ -142,6 +173,9 @@ def test_a_percentage_does_not_rescale_another_metric(repo):
     "content",
     [
         "id,accuracy\nrun-7,0.913\n",
+        "case,model,accuracy\nall,small,0.913\nall,large,0.95\n",
+        "accuracy,f1\n0.913,0.8\n",
+        '{"accuracy": 0.913}',
         "id,f1,n\nrun-7,91.3%,500\n",
         "id,model,accuracy\n1,small,0.913\n2,large,1\n",
     ],

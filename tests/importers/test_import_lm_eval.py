@@ -121,6 +121,7 @@ def test_a_summary_gives_only_the_groups_that_lm_eval_gave_a_figure(repo):
     path = board(repo)
     result = import_lm_eval(repo, path, "--summary")
     assert figure(result, "maths.acc")[:2] == (0.75, 4)
+    assert "board, law" in result.err
     assert not {"law.acc", "board.acc"} & shown(result)["metrics"].keys()
     assert set(shown(import_lm_eval(repo, path, "--summary", "--task", "sums"))["metrics"]) == {"sums.acc"}
 

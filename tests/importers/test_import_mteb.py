@@ -65,6 +65,19 @@ def test_a_folder_of_models_gives_a_track_for_each(repo):
     ]
 
 
+def test_revisions_and_unnamed_models_are_named_by_their_folders(repo):
+    for folder, score in (("embed/r1", 0.1), ("embed/r2", 0.2), ("mine", 0.3)):
+        write_task(repo, "Search", {"default": score}, f"out/{folder}")
+    write_model(repo, folder="out/embed/r1", revision="r1")
+    write_model(repo, folder="out/embed/r2", revision="r2")
+    result = import_mteb(repo)
+    assert {track: values(result, track)["Search.test.main_score"] for track in result.json["tracks"]} == {
+        "t-embed-r1": 0.1,
+        "t-embed-r2": 0.2,
+        "t-mine": 0.3,
+    }
+
+
 def test_another_revision_of_the_data_is_refused(repo):
     write_model(repo)
     write_task(repo, "Search", {"default": 0.5})

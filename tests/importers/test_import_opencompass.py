@@ -63,6 +63,18 @@ def test_runs_are_compared_only_under_one_recipe(repo, old, new, fields):
     assert differs(repo, track="t-small") == fields
 
 
+def test_a_model_and_a_task_without_an_abbr_are_found_in_the_config(repo):
+    table = "dataset,version,metric,mode,hf.Model_acme_s\ndata_law,a1b2c3,accuracy (4 runs average),gen,40\n"
+    config = (
+        "datasets = [dict(path='data/law', n=4)]\njudge_models = [dict(path='judge4')]\n"
+        "models = [dict(type='hf.Model', path='acme/s', max_out_len=4)]\n"
+    )
+    import_run(repo, table=table, config=config)
+    repo.commit("Base")
+    import_run(repo, table=table, config=config.replace("4", "8"))
+    assert set(differs(repo)) == {"dataset", "scoring", "sampling"}
+
+
 def test_without_its_config_it_says_what_goes_unseen(repo):
     assert "goes unseen" in import_run(repo, config=None).err
 

@@ -13,12 +13,12 @@ _ROLES = {
     "prompt": r"prompt(_version)?|提示词",
     "seed": r"(random_)?seed",
     "dataset": r"dataset(_name)?|数据集",
-    "case": r"case(_id)?|用例(编号|id)?",
+    "case": r"case(_id)?|question|query|用例(编号|id)?|问题",
     "label": r"(task|metric)(_name)?|benchmark|name|stratum|category|subset|subject|class"
     r"|任务|指标|类别|分层",
     "value": r"value|mean|score|值|数值|得分|分数",
     "n": r"n|count|total|support|sample_size"
-    r"|(n_|num_|total_|eval_|test_)?(samples|examples|cases|questions|items)"
+    r"|(n_|num_|total_)?(samples|examples|cases|questions|items)"
     r"|样本[数量]|用例数|题数|总数",
     "stderr": r"stderr|std_err(or)?|standard_error|sem?|标准误差?",
     "low": r"(ci_?(95)?_)?low(er)?(_bound)?",
@@ -29,10 +29,11 @@ _ROLES = {
     "data": r"limit|max_samples|(\w+_)?split|revision|(data|dataset)_(path|file|version|revision|hash)",
     "scorer": r"(task_|metric_)?version|(judge|grader|scorer)(_model|_name)?|threshold|版本",
     "param": r"config(uration)?|(hyper)?param(eter)?s|settings|(\w+_)?(kw)?args|temperature|top_[pk]"
-    r"|(num_|n_)?(few_?)?shots?|max_(new_)?tokens|max_length|batch_size|learning_rate|lr",
+    r"|(num_|n_)?(few_?)?shots?|max_(new_)?tokens|max_length|batch_size|learning_rate|lr|\w+_version",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 STATISTICS = ("n", "stderr", "low", "high")
+_SPLIT = re.compile(r"(train|eval|val|validation|dev|test|predict)_(.+)")
 _ALSO_SLICES = ("low", "high", "se", "sem")
 """These may as well name a difficulty or a language."""
 
@@ -43,8 +44,19 @@ def role_of(key: str) -> str:
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(header_key(key))), "")
 
 
+def split_of(key: str) -> tuple[str, str]:
+    """`eval_accuracy` gives `eval` and `accuracy`. Without a split, the first is empty."""
+    found = _SPLIT.fullmatch(header_key(key))
+    return (found[1], found[2]) if found else ("", header_key(key))
+
+
 def statistic_of(key: str, metrics: Collection[str]) -> tuple[str, str]:
-    """The metric, if it names one of these, and the statistic: `acc_stderr` gives `acc` and `stderr`."""
+    """The metric or split, if it names one, and the statistic: `acc_stderr` gives `acc` and `stderr`."""
+    split, rest = split_of(key)
+    if split and role_of(rest) == "n":
+        if any(split_of(name)[0] == split and name != header_key(key) for name in metrics):
+            return split, "n"
+        return "", "n" if split in ("eval", "test") else ""
     if header_key(key) in _ALSO_SLICES and "value" not in metrics and "mean" not in metrics:
         return "", ""
     if role := role_of(key):

@@ -11,13 +11,14 @@ from evalcite.core.errors import InputError, Place
 from evalcite.core.numbers import as_written
 from evalcite.core.scale import REPORTED, Scale
 from evalcite.files.tables import header_key
-from evalcite.importers.formats.aggregate_keys import SETUP, STATISTICS, role_of, statistic_of
+from evalcite.importers.formats.aggregate_keys import SETUP, STATISTICS, role_of, split_of, statistic_of
 from evalcite.importers.scores import read_score, shows_decimal_comma
 from evalcite.importers.summary import dotted, is_number, is_share
 
 _NUMERIC = re.compile(
     r"\s*'?([-+−]?[.,]?\d[\d.,’' \xa0\u202f]*(?:e[-+]?\d+)?\s*[%％]?)\s*((?:±|\+/-).*)?", re.I
 )
+_VERSION = re.compile(r"\d+\.(\d{1,2}|\d{4,})\.\d|\d+\.\d+\.(\d{1,2}|\d{4,})\b")
 _NOTHING = re.compile(r"\s*(|[-–—]|-?nan|-?inf(inity)?|null|#?n/?a)\s*", re.I)
 _WHOLE = re.compile(r"\d{1,3}([,.’' \xa0\u202f]\d{3})+")
 _FRACTION = re.compile(r"0?[.,]\d|1[.,]0+$|1$|.*[%％]")
@@ -93,7 +94,8 @@ class Found:
             self.unplaced += [dotted(*path, role) for role in shared if role != "n" and text_of(shared[role])]
         for key, value in figures.items():
             is_the_value = key in the_values
-            given = (shared if is_the_value else {"n": shared["n"]}) | statistics[header_key(key)]
+            given = shared if is_the_value else {"n": shared["n"]}
+            given = given | statistics[split_of(key)[0] or header_key(key)] | statistics[header_key(key)]
             is_unnamed = path and is_the_value and role_of(key) == "value"
             self._figure(path if is_unnamed else (*path, key), value, given, place)
         if not figures:
@@ -106,7 +108,7 @@ class Found:
     def _other(self, value: Any, place: Place, path: tuple[str, ...], n: Any) -> None:
         """What is no figure is a setting, or holds more figures."""
         role = role_of(path[-1])
-        if role in ("unused", "case", "time"):
+        if role in ("unused", "case", "time") and not isinstance(value, dict):
             return
         if role in _SETTINGS or not isinstance(value, dict | list):
             self._set(_SETTINGS.get(role, "param"), path, value)
@@ -114,7 +116,7 @@ class Found:
             self._add(value, place, path, False, n)
         elif all(isinstance(item, str) for item in value):
             self._set("param", path, value)
-        elif all(isinstance(row, dict) and _labels(row, True) for row in value):
+        elif _is_table(value):
             for row in value:
                 self._add(row, place, path, True)
         else:
@@ -140,13 +142,15 @@ class Found:
         if (stderr or 0) < 0 or (low is not None and high is not None and not low <= value <= high):
             raise InputError(f"`{name}` has a negative standard error, or lies outside its interval.", place)
         self.values[name] = Reported(value, n, stderr, low, high)
-        if is_share(metric := header_key(path[-1])):
+        if is_share(metric := split_of(path[-1])[1]):
             self.shares[name] = metric, value
         self.spreads += [name] if isinstance(cell, str) and re.search(r"±|\+/-", cell) else []
 
 
 def is_numeric(value: Any) -> bool:
-    return is_number(value) or (isinstance(value, str) and bool(_NUMERIC.fullmatch(value)))
+    if isinstance(value, str):
+        return bool(_NUMERIC.fullmatch(value)) and not _VERSION.match(value.strip())
+    return is_number(value)
 
 
 def text_of(value: Any) -> str:
@@ -161,16 +165,27 @@ def _is_figure(key: str, value: Any) -> bool:
 
 def _statistics(node: Mapping[str, Any]) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     """The counts, errors and bounds by the metric that they name, if any, and then the other keys."""
-    names, rest = set(map(header_key, node)), {}
-    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    names, keys = set(map(header_key, node)), defaultdict(list)
     for key, value in node.items():
         metric, role = statistic_of(key, names)
         is_score = header_key(key) == "total" and not _is_count(key, node)
         if role and not is_score and not isinstance(value, dict | list):
-            found[metric][role] = value
-        else:
-            rest[key] = value
+            keys[metric, role].append(key)
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    rest = dict(node)
+    for (metric, role), own in keys.items():
+        if len({text_of(node[key]) for key in own}) == 1:  # Of two counts that differ, neither is taken.
+            for key in own:
+                found[metric][role] = rest.pop(key)
     return found, rest
+
+
+def _is_table(rows: list[Any]) -> bool:
+    """Whether each row has a name of its own, and is no single case."""
+    if not all(isinstance(row, dict) and "case" not in map(role_of, row) for row in rows):
+        return False
+    names = {tuple(text_of(row[key]) for key in _labels(row, True)) for row in rows}
+    return len(names) == len(rows) and () not in names
 
 
 def _is_count(total: str, node: Mapping[str, Any]) -> bool:
@@ -178,7 +193,7 @@ def _is_count(total: str, node: Mapping[str, Any]) -> bool:
     if re.search(r"[.,](?!\d{3}\b)\d*[1-9]|%|^0", text_of(node[total])):
         return False
     others = {key: text_of(value) for key, value in node.items() if key != total and _is_figure(key, value)}
-    return not others or any(is_share(header_key(key)) or _FRACTION.match(others[key]) for key in others)
+    return not others or any(is_share(split_of(key)[1]) or _FRACTION.match(others[key]) for key in others)
 
 
 def _labels(node: Mapping[str, Any], is_row: bool) -> list[str]:

@@ -31,9 +31,9 @@ def read(source: Source) -> list[Batch]:
     """A batch for each model, prompt and seed."""
     records, by_setup = _widened(_mappings(source)), dict[tuple[str, ...], Found]()
     datasets = {_own(record, "dataset") for _, record in records}
+    if len({_own(record, "case") for _, record in records}) > 1:
+        raise InputError("this table has a row for each case. Leave out --summary.", source.name)
     for place, record in records:
-        if len(records) > 1 and _own(record, "case"):
-            raise InputError("this table has a row for each case. Leave out --summary.", place)
         found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Found())
         found.add(record, place, is_row=len(records) > 1, by_dataset=len(datasets) > 1)
     chosen = tasks.chosen({task for found in by_setup.values() for task in found.tasks}, source)
@@ -93,7 +93,8 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
 
 def _batch(found: Found, source: Source) -> Batch:
     if not found.values:
-        raise InputError("it holds no number under a metric's name. Check the path.", source.name)
+        message = "it holds no number under a metric's name. For a row for each case, leave out --summary."
+        raise InputError(message, source.name)
     summary.warn_of_missing(source.name, found.missing)
     if settings := [name for role in ("data", "scorer", "param") for name in found.settings[role]]:
         log.warning("%s: read as settings, and not as figures: %s.", source.name, listing(settings))

@@ -1,8 +1,10 @@
 """lm-evaluation-harness's results file alone: each task's and each group's own figures."""
 
+import logging
 from dataclasses import replace
 
 from evalcite.core.aggregators.reported import Reported
+from evalcite.core.names import listing
 from evalcite.core.scale import REPORTED
 from evalcite.importers import summary
 from evalcite.importers.batch import Batch, Measure, Prompt
@@ -21,6 +23,8 @@ from evalcite.importers.formats.lm_eval_results import (
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 
+log = logging.getLogger(__name__)
+
 _DATA = ("dataset_path", "dataset_name", "dataset_kwargs", "test_split", "validation_split", "process_docs")
 
 
@@ -37,6 +41,10 @@ def read(source: Source) -> list[Batch]:
                     metrics[summary.dotted(group, name)], reported[summary.dotted(group, name)] = found
     named = [summary.dotted(task, name) for task in parts for name in metric_names(results, task).values()]
     summary.warn_of_missing(source.name, [name for name in named if name not in joined.reported])
+    whole = [group for group, members in groups.groups_of(results).items() if members <= parts.keys()]
+    if bare := [group for group in whole if not stated(results, group)]:
+        message = "%s: these groups have no figure, as lm-eval gave them none: %s. Cite their tasks."
+        log.warning(message, source.name, listing(bare))
     limit = results.config.limit
     return [
         replace(

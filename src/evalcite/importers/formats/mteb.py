@@ -1,6 +1,7 @@
 """MTEB: a JSON file for each task, with model_meta.json beside them."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -61,11 +62,25 @@ def read(source: Source) -> list[Batch]:
     if others:
         log.warning("left out, as they name no task: %s.", listing(others))
     chosen = tasks.chosen({task for found in folders.values() for task in found}, source)
-    return [
-        _with_model(summary.join({task: found[task] for task in found if task in chosen}), folder, source)
+    batches = {
+        folder: _with_model(summary.join({task: found[task] for task in sorted(ours)}), folder, source)
         for folder, found in folders.items()
-        if chosen & found.keys()
+        if (ours := chosen & found.keys())
+    }
+    return list(batches.values()) if len(batches) == 1 else _told_apart(batches, source.path)
+
+
+def _told_apart(batches: dict[Path, Batch], root: Path) -> list[Batch]:
+    """A model that has no name, or shares it with another revision or experiment, is named by its folder."""
+    uses = Counter(batch.model for batch in batches.values())
+    return [
+        batch if batch.model and uses[batch.model] == 1 else replace(batch, model=_name(folder, root))
+        for folder, batch in batches.items()
     ]
+
+
+def _name(folder: Path, root: Path) -> str:
+    return "/".join(folder.relative_to(root).parts) or root.resolve().name
 
 
 def _task(result: Result, document: dict[str, Any], source: Source, path: Path) -> Batch:

@@ -1,5 +1,6 @@
 """OpenCompass: summary_TIME.csv, which has a row for each task and metric, and a column for each model."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,15 +14,18 @@ from evalcite.files import shown
 from evalcite.files.tables import header_key, read_tables
 from evalcite.importers import summary, tasks, times
 from evalcite.importers.batch import Batch, Measure, Prompt
-from evalcite.importers.formats.opencompass_config import Config, config_of
+from evalcite.importers.formats.opencompass_config import Config, config_of, model_name, task_name
 from evalcite.importers.scores import read_score, shows_decimal_comma
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 
+log = logging.getLogger(__name__)
+
 _COLUMNS = ("dataset", "version", "metric", "mode")
 _TIME = re.compile(r"(\d{8})_(\d{6})")
 _SAMPLING = ("generation_kwargs", "gen_config", "temperature", "max_out_len", "stop_words")
-_NOT_PARAMS = ("abbr", "path", "batch_size", "run_cfg", "query_per_second", "retry", "rpm_verbose", "verbose")
+_TRANSPORT = ("batch_size", "run_cfg", "query_per_second", "retry", "rpm_verbose", "verbose")
+_NOT_PARAMS = ("abbr", "summarizer_abbr", "path", "tokenizer_path", *_TRANSPORT)
 
 
 class Line(NamedTuple):
@@ -91,11 +95,12 @@ def _task(task: str, model: str, lines: Mapping[str, Sequence[Line]], config: Co
     groups = {str(group.get("name")): group for group in config.summarizer.summary_groups or ()}
     # The table does not say which tasks a group averages, so a group rests on all of them.
     is_group = lines[task][0].version in ("-", "")
-    entries = [entry for entry in config.datasets if is_group or entry.get("abbr") == task]
+    entries = [entry for entry in config.datasets if is_group or task_name(entry) == task]
     versions = {
         name: (found[0].version, found[0].mode) for name, found in lines.items() if is_group or name == task
     }
     scorer = {"tasks": [entry.get("eval_cfg") for entry in entries], "group": groups.get(task)}
+    scorer |= {"judges": [kept(judge, _TRANSPORT) for judge in config.judge_models]}
     measure = Measure({"from": "opencompass", "scorer": fingerprint(kept(scorer))}, REPORTED)
     data = [{key: entry[key] for key in entry if key not in ("infer_cfg", "eval_cfg")} for entry in entries]
     return Batch(
@@ -118,7 +123,9 @@ def _number(line: Line, model: str) -> float | None:
 
 
 def _with_model(batch: Batch, model: str, config: Config) -> Batch:
-    own: dict[str, Any] = next((entry for entry in config.models if entry.get("abbr") == model), {})
+    own: dict[str, Any] = next((entry for entry in config.models if model_name(entry) == model), {})
+    if config.models and not own:
+        log.warning("the config has no model `%s`, so a change of its sampling goes unseen.", model)
     weights = kept({"path": own.get("path")})
     return replace(
         batch,

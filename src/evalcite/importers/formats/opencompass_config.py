@@ -23,7 +23,21 @@ class Summarizer(Struct):
 class Config(Struct):
     datasets: list[dict[str, Any]] = []
     models: list[dict[str, Any]] = []
+    judge_models: list[dict[str, Any]] = []
     summarizer: Summarizer = field(default_factory=Summarizer)
+
+
+def model_name(entry: dict[str, Any]) -> str:
+    """What heads its column. Without an `abbr`, that is its class and the end of its path."""
+    ending = str(entry.get("path")).rstrip("/").split("/")[-2:]
+    return str(
+        entry.get("summarizer_abbr") or entry.get("abbr") or "_".join([str(entry.get("type")), *ending])
+    )
+
+
+def task_name(entry: dict[str, Any]) -> str:
+    unnamed = "_".join(str(entry[key]) for key in ("path", "name") if key in entry)
+    return str(entry.get("abbr") or unnamed.replace("/", "_"))
 
 
 def config_of(summary: Path, source: Source) -> Config:
