@@ -165,6 +165,14 @@ def test_figures_are_found_under_a_key_that_is_otherwise_not_read(repo):
     assert set(figures(import_summary(repo, {"run": {"id": 7, "f1": 0.5}}))) == {"run.f1"}
 
 
+def test_a_spoilt_cell_or_a_model_without_figures_stops_no_other(repo):
+    table = "model,accuracy,f1,bleu\nsmall,about 0.9,#DIV/0!,３１．５\nlarge,-,-,-\n"
+    result = import_summary(repo, table, model=None)
+    assert figures(result) == {"bleu": (31.5, None, None, None)}
+    assert "for them: accuracy, f1" in result.err and "for them: large" in result.err
+    assert not shown(result)["recipe"].get("params")
+
+
 def test_a_percentage_does_not_rescale_another_metric(repo):
     assert figures(import_summary(repo, {"acc": 0.9, "pass@1": 45, "n": 100}))["acc"][2:] == (0.824, 0.951)
 

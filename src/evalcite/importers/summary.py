@@ -35,7 +35,7 @@ def join(parts: Mapping[str, Batch]) -> Batch:
 
 
 def dotted(*names: str) -> str:
-    return as_label(".".join(filter(None, names)))
+    return as_label(".".join(filter(None, map(str.strip, names))))
 
 
 def is_number(value: Any) -> TypeGuard[float]:

@@ -73,7 +73,8 @@ def _row(
     name: str, base: Figure | None, head: Figure | None, change: Change | None, scale: Scale
 ) -> list[str | Cell]:
     values = [figures.value(side, scale) if side else "" for side in (base, head)]
-    count = str(change.n) if change else "/".join(str(side.n) for side in (base, head) if side)
+    counts = [change.n] if change else [side.n for side in (base, head) if side]
+    count = "/".join(str(n) for n in counts if n is not None)
     count = figures.with_unjudged(count, *(side.unjudged for side in (base, head) if side))
     return [name, *values, count, *change_cells(change, scale)]
 

@@ -1,6 +1,7 @@
 """Gather the figures in a file of aggregates, each with the count and standard error that stand beside it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,10 +17,10 @@ from evalcite.importers.scores import read_score, shows_decimal_comma
 from evalcite.importers.summary import dotted, is_number, is_share
 
 _NUMERIC = re.compile(
-    r"\s*'?([-+−]?[.,]?\d[\d.,’' \xa0\u202f]*(?:e[-+]?\d+)?\s*[%％]?)\s*((?:±|\+/-).*)?", re.I
+    r"\s*'?([-+−]?[.,]?\d[\d.．,’' \xa0\u202f]*(?:e[-+]?\d+)?\s*[%％]?)\s*((?:±|\+/-).*)?", re.I
 )
 _VERSION = re.compile(r"\d+\.(\d{1,2}|\d{4,})\.\d|\d+\.\d+\.(\d{1,2}|\d{4,})\b")
-_NOTHING = re.compile(r"\s*(|[-–—]|-?nan|-?inf(inity)?|null|#?n/?a)\s*", re.I)
+_NOTHING = re.compile(r"\s*(|[-–—]|-?nan|-?inf(inity)?|null|n/?a|#\S+)\s*", re.I)
 _WHOLE = re.compile(r"\d{1,3}([,.’' \xa0\u202f]\d{3})+")
 _FRACTION = re.compile(r"0?[.,]\d|1[.,]0+$|1$|.*[%％]")
 _OF_THE_WHOLE = ("metrics", "results", "scores", "overall", "summary")
@@ -154,11 +155,13 @@ def is_numeric(value: Any) -> bool:
 
 
 def text_of(value: Any) -> str:
-    return (as_written(value) or "").strip()
+    return unicodedata.normalize("NFC", as_written(value) or "").strip()
 
 
 def _is_figure(key: str, value: Any) -> bool:
-    """One that is empty or NaN is a figure too, so that it is missed."""
+    """One that is empty, NaN or mistyped is a figure too, so that it is missed."""
+    if isinstance(value, str) and is_share(split_of(key)[1]):
+        return True
     is_missing = value is None or (not isinstance(value, dict | list) and _NOTHING.fullmatch(str(value)))
     return role_of(key) in ("", "value", *STATISTICS) and bool(is_numeric(value) or is_missing)
 

@@ -37,7 +37,12 @@ def read(source: Source) -> list[Batch]:
         found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Found())
         found.add(record, place, is_row=len(records) > 1, by_dataset=len(datasets) > 1)
     chosen = tasks.chosen({task for found in by_setup.values() for task in found.tasks}, source)
-    return [_batch(found.of_tasks(chosen) if source.tasks else found, source) for found in by_setup.values()]
+    runs = {setup: found.of_tasks(chosen) if source.tasks else found for setup, found in by_setup.items()}
+    if not any(found.values for found in runs.values()):
+        message = "it holds no number under a metric's name. For a row for each case, leave out --summary."
+        raise InputError(message, source.name)
+    summary.warn_of_missing(source.name, [summary.dotted(*setup) for setup in runs if not runs[setup].values])
+    return [_batch(found, source) for found in runs.values() if found.values]
 
 
 def _mappings(source: Source) -> list[tuple[Place, dict[str, Any]]]:
@@ -92,9 +97,6 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
 
 
 def _batch(found: Found, source: Source) -> Batch:
-    if not found.values:
-        message = "it holds no number under a metric's name. For a row for each case, leave out --summary."
-        raise InputError(message, source.name)
     summary.warn_of_missing(source.name, found.missing)
     if settings := [name for role in ("data", "scorer", "param") for name in found.settings[role]]:
         log.warning("%s: read as settings, and not as figures: %s.", source.name, listing(settings))

@@ -65,7 +65,7 @@ def read(source: Source) -> list[Batch]:
     batches = {
         folder: _with_model(summary.join({task: found[task] for task in sorted(ours)}), folder, source)
         for folder, found in folders.items()
-        if (ours := chosen & found.keys())
+        if (ours := [task for task in found if task in chosen and found[task].reported])
     }
     return list(batches.values()) if len(batches) == 1 else _told_apart(batches, source.path)
 

@@ -63,7 +63,7 @@ def read(source: Source) -> list[Batch]:
         if scored := {task: part for task, part in parts.items() if part.metrics}:
             # The prompts are the table's, so a task that failed for one model does not rename its track.
             prompt = summary.join(
-                {task: parts[task] for task in parts if lines[task][0].metric != "-"} | scored
+                {task: parts[task] for task in parts if lines[task][0].metric.strip("-")} | scored
             ).prompt
             batch = replace(summary.join(scored), time=time, prompt=prompt)
             batches.append(_with_model(batch, model, config))
@@ -96,9 +96,8 @@ def _task(task: str, model: str, lines: Mapping[str, Sequence[Line]], config: Co
     # The table does not say which tasks a group averages, so a group rests on all of them.
     is_group = lines[task][0].version in ("-", "")
     entries = [entry for entry in config.datasets if is_group or task_name(entry) == task]
-    versions = {
-        name: (found[0].version, found[0].mode) for name, found in lines.items() if is_group or name == task
-    }
+    members = [name for name in lines if lines[name][0].metric.strip("-")] if is_group else [task]
+    versions = {name: (lines[name][0].version, lines[name][0].mode) for name in members}
     scorer = {"tasks": [entry.get("eval_cfg") for entry in entries], "group": groups.get(task)}
     scorer |= {"judges": [kept(judge, _TRANSPORT) for judge in config.judge_models]}
     measure = Measure({"from": "opencompass", "scorer": fingerprint(kept(scorer))}, REPORTED)
