@@ -173,6 +173,21 @@ def test_a_spoilt_cell_or_a_model_without_figures_stops_no_other(repo):
     assert not shown(result)["recipe"].get("params")
 
 
+def test_a_summary_is_cited_audited_and_gated_but_never_paired(repo):
+    import_summary(repo, {"accuracy": 0.9, "n": 100})
+    repo.write("params.yaml", "gates: {t: [{metric: accuracy, margin: 0.02, better: higher}]}\n")
+    repo.commit("Base")
+    citation = repo.cli("cite", "t", "accuracy").out
+    assert "reported, not recomputed, source's 95% CI" in citation
+    repo.cli("audit", repo.write("README.md", f"Accuracy is {citation}"))
+    repo.cli("audit", repo.write("README.md", f"Accuracy is {citation.replace('0.9', '0.8', 1)}"), code=1)
+    import_summary(repo, {"accuracy": 0.8, "n": 100})
+    printed = repo.cli("diff").out
+    assert "cannot be told from noise" in " ".join(printed.split())
+    assert "None" not in printed and "failing" not in printed.lower()
+    repo.cli("gate", "HEAD", code=1)
+
+
 def test_a_percentage_does_not_rescale_another_metric(repo):
     assert figures(import_summary(repo, {"acc": 0.9, "pass@1": 45, "n": 100}))["acc"][2:] == (0.824, 0.951)
 

@@ -1,5 +1,7 @@
 """Files that the real tools wrote, with their known answers."""
 
+import json
+
 import pytest
 
 from support.imports import differs, figure, run_import, shown
@@ -98,3 +100,11 @@ def test_trec_agrees_with_trec_eval(repo, reference, qrels, grade, output):
     theirs = {name: value for name, query, value in lines if query == "all"}
     names = ("map", "recip_rank", "P_10", "recall_100", "ndcg_cut_10")
     assert [f"{its['value']:.4f}" for its in shown(result)["metrics"].values()] == [theirs[n] for n in names]
+
+
+def test_the_summary_of_a_trimmed_lm_eval_run_gives_its_headline(repo, reference):
+    path = reference / GSM8K.format("31-53.431753")
+    stated = json.loads(path.read_text())["results"]["gsm8k"]["exact_match,strict-match"]
+    result = run_import(repo, "lm-eval", path, "--summary", seed=None, **OWN)
+    assert figure(result, "gsm8k.exact_match,strict-match")[:2] == (stated, 100)
+    assert shown(result)["origin"]["conditions"] == {"limit": "100"}

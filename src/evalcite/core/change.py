@@ -51,7 +51,7 @@ def change(
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:
-    if not scale.range:
+    if scale.is_reported or not scale.range:
         return Flips([], [], [])
     before, after = passing_cases(base, metric, scale), passing_cases(head, metric, scale)
     both = [case for case in after if case in before]

@@ -30,6 +30,8 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
         for metric in after | before
     ]
     yield Table(_header(METRIC()), rows)
+    if compared.head.record.is_reported:
+        yield Text(words.NO_INTERVAL(), "warn")
     for stratum, metric in compared.regressed_strata:
         alone = compared.changes[metric].verdict != "regressed"
         phrase = words.STRATUM_REGRESSED_ALONE if alone else words.STRATUM_REGRESSED

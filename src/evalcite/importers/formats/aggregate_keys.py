@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache
 
 from evalcite.files.tables import header_key
 
@@ -38,7 +38,7 @@ _ALSO_SLICES = ("low", "high", "se", "sem")
 """These may as well name a difficulty or a language."""
 
 
-@lru_cache(maxsize=1024)
+@cache
 def role_of(key: str) -> str:
     """One of `_ROLES`, or empty."""
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(header_key(key))), "")
