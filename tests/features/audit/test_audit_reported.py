@@ -1,5 +1,7 @@
 """The audit of figures that have no count, interval or direction."""
 
+import json
+
 import pytest
 
 from support.plain import PlainProject, publish_summary
@@ -24,6 +26,10 @@ def cited(tmp_path_factory):
         project.repro(value).commit()
         cite(letter, TRACK, "f1")
     cite("d", TRACK, "f1", "--base", "HEAD~1")
+    splits = {"train": {"acc": 0.99, "loss": 0.1}, "test": {"acc": 0.8, "loss": 0.4, "mean_error": 3.5}}
+    project.repro({**splits, "step": 36, "time": 12.5, "n": 500}).commit()
+    for letter, key in [("t", "train.acc"), ("u", "test.acc"), ("l", "test.loss"), ("e", "test.mean_error")]:
+        cite(letter, TRACK, f"f1.{key}")
     publish_summary(project, acc=(0.8, 200, 0.028))
     cite("s", "bench", "acc")
     return project, notes
@@ -67,6 +73,22 @@ def codes(result):
         ("F1 is up 8 points{d}.", ""),
         ("F1 is up 10 points{d}.", "value-mismatch"),
         ("F1 rose from 62.68%{c} to 70.68%{a}, up 8 points.", "config-changed incomparable"),
+        ("Test accuracy is 80%{u}, training accuracy is 99%{t}, and the loss is 0.4{l}.", ""),
+        ("Test accuracy is 99%{t}.", "wrong-metric"),
+        ("Training accuracy is 80%{u}.", "wrong-metric"),
+        ("Accuracy on the test set is 99%{t}.", "wrong-metric"),
+        ("测试集上的准确率为 99%{t}。", "wrong-metric"),
+        ("测试集上的准确率为 80%{u}。", ""),
+        ("Validation accuracy is 80%{u}.", ""),
+        ("In this test, accuracy is 99%{t} in training.", ""),
+        ("Accuracy is 0.4{l}.", "wrong-metric"),
+        ("The loss is 0.8{u}.", "wrong-metric"),
+        ("It has a loss of 0.8{u}.", "wrong-metric"),
+        ("The mean error is 0.4{l}.", "wrong-metric"),
+        ("At step 36 the MAE is 3.5{e} this time (n = 500).", ""),
+        ("With no loss of speed it reaches 80%{u}.", ""),
+        ("| Test loss |\n|---|\n| 0.8{u} |", "wrong-metric"),
+        ("| Step | Test loss |\n|---|---|\n| 36 | 0.4{l} |", ""),
         ("Accuracy is 80%{s} (160/200).", ""),
         ("Accuracy is 80%{s} (n = 300).", "value-mismatch"),
         ("Accuracy is 0.8{s} (95% CI 0.78–0.82).", "value-mismatch"),
@@ -80,6 +102,17 @@ def test_a_direction_is_not_guessed(cited):
     result = audit(cited, "F1 improved from 0.7868{b} to 0.7068{a}.")
     assert codes(result) == []
     assert 'README.md:1: "improved" was not judged' in result.err
+
+
+@pytest.mark.parametrize(
+    ("gate", "expected"), [({"min": 0.5}, ["wrong-delta"]), ({"margin": 0.1, "better": "lower"}, [])]
+)
+def test_a_gate_declares_the_direction(cited, gate, expected):
+    project, params = cited[0], cited[0].read("params.yaml")
+    project.write("params.yaml", f"{params}gates: {json.dumps({TRACK: [{'metric': 'f1', **gate}]})}\n")
+    result = audit(cited, "F1 improved from 0.7868{b} to 0.7068{a}.")
+    project.write("params.yaml", params)
+    assert (codes(result), "not judged" in result.err) == (expected, False)
 
 
 @pytest.mark.parametrize(

@@ -16,12 +16,12 @@ def directed(gates: Sequence[Gate], scales: Mapping[str, Scale]) -> list[Gate]:
         scale = scales.get(gate.metric)
         if gate.kind != "margin" or not scale or not scale.is_reported:
             return None
-        return _declared([other for other in gates if other.metric == gate.metric], scale)
+        return declared([other for other in gates if other.metric == gate.metric], scale)
 
     return list(dict.fromkeys(replace(gate, better=direction(gate)) for gate in gates))
 
 
-def _declared(gates: Sequence[Gate], scale: Scale) -> Direction | None:
+def declared(gates: Sequence[Gate], scale: Scale) -> Direction | None:
     """By the run, else by a gate's `better`, else by a floor or a ceiling that stands alone."""
     said = [scale.better, *(gate.better for gate in gates)]
     implied = {_IMPLIED[gate.kind] for gate in gates if gate.kind in _IMPLIED}

@@ -85,7 +85,15 @@ def _trace_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Ba
         sides = [runs[name].runs.copies(record) for name, record in zip(names, sound, strict=True)]
         readings = (read(*records) for records in product(*sides))
         source, others = next((reading for reading in readings if not reading[1]), (source, others))
+    if isinstance(source, MeasuredChange):
+        source = replace(source, head=_directed(source.head, found.project))
+    elif isinstance(source, Measured):
+        source = _directed(source, found.project)
     return replace(backing, project=found.project, source=source, disagreements=[*labels, *others])
+
+
+def _directed(measured: Measured, project: AuditedProject) -> Measured:
+    return replace(measured, better=project.direction(measured.run.record, measured.subject.metric))
 
 
 def _read_source(

@@ -8,14 +8,16 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from evalcite.core.errors import InputError
+from evalcite.core.errors import InputError, Problems
 from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Record
 from evalcite.features.audit.settings import KEY, AuditSettings, read_settings
 from evalcite.features.claims import ledger
+from evalcite.features.gate.direction import declared
 from evalcite.files import yaml12
 from evalcite.project.layout import PARAMS, RESULTS
+from evalcite.project.params.gates import Direction, Gate, read_gates
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
 from evalcite.project.suite.manifest import Manifest
@@ -65,6 +67,18 @@ class AuditedProject:
         if not (now := self._plain.get(track)):
             return None
         return record.recipe.differences(now.record.recipe) if now.record else []
+
+    def direction(self, record: Record, metric: str) -> Direction | None:
+        """Which way a reported metric should move, as `gate` would have it. None for any other metric."""
+        if not (scale := record.metrics[metric]).is_reported:
+            return None
+        own = (record.labels.track, metric)
+        return declared([gate for gate in self._gates if (gate.track, gate.metric) == own], scale)
+
+    @cached_property
+    def _gates(self) -> list[Gate]:
+        """Those that are well formed. `gate` reports the others."""
+        return read_gates(self.tree, Problems())
 
     @cached_property
     def _plain(self) -> Mapping[str, Result]:

@@ -1,7 +1,7 @@
 """What a citation can rest on: a figure, a difference or a claim."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
@@ -12,6 +12,7 @@ from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.features.cite.subject import Subject
 from evalcite.features.claims.model import Claim
+from evalcite.project.params.gates import Direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,8 @@ class Measured:
     run: Run
     subject: Subject
     figure: Figure
+    better: Direction | None = None
+    """Which way a reported figure should move, if the project's gates declare it."""
 
     @classmethod
     def of(cls, run: Run, subject: Subject) -> Self:
@@ -30,7 +33,8 @@ class Measured:
 
     @property
     def scale(self) -> Scale:
-        return self.run.record.metrics[self.subject.metric]
+        scale = self.run.record.metrics[self.subject.metric]
+        return replace(scale, better=self.better) if self.better else scale
 
     def counts(self, number: float) -> bool:
         """Whether a whole number may be its denominator or numerator. Any may, if there is no count."""

@@ -1,13 +1,14 @@
 """The everyday names of metrics, which need no alias."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.documents.clauses import FLAGS, TARGET, ends_with
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.prose.names import Mention, Names, key
+from evalcite.features.audit.prose.reported_names import ReportedNames
 from evalcite.scoring.metrics import BUILT_IN
 
 _FAILURE, _ACCURACY = "failure", "accuracy"
@@ -49,19 +50,34 @@ _CAUSE_AFTER = re.compile(r" (?!(?:of|at|is|was|to|from|on|in|for|by|than|rate|s
 class MetricNames:
     """A project's metrics and their aliases, and the built-in ones whether it reports them or not."""
 
-    def __init__(self, aliases: Mapping[str, Iterable[str]], unwanted: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        aliases: Mapping[str, Iterable[str]],
+        unwanted: Iterable[str] = (),
+        reported: Collection[str] = (),
+    ) -> None:
         """`unwanted` are the metrics of which less is better, any of which may be called an error rate."""
         self._metrics, self._unwanted = list(aliases), list(unwanted)
-        self._own = Names(aliases)
+        self._reported = ReportedNames(reported)
+        self._own = Names(
+            {name: [*others, *self._reported.aliases(name)] for name, others in aliases.items()}
+        )
         self.find = cache(self._find)
 
     def _find(self, text: str) -> list[Mention]:
         kept: list[Mention] = []
-        found = [*self._own.find(text), *map(self._built_in, _KNOWN.finditer(text))]
+        own = [
+            mention._replace(certain=not self._reported.is_everyday(mention, text))
+            for mention in self._own.find(text)
+        ]
+        found = [*own, *map(self._built_in, _KNOWN.finditer(text))]
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not kept or kept[-1].end <= mention.start:
                 names = mention.names | ({FIRST_ATTEMPT} if PASS in mention.names else set())
-                kept.append(mention._replace(names=names, certain=_is_certain(mention, text)))
+                certain = (mention.certain or _KNOWN.fullmatch(mention.text)) and _is_certain(mention, text)
+                kept.append(
+                    self._reported.narrowed(mention._replace(names=names, certain=bool(certain)), text)
+                )
         return kept
 
     def _built_in(self, found: re.Match[str]) -> Mention:
@@ -69,6 +85,7 @@ class MetricNames:
         family = next(name for name, group in zip(_FAMILIES, found.groups(), strict=False) if group)
         depth = found["depth"] if (found["depth"] or "").isdigit() else None
         names = [name for name in self._metrics if _belongs(name, family, depth)]
+        names = self._reported.accuracies(names) if family == _ACCURACY else names
         names += self._unwanted if family == _FAILURE else []
         meant = names if names or family != PASS or not found["depth"] else self._metrics
         return Mention(*found.span(), found[0], frozenset(meant))

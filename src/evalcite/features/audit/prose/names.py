@@ -31,13 +31,17 @@ class Names:
                 self._meanings.setdefault(key(spelling), set()).add(name)
                 spellings.add(spelling)
         ordered = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
-        self._pattern = re.compile("|".join(map(_pattern, ordered)) or "(?!)", re.IGNORECASE | re.ASCII)
+        self._keys = {spelling: key(spelling) for spelling in ordered}
         self.find = cache(self._find)
 
     def _find(self, text: str) -> list[Mention]:
+        """Only the names that may occur go into the pattern, as a metrics file can have very many."""
+        letters = key(text)
+        if not (present := [spelling for spelling, own in self._keys.items() if own in letters]):
+            return []
         return [
             Mention(*found.span(), found[0], frozenset(self._meanings[key(found[0])]))
-            for found in self._pattern.finditer(text)
+            for found in re.finditer("|".join(map(_pattern, present)), text, re.IGNORECASE | re.ASCII)
             if not _is_article(found[0], text, found.start())
         ]
 

@@ -21,8 +21,10 @@ _MESSAGE = Phrase(
 _AS_RATE = Phrase(" ({points:+.1f} points)", "（{points:+.1f} 个百分点）")
 _LOWER_IS_BETTER = Phrase(", and lower is better", "，且该指标越低越好")
 _NO_DIRECTION = Phrase(
-    '"{said}" was not judged: nothing declares whether more of {metric} is better.',
-    "未判定“{said}”：没有声明 {metric} 是越高越好还是越低越好。",
+    '"{said}" was not judged: nothing declares whether more of {metric} is better. '
+    "Give it a gate with `min`, `max` or `better`.",
+    "未判定“{said}”：没有声明 {metric} 是越高越好还是越低越好。"
+    "请为它添加带 `min`、`max` 或 `better` 的门禁。",
 )
 _NO_INTERVAL = Phrase(
     '"{said}" was not judged: the values differ, and without cases noise cannot be told from change.',

@@ -20,8 +20,12 @@ def check(page: Page) -> Iterator[Flaw]:
     scales = dict(item for _, _, measured, _ in cited for item in measured.run.record.metrics.items())
     metrics = dict.fromkeys(scales, ())
     unwanted = [name for name in scales if scales[name].better != "higher"]
+    reported = [name for name in scales if scales[name].is_reported]
     projects = {project for *_, project in cited}
-    names = {project: MetricNames({**metrics, **project.metric_aliases}, unwanted) for project in projects}
+    names = {
+        project: MetricNames({**metrics, **project.metric_aliases}, unwanted, reported)
+        for project in projects
+    }
     for statement, quote, measured, project in cited:
         if measured.subject.case and not quote.number:
             continue
