@@ -11,7 +11,9 @@ from evalcite.vcs.tree import WORKSPACE
 
 
 def command(
-    track: Annotated[str | None, typer.Argument(metavar="TRACK", help="The track to cite.")] = None,
+    track: Annotated[
+        str | None, typer.Argument(metavar="TRACK", help="The track, or a DVC metrics file.")
+    ] = None,
     metric: Annotated[str | None, typer.Argument(metavar="METRIC", help="Its metric.")] = None,
     at: Annotated[str, typer.Option(metavar="SIDE", help=SIDE_HELP)] = WORKSPACE,
     stratum: Annotated[str | None, typer.Option(metavar="NAME", help="Only this stratum.")] = None,

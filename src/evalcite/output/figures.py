@@ -56,7 +56,8 @@ def number(value: float, scale: Scale, *, signed: bool = False) -> str:
     digits = _reported_decimals(value) if scale.is_reported else 1 if abs(value) >= 1000 else 3
     while digits < 9 and round(value, digits) in ends and round(value, 9) not in ends:
         digits += 1
-    return f"{value:{'+' if signed else ''}z.{digits}f}"
+    exact = Decimal(repr(value)) if abs(value) > 2**53 else value  # A float would invent further digits.
+    return f"{exact:{'+' if signed else ''}z.{digits}f}"
 
 
 def _reported_decimals(value: float) -> int:
@@ -114,7 +115,8 @@ def delta(change: Change, scale: Scale) -> str:
 
 
 def footnote_label(run: Run, metric: str, *scope: str) -> str:
-    parts = [run.record.labels.track, re.sub(r"\W", "", metric), *scope, short(run.digest)]
+    name = metric if run.record.pipeline else re.sub(r"\W", "", metric)
+    parts = [run.record.labels.track, name, *scope, short(run.digest)]
     return "-".join(map(slug, parts))
 
 

@@ -9,6 +9,9 @@ SUITE_FILE = "suite/suite.yaml"
 RESULTS = "results"
 FROZEN = "results/_suite"
 MANIFEST = "results/_suite/manifest.json"
+CITED = "results/_cited"
+CITED_APART = "_cited"
+"""In its place, where results/ belongs to the user's own pipeline."""
 LIVE = "live"
 LOCKS = ("dvc.lock", f"{LIVE}/dvc.lock")
 

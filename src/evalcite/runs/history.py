@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evalcite.core.run import Run
-from evalcite.project.layout import RESULTS
+from evalcite.project.layout import CITED_APART, RESULTS
 from evalcite.runs import stored
 from evalcite.runs.stored import Stored
 from evalcite.vcs import lfs
@@ -45,7 +45,7 @@ def load(tree: WorkTree, locations: Sequence[RunLocation]) -> list[Stored]:
 
 def published(git: Git, commit: str) -> list[RunLocation]:
     """Each time that a commit or one of its ancestors changed a track's result, newest first."""
-    changes = git.changes(RESULTS, commit)
+    changes = git.changes([RESULTS], commit)
     records = (change for change in changes if change.oid and stored.is_current_record(change.path))
     # A merge repeats the record of the commit that made the run, and the older of the two is kept.
     oldest = {(change.path, change.oid): change for change in records}
@@ -57,7 +57,9 @@ def published(git: Git, commit: str) -> list[RunLocation]:
 class RunIndex:
     """Every run in the workspace and on any ref. History is read once, and only if it is needed."""
 
-    def __init__(self, tree: WorkTree, *, at: str | None = None, under: str = RESULTS) -> None:
+    def __init__(
+        self, tree: WorkTree, *, at: str | None = None, under: Sequence[str] = (RESULTS, CITED_APART)
+    ) -> None:
         """With `at`, that commit's history takes the place of the workspace."""
         self._tree, self._at, self._under = tree, at, under
 
@@ -93,8 +95,8 @@ class RunIndex:
 
     @cached_property
     def _in_workspace(self) -> dict[str, list[RunLocation]]:
-        paths = [] if self._at else filter(_is_record, self._tree.files(self._under))
-        return _by_digest((None, path, self._tree.read(path)) for path in paths)
+        paths = [] if self._at else [path for folder in self._under for path in self._tree.files(folder)]
+        return _by_digest((None, path, self._tree.read(path)) for path in filter(_is_record, paths))
 
     @cached_property
     def _in_history(self) -> dict[str, list[RunLocation]]:

@@ -12,6 +12,7 @@ from evalcite.core.pipeline import STAMP
 from evalcite.core.run import Run
 from evalcite.runs.history import RunIndex
 from evalcite.runs.plain.find import distinct, find_run, plain_results, pulled
+from evalcite.runs.plain.provenance import with_provenance
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.state import Result, is_live, recorded_tracks, results_at
 from evalcite.vcs.git import Git
@@ -122,11 +123,15 @@ def _by_id(workspace: WorkTree, name: str, track: str | None) -> Side:
         own = found.run.record.labels.track
         if pipeline := found.run.record.pipeline:  # Only the copy that a citation kept is left.
             kept = Result(own, "fresh", found.run, stage=[own, *pipeline.commands][-1])
-            return Side(found.run.id, None, {}, own, workspace, kept)
+            return Side(
+                found.run.id, None, {}, own, workspace, with_provenance(kept, Roles(workspace).provenance)
+            )
         unwatched = found.run.record.inputs.unwatched
         result = Result(own, "fresh", found.run, live=is_live(workspace, own), unwatched=unwatched)
         return Side(found.run.id, None, {own: result}, own, workspace)
-    if name in recorded_tracks(workspace):
+    if name in recorded_tracks(workspace) or name in plain_results(
+        workspace, Roles(workspace), as_recorded=True
+    ):
         raise InputError(f"`{name}` is a track. Name it after a side: `{WORKSPACE}:{name}` or `HEAD:{name}`.")
     raise unknown_revision(workspace.require_git(), name)
 

@@ -143,14 +143,14 @@ class Git:
         """The content of each file, named by id or as `COMMIT:./PATH`. None for one that is not there."""
         return [found.content if found.kind == "blob" else None for found in self.objects.ask(names)]
 
-    def changes(self, path: str, *revisions: str) -> list[Changed]:
-        """Each file under a path that each commit wrote or removed, newest first.
+    def changes(self, paths: Sequence[str], *revisions: str) -> list[Changed]:
+        """Each file under these paths that each commit wrote or removed, newest first.
 
         `revisions` are for `git log`, and must be commit ids or options of our own.
         """
         options = ["--format=%x01%H", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--root"]
         options += ["-m", "--topo-order", "--no-show-signature", "--no-follow"]
-        words = iter(_split(self.output("log", *options, *revisions, "--", path)))
+        words = iter(_split(self.output("log", *options, *revisions, "--", *paths)))
         found, commit = [], ""
         for word in words:
             if word.lstrip().startswith(":"):
@@ -159,6 +159,10 @@ class Git:
             else:
                 commit = word.strip("\x01\n") or commit
         return found
+
+    def ignores(self, path: str) -> bool:
+        """Whether `git add` would pass over a file at this path. It need not exist."""
+        return self.answer("--no-literal-pathspecs", "check-ignore", "--quiet", "--", path) is not None
 
     def unignored(self, path: str) -> list[str]:
         """The files under a path that are tracked, or would be by `git add`."""

@@ -22,7 +22,7 @@ def committed_versions(tree: Tree, path: str) -> Iterator[bytes]:
 
 
 def _versions(git: Git, path: str, revisions: list[str]) -> Iterator[bytes]:
-    ids = {change.oid for change in git.changes(path, *revisions) if change.oid}
+    ids = {change.oid for change in git.changes([path], *revisions) if change.oid}
     return filter(None, git.blobs(sorted(ids)))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -57,6 +58,7 @@ def test_the_tag_quotes_locked_params_and_leaves_the_id_alone(plain):
         (55.28613, "55.29", None),
         (-1.5e-7, "-0.00000015", None),
         (123456.7, "123457", None),
+        (1.5e24, "15" + "0" * 23, None),
     ],
 )
 def test_a_value_has_the_digits_of_its_source(plain, stored, value, percent):
@@ -100,12 +102,84 @@ def test_a_citation_outlives_a_squash(plain, tmp_path):
     assert clone.cli("diff", run, "HEAD", "--json").json["tracks"][TRACK]["comparable"]
 
 
-def test_no_copy_is_put_in_a_folder_that_a_stage_writes(plain):
-    plain.write(
-        "dvc.yaml", json.dumps({"stages": STAGES | {"plots": {"cmd": "python plot.py", "outs": ["results"]}}})
+@pytest.mark.parametrize("taken", ["outs", "deps", "added", "ignored"])
+def test_the_copy_is_kept_apart_where_results_is_the_pipelines(plain, tmp_path, taken):
+    if taken == "added":
+        plain.write("results.dvc", f"outs: [{{md5: {'0' * 32}.dir, path: results}}]\n")
+    elif taken == "ignored":
+        plain.write(".gitignore", "model\nresults/\n")
+    else:
+        plain.write(
+            "dvc.yaml", json.dumps({"stages": STAGES | {"plot": {"cmd": "plot", taken: ["results"]}}})
+        )
+    cited = cite(plain, "--into", "README.md")
+    assert (cited["kept"][0].split("/")[0], (plain.path / "results").exists()) == ("_cited", False)
+    plain.write("README.md", f"F1 was 0.7068{cited['marker']}.\n\n{plain.read('README.md')}")
+    plain.write(TRACK, "{}")
+    assert findings(plain, "README.md") == []
+    plain.commit()
+    assert findings(plain.clone(tmp_path / "clone", "--depth=1"), "README.md") == []
+
+
+def test_the_copy_reaches_git_in_a_project_that_ignores_tables(plain):
+    plain.write(".gitignore", "model\n*.csv\n")
+    (kept,) = cite(plain)["kept"]
+    plain.commit()
+    assert f"{kept}/scores.csv" in plain.git("ls-files")
+
+
+def test_a_footnote_from_before_provenance_still_holds(plain):
+    before = cite(plain)
+    plain.write("params.yaml", plain.read("params.yaml") + "provenance: {seed: lr, model: unused}\n")
+    after = plain.cli("cite", TRACK, "f1", "--json")
+    assert "seed=0.1" in after.json["footnote"]
+    assert "takes the model from `unused`" in " ".join(after.err.split())
+    for cited in (before, after.json):
+        plain.write("README.md", f"F1 is 0.7068{cited['marker']}.\n\n{cited['footnote']}\n")
+        assert findings(plain, "README.md") == []
+
+
+def test_a_lock_without_data_is_warned_of(plain):
+    stages = {name: stage | {"deps": [f"{name}.py"]} for name, stage in STAGES.items()}
+    plain.write("dvc.yaml", json.dumps({"stages": stages}))
+    plain.repro(0.5)
+    for command in (["show"], ["cite", TRACK, "f1"]):
+        assert "another test set would go unseen" in " ".join(plain.cli(*command).text.split())
+
+
+def test_what_is_no_number_is_not_cited_and_stops_no_report(plain):
+    plain.repro({"name": "bert", "loss": float("nan")})
+    for key in ("f1.name", "f1.loss"):
+        assert f"{TRACK}: `{key}` is not a finite number" in plain.cli("cite", TRACK, key, code=2).err
+    for name in ("report.md", "report.html"):
+        plain.cli("report", "--base", "HEAD", "-o", name)
+        assert "left out: f1.name, f1.loss" in plain.read(name)
+
+
+def test_a_file_may_be_named_as_a_shell_completes_it(plain):
+    assert cite(plain, track=f"./{TRACK}")["footnote"] == cite(plain)["footnote"]
+    assert f"`workspace:{TRACK}`" in plain.cli("show", TRACK, code=2).err
+
+
+def test_a_file_in_the_remote_is_pulled_once_and_then_needs_no_remote(repo, tmp_path):
+    repo.write(
+        ".dvc/config", f"[core]\nanalytics = false\nremote = r\n['remote \"r\"']\nurl = {tmp_path}/r\n"
     )
-    assert "no copy" in plain.cli("cite", TRACK, "f1").err
-    assert not (plain.path / "results").exists()
+    repo.write(".dvc/.gitignore", "/cache\n/tmp\n")
+    repo.write(
+        "dvc.yaml", json.dumps({"stages": {"t": {"cmd": "echo f1: 0.5 > m.yaml", "metrics": ["m.yaml"]}}})
+    )
+    repo.dvc("repro")
+    repo.commit()
+    shutil.move(repo.path / ".dvc/cache", tmp_path / "r")
+    (repo.path / "m.yaml").unlink()
+    assert "Give --pull" in repo.cli("cite", "m.yaml", "f1", code=2).err
+    cited = cite(repo, "--pull", "--into", "README.md", track="m.yaml")
+    repo.write("README.md", f"F1 is 0.5{cited['marker']}.\n\n{repo.read('README.md')}")
+    for command in (["show"], ["report", "-o", "report.md"]):
+        shutil.rmtree(repo.path / ".dvc/cache")
+        assert findings(repo, "README.md") == []
+        assert repo.cli(*command, "--pull", "--json").json["tracks"]["m.yaml"]["state"] == "fresh"
 
 
 def test_a_summarys_interval_is_called_its_sources(plain):

@@ -15,12 +15,13 @@ from evalcite.core.rule import check_varied
 from evalcite.core.run import Run
 from evalcite.features.cite import result, words
 from evalcite.features.cite.citation import cite_change, cite_figure
-from evalcite.features.cite.keep import CITED, keep
+from evalcite.features.cite.keep import home_of, keep
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.show.remarks import unrecorded
 from evalcite.features.status.view import cautions
 from evalcite.files.splice import Edit, splice
 from evalcite.output.citation import Citation
+from evalcite.runs.plain.roles import Roles
 from evalcite.runs.sides import command_for, resolve
 from evalcite.vcs.tree import WORKSPACE, WorkTree
 
@@ -60,7 +61,7 @@ def cite(
                 raise InputError(
                     "a difference is over a track or a stratum. Drop --base, or --given and --case."
                 )
-            runs = _run(tree, base, track, as_base=True), _run(tree, at, track)
+            runs = _run(tree, base, track, metric, as_base=True), _run(tree, at, track, metric)
             check_varied(vary, [run.record for run in runs if run.record.pipeline])
             citation = cite_change(*runs, metric, stratum=stratum, vary=vary, percent=percent)
         elif vary:
@@ -68,26 +69,32 @@ def cite(
         elif given == metric:
             raise InputError(f"every case that passed `{given}` passes it. Give --given another metric.")
         else:
-            run = _run(tree, at, track)
+            run = _run(tree, at, track, metric)
             citation = cite_figure(run, metric, stratum=stratum, given=given, case=case, percent=percent)
     citation, written = _add(citation, Path(into)) if into is not None else (citation, {})
     kept = keep(tree, citation.runs)
     files.write_all(written)
-    if citation.runs and (warning := unrecorded(citation.runs[-1])):
+    for warning in unrecorded(citation.runs[-1:], Roles(tree).provenance):
         log.warning("%s", warning)
     if kept:
-        log.info(words.KEPT(folder=files.shown(tree.root / CITED)))
+        log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
     if into is not None:
         log.info(words.TO_PASTE(file=files.shown(Path(into))))
     return result.Citation(citation.value, citation.marker, citation.footnote, kept)
 
 
-def _run(tree: WorkTree, at: str, track: str, *, as_base: bool = False) -> Run:
+def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = False) -> Run:
     """A base may name another track. A stale result is refused: its tree did not produce it."""
     side = resolve(tree, at)
     name = side.track if as_base and side.track else track
-    side = side.only(name) if tree.pulls else side
+    side = side.only(name)
     run, result = side.run(name), side.result(name)
+    if metric in result.skipped:
+        raise InputError(
+            f"`{metric}` is not a finite number in {side.name}, so there is no figure. "
+            "Have the evaluation write a number there, or cite another key.",
+            name,
+        )
     if result.state == "stale":
         message = (
             f"`{name}` is stale in {side.name}: its {listing(result.changed, 12)} changed after the run."

@@ -1,50 +1,66 @@
 """Keep cited runs in the tree, so that a citation outlives the branch on which its run was made."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from evalcite import files
 from evalcite.core.identity import digest, short
 from evalcite.core.run import Run
 from evalcite.output.figures import slug
-from evalcite.project.layout import RESULTS
+from evalcite.project.layout import CITED, CITED_APART
 from evalcite.runs import stored
 from evalcite.vcs.holdings import Holdings
-from evalcite.vcs.tree import WorkTree
+from evalcite.vcs.tree import WorkTree, overlaps
 
 log = logging.getLogger(__name__)
 
-CITED = f"{RESULTS}/_cited"
-
-_NOT_KEPT = (
-    "a stage of yours writes all of %s/, so no copy of run %s is kept there. The citation holds only while "
-    "history has that run. To keep it, make the stage's outputs the files in that folder."
-)
+_UNIGNORE = b"# Citations rest on these files, whatever else the project ignores.\n!*\n"
 
 
 def keep(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
     """Copy each run under results/_cited/, unless it is there already. Returns the folders written."""
-    written = []
+    runs, written = list(runs), []
+    is_plain = any(run.record.pipeline for run in runs)
+    home = CITED_APART if is_plain and _is_taken(tree) else CITED
     for run in runs:
-        if run.record.pipeline and Holdings(tree).makers([f"{CITED}/{stored.RECORD}"]):
-            log.warning(_NOT_KEPT, RESULTS, run.id)
-        elif folder := _folder_to_write(tree, run):
+        if run.record.metrics and (folder := _folder_to_write(tree, run, home)):
             encoded = stored.encode(run)
             files.write_all({tree.root / folder / name: encoded[name] for name in stored.FILES})
             written.append(folder)
-    if written and tree.git and len(tree.git.unignored(written[0])) < len(stored.FILES):
-        log.warning("git ignores files in %s, so a clone will lack them. Add them with `git add -f`.", CITED)
+    if is_plain and _is_ignored(tree, written):
+        files.write_all({tree.root / home / ".gitignore": _UNIGNORE})
+    if _is_ignored(tree, written):
+        log.warning("git ignores files in %s, so a clone will lack them. Add them with `git add -f`.", home)
     return written
 
 
-def _folder_to_write(tree: WorkTree, run: Run) -> str | None:
+def home_of(kept: Sequence[str]) -> str:
+    """The folder to commit, which holds these copies."""
+    return kept[0].rsplit("/", 2)[0]
+
+
+def _is_ignored(tree: WorkTree, written: Sequence[str]) -> bool:
+    return bool(written and tree.git and len(tree.git.unignored(written[0])) < len(stored.FILES))
+
+
+def _is_taken(tree: WorkTree) -> bool:
+    """Whether a copy in results/ would stay out of git, or change what a stage reads or writes."""
+    if not tree.git:
+        return False
+    held = Holdings(tree)
+    name = held.name_of(CITED)
+    is_read = any(overlaps(name, stage.deps) for stage in held.dvc.graph.stages)
+    return is_read or bool(held.dvc.overlapping(name)) or tree.git.ignores(f"{CITED}/")
+
+
+def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
     """Where the run is to be copied, or None if it is there.
 
     With RUN_ID set, one id can be recorded under several labels or dates, and each needs its own copy.
     """
     quoted = _quoted(run)
     track = slug(run.record.labels.track) if run.record.pipeline else run.record.labels.track
-    first = f"{CITED}/{track}/{run.id}"
+    first = f"{home}/{track}/{run.id}"
     for folder in (first, f"{first}.{short(digest(quoted))}"):
         found = stored.read(tree, folder)
         if not (found and found.run):

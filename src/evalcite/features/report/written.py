@@ -8,7 +8,7 @@ from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
 from evalcite.core.language import COMMA
-from evalcite.features.cite.keep import CITED, keep
+from evalcite.features.cite.keep import home_of, keep
 from evalcite.features.report import summary, words
 from evalcite.features.report.document import document
 from evalcite.features.report.report import Report
@@ -64,5 +64,5 @@ def as_blocks(written: Written) -> list[Block]:
     for track in written.report.tracks:
         if warnings := [as_text(badge.text) for badge in summary.badges(track) if badge.tone != "plain"]:
             rows.append([track.name, Cell(COMMA().join(warnings), "warn")])
-    kept = [Text(words.KEPT(folder=CITED))] if written.kept else []
+    kept = [Text(words.KEPT(folder=home_of(written.kept)))] if written.kept else []
     return [Text(words.WRITTEN(file=written.file)), Table([], rows), *kept]

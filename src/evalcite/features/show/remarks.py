@@ -1,6 +1,6 @@
 """What a reader must know about a run, or about a claim, before trusting its figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from evalcite.core.language import COMMA, Phrase
@@ -9,7 +9,7 @@ from evalcite.core.run import Run
 from evalcite.features.show import words
 from evalcite.output import replies
 from evalcite.output.blocks import Tone
-from evalcite.runs.plain.provenance import FIELDS, KEY
+from evalcite.runs.plain.provenance import KEY
 
 if TYPE_CHECKING:
     from evalcite.features.claims.model import Claim
@@ -54,16 +54,25 @@ def about_run(run: Run) -> Iterator[Remark]:
         yield Remark(known or words.CONDITION, fields, "warn" if known else "plain")
 
 
-def unrecorded(*runs: Run) -> str:
-    """A warning of the fields that these plain DVC runs' tags lack, or nothing."""
-    pipelines = [run.record.pipeline for run in runs if run.record.pipeline]
-    lacking = [field for field in FIELDS if any(field not in each.provenance for each in pipelines)]
-    if not lacking:
-        return ""
-    params = [key for run in runs for key in run.record.recipe.params]
-    likely = {field: key for field in lacking for key in params if field in key.rpartition(".")[2].lower()}
-    example = ", ".join(f"{field}: {key}" for field, key in (likely or {lacking[0]: "PARAM"}).items())
-    return words.UNRECORDED(fields=COMMA().join(lacking), example=f"{KEY}: {{{example}}}")
+def unrecorded(runs: Sequence[Run], names: Mapping[str, str]) -> Iterator[str]:
+    """Why fields of these plain DVC runs' tags are `unrecorded`. `names` gives the param behind each."""
+    pipelines = {run.record.labels.track: run.record.pipeline for run in runs if run.record.pipeline}
+    lacking = [field for field in names if any(field not in each.provenance for each in pipelines.values())]
+    for field in (field for field in lacking if names[field] != field):
+        files = [file for file, each in pipelines.items() if field not in each.provenance]
+        yield words.NOT_LOCKED(field=field, param=names[field], files=listing(files))
+    if unnamed := [field for field in lacking if names[field] == field]:
+        params = [key for run in runs for key in run.record.recipe.params]
+        likely = {field: key for field in unnamed for key in params if field in _last_name(key)}
+        example = ", ".join(f"{field}: {key}" for field, key in (likely or {unnamed[0]: "PARAM"}).items())
+        yield words.UNRECORDED(fields=COMMA().join(unnamed), example=f"{KEY}: {{{example}}}")
+    if files := [file for file, each in pipelines.items() if not each.data]:
+        yield words.NO_DATA(files=listing(files))
+
+
+def _last_name(key: str) -> str:
+    """`model` for both `train.model` and `model.name`."""
+    return key.lower().removesuffix(".name").rpartition(".")[2]
 
 
 def about_claim(claim: "Claim") -> list[str]:

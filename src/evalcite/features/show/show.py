@@ -11,6 +11,7 @@ from evalcite.core.names import suggestion
 from evalcite.core.pipeline import COMMAND, PARAMS
 from evalcite.core.run import Row, Run
 from evalcite.features.status.status import TrackState, no_results, track_state
+from evalcite.runs.plain.roles import Roles
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
 
@@ -52,6 +53,8 @@ class Shown:
     side: str = internal()
     lacking_given: Sequence[str] = internal()
     """Tracks left out because they do not report both the given metric and another."""
+    provenance: Mapping[str, str] = internal()
+    """The param behind each field of a plain DVC run's tag."""
 
     @property
     def is_refused(self) -> bool:
@@ -77,7 +80,8 @@ def show(side: Side, *, given: str | None = None, cases: bool = False) -> Shown:
         for name, result in results.items()
         if name not in lacking
     }
-    return Shown(tracks, [name for name in every if name not in results], side.name, lacking)
+    names = Roles(side.workspace).provenance if side.workspace and side.plain else {}
+    return Shown(tracks, [name for name in every if name not in results], side.name, lacking, names)
 
 
 def track_figures(result: Result, given: str | None = None, cases: bool = False) -> TrackFigures:

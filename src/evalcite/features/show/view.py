@@ -26,7 +26,8 @@ def as_blocks(shown: Shown) -> list[Block]:
     for phrase, names in ((words.LACKING_GIVEN, shown.lacking_given), (words.TRACKS_NOT_RUN, shown.not_run)):
         blocks += [Text(""), Text(phrase(tracks=", ".join(names)), "dim")] if names else []
     blocks += status.cautions(track.result for track in shown.tracks.values())
-    if warning := remarks.unrecorded(*filter(None, (track.result.run for track in shown.tracks.values()))):
+    runs = [track.result.run for track in shown.tracks.values() if track.result.run]
+    for warning in remarks.unrecorded(runs, shown.provenance):
         blocks += [Text(""), Text(warning, "warn")]
     return blocks
 

@@ -34,6 +34,18 @@ UNRECORDED = Phrase(
     "dvc.lock 中没有对应 {fields} 的参数，标签记为 `unrecorded`。若某个阶段的参数记录了它，"
     "请在 params.yaml 中指明，例如 `{example}`。",
 )
+NOT_LOCKED = Phrase(
+    "`provenance` takes the {field} from `{param}`, but dvc.lock has no single value of it for {files}, "
+    "so the tag says `unrecorded`. Check the name, and that a stage lists it under `params`.",
+    "`provenance` 指定 {field} 取自 `{param}`，但 dvc.lock 中没有 {files} 对应的该参数的唯一取值，"
+    "标签记为 `unrecorded`。请核对名称，并确认某个阶段的 `params` 列出了它。",
+)
+NO_DATA = Phrase(
+    "dvc.lock records no data behind {files}, so the tag says `d=unrecorded`, and another test set would go "
+    "unseen. List the data under the `deps` of its stage.",
+    "dvc.lock 中没有 {files} 所用数据的记录，标签记为 `d=unrecorded`，更换测试集也无法察觉。"
+    "请把数据列入相应阶段的 `deps`。",
+)
 DECLARED = Phrase(
     "Known by name only, so a change in content would go unseen: {fields}",
     "以下各项只有名称，内容即使变化也无法察觉：{fields}",

@@ -80,7 +80,7 @@ class Archive:
         """The whole history, for the runs of a project that has been moved or removed."""
         git = self._home.git
         commit = git and (self._commit or git.commit("HEAD"))
-        return RunIndex(WorkTree(git.top), at=commit, under=".") if git and commit else None
+        return RunIndex(WorkTree(git.top), at=commit, under=["."]) if git and commit else None
 
 
 def _project_roots(git: Git, commit: str | None) -> list[Path]:
