@@ -12,7 +12,7 @@ ATTRIBUTE = "evalcite"
 
 _SOURCE_ENDINGS = (
     ".py .pyi .pyx .ipynb .r .rmd .qmd .jl .sh .bash .zsh .ps1 .bat .js .mjs .jsx .ts .tsx .java .kt .scala "
-    ".go .rs .c .h .cc .cpp .hpp .cu .cs .rb .pl .php .lua .swift .m .sql .smk .nf"
+    ".go .rs .c .h .cc .cpp .hpp .cu .cs .rb .pl .php .lua .swift .m .sql .smk .nf .sbatch .slurm"
 )
 _SOURCE_NAMES = "dockerfile makefile requirements.txt pyproject.toml setup.cfg poetry.lock uv.lock"
 _SOURCE = {*_SOURCE_ENDINGS.split(), *_SOURCE_NAMES.split()}
