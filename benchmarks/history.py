@@ -1,4 +1,4 @@
-"""Time `diff` and `log` against `dvc metrics diff` and `dvc metrics show -A`, as whole processes.
+"""Time `diff`, `cite` and `gate` against `dvc metrics diff`, and `log` against `dvc metrics show -A`.
 
     python benchmarks/history.py [--plain 300] [--native 1000] [--keep FOLDER]
 
@@ -8,7 +8,8 @@ There are two histories, and in both every commit holds a new result, which is t
 - native: this repository's example (220 cases, four metrics), with ten cases scored anew in each commit.
 
 The first commit of each is made by the real tools. The rest are written by `git fast-import`.
-Both tools run from compiled bytecode, as they do once installed.
+Both tools are timed as whole processes, and run from compiled bytecode, as they do once installed.
+`cite` and `gate` race on the plain history only, whose params.yaml has a floor and two margins.
 Plain `log` shows and verifies the newest 20 runs, and `log --json` all of them.
 """
 
@@ -35,8 +36,11 @@ EXAMPLE = [".gitattributes", ".gitignore", ".dvcignore", "dvc.yaml", "params.yam
 EXAMPLE_FOLDERS = ["examples/helpdesk", "prompts", "suite"]
 STAGES = ["prepare", "featurize", "train", "evaluate"]
 RECIPE_CHANGES_EVERY = 50
+# The values are random, and these pass whatever they are.
+GATES = [{"metric": "accuracy", "min": 0, "margin": 1}, {"metric": "f1", "margin": 1, "better": "higher"}]
 # How many times faster each race is to be won: at the least, and as the aim.
-DIFF = (2, 3)
+DIFF = {"diff HEAD~1 HEAD": (2, 3)}
+QUICK = {"plain": DIFF | {"cite metrics.json accuracy": (3,), "gate HEAD~1": (3,)}, "native": DIFF}
 LOG = {"plain": (10,), "native": (10, 50)}
 
 
@@ -76,7 +80,7 @@ def build_plain(folder, commits):
         outs = {"metrics": [{made: {"cache": False}}]} if name == "evaluate" else {"outs": [made]}
         stages[name] = {"cmd": f"python {name}.py", "deps": [f"{name}.py", source], "params": [name], **outs}
         source = made
-    params = {name: {"seed": 1, "size": 100} for name in STAGES}
+    params = {name: {"seed": 1, "size": 100} for name in STAGES} | {"gates": {"metrics.json": GATES}}
     (folder / "dvc.yaml").write_text(yaml.safe_dump({"stages": stages}))
     (folder / "params.yaml").write_text(yaml.safe_dump(params))
     call(folder, "dvc repro -q")
@@ -134,12 +138,14 @@ def judge(command, ours, theirs, targets):
         at_least(f"{command}, times faster", theirs.wall / ours.wall, target)
 
 
-def race(folder, log_targets):
-    diffs = [[*EVALCITE, "diff", "HEAD~1", "HEAD"], ["dvc", "metrics", "diff", "HEAD~1", "HEAD"]]
-    medians(diffs, folder, 1)  # A warm-up.
-    ours, theirs = medians(diffs, folder, 9)
+def race(folder, quick_targets, log_targets):
+    commands = [[*EVALCITE, *command.split()] for command in quick_targets]
+    commands.append(["dvc", "metrics", "diff", "HEAD~1", "HEAD"])
+    medians(commands, folder, 1)  # A warm-up.
+    *ours, theirs = medians(commands, folder, 9)
     show("dvc metrics diff", theirs)
-    judge("diff", ours, theirs, DIFF)
+    for cost, (command, targets) in zip(ours, quick_targets.items(), strict=True):
+        judge(command.split()[0], cost, theirs, targets)
 
     newest, every = medians([[*EVALCITE, "log"], [*EVALCITE, "log", "--json"]], folder, 5)
     [entries] = json.loads(every.output)["tracks"].values()
@@ -162,7 +168,7 @@ def main():
                 folder = (options.keep or Path(scratch)).resolve() / f"{name}-{commits}"
                 if not folder.exists():
                     build(folder, commits)
-                race(folder, LOG[name])
+                race(folder, QUICK[name], LOG[name])
 
 
 if __name__ == "__main__":
