@@ -36,6 +36,8 @@ class Side:
     """A plain DVC result that was named by its id."""
     wanted: str | None = None
     """The one track that a command will use, where the side does not name it."""
+    roles: Roles | None = None
+    """Shared with another side, so that git is asked about each dependency once."""
 
     @cached_property
     def plain(self) -> Mapping[str, Result]:
@@ -55,7 +57,7 @@ class Side:
         return replace(self, wanted=track) if track else self
 
     def _read_plain(self, tree: Tree, workspace: WorkTree) -> dict[str, Result]:
-        found, wanted = plain_results(tree, Roles(workspace)), self.track or self.wanted
+        found, wanted = plain_results(tree, self.roles or Roles(workspace)), self.track or self.wanted
         if wanted and (path := wanted.removeprefix("./")) in found and wanted not in self.results:
             return {wanted: found[path]}
         if self.track:

@@ -12,8 +12,8 @@ from evalcite.features.diff.remedy import SideResult
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.gate.checks import VERDICTS, Check, Verdict, read
 from evalcite.features.gate.shape import result_on
-from evalcite.features.gate.suite_edits import SuiteEdits
 from evalcite.features.gate.terms import Loosening, Terms, terms_by_track
+from evalcite.runs.plain.roles import Roles
 from evalcite.runs.sides import Side, fetch_command, resolve, unknown_revision
 from evalcite.runs.state import Result, results_at
 from evalcite.vcs.git import Git
@@ -67,7 +67,8 @@ def gate(
     """Without `base`, the repository's default branch. Gates are validated before any run is paid for."""
     base = base or _default_base(workspace.git)
     old = _merge_base(workspace, base) if base else Side("HEAD", None, {})
-    new = resolve(workspace, WORKSPACE)
+    roles = Roles(workspace)
+    old, new = (replace(side, roles=roles) for side in (old, resolve(workspace, WORKSPACE)))
     every = terms_by_track(old, new, accept_gate_changes)
     terms = {name: own for name, own in every.items() if track in (None, name)}
     gated = [name for name, own in terms.items() if own.applied]
@@ -142,6 +143,8 @@ def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> Gat
     moved = moved_scorers(base.run.record, run.record) if refused and run and base and base.run else []
     edits = None
     if base and head and found and terms.before and terms.after and not terms.after.is_reported:
+        from evalcite.features.gate.suite_edits import SuiteEdits
+
         sides = SideResult(old, base), SideResult(new, head)
         vary = [field for field in compared.vary if field in SETUP]
         edits = SuiteEdits(*sides, terms.before, terms.after, found, vary)

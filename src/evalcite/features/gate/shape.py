@@ -14,11 +14,8 @@ from evalcite.project.params.read import read_params
 from evalcite.runs.inputs import recipe_now, recipe_of
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
-from evalcite.scoring.response import TOKENS
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WORKSPACE, Tree
-
-_USAGE = ("latency", "latency_p95", *TOKENS)
 
 
 class Placement(NamedTuple):
@@ -94,6 +91,7 @@ def _of_run(run: Run) -> Shape:
 
 def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
     from evalcite.project.suite.draft import read_draft
+    from evalcite.scoring.response import TOKENS
 
     # A corpus that only DVC has is a problem for a run, but the cases can be read without it.
     problems = Problems()
@@ -107,7 +105,7 @@ def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
     scoring, declared = recipe.scoring, draft.settings.declared
     scales = {metric: (metric != FIRST_ATTEMPT and declared[metric].scale) or Scale() for metric in scoring}
     cases = {placed.case.id: Placement(placed.case.stratum, placed.case.group) for placed in draft.cases}
-    return Shape(scales, scoring, _USAGE, cases)
+    return Shape(scales, scoring, ("latency", "latency_p95", *TOKENS), cases)
 
 
 def _threshold_fault(gate: Gate, scale: Scale) -> str | None:

@@ -50,7 +50,7 @@ class Roles:
 
     def _looks_like_code(self, path: str, tree: Tree) -> bool:
         """A source file, or a folder in git that holds nothing else."""
-        if _is_source(path) or not is_inside(path):
+        if _is_source(path) or not is_inside(path) or (self._workspace.root / path).is_file():
             return _is_source(path)
         git = self._workspace.git
         files = (git.unignored(path) if git else []) or tree.files(path)
