@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 import zstandard
 
 from evalcite.core.run import Run
+from evalcite.execution.responses import responses_behind
 from evalcite.runs import stored
 from evalcite.vcs.tree import WorkTree
 
@@ -38,6 +39,13 @@ def figure(result, metric="pass", track="t"):
 
 def differs(repo, *options, track="t"):
     return repo.cli("diff", "--json", *options, code=None).json["tracks"][track]["differs"]
+
+
+def replies(repo, track="t"):
+    """The replies that were kept with the track's run, in the order of their cases."""
+    tree = WorkTree(repo.path)
+    kept = responses_behind(tree, stored.read(tree, f"results/{track}").run)
+    return [attempt.response.as_reply() for attempt in kept.attempts.values()]
 
 
 def as_first_importer(repo, track="t"):

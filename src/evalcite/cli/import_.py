@@ -28,8 +28,8 @@ def _with_format_options(function: Callable[..., None]) -> Callable[..., None]:
     """Typer reads a command's signature, so each format's options are put there, for `**given` to take."""
     *shared, json, lang, _ = inspect.signature(function).parameters.values()
     own = []
-    for option, owner in _OPTIONS.items():
-        help_ = f"{owner}: {option.help}"
+    for option, owners in _OPTIONS.items():
+        help_ = f"{', '.join(owners)}: {option.help}"
         described = typer.Option(option.flag, metavar=option.metavar or None, min=option.least, help=help_)
         annotation = Annotated[option.type | None, described]  # type: ignore[name-defined]
         own.append(json.replace(name=option.name, default=None, annotation=annotation))
@@ -55,6 +55,9 @@ def command(
     seed: Annotated[
         str | None, typer.Option(metavar="N|none", help="Default: the file's, else $SEED.")
     ] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model that graded, where the file does not say.")
+    ] = None,
     kind: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Tracks of one kind can be compared. Default: the track."),
@@ -78,7 +81,8 @@ def command(
     task: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="Only this task or group, of lm-eval or a summary. May be repeated."
+            metavar="NAME",
+            help="Only this task or group, of lm-eval, evalscope or a summary. May be repeated.",
         ),
     ] = None,
     cases_of: Annotated[
@@ -100,13 +104,13 @@ def command(
     """
     options = {option: given[option.name] for option in _OPTIONS if given[option.name] is not None}
     for option in options:
-        if (owner := _OPTIONS[option]) != format:
-            raise InputError(f"{option.flag} belongs to the format `{owner}`. Leave it out.")
+        if format not in (owners := _OPTIONS[option]):
+            raise InputError(f"{option.flag} belongs to the format `{'`, `'.join(owners)}`. Leave it out.")
     tree = workspace()
     source = Source(
         path, metric or (), dict(map(_range, ranges or ())), lower or (), options, summary, task or ()
     )
-    flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed}
+    flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed, "judge": judge}
     base = resolve(tree, cases_of) if cases_of else None
     runs = import_runs(tree, Request(format, source, track, kind, flags, partial, base))
     results = {run.record.labels.track: Result(run.record.labels.track, "fresh", run) for run in runs}

@@ -155,7 +155,8 @@ def stored_responses(tree: Tree, track: str) -> Responses | None:
 def responses_behind(tree: Tree, run: Run) -> Responses | None:
     """The responses that answer the same calls as a run of this tree did, if they are at hand."""
     responses = stored_responses(tree, run.record.labels.track)
-    return responses if responses and responses.plan.calls == run.record.origin.get("calls") else None
+    calls = run.digest if run.record.is_imported else run.record.origin.get("calls")
+    return responses if responses and responses.plan.calls == calls else None
 
 
 def _stored_bytes(tree: Tree, track: str) -> bytes:

@@ -1,5 +1,6 @@
 """What every format is read into: items, and what their file says of them."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -7,6 +8,10 @@ from typing import Any, NamedTuple
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import Place
 from evalcite.core.scale import Scale
+from evalcite.scoring.response import Response
+
+UNNAMED_JUDGE = {"judge": "unrecorded"}
+"""The condition of a batch that a model graded, if its file does not say which."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +34,25 @@ class Item:
     """`cut_off` or `filtered`, if the file says that the reply did not finish."""
     unjudged: Collection[str] = ()
     """The metrics on which the grader failed, whatever `scores` says of them. `error` overrides it."""
+    response: Response | None = None
+    """What the system said, if the file has it. It is kept beside the run, and out of git."""
 
     @property
     def is_skipped(self) -> bool:
         return not (self.scores or self.error or self.unjudged)
+
+
+def response(text: Any, **notes: Any) -> Response | None:
+    """A reply for `Item.response`. An import has no suite, so `notes` give its `input` and `expected`."""
+    if text is None:
+        return None
+    given = {name: _as_text(note) for name, note in notes.items() if note not in (None, "", [], {})}
+    return Response(_as_text(text), extra=given)
+
+
+def _as_text(value: Any) -> str:
+    value = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -56,6 +76,8 @@ class Headline(NamedTuple):
     stratum: str = ""
     why: str = ""
     """What the source does otherwise than average the items, if the reader knows."""
+    rounding: float = 1e-6
+    """How far the source's rounding may have moved it."""
 
 
 class Shortfall(NamedTuple):

@@ -20,7 +20,7 @@ def differing_headlines(batch: Batch, run: Run) -> list[dict[str, Any]]:
         rows = run.strata.get(headline.stratum, ()) if headline.stratum else run.rows
         scale = run.record.metrics.get(headline.metric)
         figure = measure(rows, headline.metric, scale) if scale and math.isfinite(headline.value) else None
-        if not figure or math.isclose(figure.value, headline.value, rel_tol=1e-6, abs_tol=1e-6):
+        if not figure or math.isclose(figure.value, headline.value, rel_tol=1e-6, abs_tol=headline.rounding):
             continue
         why, theirs = _why(headline, figure, batch), stored_score(headline.value)
         found.append({"metric": headline.metric, "stratum": headline.stratum, "value": theirs, "why": why})

@@ -9,11 +9,12 @@ from evalcite.core.errors import InputError
 from evalcite.core.names import listing, suggestion
 from evalcite.core.run import Run
 from evalcite.importers import formats, names
-from evalcite.importers.batch import Batch, Item, Measure
+from evalcite.importers.batch import UNNAMED_JUDGE, Batch, Item, Measure
 from evalcite.importers.build import build_run
 from evalcite.importers.headlines import differing_headlines
 from evalcite.importers.provenance import settle
 from evalcite.importers.publishing import current, publish_imports
+from evalcite.importers.responses import keep_responses
 from evalcite.importers.source import Source
 from evalcite.runs.sides import Side
 from evalcite.scoring.matching import spelt_twice
@@ -34,7 +35,7 @@ class Request:
     track: str
     kind: str | None
     flags: Mapping[str, str | None]
-    """The model, prompt, dataset and seed, as the user gave them."""
+    """The model, prompt, dataset, seed and judge, as the user gave them."""
     partial: bool
     cases_of: Side | None
 
@@ -54,7 +55,10 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     request = replace(request, flags={**request.flags, **dict.fromkeys(varied)})
     tracks = _track_names(request.track, batches, varied)
     runs = [_run(tree, request, batch, track) for batch, track in zip(batches, tracks, strict=True)]
-    return publish_imports(tree, runs)
+    published = publish_imports(tree, runs)
+    for batch, run in zip(batches, published, strict=True):
+        keep_responses(tree, batch, run)
+    return published
 
 
 def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
@@ -73,7 +77,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     earlier = current(tree, track)
     if not batch.time and earlier and earlier.record.origin.get("sha256") == origin["sha256"]:
         batch = replace(batch, time=earlier.record.time)
-    batch = replace(batch, metrics=_declared(batch, source))
+    batch = _judged_by(request.flags.get("judge"), replace(batch, metrics=_declared(batch, source)), track)
     if (side := request.cases_of) and (side.track or track) in side.results:
         theirs = side.run(side.track or track)
         theirs.require_cases("--cases-of")
@@ -120,6 +124,22 @@ def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
 def _meant(name: str, metrics: Collection[str]) -> list[str]:
     """The metric of that name, or else that of each task: `acc` stands for `arc.acc` and `piqa.acc`."""
     return [name] if name in metrics else [metric for metric in metrics if metric.endswith(f".{name}")]
+
+
+def _judged_by(judge: str | None, batch: Batch, track: str) -> Batch:
+    """The judge that the user names is part of every metric's definition, and of every footnote."""
+    if not judge:
+        if UNNAMED_JUDGE.items() <= batch.conditions.items():
+            log.warning(
+                "%s: the file does not name its judge. Give --judge, so that a new one is noticed.", track
+            )
+        return batch
+    judge = labels.label(judge, "judge")
+    metrics = {
+        name: replace(measure, definition={**measure.definition, "judged_by": judge})
+        for name, measure in batch.metrics.items()
+    }
+    return replace(batch, metrics=metrics, conditions={**batch.conditions, "judge": judge})
 
 
 def _varied(batches: Sequence[Batch]) -> list[str]:

@@ -21,6 +21,10 @@ FORMATS = {
     "helm": "helm",
     "swebench": "swebench",
     "trec": "trec",
+    "ragas": "ragas",
+    "deepeval": "deepeval",
+    "mlflow": "mlflow",
+    "evalscope": "evalscope",
 }
 SUMMARIES = {"csv": "aggregates", "lm-eval": "lm_eval_summary", "mteb": "mteb", "opencompass": "opencompass"}
 """The readers for `--summary`."""
@@ -36,13 +40,18 @@ def read(name: str, source: Source) -> list[Batch]:
         raise InputError(f"`{name}` is read case by case. Leave out --summary, or give the format `csv`.")
     if not source.summary and name not in FORMATS:
         raise InputError(f"`{name}` results hold aggregates, and no case. {ADVICE}", source.name)
-    if source.tasks and not source.summary and name != "lm-eval":
-        raise InputError("--task belongs to the format `lm-eval`, and to --summary. Leave it out.")
+    if source.tasks and not source.summary and name not in ("lm-eval", "evalscope"):
+        raise InputError(
+            "--task belongs to the formats `lm-eval` and `evalscope`, and to --summary. Leave it out."
+        )
+    if source.summary and (option := next(iter(source.options), None)):
+        raise InputError(f"{option.flag} is for results with cases. Leave it out, or --summary.")
     module = (SUMMARIES if source.summary else FORMATS)[name]
     return list(import_module(f"{__name__}.{module}").read(source))
 
 
-def options() -> dict[Option[Any], str]:
-    """Each option with the format that it belongs to. The format that has most comes first."""
+def options() -> dict[Option[Any], list[str]]:
+    """Each option with the formats that it belongs to. The format that has most comes first."""
     own = {name: getattr(import_module(f"{__name__}.{FORMATS[name]}"), "OPTIONS", ()) for name in FORMATS}
-    return {option: name for name in sorted(own, key=lambda name: -len(own[name])) for option in own[name]}
+    every = (option for name in sorted(own, key=lambda name: -len(own[name])) for option in own[name])
+    return {option: [name for name in own if option in own[name]] for option in every}

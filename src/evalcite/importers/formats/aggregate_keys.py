@@ -24,8 +24,8 @@ _ROLES = {
     "low": r"(ci_?(95)?_)?low(er)?(_bound)?",
     "high": r"(ci_?(95)?_)?(high|upper)(_bound)?",
     "time": r"date(time)?|timestamp|created(_at)?|日期",
-    "unused": r"(run_|job_)?id|run(_name)?|(start|end)_time|\w+_at|(git_)?(commit|sha|hash)|notes?|comments?|remarks?"
-    r"|output(_\w+)?(path|file|dir)|编号|序号|备注",
+    "unused": r"(run_|job_)?id|run(_name)?|(start|end)_time|\w+_at|(git_)?(commit|sha|hash)"
+    r"|notes?|comments?|remarks?|output(_\w+)?(path|file|dir)|编号|序号|备注",
     "data": r"limit|max_samples|(\w+_)?split|revision|(data|dataset)_(path|file|version|revision|hash)",
     "scorer": r"(task_|metric_)?version|(judge|grader|scorer)(_model|_name)?|threshold|版本",
     "param": r"config(uration)?|(hyper)?param(eter)?s|settings|(\w+_)?(kw)?args|temperature|top_[pk]"

@@ -14,7 +14,7 @@ from evalcite.core.names import suggestion
 from evalcite.core.scale import Scale
 from evalcite.files import shown
 from evalcite.importers import tasks, times, typed_json
-from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall
+from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Option, Source
 
@@ -82,14 +82,21 @@ class Instance(Struct):
     perturbation: Any = None
 
 
+class Completion(Struct):
+    text: Any = None
+
+
 class Reply(Struct):
     success: bool = True
+    completions: list[Completion] = []
     request_datetime: float | None = None
 
 
 class Request(Struct):
     instance: Instance
     train_trial_index: int = 0
+    reference_index: int | None = None
+    """Set where each choice is a request of its own, whose completion is no reply."""
     result: Reply | None = None
 
 
@@ -173,6 +180,11 @@ def _items(entries: Sequence[InstanceStats], split: str, state: State, place: Pl
     requests = [request for request in state.request_states if not request.instance.perturbation]
     instances = {request.instance.id: request.instance for request in requests}
     failed = {(r.instance.id, r.train_trial_index) for r in requests if r.result and not r.result.success}
+    said = {
+        (r.instance.id, r.train_trial_index): response(r.result.completions[0].text, input=r.instance.input)
+        for r in requests
+        if r.result and r.result.completions and r.reference_index is None
+    }
     merged: dict[tuple[str, int], list[Stat]] = {}
     for entry in entries:
         if stats := [stat for stat in entry.stats if (stat.name.split or "") == split]:
@@ -187,6 +199,7 @@ def _items(entries: Sequence[InstanceStats], split: str, state: State, place: Pl
             error="error" if (id_, trial) in failed else "",
             content=_content(instance) if instance else "",
             place=place,
+            response=said.get((id_, trial)),
         )
 
 

@@ -10,13 +10,13 @@ from evalcite.core.names import listing
 from evalcite.core.run import CUT_OFF
 from evalcite.files import shown
 from evalcite.importers import tasks, times
-from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall
+from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
 from evalcite.importers.formats.inspect_log import Log, Sample, Score, read_log
 from evalcite.importers.formats.inspect_templates import portable, templates
 from evalcite.importers.scores import as_number
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
-from evalcite.scoring.response import unfinished
+from evalcite.scoring.response import Response, unfinished
 
 log = logging.getLogger(__name__)
 
@@ -136,7 +136,24 @@ def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
         place=place,
         reply=_ending(sample),
         unjudged=[metric for metric, score in scores.items() if _is_unscored(sample, metric, score)],
+        response=_response(sample, question),
     )
+
+
+def _response(sample: Sample, question: Any) -> Response | None:
+    """A message's content is text, or a list of parts."""
+    match sample.output.choices:
+        case [{"message": {"content": content}} as choice, *_]:
+            parts = content if isinstance(content, list) else [{"text": content}]
+            text, reasoning = (
+                "\n".join(str(part[key]) for part in parts if isinstance(part, dict) and part.get(key))
+                for key in ("text", "reasoning")
+            )
+            ending = choice.get("stop_reason")
+            return response(
+                text, reasoning=reasoning, finish_reason=ending, input=question, expected=sample.target
+            )
+    return None
 
 
 def _failed_in_scoring(sample: Sample) -> bool:

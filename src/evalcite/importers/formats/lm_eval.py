@@ -12,7 +12,7 @@ from evalcite.core.names import listing
 from evalcite.files import jsonio, shown
 from evalcite.files.text import decode
 from evalcite.importers import tasks, typed_json
-from evalcite.importers.batch import Batch, Headline, Item, Shortfall
+from evalcite.importers.batch import Batch, Headline, Item, Shortfall, response
 from evalcite.importers.formats import lm_eval_groups as groups
 from evalcite.importers.formats.lm_eval_results import (
     Count,
@@ -30,6 +30,7 @@ from evalcite.importers.scores import as_number
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.importers.summary import ADVICE
+from evalcite.scoring.response import Response
 
 log = logging.getLogger(__name__)
 
@@ -169,4 +170,13 @@ def _items(docs: Mapping[str, Mapping[str, Sample]], names: Mapping[tuple[str, s
         values = {name: rows[f][1].get(metric) for (metric, f), name in names.items() if f in rows}
         scores = {name: as_number(value) for name, value in values.items()}
         content = first.get("doc_hash") or first.get("doc")
-        yield Item(doc, scores, content=fingerprint(content) if content else "", place=place)
+        hashed = fingerprint(content) if content else ""
+        yield Item(doc, scores, content=hashed, place=place, response=_response(first))
+
+
+def _response(row: Mapping[str, Any]) -> Response | None:
+    """A task that ranks its choices has likelihoods here, and no reply."""
+    match row.get("resps"):
+        case [[str(), *_] as texts]:
+            return response(texts, input=row.get("doc"), expected=row.get("target"))
+    return None

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from evalcite.core.recipe import FILES
 from evalcite.core.run import PASS
 from evalcite.importers import names, times
-from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall
+from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
 from evalcite.importers.formats.promptfoo_files import assertion_files, document_texts, documents, files_in
 from evalcite.importers.formats.promptfoo_output import (
     Config,
@@ -203,11 +204,16 @@ def _items(trials: Sequence[Trial], shared: Mapping[str, Any], hashes: Mapping[s
     keys = sorted(cases)
     for case, identity in zip(names.distinct(name for name, _ in keys), keys, strict=True):
         # Repeats finish in any order.
-        verdicts = sorted(verdict(trial.result, trial.test) for trial in cases[identity])
-        for repeat, (passed, is_error, is_unjudged) in enumerate(verdicts):
-            error, unjudged = "error" if is_error else "", [PASS] if is_unjudged else []
+        judged = [(verdict(trial.result, trial.test), trial) for trial in cases[identity]]
+        for repeat, ((passed, is_error, is_unjudged), trial) in enumerate(sorted(judged, key=itemgetter(0))):
             yield Item(
-                case, {PASS: float(passed)}, repeat, error=error, content=identity[1], unjudged=unjudged
+                case,
+                {PASS: float(passed)},
+                repeat,
+                error="error" if is_error else "",
+                content=identity[1],
+                unjudged=[PASS] if is_unjudged else [],
+                response=response((trial.result.response or {}).get("output"), input=trial.variables),
             )
 
 

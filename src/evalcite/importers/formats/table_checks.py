@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from evalcite.core.errors import InputError
+from evalcite.core.escape import shell
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files.tables import header_key
@@ -95,7 +96,8 @@ def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
         if tells_apart and column != PASS and column not in metrics:
             raise InputError(
                 f"the cases have a row for each `{column}` ({listing(dict.fromkeys(values), 3)}), and one "
-                f"figure would blend them. Rename that column {_TELL_APART}. "
+                f"figure would blend them. Rename that column {_TELL_APART}, "
+                f"or say which it is, as in --field {shell([f'repeat={column}'])}. "
                 "If it holds scores, name it with --metric.",
                 lines[0].place.file,
             )

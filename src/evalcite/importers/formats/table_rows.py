@@ -1,7 +1,9 @@
 """The rows of a table of scores, with the columns that describe a case told from those that may score it."""
 
+import ast
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError, Place
@@ -9,57 +11,101 @@ from evalcite.core.identity import json_ready
 from evalcite.core.numbers import as_written
 from evalcite.core.run import PASS
 from evalcite.files import jsonio
-from evalcite.files.tables import FileTable, header_key, is_workbook, read_tables
+from evalcite.files.tables import FileTable, IsHeader, header_key, is_workbook, read_tables
 from evalcite.files.text import decode
+from evalcite.importers.cases import named_by
 from evalcite.importers.names import clean
 from evalcite.importers.settings import fingerprint
 
 CONTENT = ("input", "expected")
 SETUP = ("model", "prompt", "seed")
 
-_SPELLINGS = {
-    "case": "case case_id 用例 用例编号 用例id",
-    "id": "id 编号 序号",
-    "stratum": "stratum 分层",
-    "group": "group 分组",
-    "repeat": "repeat 重复",
-    "error": "error",
-    "model": "model model_name 模型 模型名称",
-    "prompt": "prompt 提示词",
-    "seed": "seed",
-    "dataset": "dataset task 数据集",
-    "input": "input question query 问题 输入",
-    "expected": "expected reference target gold 标准答案 参考答案",
-    "unused": "output response prediction note notes comment failed case_hash 输出 回答 备注",
-}
-_FIELDS = {spelling: field for field, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+Record = tuple[Place, dict[str, Any]]
+
+_KEPT = (*CONTENT, "output", "contexts")
+
+
+def spelt(**spellings: str) -> dict[str, str]:
+    """The field that each name of a column stands for."""
+    return {name: field for field, names in spellings.items() for name in names.split()}
+
+
+FIELDS = spelt(
+    case="case case_id 用例 用例编号 用例id",
+    id="id 编号 序号",
+    stratum="stratum 分层",
+    group="group 分组",
+    repeat="repeat 重复",
+    error="error",
+    model="model model_name 模型 模型名称",
+    prompt="prompt 提示词",
+    seed="seed",
+    dataset="dataset task 数据集",
+    input="input question query 问题 输入",
+    expected="expected reference target gold 标准答案 参考答案",
+    output="output response prediction 输出 回答",
+    unused="note notes comment failed case_hash 备注",
+)
+
+
+class Layout(NamedTuple):
+    """How one tool's table is to be read."""
+
+    metrics: Collection[str]
+    """The columns that hold scores, whatever else their names may mean."""
+    fields: Mapping[str, str] = FIELDS
+    has_repeats: bool = False
+    """Rows with one name and content are repeats, though no column numbers them."""
+    needs_no_id: bool = False
+    """A case without one is named by its question."""
+    graded: Collection[str] = ()
+    """The metrics whose empty cell means that the grader failed."""
 
 
 class Line(NamedTuple):
     place: Place
     fields: Mapping[str, str]
-    """The columns that have a meaning of their own, under the names of `_SPELLINGS`."""
+    """The columns that have a meaning of their own, under the names of `FIELDS`."""
     cells: Mapping[str, Any]
     """The other columns."""
+    texts: Mapping[str, Any]
+    """The reply, and what helps to read it, as the file has them."""
 
 
-def read_lines(data: bytes, name: str, metrics: Collection[str]) -> list[Line]:
-    """A column that is named in `metrics` holds scores, whatever else its name may mean."""
+def read_records(data: bytes, name: str, is_header: IsHeader, wanted: str) -> list[Record]:
+    """`wanted` describes the header, for the error when there is none."""
     if not is_workbook(data):
         text = decode(data, name)
         if text.lstrip().startswith(("{", "[")):
-            lines = [_line(place, value, metrics) for place, value in jsonio.values(text, name)]
-            return _without_per_case_setup(lines)
+            return [record for place, value in jsonio.values(text, name) for record in _records(place, value)]
         data = text.encode()
-    tables = read_tables(data, name, _is_header, "a column `case` and a column for each metric")
+    tables = read_tables(data, name, is_header, wanted)
     _check_ending(data, tables[0])
-    lines = [_line(place, row, metrics) for table in tables for place, row in table.records()]
-    return _without_per_case_setup(lines)
+    return [record for table in tables for record in table.records()]
 
 
-def _is_header(cells: list[str]) -> bool:
-    fields = {_FIELDS.get(header_key(cell)) for cell in cells}
-    return sum(map(bool, cells)) > 1 and bool(fields & {"case", "id"})
+def lines_of(records: Sequence[Record], layout: Layout) -> list[Line]:
+    return _without_per_case_setup([_line(place, row, layout) for place, row in records])
+
+
+def as_list(cell: Any) -> list[Any]:
+    """A cell's list of objects, which pandas writes to CSV as Python prints it. Empty if it holds none."""
+    if isinstance(cell, str) and cell.startswith("[{"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            cell = ast.literal_eval(cell)
+    return cell if isinstance(cell, list) else []
+
+
+def _records(place: Place, value: Any) -> list[Record]:
+    """One record, or all of a table that pandas wrote with `orient="split"`."""
+    if not isinstance(value, dict):
+        raise InputError('each record must be an object, such as {"case": "a", "pass": true}.', place)
+    if value.keys() - {"index"} != {"columns", "data"}:
+        return [(place, value)]
+    try:
+        return [(place, dict(zip(map(str, value["columns"]), row, strict=True))) for row in value["data"]]
+    except (TypeError, ValueError):
+        raise InputError("each row of `data` must have a value for each of `columns`.", place) from None
 
 
 def _check_ending(data: bytes, table: FileTable) -> None:
@@ -72,24 +118,30 @@ def _check_ending(data: bytes, table: FileTable) -> None:
             )
 
 
-def _line(place: Place, row: Any, metrics: Collection[str]) -> Line:
-    if not isinstance(row, dict):
-        raise InputError('each record must be an object, such as {"case": "a", "pass": true}.', place)
+def _line(place: Place, row: Mapping[str, Any], layout: Layout) -> Line:
     fields: dict[str, str] = {}
-    cells = {}
+    texts: dict[str, Any] = {}
+    cells, metrics = {}, layout.metrics
     for column, value in row.items():
-        field = None if column in metrics else _FIELDS.get(header_key(column))
+        field = None if column in metrics else layout.fields.get(header_key(column))
+        if field in _KEPT and texts.get(field) in (None, ""):
+            texts[field] = value
         if not field:
             cells[PASS if header_key(column) == PASS and column not in metrics else clean(column)] = value
-        elif field != "unused" and (text := _text(value)):
+        elif field not in ("unused", "output", "contexts") and (text := _text(value)):
             if field in fields and field not in (*CONTENT, "id"):
                 raise InputError(
                     f"two columns give the `{field}`, one of them `{column}`. Rename one.", place
                 )
             fields[field] = f"{fields[field]}\n{text}" if field in fields else text
-    if not any(_FIELDS.get(header_key(column)) == "case" for column in row):
+    if not any(layout.fields.get(header_key(column)) == "case" for column in row):
         fields["case"] = fields.get("id", "")
-    return Line(place, fields, cells)
+    if layout.needs_no_id and not fields.get("case"):
+        if "input" not in fields:
+            remedy = "Name its column with --field input=COLUMN, or remove the row if it is a total."
+            raise InputError(f"this row has neither an id nor a question. {remedy}", place)
+        fields["case"] = named_by(fields["input"])
+    return Line(place, fields, cells, texts)
 
 
 def _text(value: Any) -> str:

@@ -1,0 +1,50 @@
+"""Name the cases of a file that has no ids, and settle what rows under one name are."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evalcite.core.identity import digest
+from evalcite.core.names import listing
+from evalcite.importers import names
+from evalcite.importers.batch import Item
+
+log = logging.getLogger(__name__)
+
+
+def named_by(question: str) -> str:
+    """A hash stays the same when the rows are reordered, and puts no private text in git."""
+    return f"q-{digest(question)[:12]}"
+
+
+def as_repeats(items: Sequence[Item], source: str) -> list[Item]:
+    """Rows with the same name and content are repeats, since as cases they would narrow the interval."""
+    uses: Counter[tuple[str, ...]] = Counter()
+    numbered = []
+    for item in items:
+        key = (item.case, item.stratum, item.group, item.content)
+        numbered.append(replace(item, repeat=uses[key]))
+        uses[key] += 1
+    if again := dict.fromkeys(item.case for item in numbered if item.repeat):
+        log.warning("%s: cases with several rows count once, as their mean: %s.", source, listing(again))
+    keys = sorted(uses)
+    apart = dict(zip(keys, names.distinct(key[0] for key in keys), strict=True))
+    return [replace(item, case=apart[item.case, item.stratum, item.group, item.content]) for item in numbered]
+
+
+def kept_apart(items: Sequence[Item], source: str) -> list[Item]:
+    """Rows under one name are repeats only where their `repeat` differs."""
+    uses = Counter((item.case, item.repeat) for item in items)
+    if not (twice := dict.fromkeys(case for (case, _), count in uses.items() if count > 1)):
+        return list(items)
+    message = "%s: repeated names count as separate cases: %s. If they are repeats, add a `repeat` column."
+    log.warning(message, source, listing(twice))
+    by_repeat: dict[int, list[Item]] = {}
+    for item in sorted(items, key=lambda item: (item.stratum, item.group, item.content)):
+        by_repeat.setdefault(item.repeat, []).append(item)
+    return [
+        replace(item, case=case)
+        for repeat in by_repeat.values()
+        for item, case in zip(repeat, names.distinct(item.case for item in repeat), strict=True)
+    ]

@@ -1,0 +1,149 @@
+"""Turn a table's lines into a batch for each model, prompt and seed."""
+
+import logging
+import math
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from evalcite.core.errors import InputError, Problems
+from evalcite.core.identity import digest
+from evalcite.core.names import listing
+from evalcite.importers import names, tasks
+from evalcite.importers.batch import Batch, Item, Measure, Prompt, response
+from evalcite.importers.cases import as_repeats, kept_apart
+from evalcite.importers.formats.table_checks import check_one_system, check_rows
+from evalcite.importers.formats.table_rows import CONTENT, SETUP, Layout, Line
+from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
+from evalcite.importers.source import Source
+
+log = logging.getLogger(__name__)
+
+
+def batches(
+    lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source, layout: Layout
+) -> list[Batch]:
+    check_rows(lines, source.name)
+    setups: dict[tuple[str, ...], dict[str, list[Line]]] = {}
+    for line in lines:
+        datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in SETUP), {})
+        datasets.setdefault(line.fields.get("dataset", ""), []).append(line)
+    return [
+        tasks.join({dataset: _batch(rows, metrics, source, layout) for dataset, rows in datasets.items()})
+        for _, datasets in sorted(setups.items())
+    ]
+
+
+def score_columns(
+    lines: Sequence[Line], source: Source, known: Callable[[str], object] = lambda _: False
+) -> list[str]:
+    """The columns that hold any score, or are `known` to be meant to."""
+    columns = list(dict.fromkeys(column for line in lines for column in line.cells))
+    if source.metrics:
+        return columns
+    metrics = [
+        column
+        for column in columns
+        if known(column) or any(_is_score(line.cells.get(column)) for line in lines)
+    ]
+    if not metrics:
+        found = f"none of {listing(columns)} holds a number, PASS or FAIL" if columns else "it has none"
+        raise InputError(f"add a column of scores: {found}.", source.name)
+    if others := [column for column in columns if column not in metrics]:
+        message = "%s: left out, as they hold no scores: %s. To slice by one, name it `stratum`."
+        log.warning(message, source.name, listing(others))
+    return metrics
+
+
+def _is_score(cell: object) -> bool:
+    for decimal_comma in (False, True):
+        with suppress(InputError):
+            score = read_score(cell, decimal_comma=decimal_comma)
+            return score == "unjudged" or (isinstance(score, float) and not math.isnan(score))
+    return False
+
+
+def _batch(lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source, layout: Layout) -> Batch:
+    check_one_system(lines, layout.metrics)
+    wanted, problems, items = [metric for metric in metrics if source.wants(metric)], Problems(), []
+    comma = any(shows_decimal_comma(line.cells.get(metric)) for line in lines for metric in wanted)
+    for line in lines:
+        with problems.caught(line.place):
+            items.append(_item(line, {metric: _score(line, metric, source, comma) for metric in wanted}))
+    problems.raise_any()
+    if layout.graded:
+        items = _blanks_unjudged(items, layout.graded)
+    unexplained = (item for item in items if not item.error and not item.unjudged)
+    if blank := [item.case for item in unexplained if set(item.scores.values()) == {None}]:
+        log.warning("%s: rows without any score count as errors: %s.", source.name, listing(blank))
+    if voided := [item.case for item in items if item.error and any(item.scores.values())]:
+        log.warning("%s: rows with an error fail, whatever their scores: %s.", source.name, listing(voided))
+    shared = lines[0].fields
+    settle = as_repeats if layout.has_repeats and "repeat" not in shared else kept_apart
+    return Batch(
+        settle(items, source.name),
+        metrics,
+        model=shared.get("model"),
+        prompt=_prompt(shared["prompt"]) if "prompt" in shared else None,
+        dataset=shared.get("dataset"),
+        seed=shared.get("seed"),
+    )
+
+
+def _blanks_unjudged(items: Sequence[Item], graded: Collection[str]) -> list[Item]:
+    """A blank stays the system's failure if the table holds replies, and that row has none."""
+    answered = [bool(item.response and item.response.text.strip()) for item in items]
+    has_replies, found = any(answered), []
+    for item, has_reply in zip(items, answered, strict=True):
+        blank = [name for name, score in item.scores.items() if score is None or math.isnan(score)]
+        unjudged = {*item.unjudged, *(name for name in blank if name in graded)}
+        found.append(replace(item, unjudged=unjudged) if has_reply or not has_replies else item)
+    return found
+
+
+def _prompt(cell: str) -> Prompt:
+    """One word is a prompt's name, and more are its text."""
+    is_name = len(cell) <= 40 and len(cell.split()) == 1
+    return Prompt(names.summary(cell, 40), "" if is_name else digest(cell))
+
+
+def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
+    fields = line.fields
+    if not (repeat := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", fields.get("repeat") or "0")):
+        raise InputError(f"`repeat` must be a whole number, not `{fields['repeat']}`.")
+    error = "error" if "error" in cells.values() or _says_error(fields.get("error", "")) else ""
+    is_skipped = "skipped" in cells.values() and set(cells.values()) <= {"skipped", None}
+    scores = {
+        metric: None if isinstance(cell, str) else cell
+        for metric, cell in cells.items()
+        if not is_skipped and cell != "skipped"
+    }
+    content = {name: fields[name] for name in CONTENT if fields.get(name)}
+    asked = dict(line.texts)
+    return Item(
+        names.clean(fields["case"]),
+        scores,
+        int(repeat[1]),
+        stratum=fields.get("stratum", ""),
+        group=fields.get("group", ""),
+        error=error,
+        content=digest(content) if content else "",
+        place=line.place,
+        unjudged=[metric for metric, cell in cells.items() if cell == "unjudged"],
+        response=response(asked.pop("output", None), **asked),
+    )
+
+
+def _score(line: Line, metric: str, source: Source, decimal_comma: bool) -> float | Mark | None:
+    whole = 100 if source.ranges.get(metric) == (0, 100) else 1
+    try:
+        return read_score(line.cells.get(metric), decimal_comma=decimal_comma, whole=whole)
+    except InputError as error:
+        raise InputError(f"column `{metric}`: {error} Or name the columns of scores with --metric.") from None
+
+
+def _says_error(cell: str) -> bool:
+    with suppress(InputError):
+        return read_score(cell) not in (None, 0) and cell.casefold() not in ("ok", "success")
+    return cell != "无"

@@ -1,0 +1,38 @@
+"""Keep an import's replies beside its run, as a native run's are kept, and out of git."""
+
+import logging
+
+from evalcite import files
+from evalcite.core.run import Run
+from evalcite.execution.plan import Plan
+from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, responses_path, stored_header
+from evalcite.importers.batch import Batch
+from evalcite.importers.build import CODE
+from evalcite.importers.names import clean
+from evalcite.vcs.tree import WorkTree
+
+log = logging.getLogger(__name__)
+
+_IGNORED = f"/{RESPONSES}".encode()
+
+
+def keep_responses(tree: WorkTree, batch: Batch, run: Run) -> None:
+    """The replies of an earlier import go, even if this one has none. The run's digest ties the two."""
+    track, cases = run.record.labels.track, {row.case for row in run.rows}
+    attempts = {
+        Key(case, item.repeat, 0): Attempt(item.response)
+        for item in batch.items
+        if item.response and (case := clean(item.case)) in cases
+    }
+    path, earlier = tree.root / responses_path(track), stored_header(tree, track)
+    if path.exists() and not (earlier and earlier.plan.code == CODE):
+        if attempts:
+            log.warning("the replies are not kept, as %s is not an import's. Move it.", files.shown(path))
+    elif attempts:
+        ignore = path.with_name(".gitignore")
+        lines = files.read_bytes(ignore).splitlines() if ignore.exists() else []
+        if _IGNORED not in lines:
+            files.write(ignore, b"\n".join([*lines, _IGNORED, b""]))
+        files.write(path, Responses(Plan(CODE, run.digest), run.record.time, {}, attempts).encode())
+    else:
+        files.remove(path)
