@@ -8,14 +8,16 @@ from typing import Literal, NamedTuple, TypeAlias
 class Span(NamedTuple):
     """A piece of a passage.
 
-    `literal` is text in which an address is kept. A `marker` holds its footnote's label. `wrap` is where the
-    source ran out of width, and `break` is a line break that the author asked for.
+    `literal` is text in which an address is kept. A `marker` holds its footnote's label, and a `link` the
+    place that the text beside it points to. `wrap` is where the source ran out of width, and `break` is a
+    line break that the author asked for.
     """
 
-    kind: Literal["text", "literal", "marker", "comment", "wrap", "break"]
+    kind: Literal["text", "literal", "marker", "link", "comment", "wrap", "break"]
     text: str
     line: int
     in_code: bool = False
+    is_bold: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +32,18 @@ class Passage:
     """Needed only for text that holds markers, code or comments, or that runs over several lines."""
     footnotes: tuple[str, ...] = ()
     """The text of the notes that it links to."""
+    file: str = ""
+    """The included file that it stands in, as a path from the document's folder. Empty for the document."""
 
 
-Role = Literal["body", "heading", "item", "aside", "row", "break"]
+Role = Literal["body", "heading", "item", "aside", "row", "code", "break"]
 
 
 @dataclass(frozen=True)
 class Paragraph(Passage):
     role: Role = "body"
     """`aside` is small print of any kind, and `row` a line of a table or of preformatted text.
+    `code` is a line of a listing, such as sample output, which is no prose.
     `break` has no text: it is a rule, or the end of a section."""
     level: int = 0
     """A heading's rank, from 1."""
@@ -61,6 +66,8 @@ class DataTable:
     """All of one length."""
     caption: str = ""
     depth: int = 0
+    title: Paragraph | None = None
+    """The caption with its place and its spans, where the reader has them."""
 
 
 Block: TypeAlias = Paragraph | DataTable

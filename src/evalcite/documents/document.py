@@ -7,6 +7,7 @@ from typing import NamedTuple
 from evalcite.documents.blocks import Block, Paragraph
 from evalcite.documents.prose import Prose
 from evalcite.documents.sentences import Comment, Sentence
+from evalcite.documents.tables import Table
 
 LAST_FIELD = r"(?:run|id)\s*=\s*[^\s\]=]*[0-9a-f]{8}"
 """The field that ends a generated footnote's tag."""
@@ -44,6 +45,16 @@ class Document:
     @property
     def sentences(self) -> Sequence[Sentence]:
         return self._prose.sentences
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        """Their cells' sentences are among `sentences`."""
+        return self._prose.tables
+
+    @property
+    def listings(self) -> Sequence[Sentence]:
+        """The lines of code and sample output, which are not among `sentences`."""
+        return self._prose.listings
 
     @property
     def comments(self) -> Sequence[Comment]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from evalcite.documents.blocks import Block, DataTable, Paragraph
+from evalcite.documents.blocks import Block, DataTable, Paragraph, TableCell
 from evalcite.documents.sentences import CellPosition, Comment, Outline, PassageText, Sentence
+from evalcite.documents.tables import Cell, Table
 from evalcite.documents.text import MARKER
 
 # A column that names its row, on whichever side of the figure it stands
@@ -17,6 +18,8 @@ class Prose:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self.sentences: list[Sentence] = []
         self.comments: list[Comment] = []
+        self.tables: list[Table] = []
+        self.listings: list[Sentence] = []
         self._section = Outline()
         self._headings: dict[int, str] = {}
         self._leads: list[str] = []
@@ -29,6 +32,9 @@ class Prose:
 
     def _paragraph(self, paragraph: Paragraph) -> str:
         """Returns the lead for the next block."""
+        if paragraph.role == "code":
+            self.listings += PassageText(paragraph).split(len(self.sentences), self._section, None)[0]
+            return ""
         if paragraph.role in ("heading", "break"):
             self._section = Outline(self._section.section + 1)
         sentences = self._keep(PassageText(paragraph))
@@ -43,21 +49,28 @@ class Prose:
 
     def _table(self, table: DataTable, index: int) -> str:
         """The first row is taken as the header. A cell that spans is read in the first of its places."""
-        self._lead = self._paragraph(Paragraph(table.caption)) or self._lead
+        first = len(self.sentences)
+        line = table.rows[0][0].line if table.rows and table.rows[0] else 0
+        self._lead = self._paragraph(table.title or Paragraph(table.caption, line=line)) or self._lead
+        caption, read = self.sentences[first:], dict[TableCell, Cell]()
         unread = {cell: PassageText(cell) for row in table.rows for cell in row}
         rows = [[unread[cell].text for cell in row] for row in table.rows]
         for position in _positions(index, *rows) if rows else ():
-            if text := unread.pop(table.rows[position.row][position.column], None):
-                self._keep(text, position)
+            if text := unread.pop(cell := table.rows[position.row][position.column], None):
+                read[cell] = Cell(self._keep(text, position), cell.line, cell.is_header)
+        if read:
+            cells = [[read[cell] for cell in row] for row in table.rows]
+            self.tables.append(Table(cells, caption, self._outline(self._lead)))
         return ""
 
     def _keep(self, text: PassageText, cell: CellPosition | None = None) -> list[Sentence]:
-        leads = filter(None, [self._lead if cell else "", *reversed(self._leads)])
-        outline = self._section._replace(leads=tuple(leads))
-        sentences, comments = text.split(len(self.sentences), outline, cell)
+        sentences, comments = text.split(len(self.sentences), self._outline(self._lead if cell else ""), cell)
         self.sentences += sentences
         self.comments += comments
         return sentences
+
+    def _outline(self, lead: str) -> Outline:
+        return self._section._replace(leads=tuple(filter(None, [lead, *reversed(self._leads)])))
 
 
 def _positions(table: int, header: list[str], *body: list[str]) -> Iterator[CellPosition]:

@@ -60,6 +60,11 @@ class Sentence:
     code: Sequence[range]
     cell: CellPosition | None
     outline: Outline
+    bold: Sequence[range] = ()
+    links: Sequence[str] = ()
+    """Where the links of its passage point."""
+    file: str = ""
+    """As `Passage.file`."""
 
     @cached_property
     def numbers(self) -> list[Quantity]:
@@ -76,6 +81,9 @@ class Sentence:
     def marker_before(self, offset: int) -> int:
         """The offset of the last marker before this offset, or 0."""
         return max((marker.at for marker in self.markers if marker.at < offset), default=0)
+
+    def is_bold(self, offset: int) -> bool:
+        return any(offset in span for span in self.bold)
 
     def in_code(self, offset: int) -> range | None:
         return next((span for span in self.code if offset in span), None)
@@ -99,6 +107,9 @@ class PassageText:
         self._lines = [(0, passage.line)]
         self._markers: list[Marker] = []
         self._code: list[range] = []
+        self._bold: list[range] = []
+        self._links: list[str] = []
+        self._file = passage.file
         self._comments: list[tuple[int, Span]] = []
         for span in passage.spans or [Span("text", passage.text, passage.line)]:
             self._add(span)
@@ -110,7 +121,7 @@ class PassageText:
         spans = list(self._spans())
         sentences = [self._sentence(start, end, passage, outline, cell) for start, end in spans]
         comments = []
-        for at, (_, text, line, _) in self._comments:
+        for at, (_, text, line, *_) in self._comments:
             sentence = sentences[max(bisect_left(spans, (at, 0)) - 1, 0)] if sentences else None
             comments.append(Comment(text, line, sentence, range(line, line + 1) if cell else range(0)))
         return sentences, comments
@@ -127,12 +138,16 @@ class PassageText:
             case "marker":
                 self._markers.append(Marker(start, span.text))
                 self.text += MARKER
+            case "link":
+                self._links.append(span.text)
             case "comment":
                 self._comments.append((start, span))
             case "wrap":
                 self.text += "" if _CHINESE.match(self.text[-1:]) else " "
             case "break":
                 self.text += self._break
+        if span.is_bold:
+            self._bold.append(range(start, len(self.text)))
         if span.in_code:
             goes_on = span.kind != "literal" and self._code and self._code[-1].stop == start
             self._code.append(range(self._code.pop().start if goes_on else start, len(self.text)))
@@ -153,14 +168,22 @@ class PassageText:
         first = bisect_right(self._lines, start, key=itemgetter(0))
         lines = self._lines[first : bisect_left(self._lines, end, key=itemgetter(0))]
         markers = self._markers[bisect_left(self._markers, (start,)) : bisect_left(self._markers, (end,))]
-        opens = bisect_right(self._code, start, key=attrgetter("stop"))
-        code = self._code[opens : bisect_left(self._code, end, key=attrgetter("start"))]
         return Sentence(
             self.text[start:end],
             passage,
             [(0, self._lines[first - 1][1]), *((at - start, line) for at, line in lines)],
             [Marker(at - start, label) for at, label in markers],
-            [range(span.start - start, span.stop - start) for span in code],
+            _within(self._code, start, end),
             cell,
             outline,
+            _within(self._bold, start, end),
+            self._links,
+            self._file,
         )
+
+
+def _within(spans: Sequence[range], start: int, end: int) -> list[range]:
+    """The spans that touch a sentence, with offsets from its start."""
+    first = bisect_right(spans, start, key=attrgetter("stop"))
+    touching = spans[first : bisect_left(spans, end, key=attrgetter("start"))]
+    return [range(span.start - start, span.stop - start) for span in touching]

@@ -103,6 +103,9 @@ class _Reader:
             case "html_block" if alone:
                 spans = self._spans(token.content, first)
                 self._waiting += [Comment(span.text, span.line) for span in spans if span.kind == "comment"]
+            case "fence" | "code_block":
+                lines = enumerate(token.content.splitlines(), first + 1 + (token.type == "fence"))
+                self.blocks += [Paragraph(text, "code", depth=self._depth, line=at) for at, text in lines]
             case "inline" | "html_block":
                 self._paragraph(token.content, first)
         self._level = int(token.tag[1]) if token.type == "heading_open" else 0
@@ -139,7 +142,7 @@ class _Reader:
     def _spans(self, source: str, first: int) -> tuple[Span, ...]:
         """`first` counts the lines before the source."""
         spans: list[Span] = []
-        line, hidden, code_start = first + 1, 0, 0
+        line, hidden, bold, code_start = first + 1, 0, 0, 0
         for token in _parser().inline.parse(source, _parser(), self._references, []):
             tag = _TAG.match(token.content) if token.type == "html_inline" else None
             name, closes = (tag[2].lower(), bool(tag[1])) if tag else ("", False)
@@ -147,6 +150,8 @@ class _Reader:
                 line = first + 1 + token.meta["line"]
             elif token.type in ("s_open", "s_close"):
                 hidden += token.nesting
+            elif token.tag == "strong" or name in ("b", "strong"):
+                bold += token.nesting or (-1 if closes else 1)
             elif name in _HIDDEN and not token.content.endswith("/>"):
                 hidden = max(hidden + (-1 if closes else 1), 0)
             elif name in _BREAKING:
@@ -156,7 +161,7 @@ class _Reader:
             elif name == "code":
                 code_start = len(spans)
             elif (span := _span(token, line)) and (hidden <= 0 or span.kind == "comment"):
-                spans.append(span)
+                spans.append(span._replace(is_bold=True) if bold > 0 else span)
         return tuple(spans)
 
 
@@ -168,6 +173,8 @@ def _span(token: Token, line: int) -> Span | None:
             return Span("marker", token.content, line)
         case "code_inline":
             return Span("literal", token.content if len(token.content.split()) == 1 else OPAQUE, line, True)
+        case "link_open":
+            return Span("link", str(token.attrs["href"]), line)
         case "image":
             return Span("literal", OPAQUE, line)
         case "softbreak" | "hardbreak":

@@ -1,0 +1,120 @@
+"""A table as its reader sees it: what heads each column, what names each row, and each cell's numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from evalcite.documents.numbers.quantities import Quantity
+from evalcite.documents.sentences import Outline, Sentence
+from evalcite.documents.text import MARKER, OPAQUE
+
+_WORD = re.compile(r"[^\W\d_]")
+# What may stand beside the numbers of a cell that still holds figures alone
+_TRIMMING = re.compile(r"\b(?:CI|n|SD|SE|std|pp|pts?|to|vs)\b|\([^()]*\)", re.IGNORECASE)
+
+
+class Number(NamedTuple):
+    sentence: Sentence
+    quantity: Quantity
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line(self.quantity.start)
+
+    @property
+    def is_bold(self) -> bool:
+        return self.sentence.is_bold(self.quantity.start)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """A cell that spans rows or columns is one object in each of its places."""
+
+    sentences: Sequence[Sentence]
+    line: int
+    is_header: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return re.sub(f"[{MARKER}{OPAQUE}]", "", "".join(each.text for each in self.sentences)).strip()
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return [Number(sentence, number) for sentence in self.sentences for number in sentence.numbers]
+
+    @cached_property
+    def is_figure(self) -> bool:
+        """True for `0.91`, `9/15 (60%)` and `64.9 ± 0.1`. False for `Llama 2` and `5-shot`."""
+        rest = "".join(sentence.text for sentence in self.sentences)
+        for number in self.numbers:
+            rest = rest.replace(number.quantity.text, "", 1)
+        return bool(self.numbers) and not _WORD.search(_TRIMMING.sub("", rest))
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    cells: Sequence[Cell]
+    labels: Sequence[str]
+    """The cells that name it. If it starts with blank cells, it goes on under the labels of the row above."""
+    section: str
+    """The nearest row above that only names a group of rows, such as "Open models"."""
+
+    @property
+    def line(self) -> int:
+        return self.cells[-1].line or self.cells[0].line
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: Sequence[Sequence[Cell]]
+    """With the header's. The rows are all of one length."""
+    caption: Sequence[Sentence]
+    outline: Outline
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        """The headings over each column, from the top."""
+        header = self.cells[: self._header_rows]
+        return [
+            tuple(dict.fromkeys(filter(None, (row[at].text for row in header))))
+            for at in range(len(self.cells[0]))
+        ]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Without the header, and without the rows that name a section."""
+        return list(self._rows())
+
+    @cached_property
+    def _header_rows(self) -> int:
+        """The first row, those marked as headers, and any that divides a heading above it."""
+        count = 1
+        for above, row in zip(self.cells, self.cells[1:-1], strict=False):
+            is_marked = all(cell.is_header or not cell.text for cell in row)
+            divides = len(set(above)) < len(above) and not any(cell.is_figure for cell in row)
+            if _names_section(row) or not (is_marked or divides):
+                break
+            count += 1
+        return count
+
+    def _rows(self) -> Iterator[Row]:
+        section, above = "", [""] * len(self.cells[0])
+        for cells in self.cells[self._header_rows :]:
+            if _names_section(cells):
+                section = next(cell.text for cell in cells if cell.text)
+                continue
+            start = next((at for at, cell in enumerate(cells) if cell.text), 0)
+            own = [cell.text if at == 0 or _is_label(cell) else "" for at, cell in enumerate(cells)]
+            above = above[:start] + own[start:]
+            yield Row(cells, list(dict.fromkeys(filter(None, above))), section)
+
+
+def _is_label(cell: Cell) -> bool:
+    return not cell.is_figure and bool(_WORD.search(cell.text))
+
+
+def _names_section(row: Sequence[Cell]) -> bool:
+    filled = {cell for cell in row if cell.text.strip("-–— ")}
+    return len(row) > 2 and len(filled) == 1 and _is_label(*filled) and (row[0] in filled or row[1] in filled)
