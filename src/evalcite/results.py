@@ -5,7 +5,8 @@ A field that is marked `internal` is always None here.
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
-from evalcite.features.audit.result import Audit, Finding
+from evalcite.documents.findings import Finding
+from evalcite.features.audit.result import Audit
 from evalcite.features.cite.result import Citation
 from evalcite.features.diff.context import Difference
 from evalcite.features.diff.result import Diff, TrackDiff

@@ -39,12 +39,17 @@ def command(
 
     Example: evalcite audit README.md docs --strict
     """
+    from evalcite.documents.findings import as_annotations, as_lines
     from evalcite.features.audit import view
     from evalcite.features.audit.audit import audit
 
     found = audit(workspace(), paths, at=at, strict=strict, fix=fix, replay=replay, lang=lang)
     if found.findings and not json:
-        lines = view.as_annotations(found, _folder()) if format_ == Format.github else view.as_lines(found)
+        lines = (
+            as_annotations(found.findings, _folder())
+            if format_ == Format.github
+            else as_lines(found.findings)
+        )
         output.write("\n".join(lines))
     output.print_result(found, view.as_blocks, json=json)
     if not found.passed:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evalcite.documents.blocks import Block, Paragraph
+from evalcite.documents.findings import Unread
 from evalcite.documents.prose import Prose
 from evalcite.documents.sentences import Comment, Sentence
 from evalcite.documents.tables import Table
@@ -18,18 +19,25 @@ class Definition(NamedTuple):
 
     label: str
     line: int
-    start: int
-    """The offset of `text` in the file's text."""
+    start: int | None
+    """The offset of `text` in the file's text. None where the markup was taken out of it."""
     text: str
-    """As the file has it: in Markdown, all that follows `[^label]:`."""
+    """In Markdown, all that follows `[^label]:`, as the file has it. In other formats, the note's words."""
 
 
 class Document:
     def __init__(
-        self, blocks: Sequence[Block], definitions: Sequence[Definition] = (), obstacle: str = ""
+        self,
+        blocks: Sequence[Block],
+        definitions: Sequence[Definition] = (),
+        obstacle: str = "",
+        unread: Sequence[Unread] = (),
     ) -> None:
-        """`obstacle` says why this may not be the document that was asked for, but a page in its way."""
-        self.blocks, self.definitions, self.obstacle = blocks, definitions, obstacle
+        """`obstacle` says why this may not be the document that was asked for, but a page in its way.
+
+        `unread` lists the parts that are missing from the blocks, each named as `Passage.file` would be.
+        """
+        self.blocks, self.definitions, self.obstacle, self.unread = blocks, definitions, obstacle, unread
 
     @cached_property
     def headings(self) -> list[tuple[str, ...]]:

@@ -14,16 +14,17 @@ from evalcite.core.language import speaking
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find
+from evalcite.documents.findings import Finding
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive
 from evalcite.features.audit.evidence.backing import trace
 from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.result import Audit, Finding
+from evalcite.features.audit.result import Audit
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.audit.rules.wrong_delta import unjudged
 from evalcite.features.audit.settings import AuditSettings
-from evalcite.features.audit.silences import silences
 from evalcite.features.cite import notes
 from evalcite.files.splice import Edit, splice
 from evalcite.runs.sides import find_tree, unknown_revision
@@ -134,7 +135,7 @@ def _excludes(project: AuditedProject, document: DocumentPath) -> bool:
 
 def _repairs(page: Page) -> Iterator[tuple[int, Edit]]:
     for backing in page.backings:
-        if backing.disagreements and (text := backing.regenerated()):
-            definition = backing.definition
+        definition = backing.definition
+        if backing.disagreements and definition.start is not None and (text := backing.regenerated()):
             end = definition.start + notes.generated_length(definition)
             yield definition.line, Edit(definition.start, end, text)

@@ -1,20 +1,9 @@
 """The result of `audit`."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from evalcite.core.errors import Place
-
-Severity = Literal["error", "warning"]
-
-
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    severity: Severity
-    file: str
-    line: int
-    message: str
+from evalcite.documents.findings import Finding
 
 
 @dataclass(frozen=True)

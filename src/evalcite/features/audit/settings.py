@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from evalcite.core import labels
 from evalcite.core.errors import Problems
-from evalcite.features.audit.result import Severity
+from evalcite.documents.findings import Severity
 from evalcite.files.yaml12 import Map
 
 KEY = "audit"

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
 from evalcite.core.names import closest
+from evalcite.documents.findings import Flaw
+from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
-from evalcite.features.audit.rules.page import Flaw, Page, rule
-from evalcite.features.audit.silences import silences
+from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
     "this comment silences nothing. Write `<!-- evalcite-ignore {code}: the reason -->`.",

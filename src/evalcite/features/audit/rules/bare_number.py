@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from evalcite.core.language import COMMA, Phrase
 from evalcite.documents.clauses import FLAGS, TARGET, clause_end, clause_start
+from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import CASES, PERCENT, Quantity, with_role
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.quotes import Statement, quotes_in
 from evalcite.features.audit.prose.values import states
-from evalcite.features.audit.rules.page import Flaw, Page, rule
+from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
     "neither a citation nor a denominator backs {numbers}.", "{numbers} 既没有引用，也没有分母。"

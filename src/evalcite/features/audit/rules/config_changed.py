@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import COMMA, Phrase
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _CHANGED = Phrase(
     "the {track} track's {fields} changed since run {run}. Please review.",

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import SEMICOLON, Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.features.audit.evidence.fields import Disagreement
-from evalcite.features.audit.rules.page import Flaw, Page, rule
+from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
     "the footnote disagrees with the record: {fields}. {remedy}", "脚注与记录不符：{fields}。{remedy}"

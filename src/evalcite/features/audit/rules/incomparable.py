@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from evalcite.core.language import COMMA, Phrase
 from evalcite.core.pipeline import COMMAND
 from evalcite.core.recipe import SETUP
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _MESSAGE = Phrase(
     "runs {base} and {head} are compared, but they differ in {fields}. {remedy}",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from evalcite.core.errors import EvalciteError
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 
 @rule("not-replayed", "warning")

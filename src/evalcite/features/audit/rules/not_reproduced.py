@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from evalcite.core.errors import EvalciteError
 from evalcite.core.language import Phrase
 from evalcite.core.names import listing
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _MESSAGE = Phrase(
     "run {run} does not reproduce. What moved: {moved}. `evalcite replay {run}` shows how.",

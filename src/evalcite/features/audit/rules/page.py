@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from evalcite.core.errors import EvalciteError
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
+from evalcite.documents.findings import Flaw, Severity
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.numbers.spelled import spells
 from evalcite.documents.sentences import Sentence
@@ -21,7 +22,6 @@ from evalcite.features.audit.prose.compared_in_rows import in_tables
 from evalcite.features.audit.prose.compared_in_text import in_sentences
 from evalcite.features.audit.prose.comparisons import StatedComparison
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
-from evalcite.features.audit.result import Severity
 
 if TYPE_CHECKING:
     from evalcite.features.replay.replay import Replay
@@ -38,12 +38,6 @@ class Rule(NamedTuple):
 
 def rule(code: str, severity: Severity) -> "Callable[[Callable[[Page], Iterable[Flaw]]], Rule]":
     return partial(Rule, code, severity)
-
-
-class Flaw(NamedTuple):
-    line: int
-    message: str
-    sentence: Sentence | None = None
 
 
 def flaw(quote: Quote, message: str) -> Flaw:

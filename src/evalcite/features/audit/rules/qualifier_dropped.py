@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.documents.tokens import contains
 from evalcite.features.audit.evidence.sources import Claimed
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _MESSAGE = Phrase(
     'the sentence omits "{qualifier}", without which `{name}` misleads.',

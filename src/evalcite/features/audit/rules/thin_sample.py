@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.features.audit.evidence.sources import Measured
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
 
 _MESSAGE = Phrase(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from evalcite.core.language import Phrase
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _UNDEFINED = Phrase(
     "[^{label}] has no definition. `evalcite cite --into` adds one.",

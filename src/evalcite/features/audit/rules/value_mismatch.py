@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
 from evalcite.features.audit.prose.outcomes import wrong_outcome
 from evalcite.features.audit.prose.restated import wrong_bound, wrong_restatements
 from evalcite.features.audit.prose.values import states
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
 
 _FIGURE = Phrase(

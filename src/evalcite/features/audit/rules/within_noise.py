@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.features.audit.prose.cues import HEDGE
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.features.audit.rules.wrong_delta import misstated
 from evalcite.output import figures
 

@@ -6,12 +6,13 @@ from math import copysign
 
 from evalcite.core.language import Phrase
 from evalcite.documents.clauses import FLAGS
+from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import PERCENT, Quantity
 from evalcite.features.audit.evidence.sources import MeasuredChange
 from evalcite.features.audit.prose.comparisons import StatedComparison
 from evalcite.features.audit.prose.cues import Cue
 from evalcite.features.audit.prose.values import states_amount
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
 
 _MESSAGE = Phrase(

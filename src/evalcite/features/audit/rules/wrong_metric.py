@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.features.audit.prose.attribution import Find, captioned, contradiction, misnamed
 from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _MESSAGE = Phrase(
     'the text says "{said}", but this figure is {metric}. Cite that metric, or name this one.',

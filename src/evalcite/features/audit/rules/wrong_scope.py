@@ -6,12 +6,13 @@ from functools import cache
 
 from evalcite.core.language import Phrase
 from evalcite.documents.clauses import FLAGS, clause_start, ends_with, is_denied
+from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import CASE_NOUNS
 from evalcite.features.audit.evidence.project import AuditedProject
 from evalcite.features.audit.prose.attribution import misnamed
 from evalcite.features.audit.prose.names import Names
 from evalcite.features.audit.prose.quotes import Quote
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.features.cite.subject import Subject
 
 _MESSAGE = Phrase(

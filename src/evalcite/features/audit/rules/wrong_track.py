@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
+from evalcite.documents.findings import Flaw
 from evalcite.features.audit.prose.attribution import contradiction, inherited, misnamed
 from evalcite.features.audit.prose.names import Names
 from evalcite.features.audit.prose.quotes import Quote
-from evalcite.features.audit.rules.page import Flaw, Page, flaw, rule
+from evalcite.features.audit.rules.page import Page, flaw, rule
 
 _MESSAGE = Phrase(
     'the text says "{said}", but this figure is from the {track} track. Cite that track, or name this one.',

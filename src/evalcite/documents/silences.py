@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from evalcite.documents.document import Document
+from evalcite.documents.findings import Flaw
 from evalcite.documents.sentences import Comment
-from evalcite.features.audit.rules.page import Flaw
 
 _SILENCE = re.compile(
     r"evalcite-ignore(?P<file>-file)?[\s:]*(?P<codes>[a-z-]+(?:\s*,\s*[a-z-]+)*)?[\s:：—–-]*(?P<reason>.*)",

@@ -1,0 +1,59 @@
+"""What a check of a document reports, and what it could not read."""
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from evalcite.core.escape import one_line
+from evalcite.documents.sentences import Sentence
+
+Severity = Literal["error", "warning"]
+
+
+class Flaw(NamedTuple):
+    """What a rule finds. It becomes a `Finding` once its code and its file are added."""
+
+    line: int
+    message: str
+    sentence: Sentence | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Unread:
+    file: str
+    reason: str
+
+
+def as_lines(findings: Iterable[Finding]) -> list[str]:
+    """As compilers print them. A finding is never wrapped, so that editors and `grep` can take it whole."""
+    return [
+        one_line(f"{finding.file}:{finding.line}: {finding.severity} {finding.code}: {finding.message}")
+        for finding in findings
+    ]
+
+
+def as_annotations(findings: Iterable[Finding], folder: str) -> list[str]:
+    """GitHub wants paths from the top of the repository, and the findings' paths start at `folder`."""
+    return [
+        f"::{finding.severity} file={_property(posixpath.normpath(posixpath.join(folder, finding.file)))},"
+        f"line={finding.line},title={finding.code}::{_data(finding.message)}"
+        for finding in findings
+    ]
+
+
+def _data(text: str) -> str:
+    return one_line(text).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

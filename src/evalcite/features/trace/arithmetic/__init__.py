@@ -1,0 +1,1 @@
+"""A document's own arithmetic, which needs no source."""

@@ -1,0 +1,40 @@
+"""The result of `trace`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from evalcite.documents.findings import Finding, Unread
+
+Status = Literal["current", "stale", "contradicted", "untraced"]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    key: str
+    """A JSON pointer, `/row/column` in a table, `L12#2` in a log, or a formula such as `mean(/*/score)`."""
+    value: float
+    """What it says now."""
+
+
+@dataclass(frozen=True)
+class TracedNumber:
+    file: str
+    line: int
+    text: str
+    status: Status
+    source: Source | None = None
+    last_true: str | None = None
+    """The last commit at which the source of a stale number said it."""
+    evidence: list[str] = field(default_factory=list)
+    """Why this is its source, or why it has none."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    passed: bool
+    numbers: list[TracedNumber]
+    findings: list[Finding]
+    unread: list[Unread]
+    silenced: list[Finding] = field(default_factory=list, repr=False)
+    documents: list[str] = field(default_factory=list, repr=False)
