@@ -24,6 +24,7 @@ class EvalciteError(Exception):
 
     def __init__(self, message: str, place: Place | str | None = None) -> None:
         super().__init__(f"{place}: {message}" if place else message)
+        self.message, self.place = message, place
 
 
 class CheckError(EvalciteError):

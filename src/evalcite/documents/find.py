@@ -6,14 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcite import files
-from evalcite.core.errors import InputError
+from evalcite.core.errors import InputError, Place
+from evalcite.documents.document import Document
 from evalcite.documents.formats import BY_ENDING
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
-from evalcite.vcs.tree import CommitTree, WorkTree
+from evalcite.documents.formats.unsupported import UNSUPPORTED
+from evalcite.vcs import lfs
+from evalcite.vcs.tree import CommitTree, WorkTree, is_litter
 
-_CITING = {ending: format_ for ending, format_ in BY_ENDING.items() if format_.carries_citations}
-_NOT_CITING = {*BY_ENDING, ".doc", ".docx", ".ipynb", ".rst"} - _CITING.keys()
+_KNOWN = UNSUPPORTED | BY_ENDING
+# `vendor` is not among them, since test teams keep their suppliers' reports there.
+_VENDORED = {
+    *("node_modules", "bower_components", "site-packages", ".tox", ".venv", "venv"),
+    *("third_party", "third-party", "3rdparty"),
+}
 
 
 class DocumentPath(NamedTuple):
@@ -22,7 +29,8 @@ class DocumentPath(NamedTuple):
     format: Format
     in_folder: bool
     """Whether it was found in a folder rather than named itself."""
-    revision: CommitTree | None
+    tree: WorkTree | CommitTree
+    """The whole repository that holds it. Outside any, the folder in which it was found."""
 
     @property
     def name(self) -> str:
@@ -32,36 +40,75 @@ class DocumentPath(NamedTuple):
         except ValueError:  # On another drive.
             return self.path.as_posix()
 
+    @property
+    def from_top(self) -> str:
+        """Its path in `tree`."""
+        return self.path.relative_to(self.tree.root).as_posix()
+
     def read(self) -> RawDocument:
-        if not self.revision:
-            return RawDocument(files.read_bytes(self.path, self.name), self.name)
-        data = self.revision.read(self.path.relative_to(self.revision.root).as_posix())
-        return RawDocument(data or b"", self.name)
+        if self.tree.commit:
+            data = self.tree.read(self.from_top) or b""
+        else:
+            with files.explained(self.name, "read"):
+                self._refuse_large(self.path.stat().st_size)
+            data = lfs.content(self.tree.git, files.read_bytes(self.path, self.name), self.name) or b""
+        self._refuse_large(len(data))
+        return RawDocument(data, self.name)
+
+    def open(self) -> Document:
+        """An InputError from here does not name the file, so that its text can be an `Unread.reason`."""
+        try:
+            return self.format.read(self.read())
+        except InputError as error:
+            line = error.place.line if isinstance(error.place, Place) else None
+            raise InputError(error.message, f"line {line}" if line else None) from error
+
+    def _refuse_large(self, size: int) -> None:
+        if size > (most := self.format.most_bytes):
+            message = f"it is larger than {most // 2**20} MB. Split it, or save a copy without its pictures."
+            raise InputError(message, self.name)
 
 
 def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -> list[DocumentPath]:
-    """A folder stands for the files in it that can carry citations, short of those that git ignores."""
-    tree = revision.whole() if revision else None
+    """A folder stands for its documents, short of those that git ignores and those of other projects.
+
+    A named file with an unknown ending is taken for Markdown.
+    """
     found: dict[Path, DocumentPath] = {}
     for given in map(Path, paths):
         path = given.resolve()
-        inside = _in_commit(tree, path, given) if tree else _in_workspace(path)
+        tree = revision.whole() if revision else _workspace_of(path)
+        inside = _in_commit(tree, path, given) if isinstance(tree, CommitTree) else _in_workspace(path)
         if inside is None:
-            found[path] = DocumentPath(path, citing_format(given), False, tree)
-        elif documents := [file for file in inside if file.suffix.lower() in _CITING]:
-            found = {file: DocumentPath(file, citing_format(file), True, tree) for file in documents} | found
+            found[path] = DocumentPath(path, _format_of(path), False, tree)
+        elif documents := [file for file in inside if _is_document(file.relative_to(path))]:
+            found = {file: DocumentPath(file, _format_of(file), True, tree) for file in documents} | found
         else:
-            raise InputError("this folder holds no Markdown file. Name the document itself.", str(given))
+            raise InputError("this folder holds no document. Name the document itself.", str(given))
     return [found[path] for path in sorted(found)]
 
 
 def citing_format(path: Path) -> Format:
-    """The format of a file that is to carry citations. One with an unknown ending is taken for Markdown."""
-    if path.suffix.lower() in _NOT_CITING:
+    """The format of a file that is to carry citations."""
+    if not (format_ := _format_of(path)).carries_citations or path.suffix.lower() in (".docx", ".ipynb"):
         raise InputError(
             "only Markdown can carry citations. Name the Markdown that it is made from.", str(path)
         )
-    return _CITING.get(path.suffix.lower(), MARKDOWN)
+    return format_
+
+
+def _format_of(path: Path) -> Format:
+    return _KNOWN.get(path.suffix.lower(), MARKDOWN)
+
+
+def _is_document(path: Path) -> bool:
+    return (
+        path.suffix.lower() in _KNOWN and _VENDORED.isdisjoint(path.parts) and not is_litter(path.as_posix())
+    )
+
+
+def _workspace_of(path: Path) -> WorkTree:
+    return WorkTree(next(folder for folder in (path, *path.parents) if folder.is_dir())).whole()
 
 
 def _in_commit(tree: CommitTree, path: Path, given: Path) -> list[Path] | None:
@@ -75,13 +122,11 @@ def _in_commit(tree: CommitTree, path: Path, given: Path) -> list[Path] | None:
 
 def _in_workspace(path: Path) -> list[Path] | None:
     if not path.is_dir():
+        with files.explained(path, "read"):
+            path.stat()
         return None
     tree = WorkTree(path)
     names = tree.git and tree.git.unignored(".")
     if not names:
-        names = [name for name in tree.files(".") if not any(map(_is_foreign, name.split("/")))]
+        names = [name for name in tree.files(".") if "/." not in f"/{name}"]
     return [path / name for name in names if (path / name).is_file()]
-
-
-def _is_foreign(part: str) -> bool:
-    return part.startswith(".") or part in ("node_modules", "site-packages")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalcite import files
@@ -13,7 +14,7 @@ from evalcite.core.errors import EvalciteError, InputError, Place, Problems
 from evalcite.core.language import speaking
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
-from evalcite.documents.find import DocumentPath, find
+from evalcite.documents.find import DocumentPath, citing_format, find
 from evalcite.documents.findings import Finding
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.silences import silences
@@ -53,7 +54,7 @@ def audit(
         raise InputError("--fix changes the working tree, so it cannot be combined with --at.")
     auditor, problems = _Auditor(tree, revision, fix, replay), Problems()
     with speaking(lang):
-        for document in find(paths, revision):
+        for document in _citing(paths, revision):
             with problems.caught():
                 auditor.check(document)
     problems.raise_any()
@@ -114,6 +115,16 @@ class _Auditor:
             except EvalciteError as error:
                 self._replays[run.digest] = error
         return self._replays[run.digest]
+
+
+def _citing(paths: Sequence[str | os.PathLike[str]], revision: CommitTree | None) -> list[DocumentPath]:
+    documents = find(paths, revision)
+    for document in documents:
+        if not document.in_folder:
+            citing_format(Path(document.name))
+    if not (citing := [document for document in documents if document.format.carries_citations]):
+        raise InputError("there is no Markdown file here. Name the document itself.")
+    return citing
 
 
 def _revision(tree: WorkTree, name: str | None) -> CommitTree | None:
