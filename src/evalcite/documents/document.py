@@ -23,6 +23,8 @@ class Definition(NamedTuple):
     """The offset of `text` in the file's text. None where the markup was taken out of it."""
     text: str
     """In Markdown, all that follows `[^label]:`, as the file has it. In other formats, the note's words."""
+    file: str = ""
+    """As `Passage.file`."""
 
 
 class Document:
@@ -32,12 +34,15 @@ class Document:
         definitions: Sequence[Definition] = (),
         obstacle: str = "",
         unread: Sequence[Unread] = (),
+        included: Sequence[str] = (),
     ) -> None:
         """`obstacle` says why this may not be the document that was asked for, but a page in its way.
 
         `unread` lists the parts that are missing from the blocks, each named as `Passage.file` would be.
+        `included` lists the files that were read as parts of it, which are no documents by themselves.
         """
         self.blocks, self.definitions, self.obstacle, self.unread = blocks, definitions, obstacle, unread
+        self.included = included
 
     @cached_property
     def headings(self) -> list[tuple[str, ...]]:

@@ -53,7 +53,7 @@ class DocumentPath(NamedTuple):
                 self._refuse_large(self.path.stat().st_size)
             data = lfs.content(self.tree.git, files.read_bytes(self.path, self.name), self.name) or b""
         self._refuse_large(len(data))
-        return RawDocument(data, self.name)
+        return RawDocument(data, self.name, beside=self._beside)
 
     def open(self) -> Document:
         """An InputError from here does not name the file, so that its text can be an `Unread.reason`."""
@@ -62,6 +62,16 @@ class DocumentPath(NamedTuple):
         except InputError as error:
             line = error.place.line if isinstance(error.place, Place) else None
             raise InputError(error.message, f"line {line}" if line else None) from error
+
+    def _beside(self, name: str) -> bytes | None:
+        """A commit's tree follows links itself, and only within the commit."""
+        resolved = os.path.normpath if self.tree.commit else os.path.realpath
+        path = Path(resolved(self.path.parent / name))
+        if not path.is_relative_to(self.tree.root) or ".git" in path.relative_to(self.tree.root).parts:
+            raise InputError("it is outside the repository. Copy it into the repository.", name)
+        if self.tree.commit:
+            return self.tree.read(path.relative_to(self.tree.root).as_posix())
+        return self._replace(path=path).read().data if os.path.isfile(path) else None  # noqa: PTH113
 
     def _refuse_large(self, size: int) -> None:
         if size > (most := self.format.most_bytes):

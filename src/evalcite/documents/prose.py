@@ -1,10 +1,10 @@
 """Follow a document's blocks, to give each sentence the headings and labels that it stands under."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from evalcite.documents.blocks import Block, DataTable, Paragraph, TableCell
+from evalcite.documents.blocks import Block, DataTable, Paragraph, Passage, TableCell
 from evalcite.documents.sentences import CellPosition, Comment, Outline, PassageText, Sentence
 from evalcite.documents.tables import Cell, Table
 from evalcite.documents.text import MARKER
@@ -26,9 +26,30 @@ class Prose:
         """For each open list, the line that led into it."""
         self._lead = ""
         """The unfinished sentence that ends the last block, and so leads into a list or table after it."""
+        self._waiting: list[int] = []
+        """The places in `comments` of those that stand alone, and whose block has not come."""
+        self._captions: dict[int, Sequence[Sentence]] = {}
+        """By the `id` of their paragraph, which several tables may share."""
         for index, block in enumerate(blocks):
+            if isinstance(block, Paragraph) and _is_comment(block):
+                start = len(self.comments)
+                self._keep(PassageText(block))
+                self._waiting += range(start, len(self.comments))
+                continue
+            self._refer_to(block)
             self._leads = [*self._leads, self._lead, *[""] * block.depth][: block.depth]
             self._lead = self._table(block, index) if isinstance(block, DataTable) else self._paragraph(block)
+
+    def _refer_to(self, block: Block) -> None:
+        """Gives the waiting comments the lines of the block that follows them."""
+        if self._waiting and (passages := [passage for passage in _passages(block) if passage.line]):
+            for at in self._waiting:
+                near = [passage for passage in passages if passage.file == self.comments[at].file]
+                if lines := [each.line for each in near] + [
+                    span.line for each in near for span in each.spans
+                ]:
+                    self.comments[at] = self.comments[at]._replace(lines=range(min(lines), max(lines) + 1))
+            self._waiting = []
 
     def _paragraph(self, paragraph: Paragraph) -> str:
         """Returns the lead for the next block."""
@@ -51,8 +72,10 @@ class Prose:
         """The first row is taken as the header. A cell that spans is read in the first of its places."""
         first = len(self.sentences)
         line = table.rows[0][0].line if table.rows and table.rows[0] else 0
-        self._lead = self._paragraph(table.title or Paragraph(table.caption, line=line)) or self._lead
-        caption, read = self.sentences[first:], dict[TableCell, Cell]()
+        if not table.title or id(table.title) not in self._captions:
+            self._lead = self._paragraph(table.title or Paragraph(table.caption, line=line)) or self._lead
+            self._captions[id(table.title)] = self.sentences[first:]
+        caption, read = self._captions[id(table.title)], dict[TableCell, Cell]()
         unread = {cell: PassageText(cell) for row in table.rows for cell in row}
         rows = [[unread[cell].text for cell in row] for row in table.rows]
         for position in _positions(index, *rows) if rows else ():
@@ -71,6 +94,16 @@ class Prose:
 
     def _outline(self, lead: str) -> Outline:
         return self._section._replace(leads=tuple(filter(None, [lead, *reversed(self._leads)])))
+
+
+def _is_comment(paragraph: Paragraph) -> bool:
+    return bool(paragraph.spans) and all(span.kind == "comment" for span in paragraph.spans)
+
+
+def _passages(block: Block) -> list[Passage]:
+    if isinstance(block, Paragraph):
+        return [block]
+    return [*filter(None, [block.title]), *(cell for row in block.rows for cell in row)]
 
 
 def _positions(table: int, header: list[str], *body: list[str]) -> Iterator[CellPosition]:

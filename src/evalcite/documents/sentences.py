@@ -65,6 +65,8 @@ class Sentence:
     """Where the links of its passage point."""
     file: str = ""
     """As `Passage.file`."""
+    cites: Sequence[str] = ()
+    """The keys of the works that the sentence itself cites. Each is also among `links`, as `cite:KEY`."""
 
     @cached_property
     def numbers(self) -> list[Quantity]:
@@ -96,6 +98,8 @@ class Comment(NamedTuple):
     line: int
     sentence: Sentence | None = None
     lines: range = range(0)
+    file: str = ""
+    """As `Passage.file`."""
 
 
 class PassageText:
@@ -109,6 +113,9 @@ class PassageText:
         self._code: list[range] = []
         self._bold: list[range] = []
         self._links: list[str] = []
+        self._cites: list[tuple[int, str]] = []
+        self._written: set[int] = set()
+        """The lines that hold text."""
         self._file = passage.file
         self._comments: list[tuple[int, Span]] = []
         for span in passage.spans or [Span("text", passage.text, passage.line)]:
@@ -117,13 +124,18 @@ class PassageText:
     def split(
         self, passage: int, outline: Outline, cell: CellPosition | None
     ) -> tuple[list[Sentence], list[Comment]]:
-        """The sentences, and each comment with the sentence that it stands in or follows."""
+        """The sentences, and each comment with the sentence that it stands in or follows.
+
+        A comment on a line of its own also refers to the next line.
+        """
         spans = list(self._spans())
         sentences = [self._sentence(start, end, passage, outline, cell) for start, end in spans]
         comments = []
         for at, (_, text, line, *_) in self._comments:
             sentence = sentences[max(bisect_left(spans, (at, 0)) - 1, 0)] if sentences else None
-            comments.append(Comment(text, line, sentence, range(line, line + 1) if cell else range(0)))
+            last = line if line in self._written or not (sentences or cell) else line + 1
+            lines = range(line, last + 1) if cell or last > line else range(0)
+            comments.append(Comment(text, line, sentence, lines, self._file))
         return sentences, comments
 
     def _add(self, span: Span) -> None:
@@ -140,12 +152,16 @@ class PassageText:
                 self.text += MARKER
             case "link":
                 self._links.append(span.text)
+                if span.text.startswith("cite:"):
+                    self._cites.append((max(len(self.text.rstrip()) - 1, 0), span.text.removeprefix("cite:")))
             case "comment":
                 self._comments.append((start, span))
             case "wrap":
                 self.text += "" if _CHINESE.match(self.text[-1:]) else " "
             case "break":
                 self.text += self._break
+        if self.text[start:].strip():
+            self._written.add(span.line)
         if span.is_bold:
             self._bold.append(range(start, len(self.text)))
         if span.in_code:
@@ -179,6 +195,12 @@ class PassageText:
             _within(self._bold, start, end),
             self._links,
             self._file,
+            [
+                key
+                for _, key in self._cites[
+                    bisect_left(self._cites, (start,)) : bisect_left(self._cites, (end,))
+                ]
+            ],
         )
 
 

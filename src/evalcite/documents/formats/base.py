@@ -1,7 +1,7 @@
 """What a format declares, and what its reader is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -17,6 +17,8 @@ class RawDocument:
     name: str
     """Its path or address."""
     content_type: str = ""
+    beside: Callable[[str], bytes | None] = field(default=lambda _: None, compare=False)
+    """Reads a file by its path from the document's folder. None if absent, InputError if refused."""
 
     @property
     def ending(self) -> str:

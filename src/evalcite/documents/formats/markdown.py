@@ -35,7 +35,7 @@ class MarkdownDocument(Document):
     Each is read only when it is asked for.
     """
 
-    obstacle = ""
+    obstacle, unread, included = "", (), ()
 
     def __init__(self, text: str) -> None:
         self._text = text
