@@ -100,7 +100,7 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
 
 def citing_format(path: Path) -> Format:
     """The format of a file that is to carry citations."""
-    if not (format_ := _format_of(path)).carries_citations or path.suffix.lower() in (".docx", ".ipynb"):
+    if not (format_ := _format_of(path)).carries_citations or path.suffix.lower() == ".ipynb":
         raise InputError(
             "only Markdown can carry citations. Name the Markdown that it is made from.", str(path)
         )

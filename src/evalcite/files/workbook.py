@@ -23,6 +23,7 @@ MOST_SPANNED_CELLS = 1_000_000
 """openpyxl makes an object for each cell of a merged or linked range, however empty."""
 
 _SPAN = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=["']([^"'<>]+)""")
+_FILLED_ROW = re.compile(rb"</(?:\w+:)?(?:v|is)>(?:[^<]|<(?!/(?:\w+:)?row>))*+")
 
 # A workbook gives these formats by number alone, and openpyxl does not know them. They are mainland China's.
 _CHINESE_FORMATS = {
@@ -50,6 +51,39 @@ def sheets(data: bytes, name: str, with_formats: bool) -> Iterator[Iterator[tupl
         with _explained(name):
             rows = _rows(sheet, formulas[sheet.title], label, with_formats)
         yield ((Place(label, row), _dense(cells)) for row, cells in sorted(rows.items()))
+
+
+def displayed_sheets(data: bytes, most_rows: int) -> Iterator[tuple[str, Any, list[str]]]:
+    """Each visible sheet's name, the sheet, and the cells whose formula has no value.
+
+    The sheet is None if it has more filled rows than `most_rows`. It is then not loaded, which takes long.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        outline: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+    archive, short = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
+    paths = {sheet.title: sheet._worksheet_path for sheet in outline.worksheets}
+    long = {path for path in paths.values() if len(_FILLED_ROW.findall(archive.read(path))) > most_rows}
+    with zipfile.ZipFile(short, "w") as copy:
+        for path in archive.namelist():
+            copy.writestr(path, b"<worksheet/>" if path in long else archive.read(path))
+    _check_size(short.getvalue(), "")
+    values, formulas = (_open(short.getvalue(), "", data_only) for data_only in (True, False))
+    for sheet in values.worksheets:
+        if sheet.sheet_state == "visible":
+            cells = sheet._cells.values()
+            empty = [cell.coordinate for cell in cells if _is_uncomputed(cell, formulas[sheet.title])]
+            yield sheet.title, None if paths[sheet.title] in long else sheet, empty
+
+
+def displayed_cells(sheet: Any) -> Iterator[tuple[Any, str]]:
+    """The cells that show something, each with its text. Hidden rows and columns show nothing."""
+    rows = {row for row, look in sheet.row_dimensions.items() if look.hidden}
+    columns = [range(look.min, look.max + 1) for look in sheet.column_dimensions.values() if look.hidden]
+    for (row, column), cell in sorted(sheet._cells.items()):
+        if cell.value is not None and row not in rows and not any(column in each for each in columns):
+            text = _formatted(cell)
+            if (text := getattr(text, "shown", None) or text).strip():
+                yield cell, text
 
 
 def _check_size(data: bytes, name: str) -> None:
@@ -93,10 +127,7 @@ def _rows(sheet: Any, formulas: Any, label: str, with_formats: bool) -> dict[int
     # Walking the cells that exist is quick even when one stray cell makes the sheet a million rows long.
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in sheet._cells.items():
-        uncomputed = (
-            cell.value is None and cell.data_type == "n" and formulas.cell(row, column).data_type == "f"
-        )
-        if uncomputed or cell.data_type == "e":
+        if _is_uncomputed(cell, formulas) or cell.data_type == "e":
             message = (
                 f"the formula in {cell.coordinate} has no value. Mend it in a spreadsheet program and save."
             )
@@ -108,6 +139,11 @@ def _rows(sheet: Any, formulas: Any, label: str, with_formats: bool) -> dict[int
             for row in rows.keys() & range(merged.min_row, merged.max_row + 1):
                 rows[row][merged.min_col] = text
     return rows
+
+
+def _is_uncomputed(cell: Any, formulas: Any) -> bool:
+    is_empty = cell.value is None and cell.data_type == "n"
+    return is_empty and formulas.cell(cell.row, cell.column).data_type == "f"
 
 
 def _dense(cells: dict[int, str]) -> list[str]:

@@ -7,6 +7,9 @@ from evalcite.documents.formats.base import Format, RawDocument
 
 # They are asked in this order. HTML needs the file to be text, and Markdown takes any, so those stay last.
 _MODULES = (
+    "word",
+    "slides",
+    "workbook",
     "pdf",
     "latex",
     "html",

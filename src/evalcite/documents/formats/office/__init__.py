@@ -1,0 +1,1 @@
+"""What Word, PowerPoint and Excel files have in common: the archive, and the drawings in it."""

@@ -1,0 +1,97 @@
+"""The spans of one paragraph of a Word document."""
+
+import re
+
+from evalcite.documents.blocks import Span
+from evalcite.documents.formats.office.package import Element, attribute, children, name_of
+from evalcite.documents.formats.typeset import joined, shifted
+from evalcite.documents.formats.word.parts import Parts
+from evalcite.documents.text import OPAQUE
+
+_UNSEEN = ("del", "moveFrom", "rt", "pPr", "rPr", "sdtPr")
+_FLOATING = ("drawing", "pict", "object")
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_SYMBOLS = {"B1": "±", "2D": "-", "25": "%", "B4": "×", "A3": "≤", "B3": "≥", "BB": "≈", "AE": "→"}
+_HEIGHTS = {"superscript": 1, "subscript": -1}
+# What keeps the parts of a formula apart, since their places on the page are lost.
+_BEFORE = {"den": "/", "sup": "^", "sub": "_", "deg": " ", "mr": " "}
+_LINK = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
+_CODE = re.compile(r"\bcode\b|verbatim|preformatted|代码")
+_MONOSPACE = re.compile(r"courier|consolas|menlo|monaco|\bmono\b", re.IGNORECASE)
+
+
+class Inline:
+    def __init__(self, paragraph: Element, parts: Parts, line: int) -> None:
+        self.floating: list[Element] = []
+        """Drawings, which may hold text boxes and charts."""
+        self.referred: dict[Span, Element] = {}
+        """The note or comment that a span stands for. Such a span's text is only its id."""
+        self._paragraph, self._parts, self._line = paragraph, parts, line
+        self._spans: list[Span] = []
+        self._before = ""
+        self._walk(paragraph)
+        self.spans = joined(self._spans)
+
+    def _walk(self, node: Element) -> None:
+        for child in children(node):
+            name = name_of(child)
+            if name == "r":
+                self._run(child)
+            elif name not in _UNSEEN and not is_placeholder(child):
+                if name in _BEFORE or (name == "e" and name_of(child.getparent()) in ("d", "mr", "eqArr")):
+                    self._spans.append(Span("text", _BEFORE.get(name, " "), self._line))
+                self._walk(child)
+                if name in ("den", "sup", "sub"):
+                    self._spans.append(Span("text", " ", self._line))
+                if name == "hyperlink" and (address := self._parts.address(attribute(child, "id"))):
+                    self._spans.append(Span("link", address, self._line))
+                self._field(attribute(child, "instr"))
+
+    def _run(self, run: Element) -> None:
+        if any(self._parts.is_on(name, run, self._paragraph) for name in ("vanish", "strike", "dstrike")):
+            return
+        for child in children(run):
+            match name := name_of(child):
+                case "t":
+                    self._text(child.text or "", run)
+                case "sym":
+                    is_known = attribute(child, "font") == "Symbol"
+                    self._text(_SYMBOLS.get(attribute(child, "char")[-2:].upper() * is_known, OPAQUE), run)
+                case "br" | "cr":
+                    self._spans.append(Span("break", "", self._line))
+                case "instrText":
+                    self._field(child.text or "")
+                case "ruby":
+                    self._walk(child)
+                case "footnoteReference" | "endnoteReference" | "commentReference":
+                    self._refer(name, attribute(child, "id"))
+                case _ if name in _CHARACTERS:
+                    self._text(_CHARACTERS[name], run)
+                case _ if name in _FLOATING:
+                    self.floating.append(child)
+
+    def _text(self, text: str, run: Element) -> None:
+        parts, paragraph = self._parts, self._paragraph
+        height = _HEIGHTS.get(attribute(parts.setting("{*}rPr/{*}vertAlign", run)), 0)
+        text = shifted(text, self._before, height)
+        self._before = self._before[-9:] + text
+        font = attribute(parts.setting("{*}rPr/{*}rFonts", run), "ascii")
+        names = " ".join(parts.style_names(run)[:1] + parts.style_names(paragraph)[:1])
+        in_code = bool(_MONOSPACE.search(font) or _CODE.search(names))
+        self._spans.append(Span("text", text, self._line, in_code, parts.is_on("b", run, paragraph)))
+
+    def _field(self, instruction: str) -> None:
+        if link := _LINK.match(instruction):
+            self._spans.append(Span("link", link[1], self._line))
+
+    def _refer(self, tag: str, key: str) -> None:
+        if (target := self._parts.referred[tag].get(key)) is not None:
+            kind = "comment" if tag == "commentReference" else "marker"
+            span = Span(kind, f"end-{key}" if tag == "endnoteReference" else key, self._line)  # type: ignore[arg-type]
+            self._spans.append(span)
+            self.referred[span] = target
+
+
+def is_placeholder(node: Element) -> bool:
+    """A content control that nobody has filled in shows a prompt."""
+    return name_of(node) == "sdt" and node.find("{*}sdtPr/{*}showingPlcHdr") is not None

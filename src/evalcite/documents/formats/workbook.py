@@ -1,0 +1,109 @@
+"""Read an Excel workbook as a report: blocks of cells under each sheet's name. A line is a row."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, TypeAlias
+
+from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
+from evalcite.documents.document import Document
+from evalcite.documents.findings import Unread
+from evalcite.documents.formats.office.package import office_format
+from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, captioned, grid, plain
+
+Cells: TypeAlias = dict[tuple[int, int], TableCell]
+"""By row and column."""
+
+
+def _read(data: bytes) -> Document:
+    from evalcite.files.workbook import displayed_sheets
+
+    blocks: list[Block] = []
+    unread = []
+    for name, sheet, formulas in displayed_sheets(data, MOST_ROWS):
+        cells = _cells(sheet) if sheet else {}
+        if not sheet or len({column for _, column in cells}) > MOST_COLUMNS:
+            size = f"over {MOST_COLUMNS} columns" if sheet else f"over {MOST_ROWS:,} rows"
+            unread.append(
+                Unread("", f"sheet `{name}` has {size}, so it is taken for data and not for a report.")
+            )
+        elif cells:
+            blocks += [Paragraph(name, "heading", 2, line=1), *captioned(list(_blocks(cells)))]
+        if formulas:
+            reason = f"sheet `{name}` has formulas without a stored value, such as {formulas[0]}."
+            unread.append(Unread("", f"{reason} Open it in a spreadsheet program, and save it."))
+    return Document(blocks, unread=unread)
+
+
+FORMAT = office_format((".xlsx", ".xlsm"), "xl/", _read)
+
+
+def _cells(sheet: Any) -> Cells:
+    from evalcite.files.workbook import displayed_cells
+
+    cells: Cells = {}
+    for cell, text in displayed_cells(sheet):
+        spans = [Span("text", " ".join(text.split()), cell.row, is_bold=bool(cell.font and cell.font.b))]
+        if cell.hyperlink and cell.hyperlink.target:
+            spans.append(Span("link", cell.hyperlink.target, cell.row))
+        if cell.comment:  # Excel starts a note with its author's name.
+            note = cell.comment.text.removeprefix(f"{cell.comment.author}:")
+            spans.append(Span("comment", note.strip(), cell.row))
+        cells[cell.row, cell.column] = TableCell(plain(spans), line=cell.row, spans=tuple(spans))
+    rows, columns = {row for row, _ in cells}, {column for _, column in cells}
+    for merged in sheet.merged_cells.ranges:
+        if first := cells.get((merged.min_row, merged.min_col)):
+            cells |= {
+                (row, column): first for row, column in merged.cells if row in rows and column in columns
+            }
+    return cells
+
+
+def _blocks(cells: Cells) -> Iterator[Block]:
+    """Empty rows and columns part the tables, unless what follows has no headings or labels of its own."""
+    for band in _parted(cells, 0):
+        yield from _titles(band)
+        parts = _parted(band, 1)
+        for block in parts:
+            yield from _blocks(block) if len(parts) > 1 else _grid(block)
+
+
+def _titles(band: Cells) -> Iterator[Block]:
+    """Take out the lone cells at the top. One that starts further right heads columns, and stays."""
+    left = min(column for _, column in band)
+    for _, row in groupby(sorted(band), lambda place: place[0]):
+        places = list(row)
+        if len({band[place] for place in places}) > 1 or (places[0][1] > left and len(places) > 1):
+            return
+        yield from grid([[band.pop(place) for place in places]])
+
+
+def _grid(block: Cells) -> list[Block]:
+    rows, columns = (sorted({place[axis] for place in block}) for axis in (0, 1))
+    return grid([[block.get((row, column)) or TableCell(line=row) for column in columns] for row in rows])
+
+
+def _parted(cells: Cells, axis: int) -> list[Cells]:
+    """The cells in groups, cut at each gap between rows (axis 0) or columns (axis 1)."""
+    lines: dict[int, Cells] = {}
+    for place, cell in sorted(cells.items()):
+        lines.setdefault(place[axis], {})[place] = cell
+    parts: list[Cells] = []
+    for _, run in groupby(enumerate(sorted(lines)), lambda pair: pair[1] - pair[0]):
+        own = [lines[at] for _, at in run]
+        part = {place: cell for line in own for place, cell in line.items()}
+        if parts and _goes_on(parts[-1], own[0], axis):
+            parts[-1] |= part
+        else:
+            parts.append(part)
+    return parts
+
+
+def _goes_on(before: Cells, first: Cells, axis: int) -> bool:
+    """Whether a block's first row or column holds figures that line up with the block before the gap."""
+    figures = [cell for cell in first.values() if re.fullmatch(r"[-+]?[\d.,]+%?", cell.text)]
+    is_heading = axis == 0 and all(cell.text.isdigit() for cell in figures) and len(figures) > 1
+    across = {place[1 - axis] for place in before}
+    own = {place[1 - axis] for place in first}
+    lines_up = own <= across and len(across) > 1 and (axis == 0 or min(own) <= min(across) + 1)
+    return lines_up and 2 * len(figures) >= len(first) and not is_heading
