@@ -26,7 +26,7 @@ audit:
 """
 
 
-def make_run(track, scores, *, cases=220, day="2026-08-30", stamp=None, prompt="v7", **recipe):
+def make_run(track, scores, *, cases=220, day="2026-08-30", stamp=None, prompt="v7", label=None, **recipe):
     """A rate's score is how many cases, from the first on, have 1. The last ten cases are stratum `acl`."""
     scales = {name: SCALES.get(name, Scale()) for name in scores}
     rows = [
@@ -42,7 +42,7 @@ def make_run(track, scores, *, cases=220, day="2026-08-30", stamp=None, prompt="
         stamp or f"{day.replace('-', '')}-0112",
         f"{day}T01:12:00Z",
         Recipe(track, digest(cases), {name: {"version": 1} for name in scores}, **setup),
-        Labels(track, prompt, "helpdesk-1.1.0"),
+        Labels(label or track, prompt, "helpdesk-1.1.0"),
         "code",
         scales,
     )
@@ -56,6 +56,10 @@ OLD = make_run("offline", {"pass": 176, "recall@5": 187, "latency": 200, "leak":
 NEAR = make_run("offline", {"pass": 196}, day="2026-08-20")
 SMALLER = make_run("offline", {"pass": 164}, cases=200, day="2026-07-01")
 OTHER_MODEL = make_run("offline", {"pass": 165}, day="2026-07-02", model="other")
+GPT = make_run("offline", {"pass": 187}, day="2026-07-03", model="openai/gpt-4o-2024-08-06")
+MINI = make_run("offline", {"pass": 154}, day="2026-07-04", model="gpt-4o-mini")
+LLAMA = make_run("offline", {"pass": 132}, day="2026-07-05", model="meta-llama/Llama-3-8B-Instruct")
+RERANKED = make_run("offline", {"pass": 209}, day="2026-08-31", label="reranker")
 RUNTIME_OLD = make_run("runtime", {"pass": 143}, day="2026-08-01")
 
 CITATIONS = {
@@ -80,6 +84,10 @@ CITATIONS = {
     "near": lambda: cite_figure(NEAR, "pass"),  # 0.891
     "smaller": lambda: cite_figure(SMALLER, "pass"),  # 164/200, on another dataset
     "model": lambda: cite_figure(OTHER_MODEL, "pass"),  # 0.750, with another model
+    "gpt": lambda: cite_figure(GPT, "pass"),  # 0.850
+    "mini": lambda: cite_figure(MINI, "pass"),  # 0.700
+    "llama": lambda: cite_figure(LLAMA, "pass"),  # 0.600
+    "reranked": lambda: cite_figure(RERANKED, "pass"),  # 0.950, on a track that may be compared with offline
     "delta": lambda: cite_change(OLD, OFFLINE, "pass"),  # +0.100
     "delta-ms": lambda: cite_change(OLD, OFFLINE, "latency"),  # -50
     "delta-near": lambda: cite_change(NEAR, OFFLINE, "pass"),  # +0.009

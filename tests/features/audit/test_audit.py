@@ -1,6 +1,7 @@
 """`audit` on whole documents. Each test plants one defect; test_audit_sentences.py covers the wordings."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -164,3 +165,18 @@ def test_a_document_cites_a_project_in_another_folder(repo):
     evidence.publish(OFFLINE, "evals/helpdesk")
     cited = evidence.cli("cite", "offline", "pass", "--json", cwd="evals/helpdesk").json
     assert evidence.findings(f"Pass is 0.900{cited['marker']}.\n\n{cited['footnote']}\n") == []
+
+
+def test_a_report_with_a_control_code_in_a_stratum_passes(evidence):
+    rows = [replace(row, stratum=f"a\u202e{row.stratum}") for row in OFFLINE.rows]
+    evidence.publish(replace(OFFLINE, rows=rows))
+    evidence.cli("report", "-o", "report.md")
+    assert "u202e" in evidence.read("report.md")
+    assert evidence.cli("audit", "report.md", "--strict", "--json").json["citations"] > 3
+
+
+def test_a_model_may_have_aliases(evidence):
+    text = evidence.footnoted("旗舰版的通过率为 90%[^pass]。")
+    assert evidence.findings(text) == []
+    evidence.write("params.yaml", PARAMS + "    models: {other: [旗舰版]}\n")
+    assert evidence.findings(text) == [("wrong-model", 1)]

@@ -34,7 +34,7 @@ def row(values: Mapping[str, Reported], stratum: str = "") -> Row:
 
 
 def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregate | None:
-    if not (found := _read(cases, metric)):
+    if not (found := read(cases, metric)):
         return None
     n = int(found.n) if found.n else None
     if not (bounds := _interval(found, scale, alpha)):
@@ -47,11 +47,11 @@ def subtract(
     base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float
 ) -> Delta | None:
     """Equal values are not `unchanged`: cases may have moved both ways."""
-    before, after = _read(base, metric), _read(head, metric)
+    before, after = read(base, metric), read(head, metric)
     return Delta(after.value - before.value) if before and after else None
 
 
-def _read(cases: Cases, metric: str) -> Reported | None:
+def read(cases: Cases, metric: str) -> Reported | None:
     """The strata's values are never combined: only the source knows how to weigh them."""
     own = cases.rows if len(cases.rows) == 1 else [each for each in cases.rows if not each.stratum]
     if not own or metric not in (scores := own[0].scores):

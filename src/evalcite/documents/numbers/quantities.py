@@ -57,10 +57,15 @@ _PART_OF_TOTAL = (
     rf"(?P<total>{_WHOLE}) ?(?:{_COUNTED}|个)[中里][，, ]?[的有]?(?:通过了?|答对了?)? ?"
     rf"(?P<part>{_WHOLE})(?! ?%)"
 )
+# "3 successes out of 530"
+_PART_OUT_OF = (
+    rf"(?P<some>{_WHOLE})(?: (?!points?|per|times)[a-z]{{3,}}){{1,2}}"
+    rf" out of (?:the )?(?P<all>{_WHOLE})(?! ?%)"
+)
 _SIGN = rf"(?P<sign>(?<![\d%){MARKER}-])[-+])"
 _DENOMINATOR = rf"(?: ?/ ?| (?:out )?of (?:the |all |our )?)(?P<of>{_WHOLE})(?! ?%)"
 _QUANTITY = re.compile(
-    rf"{_PART_OF_TOTAL}|(?P<skip>{_NOT_A_NUMBER})"
+    rf"{_PART_OF_TOTAL}|(?P<skip>{_NOT_A_NUMBER})|{_PART_OUT_OF}"
     rf"|(?P<per_hundred>百分之 ?)?{_SIGN}?(?P<digits>{_DIGITS})(?P<power>e[-+]?\d\d?\b)?"
     rf"(?:{_DENOMINATOR})?(?:[ -]?(?:{_UNIT}))?",
     FLAGS,
@@ -111,7 +116,8 @@ def in_digits(text: str) -> Iterator[Quantity]:
     for found in _QUANTITY.finditer(text) if re.search(r"\d", text) else ():
         if found["skip"] or len(found[0]) > _LONGEST:
             continue
-        written, of = found["part"] or found["digits"], found["total"] or found["of"]
+        written = found["part"] or found["some"] or found["digits"]
+        of = found["total"] or found["all"] or found["of"]
         digits = re.sub(r"(?<!^0),(?=\d{3})", "", written).replace(",", ".")
         scale = float(f"1{found['power'] or ''}")
         unit = next((name for number, name in enumerate(_UNITS) if found[f"u{number}"]), "")

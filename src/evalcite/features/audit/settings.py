@@ -20,6 +20,7 @@ class AuditSettings:
     tracks: Aliases = field(default_factory=dict)
     metrics: Aliases = field(default_factory=dict)
     strata: Aliases = field(default_factory=dict)
+    models: Aliases = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
     """Patterns of the documents that a folder's audit passes over."""
 
@@ -29,13 +30,13 @@ def read_settings(params: Map, codes: Collection[str]) -> AuditSettings:
     own = params.section(KEY, problems)
     own.check_keys(["severity", "aliases", "exclude"], problems)
     aliases = own.section("aliases", problems)
-    kinds = ("tracks", "metrics", "strata")
+    kinds = ("tracks", "metrics", "strata", "models")
     aliases.check_keys(kinds, problems)
-    tracks, metrics, strata = (_aliases(aliases.section(kind, problems), problems) for kind in kinds)
+    tracks, metrics, strata, models = (_aliases(aliases.section(kind, problems), problems) for kind in kinds)
     severity = _severities(own.section("severity", problems), codes, problems)
     exclude = _names(own, "exclude", problems)
     problems.raise_any()
-    return AuditSettings(severity, tracks, metrics, strata, exclude)
+    return AuditSettings(severity, tracks, metrics, strata, models, exclude)
 
 
 def _severities(section: Map, codes: Collection[str], problems: Problems) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from evalcite.core.escape import printable
 from evalcite.core.run import Run
 from evalcite.documents.document import LAST_FIELD, Definition
 from evalcite.features.cite.subject import Subject
@@ -132,6 +133,7 @@ def generated_length(definition: Definition) -> int:
 
 def squash(text: str) -> str:
     """The same for a footnote however it is wrapped, escaped, quoted or punctuated."""
+    text = printable(text)
     if not text.isascii() or "&" in text:
         text = unicodedata.normalize("NFKC", html.unescape(html.unescape(text))).translate(_DASHES)
     return _NOISE.sub("", text)

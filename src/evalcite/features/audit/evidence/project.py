@@ -112,6 +112,11 @@ class AuditedProject:
         return {**reported, **(self.settings.metrics if self.settings else {})}
 
     @cached_property
+    def model_aliases(self) -> dict[str, tuple[str, ...]]:
+        own = {record.tag_fields["m"]: () for record in self._records.values()}
+        return {**own, **(self.settings.models if self.settings else {})}
+
+    @cached_property
     def _tracks(self) -> Mapping[str, Track]:
         try:
             return read_params(self.tree).tracks

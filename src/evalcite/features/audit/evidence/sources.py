@@ -32,6 +32,10 @@ class Measured:
         return self.run.record.labels.track
 
     @property
+    def model(self) -> str:
+        return self.run.record.tag_fields["m"]
+
+    @property
     def scale(self) -> Scale:
         scale = self.run.record.metrics[self.subject.metric]
         return replace(scale, better=self.better) if self.better else scale
@@ -82,6 +86,10 @@ class MeasuredChange:
         """The bounds that a document may give, today's first. Documents in git cannot be migrated."""
         yield from _bounds(self.paired)
         yield from _bounds(self.uncorrected)
+
+    @property
+    def digests(self) -> frozenset[str]:
+        return frozenset((self.base.run.digest, self.head.run.digest))
 
     @property
     def may_be_rate(self) -> bool:

@@ -16,6 +16,7 @@ from evalcite.documents.clauses import (
 )
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
+from evalcite.features.audit.prose.joins import is_filler
 from evalcite.features.audit.prose.names import Mention
 from evalcite.features.audit.prose.quotes import Quote, Statement
 
@@ -44,12 +45,24 @@ _PRONOUN = re.compile(r"\s*(?:its?\b|它|其(?![他它余中次实]))", FLAGS)
 
 
 def misnamed(
-    statement: Statement, quote: Quote, find: Find, cited: Cited, *, afterwards: bool = False
+    statement: Statement,
+    quote: Quote,
+    find: Find,
+    cited: Cited,
+    *,
+    afterwards: bool = False,
+    carries: bool = True,
 ) -> Mention | None:
-    """The name that contradicts the citation. With `afterwards`, it may stand in a later clause."""
+    """The name that contradicts the citation. With `afterwards`, it may stand in a later clause.
+
+    Unless it `carries`, a name in an earlier clause does not hold in one that has a subject of its own.
+    """
     sentence, right = statement.sentence, cited(quote)
     mentions = _mentions(sentence, find)
     attributed = _attributed(statement, quote, mentions, cited)
+    start = _clause(statement, quote)[0]
+    if not carries and not is_filler(sentence.text[start : quote.start]):
+        attributed = [mention for mention in attributed if mention.start >= start or mention.names & right]
     if not attributed and afterwards:
         attributed = [mention for mention in mentions if _applies_backwards(statement, quote, mention)]
     if attributed:
@@ -157,7 +170,11 @@ def _applies_forwards(text: str, mention: Mention, quote: Quote) -> bool:
     turns = _TURNING.search(text, mention.end, quote.start) or _COMPARING.search(
         text, own_clause, quote.start
     )
-    return not (turns or ends_with(_OBJECT, text, mention.start))
+    return not (turns or is_an_object(text, mention.start))
+
+
+def is_an_object(text: str, at: int) -> bool:
+    return bool(ends_with(_OBJECT, text, at))
 
 
 def _applies_backwards(statement: Statement, quote: Quote, mention: Mention) -> bool:

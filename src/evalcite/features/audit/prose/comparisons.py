@@ -1,8 +1,8 @@
 """What a document says about the difference between two cited figures."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from evalcite.documents.clauses import FLAGS
@@ -32,8 +32,8 @@ class StatedComparison:
     """False if the words leave open which figure is the base."""
     cues: Sequence[Cue] = ()
     amounts: Sequence[Quantity] = ()
-    written: tuple[Quantity | None, Quantity | None] = (None, None)
-    """The base and the head as the author rounded them."""
+    sides: Sequence[Quote] = ()
+    """The citations of the base and the head. Empty for a cited difference."""
 
 
 class PlacedFigure(NamedTuple):
@@ -87,7 +87,7 @@ def is_bare_remark(statement: Statement) -> bool:
     text = connecting_words(statement)
     for cue in cues(text):
         text = text.replace(cue.text, "")
-    return is_filler(re.sub(r"\b(?:of|by)\b", "", text).strip(" .。!！"))
+    return is_filler(re.sub(r"\bof\b", "", text).strip(" .。!！"))
 
 
 def order(first_words: str, second_words: str) -> Head:
@@ -102,19 +102,5 @@ def comparison(
     first: PlacedFigure, second: PlacedFigure, head: Head, said: Sequence[Cue], amounts: Sequence[Quantity]
 ) -> StatedComparison:
     old, new = (second, first) if head == "first" else (first, second)
-    written = old.quote.number, new.quote.number
-    return StatedComparison(second.quote, old.change_to(new), head != "unsaid", said, amounts, written)
-
-
-def with_declared_variables(
-    comparisons: Sequence[StatedComparison], differences: Sequence[MeasuredChange]
-) -> Iterator[StatedComparison]:
-    """Let each comparison of two runs vary what a difference between them was cited with, by `--vary`."""
-    varied = {_runs(difference): difference.vary for difference in differences if difference.vary}
-    for stated in comparisons:
-        vary = varied.get(_runs(stated.difference))
-        yield replace(stated, difference=replace(stated.difference, vary=vary)) if vary else stated
-
-
-def _runs(difference: MeasuredChange) -> frozenset[str]:
-    return frozenset(side.run.digest for side in (difference.base, difference.head))
+    sides = old.quote, new.quote
+    return StatedComparison(second.quote, old.change_to(new), head != "unsaid", said, amounts, sides)

@@ -28,7 +28,7 @@ _WORDS: list[tuple[Sense, Form, str, str]] = [
     (
         "better",
         "rank",
-        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead of|superior to|leads(?! to)|wins"
+        r"beat(?:s|ing)?|out(?:perform|score)(?:s|e?d|ing)?|ahead(?: of)?|superior to|leads(?! to)|wins"
         r"|edge[sd] (?:out|past)",
         "优于|好于|强于|胜过|好过|领先|超越|反超|快于",
     ),

@@ -30,6 +30,7 @@ _WITH_ENDS = re.compile(r"相比|比|相较|[^，]{0,8}(?:持平|相差|差距)"
 _ANOTHER_VERB = re.compile(r"\b(?:\w+[^e\W]ed|got|sent|drove|pushes|made|makes|left|put)\b", FLAGS)
 # A comma after which the clause goes on: "worse than offline, at B"
 _APPOSITION = re.compile(r",\s*(?:at|which|whose|where|with)\b", FLAGS)
+_NO_OBJECT = re.compile(r" ?(?:[,.;:(，。；：]|$|(?:the (?:\w+ ){1,2})?(?:at|with)\b)", FLAGS)
 _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
 # Words that bring in no subject of their own
@@ -37,7 +38,7 @@ _FILLER = re.compile(
     r"(?:[\s\d.%+:()：—–-]|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"  # Emoji too
     r"|(?<![a-z])(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
     r"|about|roughly|nearly|almost|some|just|slightly|clearly|significantly|not?|net|relative|absolute|clear"
-    r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for"
+    r"|big|large|small|slight|real|significant|solid|modest|sharp|points?|pp|pts?|percent(?:age)?|ms|s|x|for|by"
     r"|marking|giving|making|represents|means|marks|we)\b|'s"
     r"|[这即也就是共约了有所略仍远已还并不未没的]|足足|整整|明显|显著|大幅|小幅|整体|总体|累计|效果|表现|成绩|相对|绝对|[相环同]比|所以|因此|两者|二者|个?百分点|相当于)*+",
     FLAGS,
@@ -136,6 +137,8 @@ def _than(pair: FigurePair) -> Join | None:
     cue = pair.last_cue(pair.first.stop, pair.second.start, "rank", "adjective", "change")
     if not (cue and pair.reaches_second(cue.end) and pair.speaks_of_first(cue.start)):
         return None
+    if cue.form == "rank" and _NO_OBJECT.match(pair.text, cue.end) and BREAK.search(pair.between):
+        return None
     rest = pair.text[cue.end : pair.second.start]
     link = {"adjective": _THAN, "change": _BASE}.get(cue.form)
     if link and (not link.search(rest) or (cue.form == "change" and re.search(r"\bto\b(?<!ed to)", rest))):
@@ -203,7 +206,7 @@ def _announced(pair: FigurePair) -> Join | None:
     cue = pair.last_cue(lead, first, "rank", "adjective", "change", "gap")
     versus = _VERSUS.search(pair.between)
     if not cue or _EACH.search(text, lead, first) or re.search(TARGET, text[lead:first]):
-        return Join("unsaid", None, lead) if versus and pair.same_series else None
+        return None
     after_cue = text[cue.end : first]
     if cue.form == "gap" or " between " in after_cue or (cue.form == "change" and pair.same_series):
         is_parallel = pair.last_cue(pair.first.stop, pair.second.start, "change")
@@ -215,9 +218,19 @@ def _announced(pair: FigurePair) -> Join | None:
     return Join("first" if names_both else "unsaid", cue, lead)
 
 
+def _opposed(pair: FigurePair) -> Join | None:
+    """ "(A vs B)", "one leads with A, and the other trails at B". Neither says which is the base."""
+    versus = _VERSUS.search(pair.between) if pair.same_series else _VERSUS.fullmatch(pair.between.strip(" ."))
+    ranks = (cue for cue in pair.cues if cue.form == "rank" and cue.sense in ("better", "worse"))
+    ranked = any(
+        pair.floor <= cue.start < pair.tail and _NO_OBJECT.match(pair.text, cue.end) for cue in ranks
+    )
+    return Join("unsaid", None, pair.lead) if versus or ranked else None
+
+
 def join(pair: FigurePair) -> Join | None:
     """The first way that fits, or None if the figures are merely listed."""
-    ways = (from_to, _than, _to_from, _fronted, _cue_last, _sequel, _announced)
+    ways = (from_to, _than, _to_from, _fronted, _cue_last, _sequel, _announced, _opposed)
     return next(filter(None, (way(pair) for way in ways)), None)
 
 

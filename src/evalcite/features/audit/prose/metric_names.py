@@ -5,18 +5,19 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from evalcite.core.run import FIRST_ATTEMPT, PASS
-from evalcite.documents.clauses import FLAGS, TARGET, ends_with
+from evalcite.documents.clauses import FLAGS, TARGET, ends_with, is_denied
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.prose.names import Mention, Names, key
 from evalcite.features.audit.prose.reported_names import ReportedNames
 from evalcite.scoring.metrics import BUILT_IN
 
-_FAILURE, _ACCURACY = "failure", "accuracy"
+_FAILURE, _HARM, _ACCURACY = "failure", "harm", "accuracy"
 
 _FAMILIES = {
     **{metric.name: metric.everyday for metric in BUILT_IN},
     FIRST_ATTEMPT: r"first[ _-](?:attempt|try)|首次(?:尝试|通过率)|一次通过率",
     _ACCURACY: r"accuracy|[准正]确率|(?<=questions )correctly",
+    _HARM: r"(?:hallucination|leak(?:age)?|violation)[ _-]rates?|(?:幻觉|泄[露漏]|违规|误[报判]|漏[报检])率",
     _FAILURE: rf"(?:error|fail(?:ure)?)[ _-]rates?|(?:失败|错误|出错|不通过)率"
     rf"|(?<={MARKER} )of (?:[a-z-]+ ){{1,3}}fail(?:s|ed)?|(?<={MARKER}) ?的用例(?:失败|[未不]通过)",
 }
@@ -94,6 +95,8 @@ class MetricNames:
 def _belongs(metric: str, family: str, depth: str | None) -> bool:
     if family == _ACCURACY:
         return not any(stem in key(metric) for stem in _NEVER_ACCURACY)
+    if family == _HARM:  # A project's own metric may be any of these, and no built-in one is.
+        return not _BUILT_IN_NAME.match(metric)
     stems = _STEMS.get(family, (family,))
     depths = re.findall(r"\d+", _BUILT_IN_NAME.sub(" ", metric))  # The 1 of `f1` is no depth.
     named = any(key(stem) in key(metric) for stem in stems) or (family, metric[:2]) == ("precision", "P_")
@@ -101,6 +104,8 @@ def _belongs(metric: str, family: str, depth: str | None) -> bool:
 
 
 def _is_certain(mention: Mention, text: str) -> bool:
+    if is_denied(text, mention.start):  # "non-hallucination rate"
+        return False
     if ends_with(_CAUSE_BEFORE, text, mention.start) and _CAUSE_AFTER.match(text, mention.end):
         return False
     if re.fullmatch(_FAMILIES[_ACCURACY], mention.text, FLAGS):

@@ -10,7 +10,7 @@ from evalcite.documents.sentences import Marker, Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.evidence.backing import Backing
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, Source
-from evalcite.features.audit.prose.values import could_state, states
+from evalcite.features.audit.prose.values import could_state, states, states_an_end
 
 # What may stand between a number and the marker that touches it, and between the markers of a group
 _TIGHT = re.compile(rf"[ $\"'”」)\]分{MARKER}]*")
@@ -18,6 +18,7 @@ _GROUPED = re.compile(rf"[ ,，{MARKER}]*")
 # What may follow a number: "(205/220)", "of 220", ", n = 220"
 _BRACKET = re.compile(rf"[ {MARKER}]*[(\[]([^()]*?)(?:[)\]]|$)")
 _COUNT_FOLLOWS = re.compile(rf"[ {MARKER}]*(?:of (?:the |all )?|[,，] ?n ?= ?)")
+_SPREAD_FOLLOWS = re.compile(rf"[ ({MARKER}]*(?:±|\+/-) ?")
 _ALONE = re.compile(rf"[ {MARKER}]*(?:[,，;；)\]]|$)")
 # What joins a marker to a number after it, as in "Recall[^x] is 0.932"
 _COPULA = re.compile(rf"[ {MARKER}]*(?:[:：=为是]|达到?|(?:is|was|of|at|stands at|reached)\b)(?: now)? *")
@@ -119,6 +120,8 @@ def _number_before(
     It is the one that touches the marker, or else the last that agrees with the source, or else the last that
     is of the source's kind.
     """
+    if isinstance(source, MeasuredChange):  # The ends in "up 12.5%, from 80% to 90%[^x]" are not its size.
+        before = [number for number in before if states(number, source) or not states_an_end(number, source)]
     if not before:
         return None
     last = before[-1]
@@ -168,15 +171,18 @@ def _before_bracket(text: str, results: list[Quantity], marker: int) -> Quantity
 
 def _companions(text: str, number: Quantity, numbers: list[Quantity], marker: Marker) -> Iterator[Quantity]:
     later = [other for other in numbers if other.start >= number.end]
-    follows = _COUNT_FOLLOWS.match(text, number.end)
-    if follows and later and later[0].start == follows.end() and later[0].role == "count":
-        yield later[0]
+    for joint, role in ((_COUNT_FOLLOWS, "count"), (_SPREAD_FOLLOWS, "aside")):
+        yield from (o for o in later[:1] if o.role == role and joint.fullmatch(text, number.end, o.start))
     bracket = _BRACKET.match(text, number.end)
     if bracket and bracket[1].count(MARKER) <= (bracket.start(1) <= marker.at < bracket.end(1)):
         inside = (other for other in later if other.start < bracket.end(1))
         yield from (other for other in inside if _restates(other, number, text))
-    for other in with_role("value", numbers):  # The 0.932 of "0.932 (205/220[^x])"
-        if number.of and not other.is_whole and text[other.end : number.start].strip() == "(":
+    for other in with_role("value", numbers):  # The 0.932 of "0.932 (205/220[^x])", and the other way round
+        if (
+            bool(number.of) != bool(other.of)
+            and not other.is_whole
+            and text[other.end : number.start].strip() == "("
+        ):
             yield other
 
 

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from evalcite.core.figure import Figure
 from evalcite.documents.clauses import FLAGS, TARGET, clause_end, clause_start, ends_with
 from evalcite.documents.numbers.quantities import CASES, Quantity, with_role
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.evidence.uncertainty import is_wrong_spread, wrong_bound
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
-from evalcite.features.audit.prose.values import could_state, states, states_amount, states_number
+from evalcite.features.audit.prose.values import SUCCESS, could_state, states
 
 # "n = 220", "across 220 cases", "On 220 cases", "共 220 条", "在 220 条"
 _DENOMINATOR = re.compile(
@@ -43,38 +43,21 @@ def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statemen
         yield from _in_sentence(beside[0], source)
 
 
-def wrong_bound(quote: Quote, source: MeasuredChange) -> Quantity | None:
-    """A bound beside a cited difference, if the pair is none of its intervals.
-
-    Bounds may be in the amount's unit, and those of a fall may be sizes: "down 10 points (CI 6 to 14)".
-    """
-    amount, bounds = quote.number, with_role("bound", quote.companions)[:2]
-    if not (amount and bounds) or _OTHER_LEVEL.search(quote.sentence.text, amount.end, bounds[0].start):
+def wrong_interval(quote: Quote, source: Measured | MeasuredChange) -> Quantity | None:
+    """The bound or the ± beside a cited number that no usual method gives."""
+    number, bounds = quote.number, with_role("bound", quote.companions)[:2]
+    if not number or _OTHER_LEVEL.search(quote.sentence.text, number.end):
         return None
-    bounds.sort(key=lambda bound: bound.value)
-    pairs = list(source.intervals())
-    if amount.value * source.delta < 0:
-        pairs += [(-high, -low) for low, high in pairs]
-    misses = [list(_missed_bounds(bounds, pair, amount, source)) for pair in pairs]
-    return min(misses, key=len)[0] if misses and all(misses) else None
-
-
-def _missed_bounds(
-    bounds: Sequence[Quantity], interval: tuple[float, float], amount: Quantity, source: MeasuredChange
-) -> Iterator[Quantity]:
-    base, scale = source.base.figure.value, source.head.scale
-    for bound, exact in zip(bounds, interval, strict=False):
-        readings = (bound, replace(bound, unit=bound.unit or amount.unit))
-        if bound.value * exact < 0 or not any(states_amount(read, exact, base, scale) for read in readings):
-            yield bound
+    if isinstance(source, MeasuredChange):
+        return wrong_bound(bounds, source, by_size=number.value * source.delta < 0)
+    spreads = (other for other in with_role("aside", quote.companions) if not other.of)
+    return wrong_bound(bounds, source) or next(
+        (s for s in spreads if is_wrong_spread(s, number, source)), None
+    )
 
 
 def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quantity]:
-    figure = source.figure
-    for bound, exact in zip(with_role("bound", numbers), (figure.low, figure.high), strict=False):
-        if exact is not None and not states_number(bound, exact, source.scale):
-            yield bound
-    for other in (number for number in numbers if number.role != "bound"):
+    for other in (number for number in numbers if number.of or number.role not in ("bound", "aside")):
         if not (source.counts(other.value) if other.is_whole else states(other, source)):
             yield other
 
@@ -111,8 +94,10 @@ def _tally(statement: Statement, count: Quantity) -> re.Match[str] | None:
 def _in_sentence(statement: Statement, source: Measured) -> Iterator[Quantity]:
     """Wrong fractions, and denominators that are not the figure's, the whole run's or a stratum's."""
     text, figure = statement.sentence.text, source.figure
-    restating = (number for number in statement.loose if ends_with(_THAT_IS, text, number.start))
-    yield from _disagreeing([number for number in restating if number.of], source)
+    for fraction in (number for number in statement.loose if number.of):
+        is_its_count = fraction.of == figure.n and SUCCESS.search(fraction.text)
+        if is_its_count or ends_with(_THAT_IS, text, fraction.start):
+            yield from _disagreeing([fraction], source)
     if with_role("value", statement.loose) or figure.n is None:
         return
     if any(figure.n in (number.of, number.value) for number in statement.sentence.numbers):
@@ -139,7 +124,7 @@ def _in_row(quote: Quote, column: int, source: Measured, row: Sequence[Statement
         elif _TOTAL_COLUMN.fullmatch(heading) and cell.column > column:
             yield from _disagreeing(first, source)  # To the left, it may count the row's cases in general.
         elif _INTERVAL_COLUMN.fullmatch(heading):
-            yield from _disagreeing(with_role("bound", statement.loose), source)
+            yield from filter(None, [wrong_bound(with_role("bound", statement.loose)[:2], source)])
         elif not re.search(TARGET, heading, FLAGS):
             results += [number for number in first if number.role == "value" and could_state(number, source)]
     # The marker has a cell of its own, as under "Source".

@@ -1,11 +1,14 @@
 """Whether a number in a sentence states a source's value."""
 
+import re
+
 from evalcite.core.scale import Scale
 from evalcite.documents.numbers.quantities import CASES, PERCENT, POINTS, TIMES, Quantity
 from evalcite.documents.tokens import unit_of
 from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
 from evalcite.features.claims.model import Claim
 
+SUCCESS = re.compile(r"\b(?:succe|pass|correct|(?:re)?solved)")
 _SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0}
 
 
@@ -19,12 +22,18 @@ def states(quantity: Quantity, source: Source) -> bool:
             return _states_claim(quantity, claim)
 
 
+def states_an_end(quantity: Quantity, source: Source) -> bool:
+    """Whether it gives the base or the head of a difference."""
+    sides = (source.base, source.head) if isinstance(source, MeasuredChange) else ()
+    return quantity.unit != POINTS and not quantity.signed and any(states(quantity, side) for side in sides)
+
+
 def could_state(quantity: Quantity, source: Source) -> bool:
     """Whether it is the kind of number that the source gives, rather than a count, a size or a year."""
     if isinstance(source, Claimed):
         return not quantity.is_whole or ("." not in source.cited.value and "%" not in source.cited.value)
     scale = (source.head if isinstance(source, MeasuredChange) else source).scale
-    if scale.is_rate:
+    if scale.is_rate and not (quantity.unit == TIMES and isinstance(source, MeasuredChange)):
         return not quantity.is_whole and quantity.unit in ("", PERCENT, POINTS, CASES)
     return quantity.role != "count"
 
@@ -43,20 +52,20 @@ def states_amount(quantity: Quantity, delta: float, base: float, scale: Scale) -
     return any(quantity.is_true_of(-size if quantity.value < 0 else size) for size in sizes)
 
 
-def states_number(quantity: Quantity, exact: float, scale: Scale) -> bool:
-    return any(map(quantity.is_true_of, _readings(quantity, exact, scale, scale.may_be_rate(exact))))
-
-
 def _states_figure(quantity: Quantity, source: Measured) -> bool:
     figure, scale = source.figure, source.scale
     if quantity.of is not None:
         top = scale.range and scale.range[1]
         if scale.may_be_rate(figure.value):
-            return figure.n in (None, quantity.of) and quantity.rounds(figure.value * quantity.of)
+            # "22 failures out of 220" counts the rest.
+            may_be_rest = re.search("[a-z] out of", quantity.text) and not SUCCESS.search(quantity.text)
+            shares = [figure.value, 1 - figure.value] if may_be_rest else [figure.value]
+            return figure.n in (None, quantity.of) and any(quantity.rounds(s * quantity.of) for s in shares)
         return (quantity.of == top or (scale.is_reported and not top)) and quantity.rounds(figure.value)
     if quantity.is_whole and scale.is_rate and quantity.value == figure.passed:
         return True
-    return quantity.unit != CASES and states_number(quantity, figure.value, scale)
+    readings = _readings(quantity, figure.value, scale, scale.may_be_rate(figure.value))
+    return quantity.unit != CASES and any(map(quantity.is_true_of, readings))
 
 
 def _readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> list[float]:

@@ -8,6 +8,7 @@ from evalcite.features.audit.rules.page import Rule
 _MODULES = (
     "value_mismatch",
     "wrong_track",
+    "wrong_model",
     "wrong_metric",
     "footnote_edited",
     "unknown_run",

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evalcite.core.language import COMMA, Phrase
-from evalcite.documents.clauses import FLAGS, TARGET, clause_end, clause_start
+from evalcite.documents.clauses import FLAGS, TARGET, clause_end, clause_start, ends_with
 from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import CASES, PERCENT, Quantity, with_role
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.quotes import Statement, quotes_in
-from evalcite.features.audit.prose.values import states
+from evalcite.features.audit.prose.values import states, states_an_end
 from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
@@ -40,6 +40,11 @@ _PLANNED = re.compile(
     r"|目标[:：是为]|计划[^内外中的]|预计|争取|力争",
     FLAGS,
 )
+_MEASURED_ON = re.compile(
+    r"(?:\b(?:o[nf]|in|over|across|among|with|ran|tested|evaluated)(?: [a-z]+)?"
+    r"|[=:(在共对]|[测试行含]了?) ?$",
+    FLAGS,
+)
 _COUNT_COLUMN = re.compile(
     r"^(?:n|#.*|cases|count|total|samples|questions)$|\bnumber of\b|用例|样本|[数总]量|[总题次]数", FLAGS
 )
@@ -61,7 +66,7 @@ def check(page: Page) -> Iterator[Flaw]:
             if _is_result(number, statement.sentence, metrics, list(tracks))
             if not _repeats_a_citation(number, statements)
         ]
-        if bare and not any(map(_gives_denominator, statements)):
+        if bare and not any(_gives_denominator(statement, bare[0][1]) for statement in statements):
             (sentence, first), numbers = bare[0], dict.fromkeys(number.text for _, number in bare)
             yield Flaw(sentence.line(first.start), _MESSAGE(numbers=COMMA().join(numbers)), sentence)
 
@@ -88,13 +93,23 @@ def _is_result(number: Quantity, sentence: Sentence, metrics: MetricNames, track
 
 
 def _repeats_a_citation(number: Quantity, statements: Sequence[Statement]) -> bool:
-    return any(quote.source and states(number, quote.source) for quote in quotes_in(statements))
+    sources = filter(None, (quote.source for quote in quotes_in(statements)))
+    return any(states(number, source) or states_an_end(number, source) for source in sources)
 
 
-def _gives_denominator(statement: Statement) -> bool:
+def _gives_denominator(statement: Statement, result: Quantity) -> bool:
     heading = statement.sentence.cell.heading if statement.sentence.cell else ""
     if _COUNT_COLUMN.search(heading.strip()) and any(number.is_whole for number in statement.loose):
         return True
     numbers = [*statement.loose, *quantities(heading)]
     counts = [count for count in with_role("count", numbers) if count.unit == CASES or count.value > 1]
-    return bool(counts) or any(number.of for number in numbers)
+    return any(number.of for number in numbers) or any(_is_its(count, result, statement) for count in counts)
+
+
+def _is_its(count: Quantity, result: Quantity, statement: Statement) -> bool:
+    """A count in another clause may count anything, as in "We added 12 cases, and accuracy is 95%"."""
+    text = statement.sentence.text
+    start = clause_start(text, count.start)
+    if statement.sentence.cell or start == clause_start(text, result.start):
+        return True
+    return not text[start : count.start].strip() or bool(ends_with(_MEASURED_ON, text, count.start))

@@ -1,7 +1,7 @@
 """What a rule declares, what it reports, and all that it sees: a document with its citations traced."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
 from itertools import groupby
@@ -17,10 +17,13 @@ from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.evidence.backing import Backing
 from evalcite.features.audit.evidence.project import AuditedProject
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, Source
-from evalcite.features.audit.prose import comparisons, quotes
+from evalcite.features.audit.prose import quotes
+from evalcite.features.audit.prose.attribution import Cited
 from evalcite.features.audit.prose.compared_in_rows import in_tables
 from evalcite.features.audit.prose.compared_in_text import in_sentences
 from evalcite.features.audit.prose.comparisons import StatedComparison
+from evalcite.features.audit.prose.model_names import ModelNames
+from evalcite.features.audit.prose.names import Mention
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
 
 if TYPE_CHECKING:
@@ -80,8 +83,38 @@ class Page:
     def comparisons(self) -> list[StatedComparison]:
         rows = [group for group in self.groups if group[0].sentence.cell]
         found = [*in_sentences(self.statements), *in_tables(rows)]
-        differences = [source for _, source in self.citing(MeasuredChange)]
-        return list(comparisons.with_declared_variables(found, differences))
+        return [replace(stated, difference=self._with_variables(stated)) for stated in found]
+
+    @cached_property
+    def models(self) -> ModelNames:
+        cited = {side.model: () for quote in self.quotes for side in quote.sides}
+        return ModelNames({**cited, **self.project.model_aliases})
+
+    def _with_variables(self, stated: StatedComparison) -> MeasuredChange:
+        """Two runs may differ in what their difference was cited with, or in two models that are named."""
+        difference = stated.difference
+        if vary := self._declared.get(difference.digests):
+            return replace(difference, vary=vary)
+        if "model" not in difference.obstacles or (swap := replace(difference, vary=["model"])).obstacles:
+            return difference
+        words = " | ".join(self.words_beside(quote.sentence) for quote in stated.sides)
+        return swap if self.models.tells_apart(words, swap.base.model, swap.head.model) else difference
+
+    @cached_property
+    def _declared(self) -> Mapping[frozenset[str], Sequence[str]]:
+        return {cited.digests: cited.vary for _, cited in self.citing(MeasuredChange) if cited.vary}
+
+    def is_of_its_head(self, mention: Mention, quote: Quote, cited: Cited) -> bool:
+        """Whether the name is B's in "With X, the rate rises from A to B", and so says nothing of A."""
+        head = self._heads.get(quote)
+        if not head or head.sentence is not quote.sentence:
+            return False
+        return mention.end <= min(head.start, quote.start) and bool(mention.names & cited(head))
+
+    @cached_property
+    def _heads(self) -> Mapping[Quote, Quote]:
+        changes = (stated for stated in self.comparisons if all(cue.form == "change" for cue in stated.cues))
+        return {stated.sides[0]: stated.sides[1] for stated in changes if stated.sides and stated.ordered}
 
     def citing(self, kind: type[_Kind]) -> Iterator[tuple[Quote, _Kind]]:
         """Each quote of a figure, of a difference or of a claim, with that source."""

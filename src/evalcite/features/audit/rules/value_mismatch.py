@@ -7,7 +7,7 @@ from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
 from evalcite.features.audit.prose.outcomes import wrong_outcome
-from evalcite.features.audit.prose.restated import wrong_bound, wrong_restatements
+from evalcite.features.audit.prose.restated import wrong_interval, wrong_restatements
 from evalcite.features.audit.prose.values import states
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
@@ -42,7 +42,7 @@ def check(page: Page) -> Iterator[Flaw]:
         source = quote.source
         if source and quote.number and not states(quote.number, source):
             yield flaw(quote, _message(quote.number, source))
-        elif isinstance(source, MeasuredChange) and (bound := wrong_bound(quote, source)):
+        elif isinstance(source, Measured | MeasuredChange) and (bound := wrong_interval(quote, source)):
             yield flaw(quote, _message(bound, source))
         elif isinstance(source, Measured):
             if other := next(wrong_restatements(quote, source, page.beside[quote.sentence]), None):
@@ -63,9 +63,10 @@ def _message(written: Quantity, source: Source) -> str:
     match source:
         case Measured(_, subject, figure):
             value = figures.brief(figure, source.scale)
-            if written.role == "bound":
+            if written.role in ("bound", "aside") and figure.low is not None:
                 value = f"{value}, 95% CI {figures.interval(figure, source.scale)}"
-            return _FIGURE(written=written.text, metric=subject.metric, track=source.track, value=value)
+            text = f"± {written.text}" if written.role == "aside" else written.text
+            return _FIGURE(written=text, metric=subject.metric, track=source.track, value=value)
         case MeasuredChange(_, head) if written.role == "bound" and source.paired:
             return _DIFFERENCE(written=written.text, value=figures.delta(source.paired, head.scale))
         case MeasuredChange(_, head):

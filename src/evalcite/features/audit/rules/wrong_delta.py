@@ -123,7 +123,7 @@ def _is_relative(amount: Quantity, base: float, head: float) -> bool:
 
 def _as_written(comparison: StatedComparison, side: int, exact: float) -> float:
     """The base (0) or head (1) as the author rounded it, since an author may subtract those."""
-    number = comparison.written[side]
+    number = comparison.sides[side].number if comparison.sides else None
     if not number or number.of or number.unit not in ("", PERCENT):
         return exact
     if not comparison.difference.may_be_rate:

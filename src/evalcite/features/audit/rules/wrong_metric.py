@@ -31,7 +31,7 @@ def check(page: Page) -> Iterator[Flaw]:
         if measured.subject.case and not quote.number:
             continue
         find = names[project].find
-        mention = misnamed(statement, quote, find, _metrics)
+        mention = misnamed(statement, quote, find, _metrics, carries=False)
         if not mention and _may_take_the_caption(page, quote, find):
             mention = contradiction(captioned(quote.sentence, find), _metrics(quote))
         if mention and not (measured.subject.is_called(mention.text) or mention.text in measured.track):

@@ -25,6 +25,8 @@ def check(page: Page) -> Iterator[Flaw]:
     for statement, quote, measured, project in cited:
         find, topics = names[project].find, around[project][quote.sentence]
         mention = misnamed(statement, quote, find, _tracks, afterwards=True)
+        if mention and page.is_of_its_head(mention, quote, _tracks):
+            continue
         if topics and not mention and not find(page.words_beside(quote.sentence)):
             mention = contradiction(topics, _tracks(quote))
         if mention and not measured.subject.is_called(mention.text):

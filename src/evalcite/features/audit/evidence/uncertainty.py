@@ -1,0 +1,113 @@
+"""Whether an interval or a ± that is written beside a citation is one that a usual method gives."""
+
+from collections.abc import Iterator, Sequence
+from math import inf, sqrt
+
+from evalcite.core.aggregators import reported
+from evalcite.core.cases import Cases
+from evalcite.core.figure import CaseScore, case_scores
+from evalcite.documents.numbers.quantities import Quantity
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.stats import usual
+from evalcite.stats.intervals import Cluster, clustered
+from evalcite.stats.usual import Interval
+
+_Source = Measured | MeasuredChange
+
+
+def wrong_bound(bounds: Sequence[Quantity], source: _Source, *, by_size: bool = False) -> Quantity | None:
+    """The bound that the nearest usual interval does not bear out. None if the source has no interval.
+
+    With `by_size`, the bounds of a fall may be sizes: "down 10 points (CI 6 to 14)".
+    """
+    if not bounds:
+        return None
+    bounds = sorted(bounds, key=lambda bound: bound.value)
+    misses, factors = [], _factors(source)
+    factors += [-factor for factor in factors if by_size]
+    for interval in _intervals(source):
+        for factor in factors:
+            exact = sorted([interval.low * factor, interval.high * factor])
+            pairs = zip(bounds, exact, strict=False)
+            slack = interval.slack * abs(factor)
+            misses.append([bound for bound, end in pairs if not _is_near(bound, end, slack)])
+            if not misses[-1]:
+                return None
+    return min(misses, key=len)[0] if misses else None
+
+
+def is_wrong_spread(spread: Quantity, number: Quantity, source: Measured) -> bool:
+    """Whether the 0.1 of `64.9 ± 0.1` is no standard error, standard deviation or half of an interval.
+
+    It may also be taken over repeats, or over runs of which a reported figure says nothing. Then it stands.
+    """
+    factor = next((by for by in _factors(source) if number.rounds(source.figure.value * by)), None)
+    if not factor or source.run.record.recipe.repeats > 1 or not (errors := _errors(source)):
+        return False
+    sizes = [(error * times, error / 10) for error in errors for times in (1, 2)]
+    sizes += [((high - low) / 2, slack) for low, high, slack in _intervals(source)]
+    sizes += [(errors[0] * sqrt(source.figure.n or 1), errors[0] / 2)]
+    return not any(_is_near(spread, size * factor, slack * factor) for size, slack in sizes)
+
+
+def _is_near(written: Quantity, exact: float, slack: float) -> bool:
+    return abs(written.value - exact) <= written.step * 0.5000001 + slack
+
+
+def _factors(source: _Source) -> list[float]:
+    """What turns a value into the unit written. A difference may also be relative."""
+    if isinstance(source, Measured):
+        return [1, 100] if source.scale.may_be_rate(source.figure.value) else [1]
+    base = abs(source.base.figure.value)
+    return [1, *([100] if source.may_be_rate else []), *([100 / base] if base else [])]
+
+
+def _intervals(source: _Source) -> Iterator[Interval]:
+    if not (own := [Interval(*bounds) for bounds in source.intervals()]):
+        return
+    yield from own
+    is_change = isinstance(source, MeasuredChange)
+    head = source.head if isinstance(source, MeasuredChange) else source
+    mean = source.delta if isinstance(source, MeasuredChange) else source.figure.value
+    n, (floor, ceiling) = head.figure.n, head.scale.range or (-inf, inf)
+    errors, others = _errors(source), list[Interval]()
+    if (
+        n
+        and not is_change
+        and head.scale.range
+        and (head.scale.is_reported or head.figure.passed is not None)
+    ):
+        width = ceiling - floor
+        share = min(max((mean - floor) / width, 0), 1)
+        errors.append(sqrt(share * (1 - share) / n) * width)
+        others += [
+            Interval(floor + low * width, floor + high * width) for low, high, _ in usual.of_share(share, n)
+        ]
+    others += [
+        usual.around(mean, error, (ceiling - floor) / n if n and head.scale.range else 0) for error in errors
+    ]
+    yield from others
+    if not is_change:
+        yield from (Interval(max(low, floor), min(high, ceiling), slack) for low, high, slack in others)
+
+
+def _errors(source: _Source) -> list[float]:
+    """The standard error with each case on its own, and with groups. Of a reported figure, the source's."""
+    if isinstance(source, MeasuredChange):
+        before, after = _scores(source.base), _scores(source.head)
+        moves = ((score, before[case]) for case, score in after.items() if case in before)
+        scores = [new._replace(value=new.value - old.value) for new, old in moves]
+    elif source.scale.is_reported:
+        found = reported.read(Cases(source.subject.rows(source.run)), source.subject.metric)
+        return [found.stderr] if found and found.stderr else []
+    else:
+        scores = list(_scores(source).values())
+    alone, grouped = (
+        [Cluster(value, 1) for value, _ in scores],
+        clustered((key, value) for value, key in scores),
+    )
+    return [usual.standard_error(sample) for sample in (alone, grouped) if sample]
+
+
+def _scores(side: Measured) -> dict[str, CaseScore]:
+    return case_scores(side.subject.rows(side.run), side.subject.metric)
