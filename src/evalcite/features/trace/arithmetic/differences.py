@@ -1,0 +1,40 @@
+"""The ways in which people state how far one number is from another."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from evalcite.core.language import Phrase
+from evalcite.documents.numbers.quantities import Quantity
+from evalcite.features.trace.arithmetic.ranges import Range, behind, exactly
+
+
+class Reading(NamedTuple):
+    words: Phrase
+    of: Callable[[Range, Range], Range]
+    """From the old value and the new one. Only its size counts, since a fall may be a gain."""
+
+
+def _relative(old: Range, new: Range) -> Range:
+    return new.over(old).minus(exactly(1)).times(100) if old.value * new.value > 0 else new.minus(old).over(old).times(100)
+
+
+_APART = Phrase("{old} and {new} differ by {result}", "{old} 与 {new} 相差 {result}")
+ABSOLUTE = Reading(_APART, lambda old, new: new.minus(old))
+IN_POINTS = Reading(_APART, lambda old, new: new.minus(old).times(100))
+RELATIVE = Reading(
+    Phrase("{old} to {new} is a relative change of {result}", "从 {old} 到 {new} 的相对变化为 {result}"), _relative
+)
+RATIO = Reading(Phrase("{new} / {old} is {result}", "{new} / {old} 为 {result}"), lambda old, new: new.over(old))
+READINGS = (ABSOLUTE, IN_POINTS, RELATIVE, RATIO)
+
+
+def may_be(stated: Quantity, one: Quantity, other: Quantity) -> bool:
+    """Whether it is the distance between two numbers in any sense, and from either side."""
+    said = behind(stated, padded=True).size()
+    for old, new in (behind(one), behind(other)), (behind(other), behind(one)):
+        # A share of the errors that were left, out of 1 or of 100
+        of_errors = [_relative(top.minus(old), top.minus(new)) for top in (exactly(1), exactly(100)) if max(old.value, new.value) <= top.value][:1]
+        others = [new.minus(old).times(0.01), _relative(old, new).times(0.01), *of_errors]
+        if any(said.meets(each.size()) for each in [*(each.of(old, new) for each in READINGS), *others] if each.width < float("inf")):
+            return True
+    return False
