@@ -9,8 +9,8 @@ from evalcite.documents.findings import Flaw, Severity
 from evalcite.features.trace.arithmetic import (
     averages,
     bold,
-    delta_series,
     delta_sentences,
+    delta_series,
     percentages,
     restatements,
     translations,

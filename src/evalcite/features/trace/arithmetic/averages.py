@@ -12,7 +12,7 @@ from evalcite.documents.clauses import FLAGS
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
 from evalcite.documents.tables import Cell, Table
-from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
+from evalcite.features.trace.arithmetic.grid import Grid, Series, grids
 from evalcite.features.trace.arithmetic.headings import AGGREGATE, CHANGE, NOT_ADDITIVE, TOTAL
 from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer, trial
 from evalcite.features.trace.arithmetic.ranges import behind, ends_in_zero, like, weighted_sum
@@ -21,7 +21,8 @@ from evalcite.features.trace.arithmetic.weights import fitted
 _SIZE = re.compile(r"(?:\bn ?= ?|\()(\d[\d,]*)(?![\d.%a-z-])", FLAGS)
 
 _MEAN = Phrase(
-    "{name} is {stated}, but the mean of {parts} is {result}.", "{name} 为 {stated}，但 {parts} 的平均值为 {result}。"
+    "{name} is {stated}, but the mean of {parts} is {result}.",
+    "{name} 为 {stated}，但 {parts} 的平均值为 {result}。",
 )
 _SUM = Phrase(
     "{name} is {stated}, but {parts} add up to {result}.", "{name} 为 {stated}，但 {parts} 之和为 {result}。"
@@ -43,8 +44,10 @@ class Method(NamedTuple):
 def check(document: Document) -> Iterator[Flaw]:
     for table in document.tables:
         for grid, series, outcomes in _aggregates(table):
-            for miss in _exceptions(grid, outcomes):
-                yield miss.stated.flaw(f"{_message(grid, series, outcomes[0], miss)} {outcomes[0].evidence(grid)}")
+            for miss in _exceptions(grid, series, outcomes):
+                yield miss.stated.flaw(
+                    f"{_message(grid, series, outcomes[0], miss)} {outcomes[0].evidence(grid)}"
+                )
 
 
 def averaged(table: Table) -> Mapping[Cell, Sequence[Cell]]:
@@ -67,7 +70,7 @@ def _aggregates(table: Table) -> Iterator[tuple[Grid, Series, list[Outcome[Metho
 
 
 def _methods(grid: Grid, series: Series) -> Iterator[Method]:
-    choices = [parts for parts in dict.fromkeys(map(tuple, _choices(grid, series))) if len(parts) > 1]
+    choices = _distinct_choices(grid, series)
     for parts in choices:
         yield Method(_MEAN, parts, [1 / len(parts)] * len(parts))
         if TOTAL.search(series.name):
@@ -76,8 +79,12 @@ def _methods(grid: Grid, series: Series) -> Iterator[Method]:
         for sizes in _sizes(grid, parts):
             if min(sizes) > 0 and len(set(sizes)) > 1:
                 yield Method(_WEIGHTED, parts, [size / sum(sizes) for size in sizes])
-        if weights := _fitted_weights(series, parts):
+        if weights := _fitted_weights(series, parts, least=2 * len(parts) + 5, leeway=0.1):
             yield Method(_WEIGHTED, parts, weights, is_fitted=True)
+
+
+def _distinct_choices(grid: Grid, series: Series) -> list[Sequence[Series]]:
+    return [parts for parts in dict.fromkeys(map(tuple, _choices(grid, series))) if len(parts) > 1]
 
 
 def _choices(grid: Grid, series: Series) -> Iterator[Sequence[Series]]:
@@ -91,7 +98,9 @@ def _choices(grid: Grid, series: Series) -> Iterator[Sequence[Series]]:
         end = next((i for i, each in enumerate(side) if each not in plain), len(side))
         yield side[:end]
         yield parts
-        yield [each for each in parts if each.section == series.section and each.labels[:1] == series.labels[:1]]
+        yield [
+            each for each in parts if each.section == series.section and each.labels[:1] == series.labels[:1]
+        ]
         yield [each for each in parts if each.labels[-1:] == series.labels[-1:]]
         yield [each for each in parts if each.section == series.section]
         yield [each for each in side if AGGREGATE.search(each.name)]
@@ -114,13 +123,15 @@ def _sizes(grid: Grid, parts: Sequence[Series]) -> Iterator[list[float]]:
             yield [number.of or number.value for number in numbers]
 
 
-def _fitted_weights(series: Series, parts: Sequence[Series]) -> list[float] | None:
+def _fitted_weights(series: Series, parts: Sequence[Series], least: int, leeway: float) -> list[float] | None:
+    """From at least so many averages, of which the share `leeway` may be left out."""
     records = zip(series.entries, *(each.entries for each in parts), strict=True)
     whole = [[entry.quantity for entry in record if entry] for record in records if all(record)]
-    if not whole:
+    if len(whole) < least:
         return None
     step = median(max(number.step for number in record) for record in whole)
-    return fitted([[part.value for part in rest] for _, *rest in whole], [each[0].value for each in whole], step)
+    values = [[number.value for number in record] for record in whole]
+    return fitted([each[1:] for each in values], [each[0] for each in values], step, int(len(whole) * leeway))
 
 
 def _work(method: Method, at: int) -> Working | None:
@@ -133,32 +144,41 @@ def _work(method: Method, at: int) -> Working | None:
     if method.words is _SUM:
         return Working(result, parts, abs(result.value) * 4)
     spread = math.dist([each.value for each in ranges], [result.value] * len(parts)) / math.sqrt(len(parts))
-    return Working(result, parts, spread)
+    return Working(result, parts, spread / 2)
 
 
-def _exceptions(grid: Grid, outcomes: Sequence[Outcome[Method]]) -> Iterator[Trial]:
+def _exceptions(grid: Grid, series: Series, outcomes: Sequence[Outcome[Method]]) -> Iterator[Trial]:
     best, *others = outcomes
+    if not grid.is_by_column:
+        # In a last row, counts are added up where rates are averaged.
+        best = best._replace(misses=[miss for miss in best.misses if not _is_another_kind(miss)])
     # No other weights would come this near in every row, so then fewer rows need show the rule.
-    are_near = all(miss.miss < miss.working.scale / 100 for miss in best.misses)
+    are_near = all(miss.miss < miss.working.scale / 50 for miss in best.misses)
     if best.formula.kind.is_fitted:
         misses = best.exceptions(share=0.9)
     else:
-        misses = best.exceptions(share=1 / 3, least=3) if are_near and best.share < 2 / 3 else best.exceptions()
+        misses = (
+            best.exceptions(share=1 / 3, least=3) if are_near and best.share < 2 / 3 else best.exceptions()
+        )
+    # Too few rows to prove some weights may be enough to show that nothing need be wrong.
+    rivals = [best.formula.kind.parts, *_distinct_choices(grid, series)[:2]] if misses else []
+    if any(_fitted_weights(series, parts, least=len(parts) + 2, leeway=0) for parts in rivals):
+        return
     for miss in misses:
         place = grid.across[miss.at]
         if not (
             NOT_ADDITIVE.search(place.name)
-            or _is_another_kind(miss, miss.working.parts)
+            or _is_another_kind(miss)
             or not any(grid.across[fit.at].section == place.section for fit in best.fits)
             or any(_explains(other, miss) for other in others)
         ):
             yield miss
 
 
-def _is_another_kind(miss: Trial, parts: Sequence[Entry]) -> bool:
+def _is_another_kind(miss: Trial) -> bool:
     """Whether it is in another unit, or too far off to be meant as this result."""
     result = abs(miss.working.result.value)
-    return miss.stated.unit != parts[0].unit or miss.miss > result / 4
+    return miss.stated.unit != miss.working.parts[0].unit or miss.miss > result / 4
 
 
 def _explains(other: Outcome[Method], miss: Trial) -> bool:
@@ -168,7 +188,10 @@ def _explains(other: Outcome[Method], miss: Trial) -> bool:
 
 def _message(grid: Grid, series: Series, outcome: Outcome[Method], miss: Trial) -> str:
     method = outcome.formula.kind
-    pairs = sorted(zip(method.parts, miss.working.parts, method.weights, strict=True), key=lambda each: grid.series.index(each[0]))
+    pairs = sorted(
+        zip(method.parts, miss.working.parts, method.weights, strict=True),
+        key=lambda each: grid.series.index(each[0]),
+    )
     texts = [part.text for _, part, _ in pairs]
     many = _MANY(count=len(texts), first=pairs[0][0].name, last=pairs[-1][0].name)
     return method.words(

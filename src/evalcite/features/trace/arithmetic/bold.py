@@ -7,11 +7,11 @@ from evalcite.core.language import Phrase
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
-from evalcite.features.trace.arithmetic.headings import AGGREGATE, CHANGE, LOWER_IS_BETTER
+from evalcite.features.trace.arithmetic.headings import CHANGE, LOWER_IS_BETTER, SUMMARY
 
 _LEAST, _SHARE = 3, 0.75
 _BEATEN = Phrase(
-    "{name}: {bold} is bold, but {rival} has {better}. Bold marks the best in {fits} other cases in this table.",
+    "{name}: {bold} is bold, but {rival} has {better}. In {fits} other cases here, bold is best.",
     "{name}：加粗的是 {bold}，但 {rival} 为 {better}。此表另有 {fits} 处加粗均为最优值。",
 )
 
@@ -43,8 +43,8 @@ class Contest(NamedTuple):
 
 def check(document: Document) -> Iterator[Flaw]:
     for table in document.tables:
-        readings = [(grid, list(_contests(grid))) for grid in grids(table)]
-        grid, contests = max(readings, key=lambda each: sum(contest.is_won for contest in each[1]))
+        readings = [list(_contests(grid)) for grid in grids(table)]
+        contests = max(readings, key=lambda each: sum(contest.is_won for contest in each))
         won = [contest for contest in contests if contest.is_won]
         if len(won) < max(_LEAST, _SHARE * len(contests)):
             continue
@@ -60,7 +60,7 @@ def _contests(grid: Grid) -> Iterator[Contest]:
     rivals = [
         (at, each)
         for at, each in enumerate(grid.across)
-        if not AGGREGATE.search(each.name) and not CHANGE.search(each.name)
+        if not SUMMARY.search(each.name) and not CHANGE.search(each.name)
     ]
     for series in grid.series:
         sections: dict[str, list[tuple[Series, Entry]]] = {}
@@ -70,7 +70,7 @@ def _contests(grid: Grid) -> Iterator[Contest]:
         for entries in sections.values():
             bold = {entry.quantity.value: entry for _, entry in entries if entry.number.is_bold}
             if len(bold) == 1 and len(entries) > 2 and len({entry.unit for _, entry in entries}) == 1:
-                yield Contest(series, *bold.values(), entries)
+                yield Contest(series, bold.popitem()[1], entries)
 
 
 def _rival(contest: Contest, winners: set[Series]) -> tuple[Series, Entry] | None:
@@ -79,5 +79,9 @@ def _rival(contest: Contest, winners: set[Series]) -> tuple[Series, Entry] | Non
     # A row that is bold throughout, such as the authors' own, is only being pointed out.
     if all(entry.number.is_bold for entry in own.entries if entry and entry.quantity.step < 1):
         return None
-    better = [(rival, entry) for rival, entry in contest.beating(contest.sign) if rival in winners and not entry.is_noted]
+    better = [
+        (rival, entry)
+        for rival, entry in contest.beating(contest.sign)
+        if rival in winners and not entry.is_noted
+    ]
     return max(better, key=lambda each: each[1].quantity.value * contest.sign, default=None)

@@ -10,7 +10,14 @@ from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import PERCENT, POINTS, TIMES, Quantity
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
-from evalcite.features.trace.arithmetic.differences import ABSOLUTE, IN_POINTS, RATIO, RELATIVE, Reading, may_be
+from evalcite.features.trace.arithmetic.differences import (
+    ABSOLUTE,
+    IN_POINTS,
+    RATIO,
+    RELATIVE,
+    Reading,
+    may_be,
+)
 from evalcite.features.trace.arithmetic.ranges import behind, like
 
 _KIND = r"(?:(?:absolute|relative) )?"
@@ -31,13 +38,15 @@ _SHAPES = [
         rf"(?P<change>#) {_NOUN} \((?:from )?PAIR\)",
     )
 ]
-_IN_A_CHAIN = re.compile(rf"(?:#(?:{_TO}| ?[-–/] ?)|[~≈] ?)$", FLAGS)
+_IN_A_CHAIN = re.compile(rf"(?:#(?:{_TO}| ?[-–/] ?)|[~≈=] ?)$", FLAGS)
+# A difference that a statistical model estimated need not be that of the raw values.
+_MODELLED = re.compile(r"\b(?:adjusted|paired|CI|p ?[<=])|配对|校正", FLAGS)
 _WRONG = Phrase("The change is given as {stated}, but {working}.", "文中的变化为 {stated}，但 {working}。")
 
 
 def check(document: Document) -> Iterator[Flaw]:
     for sentence in document.sentences:
-        if len(sentence.numbers) < 3:
+        if len(sentence.numbers) < 3 or _MODELLED.search(sentence.text):
             continue
         for old, new, change in _statements(sentence):
             if _are_comparable(old, new, change) and not may_be(change, old, new):
@@ -48,7 +57,11 @@ def check(document: Document) -> Iterator[Flaw]:
 def _statements(sentence: Sentence) -> Iterator[tuple[Quantity, Quantity, Quantity]]:
     shape, end, numbers = "", 0, {}
     for number in sentence.numbers:
-        shape += re.sub(f"[#±{MARKER}]", lambda found: "" if found[0] == MARKER else "_", sentence.text[end : number.start])
+        shape += re.sub(
+            f"[#±{MARKER}]",
+            lambda found: "" if found[0] == MARKER else "_",
+            sentence.text[end : number.start],
+        )
         numbers[len(shape)] = number
         shape, end = shape + ("±" if number.signed else "#"), number.end
     shape += re.sub("[#±]", "_", sentence.text[end:].replace(MARKER, ""))

@@ -14,7 +14,7 @@ from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
 from evalcite.features.trace.arithmetic.differences import READINGS, Reading, may_be
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
-from evalcite.features.trace.arithmetic.headings import AGGREGATE, BASELINE, CHANGE
+from evalcite.features.trace.arithmetic.headings import BASELINE, CHANGE, SUMMARY
 from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer
 from evalcite.features.trace.arithmetic.ranges import like
 
@@ -80,7 +80,9 @@ def _from_marked(grid: Grid, series: Series, sources: Sequence[Series], marked: 
 
 def _of_brackets(grid: Grid, series: Series, stated: Sequence[Entry | None]) -> Iterator[Flaw]:
     formulas = [each for operands in _baselines(series, stated) for each in _formulas(operands, series)]
-    for old in dict.fromkeys([*grid.nearest(series, 4), *[each for each in grid.series if each.has_figures][:2]]):
+    for old in dict.fromkeys(
+        [*grid.nearest(series, 4), *[each for each in grid.series if each.has_figures][:2]]
+    ):
         formulas += _formulas(_between(old, series))
     for best in infer(stated, formulas)[:1]:
         yield from _exceptions(grid, series, best)
@@ -125,7 +127,12 @@ def _exceptions(grid: Grid, series: Series, best: Outcome[Method]) -> Iterator[F
     for miss in best.exceptions():
         # A row may have a baseline of its own.
         others = compared.entries if compared else grid.across[miss.at].entries
-        if not _is_excused(grid, miss, [each for each in others if each and each.cell is not miss.stated.cell], best.formula.kind.reading):
+        if not _is_excused(
+            grid,
+            miss,
+            [each for each in others if each and each.cell is not miss.stated.cell],
+            best.formula.kind.reading,
+        ):
             yield _flaw(series, best, miss, best.evidence(grid))
 
 
@@ -134,7 +141,7 @@ def _is_excused(grid: Grid, miss: Trial, bases: Sequence[Entry], reading: Readin
     said = miss.stated.range.size()
     return (
         # The mean of the changes is not the change of the means.
-        bool(AGGREGATE.search(grid.across[miss.at].name))
+        bool(SUMMARY.search(grid.across[miss.at].name))
         or may_be(miss.stated.quantity, old.quantity, new.quantity)
         or any(said.meets(reading.of(base.range, new.range).size()) for base in bases if base is not new)
     )
@@ -144,4 +151,6 @@ def _flaw(series: Series, outcome: Outcome[Method], miss: Trial, evidence: str) 
     old, new = miss.working.parts
     result = like(miss.stated.quantity, abs(miss.working.result.value))
     working = outcome.formula.kind.reading.words(old=old.text, new=new.text, result=result)
-    return miss.stated.flaw(f"{_WRONG(name=series.name, stated=miss.stated.text, working=working)} {evidence}")
+    return miss.stated.flaw(
+        f"{_WRONG(name=series.name, stated=miss.stated.text, working=working)} {evidence}"
+    )

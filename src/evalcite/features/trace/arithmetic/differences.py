@@ -15,16 +15,23 @@ class Reading(NamedTuple):
 
 
 def _relative(old: Range, new: Range) -> Range:
-    return new.over(old).minus(exactly(1)).times(100) if old.value * new.value > 0 else new.minus(old).over(old).times(100)
+    return (
+        new.over(old).minus(exactly(1)).times(100)
+        if old.value * new.value > 0
+        else new.minus(old).over(old).times(100)
+    )
 
 
 _APART = Phrase("{old} and {new} differ by {result}", "{old} 与 {new} 相差 {result}")
 ABSOLUTE = Reading(_APART, lambda old, new: new.minus(old))
 IN_POINTS = Reading(_APART, lambda old, new: new.minus(old).times(100))
 RELATIVE = Reading(
-    Phrase("{old} to {new} is a relative change of {result}", "从 {old} 到 {new} 的相对变化为 {result}"), _relative
+    Phrase("{old} to {new} is a relative change of {result}", "从 {old} 到 {new} 的相对变化为 {result}"),
+    _relative,
 )
-RATIO = Reading(Phrase("{new} / {old} is {result}", "{new} / {old} 为 {result}"), lambda old, new: new.over(old))
+RATIO = Reading(
+    Phrase("{new} / {old} is {result}", "{new} / {old} 为 {result}"), lambda old, new: new.over(old)
+)
 READINGS = (ABSOLUTE, IN_POINTS, RELATIVE, RATIO)
 
 
@@ -33,8 +40,16 @@ def may_be(stated: Quantity, one: Quantity, other: Quantity) -> bool:
     said = behind(stated, padded=True).size()
     for old, new in (behind(one), behind(other)), (behind(other), behind(one)):
         # A share of the errors that were left, out of 1 or of 100
-        of_errors = [_relative(top.minus(old), top.minus(new)) for top in (exactly(1), exactly(100)) if max(old.value, new.value) <= top.value][:1]
+        of_errors = [
+            _relative(top.minus(old), top.minus(new))
+            for top in (exactly(1), exactly(100))
+            if max(old.value, new.value) <= top.value
+        ][:1]
         others = [new.minus(old).times(0.01), _relative(old, new).times(0.01), *of_errors]
-        if any(said.meets(each.size()) for each in [*(each.of(old, new) for each in READINGS), *others] if each.width < float("inf")):
+        if any(
+            said.meets(each.size())
+            for each in [*(each.of(old, new) for each in READINGS), *others]
+            if each.width < float("inf")
+        ):
             return True
     return False

@@ -14,7 +14,7 @@ from evalcite.documents.numbers.quantities import PERCENT, Quantity
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
-from evalcite.features.trace.arithmetic.headings import AGGREGATE, CHANGE
+from evalcite.features.trace.arithmetic.headings import CHANGE, SUMMARY
 from evalcite.features.trace.arithmetic.inference import Formula, Working, infer
 from evalcite.features.trace.arithmetic.ranges import behind, exactly, like
 
@@ -22,23 +22,26 @@ _OUTCOME = r"(?: ?(?:correct(?:ly)?|pass(?:ed|ing)?|solved|resolved|通过|正�
 _OPENS = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:(?P<bracket>\()|=|，?即) ?", FLAGS)
 _CLOSES = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:[);；]|[,，] )", FLAGS)
 _IN_A_SUM = re.compile(r"(?:[\d)%] ?[-+×x·/] ?|[/×·] ?)\(?$")
-_RATE = re.compile(r"%|\b(?:rate|acc(?:uracy)?|percent(?:age)?|share|score|recall|precision)\b|率|占比|比例", FLAGS)
+_RATE = re.compile(
+    r"%|\b(?:rate|acc(?:uracy)?|percent(?:age)?|share|score|recall|precision)\b|率|占比|比例", FLAGS
+)
 
 _WRONG = Phrase("{part}/{whole} is {result}, not {stated}.", "{part}/{whole} 是 {result}，而不是 {stated}。")
 _IN_SERIES = Phrase(
-    "{name} is {stated}, but {part}/{whole} is {result}.", "{name} 为 {stated}，但 {part}/{whole} 是 {result}。"
+    "{name} is {stated}, but {part}/{whole} is {result}.",
+    "{name} 为 {stated}，但 {part}/{whole} 是 {result}。",
 )
 
 
 class Pair(NamedTuple):
     sentence: Sentence
-    count: Quantity
+    fraction: Quantity
     rate: Quantity
 
     @property
     def holds(self) -> bool:
         """Also if it is the rate of the rest, or if `30/20` are wins and losses."""
-        part, whole, said = self.count.value, self.count.of or 1, behind(self.rate, padded=True)
+        part, whole, said = self.fraction.value, self.fraction.of or 1, behind(self.rate, padded=True)
         readings = (part / whole, 1 - part / whole, part / (part + whole))
         return any(said.meets(exactly(reading * 100)) for reading in readings)
 
@@ -74,7 +77,11 @@ def _pairs(sentence: Sentence) -> Iterator[Pair]:
             continue
         joint = _OPENS.fullmatch(text, first.end, second.start)
         is_closed = joint and (not joint["bracket"] or _CLOSES.match(text, second.end))
-        if is_closed and not ends_with(_IN_A_SUM, text, first.start) and not (rate.is_spelled or count.is_spelled):
+        if (
+            is_closed
+            and not ends_with(_IN_A_SUM, text, first.start)
+            and not (rate.is_spelled or count.is_spelled)
+        ):
             yield Pair(sentence, count, rate)
 
 
@@ -96,14 +103,18 @@ def _in_series(grid: Grid, series: Series) -> Iterator[Flaw]:
         for miss in best.exceptions(share=0.75, least=3):
             part, whole = _fraction(*miss.working.parts)
             # An overall rate may be the mean of the rates above it.
-            if not AGGREGATE.search(grid.across[miss.at].name) and not miss.stated.quantity.of:
+            if not SUMMARY.search(grid.across[miss.at].name) and not miss.stated.quantity.of:
                 result = like(miss.stated.quantity, miss.working.result.value)
-                message = _IN_SERIES(name=series.name, stated=miss.stated.text, part=part, whole=whole, result=result)
+                message = _IN_SERIES(
+                    name=series.name, stated=miss.stated.text, part=part, whole=whole, result=result
+                )
                 yield miss.stated.flaw(f"{message} {best.evidence(grid)}")
 
 
 def _holds_counts(series: Series) -> bool:
-    return all(entry.quantity.step == 1 and entry.quantity.unit != PERCENT for entry in series.entries if entry)
+    return all(
+        entry.quantity.step == 1 and entry.quantity.unit != PERCENT for entry in series.entries if entry
+    )
 
 
 def _work(parts: Series, wholes: Series, scale: int, at: int) -> Working | None:

@@ -14,7 +14,9 @@ from evalcite.features.trace.arithmetic.grid import Entry, grids
 from evalcite.features.trace.arithmetic.headings import CHANGE
 
 _NEAR = 0.1
-_OTHER_VALUE = re.compile(rf"{CHANGE.pattern}|\b(?:from|than|by|was|previous\w*|without)\b|[从比→~≈约]|之前|此前", FLAGS)
+_OTHER_VALUE = re.compile(
+    rf"{CHANGE.pattern}|\b(?:from|than|by|was|previous\w*|without)\b|[从比→~≈约]|[高低]于|之前|此前", FLAGS
+)
 _DIFFERS = Phrase(
     "The text gives {stated} for {name}, but the table on line {line} has {value}.",
     "正文中 {name} 为 {stated}，但第 {line} 行的表格中为 {value}。",
@@ -35,8 +37,8 @@ def check(document: Document) -> Iterator[Flaw]:
     for each in _named(document):
         by_name.setdefault(each.names[0], []).append(each)
     tabled = {abs(number.value) for each in document.sentences if each.cell for number in each.numbers}
-    for sentence in document.sentences:
-        for number in () if sentence.cell else filter(_is_result, sentence.numbers):
+    for sentence, near in _with_neighbours(document):
+        for number in filter(_is_result, sentence.numbers):
             if number.value in tabled or not (clause := _clause(sentence, number)):
                 continue
             text = sentence.text.casefold()
@@ -45,12 +47,35 @@ def check(document: Document) -> Iterator[Flaw]:
                 for name in by_name
                 if name in text
                 for each in by_name[name]
-                if all(_has(text, name) for name in each.names) and any(_has(clause, name) for name in each.names)
+                if all(_has(text, name) for name in each.names)
+                and any(_has(clause, name) for name in each.names)
             ]
-            if len(quoted) == 1 and _is_other_figure(number, (entry := quoted[0].entry).quantity):
+            if len(quoted) != 1 or not _is_in_reach(quoted[0], sentence, near):
+                continue
+            if _is_other_figure(number, (entry := quoted[0].entry).quantity):
                 name = " / ".join(_as_written(sentence, name) for name in quoted[0].names)
                 message = _DIFFERS(stated=number.text, name=name, line=entry.number.line, value=entry.text)
                 yield Flaw(sentence.line(number.start), message, sentence)
+
+
+def _with_neighbours(document: Document) -> Iterator[tuple[Sentence, set[int]]]:
+    """Each sentence of prose, with the tables just before and after it."""
+    waiting: list[Sentence] = []
+    before: set[int] = set()
+    for sentence in document.sentences:
+        if sentence.cell:
+            yield from ((each, {*before, sentence.cell.table}) for each in waiting)
+            waiting, before = [], {sentence.cell.table}
+        else:
+            waiting.append(sentence)
+    yield from ((each, before) for each in waiting)
+
+
+def _is_in_reach(named: Named, sentence: Sentence, tables: set[int]) -> bool:
+    """Further off, a name may well be that of another run. One name alone says less than two."""
+    there = named.entry.number.sentence
+    is_close = len(named.names) > 1 or abs(there.outline.section - sentence.outline.section) <= 2
+    return is_close and there.cell is not None and there.cell.table in tables
 
 
 def _named(document: Document) -> Iterator[Named]:
@@ -60,7 +85,7 @@ def _named(document: Document) -> Iterator[Named]:
         for row in filter(lambda each: each.labels, rows):
             for at, column in figures:
                 names = [row.labels[0], *(column.labels[-1:] if len(figures) > 1 else ())]
-                if (entry := row.entries[at]) and min(map(len, names)) > 1:
+                if (entry := row.entries[at]) and min(len(name.encode()) for name in names) > 2:
                     yield Named(entry, [name.casefold() for name in names])
 
 
@@ -71,7 +96,10 @@ def _is_result(number: Quantity) -> bool:
 
 def _clause(sentence: Sentence, number: Quantity) -> str:
     """The words around a number. Empty if they hold another result, or speak of a change."""
-    start, end = clause_start(sentence.text, number.start, breaks=BREAK), clause_end(sentence.text, number.end)
+    start, end = (
+        clause_start(sentence.text, number.start, breaks=BREAK),
+        clause_end(sentence.text, number.end),
+    )
     is_alone = sum(start <= each.start < end and each.step < 1 for each in sentence.numbers) == 1
     clause = sentence.text[start:end]
     return clause.casefold() if is_alone and not _OTHER_VALUE.search(clause) else ""

@@ -11,7 +11,9 @@ from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
 from evalcite.features.trace.arithmetic.grid import Entry, grids
 
-_LANGUAGE = r"(?:zh|en|cn|ch|ja|jp|ko|kr|fr|de|es|pt|ru|tw|chinese|english|中文)(?:[-_](?:cn|tw|hans|hant|us|br|jp))?"
+_LANGUAGE = (
+    r"(?:zh|en|cn|ch|ja|jp|ko|kr|fr|de|es|pt|ru|tw|chinese|english|中文)(?:[-_](?:cn|tw|hans|hant|us|br|jp))?"
+)
 # README_zh.md, README.zh-CN.md, docs/zh/results.md
 _TAG = re.compile(rf"[-_.]{_LANGUAGE}(?=\.\w+$)|(?<![^/]){_LANGUAGE}/", re.IGNORECASE)
 _LATIN = re.compile(r"[a-z\d]+(?:\.\d+)?")
@@ -49,7 +51,9 @@ def _lines(document: Document) -> list[Line]:
     for table in document.tables:
         columns, rows, _ = grids(table)[0]
         for row in rows:
-            filled = [(column.name, entry) for column, entry in zip(columns, row.entries, strict=True) if entry]
+            filled = [
+                (column.name, entry) for column, entry in zip(columns, row.entries, strict=True) if entry
+            ]
             names = frozenset(filter(None, ("".join(_LATIN.findall(each.lower())) for each in row.labels)))
             entries = [entry for _, entry in filled]
             values = tuple(entry.quantity.value for entry in entries)
@@ -77,6 +81,11 @@ def _differences(line: Line, twin: Line, path: str) -> Iterator[Flaw]:
     for heading, ours, their_heading, theirs in pairs:
         is_same_column = len(line.entries) == len(twin.entries) or heading == their_heading
         is_moved = ours.quantity.value in twin.values and theirs.quantity.value in line.values
-        if is_same_column and not is_moved and ours.unit == theirs.unit and not ours.range.meets(theirs.range):
+        if (
+            is_same_column
+            and not is_moved
+            and ours.unit == theirs.unit
+            and not ours.range.meets(theirs.range)
+        ):
             fields = {"name": heading, "here": ours.text, "there": theirs.text, "same": same}
             yield ours.flaw(_DIFFERS(**fields, path=path, line=theirs.number.line))

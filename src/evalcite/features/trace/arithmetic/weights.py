@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-_SPARE = 5
-"""How many more averages than weights it takes before a good fit means something."""
-_MOST_LEFT_OUT = 0.1
 
-
-def fitted(parts: Sequence[Sequence[float]], averages: Sequence[float], step: float) -> list[float] | None:
-    """Weights, none negative and adding to 1, that give nearly all the averages to their last place."""
-    if len(averages) < 2 * len(parts[0]) + _SPARE:
-        return None
+def fitted(
+    parts: Sequence[Sequence[float]], averages: Sequence[float], step: float, spare: int
+) -> list[float] | None:
+    """Weights, none negative and adding to 1, that give all but `spare` averages to their last place."""
     import numpy as np
 
     # Measured from the last part, whose weight is then what the others leave.
@@ -18,7 +14,7 @@ def fitted(parts: Sequence[Sequence[float]], averages: Sequence[float], step: fl
     given, wanted = table[:, :-1] - table[:, -1:], np.array(averages) - table[:, -1]
     if not np.isfinite(table).all() or not np.isfinite(wanted).all():
         return None
-    for _ in range(int(len(averages) * _MOST_LEFT_OUT) + 1):
+    for _ in range(spare + 1):
         solution = np.linalg.lstsq(given, wanted, rcond=None)[0]
         misses = np.abs(given @ solution - wanted)
         if misses.max() <= 1.5 * step:
