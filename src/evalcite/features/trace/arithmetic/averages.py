@@ -75,10 +75,10 @@ def _methods(grid: Grid, series: Series) -> Iterator[Method]:
         yield Method(_MEAN, parts, [1 / len(parts)] * len(parts))
         if TOTAL.search(series.name):
             yield Method(_SUM, parts, [1] * len(parts))
-    for parts in choices[:8]:
         for sizes in _sizes(grid, parts):
             if min(sizes) > 0 and len(set(sizes)) > 1:
                 yield Method(_WEIGHTED, parts, [size / sum(sizes) for size in sizes])
+    for parts in choices[:8]:
         if weights := _fitted_weights(series, parts, least=2 * len(parts) + 5, leeway=0.1):
             yield Method(_WEIGHTED, parts, weights, is_fitted=True)
 

@@ -22,18 +22,19 @@ from evalcite.features.trace.arithmetic.ranges import behind, like
 
 _KIND = r"(?:(?:absolute|relative) )?"
 _NOUN = rf"{_KIND}(?:improvement|increase|gain|drop|decrease|reduction|difference|gap|lift|speed-?up)"
-_VERB = "(?:绝对|相对)?(?:提[升高]|增[加长]|上升|下降|降低|减少)"
-_TO = rf"(?: ?(?:→|-+>|=>|⇒) ?| to | vs\.? | versus | ?{_VERB}?[到至] ?)"
+_VERB = "(?:绝对|相对)?(?:提[升高]|增[加长强]|上[升涨]|下降|降低|减少|[升降增涨])"
+_TO = rf"(?: ?(?:→|-+>|=>|⇒) ?| to | vs\.? | versus | ?{_VERB}?[到至]了? ?)"
 _END = r"(?= ?(?:[),;，；。]|\.?\s*$|\. ))"
 _AFTER = rf"(?: ?(?:{_NOUN}|absolute|relative))"
+_METRIC = r"(?: (?!and|but|with|while)[\w@-]+){0,2}"
 # In a sentence's shape, # is a number and ± is a number with a sign.
 _SHAPES = [
     re.compile(shape.replace("PAIR", rf"(?P<old>#){_TO}(?P<new>#)"), FLAGS)
     for shape in (
-        rf"PAIR ?[(,，] ?(?:Δ ?=? ?)?(?P<change>±){_AFTER}?{_END}",
+        rf"PAIR{_METRIC} ?[(,，—] ?(?:(?:Δ|delta) ?[=:]? ?)?(?P<change>±){_AFTER}?{_END}",
         rf"PAIR ?[(,，—] ?(?:an? )?(?P<change>[#±]) {_NOUN}{_END}",
-        rf"PAIR ?[(,，—] ?(?:(?:an? )?{_NOUN} of |{_VERB}了? ?|[↑↓] ?)(?P<change>[#±]){_END}",
-        rf"(?:\bby |{_VERB}了? ?)(?P<change>[#±]),? ?\(?(?:from |从 ?|(?<=\())PAIR{_END}",
+        rf"PAIR ?[(,，—] ?(?:(?:an? )?{_NOUN} of |{_VERB}(?:幅度)?[了达为]? ?|[↑↓] ?|up |down )(?P<change>[#±]){_END}",
+        rf"(?:\bby |{_VERB}了? ?)(?P<change>[#±])[,，]? ?\(?(?:(?:[a-z]+ing )?from |从 ?|(?<=\())PAIR{_END}",
         rf"(?P<change>±){_AFTER}? ?\((?:from |从 ?)?PAIR\)",
         rf"(?P<change>#) {_NOUN} \((?:from )?PAIR\)",
     )

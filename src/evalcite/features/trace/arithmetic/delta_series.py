@@ -3,18 +3,18 @@
 The same holds with rows and columns exchanged, and for a difference in brackets, as in `85.2 (+3.1)`.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 from evalcite.core.language import Phrase
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
-from evalcite.features.trace.arithmetic.differences import READINGS, Reading, may_be
+from evalcite.features.trace.arithmetic.differences import ABSOLUTE, IN_POINTS, READINGS, Reading, may_be
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
-from evalcite.features.trace.arithmetic.headings import BASELINE, CHANGE, SUMMARY
+from evalcite.features.trace.arithmetic.headings import AGGREGATE, BASELINE, CHANGE, SUMMARY
 from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer
 from evalcite.features.trace.arithmetic.ranges import like
 
@@ -55,8 +55,10 @@ def _in_brackets(entry: Entry | None) -> Entry | None:
 
 def _of_series(grid: Grid, series: Series) -> Iterator[Flaw]:
     sources = [each for each in grid.nearest(series, 7) if not _is_signed(each)]
-    formulas = [each for old, new in permutations(sources, 2) for each in _formulas(_between(old, new))]
-    for source in sources:
+    formulas: list[Formula[Method]] = []
+    for at, source in enumerate(sources):
+        for nearer in sources[:at]:
+            formulas += [*_formulas(_between(source, nearer)), *_formulas(_between(nearer, source))]
         for operands in _baselines(source, series.entries):
             formulas += _formulas(operands, source)
     marked = [at for at, cell in enumerate(series.cells) if BASELINE.fullmatch(cell.text.strip("()"))]
@@ -74,7 +76,7 @@ def _from_marked(grid: Grid, series: Series, sources: Sequence[Series], marked: 
         evidence = _BASELINE(name=grid.across[marked].labels[0]) if grid.across[marked].labels else ""
         if min(fit.chance for fit in best.fits) < 0.01 and len(best.misses) <= 2 * len(best.fits):
             for miss in best.misses:
-                if not _is_excused(grid, miss, ()):
+                if not _is_excused(grid, best, miss):
                     yield _flaw(series, best, miss, evidence)
 
 
@@ -123,27 +125,26 @@ def _work(operands: _Operands, reading: Reading, at: int) -> Working | None:
 
 
 def _exceptions(grid: Grid, series: Series, best: Outcome[Method]) -> Iterator[Flaw]:
-    compared = best.formula.kind.compared
+    reading, compared = best.formula.kind
     for miss in best.exceptions():
         # A row may have a baseline of its own.
-        others = compared.entries if compared else grid.across[miss.at].entries
-        if not _is_excused(
-            grid,
-            miss,
-            [each for each in others if each and each.cell is not miss.stated.cell],
-            best.formula.kind.reading,
+        said, new = miss.stated.range.size(), miss.working.parts[1]
+        bases = (compared or grid.across[miss.at]).entries
+        others = (base for base in bases if base and base.cell not in (new.cell, miss.stated.cell))
+        results = (reading.of(base.range, new.range).size() for base in others)
+        if not _is_excused(grid, best, miss) and not any(
+            said.meets(each) and each.width < math.inf for each in results
         ):
             yield _flaw(series, best, miss, best.evidence(grid))
 
 
-def _is_excused(grid: Grid, miss: Trial, bases: Sequence[Entry], reading: Reading = READINGS[0]) -> bool:
-    old, new = miss.working.parts
-    said = miss.stated.range.size()
-    return (
-        # The mean of the changes is not the change of the means.
-        bool(SUMMARY.search(grid.across[miss.at].name))
-        or may_be(miss.stated.quantity, old.quantity, new.quantity)
-        or any(said.meets(reading.of(base.range, new.range).size()) for base in bases if base is not new)
+def _is_excused(grid: Grid, outcome: Outcome[Method], miss: Trial) -> bool:
+    """The median of the changes is not the change of the medians, and so for the mean of relative ones."""
+    reading, compared = outcome.formula.kind
+    name, (old, new) = grid.across[miss.at].name, miss.working.parts
+    is_linear = not compared and reading in (ABSOLUTE, IN_POINTS) and AGGREGATE.search(name)
+    return bool(SUMMARY.search(name) and not is_linear) or may_be(
+        miss.stated.quantity, old.quantity, new.quantity
     )
 
 

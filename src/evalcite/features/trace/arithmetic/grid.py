@@ -82,10 +82,10 @@ class Grid(NamedTuple):
         return _ROWS() if self.is_by_column else _COLUMNS()
 
     def nearest(self, series: Series, count: int) -> list[Series]:
-        """The other series with figures that stand closest to one, in the table's order."""
+        """The other series with figures that stand closest to one, nearest first."""
         at = self.series.index(series)
         others = [index for index, each in enumerate(self.series) if index != at and each.has_figures]
-        return [self.series[index] for index in sorted(sorted(others, key=lambda i: abs(i - at))[:count])]
+        return [self.series[index] for index in sorted(others, key=lambda index: abs(index - at))[:count]]
 
 
 @lru_cache(maxsize=256)

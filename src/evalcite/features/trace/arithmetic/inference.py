@@ -57,7 +57,7 @@ class Outcome(NamedTuple, Generic[Kind]):
     fits: Sequence[Trial]
     misses: Sequence[Trial]
     tried: int
-    """How many formulas it was chosen from."""
+    """Its place among the formulas, which come likeliest first."""
 
     @property
     def share(self) -> float:
@@ -86,9 +86,10 @@ def infer(stated: Sequence[Entry | None], formulas: Iterable[Formula[Kind]]) -> 
     """The few formulas that most entries obey, best first. Of equals, the earlier comes first."""
     entries = [(at, entry) for at, entry in enumerate(stated) if entry]
     sample = entries[:: max(len(entries) // _SAMPLE, 1)]
-    formulas = list(formulas)
-    heats = sorted((_outcome(each, sample, len(formulas)) for each in formulas), key=_rank)[:_FINALISTS]
-    finals = (_outcome(each.formula, entries, len(formulas)) for each in heats if each.fits)
+    heats = sorted((_outcome(each, sample, at) for at, each in enumerate(formulas, 1)), key=_rank)[
+        :_FINALISTS
+    ]
+    finals = (_outcome(each.formula, entries, each.tried) for each in heats if each.fits)
     return sorted(finals, key=_rank)
 
 

@@ -19,7 +19,7 @@ from evalcite.features.trace.arithmetic.inference import Formula, Working, infer
 from evalcite.features.trace.arithmetic.ranges import behind, exactly, like
 
 _OUTCOME = r"(?: ?(?:correct(?:ly)?|pass(?:ed|ing)?|solved|resolved|通过|正确))?"
-_OPENS = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:(?P<bracket>\()|=|，?即) ?", FLAGS)
+_OPENS = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:(?P<bracket>\()|[=·]|，?即) ?", FLAGS)
 _CLOSES = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:[);；]|[,，] )", FLAGS)
 _IN_A_SUM = re.compile(r"(?:[\d)%] ?[-+×x·/] ?|[/×·] ?)\(?$")
 _RATE = re.compile(
@@ -76,13 +76,23 @@ def _pairs(sentence: Sentence) -> Iterator[Pair]:
         if not _is_count(count) or rate.unit != PERCENT or rate.signed or rate.limit or rate.role != "value":
             continue
         joint = _OPENS.fullmatch(text, first.end, second.start)
-        is_closed = joint and (not joint["bracket"] or _CLOSES.match(text, second.end))
+        is_closed = joint and (
+            not joint["bracket"]
+            or _CLOSES.match(text, second.end)
+            or (second is count and _is_near(count, rate))
+        )
         if (
             is_closed
             and not ends_with(_IN_A_SUM, text, first.start)
             and not (rate.is_spelled or count.is_spelled)
         ):
             yield Pair(sentence, count, rate)
+
+
+def _is_near(count: Quantity, rate: Quantity) -> bool:
+    """Near enough to be its rate whatever is counted, as in `7.1% (19/250 benign runs)`."""
+    whole = count.of or 0
+    return whole >= 20 and abs(100 * count.value / whole - rate.value) < min(rate.value / 8, 5)
 
 
 def _is_count(number: Quantity) -> bool:
