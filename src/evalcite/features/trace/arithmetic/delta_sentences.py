@@ -25,6 +25,7 @@ _NOUN = rf"{_KIND}(?:improvement|increase|gain|drop|decrease|reduction|differenc
 _VERB = "(?:绝对|相对)?(?:提[升高]|增[加长强]|上[升涨]|下降|降低|减少|[升降增涨])"
 _TO = rf"(?: ?(?:→|-+>|=>|⇒) ?| to | vs\.? | versus | ?{_VERB}?[到至]了? ?)"
 _END = r"(?= ?(?:[),;，；。]|\.?\s*$|\. ))"
+_BEFORE = rf"(?:(?:an? )?{_NOUN} of |{_VERB}(?:幅度)?[了达为]? ?|[↑↓] ?|up |down )"
 _AFTER = rf"(?: ?(?:{_NOUN}|absolute|relative))"
 _METRIC = r"(?: (?!and|but|with|while)[\w@-]+){0,2}"
 # In a sentence's shape, # is a number and ± is a number with a sign.
@@ -33,7 +34,7 @@ _SHAPES = [
     for shape in (
         rf"PAIR{_METRIC} ?[(,，—] ?(?:(?:Δ|delta) ?[=:]? ?)?(?P<change>±){_AFTER}?{_END}",
         rf"PAIR ?[(,，—] ?(?:an? )?(?P<change>[#±]) {_NOUN}{_END}",
-        rf"PAIR ?[(,，—] ?(?:(?:an? )?{_NOUN} of |{_VERB}(?:幅度)?[了达为]? ?|[↑↓] ?|up |down )(?P<change>[#±]){_END}",
+        rf"PAIR ?[(,，—] ?{_BEFORE}(?P<change>[#±]){_END}",
         rf"(?:\bby |{_VERB}了? ?)(?P<change>[#±])[,，]? ?\(?(?:(?:[a-z]+ing )?from |从 ?|(?<=\())PAIR{_END}",
         rf"(?P<change>±){_AFTER}? ?\((?:from |从 ?)?PAIR\)",
         rf"(?P<change>#) {_NOUN} \((?:from )?PAIR\)",

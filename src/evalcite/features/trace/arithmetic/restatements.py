@@ -47,8 +47,7 @@ def check(document: Document) -> Iterator[Flaw]:
                 for name in by_name
                 if name in text
                 for each in by_name[name]
-                if all(_has(text, name) for name in each.names)
-                and any(_has(clause, name) for name in each.names)
+                if _is_named(each, clause, sentence.text[: number.end].casefold())
             ]
             if len(quoted) != 1 or not _is_in_reach(quoted[0], sentence, near):
                 continue
@@ -103,6 +102,14 @@ def _clause(sentence: Sentence, number: Quantity) -> str:
     is_alone = sum(start <= each.start < end and each.step < 1 for each in sentence.numbers) == 1
     clause = sentence.text[start:end]
     return clause.casefold() if is_alone and not _OTHER_VALUE.search(clause) else ""
+
+
+def _is_named(named: Named, clause: str, so_far: str) -> bool:
+    """One of its names stands by the number, and any other there or earlier in the sentence."""
+    by_it = [_has(clause, name) for name in named.names]
+    return any(by_it) and all(
+        near or _has(so_far, name) for near, name in zip(by_it, named.names, strict=True)
+    )
 
 
 def _has(text: str, name: str) -> bool:
