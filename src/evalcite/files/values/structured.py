@@ -1,0 +1,152 @@
+"""The numbers of JSON, YAML, TOML and CSV, with the means and rates of their rows."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from evalcite.core.errors import InputError
+from evalcite.files import jsonio, yaml12
+from evalcite.files.tables import read_tables
+from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_number
+from evalcite.files.values.base import Key, Values, numbered
+
+_MOST_ROWS = 1000
+"""A longer list holds cases, of which a document quotes only means and rates."""
+_MOST_POINTS = 24
+"""A longer list of numbers is a curve, of which it quotes only the end or the mean."""
+_LONGEST_LABEL = 80
+_MOST_LABELS = 8
+_MOST_NAME_FIELDS = 4
+# "0.91", "91.2%", "1,204", "0.91 ± 0.02"
+_WRITTEN = re.compile(
+    r"\s*([-+]?(?:\d{1,3}(?:,\d{3})+|\d{1,15}|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d\d?)?) ?%?(?: ?(?:±|\+/?-).*)?\s*"
+)
+# "9/15", "9/15 (60%)"
+_FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")
+_CHANGES_EACH_RUN = re.compile(r"\d{4}-?\d\d-?\d\d|\d\d:\d\d|[0-9a-f]{12}")
+
+
+def from_json(text: str, path: str) -> Values:
+    with suppress(ValueError):
+        return flatten(json.loads(text))
+    return from_json_lines(text, path)
+
+
+def from_json_lines(text: str, path: str) -> Values:
+    with suppress(ValueError):
+        return flatten([json.loads(line) for line in text.split("\n") if line.strip()])
+    return flatten([value for _, value in jsonio.values(text, path)])
+
+
+def from_yaml(text: str, path: str) -> Values:
+    return flatten(yaml12.load(text.encode(), path))
+
+
+def from_toml(text: str, path: str) -> Values:
+    try:
+        return flatten(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}.", path) from error
+
+
+def from_table(text: str, path: str) -> Values:
+    head = [line for line in text.split("\n", 3)[:3] if not line.startswith("#")]
+    least = 2 if any(re.search(r"[,\t;|]", line) for line in head) else 1
+    (table,) = read_tables(text.encode(), path, lambda cells: len(cells) >= least, "the columns' names")
+    decimal_comma = table.delimiter == ";"
+    return flatten(
+        [
+            {name: _cell(cell, decimal_comma) for name, cell in zip(table.header, cells, strict=True)}
+            for _, cells in table.rows
+        ]
+    )
+
+
+def flatten(document: Any) -> Values:
+    values = Values()
+    _add(values, (), document if isinstance(document, dict | list) else {"": document})
+    return values
+
+
+def _add(values: Values, key: Key, node: dict[Any, Any] | list[Any]) -> None:
+    before = len(values.numbers)
+    if isinstance(node, list):
+        _add_list(values, key, node)
+    elif len(node) > _MOST_ROWS and all(isinstance(row, dict) for row in node.values()):
+        add_aggregates(values, key, list(node.values()))
+    else:
+        _add_mapping(values, key, node)
+    if size := len(values.numbers) - before:
+        values.sizes[key] = size
+
+
+def _add_mapping(values: Values, key: Key, node: Mapping[Any, Any]) -> None:
+    numbers, labels = values.numbers, list[str]()
+    for name, item in node.items():
+        # Nearly every value passes through here, so a plain float is tried first.
+        if type(item) is float and item - item == 0:
+            numbers[(*key, name)] = item
+        elif isinstance(item, dict | list):
+            _add(values, (*key, name), item)
+        elif (number := _number(item)) is not None:
+            numbers[(*key, name)] = number
+        elif _is_label(item):
+            labels.append(item)
+    if labels:
+        values.labels[key] = tuple(labels[:_MOST_LABELS])
+
+
+def _add_list(values: Values, key: Key, items: Sequence[Any]) -> None:
+    if rows := [item for item in items if isinstance(item, dict)]:
+        add_aggregates(values, key, rows)
+    elif items and all(map(is_number, items)):
+        add_mean(values, key, items)
+        if len(items) > _MOST_POINTS:
+            values.positions[(*key, "last")] = len(items) - 1
+            _add_mapping(values, key, {"last": items[-1]})
+    if len(items) <= (_MOST_ROWS if rows else _MOST_POINTS):
+        names = _row_names(rows) if len(rows) == len(items) else None
+        names = names or [numbered("", at, len(items)) for at in range(len(items))]
+        values.positions.update(((*key, name), at) for at, name in enumerate(names))
+        _add_mapping(values, key, dict(zip(names, items, strict=True)))
+
+
+def _row_names(rows: Sequence[Row]) -> list[str] | None:
+    """The first text fields, or else whole numbers such as `k`, as far as it takes to tell the rows apart."""
+    first = rows[0] if rows else {}
+    texts = [name for name, item in first.items() if _is_label(item) and not _CHANGES_EACH_RUN.search(item)]
+    settings = [name for name, item in first.items() if type(item) is int and name][:1]
+    names = [""] * len(rows)
+    for field in [*texts[:_MOST_NAME_FIELDS], *(settings if len(rows) > 1 else ())]:
+        prefix = f"{field} " if field in settings else ""
+        parts = [f"{prefix}{row.get(field)}"[:_LONGEST_LABEL] for row in rows]
+        longer = [f"{name} {part}".lstrip() for name, part in zip(names, parts, strict=True)]
+        if len(set(longer)) == len(rows):
+            return longer
+        names = longer if len(set(longer)) > len(set(names)) else names
+    return None
+
+
+def _is_label(item: Any) -> bool:
+    return isinstance(item, str) and 0 < len(item) <= _LONGEST_LABEL and _number(item) is None
+
+
+def _number(item: Any) -> float | None:
+    """Scripts often write a number as formatted text, so that counts too."""
+    if not isinstance(item, str):
+        return float(item) if is_number(item) else None
+    if found := _WRITTEN.fullmatch(item):
+        return float(found[1].replace(",", ""))
+    return int(found[1]) / int(found[2]) if (found := _FRACTION.fullmatch(item)) else None
+
+
+def _cell(cell: str, decimal_comma: bool) -> Any:
+    text = cell.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if (number := _number(text.replace(",", ".") if decimal_comma else text)) is None:
+        return None if text.lower() in ("", "nan", "n/a", "na", "null", "none", "-") else text
+    return int(number) if text.isdecimal() else number
