@@ -26,6 +26,7 @@ COMMANDS = {
     "cite": "cite",
     "report": "report",
     "audit": "audit",
+    "trace": "trace",
     "replay": "replay",
     "import": "import_",
     "blame": "blame",

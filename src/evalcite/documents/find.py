@@ -107,14 +107,16 @@ def citing_format(path: Path) -> Format:
     return format_
 
 
+def is_vendored(path: str) -> bool:
+    return not _VENDORED.isdisjoint(path.split("/"))
+
+
 def _format_of(path: Path) -> Format:
     return _KNOWN.get(path.suffix.lower(), MARKDOWN)
 
 
 def _is_document(path: Path) -> bool:
-    return (
-        path.suffix.lower() in _KNOWN and _VENDORED.isdisjoint(path.parts) and not is_litter(path.as_posix())
-    )
+    return path.suffix.lower() in _KNOWN and not (is_vendored(path.as_posix()) or is_litter(path.as_posix()))
 
 
 def _workspace_of(path: Path) -> WorkTree:

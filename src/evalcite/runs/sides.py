@@ -149,6 +149,15 @@ def find_tree(workspace: WorkTree, name: str) -> Tree | None:
     return CommitTree(git, commits[0], name) if commits else None
 
 
+def revision_named(workspace: WorkTree, name: str | None) -> CommitTree | None:
+    """What `--at` asks for. None for the workspace."""
+    if name is None:
+        return None
+    if not (found := find_tree(workspace, name)):
+        raise unknown_revision(workspace.require_git(), name)
+    return found if isinstance(found, CommitTree) else None
+
+
 def unknown_revision(git: Git, name: str) -> InputError:
     if not git.commit("HEAD"):
         return InputError(

@@ -24,6 +24,8 @@ class Changed(NamedTuple):
     path: str
     oid: str | None
     """None if the commit removed the file."""
+    was: str | None = None
+    """The id that it had before. None if the commit added it."""
 
 
 def environment() -> dict[str, str]:
@@ -143,6 +145,12 @@ class Git:
         """The content of each file, named by id or as `COMMIT:./PATH`. None for one that is not there."""
         return [found.content if found.kind == "blob" else None for found in self.objects.ask(names)]
 
+    def sizes(self, oids: Sequence[str]) -> list[int]:
+        """In bytes, and 0 for an object that is not there."""
+        asked = "".join(f"{oid}\n" for oid in oids).encode()
+        lines = self.output("cat-file", "--batch-check=%(objectsize)", stdin=asked).splitlines()
+        return [int(line) if line.isdigit() else 0 for line in lines]
+
     def changes(self, paths: Sequence[str], *revisions: str) -> list[Changed]:
         """Each file under these paths that each commit wrote or removed, newest first.
 
@@ -154,8 +162,8 @@ class Git:
         found, commit = [], ""
         for word in words:
             if word.lstrip().startswith(":"):
-                oid = word.split()[3]
-                found.append(Changed(commit, next(words), oid if oid.strip("0") else None))
+                was, oid = (each if each.strip("0") else None for each in word.split()[2:4])
+                found.append(Changed(commit, next(words), oid, was))
             else:
                 commit = word.strip("\x01\n") or commit
         return found

@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +16,7 @@ from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, citing_format, find
 from evalcite.documents.findings import Finding
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.settings import AuditSettings
 from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive
@@ -25,10 +25,9 @@ from evalcite.features.audit.evidence.project import AuditedProject
 from evalcite.features.audit.result import Audit
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.audit.rules.wrong_delta import unjudged
-from evalcite.features.audit.settings import AuditSettings
 from evalcite.features.cite import notes
 from evalcite.files.splice import Edit, splice
-from evalcite.runs.sides import find_tree, unknown_revision
+from evalcite.runs.sides import revision_named
 from evalcite.vcs.lineage import commit_day
 from evalcite.vcs.tree import CommitTree, WorkTree
 
@@ -49,7 +48,7 @@ def audit(
     lang: str | None = None,
 ) -> Audit:
     """Paths are files or folders, from the current folder. Only `replay` runs the project's code."""
-    revision = _revision(tree, at)
+    revision = revision_named(tree, at)
     if fix and revision:
         raise InputError("--fix changes the working tree, so it cannot be combined with --at.")
     auditor, problems = _Auditor(tree, revision, fix, replay), Problems()
@@ -127,21 +126,11 @@ def _citing(paths: Sequence[str | os.PathLike[str]], revision: CommitTree | None
     return citing
 
 
-def _revision(tree: WorkTree, name: str | None) -> CommitTree | None:
-    if name is None:
-        return None
-    if not (found := find_tree(tree, name)):
-        raise unknown_revision(tree.require_git(), name)
-    return found if isinstance(found, CommitTree) else None
-
-
 def _excludes(project: AuditedProject, document: DocumentPath) -> bool:
     root = project.workspace.root
     if not (project.settings and document.path.is_relative_to(root)):
         return False
-    path = document.path.relative_to(root)
-    names = [part.as_posix() for part in (path, *path.parents[:-1])]
-    return any(fnmatch(name, pattern.rstrip("/")) for name in names for pattern in project.settings.exclude)
+    return project.settings.excludes(document.path.relative_to(root).as_posix())
 
 
 def _repairs(page: Page) -> Iterator[tuple[int, Edit]]:

@@ -28,6 +28,8 @@ class TracedNumber:
     """The last commit at which the source of a stale number said it."""
     evidence: list[str] = field(default_factory=list)
     """Why this is its source, or why it has none."""
+    may_be_old: bool = False
+    """It is stale, and no error, since it stands in a changelog, a dated note or sample output."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import fsum
+from types import NoneType
 from typing import Any
 
 from evalcite.files.values.base import ALL, Key, Values
@@ -16,11 +17,12 @@ _MOST_GROUPS = 24
 _MOST_GROUPINGS = 4
 _ROWS_SAMPLED = 50
 _LONGEST_NAME = 60
+_FLAGS = {True: "true", False: "false"}
 
 
 def is_number(item: Any) -> bool:
     """False for NaN and infinity too."""
-    return isinstance(item, int | float) and not isinstance(item, bool) and abs(item) < 1e18
+    return isinstance(item, (float, int)) and type(item) is not bool and -1e18 < item < 1e18
 
 
 def add_mean(values: Values, key: Key, numbers: Sequence[float]) -> None:
@@ -32,16 +34,26 @@ def add_mean(values: Values, key: Key, numbers: Sequence[float]) -> None:
 def add_aggregates(values: Values, key: Key, rows: Sequence[Row]) -> None:
     if len(rows) < 3:
         return
-    columns, where = dict(_columns(rows)), values.pointer(key)
-    kinds = {name: kind for name, column in columns.items() if (kind := _kinds(column))}
+    columns, where = (
+        {name: cells for name, column in _columns(rows) if (cells := _usable(column))},
+        values.pointer(key),
+    )
+    kinds = {
+        name: set(filter(None, cells)) for name, cells in columns.items() if str in set(map(type, cells))
+    }
     _add_group(values, (*key, ALL), columns, kinds, where, "")
-    for name in list(kinds)[:_MOST_GROUPINGS]:
+    groupings = [
+        name for name in kinds if 1 < len(kinds[name]) <= len(rows) / 2 and "true" not in kinds[name]
+    ]
+    for name in groupings[:_MOST_GROUPINGS]:
         groups = defaultdict(list)
         for at, kind in enumerate(columns[name]):
-            groups[kind if isinstance(kind, str) else None].append(at)
+            groups[kind].append(at)
         for kind, members in groups.items():
             if kind is not None and len(members) > 1:
-                group = {each: [cells[at] for at in members] for each, cells in columns.items() if each != name}
+                group = {
+                    each: [cells[at] for at in members] for each, cells in columns.items() if each != name
+                }
                 _add_group(values, (*key, f"{ALL}{name}={kind}"), group, kinds, where, f";{name}={kind}")
 
 
@@ -50,22 +62,21 @@ def _add_group(
 ) -> None:
     before = len(values.numbers)
     for name, column in columns.items():
-        if numbers := [item for item in column if is_number(item)]:
+        if name not in kinds:
+            if not (numbers := [item for item in column if item is not None]):
+                continue
             values.numbers[(*key, name)] = fsum(numbers) / len(numbers)
             values.places[(*key, name)] = f"mean({where}/{ALL}/{name}{only})"
-        elif flags := [item for item in column if isinstance(item, bool)]:
-            _add_rates(values, key, name, {"true": sum(flags), "false": flags.count(False)}, where, only)
-        elif 0 < len(kinds.get(name, ())) <= _MOST_OUTCOMES:
-            counts = Counter(item for item in column if isinstance(item, str))
-            _add_rates(values, key, name, counts, where, only)
+        elif len(kinds[name]) <= _MOST_OUTCOMES:
+            _add_rates(values, key, name, Counter(filter(None, column)), where, only)
     if size := len(values.numbers) - before:
         values.sizes[key], values.labels[key] = size, ("mean",)
 
 
-def _add_rates(values: Values, key: Key, name: str, counts: Mapping[str, int], where: str, only: str) -> None:
+def _add_rates(values: Values, key: Key, name: str, counts: Counter[str], where: str, only: str) -> None:
     column = f"{where}/{ALL}/{name}" if where else name
     for outcome, count in counts.items():
-        values.numbers[(*key, f"{name}={outcome}")] = count / sum(counts.values())
+        values.numbers[(*key, f"{name}={outcome}")] = count / counts.total()
         values.places[(*key, f"{name}={outcome}")] = f"rate({column}={outcome}{only})"
 
 
@@ -83,8 +94,19 @@ def _columns(rows: Sequence[Any], prefix: str = "") -> Iterator[tuple[str, list[
             yield from _columns(column, f"{prefix}{name}/")
 
 
-def _kinds(column: Sequence[Any]) -> set[str]:
-    """The few texts that a column repeats, such as categories or verdicts. Empty for any other column."""
-    kinds = {item for item in column if isinstance(item, str)}
-    is_few = 1 < len(kinds) <= min(_MOST_GROUPS, len(column) // 2)
-    return kinds if is_few and max(map(len, kinds)) <= _LONGEST_NAME else set()
+def _usable(column: Sequence[Any]) -> Sequence[Any]:
+    """A column as numbers, or as the few texts that it repeats, with None for a gap. Else it is empty."""
+    types = set(map(type, column)) - {NoneType}
+    if any(issubclass(each, int | float) and each is not bool for each in types):
+        return [item if is_number(item) else None for item in column]
+    if not types <= {bool, str}:
+        return []
+    kinds = set(column) - {None}
+    most = min(_MOST_GROUPS, max(len(column) // 2, 2))
+    if (
+        not (bool in types or len(kinds) > 1)
+        or len(kinds) > most
+        or max(map(len, map(str, kinds))) > _LONGEST_NAME
+    ):
+        return []
+    return [_FLAGS.get(item, item or None) for item in column]

@@ -44,8 +44,6 @@ class _Entry(NamedTuple):
     line: Line
     numbers: list[tuple[str, float]]
     """Each with its column."""
-    first: int = 1
-    """The place of the first among the numbers of the line."""
 
 
 def read(text: str, path: str) -> Values:
@@ -58,13 +56,13 @@ def read(text: str, path: str) -> Values:
 def from_lines(lines: Iterable[Line]) -> Values:
     values, entries = Values(), list(_entries(lines))
     alike, seen = Counter(entry[:2] for entry in entries), Counter[tuple[str, ...]]()
-    for title, name, line, numbers, first in entries:
+    for title, name, line, numbers in entries:
         seen[title, name] += 1
         if alike[title, name] - seen[title, name] >= _MOST_ALIKE:
             continue
         row = (title, numbered(name, seen[title, name], alike[title, name]))
         named = Counter(column for column, _ in numbers)
-        for at, (column, number) in enumerate(numbers, first):
+        for at, (column, number) in enumerate(numbers, 1):
             key = (*row, numbered(column, at, named[column]))
             values.numbers[key], values.places[key] = number, f"L{line.number}#{at}"
         for start in (row, row[:1], ()):
@@ -87,17 +85,22 @@ def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
             continue
         if not (found := list(_NUMBER.finditer(text))):
             continue
-        before = [text[start:end] for start, end in zip([0, *(f.end() for f in found)], (f.start() for f in found), strict=False)]
+        before = [
+            text[start:end]
+            for start, end in zip([0, *(f.end() for f in found)], (f.start() for f in found), strict=False)
+        ]
         figures = [float(number[0]) for number in found]
         if columns := _columns(above, found, before):
             # A whole number at the start of a row is its index or its class.
             skip = int(found[0][0].isdigit() and not _LETTER.search(before[0]))
             name = next(filter(None, map(_words, before)), found[0][0] if skip else "")
-            yield _Entry(title, name, line, list(zip(columns, figures, strict=True))[skip:], 1 + skip)
+            yield _Entry(title, name, line, list(zip(columns, figures, strict=True))[skip:])
         else:
             names = [_words(words, last=True) for words in before]
             names = [name or next(filter(None, reversed(names[:at])), "") for at, name in enumerate(names)]
-            yield _Entry(_title(above) or title, _words(before[0]), line, list(zip(names, figures, strict=True)))
+            yield _Entry(
+                _title(above) or title, _words(before[0]), line, list(zip(names, figures, strict=True))
+            )
 
 
 def _columns(header: str, found: Sequence[re.Match[str]], before: Sequence[str]) -> list[str] | None:

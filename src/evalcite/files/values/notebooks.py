@@ -16,7 +16,9 @@ def read(text: str, path: str) -> Values:
     try:
         return from_lines(_lines(json.loads(text), text))
     except (ValueError, TypeError, AttributeError) as error:
-        raise InputError("this is not a notebook as Jupyter saves it. Open it and save it again.", path) from error
+        raise InputError(
+            "this is not a notebook as Jupyter saves it. Open it and save it again.", path
+        ) from error
 
 
 def _lines(notebook: Any, text: str) -> Iterator[Line]:
@@ -33,7 +35,10 @@ def _lines(notebook: Any, text: str) -> Iterator[Line]:
                 if plain.strip() and (found := _find(text, plain, offset)) >= 0:
                     number, offset = number + text.count("\n", offset, found), found + len(plain)
                 # A progress bar writes over itself, and only its last state is seen.
-                yield from (Line(number, line.rpartition("\r")[2], topic, outputs) for line in piece.rstrip().split("\n"))
+                yield from (
+                    Line(number, line.rpartition("\r")[2], topic, outputs)
+                    for line in piece.rstrip().split("\n")
+                )
 
 
 def _find(text: str, plain: str, offset: int) -> int:

@@ -13,7 +13,7 @@ from evalcite.files.tables import read_tables
 from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_number
 from evalcite.files.values.base import Key, Values, numbered
 
-_MOST_ROWS = 1000
+_MOST_ROWS = 300
 """A longer list holds cases, of which a document quotes only means and rates."""
 _MOST_POINTS = 24
 """A longer list of numbers is a curve, of which it quotes only the end or the mean."""
@@ -22,7 +22,8 @@ _MOST_LABELS = 8
 _MOST_NAME_FIELDS = 4
 # "0.91", "91.2%", "1,204", "0.91 ± 0.02"
 _WRITTEN = re.compile(
-    r"\s*([-+]?(?:\d{1,3}(?:,\d{3})+|\d{1,15}|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d\d?)?) ?%?(?: ?(?:±|\+/?-).*)?\s*"
+    r"\s*([-+]?(?:\d{1,3}(?:,\d{3})+|\d{1,15}|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d\d?)?)"
+    r" ?%?(?: ?(?:±|\+/?-).*)?\s*"
 )
 # "9/15", "9/15 (60%)"
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")

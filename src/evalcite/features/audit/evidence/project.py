@@ -12,11 +12,10 @@ from evalcite.core.errors import InputError, Problems
 from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Record
-from evalcite.features.audit.settings import KEY, AuditSettings, read_settings
+from evalcite.documents.settings import AuditSettings, settings_in
 from evalcite.features.claims import ledger
 from evalcite.features.gate.direction import declared
-from evalcite.files import yaml12
-from evalcite.project.layout import PARAMS, RESULTS
+from evalcite.project.layout import RESULTS
 from evalcite.project.params.gates import Direction, Gate, read_gates
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
@@ -49,15 +48,7 @@ class AuditedProject:
 
     @cached_property
     def settings(self) -> AuditSettings | None:
-        """None if params.yaml does not speak of audits."""
-        try:
-            params = yaml12.load_mapping(self.tree.read(PARAMS) or b"", self.tree.label(PARAMS))
-            return read_settings(params, self._codes) if KEY in params else None
-        except InputError as error:
-            if not self._commit:
-                raise
-            log.warning("%s The defaults are used.", error)
-            return None
+        return settings_in(self.tree, self._codes)
 
     def changes_since(self, record: Record) -> list[str] | None:
         """The fields of a run's recipe that the project has since changed. None if its track is gone."""

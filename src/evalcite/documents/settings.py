@@ -1,13 +1,19 @@
-"""The `audit` key of params.yaml."""
+"""The `audit` key of params.yaml, which `trace` follows too."""
 
+import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from typing import Any, Literal
 
 from evalcite.core import labels
-from evalcite.core.errors import Problems
+from evalcite.core.errors import InputError, Problems
 from evalcite.documents.findings import Severity
-from evalcite.files.yaml12 import Map
+from evalcite.files.yaml12 import Map, load_mapping
+from evalcite.project.layout import PARAMS
+from evalcite.vcs.tree import Tree, prefixes
+
+log = logging.getLogger(__name__)
 
 KEY = "audit"
 
@@ -24,8 +30,24 @@ class AuditSettings:
     exclude: tuple[str, ...] = ()
     """Patterns of the documents that a folder's audit passes over."""
 
+    def excludes(self, path: str) -> bool:
+        """The path is from the project's folder."""
+        return any(fnmatch(name, pattern.rstrip("/")) for name in prefixes(path) for pattern in self.exclude)
 
-def read_settings(params: Map, codes: Collection[str]) -> AuditSettings:
+
+def settings_in(tree: Tree, codes: Collection[str] | None = None) -> AuditSettings | None:
+    """None if params.yaml does not speak of audits. `codes` are those that may be given a severity."""
+    try:
+        params = load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
+        return _read(params, codes) if KEY in params else None
+    except InputError as error:
+        if not tree.commit:
+            raise
+        log.warning("%s The defaults are used.", error)
+        return None
+
+
+def _read(params: Map, codes: Collection[str] | None) -> AuditSettings:
     problems = Problems()
     own = params.section(KEY, problems)
     own.check_keys(["severity", "aliases", "exclude"], problems)
@@ -39,8 +61,8 @@ def read_settings(params: Map, codes: Collection[str]) -> AuditSettings:
     return AuditSettings(severity, tracks, metrics, strata, models, exclude)
 
 
-def _severities(section: Map, codes: Collection[str], problems: Problems) -> dict[str, Any]:
-    section.check_keys(codes, problems)
+def _severities(section: Map, codes: Collection[str] | None, problems: Problems) -> dict[str, Any]:
+    section.check_keys(codes or list(section), problems)
     found: dict[str, Any] = {code: "off" if value is False else value for code, value in section.items()}
     for code, value in found.items():
         if value not in ("error", "warning", "off"):

@@ -1,0 +1,51 @@
+"""`evalcite trace`."""
+
+from typing import Annotated
+
+import typer
+
+from evalcite.cli import output
+from evalcite.cli.audit import Format
+from evalcite.cli.options import Json, Lang, workspace
+from evalcite.core.errors import CheckError
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Documents, or folders of them. By default, the repository's."
+        ),
+    ] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="REV", help="Trace the repository as it stood at this revision.")
+    ] = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Look only in this result file or folder. May be repeated."),
+    ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--all", help="List every number, with its source and the evidence for it.")
+    ] = False,
+    format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
+    json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Find the source of each number in documents, and say whether it still holds.
+
+    It needs no set-up and runs none of the repository's code. The exit code is 1 on an error.
+
+    Example: evalcite trace README.md paper/
+    """
+    from evalcite.documents.findings import as_annotations, as_lines
+    from evalcite.features.trace import view
+    from evalcite.features.trace.trace import trace
+
+    found = trace(workspace(), paths or (), at=at, sources=source or (), lang=lang).result
+    lines = as_annotations(found.findings, "") if format_ == Format.github else as_lines(found.findings)
+    lines = [*(view.number_lines(found) if verbose else ()), *lines, *view.unread_lines(found, verbose)]
+    if lines and not json:
+        output.write("\n".join(lines))
+    output.print_result(found, view.as_blocks, json=json)
+    if not found.passed:
+        raise typer.Exit(CheckError.exit_code)

@@ -1,0 +1,1 @@
+"""Which stored value each number quotes."""

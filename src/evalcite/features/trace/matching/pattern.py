@@ -1,0 +1,183 @@
+"""Where a number must come from, going by where its neighbours come from. Its own value plays no part."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from evalcite.features.trace.matching.context import Context
+from evalcite.features.trace.names import Words, telling, words
+from evalcite.features.trace.reading.mentions import Line, Mention
+from evalcite.features.trace.sources.store import Address, part_words
+from evalcite.files.values.base import ALL, is_numbered, name_of
+
+_NEAREST = 6
+_AGREEMENT = 0.75
+
+Placed = Mapping[Mention, Address]
+
+
+class Expected(NamedTuple):
+    address: Address
+    witnesses: int
+    """How many other rows or numbers show the pattern."""
+    like: Mention | None = None
+    """One of them, which is written at the same scale."""
+
+
+def by_layout(mention: Mention, placed: Placed, context: Context) -> Expected | None:
+    """Three corners of a rectangle of cells give the fourth: this row's record, with that column's key."""
+    row, column = (_nearest(line, mention, placed) for line in mention.lines)
+    votes: dict[Address, dict[Mention, None]] = {}
+    for above in column:
+        for beside in row:
+            corner = next((each for each in above.lines[0] if each.lines[1] is beside.lines[1]), None)
+            if corner and corner in placed:
+                for address in _fourth(placed[corner], placed[above], placed[beside]):
+                    if context.store.value(address) is not None:
+                        votes.setdefault(address, {})[above] = None
+    if not votes:
+        return None
+    address, witnesses = max(votes.items(), key=lambda vote: len(vote[1]))
+    is_agreed = len(witnesses) >= _AGREEMENT * sum(map(len, votes.values()))
+    return Expected(address, len(witnesses), next(iter(witnesses))) if is_agreed else None
+
+
+def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Expected]:
+    """The sources of a line's other numbers differ in one part, which their names give. So may this one's."""
+    for line, is_row in zip(mention.lines, (True, False), strict=True):
+        others = _nearest(line, mention, placed)
+        if not others or not (family := _family(others, placed)):
+            continue
+        position, members = family
+
+        def name(each: Mention, is_row: bool = is_row) -> str:
+            return each.column if is_row or not each.cell else each.row
+
+        options = context.store.alternatives(placed[members[0]], position)
+        if len(options) > 2000:
+            continue
+        spare = frozenset().union(
+            *(part_words(placed[each][position]) - context.said(name(each)) for each in members)
+        )
+        spare = spare if len(members) > 1 else frozenset()
+        proven = [
+            each
+            for each in members
+            if _pick(name(each), options, position, context, spare, False) == placed[each]
+        ]
+        if len(proven) >= _AGREEMENT * len(members) and (
+            address := _pick(name(mention), options, position, context, spare, True)
+        ):
+            yield Expected(address, len(proven), proven[0])
+
+
+def in_named_file(mention: Mention, context: Context) -> Expected | None:
+    """The one value of a named or pinned file whose key the number's words spell out."""
+    own, around = context.own(mention), context.weights(mention).keys()
+    fits: list[tuple[int, Address]] = []
+    for path in context.homes(mention):
+        for key in context.store.files[path].numbers:
+            leaf = _spelling(key[-1], own)
+            if (
+                not (telling(leaf) and telling(leaf) <= own)
+                or is_numbered(key)
+                or any(part.startswith(ALL) for part in key)
+            ):
+                continue
+            address = (path, *key)
+            wanted = telling(frozenset().union(*(_spelling(part, own) for part in key[:-1])))
+            if context.allows(mention, address) and (wanted <= around or mention in context.pinned):
+                fits.append((len(own & context.store.words(address)), address))
+    fits.sort(reverse=True)
+    if not fits or (len(fits) > 1 and fits[0][0] == fits[1][0]):
+        return None
+    address = fits[0][1]
+    return (
+        Expected(address, 0)
+        if mention in context.pinned or _is_all_explained(mention, address, context)
+        else None
+    )
+
+
+def is_misnamed(mention: Mention, address: Address, context: Context) -> bool:
+    """Whether its heading names another key of the same record, or its row another record, and not this."""
+    own = context.own(mention)
+    for position, part in enumerate(address):
+        if position and not part_words(part) & own and telling(part_words(part)) and not part.startswith(ALL):
+            for other in context.store.alternatives(address, position):
+                name = telling(_spelling(other[position], own))
+                if (
+                    name
+                    and name <= own
+                    and name - context.store.words(address)
+                    and not any(map(str.isdigit, name))
+                ):
+                    return True
+    return False
+
+
+def _nearest(line: Line, mention: Mention, placed: Placed) -> list[Mention]:
+    at = line.index(mention)
+    others = [(abs(index - at), index) for index, each in enumerate(line) if each in placed and index != at]
+    return [line[index] for _, index in sorted(others)[:_NEAREST]]
+
+
+def _fourth(corner: Address, above: Address, beside: Address) -> Iterator[Address]:
+    """`corner` is to `above` as `beside` is to what this gives."""
+    if corner in (above, beside):
+        return
+    if len(corner) == len(above) == len(beside):
+        parts = list(zip(corner, above, beside, strict=True))
+        if all(old in (up, side) for old, up, side in parts):
+            yield tuple(side if old == up else up for old, up, side in parts)
+        return
+    for one, other in ((above, beside), (beside, above)):
+        shared = next((at for at, pair in enumerate(zip(corner, one, strict=False)) if pair[0] != pair[1]), 0)
+        ending = corner[shared:]
+        if shared and other[-len(ending) :] == ending:
+            yield (*other[: -len(ending)], *one[shared:])
+
+
+def _family(others: Sequence[Mention], placed: Placed) -> tuple[int, list[Mention]] | None:
+    """The most numbers whose addresses differ in just one part, with the position of that part."""
+    distinct = {placed[each]: each for each in others}
+    counts = Counter(
+        (at, address[:at], address[at + 1 :]) for address in distinct for at in reversed(range(len(address)))
+    )
+    (at, before, after), count = counts.most_common(1)[0]
+    members = [
+        each for address, each in distinct.items() if (address[:at], address[at + 1 :]) == (before, after)
+    ]
+    return (at, members) if count > len(distinct) / 2 else None
+
+
+def _pick(
+    name: str, options: Sequence[Address], position: int, context: Context, spare: Words, exactly: bool
+) -> Address | None:
+    """The one option that a name fits best. To fit `exactly`, neither has a telling word to spare."""
+    said = context.said(name)
+    scored = []
+    for option in options:
+        part = _spelling(option[position], said)
+        scored.append((len(part & said), -len(part - said - spare), option))
+    scored.sort(reverse=True)
+    shared, extra, best = scored[0]
+    if not shared or (len(scored) > 1 and scored[1][:2] == (shared, extra)):
+        return None
+    part = _spelling(best[position], said)
+    unexplained = telling(context.meant(words(name))) - context.store.words(best)
+    return (
+        None if exactly and (telling(part - said - spare) or (unexplained and part <= words(name))) else best
+    )
+
+
+def _spelling(part: str, said: Words) -> Words:
+    """A part's words, or its initials if those are what is said."""
+    full = words(name_of(part))
+    return ((part_words(part) - full) & said) or full
+
+
+def _is_all_explained(mention: Mention, address: Address, context: Context) -> bool:
+    """A word that the address lacks may be what makes this another figure, as in "accuracy on hard cases"."""
+    said = context.meant(words(mention.column) | words(mention.row))
+    return not telling(said) - context.store.words(address)

@@ -1,0 +1,1 @@
+"""What a document says of each number, before any source is looked at."""

@@ -1,0 +1,1 @@
+"""The result files of a repository, now and in the past."""

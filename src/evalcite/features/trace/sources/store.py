@@ -1,0 +1,186 @@
+"""Every stored number, past and present, by its value and by the words of its place."""
+
+import posixpath
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from math import log2
+from operator import itemgetter
+from typing import NamedTuple
+
+from evalcite.features.trace.names import Words, initials, words
+from evalcite.features.trace.sources.history import History, Version
+from evalcite.files.values.base import Key, Values, name_of
+
+Address = tuple[str, ...]
+"""A file's path, and then a key in it."""
+
+
+class Stored(NamedTuple):
+    value: float
+    path: str
+    key: Key
+    version: Version | None = None
+    """For a value that the key no longer has, the last version in which it had it."""
+
+    @property
+    def address(self) -> Address:
+        return (self.path, *self.key)
+
+
+class Neighbourhood(NamedTuple):
+    """A set of values to which an address belongs."""
+
+    name: Hashable
+    size_bits: float
+    shares_key: bool = False
+
+
+_Entry = tuple[float, str, Key, Version | None]
+
+
+class Store:
+    def __init__(self, files: Mapping[str, Values], history: History) -> None:
+        self.files, self.history = files, history
+        self.size = sum(len(values.numbers) for values in files.values())
+        self.size_bits = log2(self.size or 1)
+        self.words = cache(self._words)
+        self.neighbourhoods = cache(self._neighbourhoods)
+        self.bits = cache(self._bits)
+        self._replaced: Counter[str] = Counter()
+        self._thens: dict[Version, Values] = {}
+
+    def value(self, address: Address) -> float | None:
+        return self.files[address[0]].numbers.get(address[1:]) if address[0] in self.files else None
+
+    def between(self, low: float, high: float) -> Sequence[_Entry]:
+        return self._entries[bisect_left(self._sorted, low) : bisect_right(self._sorted, high)]
+
+    def count_between(self, low: float, high: float) -> int:
+        return bisect_right(self._sorted, high) - bisect_left(self._sorted, low)
+
+    def past_of(self, address: Address) -> Iterator[Stored]:
+        """All that a key said before, newest first."""
+        path, key = address[0], address[1:]
+        for version, values in self.history.of(path):
+            if values and key in values.numbers:
+                self._thens[version] = values
+                yield Stored(values.numbers[key], path, key, version)
+
+    def churn(self, path: str) -> float:
+        """How much likelier a chance match is in a file's past than in its present, in bits."""
+        return log2(1 + self._replaced[path] / len(self.files[path].numbers))
+
+    def has(self, word: str) -> bool:
+        return word in self._word_counts
+
+    def most_narrowing(self, address: Address) -> tuple[float, float]:
+        """How far the last part of an address narrows down the values, and how far the rest of it does."""
+        record = self.files[address[0]].sizes[address[1:-1]]
+        return self.size_bits - log2(self._leaves[address[-1]]), self.size_bits - log2(record)
+
+    def _neighbourhoods(self, address: Address) -> list[Neighbourhood]:
+        """Its folder, its file and each record around it; and its key in any record, or in any file."""
+        sizes, folder, key = self.files[address[0]].sizes, posixpath.dirname(address[0]), address[1:]
+        return [
+            *(Neighbourhood(address[:end], log2(sizes[address[1:end]])) for end in range(1, len(address))),
+            Neighbourhood(f"{folder}/", log2(self._folders[folder])),
+            Neighbourhood(("", key[-1]), log2(self._leaves[key[-1]]), True),
+            Neighbourhood(("", "", *key), log2(self._keys[key]), True),
+        ]
+
+    def alternatives(self, address: Address, position: int) -> list[Address]:
+        """The stored addresses that differ from this one at most in one part."""
+        before, after = address[:position], address[position + 1 :]
+        parts = self._children(address[0]).get(before[1:], ()) if position else self.files
+        return [other for part in parts if self.value(other := (*before, part, *after)) is not None]
+
+    def labels(self, stored: Stored) -> Words:
+        """The words of the texts that stand beside a value, or stood there in its day."""
+        values = self._thens[stored.version] if stored.version else self.files[stored.path]
+        texts = (text for end in range(len(stored.key)) for text in values.labels.get(stored.key[:end], ()))
+        return frozenset().union(*map(words, texts))
+
+    def _words(self, address: Address) -> Words:
+        """Those of an address or of the start of one, with the texts that stand beside it."""
+        labels = self.files[address[0]].labels.get(address[1:], ())
+        before = self.words(address[:-1]) if address[1:] else frozenset()
+        return before.union(part_words(address[-1]), *map(words, labels))
+
+    def _bits(self, word: str) -> float:
+        """How far a word narrows down the values."""
+        return max(log2((self.size + 1) / (self._word_counts[word] or 1)), 0)
+
+    @cached_property
+    def _entries(self) -> list[_Entry]:
+        entries: list[_Entry] = [
+            (value, path, key, None)
+            for path, file in self.files.items()
+            for key, value in file.numbers.items()
+        ]
+        seen = set()
+        for version, then in self.history.searched():
+            path, now = version.path, self.files[version.path].numbers
+            for key, value in then.numbers.items() - now.items():
+                if key in now and (path, key, value) not in seen:
+                    seen.add((path, key, value))
+                    entries.append((value, path, key, version))
+                    self._replaced[path] += 1
+                    self._thens[version] = then
+        entries.sort(key=itemgetter(0))
+        return entries
+
+    @cached_property
+    def _sorted(self) -> list[float]:
+        return list(map(itemgetter(0), self._entries))
+
+    @cached_property
+    def _keys(self) -> Counter[Key]:
+        found = Counter[Key]()
+        for values in self.files.values():
+            found.update(values.numbers.keys())
+        return found
+
+    @cached_property
+    def _leaves(self) -> Counter[str]:
+        return _totals((key[-1], count) for key, count in self._keys.items())
+
+    @cached_property
+    def _folders(self) -> Counter[str]:
+        return _totals((posixpath.dirname(path), len(file.numbers)) for path, file in self.files.items())
+
+    @cached_property
+    def _word_counts(self) -> Counter[str]:
+        texts = self._leaves.copy()
+        for path, values in self.files.items():
+            for start, size in values.sizes.items():
+                own = start[-1] if start else path
+                texts[own] += size
+                for label in values.labels.get(start, ()):
+                    texts[label] += size * (label not in own)
+        return _totals((word, count) for text, count in texts.items() for word in part_words(text))
+
+    @cached_property
+    def _listings(self) -> dict[str, dict[Key, dict[str, None]]]:
+        return {}
+
+    def _children(self, path: str) -> Mapping[Key, Iterable[str]]:
+        if path not in self._listings:
+            found = self._listings[path] = defaultdict(dict)
+            for key in filter(None, [*self.files[path].sizes, *self.files[path].numbers]):
+                found[key[:-1]][key[-1]] = None
+        return self._listings[path]
+
+
+@cache
+def part_words(part: str) -> Words:
+    """Those of a path or of one part of a key. `false_positive_rate` is also known as `fpr`."""
+    return words(name := name_of(part)) | initials(name, whole=True)
+
+
+def _totals(counts: Iterable[tuple[str, int]]) -> Counter[str]:
+    found = Counter[str]()
+    for name, count in counts:
+        found[name] += count
+    return found
