@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from evalcite.documents.numbers.quantities import Quantity
@@ -44,6 +45,10 @@ class Cell:
     def numbers(self) -> list[Number]:
         return [Number(sentence, number) for sentence in self.sentences for number in sentence.numbers]
 
+    @property
+    def is_bold(self) -> bool:
+        return any(sentence.bold for sentence in self.sentences)
+
     @cached_property
     def is_figure(self) -> bool:
         """True for `0.91`, `9/15 (60%)` and `64.9 ± 0.1`. False for `Llama 2` and `5-shot`."""
@@ -76,11 +81,13 @@ class Table:
     @cached_property
     def columns(self) -> list[tuple[str, ...]]:
         """The headings over each column, from the top."""
-        header = self.cells[: self._header_rows]
-        return [
-            tuple(dict.fromkeys(filter(None, (row[at].text for row in header))))
-            for at in range(len(self.cells[0]))
-        ]
+        header = [[cell.text for cell in row] for row in self.cells[: self._header_rows]]
+        # Markdown has no spans, so a heading over several columns is followed by blanks.
+        for upper, lower in pairwise(header):
+            for at in range(2, len(upper)):
+                if not upper[at] and lower[at] and lower[at - 1]:
+                    upper[at] = upper[at - 1]
+        return [tuple(dict.fromkeys(filter(None, headings))) for headings in zip(*header, strict=True)]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -93,16 +100,21 @@ class Table:
         count = 1
         for above, row in zip(self.cells, self.cells[1:-1], strict=False):
             is_marked = all(cell.is_header or not cell.text for cell in row)
-            divides = len(set(above)) < len(above) and not any(cell.is_figure for cell in row)
+            has_room = len(set(above)) < len(above) or not row[0].text or not any(cell.text for cell in above)
+            divides = has_room and not any(cell.is_figure for cell in row) and self._has_figures
             if _names_section(row) or not (is_marked or divides):
                 break
             count += 1
         return count
 
+    @cached_property
+    def _has_figures(self) -> bool:
+        return any(cell.is_figure for row in self.cells[1:] for cell in row[1:])
+
     def _rows(self) -> Iterator[Row]:
         section, above = "", [""] * len(self.cells[0])
         for cells in self.cells[self._header_rows :]:
-            if _names_section(cells):
+            if _names_section(cells) or (self._has_figures and _heads_again(cells, self.cells[0])):
                 section = next(cell.text for cell in cells if cell.text)
                 continue
             start = next((at for at, cell in enumerate(cells) if cell.text), 0)
@@ -116,5 +128,16 @@ def _is_label(cell: Cell) -> bool:
 
 
 def _names_section(row: Sequence[Cell]) -> bool:
+    """One label and blanks. A label and dashes are a row with no results, unless the label is bold."""
     filled = {cell for cell in row if cell.text.strip("-–— ")}
-    return len(row) > 2 and len(filled) == 1 and _is_label(*filled) and (row[0] in filled or row[1] in filled)
+    if len(row) < 3 or len(filled) != 1 or not _is_label(label := filled.pop()):
+        return False
+    return label in row[:2] and (label.is_bold or all(cell is label or not cell.text for cell in row))
+
+
+def _heads_again(row: Sequence[Cell], header: Sequence[Cell]) -> bool:
+    """Whether it is a second header, part of the way down."""
+    filled = [cell for cell in row if cell.text]
+    if len(filled) < 2 or not all(map(_is_label, filled)):
+        return False
+    return row[0].text == header[0].text != "" or all(cell.is_bold or cell.is_header for cell in filled)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from evalcite.core.language import Phrase
 from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import Quantity
-from evalcite.documents.tables import Cell, Number, Table
+from evalcite.documents.tables import Cell, Number, Row, Table
 from evalcite.features.trace.arithmetic.ranges import Range, behind
 
 _INEXACT = re.compile(r"[~≈∼<>≤≥?]|^\D*[\d.,]+%? ?(?:[-–—] ?\d|\+$)")
@@ -92,12 +93,18 @@ class Grid(NamedTuple):
 def grids(table: Table) -> tuple[Grid, Grid]:
     """The table as a list of columns, and as a list of rows."""
     entries = {cell: _entry(cell) for row in table.rows for cell in row.cells}
-    rows = [Series(row.labels, row.cells, [*map(entries.get, row.cells)], row.section) for row in table.rows]
+    rows = [Series(_names(row), row.cells, [*map(entries.get, row.cells)], row.section) for row in table.rows]
     columns = [
         Series(headings, [row.cells[at] for row in rows], [row.entries[at] for row in rows])
         for at, headings in enumerate(table.columns)
     ]
     return Grid(columns, rows, True), Grid(rows, columns, False)
+
+
+def _names(row: Row) -> list[str]:
+    """Its labels, without the remarks that follow its figures."""
+    remarks = {cell.text for cell in dropwhile(lambda cell: not cell.is_figure, row.cells[1:])}
+    return [label for label in row.labels if label not in remarks] or list(row.labels)
 
 
 def _entry(cell: Cell) -> Entry | None:
