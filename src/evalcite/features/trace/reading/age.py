@@ -39,7 +39,8 @@ _BANNER = re.compile(
 )
 _PAST = re.compile(
     rf"\b(?:{_RETIRED}|previous(?:ly)?|earlier|formerly|original(?:ly)?|initial(?:ly)?|before|old"
-    r"|prior|used to|stale|legacy|pre-\w+|e\.g|for example|such as)\b|之前|此前|原[来先为]|曾|旧|例如|[复化进整]前",
+    r"|prior|used to|stale|legacy|pre-\w+|e\.g|for example|such as)\b"
+    r"|之前|此前|原[来先为]|曾|旧|例如|[复化进整]前",
     FLAGS,
 )
 _STARTING_POINT = re.compile(r"(?:\bfrom|\(was|, was|从|由) ?~?$", FLAGS)
