@@ -1,8 +1,8 @@
 """What the reader of a format produces: paragraphs and tables, with the markup gone."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 
 class Span(NamedTuple):
@@ -71,3 +71,12 @@ class DataTable:
 
 
 Block: TypeAlias = Paragraph | DataTable
+
+
+def with_passages(block: Block, change: Callable[[Passage], Passage]) -> Block:
+    """The block with each passage changed into another of its class. A cell that spans stays one object."""
+    if isinstance(block, Paragraph):
+        return cast(Paragraph, change(block))
+    cells = {cell: cast(TableCell, change(cell)) for cell in {cell for row in block.rows for cell in row}}
+    title = block.title and cast(Paragraph, change(block.title))
+    return replace(block, rows=[[cells[cell] for cell in row] for row in block.rows], title=title)

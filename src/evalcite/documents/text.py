@@ -14,7 +14,7 @@ _WIDE = "０１２３４５６７８９．％／＋－＠＝（）［］＜＞�
 _NARROW = {ord(wide): ord(wide) - 0xFEE0 for wide in _WIDE}
 _LETTERS = {wide: wide - 0xFEE0 for start in (0xFF21, 0xFF41) for wide in range(start, start + 26)}
 _SPACES = dict.fromkeys(map(ord, "\t\n\xa0\u2009\u202f\u3000"), " ")
-# Asterisks are left over where emphasis touches Chinese text, which CommonMark does not close.
+# An asterisk is a mark, or emphasis that was never closed. Between digits it multiplies.
 _DROPPED = dict.fromkeys(map(ord, f"*\xad\u200b\u2060\ufeff{MARKER}"))
 _NORMAL = _NARROW | _LETTERS | _SPACES | _DROPPED | {ord("−"): "-", ord("’"): "'", ord("‑"): "-"}
 
@@ -42,6 +42,8 @@ ANCHOR_STOPS = Stops(
 
 def normalised(text: str) -> str:
     """Text as a sentence holds it: full-width digits narrowed, and invisible characters gone."""
+    if "*" in text:
+        text = re.sub(r"(?<=\d)\*\*?(?=\d)", lambda sign: "×" if sign[0] == "*" else "^", text)
     return text.translate(_NORMAL)
 
 

@@ -12,6 +12,7 @@ _MODULES = (
     "workbook",
     "pdf",
     "latex",
+    "notebook",
     "html",
     "markdown",
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from evalcite.documents.blocks import Paragraph, Span
+from evalcite.documents.blocks import Paragraph, Role, Span, TableCell
 from evalcite.documents.document import LAST_FIELD, Definition
 from evalcite.documents.text import OPAQUE
 
@@ -12,7 +12,7 @@ _TAG_END = re.compile(rf"{LAST_FIELD}\]")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TEN = re.compile(r"(?:(?P<times>(?<=\d) ?[×·x] ?)|(?<![\w.,]))10$")
-_LONGEST_SPAN = 1000
+_LONGEST_SPAN, _LONGEST_SCRIPT = 1000, 24
 
 
 class Spans:
@@ -50,10 +50,31 @@ class Spans:
         for span in spans:
             self.add(span)
 
+    def paragraph(self, role: Role, level: int = 0, depth: int = 0) -> Paragraph:
+        line, spans = self.line or next((span.line for span in self.spans), 0), self._trimmed()
+        return Paragraph(words(spans), role, level, depth, line=line, spans=spans, file=self.file)
+
+    def cell(self, is_header: bool, line: int, file: str = "") -> TableCell:
+        """`line` and `file` are the place of a cell that has no text."""
+        spans, file = self._trimmed(), self.file if self.line else file
+        return TableCell(words(spans), is_header, line=self.line or line, spans=spans, file=file)
+
+    def _trimmed(self) -> tuple[Span, ...]:
+        """Without the white space at the end."""
+        spans, unseen = list(self.spans), []
+        while spans and (spans[-1].kind in ("comment", "link") or not spans[-1].text.strip()):
+            unseen += [span] if (span := spans.pop()).text.strip() else []
+        last = [spans.pop()] if spans else []
+        return (*spans, *(span._replace(text=span.text.rstrip()) for span in last), *reversed(unseen))
+
     def add_script(self, spans: Sequence[Span], is_raised: bool) -> None:
         """A superscript or subscript never runs into the number before it, and an index is no number."""
         if not (text := words(spans)) or any(span.kind == "marker" for span in spans):
             self.extend(spans)
+            return
+        is_alone = not self.tail.strip() and not (is_raised and len(text) < 3)
+        if is_alone or len(text) > _LONGEST_SCRIPT:  # It is only small print.
+            self.extend([Span("wrap", "", spans[0].line), *spans])
             return
         first = next(span for span in spans if span.kind in ("text", "literal"))._replace(kind="text")
         follows_number = bool(re.search(r"[\d%] ?$", self.tail))
@@ -84,8 +105,7 @@ def words(spans: Iterable[Span]) -> str:
     return " ".join("".join(span.text or " " for span in shown).replace(OPAQUE, "").split())
 
 
-def footnote(label: str, note: Spans, line: int) -> tuple[Definition, list[Paragraph]]:
+def footnote(label: str, line: int, prose: Sequence[Paragraph]) -> tuple[Definition, Sequence[Paragraph]]:
     """The note, and its prose. A generated note has none, because it is checked field by field."""
-    text, spans = words(note.spans), tuple(note.spans)
-    prose = Paragraph(text, "aside", line=note.line or line, spans=spans, file=note.file)
-    return Definition(label, line, None, text, note.file), [] if _TAG_END.search(text) else [prose]
+    text, file = " ".join(each.text for each in prose).strip(), prose[0].file if prose else ""
+    return Definition(label, line, None, text, file), () if _TAG_END.search(text) else prose

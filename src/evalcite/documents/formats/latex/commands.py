@@ -148,12 +148,13 @@ ENVIRONMENTS = TABULARS | _each(
 ENVIRONMENTS |= dict.fromkeys(LISTS, "[")
 """Their signatures. Any other takes one optional argument."""
 
-_STRUCTURE = "caption footnote footnotetext footnotemark item multicolumn multirow url href cite citep citet"
+STRUCTURE = {*HEADINGS, *BOLD, *RULES, "caption", "footnote", "footnotetext", "footnotemark", "item"}
+STRUCTURE |= {"multicolumn", "multirow", "url", "href", "cite", "citep", "citet"}
 
 
 @cache
 def known() -> frozenset[str]:
-    return frozenset([*HEADINGS, *BOLD, *RULES, *LENGTHS, *SETTINGS, *TEMPLATES, *_STRUCTURE.split()])
+    return frozenset([*STRUCTURE, *LENGTHS, *SETTINGS, *TEMPLATES])
 
 
 @cache

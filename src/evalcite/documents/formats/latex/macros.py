@@ -157,7 +157,8 @@ class Expander:
 
     def _define(self, at: Token, name: str, macro: Macro | None) -> None:
         """A document may restyle `\\section` or `\\caption`, but they mean what they did."""
-        if name[1:] in commands.known() and (at.text != "\\newcommand" or at.file.endswith(".sty")):
+        restyles = at.file.endswith(".sty") or at.text not in ("\\newcommand", "\\def")
+        if name[1:] in (commands.known() if restyles else commands.STRUCTURE):
             return
         if macro and not _computes(macro):
             self._macros[name] = macro._replace(body=[token for token in macro.body if token.text[0] != "%"])

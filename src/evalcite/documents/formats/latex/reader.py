@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from evalcite.core.errors import InputError, Place
 from evalcite.documents.blocks import Block, Paragraph, Role, Span
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.formats.captions import with_captions
 from evalcite.documents.formats.latex import commands
 from evalcite.documents.formats.latex.macros import Expander, Macro
-from evalcite.documents.formats.latex.tabular import Entry, Tabular, with_captions
+from evalcite.documents.formats.latex.tabular import Entry, Tabular
 from evalcite.documents.formats.latex.tokens import END_OF_FILE, Token, tokenize, written
-from evalcite.documents.formats.spans import Spans, footnote, words
+from evalcite.documents.formats.spans import Spans, footnote
 from evalcite.documents.text import OPAQUE
 
 _MOST_DEPTH = 250
@@ -332,14 +333,12 @@ class Reader:
         if group.out:
             group.out.add(Span("wrap", "", self._at.line))
         elif self._paragraph.spans:
-            self._blocks.append(_paragraph(self._paragraph, group.role, group.depth))
+            self._blocks.append(self._paragraph.paragraph(group.role, depth=group.depth))
             self._paragraph = Spans()
 
     def _heading(self, level: int, tokens: Sequence[Token]) -> None:
         self._end_paragraph()
-        self._read_apart(
-            tokens, lambda it: self._blocks.append(replace(_paragraph(it, "heading"), level=level))
-        )
+        self._read_apart(tokens, lambda it: self._blocks.append(it.paragraph("heading", level)))
 
     def _footnote(self, command: str) -> None:
         label, line = written(self._stream.optional()), self._at.line
@@ -352,7 +351,7 @@ class Reader:
             self._add(Span("marker", label, line))
 
         def define(note: Spans) -> None:
-            definition, prose = footnote(label, note, line)
+            definition, prose = footnote(label, line, [note.paragraph("aside")])
             self._definitions += [definition] if label else []
             self._notes += prose
 
@@ -396,7 +395,7 @@ class Reader:
     def _caption(self, tokens: Sequence[Token]) -> None:
         def keep(caption: Spans) -> None:
             if caption.line:
-                self._blocks.append(paragraph := _paragraph(caption, "aside"))
+                self._blocks.append(paragraph := caption.paragraph("aside"))
                 self._captions[id(paragraph)] = paragraph
 
         self._end_paragraph()
@@ -404,11 +403,6 @@ class Reader:
 
     def _give_captions(self, start: int) -> None:
         self._blocks[start:] = with_captions(self._blocks[start:], self._captions)
-
-
-def _paragraph(text: Spans, role: Role, depth: int = 0) -> Paragraph:
-    line = text.line or next((span.line for span in text.spans), 0)
-    return Paragraph(words(text.spans), role, depth=depth, line=line, spans=tuple(text.spans), file=text.file)
 
 
 @cache

@@ -1,10 +1,10 @@
-"""Lay the cells of a `tabular` out as a rectangle, and give each table its caption."""
+"""Lay the cells of a `tabular` out as a rectangle."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from evalcite.documents.blocks import Block, DataTable, Paragraph, TableCell
+from evalcite.documents.blocks import DataTable, TableCell
 from evalcite.documents.formats.latex.tokens import Token
 from evalcite.documents.formats.spans import Spans, words
 
@@ -53,7 +53,7 @@ class Tabular:
             for entry in row:
                 start = len(placed[number])
                 columns = range(start, min(start + max(entry.columns, 1), _MOST_COLUMNS))
-                cell = _cell(entry, row[-1].start, number < header)
+                cell = entry.content.cell(number < header, row[-1].start.line, row[-1].start.file)
                 placed[number] |= dict.fromkeys(columns, cell)
                 tall += [(number, entry.rows, columns, cell)] if entry.rows != 1 else []
         for number, height, columns, cell in tall:
@@ -80,34 +80,5 @@ class Tabular:
         )
 
 
-def _cell(entry: Entry, row: Token, is_header: bool) -> TableCell:
-    content = entry.content
-    line, file = (content.line, content.file) if content.line else (row.line, row.file)
-    return TableCell(words(content.spans), is_header, line=line, spans=tuple(content.spans), file=file)
-
-
 def _blank(beside: TableCell) -> TableCell:
     return TableCell(line=beside.line, file=beside.file)
-
-
-def with_captions(blocks: Sequence[Block], captions: Collection[int]) -> list[Block]:
-    """The blocks of one float, in which captions stand either all before their tables or all after.
-
-    `captions` holds the `id` of each paragraph that is one.
-    """
-    parts = [block for block in blocks if id(block) in captions or isinstance(block, DataTable)]
-    titles: dict[int, Paragraph] = {}
-    title = None
-    for block in parts if parts and id(parts[0]) in captions else reversed(parts):
-        if isinstance(block, Paragraph):
-            title = block
-        elif title and not block.title:
-            titles[id(block)] = title
-    used = set(map(id, titles.values()))
-    return [
-        replace(block, caption=titles[id(block)].text, title=titles[id(block)])
-        if isinstance(block, DataTable) and id(block) in titles
-        else block
-        for block in blocks
-        if id(block) not in used
-    ]

@@ -1,0 +1,62 @@
+"""GitHub's Markdown, and with it any text that is in no other format."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
+
+from evalcite.documents.blocks import Block
+from evalcite.documents.document import Definition, Document
+from evalcite.documents.findings import Unread
+from evalcite.documents.formats.base import Format
+from evalcite.documents.formats.html.rendered import html_blocks
+from evalcite.documents.formats.markdown.written import WrittenMarkdown
+from evalcite.documents.prose import Prose
+from evalcite.documents.sentences import Comment
+
+
+class MarkdownDocument(Document):
+    """Its blocks are those of the rendered page, from which claims quote.
+
+    Rendering loses lines, markers and comments, so its sentences come from the blocks as they are written.
+    Each is read only when it is asked for.
+    """
+
+    obstacle, included = "", ()
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def blocks(self) -> Sequence[Block]:  # type: ignore[override]
+        renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
+        return list(html_blocks(renderer.render(self._text.replace("\xa0", " "))))
+
+    @cached_property
+    def definitions(self) -> Sequence[Definition]:  # type: ignore[override]
+        return self._written.definitions
+
+    @cached_property
+    def unread(self) -> Sequence[Unread]:  # type: ignore[override]
+        return self._written.unread
+
+    @property
+    def comments(self) -> Sequence[Comment]:
+        return [*self._prose.comments, *self._written.comments]
+
+    @cached_property
+    def _prose(self) -> Prose:
+        return Prose(self._written.blocks)
+
+    @cached_property
+    def _written(self) -> WrittenMarkdown:
+        return WrittenMarkdown(self._text)
+
+
+FORMAT = Format(
+    endings=(".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd"),
+    recognises=lambda _: True,
+    read=lambda raw: MarkdownDocument(raw.text),
+    carries_citations=True,
+)
