@@ -37,8 +37,8 @@ def test_a_line_is_a_paragraph_and_those_of_tables_count():
         (f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('0')}</w:sdtContent></w:sdt>", ""),
         (f"<w:r><w:instrText>REF 12</w:instrText></w:r>{run('91')}", "91"),
         (run("92.1") + run("2", RAISED), "92.1²"),
-        (run("10") + run("-3", RAISED), "10^-3"),
-        (run("92.1") + run("0.3", LOWERED), "92.1 0.3"),
+        (run("10") + run("-3", RAISED), "1e-3"),
+        (run("92.1") + run("0.3", LOWERED), "92.1 (0.3)"),
         (run("F") + run("1", LOWERED), "F1"),
         (
             '<w:r><w:t>9</w:t><w:sym w:font="Symbol" w:char="F0B1"/><w:t>1</w:t><w:tab/><w:t>2</w:t></w:r>',

@@ -33,7 +33,7 @@ def add(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help="An http(s) address or a file in the project: HTML, Markdown, PDF."
+            metavar="SOURCE", help="An http(s) address or a file in the project, in any document format."
         ),
     ],
     quote: Annotated[str | None, _text("--quote", "TEXT", "The source's words around the number.")] = None,

@@ -62,7 +62,7 @@ def test_encodings(site, text, encoding, header, meta):
         ("no", 404, "HTTP 404"),
         ("no", 500, "HTTP 500"),
         ("", 200, "it is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\xff\xfe\x90\0\0", 200, "not HTML, Markdown, PDF or text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\xff\xfe\x90\0\0", 200, "not PDF, .docx"),
         (b"%PDF-1.4 and no more", 200, "PDF is damaged"),
         (pdf([]), 200, "PDF has no text"),
     ],

@@ -10,13 +10,20 @@ from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.drawings import graphic, paragraphs
-from evalcite.documents.formats.office.package import Element, attribute, children, name_of, office_format
-from evalcite.documents.formats.typeset import captioned, cell_of, grid, plain
+from evalcite.documents.formats.office.package import (
+    YES,
+    Element,
+    attribute,
+    children,
+    name_of,
+    office_format,
+)
+from evalcite.documents.formats.spans import words
+from evalcite.documents.formats.typeset import captioned, cell_of, grid
 
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "hdr", "sldImg")
 _TITLE = re.compile(r"(?=.*[^\W\d])[^%]{1,80}")
-_YES = ("1", "true")
 
 
 def _read(data: bytes) -> Document:
@@ -43,7 +50,7 @@ def _slide(slide: Any, line: int) -> Iterator[Block | Unread]:
         *(span._replace(kind="wrap") if span.kind == "break" else span for span in title.spans),
         *_comments(slide, line),
     )
-    yield Paragraph(plain(spans), "heading", 2, line=line, spans=spans)
+    yield Paragraph(words(spans), "heading", 2, line=line, spans=spans)
     for shape in shapes:
         if shape not in titles:
             yield from _content(shape, slide.part, line)
@@ -58,7 +65,7 @@ def _slide(slide: Any, line: int) -> Iterator[Block | Unread]:
 def _shapes(group: Element) -> Iterator[Element]:
     """In the order in which a screen reader takes them."""
     for shape in children(group):
-        if attribute(shape.find("*/{*}cNvPr"), "hidden") in _YES or _placeholder(shape) in _FURNITURE:
+        if attribute(shape.find("*/{*}cNvPr"), "hidden") in YES or _placeholder(shape) in _FURNITURE:
             continue
         yield from _shapes(shape) if name_of(shape) == "grpSp" else [shape]
 
@@ -91,9 +98,9 @@ def _cells(table: Element, part: Any, line: int) -> list[list[TableCell]]:
     for row in table.iterfind("{*}tr"):
         cells: list[TableCell] = []
         for node in row.iterfind("{*}tc"):
-            if node.get("hMerge") in _YES and cells:
+            if node.get("hMerge") in YES and cells:
                 cells.append(cells[-1])
-            elif node.get("vMerge") in _YES and rows and len(cells) < len(rows[-1]):
+            elif node.get("vMerge") in YES and rows and len(cells) < len(rows[-1]):
                 cells.append(rows[-1][len(cells)])
             else:
                 cells.append(cell_of(list(paragraphs(node.find("{*}txBody"), part, line)), line))

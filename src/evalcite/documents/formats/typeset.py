@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import TypeAlias
 
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Role, Span, TableCell
-from evalcite.documents.tokens import MARK
+from evalcite.documents.formats.spans import Spans, words
 
 MOST_COLUMNS = 200
 MOST_ROWS = 1000
@@ -17,46 +18,28 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_TEN = re.compile(r"(?:^|[^\d.,A-WYZa-wyz@-])10$")
+Run: TypeAlias = tuple[Span, float]
+"""A span, and how far it is set above the line."""
 
 
-def shifted(text: str, before: str, height: float) -> str:
-    """Text that is set above the line or below it, written so that it does not join the number before it."""
-    if not height or not (bare := text.strip()):
-        return text
-    if height < 0:
-        return f" {text}" if re.search(r"(?<![^\W\d_])\d$", before) else text
-    if _TEN.search(before) and re.fullmatch(r"[-−–]?\d+", bare):
-        return f"^{text}"
-    if re.fullmatch(r"[\d, ]+", bare):
-        return text.translate(_RAISED)
-    return text if re.fullmatch(f"(?:{MARK})*|st|nd|rd|th|%", bare) else f" {text} "
-
-
-def joined(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Editors cut text into runs anywhere, even within an address. This puts like runs together again."""
-    found: list[Span] = []
-    for span in spans:
-        if found and span.kind == "text" and found[-1]._replace(text=span.text) == span:
-            found[-1] = span._replace(text=found[-1].text + span.text)
-        elif span.text or span.kind != "text":
-            found.append(span)
-    return tuple(found)
-
-
-def plain(spans: Iterable[Span]) -> str:
-    parts = (
-        span.text if span.kind == "text" else " " for span in spans if span.kind not in ("link", "comment")
-    )
-    return " ".join("".join(parts).split())
+def gathered(runs: Iterable[Run]) -> tuple[Span, ...]:
+    """Editors cut text into runs anywhere, even within an exponent. This puts it together again."""
+    text = Spans()
+    for side, alike in groupby(runs, lambda run: (run[1] > 0) - (run[1] < 0)):
+        spans = [span for span, _ in alike]
+        if side:
+            text.add_script(spans, is_raised=side > 0)
+            text.write(" " * spans[-1].text.endswith(" "), spans[-1].line)
+        else:
+            text.extend(spans)
+    return tuple(text.spans)
 
 
 def cell_of(paragraphs: Sequence[Paragraph], line: int, is_header: bool = False) -> TableCell:
     spans = [span for each in paragraphs for span in (Span("break", "", each.line), *each.spans)][1:]
     notes = tuple(note for each in paragraphs for note in each.footnotes)
     line = paragraphs[0].line if paragraphs else line
-    return TableCell(plain(spans), is_header, line=line, spans=tuple(spans), footnotes=notes)
+    return TableCell(words(spans), is_header, line=line, spans=tuple(spans), footnotes=notes)
 
 
 def grid(cells: Sequence[Sequence[TableCell]]) -> list[Block]:
@@ -99,4 +82,4 @@ def _row(row: Sequence[TableCell]) -> Paragraph:
     spans = tuple(span for each in own for span in (Span("text", " | ", each[0].line), *each))[1:]
     notes = tuple(note for cell in filled for note in cell.footnotes)
     role: Role = "row" if len(filled) > 1 else "body"
-    return Paragraph(plain(spans), role, line=filled[0].line, spans=spans, footnotes=notes)
+    return Paragraph(words(spans), role, line=filled[0].line, spans=spans, footnotes=notes)

@@ -9,7 +9,8 @@ from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.package import office_format
-from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, captioned, grid, plain
+from evalcite.documents.formats.spans import words
+from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, captioned, grid
 
 Cells: TypeAlias = dict[tuple[int, int], TableCell]
 """By row and column."""
@@ -49,7 +50,7 @@ def _cells(sheet: Any) -> Cells:
         if cell.comment:  # Excel starts a note with its author's name.
             note = cell.comment.text.removeprefix(f"{cell.comment.author}:")
             spans.append(Span("comment", note.strip(), cell.row))
-        cells[cell.row, cell.column] = TableCell(plain(spans), line=cell.row, spans=tuple(spans))
+        cells[cell.row, cell.column] = TableCell(words(spans), line=cell.row, spans=tuple(spans))
     rows, columns = {row for row, _ in cells}, {column for _, column in cells}
     for merged in sheet.merged_cells.ranges:
         if first := cells.get((merged.min_row, merged.min_col)):

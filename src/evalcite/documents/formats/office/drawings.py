@@ -7,19 +7,19 @@ from typing import Any
 
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.findings import Unread
-from evalcite.documents.formats.office.package import Element, attribute, children, name_of
-from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, joined, plain, shifted
+from evalcite.documents.formats.office.package import YES, Element, attribute, children, name_of
+from evalcite.documents.formats.spans import words
+from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, Run, gathered
 from evalcite.documents.text import OPAQUE
 from evalcite.files.number_formats import shown
 
 _EPOCH = datetime(1899, 12, 30)
-_YES = ("1", "true")
 
 
 def paragraphs(body: Element | None, part: Any, line: int) -> Iterator[Paragraph]:
     """The paragraphs of a shape or a cell. `part` is the library's object for the file that holds it."""
     for node in () if body is None else body.iterfind("{*}p"):
-        if text := plain(spans := _spans(node, part, line)):
+        if text := words(spans := gathered(_runs(node, part, line))):
             depth = int(attribute(node.find("{*}pPr"), "lvl") or 0)
             is_item = depth or node.xpath("*/*[local-name()='buChar' or local-name()='buAutoNum']")
             yield Paragraph(text, "item" if is_item else "body", depth=depth, line=line, spans=spans)
@@ -47,24 +47,19 @@ def _related(part: Any, key: str) -> Element:
     return etree.fromstring(part.rels[key].target_part.blob, etree.XMLParser(resolve_entities=False))
 
 
-def _spans(paragraph: Element, part: Any, line: int) -> tuple[Span, ...]:
-    spans: list[Span] = []
-    before = ""
+def _runs(paragraph: Element, part: Any, line: int) -> Iterator[Run]:
     for run in children(paragraph):
         look, kind = run.find("{*}rPr"), name_of(run)
         if kind == "br":
-            spans.append(Span("break", "", line))
+            yield Span("break", "", line), 0
         elif kind == "m":
-            spans.append(Span("text", OPAQUE, line))
+            yield Span("text", OPAQUE, line), 0
         elif kind == "r" and attribute(look, "strike") in ("", "noStrike"):
-            text = shifted(
-                run.findtext("{*}t") or "", before, float(attribute(look, "baseline").strip("%") or 0)
-            )
-            before = before[-9:] + text
-            spans.append(Span("text", text, line, is_bold=attribute(look, "b") in _YES))
-            if part and (key := attribute(run.find("{*}rPr/{*}hlinkClick"), "id")) in part.rels:
-                spans += [Span("link", part.rels[key].target_ref, line)] * part.rels[key].is_external
-    return joined(spans)
+            span = Span("text", run.findtext("{*}t") or "", line, is_bold=attribute(look, "b") in YES)
+            yield span, float(attribute(look, "baseline").strip("%") or 0)
+            link = part and part.rels.get(attribute(run.find("{*}rPr/{*}hlinkClick"), "id"))
+            if link and link.is_external:
+                yield Span("link", link.target_ref, line), 0
 
 
 def _chart(chart: Element, line: int, place: str) -> Iterator[Block | Unread]:
@@ -101,7 +96,7 @@ def _points(series: Element, name: str) -> dict[int, str]:
         groups = ([level[max(key for key in level if key <= at)] for level in outer[::-1]] for at in inner)
         return {at: " / ".join([*group, inner[at]]) for at, group in zip(inner, groups, strict=True)}
     label = series.find("{*}dLbls/{*}numFmt") if name == "val" else None
-    code = attribute(label, "formatCode") if attribute(label, "sourceLinked") not in _YES else ""
+    code = attribute(label, "formatCode") if attribute(label, "sourceLinked") not in YES else ""
     is_numeric = data.find(".//{*}numCache") is not None or data.find("{*}numLit") is not None
     return _level(data, (code or data.findtext(".//{*}formatCode") or "General") if is_numeric else "")
 

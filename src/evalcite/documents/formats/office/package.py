@@ -14,6 +14,8 @@ from evalcite.documents.formats.base import Format, RawDocument
 Element: TypeAlias = Any
 """A node of lxml's."""
 
+YES = ("1", "true")
+
 _ZIP, _COMPOUND = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _MOST_XML_BYTES = 100 * 2**20
 _SPLIT = "Split it into smaller files."

@@ -10,7 +10,8 @@ from evalcite.documents.document import LAST_FIELD, Definition, Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.drawings import graphic
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
-from evalcite.documents.formats.typeset import MOST_COLUMNS, captioned, cell_of, grid, plain
+from evalcite.documents.formats.spans import words
+from evalcite.documents.formats.typeset import MOST_COLUMNS, captioned, cell_of, grid
 from evalcite.documents.formats.word.inline import Inline, is_placeholder
 from evalcite.documents.formats.word.parts import Parts
 
@@ -56,7 +57,7 @@ class _Reader:
         inline = Inline(node, self.parts, line := self._lines.get(node, 0))
         spans = tuple(self._resolved(span, inline) for span in inline.spans)
         notes = tuple(self.notes[span.text].text for span in spans if span.kind == "marker")
-        paragraph = Paragraph(plain(spans), line=line, spans=spans, footnotes=notes)
+        paragraph = Paragraph(words(spans), line=line, spans=spans, footnotes=notes)
         if paragraph.text or inline.referred:
             yield from self._with_role(paragraph, node, styles)
         for drawing in inline.floating:
@@ -70,8 +71,8 @@ class _Reader:
             each for own in inner for each in (*own, Span("break", "", span.line)) if each.kind != "marker"
         )
         if span.kind == "comment":
-            return span._replace(text=plain(spans))
-        self.notes.setdefault(span.text, Paragraph(plain(spans), "aside", line=span.line, spans=spans))
+            return span._replace(text=words(spans))
+        self.notes.setdefault(span.text, Paragraph(words(spans), "aside", line=span.line, spans=spans))
         return span
 
     def _with_role(self, paragraph: Paragraph, node: Element, styles: list[str]) -> Iterator[Paragraph]:
@@ -85,9 +86,9 @@ class _Reader:
         elif _is_listing(paragraph) and not _in_grid(node):
             lines = (tuple(spans) for _, spans in groupby(paragraph.spans, lambda span: span.kind == "break"))
             yield from (
-                Paragraph(plain(each), "code", line=paragraph.line, spans=each)
+                Paragraph(words(each), "code", line=paragraph.line, spans=each)
                 for each in lines
-                if plain(each)
+                if words(each)
             )
         else:
             self.captions += [paragraph] * any("caption" in style for style in styles)

@@ -4,7 +4,7 @@ import re
 
 from evalcite.documents.blocks import Span
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
-from evalcite.documents.formats.typeset import joined, shifted
+from evalcite.documents.formats.typeset import Run, gathered
 from evalcite.documents.formats.word.parts import Parts
 from evalcite.documents.text import OPAQUE
 
@@ -27,10 +27,9 @@ class Inline:
         self.referred: dict[Span, Element] = {}
         """The note or comment that a span stands for. Such a span's text is only its id."""
         self._paragraph, self._parts, self._line = paragraph, parts, line
-        self._spans: list[Span] = []
-        self._before = ""
+        self._runs: list[Run] = []
         self._walk(paragraph)
-        self.spans = joined(self._spans)
+        self.spans = gathered(self._runs)
 
     def _walk(self, node: Element) -> None:
         for child in children(node):
@@ -39,12 +38,12 @@ class Inline:
                 self._run(child)
             elif name not in _UNSEEN and not is_placeholder(child):
                 if name in _BEFORE or (name == "e" and name_of(child.getparent()) in ("d", "mr", "eqArr")):
-                    self._spans.append(Span("text", _BEFORE.get(name, " "), self._line))
+                    self._add(Span("text", _BEFORE.get(name, " "), self._line))
                 self._walk(child)
                 if name in ("den", "sup", "sub"):
-                    self._spans.append(Span("text", " ", self._line))
+                    self._add(Span("text", " ", self._line))
                 if name == "hyperlink" and (address := self._parts.address(attribute(child, "id"))):
-                    self._spans.append(Span("link", address, self._line))
+                    self._add(Span("link", address, self._line))
                 self._field(attribute(child, "instr"))
 
     def _run(self, run: Element) -> None:
@@ -58,7 +57,7 @@ class Inline:
                     is_known = attribute(child, "font") == "Symbol"
                     self._text(_SYMBOLS.get(attribute(child, "char")[-2:].upper() * is_known, OPAQUE), run)
                 case "br" | "cr":
-                    self._spans.append(Span("break", "", self._line))
+                    self._add(Span("break", "", self._line))
                 case "instrText":
                     self._field(child.text or "")
                 case "ruby":
@@ -73,22 +72,22 @@ class Inline:
     def _text(self, text: str, run: Element) -> None:
         parts, paragraph = self._parts, self._paragraph
         height = _HEIGHTS.get(attribute(parts.setting("{*}rPr/{*}vertAlign", run)), 0)
-        text = shifted(text, self._before, height)
-        self._before = self._before[-9:] + text
         font = attribute(parts.setting("{*}rPr/{*}rFonts", run), "ascii")
         names = " ".join(parts.style_names(run)[:1] + parts.style_names(paragraph)[:1])
         in_code = bool(_MONOSPACE.search(font) or _CODE.search(names))
-        self._spans.append(Span("text", text, self._line, in_code, parts.is_on("b", run, paragraph)))
+        self._runs.append((Span("text", text, self._line, in_code, parts.is_on("b", run, paragraph)), height))
+
+    def _add(self, span: Span) -> None:
+        self._runs.append((span, 0))
 
     def _field(self, instruction: str) -> None:
         if link := _LINK.match(instruction):
-            self._spans.append(Span("link", link[1], self._line))
+            self._add(Span("link", link[1], self._line))
 
     def _refer(self, tag: str, key: str) -> None:
         if (target := self._parts.referred[tag].get(key)) is not None:
-            kind = "comment" if tag == "commentReference" else "marker"
-            span = Span(kind, f"end-{key}" if tag == "endnoteReference" else key, self._line)  # type: ignore[arg-type]
-            self._spans.append(span)
+            label = f"end-{key}" if tag == "endnoteReference" else key
+            self._add(span := Span("comment" if tag == "commentReference" else "marker", label, self._line))
             self.referred[span] = target
 
 

@@ -184,7 +184,7 @@ def _passage(place: _CellPlace, own: Iterable[Line]) -> tuple[Line, ...]:
 def _no_such_cell(page: Document, row: str, column: str) -> str:
     sheets = _sheets(page).values()
     if not sheets:
-        return "the source has no Markdown or HTML table. Anchor the claim with --quote and --value."
+        return "the source has no table that can be read. Anchor the claim with --quote and --value."
     with_row = [sheet for sheet in sheets if any(labels.typed(row, names).fit for names in sheet.row_names)]
     if with_row:
         known = dict.fromkeys(JOINER.join(names) for sheet in with_row for names in sheet.column_names)

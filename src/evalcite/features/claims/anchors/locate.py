@@ -11,6 +11,7 @@ from evalcite.documents.tokens import overlap, same_value, tokens, words
 from evalcite.features.claims.anchors import cells, conditions, quotes
 from evalcite.features.claims.anchors.spot import SECTION_JOINER, Spot
 from evalcite.features.claims.model import Anchor, Line, Reading
+from evalcite.features.claims.sources.pdf import PdfPage
 
 _MOST_LISTED = 20
 
@@ -38,14 +39,20 @@ def first_reading(page: Document, target: Target, quoted_conditions: str = "") -
     if target.quote and target.value:
         spots = quotes.search(page, target.quote, target.value)
     else:
+        page = _with_tables(page)
         spots = cells.search(page, target.row or "", target.column or "", target.value)
     return _reading(page, _picked(spots, target.pick), quoted_conditions)
 
 
 def next_reading(page: Document, old: Reading, quoted_conditions: str = "") -> Reading | None:
     """What the page says now in the place of an earlier reading. None if that place is gone."""
+    page = page if old.anchor.quote else _with_tables(page)
     spot = _follow(_resembling(page, old.anchor, old.value), old)
     return _reading(page, spot, quoted_conditions, old) if spot and spot.value else None
+
+
+def _with_tables(page: Document) -> Document:
+    return page.with_tables if isinstance(page, PdfPage) else page
 
 
 def _picked(spots: Sequence[Spot], pick: int | None) -> Spot:

@@ -13,6 +13,8 @@ from evalcite.documents.document import Document
 from evalcite.documents.formats.base import RawDocument
 from evalcite.features.claims.sources.addresses import web_address
 from evalcite.features.claims.sources.fetch import Download, Limits, download, too_large
+from evalcite.documents.formats.pdf import is_pdf
+from evalcite.features.claims.sources.pdf import PdfPage
 from evalcite.files import explained
 from evalcite.files.encodings import codec
 from evalcite.files.text import decode
@@ -36,8 +38,8 @@ class _RawPage(RawDocument):
             return decode(self.data, self.name, declared)
         except InputError as error:
             raise InputError(
-                "it is not HTML, Markdown, PDF or text in an encoding that can be recognised. "
-                "Save a copy as UTF-8 into the project, and use that file as the source."
+                "it is not PDF, .docx, .pptx, .xlsx, or text in an encoding that can be recognised. "
+                "Save a copy as one of those, or as UTF-8, into the project, and use that as the source."
             ) from error
 
 
@@ -66,9 +68,11 @@ def load(root: Path, sources: Iterable[str], limits: Limits) -> dict[str, Docume
 
 
 def read_page(data: bytes, source: str, content_type: str = "") -> Document:
-    page = formats.read(_RawPage(data, source, content_type))
+    raw = _RawPage(data, source, content_type)
+    page = PdfPage(raw) if is_pdf(raw) else formats.read(raw)
     if not page.blocks:
-        raise InputError(page.obstacle or "it is empty. Check the address, or try again later.")
+        cause = page.obstacle or " ".join(part.reason for part in page.unread)
+        raise InputError(cause or "it is empty. Check the address, or try again later.")
     return page
 
 

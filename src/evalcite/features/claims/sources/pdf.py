@@ -1,14 +1,19 @@
-"""Read a PDF as sentences, since it keeps no paragraphs and each new version breaks its lines elsewhere."""
+"""A PDF as sentences to quote from, since each new version of one breaks its lines elsewhere.
+
+Ledgers hold hashes of this reading, so it cannot change. Cells are found in the reading that goes by layout.
+"""
 
 import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from evalcite.core.errors import InputError
 from evalcite.documents.blocks import Paragraph
 from evalcite.documents.document import Document
-from evalcite.documents.formats.base import Format, RawDocument
+from evalcite.documents.formats import pdf
+from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.html.inline import tidy
 from evalcite.documents.text import ANCHOR_STOPS, sentence_spans
 from evalcite.documents.tokens import tokens
@@ -18,11 +23,20 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _FULL_LINE = 0.6
 
 
-def _is_pdf(raw: RawDocument) -> bool:
-    return b"%PDF-" in raw.data[:1024] and not raw.data.lstrip().startswith((b"<", b"#"))
+class PdfPage(Document):
+    def __init__(self, raw: RawDocument) -> None:
+        super().__init__(list(_paragraphs(_sentences(_paged_lines(raw)))))
+        self._raw = raw
+
+    @cached_property
+    def with_tables(self) -> Document:
+        try:
+            return pdf.FORMAT.read(self._raw)
+        except InputError as error:
+            return Document([], obstacle=str(error))
 
 
-def _read(raw: RawDocument) -> Document:
+def _paged_lines(raw: RawDocument) -> list[tuple[str, int]]:
     from pypdf import PdfReader
 
     try:
@@ -31,13 +45,9 @@ def _read(raw: RawDocument) -> Document:
         raise InputError(
             f"the PDF is damaged or locked ({error}). Save it again without a password, and use that copy."
         ) from error
-    lines = [(line, number) for number, page in enumerate(pages, 1) for line in _lines(page)]
-    if not lines:
-        raise InputError("the PDF has no text, so it may be a scan. Use a copy that has been through OCR.")
-    return Document(list(_paragraphs(_sentences(lines))))
-
-
-FORMAT = Format((".pdf",), _is_pdf, _read)
+    if not (lines := [(line, number) for number, page in enumerate(pages, 1) for line in _lines(page)]):
+        raise InputError(pdf.NO_TEXT)
+    return lines
 
 
 def _paragraphs(sentences: Iterable[tuple[str, int]]) -> Iterator[Paragraph]:
