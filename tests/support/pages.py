@@ -34,11 +34,34 @@ def edited(text, *pairs):
 
 def pdf(*pages):
     """A PDF with these lines on each of its pages."""
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    shown = (" ".join(f"({line}) Tj T*" for line in lines) for lines in pages)
+    return drawn(*(f"BT /F 10 Tf 14 TL 50 750 Td {lines} ET" for lines in shown))
+
+
+def put(x, y, text, font="F", size=10):
+    """Text for `drawn`, with `y` from the top of the page. The font `B` is bold."""
+    return f"BT /{font} {size} Tf {x} {792 - y} Td ({text}) Tj ET "
+
+
+def rule(y, left=45, right=400):
+    return f"{left} {792 - y} m {right} {792 - y} l S "
+
+
+def row(y, *cells):
+    """Cells 80 points apart. One that starts with `*` is bold."""
+    fonts = ("B" if text.startswith("*") else "F" for text in cells)
+    return "".join(
+        put(50 + 80 * at, y, cells[at].lstrip("*"), font) for at, font in enumerate(fonts) if cells[at]
+    )
+
+
+def drawn(*pages):
+    """A PDF with this content on each of its pages."""
+    face = "<</Type/Font/Subtype/Type1/BaseFont/{}>>".format
+    font = f"<</Font<</F{face('Helvetica')}/B{face('Helvetica-Bold')}>>>>"
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for lines in pages:
-        stream = "BT /F 10 Tf 14 TL 50 750 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+    for stream in pages:
         contents = f"{len(objects) + 2} 0 R"
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}/Contents {contents}>>"

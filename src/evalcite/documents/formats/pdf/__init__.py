@@ -4,6 +4,7 @@ The text is taken in the order in which the file stores it, which for typeset co
 """
 
 from evalcite.core.errors import InputError
+from evalcite.core.names import listing
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
@@ -27,7 +28,7 @@ def _read(raw: RawDocument) -> Document:
         raise InputError(NO_TEXT)
     blocks = captioned(blocks_of([found for page in pages for found in with_tables(page)]))
     lost = [str(page.number) for page in pages if page.is_unread]
-    reason = f"there is no text to read on page {', '.join(lost)}. Use a copy that has been through OCR."
+    reason = f"text on page {listing(lost)} is only a picture, or has no known letters. Run OCR on the PDF."
     return Document(blocks, unread=[Unread("", reason)] if lost else [])
 
 

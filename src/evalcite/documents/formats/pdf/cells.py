@@ -117,7 +117,7 @@ def _spread_labels(rows: dict[float, Row], column: int, frame: Frame) -> bool:
     for _, group in groupby(rows, lambda height: frame.band(height, column)):
         band = list(group)
         label = [chunk for height in band for chunk in rows[height][column]]
-        if not label or all(rows[height][column] for height in band) and len(label) > 1:
+        if not label or (all(rows[height][column] for height in band) and len(label) > 1):
             continue
         top, bottom, size = label[0].middle, label[-1].middle, label[0].size
         is_one = all(below.y - above.y < 1.5 * size for above, below in pairwise(label)) and len(label) < 4

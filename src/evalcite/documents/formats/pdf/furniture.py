@@ -1,4 +1,4 @@
-"""Numbers on a page that say nothing: those of pages and lines, running titles, contents, and the ticks of axes."""
+"""Numbers that say nothing: those of pages and lines, running titles, contents, and the ticks of axes."""
 
 import math
 import re
@@ -21,9 +21,16 @@ _FEWEST_NUMBERED_LINES = 10
 
 def without_furniture(pages: Sequence[Page]) -> list[Page]:
     pages = [_without_contents(_without_line_numbers(page)) for page in pages]
-    edges = [line for page in pages for line in _edges(page)]
+    edges = {line: is_clear for page in pages for line, is_clear in _edges(page)}
     counts = Counter(map(_running, edges))
-    dropped = {line for line in edges if counts[_running(line)] > 2 or _is_page_number(line, counts)}
+    titles = {line for line in edges if edges[line] and counts[_running(line)] > 2 and len(line.chunks) < 4}
+    numbers = {line for line in edges if _PAGE_NUMBER.fullmatch(line.text)}
+    own = {
+        line
+        for line in numbers
+        if counts[_running(line)] > 1 or (edges[line] and _running(line) == ("#0", 0))
+    }
+    dropped = titles | own
     return [page._replace(lines=[line for line in page.lines if line not in dropped]) for page in pages]
 
 
@@ -46,11 +53,11 @@ def ticks(lines: Sequence[Line]) -> set[Line]:
     return found
 
 
-def _edges(page: Page) -> list[Line]:
-    """Its first and last rows, where they stand clear of the text."""
+def _edges(page: Page) -> list[tuple[Line, bool]]:
+    """The lines of its first and last rows, each with whether it stands clear of the text."""
     rows = by_baseline(page.lines)
     ends = [(rows[0], rows[1]), (rows[-1], rows[-2])] if len(rows) > 1 else []
-    return [line for row, inner in ends for line in row if abs(line.y - inner[0].y) > 1.6 * line.size]
+    return [(line, abs(line.y - inner[0].y) > 1.6 * line.size) for row, inner in ends for line in row]
 
 
 def _running(line: Line) -> tuple[str, int]:
@@ -58,11 +65,6 @@ def _running(line: Line) -> tuple[str, int]:
     numbered = _PAGE_NUMBER.fullmatch(line.text)
     text = re.sub(r"^\d+ | \d+$", "", line.text)
     return (f"#{int(numbered[1]) - line.page}", 0) if numbered else (text, round(line.y / 3))
-
-
-def _is_page_number(line: Line, counts: Counter[tuple[str, int]]) -> bool:
-    key = _running(line)
-    return key == ("#0", 0) or (bool(_PAGE_NUMBER.fullmatch(line.text)) and counts[key] > 1)
 
 
 def _without_contents(page: Page) -> Page:

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from evalcite.documents.blocks import Span
-from evalcite.documents.text import OPAQUE
-from evalcite.documents.formats.typeset import Run, gathered
 from evalcite.documents.formats.spans import Spans
+from evalcite.documents.formats.typeset import Run, gathered
+from evalcite.documents.text import OPAQUE
 
 _UNIT = r"%|ms|s|x|×|pp|pts?|[KMGTB]i?B?|k|秒|分"
 _FIGURE = re.compile(
@@ -144,7 +144,7 @@ class Page(NamedTuple):
     rules: Sequence[Rule] = ()
     """From the top."""
     is_unread: bool = False
-    """It shows something, but has no text that can be read."""
+    """It is a scan, or some of its text cannot be read."""
 
 
 class Extent(NamedTuple):
@@ -171,7 +171,7 @@ def wrapped(lines: Iterable[Line]) -> tuple[Span, ...]:
     """Lines as one text. A word that was hyphenated is whole again."""
     text = Spans()
     for line in lines:
-        if re.search(r"[a-z]{2}-$", text.tail) and line.text[0].islower():
+        if re.search(r"[A-Za-z][a-z]-$", text.tail) and line.text[0].islower():
             text.erase(1)
         elif not re.search(r"\w[-–]$", text.tail):
             text.add(Span("wrap", "", line.page))

@@ -25,6 +25,7 @@ _BOLD = re.compile(
     r"bold|black|heavy|demi|medi(?!um)|^(?:cm|sf)(?:ss|mi)?bx?|(?-i:[a-z]T?BI?|-B)$", re.IGNORECASE
 )
 _MONOSPACE = re.compile(r"courier|consol|menlo|mon(?:o(?!type)|l)|^(?:cm|sf|tx)tt", re.IGNORECASE)
+_GARBLED = re.compile(rf"{OPAQUE}\d*\.\d|\d{OPAQUE}\d")
 _CODES = {"\x02": "-", "\ufffe": "-", "\xad": "-", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
 """PDFium's hyphens at the end of a line, and the ligatures of TeX's fonts where those have no names."""
 
@@ -58,8 +59,17 @@ def _page(page: Any, number: int) -> Page:
         if len(written) <= 4 * written.count(OPAQUE):
             return Page(number, [], is_unread=pdfium.FPDFPage_CountObjects(page) > 0)
         [(turns, _)] = Counter(piece.turns for piece in pieces).most_common(1)
-        is_scan = len(written) < 100 and _is_covered(page)
-        return Page(number, list(_lines(pieces, turns, number)), _rules(page, turns), is_scan)
+        lines = list(_lines(pieces, turns, number))
+        sound = [Line([_unless_garbled(word) for word in line.words], number) for line in lines]
+        is_garbled = any(line.words != own.words for line, own in zip(lines, sound, strict=True))
+        return Page(
+            number, sound, _rules(page, turns), is_garbled or (len(written) < 100 and _is_covered(page))
+        )
+
+
+def _unless_garbled(word: Word) -> Word:
+    """A character without a name may be a number's minus sign or its point."""
+    return word._replace(text=OPAQUE) if _GARBLED.search(word.text) else word
 
 
 def _pieces(text: Any, count: int) -> Iterator[_Piece]:

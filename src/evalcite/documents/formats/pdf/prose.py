@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Role, Span
 from evalcite.documents.formats.pdf.furniture import ticks
@@ -24,13 +23,13 @@ def blocks_of(found: Sequence[Line | DataTable]) -> list[Block]:
         sizes[line.size] += len(line.text)
     usual, dropped = max(sizes, key=sizes.__getitem__, default=0), ticks(lines)
     groups: list[list[Line] | DataTable] = []
-    for each in found:
+    for each in (each for each in found if each not in dropped):
         if isinstance(each, DataTable):
             groups.append(each)
-        elif each not in dropped:
-            if not (groups and isinstance(groups[-1], list) and _goes_on(groups[-1], each)):
-                groups.append([])
-            groups[-1].append(each)  # type: ignore[union-attr]
+        elif groups and isinstance(last := groups[-1], list) and _goes_on(last, each):
+            last.append(each)
+        else:
+            groups.append([each])
     ranks = [_rank(group, usual) if isinstance(group, list) else None for group in groups]
     levels = sorted(set(filter(None, ranks)))
     first = 1 if levels and ranks.count(levels[0]) == 1 else 2

@@ -7,7 +7,7 @@ from itertools import pairwise
 from evalcite.documents.blocks import DataTable
 from evalcite.documents.formats.pdf.cells import Frame, body_cells
 from evalcite.documents.formats.pdf.furniture import is_axis
-from evalcite.documents.formats.pdf.geometry import Line, Page, by_baseline, overlap
+from evalcite.documents.formats.pdf.geometry import Line, Page, overlap
 from evalcite.documents.formats.pdf.headers import header_cells
 from evalcite.documents.formats.typeset import CAPTION
 
@@ -71,15 +71,15 @@ def _goes_on(rows: Sequence[Line], between: Sequence[Line], row: Line) -> bool:
         return False
     if abs(row.size - last.size) > 0.15 * row.size or any(CAPTION.match(line.text) for line in between):
         return False
-    return not any((has_body and _heads(line, row)) or _is_prose(line, row) for line in between)
+    return not any((has_body and _heads(line, row, last)) or _is_prose(line, row) for line in between)
 
 
-def _heads(line: Line, row: Line) -> bool:
-    """Whether it has words over the row's figures, as the header of another table would."""
+def _heads(line: Line, row: Line, last: Line) -> bool:
+    """Whether it stands off the last row with words over the next one's figures, as another header would."""
     figures = [chunk for chunk in row.chunks[1:] if chunk.is_figure]
     words = [chunk for chunk in line.chunks[1:] if _WORD.search(chunk.text)]
     headed = sum(any(overlap(figure, word) > 0 for word in words) for figure in figures)
-    return 2 * headed > len(figures) and (headed > 1 or line.is_bold)
+    return 2 * headed > len(figures) and (line.is_bold or (headed > 1 and line.y - last.y > 1.6 * row.size))
 
 
 def _is_prose(line: Line, row: Line) -> bool:
@@ -142,7 +142,7 @@ def _end(lines: Sequence[Line], end: int, frame: Frame) -> int:
 
 
 def _cuts(frame: Frame, chunks: Sequence[Line]) -> Iterator[float]:
-    """Where the header may end: at a rule, under a ruled-off row of whole numbers, or at the first figures."""
+    """Where the header may end: at a rule, under a ruled row of whole numbers, or at the first figures."""
     first, top = frame.rows[0], min(chunk.middle for chunk in chunks)
     yield from (rule.y for rule in frame.crossing if top < rule.y < first[0].middle)
     if len(frame.rows) > 2 and not any(chunk.is_decimal for chunk in first):

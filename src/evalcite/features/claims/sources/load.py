@@ -11,9 +11,9 @@ from evalcite.core.errors import InputError
 from evalcite.documents import formats
 from evalcite.documents.document import Document
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.formats.pdf import is_pdf
 from evalcite.features.claims.sources.addresses import web_address
 from evalcite.features.claims.sources.fetch import Download, Limits, download, too_large
-from evalcite.documents.formats.pdf import is_pdf
 from evalcite.features.claims.sources.pdf import PdfPage
 from evalcite.files import explained
 from evalcite.files.encodings import codec
