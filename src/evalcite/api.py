@@ -93,6 +93,7 @@ class Project:
         percent: bool = False,
         claim: str | None = None,
         into: _Path | None = None,
+        format: str | None = None,
         lang: str | None = None,
     ) -> results.Citation:
         """Cite a figure, and copy its run to results/_cited. A stale or altered one raises `RefusedError`."""
@@ -111,6 +112,7 @@ class Project:
             percent=percent,
             claim=claim,
             into=into and self._folder / into,
+            format_=format,
             lang=lang,
         )
 
@@ -120,13 +122,14 @@ class Project:
         *,
         at: str | None = None,
         strict: bool = False,
+        current: bool = False,
         lang: str | None = None,
     ) -> results.Audit:
-        """Check Markdown files, or folders of them. It writes nothing and runs none of the project's code."""
+        """Check documents, or folders of them. It writes nothing and runs none of the project's code."""
         from evalcite.features.audit.audit import audit
 
         named = [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        return audit(self._tree(), named, at=at, strict=strict, lang=lang)
+        return audit(self._tree(), named, at=at, strict=strict, current=current, lang=lang)
 
     def _tree(self) -> WorkTree:
         """A new one for each call, since files and commits change between calls."""

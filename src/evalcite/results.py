@@ -5,7 +5,7 @@ A field that is marked `internal` is always None here.
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
-from evalcite.documents.findings import Finding
+from evalcite.documents.findings import Finding, Unread
 from evalcite.features.audit.result import Audit
 from evalcite.features.cite.result import Citation
 from evalcite.features.diff.context import Difference
@@ -32,4 +32,5 @@ __all__ = [
     "Show",
     "Track",
     "TrackDiff",
+    "Unread",
 ]

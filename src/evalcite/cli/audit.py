@@ -18,7 +18,7 @@ class Format(StrEnum):
 
 
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Markdown files, or folders of them.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Documents, or folders of them.")],
     at: Annotated[
         str | None, typer.Option(metavar="REV", help="Audit the documents as they stood at this revision.")
     ] = None,
@@ -29,13 +29,17 @@ def command(
     replay: Annotated[
         bool, typer.Option("--replay", help="Also run each cited run again. This runs the repository's code.")
     ] = False,
+    current: Annotated[
+        bool, typer.Option("--current", help="Fail where a cited run is no longer its track's current one.")
+    ] = False,
     format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
     """Check the numbers in documents against the runs that they cite.
 
-    The exit code is 1 on an error, and with --strict on a warning.
+    In a folder, a document that is not Markdown is audited if it holds a citation, and is otherwise listed
+    as unread. The exit code is 1 on an error, and with --strict on a warning.
 
     Example: evalcite audit README.md docs --strict
     """
@@ -43,7 +47,9 @@ def command(
     from evalcite.features.audit import view
     from evalcite.features.audit.audit import audit
 
-    found = audit(workspace(), paths, at=at, strict=strict, fix=fix, replay=replay, lang=lang)
+    found = audit(
+        workspace(), paths, at=at, strict=strict, fix=fix, replay=replay, current=current, lang=lang
+    )
     if found.findings and not json:
         lines = (
             as_annotations(found.findings, _folder())

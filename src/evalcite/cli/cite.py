@@ -1,5 +1,6 @@
 """`evalcite cite`."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -8,6 +9,13 @@ from evalcite.cli import output
 from evalcite.cli.options import SIDE_HELP, Json, Lang, Pull, fields, workspace
 from evalcite.core.escape import one_line
 from evalcite.vcs.tree import WORKSPACE
+
+
+class Format(StrEnum):
+    markdown = "markdown"
+    latex = "latex"
+    html = "html"
+    text = "text"
 
 
 def command(
@@ -32,11 +40,17 @@ def command(
     into: Annotated[
         str | None, typer.Option(metavar="FILE", help="Add the footnote to this document.")
     ] = None,
+    format_: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", help="`text` is for Word, slides and sheets. Default: as --into ends, or Markdown."
+        ),
+    ] = None,
     pull: Pull = False,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Print a value with its footnote, to paste into Markdown.
+    """Print a value with its footnote, to paste into a document.
 
     The cited run is copied to results/_cited/, so that the citation outlives its branch. A stale or altered
     result is refused, with exit code 3.
@@ -58,10 +72,11 @@ def command(
         percent=percent,
         claim=claim,
         into=into,
+        format_=format_,
         lang=lang,
     )
     quoted = one_line(cited.value) + cited.marker
     if json:
         output.print_json(cited)
     else:
-        output.write(quoted if into else f"{quoted}\n\n{cited.footnote}")
+        output.write(quoted if into or not cited.footnote else f"{quoted}\n\n{cited.footnote}")

@@ -12,6 +12,20 @@ _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=^\d)[.
 _AUTOLINK = re.compile(
     r"(?<![A-Za-z0-9])@(?=\w)|@(?=[\w-]+\.[A-Za-z])|#(?=\d)|:(?=//|[a-z_+-][\w+-]*:)|\bwww(?=\.)"
 )
+_TEX = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\textquotedbl{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "→": r"\textrightarrow{}",
+    "–": "--",
+}
+_TEX_SIGN = re.compile(rf"[{re.escape(''.join(_TEX))}]|(?<=[-+–])(?=-)|(?<=')(?=')|(?<=,)(?=,)")
 
 
 def printable(text: str) -> str:
@@ -38,3 +52,8 @@ def markdown(text: str) -> str:
     inert = _AUTOLINK.sub(lambda found: f"{found[0]}\u2060", one_line(text))
     inert = _MARKUP.sub(lambda found: f"\\{found[0]}", inert)
     return inert.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def latex(text: str) -> str:
+    """One line of LaTeX that prints this text. `{}` parts what would form a ligature."""
+    return _TEX_SIGN.sub(lambda found: _TEX.get(found[0], "{}"), one_line(text))

@@ -73,6 +73,11 @@ class Document:
     def comments(self) -> Sequence[Comment]:
         return self._prose.comments
 
+    @property
+    def written(self) -> Sequence[Block]:
+        """The blocks that the sentences come from."""
+        return self.blocks
+
     @cached_property
     def _prose(self) -> Prose:
-        return Prose(self.blocks)
+        return Prose(self.written)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from evalcite import files
@@ -12,6 +12,7 @@ from evalcite.documents.formats import BY_ENDING
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.formats.unsupported import UNSUPPORTED
+from evalcite.documents.pasted import with_pasted_notes
 from evalcite.vcs import lfs
 from evalcite.vcs.tree import CommitTree, WorkTree, is_litter
 
@@ -58,7 +59,8 @@ class DocumentPath(NamedTuple):
     def open(self) -> Document:
         """An InputError from here does not name the file, so that its text can be an `Unread.reason`."""
         try:
-            return self.format.read(self.read())
+            document = self.format.read(self.read())
+            return document if self.format is MARKDOWN else with_pasted_notes(document)
         except InputError as error:
             line = error.place.line if isinstance(error.place, Place) else None
             raise InputError(error.message, f"line {line}" if line else None) from error
@@ -90,28 +92,19 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
         tree = revision.whole() if revision else _workspace_of(path)
         inside = _in_commit(tree, path, given) if isinstance(tree, CommitTree) else _in_workspace(path)
         if inside is None:
-            found[path] = DocumentPath(path, _format_of(path), False, tree)
+            found[path] = DocumentPath(path, format_of(path), False, tree)
         elif documents := [file for file in inside if _is_document(file.relative_to(path))]:
-            found = {file: DocumentPath(file, _format_of(file), True, tree) for file in documents} | found
+            found = {file: DocumentPath(file, format_of(file), True, tree) for file in documents} | found
         else:
             raise InputError("this folder holds no document. Name the document itself.", str(given))
     return [found[path] for path in sorted(found)]
-
-
-def citing_format(path: Path) -> Format:
-    """The format of a file that is to carry citations."""
-    if not (format_ := _format_of(path)).carries_citations or path.suffix.lower() == ".ipynb":
-        raise InputError(
-            "only Markdown can carry citations. Name the Markdown that it is made from.", str(path)
-        )
-    return format_
 
 
 def is_vendored(path: str) -> bool:
     return not _VENDORED.isdisjoint(path.split("/"))
 
 
-def _format_of(path: Path) -> Format:
+def format_of(path: PurePath) -> Format:
     return _KNOWN.get(path.suffix.lower(), MARKDOWN)
 
 

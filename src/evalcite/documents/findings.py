@@ -17,6 +17,13 @@ class Flaw(NamedTuple):
     line: int
     message: str
     sentence: Sentence | None = None
+    included: str = ""
+    """For a flaw in no sentence, the included file that holds it."""
+
+    @property
+    def file(self) -> str:
+        """As `Passage.file`."""
+        return self.sentence.file if self.sentence else self.included
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,11 @@ class Finding:
 class Unread:
     file: str
     reason: str
+
+
+def included(document: str, file: str) -> str:
+    """The path of a file that the document includes. An empty `file` is the document itself."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(document), file)) if file else document
 
 
 def as_lines(findings: Iterable[Finding]) -> list[str]:

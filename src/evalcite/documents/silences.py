@@ -22,6 +22,8 @@ class Silence(NamedTuple):
     def covers(self, code: str, flaw: Flaw) -> bool:
         if code not in self.codes or not self.reason:
             return False
+        if flaw.file != self.comment.file:
+            return self.whole_file and not self.comment.file
         if flaw.sentence is None and flaw.line == self.comment.line:
             return True
         is_here = flaw.sentence is not None and flaw.sentence is self.comment.sentence

@@ -34,7 +34,5 @@ class Format(NamedTuple):
     recognises: Callable[[RawDocument], bool]
     read: Callable[[RawDocument], Document]
     """Raises InputError for a damaged file. All formats are loaded, so import a heavy library in here."""
-    carries_citations: bool = False
-    """Whether `audit` and `cite --into` take it."""
     most_bytes: int = 50 * 2**20
     """A larger file is not opened."""

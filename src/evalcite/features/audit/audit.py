@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalcite import files
@@ -13,15 +12,16 @@ from evalcite.core.errors import EvalciteError, InputError, Place, Problems
 from evalcite.core.language import speaking
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
-from evalcite.documents.find import DocumentPath, citing_format, find
-from evalcite.documents.findings import Finding
-from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.find import DocumentPath, find
+from evalcite.documents.findings import Finding, Unread, included
+from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.settings import AuditSettings
 from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive
 from evalcite.features.audit.evidence.backing import trace
 from evalcite.features.audit.evidence.project import AuditedProject
+from evalcite.features.audit.reading import opened, unchecked, whole_notes
 from evalcite.features.audit.result import Audit
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.audit.rules.wrong_delta import unjudged
@@ -45,47 +45,64 @@ def audit(
     strict: bool = False,
     fix: bool = False,
     replay: bool = False,
+    current: bool = False,
     lang: str | None = None,
 ) -> Audit:
     """Paths are files or folders, from the current folder. Only `replay` runs the project's code."""
     revision = revision_named(tree, at)
     if fix and revision:
         raise InputError("--fix changes the working tree, so it cannot be combined with --at.")
-    auditor, problems = _Auditor(tree, revision, fix, replay), Problems()
+    auditor, problems = _Auditor(tree, revision, fix, replay, current), Problems()
     with speaking(lang):
-        for document in _citing(paths, revision):
+        for source, document in opened(filter(auditor.takes, find(paths, revision)), problems):
+            if isinstance(document, Unread):
+                auditor.result.unread.append(document)
+                continue
             with problems.caught():
-                auditor.check(document)
+                auditor.check(source, document)
     problems.raise_any()
-    passed = not any(strict or finding.severity == "error" for finding in auditor.result.findings)
-    return replace(auditor.result, passed=passed)
+    result = auditor.result
+    failed = any(strict or finding.severity == "error" for finding in result.findings)
+    return replace(result, passed=not (failed or (strict and auditor.has_gaps)))
 
 
 class _Auditor:
-    def __init__(self, tree: WorkTree, revision: CommitTree | None, fix: bool, replay: bool) -> None:
+    def __init__(
+        self, tree: WorkTree, revision: CommitTree | None, fix: bool, replay: bool, current: bool
+    ) -> None:
         self.result = Audit(passed=True, citations=0, findings=[])
+        self.has_gaps = False
+        """Whether a part of an audited document could not be checked."""
         self._archive = Archive(tree, revision.commit if revision else None, rules.RULES)
         self._day = commit_day(revision.git, revision.commit) if revision else today()
-        self._fix, self._replaying = fix, replay
+        self._fix, self._replaying, self._current = fix, replay, current
         self._replays: dict[str, Replay | EvalciteError] = {}
 
-    def check(self, document: DocumentPath) -> None:
-        nearest = self._archive.nearest(document.path)
-        settings = next(filter(None, (project.settings for project in nearest)), AuditSettings())
-        if document.in_folder and any(_excludes(project, document) for project in nearest):
-            return
-        raw = document.read()
-        page = self._page(document.format.read(raw), nearest)
-        if self._fix and (edits := dict(_repairs(page))):
-            data = splice(raw.data, raw.text, list(edits.values()), document.name)
-            files.write(document.path, data)
-            self.result.fixed.extend(Place(document.name, line) for line in edits)
-            page = self._page(document.format.read(RawDocument(data, document.name)), nearest)
-        self._judge(page, document.name, settings)
+    def takes(self, source: DocumentPath) -> bool:
+        projects = self._archive.nearest(source.path) if source.in_folder else ()
+        return not any(_excludes(project, source) for project in projects)
 
-    def _page(self, document: Document, nearest: list[AuditedProject]) -> Page:
-        backings = trace(document.definitions, self._archive, nearest)
-        return Page(document, backings, nearest[0], self._day, self._replay if self._replaying else None)
+    def check(self, source: DocumentPath, document: Document) -> None:
+        nearest = self._archive.nearest(source.path)
+        settings = next(filter(None, (project.settings for project in nearest)), AuditSettings())
+        page = self._page(source, document, nearest)
+        if self._fix and (edits := dict(_repairs(page))):
+            raw = source.read()
+            files.write(source.path, splice(raw.data, raw.text, list(edits.values()), source.name))
+            self.result.fixed.extend(Place(source.name, line) for line in edits)
+            page = self._page(source, source.open(), nearest)
+        self._judge(page, source.name, settings)
+        if not page.is_markdown and (gaps := list(unchecked(page, source.name))):
+            self.result.unread.extend(gaps)
+            self.has_gaps = True
+
+    def _page(self, source: DocumentPath, document: Document, nearest: list[AuditedProject]) -> Page:
+        is_markdown = source.format is MARKDOWN
+        backings = trace(
+            document.definitions if is_markdown else whole_notes(document), self._archive, nearest
+        )
+        replay = self._replay if self._replaying else None
+        return Page(document, backings, nearest[0], self._day, replay, self._current, is_markdown)
 
     def _judge(self, page: Page, name: str, settings: AuditSettings) -> None:
         quiet = silences(page.document)
@@ -94,13 +111,14 @@ class _Auditor:
             if (severity := settings.severity.get(code, rule.severity)) == "off":
                 continue
             for flaw in rule.check(page):
-                finding = Finding(code, severity, name, flaw.line, flaw.message)
+                finding = Finding(code, severity, included(name, flaw.file), flaw.line, flaw.message)
                 is_silenced = any(silence.covers(code, flaw) for silence in quiet)
                 found[finding] = found.get(finding, True) and is_silenced
-        for finding in sorted(found, key=lambda finding: finding.line):
+        for finding in sorted(found, key=lambda finding: (finding.file != name, finding.file, finding.line)):
             (self.result.silenced if found[finding] else self.result.findings).append(finding)
-        for doubt in dict.fromkeys((flaw.line, flaw.message) for flaw in unjudged(page)):
-            log.warning("%s:%d: %s", name, *doubt)
+        doubts = ((included(name, flaw.file), flaw.line, flaw.message) for flaw in unjudged(page))
+        for doubt in dict.fromkeys(doubts):
+            log.warning("%s:%d: %s", *doubt)
         self.result.documents.append(name)
         self.result = replace(self.result, citations=self.result.citations + len(page.quotes))
 
@@ -116,16 +134,6 @@ class _Auditor:
         return self._replays[run.digest]
 
 
-def _citing(paths: Sequence[str | os.PathLike[str]], revision: CommitTree | None) -> list[DocumentPath]:
-    documents = find(paths, revision)
-    for document in documents:
-        if not document.in_folder:
-            citing_format(Path(document.name))
-    if not (citing := [document for document in documents if document.format.carries_citations]):
-        raise InputError("there is no Markdown file here. Name the document itself.")
-    return citing
-
-
 def _excludes(project: AuditedProject, document: DocumentPath) -> bool:
     root = project.workspace.root
     if not (project.settings and document.path.is_relative_to(root)):
@@ -136,6 +144,9 @@ def _excludes(project: AuditedProject, document: DocumentPath) -> bool:
 def _repairs(page: Page) -> Iterator[tuple[int, Edit]]:
     for backing in page.backings:
         definition = backing.definition
-        if backing.disagreements and definition.start is not None and (text := backing.regenerated()):
+        if backing.disagreements and definition.start is not None and (cited := backing.regenerated()):
             end = definition.start + notes.generated_length(definition)
-            yield definition.line, Edit(definition.start, end, text)
+            yield (
+                definition.line,
+                Edit(definition.start, end, cited.footnote.removeprefix(f"{cited.marker}:")),
+            )

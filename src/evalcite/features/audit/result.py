@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from evalcite.core.errors import Place
-from evalcite.documents.findings import Finding
+from evalcite.documents.findings import Finding, Unread
 
 
 @dataclass(frozen=True)
@@ -18,3 +18,5 @@ class Audit:
     """The footnotes that were regenerated."""
     replays: dict[str, str] = field(default_factory=dict, repr=False)
     """The verdict on each run that was replayed."""
+    unread: list[Unread] = field(default_factory=list, repr=False)
+    """The documents of a folder that were not audited, and the parts of audited ones that were not."""

@@ -2,7 +2,7 @@
 
 from evalcite.features.audit import words
 from evalcite.features.audit.result import Audit
-from evalcite.output.blocks import Block, Text
+from evalcite.output.blocks import Block, Text, Tone
 
 
 def as_blocks(audit: Audit) -> list[Block]:
@@ -15,8 +15,11 @@ def as_blocks(audit: Audit) -> list[Block]:
         warnings=len(audit.findings) - errors,
     )
     silenced = words.SILENCED(count=len(audit.silenced)) if audit.silenced else ""
+    unread = words.UNREAD_COUNT(count=len({each.file for each in audit.unread})) if audit.unread else ""
+    tone: Tone = "bad" if not audit.passed else "warn" if audit.findings or audit.unread else "good"
     return [
+        *(Text(words.UNREAD(file=each.file, reason=each.reason)) for each in audit.unread),
         *(Text(words.FIXED(place=place)) for place in audit.fixed),
         *(Text(words.REPLAYED(run=run, verdict=verdict)) for run, verdict in audit.replays.items()),
-        Text(summary + silenced, "bad" if not audit.passed else "warn" if audit.findings else "good"),
+        Text(summary + silenced + unread, tone),
     ]

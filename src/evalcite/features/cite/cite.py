@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from evalcite import files
@@ -16,10 +15,11 @@ from evalcite.core.run import Run
 from evalcite.features.cite import result, words
 from evalcite.features.cite.citation import cite_change, cite_figure
 from evalcite.features.cite.keep import home_of, keep
+from evalcite.features.cite.markup import Written, format_for, written
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.show.remarks import unrecorded
 from evalcite.features.status.view import cautions
-from evalcite.files.splice import Edit, splice
+from evalcite.files.splice import splice
 from evalcite.output.citation import Citation
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.sides import command_for, resolve
@@ -42,6 +42,7 @@ def cite(
     percent: bool = False,
     claim: str | None = None,
     into: str | os.PathLike[str] | None = None,
+    format_: str | None = None,
     lang: str | None = None,
 ) -> result.Citation:
     """A figure, with `base` a difference, or with `claim` somebody else's number."""
@@ -71,16 +72,19 @@ def cite(
         else:
             run = _run(tree, at, track, metric)
             citation = cite_figure(run, metric, stratum=stratum, given=given, case=case, percent=percent)
-    citation, written = _add(citation, Path(into)) if into is not None else (citation, {})
+    if into is None:
+        cited, edited = written(citation, format_ or "markdown"), dict[Path, bytes]()
+    else:
+        cited, edited = _add(citation, Path(into), format_)
     kept = keep(tree, citation.runs)
-    files.write_all(written)
+    files.write_all(edited)
     for warning in unrecorded(citation.runs[-1:], Roles(tree).provenance):
         log.warning("%s", warning)
     if kept:
         log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
     if into is not None:
-        log.info(words.TO_PASTE(file=files.shown(Path(into))))
-    return result.Citation(citation.value, citation.marker, citation.footnote, kept)
+        log.info((words.TO_PASTE if cited.note else words.HOLDS_ITS_NOTE)(file=files.shown(Path(into))))
+    return result.Citation(*cited, kept)
 
 
 def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = False) -> Run:
@@ -125,31 +129,18 @@ def _claim(tree: WorkTree, name: str, at: str) -> Citation:
     return cite_claim(claim)
 
 
-def _add(citation: Citation, path: Path) -> tuple[Citation, dict[Path, bytes]]:
-    """The citation under a label that is free or already its own, and the file with its footnote."""
-    from evalcite.documents.find import citing_format
+def _add(citation: Citation, path: Path, format_: str | None) -> tuple[Written, dict[Path, bytes]]:
+    """The citation as the document takes it, and the file if it needs the note."""
     from evalcite.documents.formats.base import RawDocument
-    from evalcite.features.cite.notes import squash
+    from evalcite.features.cite.placing import place
 
-    read = citing_format(path).read
+    name, own = files.shown(path), format_for(path.name)
+    if own and format_ not in (None, own):
+        raise InputError(f"by its ending it takes {own}, and not {format_}. Drop --format.", name)
     if not path.parent.is_dir():
-        raise InputError("its folder does not exist. Create that, or check the path.", files.shown(path))
-    is_new = not path.exists()
-    data, name = b"" if is_new else files.read_bytes(path), files.shown(path)
-    if is_new:
+        raise InputError("its folder does not exist. Create that, or check the path.", name)
+    raw = RawDocument(files.read_bytes(path) if path.exists() else b"", name)
+    (cited,), edits = place([citation], raw)
+    if edits and not path.exists():
         log.info(words.NEW_DOCUMENT(file=name))
-    raw = RawDocument(data, name)
-    text, definitions = raw.text, read(raw).definitions
-    for definition in definitions:
-        if squash(definition.text).startswith(squash(citation.text + citation.tag)):
-            return replace(citation, label=definition.label), {}
-    taken = {definition.label.casefold() for definition in definitions}
-    labels = (f"{citation.label}-{number}" if number > 1 else citation.label for number in count(1))
-    citation = replace(citation, label=next(label for label in labels if label.casefold() not in taken))
-    gap = "\n\n"[len(text) - len(text.rstrip("\n")) :] if text else ""
-    added = f"{gap}{citation.footnote}\n"
-    if len(read(RawDocument((text + added).encode(), name)).definitions) == len(definitions):
-        raise InputError(
-            "it ends inside a code block or comment, which would hide the footnote. Close that.", name
-        )
-    return citation, {path: splice(data, text, [Edit(len(text), len(text), added)], name)}
+    return cited, {path: splice(raw.data, raw.text, edits, name)} if edits else {}

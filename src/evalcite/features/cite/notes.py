@@ -51,6 +51,7 @@ _CLAIM = re.compile(
     r"(?:read|读取于)(?P<date>[\d-]*);(?P<wording>conditions(?:aswenotedthem)?|(?:我方记录的)?条件):"
     r"(?:notstated$|未说明$|(?P<conditions>.*))"
 )
+_OWN_MARKER = re.compile(r"^(?:\[\^[^\]]*\]:|[†*])")  # It may be pasted into a Word footnote with the rest.
 _END_OF_TAG = re.compile(rf"{LAST_FIELD}(?:\\?\])?`?")
 _END_OF_WORDS = re.compile(r"[)）][,，]\s*\d{4}-\d\d-\d\d|(?:recomputed|未重新计算)[)）]")
 
@@ -100,7 +101,7 @@ class ClaimNote:
 
 def read(definition: Definition) -> RunNote | ClaimNote | None:
     """None for an ordinary footnote."""
-    text = squash(definition.text)
+    text = _OWN_MARKER.sub("", squash(definition.text))
     language = "zh" if re.search("轨道,|他人报告", text) else "en"
     if tag := _CLAIM_TAG.search(text):
         return ClaimNote(tag["name"], tag["id"], claim_fields(text[: tag.start()]), language)

@@ -13,4 +13,8 @@ NEW_DOCUMENT = Phrase("{file} is new.", "已新建 {file}。")
 TO_PASTE = Phrase(
     "The footnote is in {file}. Put this in its text:", "脚注已写入 {file}。请把下面这一行写进正文："
 )
+HOLDS_ITS_NOTE = Phrase(
+    "A LaTeX footnote stands in the text, so {file} is unchanged. Put this in it:",
+    "LaTeX 的脚注写在正文里，因此 {file} 没有改动。请把下面这一行写进正文：",
+)
 ESSENTIAL = Phrase("Keep in the sentence: {qualifiers}", "句中须保留：{qualifiers}")

@@ -1,13 +1,12 @@
 """Trace one document: a verdict on each of its numbers."""
 
-import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from evalcite.core.language import Phrase
 from evalcite.documents.document import Document
-from evalcite.documents.findings import Flaw
+from evalcite.documents.findings import Flaw, included
 from evalcite.documents.sentences import Sentence
 from evalcite.features.cite import notes
 from evalcite.features.trace import names, words
@@ -45,10 +44,6 @@ class TracedDocument:
 def is_cited(mention: Mention, labels: Collection[str]) -> bool:
     """Whether its sentence has one of these footnotes."""
     return any(marker.label.casefold() in labels for marker in mention.sentence.markers)
-
-
-def included(document: str, file: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(document), file)) if file else document
 
 
 class Tracer:

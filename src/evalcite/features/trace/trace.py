@@ -11,11 +11,11 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import speaking
 from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find
-from evalcite.documents.findings import Finding, Flaw, Severity, Unread
+from evalcite.documents.findings import Finding, Flaw, Severity, Unread, included
 from evalcite.documents.settings import AuditSettings, settings_in
 from evalcite.documents.silences import silences
 from evalcite.features.trace import arithmetic, words
-from evalcite.features.trace.document import TracedDocument, Tracer, included
+from evalcite.features.trace.document import TracedDocument, Tracer
 from evalcite.features.trace.errors import CONTRADICTED, STALE, Errors
 from evalcite.features.trace.matching.verdicts import Verdict
 from evalcite.features.trace.reading import hints

@@ -10,7 +10,6 @@ from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.html.obstacles import obstacle
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.html.written import WrittenHtml
-from evalcite.documents.prose import Prose
 
 _WHOLE_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body)\b", re.I | re.S
@@ -38,9 +37,9 @@ class HtmlDocument(Document):
     def definitions(self) -> Sequence[Definition]:  # type: ignore[override]
         return self._written.definitions
 
-    @cached_property
-    def _prose(self) -> Prose:
-        return Prose(self._written.blocks)
+    @property
+    def written(self) -> Sequence[Block]:
+        return self._written.blocks
 
     @cached_property
     def _written(self) -> WrittenHtml:

@@ -60,8 +60,9 @@ class WrittenHtml:
             self._read(_Open(page.body))
 
     def _find_notes(self, page: LexborHTMLParser) -> dict[int, str]:
-        """The label of each block that a marker points to."""
+        """The label of each block that a marker points to, or that says it is a note."""
         notes, labels = {}, set(self._markers.values())
+        labels |= {node.id for node in page.css('[id][role="doc-footnote"]') if node.id}
         for target in page.css("[id]") if labels else ():
             node: LexborNode | None = target
             while target.id in labels and node and node.tag != "sup" and node.mem_id not in self._markers:

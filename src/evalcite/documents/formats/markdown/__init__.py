@@ -12,7 +12,6 @@ from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.markdown.written import WrittenMarkdown
-from evalcite.documents.prose import Prose
 from evalcite.documents.sentences import Comment
 
 
@@ -45,9 +44,9 @@ class MarkdownDocument(Document):
     def comments(self) -> Sequence[Comment]:
         return [*self._prose.comments, *self._written.comments]
 
-    @cached_property
-    def _prose(self) -> Prose:
-        return Prose(self._written.blocks)
+    @property
+    def written(self) -> Sequence[Block]:
+        return self._written.blocks
 
     @cached_property
     def _written(self) -> WrittenMarkdown:
@@ -58,5 +57,4 @@ FORMAT = Format(
     endings=(".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd"),
     recognises=lambda _: True,
     read=lambda raw: MarkdownDocument(raw.text),
-    carries_citations=True,
 )

@@ -6,7 +6,7 @@ from evalcite.documents.blocks import DataTable, TableCell
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 
-_COLUMNS = ("Model", "Dataset", "Metric", "Value")
+COLUMNS = ("Model", "Dataset", "Metric", "Value")
 
 
 def results_table(front_matter: str) -> list[DataTable]:
@@ -20,7 +20,7 @@ def results_table(front_matter: str) -> list[DataTable]:
         for result in _maps(model, "results")
         for metric in _maps(result, "metrics")
     ]
-    header = [TableCell(name, True, line=card.place("model-index").line or 1) for name in _COLUMNS]
+    header = [TableCell(name, True, line=card.place("model-index").line or 1) for name in COLUMNS]
     return [DataTable([header, *rows])] if rows else []
 
 

@@ -46,11 +46,10 @@ class Backing:
     unverified: Unverified | None = None
     disagreements: Sequence[Disagreement] = ()
 
-    def regenerated(self) -> str | None:
-        """What would follow `[^label]:` if the source were cited now, in the author's language."""
+    def regenerated(self) -> Citation | None:
+        """The source as it would be cited now, in the author's language."""
         with speaking(self.language):
-            citation = _cite(self.source)
-        return citation.footnote.removeprefix(f"{citation.marker}:") if citation else None
+            return _cite(self.source)
 
 
 def trace(

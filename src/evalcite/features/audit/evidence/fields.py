@@ -16,6 +16,7 @@ _INTERVAL = re.compile(rf"(\d+)%(?:CI|置信区间)({NUMBER})(?:-|to|~|至)({NUM
 _REPORTED = re.compile("reported,notrecomputed|报告值,未重新计算")
 _THE_SOURCES = re.compile("source['’]s95%|来源的95%")
 _SETTING = re.compile(r"([^,=()]+)=([^,]*)")
+_BREAKABLE = re.compile("(?<=[a-z])-(?=[a-z])")  # A PDF loses the hyphen at which a line breaks.
 _MAY_BE_OMITTED = {"denied_cases=skip", "errors=0"}
 _IN_CHINESE = {
     "出错": "errors",
@@ -40,7 +41,7 @@ def in_labels(note: RunNote, copies: Sequence[Run]) -> list[Disagreement]:
     found = [
         Disagreement(name, text, recorded[0][name])
         for name, text in written.items()
-        if all(squash(labels[name]) != text for labels in recorded)
+        if all(_BREAKABLE.sub("", squash(labels[name])) != _BREAKABLE.sub("", text) for labels in recorded)
     ]
     return found if note.tag else [*found, Disagreement("tag", "", copies[0].tag)]
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import Recipe
-from evalcite.core.run import Record
+from evalcite.core.run import Record, Run
 from evalcite.documents.settings import AuditSettings, settings_in
 from evalcite.features.claims import ledger
 from evalcite.features.gate.direction import declared
-from evalcite.project.layout import RESULTS
+from evalcite.project.layout import RESULTS, results_of
 from evalcite.project.params.gates import Direction, Gate, read_gates
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
@@ -37,6 +37,7 @@ class AuditedProject:
         self.workspace = WorkTree(root)
         self.runs = RunIndex(self.workspace, at=commit)
         self._commit, self._codes = commit, codes
+        self._current: dict[str, Run | None] = {}
 
     @cached_property
     def tree(self) -> Tree:
@@ -58,6 +59,16 @@ class AuditedProject:
         if not (now := self._plain.get(track)):
             return None
         return record.recipe.differences(now.record.recipe) if now.record else []
+
+    def current_run(self, record: Record) -> Run | None:
+        """The run that the record's track has now. None if it is gone, or does not verify."""
+        track = record.labels.track
+        if record.pipeline:
+            return self._plain[track].run if track in self._plain else None
+        if track not in self._current:
+            found = stored.read(self.tree, results_of(track))
+            self._current[track] = found.run if found else None
+        return self._current[track]
 
     def direction(self, record: Record, metric: str) -> Direction | None:
         """Which way a reported metric should move, as `gate` would have it. None for any other metric."""

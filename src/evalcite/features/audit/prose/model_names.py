@@ -31,9 +31,10 @@ class ModelNames:
         ]
         return [mention._replace(certain=self._is_certain(mention, text, found)) for mention in found]
 
-    def tells_apart(self, text: str, one: str, other: str) -> bool:
-        named = [mention.names & {one, other} for mention in self.find(text)]
-        return {one} in named and {other} in named
+    def named(self, text: str, *models: str) -> set[str]:
+        """Those of the models that the text calls by a name that none of the others has."""
+        meant = (mention.names.intersection(models) for mention in self.find(text))
+        return {model for names in meant if len(names) == 1 for model in names}
 
     def _is_certain(self, mention: Mention, text: str, found: list[Mention]) -> bool:
         if re.match(r"[-+]\w| ?\+", text[mention.end :]):  # "GPT-4o-distilled" is another model.

@@ -15,6 +15,7 @@ _MODULES = (
     "altered_run",
     "incomparable",
     "wrong_delta",
+    "superseded",
     "claim_changed",
     "not_reproduced",
     "wrong_scope",

@@ -10,8 +10,8 @@ from evalcite.features.audit import rules
 from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
-    "this comment silences nothing. Write `<!-- evalcite-ignore {code}: the reason -->`.",
-    "这条注释不起作用。请写成 `<!-- evalcite-ignore {code}: 理由 -->`。",
+    "this comment silences nothing. Write `evalcite-ignore {code}: the reason` in it.",
+    "这条注释不起作用。请在其中写 `evalcite-ignore {code}: 理由`。",
 )
 
 
@@ -21,4 +21,4 @@ def check(page: Page) -> Iterator[Flaw]:
         unknown = [code for code in silence.codes or [""] if code not in rules.RULES]
         if unknown or not silence.reason:
             code = closest((unknown or silence.codes)[0], rules.RULES) or "CODE"
-            yield Flaw(silence.comment.line, _MESSAGE(code=code))
+            yield Flaw(silence.comment.line, _MESSAGE(code=code), included=silence.comment.file)

@@ -12,6 +12,7 @@ from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.quotes import Statement, quotes_in
 from evalcite.features.audit.prose.values import states, states_an_end
+from evalcite.features.audit.rules.model_card import listed
 from evalcite.features.audit.rules.page import Page, rule
 
 _MESSAGE = Phrase(
@@ -57,7 +58,8 @@ _SETTING_COLUMN = re.compile(
 def check(page: Page) -> Iterator[Flaw]:
     metrics, tracks = MetricNames(page.project.metric_aliases), page.project.track_aliases
     deltas = {id(amount) for comparison in page.comparisons for amount in comparison.amounts}
-    for statements in page.groups:
+    metadata = {sentence for row in listed(page) for cell in row.cells for sentence in cell.sentences}
+    for statements in (group for group in page.groups if group[0].sentence not in metadata):
         bare = [
             (statement.sentence, number)
             for statement in statements

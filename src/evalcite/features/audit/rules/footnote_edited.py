@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from evalcite.core.language import SEMICOLON, Phrase
 from evalcite.documents.findings import Flaw
+from evalcite.features.audit.evidence.backing import Backing
 from evalcite.features.audit.evidence.fields import Disagreement
 from evalcite.features.audit.rules.page import Page, rule
+from evalcite.features.cite.markup import words
 
 _MESSAGE = Phrase(
     "the footnote disagrees with the record: {fields}. {remedy}", "脚注与记录不符：{fields}。{remedy}"
@@ -18,6 +20,10 @@ _UNRECORDED = Phrase(
     "`{field}` is {written} here, which is not recorded", "`{field}` 写作 {written}，记录中没有"
 )
 _FIX = Phrase("`evalcite audit --fix` regenerates it.", "可用 `evalcite audit --fix` 重新生成。")
+_BY_HAND = Phrase(
+    "`--fix` cannot edit this format. The note should read: {note}",
+    "`--fix` 无法修改这种格式。脚注应为：{note}",
+)
 _CITE = Phrase("Make it anew with `evalcite cite`.", "请用 `evalcite cite` 重新生成。")
 
 
@@ -26,8 +32,14 @@ def check(page: Page) -> Iterator[Flaw]:
     for backing in page.backings:
         if backing.disagreements:
             fields = SEMICOLON().join(map(_describe, backing.disagreements))
-            remedy = _FIX if backing.source else _CITE
-            yield Flaw(backing.definition.line, _MESSAGE(fields=fields, remedy=remedy()))
+            note = backing.definition
+            yield Flaw(note.line, _MESSAGE(fields=fields, remedy=_remedy(backing)), included=note.file)
+
+
+def _remedy(backing: Backing) -> str:
+    if not (citation := backing.regenerated()):
+        return _CITE()
+    return _FIX() if backing.definition.start is not None else _BY_HAND(note=words(citation))
 
 
 def _describe(disagreement: Disagreement) -> str:

@@ -13,6 +13,7 @@ from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw, Severity
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.numbers.spelled import spells
+from evalcite.documents.pasted import GENERATED_LABEL
 from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.evidence.backing import Backing
 from evalcite.features.audit.evidence.project import AuditedProject
@@ -57,12 +58,19 @@ class Page:
     """Today, or the day of the audited revision."""
     replay: "Callable[[AuditedProject, Run], Replay | EvalciteError] | None" = None
     """Gives a run's Replay, or the error that prevented one. None unless replays were asked for."""
+    must_be_current: bool = False
+    is_markdown: bool = True
 
     @cached_property
     def statements(self) -> list[Statement]:
         traced = {backing.definition: backing for backing in self.backings}
         # As on GitHub, the first of two definitions holds.
         by_label = {note.label.casefold(): traced.get(note) for note in reversed(self.document.definitions)}
+        if not self.is_markdown:  # A mark without its note may be anybody's, unless we made its label.
+            labels = (marker.label for sentence in self.document.sentences for marker in sentence.markers)
+            by_label = {
+                label.casefold(): None for label in labels if not GENERATED_LABEL.fullmatch(label)
+            } | by_label
         return [quotes.read(sentence, by_label) for sentence in self.document.sentences]
 
     @cached_property
@@ -91,14 +99,19 @@ class Page:
         return ModelNames({**cited, **self.project.model_aliases})
 
     def _with_variables(self, stated: StatedComparison) -> MeasuredChange:
-        """Two runs may differ in what their difference was cited with, or in two models that are named."""
+        """Two runs may differ in what their difference was cited with, or in a model if the words say so.
+
+        They do by naming both models, or the one that is beaten: "ours (A) beats GPT-4o (B)".
+        """
         difference = stated.difference
         if vary := self._declared.get(difference.digests):
             return replace(difference, vary=vary)
         if "model" not in difference.obstacles or (swap := replace(difference, vary=["model"])).obstacles:
             return difference
         words = " | ".join(self.words_beside(quote.sentence) for quote in stated.sides)
-        return swap if self.models.tells_apart(words, swap.base.model, swap.head.model) else difference
+        named = self.models.named(words, swap.base.model, swap.head.model)
+        is_rival = swap.base.model in named and any(cue.form in ("rank", "adjective") for cue in stated.cues)
+        return swap if len(named) == 2 or is_rival else difference
 
     @cached_property
     def _declared(self) -> Mapping[frozenset[str], Sequence[str]]:

@@ -9,6 +9,7 @@ from evalcite.features.audit.evidence.sources import Claimed, Measured, Measured
 from evalcite.features.audit.prose.outcomes import wrong_outcome
 from evalcite.features.audit.prose.restated import wrong_interval, wrong_restatements
 from evalcite.features.audit.prose.values import states
+from evalcite.features.audit.rules.model_card import contradicted
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
 
@@ -49,6 +50,8 @@ def check(page: Page) -> Iterator[Flaw]:
                 yield flaw(quote, _message(other, source))
             elif words := wrong_outcome(quote, source):
                 yield flaw(quote, _outcome_message(words, source))
+    for number, cited in contradicted(page):
+        yield Flaw(number.line, _message(number.quantity, cited), number.sentence)
 
 
 def _outcome_message(words: str, source: Measured) -> str:

@@ -1,0 +1,52 @@
+"""With --current, a cited run must be the one that its track has now."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from evalcite.core.errors import InputError
+from evalcite.core.escape import shell
+from evalcite.core.language import Phrase
+from evalcite.core.run import Run
+from evalcite.documents.findings import Flaw
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.prose.quotes import Quote, quotes_in
+from evalcite.features.audit.rules.page import Page, flaw, rule
+from evalcite.output import figures
+
+_MESSAGE = Phrase(
+    "run {old} has been replaced by {new}{value}. Cite it anew with `{command}`, "
+    "or keep it as history with a comment: `evalcite-ignore superseded: the reason`.",
+    "运行 {old} 已被 {new} 取代{value}。请用 `{command}` 重新引用；"
+    "若是历史数据，请加注释 `evalcite-ignore superseded: 理由`。",
+)
+_VALUE = Phrase(", where {metric} is {value}", "，其 {metric} 为 {value}")
+
+
+@rule("superseded", "error")
+def check(page: Page) -> Iterator[Flaw]:
+    """An earlier figure that stands beside today's, as in "up from 80%", is history and may stay."""
+    for _, quote, measured, project in page.measured() if page.must_be_current else ():
+        now = project.current_run(measured.run.record)
+        if not now or now.digest == measured.run.digest:
+            continue
+        beside = (side for other in quotes_in(page.beside[quote.sentence]) for side in other.sides)
+        is_updated = any((side.run.digest, side.subject) == (now.digest, measured.subject) for side in beside)
+        if not (is_updated and measured.run.record.time <= now.record.time):
+            value, command = _value(measured, now), _command(quote, measured)
+            yield flaw(quote, _MESSAGE(old=measured.run.id, new=now.id, value=value, command=command))
+
+
+def _value(measured: Measured, now: Run) -> str:
+    with suppress(InputError):
+        current = Measured.of(now, measured.subject)
+        return _VALUE(metric=measured.subject.metric, value=figures.brief(current.figure, current.scale))
+    return ""
+
+
+def _command(quote: Quote, measured: Measured) -> str:
+    subject = measured.subject
+    options = [("--stratum", subject.stratum), ("--given", subject.given), ("--case", subject.case)]
+    if isinstance(change := quote.source, MeasuredChange):
+        options += [("--base", change.base.run.id), *(("--vary", field) for field in change.vary)]
+    given = (word for option, value in options if value for word in (option, value))
+    return shell(["evalcite", "cite", measured.track, subject.metric, *given])
