@@ -45,6 +45,13 @@ def test_a_label_beside_several_rows_names_those_between_its_rules():
     ]
 
 
+def test_headings_need_not_stand_over_their_figures_and_may_be_numbers():
+    centred = put(85, 100, "Model") + put(165, 100, "EM") + put(245, 100, "F1")
+    second = row(155, "*k", "*1", "*5") + row(169, "Owl", "50.5", "61.0") + row(183, "Wren", "4.5", "6.0")
+    first, other = opened(drawn(centred + BODY + second)).tables
+    assert (texts(first)[0], texts(other)[0]) == (["Model", "EM", "F1"], ["k", "1", "5"])
+
+
 def test_a_table_under_another_has_its_own_header():
     second = (
         row(155, "Model", "Code", "Chat") + row(169, "Owl", "50.5", "61.0") + row(183, "Wren", "4.5", "6.0")

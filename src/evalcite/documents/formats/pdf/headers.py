@@ -1,10 +1,11 @@
 """Put the headings of a table over its columns."""
 
 from collections.abc import Sequence
+from math import inf
 
 from evalcite.documents.blocks import TableCell
 from evalcite.documents.formats.pdf.cells import Frame, cell_of
-from evalcite.documents.formats.pdf.geometry import Line, by_baseline, overlap
+from evalcite.documents.formats.pdf.geometry import Extent, Line, by_baseline, overlap
 
 Heading = tuple[range, Line]
 """With the columns that it stands over."""
@@ -15,13 +16,15 @@ _NARROW_GAP = 0.36
 def header_cells(chunks: Sequence[Line], frame: Frame) -> list[list[TableCell]] | None:
     """None unless each column of figures gets headings, and no two get the same."""
     rows = by_baseline(part for chunk in chunks for part in _apart(chunk, frame))
+    lowest = list(zip(_in_order(rows[-1], frame) or _beneath(rows[-1], frame), rows[-1], strict=True))
     for is_centred in (False, True):
         headings: list[Heading] = []
-        for row in rows:
-            spans = [_underlined(chunk, row, frame) or _covered(chunk, frame) for chunk in row]
+        for row in rows[:-1]:
+            spans = _in_order(row, frame) or _beneath(row, frame)
             headings += zip(
-                _centred(row, spans, frame) if is_centred and row is not rows[-1] else spans, row, strict=True
+                _centred(row, spans, _widths(frame, lowest)) if is_centred else spans, row, strict=True
             )
+        headings += lowest
         stacks = _stacks(headings, frame)
         names = [
             tuple(cell.text for cell in stack) for at, stack in enumerate(stacks) if frame.has_figures(at)
@@ -38,6 +41,21 @@ def _apart(chunk: Line, frame: Frame) -> list[Line]:
     """Headings of narrow columns may stand hardly further apart than words."""
     parts = chunk.cut(_NARROW_GAP)
     return parts if all(len(frame.under(part)) == 1 for part in parts) else [chunk]
+
+
+def _in_order(row: Sequence[Line], frame: Frame) -> list[range]:
+    """One heading for each column, or for each but the first, however they are aligned."""
+    first = len(frame.columns) - len(row)
+    edges = [Extent(-inf, -inf), *frame.columns, Extent(inf, inf)]
+    fits = first in (0, 1) and all(
+        edges[at].right < chunk.left and chunk.right < edges[at + 2].left
+        for at, chunk in enumerate(row, first)
+    )
+    return [range(at, at + 1) for at in range(first, len(frame.columns))] if fits and len(row) > 1 else []
+
+
+def _beneath(row: Sequence[Line], frame: Frame) -> list[range]:
+    return [_underlined(chunk, row, frame) or _covered(chunk, frame) for chunk in row]
 
 
 def _covered(chunk: Line, frame: Frame) -> range:
@@ -59,17 +77,27 @@ def _underlined(chunk: Line, row: Sequence[Line], frame: Frame) -> range:
     return range(0)
 
 
-def _centred(row: Sequence[Line], spans: Sequence[range], frame: Frame) -> list[range]:
+def _widths(frame: Frame, headings: Sequence[Heading]) -> list[Extent]:
+    """The columns together with their own headings."""
+    columns = list(frame.columns)
+    for span, chunk in headings:
+        if len(span) == 1:
+            left, right = columns[span[0]]
+            columns[span[0]] = Extent(min(left, chunk.left), max(right, chunk.right))
+    return columns
+
+
+def _centred(row: Sequence[Line], spans: Sequence[range], columns: Sequence[Extent]) -> list[range]:
     """From the right, each heading takes the columns up to the last one's, as far as it is their middle."""
-    found, stop = list(spans), len(frame.columns)
+    found, stop = list(spans), len(columns)
     for at, chunk in reversed(list(enumerate(row))):
-        middle = (chunk.left + chunk.right) / 2
-        errors = {
-            start: abs((frame.columns[start].left + frame.columns[stop - 1].right) / 2 - middle)
-            for start in range(stop)
-        }
-        if not errors or errors[start := min(errors, key=errors.__getitem__)] > chunk.size:
+        offsets = (
+            column.left + columns[stop - 1].right - chunk.left - chunk.right for column in columns[:stop]
+        )
+        errors = sorted((abs(offset), start) for start, offset in enumerate(offsets))
+        if len(errors) < 2 or 2 * errors[0][0] > errors[1][0]:
             break
+        start = errors[0][1]
         if at and spans[at - 1] and start < spans[at - 1].stop:
             break
         found[at], stop = range(start, stop), start

@@ -13,7 +13,8 @@ from evalcite.documents.formats.typeset import CAPTION
 
 _FARTHEST = 3.5
 """In ems, from one line of a table to the next."""
-_REFERENCE = re.compile(r"\(\d+\)|\[[\d, ]+\][.,]?")
+_REFERENCE = re.compile(r"\(\d+\)|\[[\d, ]+\][.,]?|\d+[.,]")
+"""The number of an equation or a citation, or a year in a list of references."""
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -70,6 +71,8 @@ def _goes_on(rows: Sequence[Line], between: Sequence[Line], row: Line) -> bool:
     if row.y < last.y - row.size / 2 or max(steps, default=0) > _FARTHEST * row.size:
         return False
     if abs(row.size - last.size) > 0.15 * row.size or any(CAPTION.match(line.text) for line in between):
+        return False
+    if row.is_bold and _has_decimal(last) and not _has_decimal(row):  # A header of whole numbers
         return False
     return not any((has_body and _heads(line, row, last)) or _is_prose(line, row) for line in between)
 
@@ -142,11 +145,13 @@ def _end(lines: Sequence[Line], end: int, frame: Frame) -> int:
 
 
 def _cuts(frame: Frame, chunks: Sequence[Line]) -> Iterator[float]:
-    """Where the header may end: at a rule, under a ruled row of whole numbers, or at the first figures."""
+    """Where the header may end: at a rule, under whole numbers that are set off, or at the figures."""
     first, top = frame.rows[0], min(chunk.middle for chunk in chunks)
     yield from (rule.y for rule in frame.crossing if top < rule.y < first[0].middle)
     if len(frame.rows) > 2 and not any(chunk.is_decimal for chunk in first):
         second, third = (row[0].middle for row in frame.rows[1:3])
-        is_set_off = all(chunk.is_bold for chunk in first) or frame.band(second) == frame.band(third)
-        yield from (rule.y for rule in frame.crossing if first[0].middle < rule.y < second and is_set_off)
+        if all(chunk.is_bold for chunk in first) and not all(chunk.is_bold for chunk in frame.rows[1]):
+            yield (first[0].middle + second) / 2
+        elif frame.band(second) == frame.band(third):
+            yield from (rule.y for rule in frame.crossing if first[0].middle < rule.y < second)
     yield first[0].middle - 0.75 * first[0].size
