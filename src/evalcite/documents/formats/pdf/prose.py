@@ -13,6 +13,7 @@ from evalcite.documents.formats.typeset import CAPTION
 
 _NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z])((?:\.\d{1,2})*)\.? +[^\W\d]|[IVX]+\. |[一二三四五六七八九十]+、")
 _ITEM = re.compile(r"[•◦▪●■‣·\ufffc] ?|[-–*] |\(?\d{1,2}[.)、] ")
+_OPENING = re.compile(r"abstract|contents|摘 ?要|目 ?录", re.IGNORECASE)
 _LONGEST_HEADING = 100
 
 
@@ -89,6 +90,8 @@ def _rank(lines: Sequence[Line], usual: float) -> tuple[float, int] | None:
     is_bold = all(line.is_bold for line in lines) and first.size > 0.95 * usual
     if not re.search(r"[^\W\d_]{2}", text) or not (first.size > 1.15 * usual or (numbered and is_bold)):
         return None
+    if _OPENING.fullmatch(text):  # It is often set larger than the sections, which do not stand under it.
+        return 0, 0
     return -round(first.size), (numbered[1] or "").count(".") if numbered else 0
 
 
