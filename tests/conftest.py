@@ -12,6 +12,7 @@ from evalcite.features.items.threads import use_one_thread
 from support.project import Project
 from support.repo import Repo
 
+pytest_plugins = ["support.browser"]
 use_one_thread()
 # A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

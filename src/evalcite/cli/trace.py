@@ -1,5 +1,6 @@
 """`evalcite trace`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,6 +28,15 @@ def command(
     verbose: Annotated[
         bool, typer.Option("--all", help="List every number, with its source and the evidence for it.")
     ] = False,
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE.html",
+            help="Also write the documents as one page, with each number's source a click away.",
+        ),
+    ] = None,
     format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
     json: Json = False,
     lang: Lang = None,
@@ -39,9 +49,15 @@ def command(
     """
     from evalcite.documents.findings import as_annotations, as_lines
     from evalcite.features.trace import view
+    from evalcite.features.trace.page import page
     from evalcite.features.trace.trace import trace
 
-    found = trace(workspace(), paths or (), at=at, sources=source or (), lang=lang).result
+    if file:
+        page.check_name(file)
+    tracing = trace(workspace(), paths or (), at=at, sources=source or (), lang=lang)
+    if file:
+        page.write(tracing, file)
+    found = tracing.result
     lines = as_annotations(found.findings, "") if format_ == Format.github else as_lines(found.findings)
     lines = [*(view.number_lines(found) if verbose else ()), *lines, *view.unread_lines(found, verbose)]
     if lines and not json:

@@ -60,6 +60,11 @@ class Document:
         return self._prose.sentences
 
     @property
+    def as_written(self) -> Sequence[Block]:
+        """The blocks that its sentences were read from. In Markdown, `blocks` are the rendered page's."""
+        return self._prose.blocks
+
+    @property
     def tables(self) -> Sequence[Table]:
         """Their cells' sentences are among `sentences`."""
         return self._prose.tables

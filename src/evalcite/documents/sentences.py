@@ -14,7 +14,7 @@ from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.text import MARKER, OPAQUE, PROSE_STOPS, normalised, sentence_spans
 
 # Addresses, and the template tags of static site generators
-_UNREAD = re.compile(r"(?:https?://|www\.)[!-~]*[\w/%=]|\{%[^{}]*%\}|\{\{[^{}]*\}\}", re.ASCII)
+UNREAD = re.compile(r"(?:https?://|www\.)[!-~]*[\w/%=]|\{%[^{}]*%\}|\{\{[^{}]*\}\}", re.ASCII)
 _CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 # Reading a sentence sets each number against the others, so an endless one is read in pieces.
 _LONGEST_SENTENCE = 1000
@@ -67,6 +67,8 @@ class Sentence:
     """As `Passage.file`."""
     cites: Sequence[str] = ()
     """The keys of the works that the sentence itself cites. Each is also among `links`, as `cite:KEY`."""
+    origin: Passage | None = None
+    """The paragraph or cell that it was read from."""
 
     @cached_property
     def numbers(self) -> list[Quantity]:
@@ -116,7 +118,7 @@ class PassageText:
         self._cites: list[tuple[int, str]] = []
         self._written: set[int] = set()
         """The lines that hold text."""
-        self._file = passage.file
+        self._origin, self._file = passage, passage.file
         self._comments: list[tuple[int, Span]] = []
         for span in passage.spans or [Span("text", passage.text, passage.line)]:
             self._add(span)
@@ -144,7 +146,7 @@ class PassageText:
             self._lines.append((start, span.line))
         match span.kind:
             case "text":
-                self.text += _UNREAD.sub(OPAQUE, normalised(span.text))
+                self.text += UNREAD.sub(OPAQUE, normalised(span.text))
             case "literal":
                 self.text += normalised(span.text)
             case "marker":
@@ -201,6 +203,7 @@ class PassageText:
                     bisect_left(self._cites, (start,)) : bisect_left(self._cites, (end,))
                 ]
             ],
+            origin=self._origin,
         )
 
 

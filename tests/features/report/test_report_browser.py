@@ -1,13 +1,9 @@
 """The HTML report in a real browser. These skip unless Chromium is on PATH."""
 
-import shutil
-
 import pytest
 
 from support.published import awkward, imported
 from support.repo import Repo
-
-playwright = pytest.importorskip("playwright.sync_api")
 
 STICKING_OUT = """() => [...document.querySelectorAll("html, main *")]
     .filter((node) => node.getBoundingClientRect().right > innerWidth + 0.5
@@ -33,26 +29,6 @@ def reports(tmp_path_factory):
     for lang in ("en", "zh"):
         project.cli("report", "--base", "HEAD~", "--lang", lang, "-o", f"{lang}.html")
     return {lang: (project.path / f"{lang}.html").as_uri() for lang in ("en", "zh")}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    """A page that must ask for nothing but its own file, and complain of nothing."""
-    page, events = browser.new_page(offline=True), []
-    page.on("request", lambda request: events.append(request.url))
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", lambda error: events.append(str(error)))
-    yield page
-    assert events == [page.url.partition("#")[0]]
-    page.close()
 
 
 def test_the_cases_can_be_filtered(page, reports):

@@ -33,6 +33,8 @@ SEVERITIES: Mapping[str, Severity] = {
     BAD_SOURCE: "warning",
     **arithmetic.SEVERITIES,
 }
+PAGE_MARK = "<!-- A page of evalcite trace -->"
+"""Such a page quotes documents, and is none itself."""
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -43,6 +45,7 @@ class Tracing(NamedTuple):
     result: Trace
     documents: Sequence[TracedDocument]
     store: Store
+    tree: Tree
 
 
 def trace(
@@ -87,7 +90,7 @@ def trace_documents(
         silenced=silenced,
         documents=list(documents),
     )
-    return Tracing(result, list(traced.values()), store)
+    return Tracing(result, list(traced.values()), store, tree)
 
 
 def source_of(verdict: Verdict, store: Store) -> Source | None:
@@ -138,6 +141,8 @@ def _opened(found: Sequence[DocumentPath]) -> tuple[dict[str, Document], list[Un
     for each in found:
         path = each.path.relative_to(top).as_posix()
         try:
+            if each.path.suffix.lower() in (".html", ".htm") and PAGE_MARK.encode() in each.read().data:
+                continue
             documents[path] = each.open()
             unread += [Unread(included(path, part.file), part.reason) for part in documents[path].unread]
         except InputError as error:

@@ -1,0 +1,1 @@
+"""The traced documents as one HTML page."""
