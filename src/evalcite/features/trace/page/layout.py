@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from evalcite.documents.blocks import DataTable, Paragraph, Passage, TableCell
-from evalcite.documents.findings import Finding
+from evalcite.documents.findings import Finding, included
 from evalcite.documents.sentences import Sentence
-from evalcite.features.trace.document import TracedDocument, included
+from evalcite.features.trace.document import TracedDocument
 from evalcite.features.trace.page.text import Run, runs
 
 _KINDS = {"code": "listing", "row": "listing", "heading": "heading", "break": "rule", "aside": "aside"}

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from evalcite import files
 from evalcite.core.errors import InputError
-from evalcite.documents.findings import Finding
+from evalcite.documents.findings import Finding, included
 from evalcite.documents.numbers.quantities import Quantity
-from evalcite.features.trace.document import Traced, TracedDocument, included
+from evalcite.features.trace.document import Traced, TracedDocument
 from evalcite.features.trace.page import words
 from evalcite.features.trace.page.layout import Layout
 from evalcite.features.trace.trace import PAGE_MARK, Tracing, source_of
@@ -139,5 +139,6 @@ def _card(
 
 
 def _commit(tree: Tree, id_: str) -> Line:
-    commit = describe(tree.require_git(), id_)
+    assert tree.git
+    commit = describe(tree.git, id_)
     return [Name(id_[:7]), f" {commit.date[:10]} · {commit.subject}"]
