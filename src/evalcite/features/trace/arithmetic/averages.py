@@ -14,8 +14,8 @@ from evalcite.documents.findings import Flaw
 from evalcite.documents.tables import Cell, Table
 from evalcite.features.trace.arithmetic.grid import Grid, Series, grids
 from evalcite.features.trace.arithmetic.headings import AGGREGATE, CHANGE, NOT_ADDITIVE, TOTAL
-from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer, trial
-from evalcite.features.trace.arithmetic.ranges import behind, ends_in_zero, like, weighted_sum
+from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer
+from evalcite.features.trace.arithmetic.ranges import ends_in_zero, like, weighted_sum
 from evalcite.features.trace.arithmetic.weights import fitted
 
 _SIZE = re.compile(r"(?:\bn ?= ?|\()(\d[\d,]*)(?![\d.%a-z-])", FLAGS)
@@ -55,7 +55,7 @@ def averaged(table: Table) -> Mapping[Cell, Sequence[Cell]]:
     return {
         fit.stated.cell: [part.cell for part in fit.working.parts]
         for _, _, (best, *_) in _aggregates(table)
-        if best.formula.kind.words is not _SUM and (best.is_beyond_chance or not best.misses)
+        if best.formula.kind.words is not _SUM and (best.is_beyond_chance() or not best.misses)
         for fit in best.fits
     }
 
@@ -139,7 +139,7 @@ def _work(method: Method, at: int) -> Working | None:
     if len(parts) < len(method.parts) or len({part.unit for part in parts}) > 1:
         return None
     padded = all(ends_in_zero(part.quantity) for part in parts)
-    ranges = [behind(part.quantity, padded) if padded else part.range for part in parts]
+    ranges = [part.padded_range if padded else part.range for part in parts]
     result = weighted_sum(ranges, method.weights)
     if method.words is _SUM:
         return Working(result, parts, abs(result.value) * 4)
@@ -170,7 +170,7 @@ def _exceptions(grid: Grid, series: Series, outcomes: Sequence[Outcome[Method]])
             NOT_ADDITIVE.search(place.name)
             or _is_another_kind(miss)
             or not any(grid.across[fit.at].section == place.section for fit in best.fits)
-            or any(_explains(other, miss) for other in others)
+            or any(_explains(other, best, miss) for other in others)
         ):
             yield miss
 
@@ -181,9 +181,10 @@ def _is_another_kind(miss: Trial) -> bool:
     return miss.stated.unit != miss.working.parts[0].unit or miss.miss > result / 4
 
 
-def _explains(other: Outcome[Method], miss: Trial) -> bool:
-    found = trial(other.formula, miss.at, miss.stated)
-    return bool(found and found.fits and len(other.fits) > 1)
+def _explains(other: Outcome[Method], best: Outcome[Method], miss: Trial) -> bool:
+    """Whether another formula gives it, and either does as well or gives another of the misses too."""
+    explained = {fit.at for fit in other.fits} & {each.at for each in best.misses}
+    return miss.at in explained and (len(explained) > 1 or len(other.fits) >= len(best.fits))
 
 
 def _message(grid: Grid, series: Series, outcome: Outcome[Method], miss: Trial) -> str:

@@ -3,7 +3,6 @@
 The same holds with rows and columns exchanged, and for a difference in brackets, as in `85.2 (+3.1)`.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -133,7 +132,7 @@ def _exceptions(grid: Grid, series: Series, best: Outcome[Method]) -> Iterator[F
         others = (base for base in bases if base and base.cell not in (new.cell, miss.stated.cell))
         results = (reading.of(base.range, new.range).size() for base in others)
         if not _is_excused(grid, best, miss) and not any(
-            said.meets(each) and each.width < math.inf for each in results
+            said.meets(each) and each.is_bounded for each in results
         ):
             yield _flaw(series, best, miss, best.evidence(grid))
 

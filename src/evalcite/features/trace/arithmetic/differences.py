@@ -1,6 +1,6 @@
 """The ways in which people state how far one number is from another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from evalcite.core.language import Phrase
@@ -15,11 +15,9 @@ class Reading(NamedTuple):
 
 
 def _relative(old: Range, new: Range) -> Range:
-    return (
-        new.over(old).minus(exactly(1)).times(100)
-        if old.value * new.value > 0
-        else new.minus(old).over(old).times(100)
-    )
+    # As a ratio, the old value's rounding counts once rather than twice.
+    change = new.over(old).minus(exactly(1)) if old.value * new.value > 0 else new.minus(old).over(old)
+    return change.times(100)
 
 
 _APART = Phrase("{old} and {new} differ by {result}", "{old} 与 {new} 相差 {result}")
@@ -38,18 +36,13 @@ READINGS = (ABSOLUTE, IN_POINTS, RELATIVE, RATIO)
 def may_be(stated: Quantity, one: Quantity, other: Quantity) -> bool:
     """Whether it is the distance between two numbers in any sense, and from either side."""
     said = behind(stated, padded=True).size()
-    for old, new in (behind(one), behind(other)), (behind(other), behind(one)):
-        # A share of the errors that were left, out of 1 or of 100
-        of_errors = [
-            _relative(top.minus(old), top.minus(new))
-            for top in (exactly(1), exactly(100))
-            if max(old.value, new.value) <= top.value
-        ][:1]
-        others = [new.minus(old).times(0.01), _relative(old, new).times(0.01), *of_errors]
-        if any(
-            said.meets(each.size())
-            for each in [*(each.of(old, new) for each in READINGS), *others]
-            if each.width < float("inf")
-        ):
-            return True
-    return False
+    results = [*_distances(behind(one), behind(other)), *_distances(behind(other), behind(one))]
+    return any(said.meets(each.size()) for each in results if each.is_bounded)
+
+
+def _distances(old: Range, new: Range) -> Iterator[Range]:
+    yield from (reading.of(old, new) for reading in READINGS)
+    yield new.minus(old).times(0.01)
+    # The share of the remaining errors that went
+    perfect = exactly(1 if max(old.value, new.value) <= 1 else 100)
+    yield _relative(perfect.minus(old), perfect.minus(new))

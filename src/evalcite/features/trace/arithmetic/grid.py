@@ -39,6 +39,10 @@ class Entry:
         return behind(self.quantity)
 
     @cached_property
+    def padded_range(self) -> Range:
+        return behind(self.quantity, padded=True)
+
+    @cached_property
     def unit(self) -> str:
         """As it is written, so that `2K` and `2M` differ."""
         return _DIGITS.sub("", self.text)

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from evalcite.core.language import Phrase
 from evalcite.features.trace.arithmetic.grid import Entry, Grid
-from evalcite.features.trace.arithmetic.ranges import Range, behind
+from evalcite.features.trace.arithmetic.ranges import Range
 
 Kind = TypeVar("Kind")
 
@@ -63,20 +63,24 @@ class Outcome(NamedTuple, Generic[Kind]):
     def share(self) -> float:
         return len(self.fits) / (len(self.fits) + len(self.misses))
 
-    @property
-    def is_beyond_chance(self) -> bool:
-        """A figure that is repeated counts once."""
-        chances = {trial.stated.text: trial.chance for trial in self.fits}.values()
+    def is_beyond_chance(self, miss: float = 0) -> bool:
+        """A figure that is repeated counts once. Against a wide miss, close fits are the more telling."""
+        chances = {
+            fit.stated.text: fit.chance * min(fit.working.scale / miss, 1)
+            if miss and fit.chance < 1
+            else fit.chance
+            for fit in self.fits
+        }.values()
         ways = self.tried * math.comb(len(chances) + len(self.misses), len(chances))
         return math.log(ways) + sum(math.log(max(each, 1e-9)) for each in chances) < math.log(_COINCIDENCE)
 
     def exceptions(self, share: float = 2 / 3, least: int = 2) -> list[Trial]:
         """The misses that stand clear of the fits' scatter, if the formula is surely the table's."""
-        if len(self.fits) < least or self.share < share or not self.is_beyond_chance:
+        if len(self.fits) < least or self.share < share:
             return []
-        scatter = [_against_rounding(trial) for trial in self.fits]
-        bar = 3.5 * math.sqrt(sum(each * each for each in scatter) / len(scatter))
-        return [each for each in self.misses if _against_rounding(each) > bar and not each.stated.is_noted]
+        bar = 3.5 * math.hypot(*map(_against_rounding, self.fits)) / math.sqrt(len(self.fits))
+        clear = (each for each in self.misses if _against_rounding(each) > bar and not each.stated.is_noted)
+        return [each for each in clear if self.is_beyond_chance(each.miss)]
 
     def evidence(self, grid: Grid) -> str:
         return _OBEYED(fits=len(self.fits), count=len(self.fits) + len(self.misses), across=grid.across_word)
@@ -86,9 +90,9 @@ def infer(stated: Sequence[Entry | None], formulas: Iterable[Formula[Kind]]) -> 
     """The few formulas that most entries obey, best first. Of equals, the earlier comes first."""
     entries = [(at, entry) for at, entry in enumerate(stated) if entry]
     sample = entries[:: max(len(entries) // _SAMPLE, 1)]
-    heats = sorted((_outcome(each, sample, at) for at, each in enumerate(formulas, 1)), key=_rank)[
-        :_FINALISTS
-    ]
+    heats = sorted(
+        (_outcome(each, sample, at, _SAMPLE // 2) for at, each in enumerate(formulas, 1)), key=_rank
+    )[:_FINALISTS]
     finals = (_outcome(each.formula, entries, each.tried) for each in heats if each.fits)
     return sorted(finals, key=_rank)
 
@@ -96,15 +100,22 @@ def infer(stated: Sequence[Entry | None], formulas: Iterable[Formula[Kind]]) -> 
 def trial(formula: Formula[Kind], at: int, stated: Entry) -> Trial | None:
     if not (working := formula.work(at)):
         return None
-    said, result = behind(stated.quantity, padded=True), working.result
+    said, result = stated.padded_range, working.result
     if formula.unsigned:
         said, result = said.size(), result.size()
     return Trial(at, stated, working, said.meets(result), abs(said.value - result.value))
 
 
-def _outcome(formula: Formula[Kind], entries: Sequence[tuple[int, Entry]], tried: int) -> Outcome[Kind]:
-    trials = [found for at, entry in entries if (found := trial(formula, at, entry))]
-    return Outcome(formula, [t for t in trials if t.fits], [t for t in trials if not t.fits], tried)
+def _outcome(
+    formula: Formula[Kind], entries: Sequence[tuple[int, Entry]], tried: int, patience: float = math.inf
+) -> Outcome[Kind]:
+    fits, misses = list[Trial](), list[Trial]()
+    for at, entry in entries:
+        if found := trial(formula, at, entry):
+            (fits if found.fits else misses).append(found)
+        if len(misses) >= patience and not fits:
+            break
+    return Outcome(formula, fits, misses, tried)
 
 
 def _rank(outcome: Outcome[Kind]) -> tuple[float, int]:
@@ -114,4 +125,4 @@ def _rank(outcome: Outcome[Kind]) -> tuple[float, int]:
 
 def _against_rounding(trial: Trial) -> float:
     """The miss as a share of what rounding can explain."""
-    return trial.miss / (trial.working.result.width + behind(trial.stated.quantity, padded=True).width)
+    return trial.miss / (trial.working.result.width + trial.stated.padded_range.width)

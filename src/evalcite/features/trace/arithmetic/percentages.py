@@ -18,7 +18,7 @@ from evalcite.features.trace.arithmetic.headings import CHANGE, SUMMARY
 from evalcite.features.trace.arithmetic.inference import Formula, Working, infer
 from evalcite.features.trace.arithmetic.ranges import behind, exactly, like
 
-_OUTCOME = r"(?: ?(?:correct(?:ly)?|pass(?:ed|ing)?|solved|resolved|通过|正确))?"
+_OUTCOME = r"(?: ?(?:correct(?:ly)?|pass(?:ed|ing)?|solved|resolved|recall|accuracy|通过|正确))?"
 _OPENS = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:(?P<bracket>\()|[=·]|，?即) ?", FLAGS)
 _CLOSES = re.compile(rf"{_OUTCOME}{MARKER}? ?(?:[);；]|[,，] )", FLAGS)
 _IN_A_SUM = re.compile(r"(?:[\d)%] ?[-+×x·/] ?|[/×·] ?)\(?$")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from evalcite.documents.numbers.quantities import Quantity
@@ -19,6 +20,10 @@ class Range(NamedTuple):
     @property
     def width(self) -> float:
         return self.high - self.low
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.width < math.inf
 
     def meets(self, other: "Range") -> bool:
         slack = abs(self.value) * 1e-12
@@ -62,7 +67,7 @@ def ends_in_zero(number: Quantity) -> bool:
 
 def weighted_sum(parts: Sequence[Range], weights: Sequence[float]) -> Range:
     """With weights that are not negative."""
-    return Range(*(sum(map(float.__mul__, map(float, weights), ends)) for ends in zip(*parts, strict=True)))
+    return Range(*(sum(map(mul, weights, ends)) for ends in zip(*parts, strict=True)))
 
 
 def like(number: Quantity, value: float) -> str:
