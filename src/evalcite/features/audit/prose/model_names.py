@@ -32,12 +32,13 @@ class ModelNames:
         return [mention._replace(certain=self._is_certain(mention, text, found)) for mention in found]
 
     def named(self, text: str, *models: str) -> set[str]:
-        """Those of the models that the text calls by a name that none of the others has."""
-        meant = (mention.names.intersection(models) for mention in self.find(text))
+        """Those of the models that the text calls by what none of the others is called, if only "Opus"."""
+        parts = Names({model: [part for part in _PART.findall(model) if len(part) > 2] for model in models})
+        meant = (mention.names.intersection(models) for mention in (*self.find(text), *parts.find(text)))
         return {model for names in meant if len(names) == 1 for model in names}
 
     def _is_certain(self, mention: Mention, text: str, found: list[Mention]) -> bool:
-        if re.match(r"[-+]\w| ?\+", text[mention.end :]):  # "GPT-4o-distilled" is another model.
+        if re.match(r"[-+/]\w| ?\+", text[mention.end :]):  # "X-distilled" is another, and "X-7B/72B" two.
             return False
         is_word = mention.text.isalpha() and mention.text[1:].islower()
         is_beside_another = any(mention.names.isdisjoint(other.names) for other in found)

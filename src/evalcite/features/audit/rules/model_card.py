@@ -48,9 +48,9 @@ def _is_about(row: Row, quote: Quote, source: Measured, page: Page) -> bool:
     words = page.words_beside(quote.sentence)
     if source.subject != Subject(source.subject.metric):
         return False
-    if not page.models.named(model, source.model) and (
-        page.models.find(model) or page.models.named(words, source.model) or _cites_several_models(page)
-    ):
+    known = {name for mention in page.models.find(model) for name in mention.names}
+    may_be_a_rival = known or page.models.find(words) or _cites_several_models(page)
+    if source.model not in known and may_be_a_rival:
         return False
     datasets = Names({name.rpartition("/")[2]: () for name in dataset.split(", ")})
     label = source.run.record.labels.dataset
