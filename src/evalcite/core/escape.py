@@ -18,7 +18,7 @@ _TEX = {
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
     "`": r"\textasciigrave{}",
-    '"': r"\textquotedbl{}",
+    '"': r'\texttt{"}',  # The default font encoding has it only in this face.
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",

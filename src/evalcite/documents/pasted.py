@@ -65,7 +65,7 @@ class _Text:
                 size += len(parts[-1])
             parts.append("\n")
             size += 1
-        self.whole = "".join(parts)
+        self.whole = "".join(parts).replace("[ˆ", "[^")  # LaTeX prints a caret as an accent.
 
     @property
     def is_edited(self) -> bool:
