@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from evalcite.features.audit.rules import RULES
-from support.cited import OFFLINE, OTHER_MODEL, PARAMS, Evidence
+from support.cited import OFFLINE, OTHER_MODEL, PARAMS, Evidence, make_run
 
 
 @pytest.fixture
@@ -180,3 +180,11 @@ def test_a_model_may_have_aliases(evidence):
     assert evidence.findings(text) == []
     evidence.write("params.yaml", PARAMS + "    models: {other: [旗舰版]}\n")
     assert evidence.findings(text) == [("wrong-model", 1)]
+
+
+def test_a_report_passes_where_a_model_is_called_like_one_of_its_columns(evidence):
+    evidence.publish(OTHER_MODEL)
+    evidence.commit()
+    evidence.publish(make_run("offline", {"pass": 198}, model="base"))
+    evidence.cli("report", "-o", "report.md", "--base", "HEAD", "--vary", "model")
+    assert evidence.cli("audit", "report.md", "--strict", "--json").json["citations"] > 3

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from evalcite.features.audit.prose.model_names import ModelNames
 from evalcite.features.audit.prose.names import Names
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.diff.words import BASE
@@ -41,8 +42,12 @@ def homonyms(report: Report) -> list[Silence]:
     ours = [*(phrase() for phrase in phrases), *report.vary]
     metrics = [metric for run in report.runs for metric in run.record.metrics]
     tracks = {**dict.fromkeys((run.record.labels.track for run in report.runs), ()), **report.aliases}
-    checks = {
+    checks: dict[str, tuple[Names | ModelNames, list[str]]] = {
         "wrong-track": (Names(tracks), [*ours, *metrics]),
+        "wrong-model": (
+            ModelNames({run.record.tag_fields["m"]: () for run in report.runs}),
+            [*ours, *metrics],
+        ),
         "wrong-metric": (Names(dict.fromkeys(metrics, ())), ours),
         "wrong-scope": (Names({name: () for run in report.runs for name in run.strata}), ours),
     }

@@ -40,6 +40,8 @@ class ModelNames:
     def _is_certain(self, mention: Mention, text: str, found: list[Mention]) -> bool:
         if re.match(r"[-+/]\w| ?\+", text[mention.end :]):  # "X-distilled" is another, and "X-7B/72B" two.
             return False
+        if mention.text != text and not any(map(str.isalpha, mention.text)):  # A version may be any number.
+            return False
         is_word = mention.text.isalpha() and mention.text[1:].islower()
         is_beside_another = any(mention.names.isdisjoint(other.names) for other in found)
         return mention.text == text or is_beside_another or (key(mention.text) in self._whole and not is_word)

@@ -30,6 +30,8 @@ def check(page: Page) -> Iterator[Flaw]:
         mention = misnamed(statement, quote, page.models.find, _models, carries=False)
         if not mention or measured.model in (NONE, UNRECORDED) or measured.subject.is_called(mention.text):
             continue
+        if key(mention.text) == key(measured.track):
+            continue
         if key(mention.text) in key(measured.model) and measured.model not in named:
             continue
         is_meant = measured.model in named or _stands_alone(mention, quote)
