@@ -2,6 +2,7 @@
 
 import pytest
 
+from evalcite.core.errors import InputError
 from evalcite.documents import formats
 from evalcite.documents.formats.base import RawDocument
 from support.documents import figures, numbers
@@ -60,3 +61,21 @@ def test_links_footnotes_and_listings():
     assert numbers(document) == [(1, "93%")]
     assert [note[:4] for note in document.definitions] == [("n", 5, None, "On a subset.")]
     assert [(line.line(), line.text) for line in document.listings] == [(3, "acc: 0.5")]
+
+
+def test_a_table_that_spans_without_end_is_listed_and_the_rest_is_read():
+    document = read("<table>" + "<tr><td colspan=200>1" * 3000 + "</table>0.5")
+    assert numbers(document) == [(1, "0.5")]
+    assert "over 500,000 cells" in document.unread[0].reason
+
+
+def test_endless_nesting_is_refused():
+    with pytest.raises(InputError, match="Add their end tags"):
+        read("<div>" * 100_000)
+
+
+def test_a_cell_that_spans_rows_does_not_give_them_its_line():
+    (table,) = read(
+        "<table><tr><th>A<th>B<th>C\n<tr><td>x<td>0.1<td rowspan=2>z\n<tr><td>y<td>0.2</table>"
+    ).tables
+    assert [row.line for row in table.rows] == [2, 3]

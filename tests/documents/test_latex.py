@@ -105,8 +105,9 @@ def test_a_longtable_has_its_head_once():
     assert table.caption[0].text == "All"
 
 
-def test_a_comment_before_a_table_refers_to_its_lines():
-    (comment, _) = read(f"Text.\n\n% pinned\n{TABLE}").comments
+@pytest.mark.parametrize("before", ["Text.\n", "Some\ntext."])
+def test_a_comment_before_a_table_refers_to_its_lines(before):
+    (comment, _) = read(f"{before}\n% pinned\n{TABLE}").comments
     assert (comment.text, comment.line, comment.lines) == ("pinned", 3, range(5, 9))
 
 

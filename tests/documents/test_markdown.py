@@ -53,6 +53,7 @@ def test_bold_may_touch_chinese_text():
         ("Note: <sub>on 0.5 of the cases, all of which are long</sub>", ["0.5"]),
         ('![a](b.png){width=50%} 0.5 {/* 0.6 */}\n\n::: {.column width="40%"}', ["0.5"]),
         ("At 224*224, or 2**16", ["224×", "224", "2", "16"]),
+        (r"At 448\*448", ["448×", "448"]),
         ("<pre>\nacc 0.4\n</pre>", []),
     ],
 )

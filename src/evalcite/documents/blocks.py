@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias, cast
 
+MOST_PLACES = 500_000
+"""Rows times columns. A few cells that span can ask for any number."""
+TOO_MANY_PLACES = f"a table has over {MOST_PLACES:,} cells. Split it, or keep it as a CSV file."
+
 
 class Span(NamedTuple):
     """A piece of a passage.

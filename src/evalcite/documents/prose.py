@@ -32,14 +32,19 @@ class Prose:
         self._captions: dict[int, Sequence[Sentence]] = {}
         """By the `id` of their paragraph, which several tables may share."""
         for index, block in enumerate(self.blocks):
+            start = len(self.comments)
             if isinstance(block, Paragraph) and _is_comment(block):
-                start = len(self.comments)
                 self._keep(PassageText(block))
                 self._waiting += range(start, len(self.comments))
                 continue
             self._refer_to(block)
             self._leads = [*self._leads, self._lead, *[""] * block.depth][: block.depth]
             self._lead = self._table(block, index) if isinstance(block, DataTable) else self._paragraph(block)
+            if isinstance(block, Paragraph) and len(self.comments) > start:
+                end = max((span.line for span in block.spans if span.kind != "comment"), default=block.line)
+                self._waiting += [
+                    at for at in range(start, len(self.comments)) if self.comments[at].line > end
+                ]
 
     def _refer_to(self, block: Block) -> None:
         """Gives the waiting comments the lines of the block that follows them."""

@@ -68,7 +68,9 @@ class Row:
 
     @property
     def line(self) -> int:
-        return self.cells[-1].line or self.cells[0].line
+        """That of its last figure, since a label may span the rows around it."""
+        figures = [cell.line for cell in self.cells if cell.is_figure]
+        return figures[-1] if figures else max(cell.line for cell in self.cells)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,9 @@ from typing import Any
 from evalcite.core.errors import InputError, Place
 from evalcite.documents.blocks import Block, Paragraph, Passage, with_passages
 from evalcite.documents.document import Definition, Document
+from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
+from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.markdown import MarkdownDocument
 from evalcite.documents.formats.markdown.written import WrittenMarkdown
 from evalcite.documents.formats.spans import words
@@ -26,9 +28,12 @@ class _Notebook(Document):
         self._blocks: list[Block] = []
         self._definitions: list[Definition] = []
         self._comments: list[Comment] = []
+        unread: list[Unread] = []
         for text, lines in _markdown_cells(raw):
-            self._add(WrittenMarkdown(text), lines)
-        super().__init__(self._blocks, self._definitions)
+            refuse_deep(text, raw.name)
+            self._add(cell := WrittenMarkdown(text), lines)
+            unread += [Unread("", f"in the cell on line {lines[0]}, {each.reason}") for each in cell.unread]
+        super().__init__(self._blocks, self._definitions, unread=unread)
 
     @property
     def comments(self) -> Sequence[Comment]:

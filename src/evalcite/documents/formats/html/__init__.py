@@ -6,7 +6,9 @@ from functools import cached_property
 
 from evalcite.documents.blocks import Block
 from evalcite.documents.document import Definition, Document
+from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
+from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.html.obstacles import obstacle
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.html.written import WrittenHtml
@@ -20,7 +22,7 @@ _PIPE_TABLE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 class HtmlDocument(Document):
     """Its blocks are those from which claims quote. Its sentences come from a reading that keeps lines."""
 
-    unread, included = (), ()
+    included = ()
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -36,6 +38,10 @@ class HtmlDocument(Document):
     @cached_property
     def definitions(self) -> Sequence[Definition]:  # type: ignore[override]
         return self._written.definitions
+
+    @cached_property
+    def unread(self) -> Sequence[Unread]:  # type: ignore[override]
+        return self._written.unread
 
     @property
     def written(self) -> Sequence[Block]:
@@ -55,4 +61,9 @@ def _is_html(raw: RawDocument) -> bool:
     return raw.ending in FORMAT.endings or ("html" in raw.content_type and "</" in raw.text)
 
 
-FORMAT: Format = Format((".html", ".htm"), _is_html, lambda raw: HtmlDocument(raw.text))
+def _read(raw: RawDocument) -> Document:
+    refuse_deep(raw.text, raw.name)
+    return HtmlDocument(raw.text)
+
+
+FORMAT: Format = Format((".html", ".htm"), _is_html, _read, most_bytes=20 * 2**20)

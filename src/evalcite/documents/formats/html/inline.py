@@ -110,7 +110,8 @@ def _is_raised(node: LexborNode) -> bool:
 
 def holds_data(table: LexborNode) -> bool:
     """False for a table that only lays out a page."""
-    return table.attributes.get("role") != "presentation" and len(table.css("table, h1, h2")) < 2
+    is_layout = any(part.css_first("table, h1, h2") for part in table.iter() if part.is_element_node)
+    return table.attributes.get("role") != "presentation" and not is_layout
 
 
 def tidy(text: str) -> str:

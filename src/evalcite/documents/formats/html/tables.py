@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from evalcite.documents.blocks import TableCell
+from evalcite.core.errors import InputError
+from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, TableCell
 from evalcite.documents.formats.html.inline import is_visible
 
 _MOST_COLUMNS = 200
@@ -23,6 +24,8 @@ def grid(table: LexborNode, read: Callable[[LexborNode, bool], TableCell]) -> li
             while column in placed[number]:
                 column += 1
             columns = range(column, min(column + (_span(node, "colspan") or 1), _MOST_COLUMNS))
+            if len(lines) * columns.stop > MOST_PLACES:
+                raise InputError(TOO_MANY_PLACES)
             for covered in (
                 placed[number : number + (_span(node, "rowspan") or len(lines))] if columns else ()
             ):

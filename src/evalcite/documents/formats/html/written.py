@@ -10,8 +10,10 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from evalcite.core.errors import InputError
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition
+from evalcite.documents.findings import Unread
 from evalcite.documents.formats.captions import with_captions
 from evalcite.documents.formats.html.inline import BLOCKS, holds_data, is_visible
 from evalcite.documents.formats.html.lines import marked, pieces, unmarked
@@ -26,7 +28,7 @@ _NOTE_LINKS = (
 _FURNITURE = re.compile(r"\b(?:linenos?|headerlink|footnote-back(?:ref)?|katex-html)\b")
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|\b(?:(?:font|fw|ltx_font)[-_])?bold\b(?![-;])")
 _FIGURE = re.compile(r"[-+−~≈<>≤≥$]? ?\d[\d.,/ ±]*(?:%|[a-zA-Z×]{1,3})?\+?")
-_LONGEST_LABEL, _MOST_NOTE_BLOCKS = 80, 4
+_LONGEST_LABEL, _MOST_NOTE_BLOCKS, _DEEPEST_LIST = 80, 4, 20
 
 
 class _Open(NamedTuple):
@@ -46,6 +48,7 @@ class WrittenHtml:
     def __init__(self, html: str, first_line: int = 1) -> None:
         self.blocks: list[Block] = []
         self.definitions: list[Definition] = []
+        self.unread: list[Unread] = []
         self._line = first_line
         self._paragraph = Spans()
         self._within: list[LexborNode] = []
@@ -111,7 +114,7 @@ class WrittenHtml:
             Spans() if tag in ("sup", "sub") else around.out,
             around.is_bold or tag in ("b", "strong") or bool(_BOLD.search(looks)),
             around.in_code or tag in ("code", "tt", "kbd", "samp"),
-            around.depth + (tag in ("ul", "ol")),
+            min(around.depth + (tag in ("ul", "ol")), _DEEPEST_LIST),
             len(self.blocks),
         )
 
@@ -201,7 +204,10 @@ class WrittenHtml:
             return text.cell(is_header, self._line)
 
         title = next((content(node).paragraph("aside") for node in children(table, "caption")), None)
-        self.blocks.append(DataTable(grid(table, cell), title.text if title else "", depth, title))
+        try:
+            self.blocks.append(DataTable(grid(table, cell), title.text if title else "", depth, title))
+        except InputError as error:
+            self.unread.append(Unread("", f"line {self._line}: {error.message}"))
 
 
 def _target(link: LexborNode) -> str:

@@ -16,7 +16,15 @@ def _each(names: dict[str, str]) -> dict[str, str]:
 
 
 TRIM = re.compile(r" *\([lr]*\)")
-HEADINGS = {"title": 1, "part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
+HEADINGS = {
+    "title": 1,
+    "icmltitle": 1,
+    "part": 1,
+    "chapter": 1,
+    "section": 2,
+    "subsection": 3,
+    "subsubsection": 4,
+}
 HEADINGS |= {"paragraph": 5, "subparagraph": 6}
 BOLD = {"bf", "bfseries", "boldmath"}
 NOT_BOLD = {"normalfont", "mdseries", "unboldmath"}
@@ -26,16 +34,18 @@ CITE = re.compile(r"(?:paren|text|auto|foot|short|new|online|up|super)?[cC]ite[a
 
 SETTINGS = _each(
     {
-        "[": "toprule bottomrule addlinespace linebreak pagebreak nopagebreak printbibliography",
-        "{": "label cline hhline pagestyle thispagestyle bibliography bibliographystyle phantom hphantom "
-        "vphantom index thanks email affiliation institute address date keywords noalign "
+        "[": "lipsum toprule bottomrule addlinespace linebreak pagebreak nopagebreak printbibliography",
+        "{": "bibentry mspace tablecolumns "
+        "label cline hhline pagestyle thispagestyle bibliography bibliographystyle phantom hphantom "
+        "vphantom index thanks email institute address date keywords noalign "
         "graphicspath hypersetup sisetup lstset tikzset pgfplotsset tcbset geometry linespread setstretch "
         "stepcounter refstepcounter nocite pagenumbering tnote orcid hypertarget hyperlink rowfont "
         "newlength newcounter usetikzlibrary fontfamily fontseries fontshape icmlkeywords enlargethispage "
         "IEEEauthorblockA IEEEauthorblockN CJKfamily zihao markright acmDOI acmISBN acmYear copyrightyear",
         "*{": "vspace hspace",
-        "[{": "color textcolor colorbox cellcolor arrayrulecolor author affil ccsdesc rotatebox captionsetup "
-        "setlist todo marginpar pagecolor lstinputlisting tikz SetCell SetRow",
+        "*[{[": "author",
+        "[{": "color textcolor colorbox cellcolor arrayrulecolor affil affiliation ccsdesc Description "
+        "rotatebox captionsetup setlist todo marginpar pagecolor lstinputlisting tikz SetCell SetRow",
         "[{[[": "rowcolor columncolor",
         "*[[{": "includegraphics includepdf includesvg",
         "[({": "cmidrule",

@@ -33,8 +33,13 @@ class Tabular:
     def entry(self) -> Entry:
         return self.rows[-1][-1]
 
+    @property
+    def width(self) -> int:
+        return min(max(sum(max(entry.columns, 1) for entry in row) for row in self.rows), _MOST_COLUMNS)
+
     def rule(self) -> None:
-        self._first_rule = self._first_rule or len(self._filled())
+        if not self._first_rule and len(self.rows) <= 3 * _MOST_HEADER_ROWS:
+            self._first_rule = len(self._filled())
 
     def end_part(self, command: str) -> None:
         """A `longtable` starts with the heads and feet of its pages. Only the first head is kept."""
@@ -50,12 +55,14 @@ class Tabular:
         placed: list[dict[int, TableCell]] = [{} for _ in rows]
         tall = []
         for number, row in enumerate(rows):
-            for entry in row:
+            for entry in row[:_MOST_COLUMNS]:
                 start = len(placed[number])
                 columns = range(start, min(start + max(entry.columns, 1), _MOST_COLUMNS))
                 cell = entry.content.cell(number < header, row[-1].start.line, row[-1].start.file)
                 placed[number] |= dict.fromkeys(columns, cell)
-                tall += [(number, entry.rows, columns, cell)] if entry.rows != 1 else []
+                tall += (
+                    [(number, entry.rows, columns, cell)] if entry.rows != 1 and cell.text and columns else []
+                )
         for number, height, columns, cell in tall:
             below = range(number + 1, min(number + height, len(rows)))
             for other in below if height > 0 else range(number - 1, max(number + height, -1), -1):

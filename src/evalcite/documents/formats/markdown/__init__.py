@@ -9,7 +9,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from evalcite.documents.blocks import Block
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
-from evalcite.documents.formats.base import Format
+from evalcite.documents.formats.base import Format, RawDocument
+from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.markdown.written import WrittenMarkdown
 from evalcite.documents.sentences import Comment
@@ -53,8 +54,13 @@ class MarkdownDocument(Document):
         return WrittenMarkdown(self._text)
 
 
+def _read(raw: RawDocument) -> Document:
+    refuse_deep(raw.text, raw.name)
+    return MarkdownDocument(raw.text)
+
+
 FORMAT = Format(
     endings=(".md", ".markdown", ".mdown", ".mdx", ".qmd", ".rmd"),
     recognises=lambda _: True,
-    read=lambda raw: MarkdownDocument(raw.text),
+    read=_read,
 )

@@ -26,6 +26,7 @@ _BRACED = re.compile(
     r"\{/\*(?P<comment>.{0,2000}?)\*/\}|(?:(?<=[)\]:])|(?<=: ))\{[:#.]?[^{}\n=]{1,80}=[^{}\n]{1,200}\}",
     re.DOTALL,
 )
+_ESCAPED_TIMES = re.compile(r"(?<=\d)\\\*(?=\d)")
 _PLUS_MINUS = re.compile(r"\$?\\pm\b\$?")
 
 
@@ -35,7 +36,8 @@ def inline_spans(source: str, first: int, references: dict[str, object]) -> tupl
         return (Span("text", source, first + 1),)
     spans: list[Span] = []
     line, hidden, bold, code_start, script_start = first + 1, 0, 0, 0, 0
-    for token in parser().inline.parse(source, parser(), references, []):
+    # An escaped sign would be a token of its own, and be dropped as a mark is: `224\*224`.
+    for token in parser().inline.parse(_ESCAPED_TIMES.sub("×", source), parser(), references, []):
         tag = _TAG.match(token.content) if token.type == "html_inline" else None
         name, closes = (tag[2].lower(), bool(tag[1])) if tag else ("", False)
         if token.type == "line":

@@ -125,7 +125,9 @@ class WrittenMarkdown:
         source = token.content + self._text[self._starts[last] : self._starts[end]]
         if _MARKDOWN_BLOCK.search(source):
             return False
-        for block in WrittenHtml(source, first + 1).blocks:
+        html = WrittenHtml(source, first + 1)
+        self.unread += html.unread
+        for block in html.blocks:
             self.blocks.append(replace(with_passages(block, self._with_markdown), depth=self._depth))
         self._read_to = end
         return True
