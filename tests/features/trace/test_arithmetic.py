@@ -5,6 +5,7 @@ import pytest
 from evalcite.core.language import speaking
 from evalcite.documents.formats import read
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.silences import silences
 from evalcite.features.trace import arithmetic
 
 
@@ -122,6 +123,21 @@ class TestAverage:
     )
     def test_what_excuses_a_row(self, old, new):
         assert found(table(*edited(SCORES, old, new))) == []
+
+    def test_a_latex_table_with_an_average_for_each_group_of_columns(self):
+        rows = [
+            "ash & 71.2 & 40.4 & 55.8 & 22.5 & 60.1 & 41.3",
+            "elm & 88.4 & 70.2 & 79.3 & 31.9 & 55.5 & 43.7",
+        ]
+        rows += [
+            "fir & 65.9 & 21.1 & 43.5 & 48.3 & 90.7 & 72.5",
+            "oak & 35.0 & 52.8 & 43.9 & 80.3 & 12.1 & 46.2",
+        ]
+        head = r"& \multicolumn{3}{c}{Seen} & \multicolumn{3}{c}{Unseen}", "Model & A & B & Avg & A & B & Avg"
+        body = "".join(f"{row} \\\\\n" for row in (*head, *rows))
+        [slip] = slips(f"\\begin{{tabular}}{{lcccccc}}\n{body}\\end{{tabular}}\n", "paper.tex")
+        assert slip.flaw.line == 6
+        assert slip.flaw.message.startswith("Unseen Avg is 72.5, but the mean of 48.3, 90.7 is 69.5.")
 
     def test_one_row_shows_no_rule(self):
         assert found(table(SCORES[0], "ash|7|71.24|40.13|22.58|49.65")) == []
@@ -268,6 +284,7 @@ class TestDisagreement:
             "On Code, birch was 54.77 before the fix.",
             "On Code, birch-large reaches 54.77.",
             "On Code, it reaches 54.77.",
+            "It reaches 54.77 on Code, and birch does not.",
         ],
     )
     def test_prose_that_agrees_or_speaks_of_something_else(self, text):
@@ -283,6 +300,13 @@ class TestDisagreement:
         [slip] = arithmetic.check({name: document(text) for name, text in texts.items()})
         assert (slip.code, slip.path, slip.flaw.line) == ("disagreement", translation, 5)
         assert f"57.17 here, but 56.17 in {original}:4" in slip.flaw.message
+
+
+def test_a_comment_in_the_row_can_silence_its_slip():
+    rows = edited(SCORES, "56.17", "57.17 <!-- evalcite-ignore wrong-average: as published -->")
+    page = document(table(*rows))
+    [slip] = arithmetic.check({"README.md": page})
+    assert [silence.covers(slip.code, slip.flaw) for silence in silences(page)] == [True]
 
 
 @pytest.mark.parametrize(

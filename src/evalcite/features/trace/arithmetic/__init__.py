@@ -48,9 +48,13 @@ class Slip(NamedTuple):
 
 def check(documents: Mapping[str, Document]) -> Iterator[Slip]:
     """The slips of each document, by its path: one of a kind for each sentence or row of a table."""
+    originals = translations.originals(documents)
     for path, document in documents.items():
         found = [(code, flaw) for code, rule in _RULES for flaw in rule(document)]
-        found += [("disagreement", flaw) for flaw in translations.check(path, documents)]
+        for other in originals[path]:
+            found += [
+                ("disagreement", flaw) for flaw in translations.check(document, documents[other], other)
+            ]
         places: dict[tuple[str, object], list[Flaw]] = {}
         for code, flaw in sorted(found, key=lambda each: each[1].line):
             cell = flaw.sentence and flaw.sentence.cell

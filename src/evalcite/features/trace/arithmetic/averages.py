@@ -55,7 +55,8 @@ def averaged(table: Table) -> Mapping[Cell, Sequence[Cell]]:
     return {
         fit.stated.cell: [part.cell for part in fit.working.parts]
         for _, _, (best, *_) in _aggregates(table)
-        if best.formula.kind.words is not _SUM and (best.is_beyond_chance() or not best.misses)
+        if best.formula.kind.words is not _SUM
+        and (best.is_beyond_chance() or (best.tried == 1 and not best.misses))
         for fit in best.fits
     }
 

@@ -53,7 +53,11 @@ def check(document: Document) -> Iterator[Flaw]:
                 continue
             if _is_other_figure(number, (entry := quoted[0].entry).quantity):
                 name = " / ".join(_as_written(sentence, name) for name in quoted[0].names)
-                message = _DIFFERS(stated=number.text, name=name, line=entry.number.line, value=entry.text)
+                file = entry.number.sentence.file
+                line = (
+                    f"{entry.number.line} ({file})" if file not in ("", sentence.file) else entry.number.line
+                )
+                message = _DIFFERS(stated=number.text, name=name, line=line, value=entry.text)
                 yield Flaw(sentence.line(number.start), message, sentence)
 
 

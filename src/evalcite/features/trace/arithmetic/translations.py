@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from evalcite.core.language import Phrase
@@ -34,16 +33,19 @@ class Line(NamedTuple):
     values: tuple[float, ...]
 
 
-def check(path: str, documents: Mapping[str, Document]) -> Iterator[Flaw]:
-    """A pair is reported once, in the document whose name has the language, or else the later in order."""
-    for other in documents:
-        if _original(other) == _original(path) and (len(other), other) < (len(path), path):
-            yield from _compare(_lines(documents[path]), _lines(documents[other]), other)
+def originals(paths: Iterable[str]) -> dict[str, list[str]]:
+    """For each document, those that it may translate. Of two, the shorter name is the original."""
+    found, versions = {}, dict[str, list[str]]()
+    for path in sorted(paths, key=lambda path: (len(path), path)):
+        earlier = versions.setdefault(_TAG.sub("", path).casefold(), [])
+        found[path] = earlier.copy()
+        earlier.append(path)
+    return found
 
 
-@lru_cache(maxsize=4096)
-def _original(path: str) -> str:
-    return _TAG.sub("", path).casefold()
+def check(translation: Document, original: Document, path: str) -> Iterator[Flaw]:
+    """`path` is the original's."""
+    return _compare(_lines(translation), _lines(original), path)
 
 
 def _lines(document: Document) -> list[Line]:
