@@ -8,7 +8,7 @@ import typer
 from evalcite.cli import output
 from evalcite.cli.audit import Format
 from evalcite.cli.options import Json, Lang, workspace
-from evalcite.core.errors import CheckError
+from evalcite.core.errors import CheckError, InputError
 
 
 def command(
@@ -27,6 +27,12 @@ def command(
     ] = None,
     verbose: Annotated[
         bool, typer.Option("--all", help="List every number, with its source and the evidence for it.")
+    ] = False,
+    cite: Annotated[
+        bool,
+        typer.Option(
+            "--cite", help="Give each current number of a text document a citation. Your words stay."
+        ),
     ] = False,
     file: Annotated[
         Path | None,
@@ -49,17 +55,32 @@ def command(
     """
     from evalcite.documents.findings import as_annotations, as_lines
     from evalcite.features.trace import view
+    from evalcite.features.trace.citing import view as citing_view
     from evalcite.features.trace.page import page
-    from evalcite.features.trace.trace import trace
+    from evalcite.features.trace.trace import Tracing, trace
 
     if file:
         page.check_name(file)
-    tracing = trace(workspace(), paths or (), at=at, sources=source or (), lang=lang)
+    if cite and at is not None:
+        raise InputError("--cite changes the working tree, so it cannot be combined with --at.")
+
+    def traced() -> Tracing:
+        return trace(workspace(), paths or (), at=at, sources=source or (), lang=lang)
+
+    if cite:
+        from evalcite.features.audit.draft import errors
+        from evalcite.features.trace.citing.citing import cite_traced
+
+        tracing = cite_traced(traced, errors)
+    else:
+        tracing = traced()
     if file:
         page.write(tracing, file)
     found = tracing.result
     lines = as_annotations(found.findings, "") if format_ == Format.github else as_lines(found.findings)
     lines = [*(view.number_lines(found) if verbose else ()), *lines, *view.unread_lines(found, verbose)]
+    if found.cited:
+        lines += citing_view.lines(found.cited, verbose)
     if lines and not json:
         output.write("\n".join(lines))
     output.print_result(found, view.as_blocks, json=json)

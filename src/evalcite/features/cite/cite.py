@@ -9,7 +9,7 @@ from pathlib import Path
 from evalcite import files
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.language import speaking
-from evalcite.core.names import listing
+from evalcite.core.names import listing, suggestion
 from evalcite.core.rule import check_varied
 from evalcite.core.run import Run
 from evalcite.features.cite import result, words
@@ -21,6 +21,7 @@ from evalcite.features.show.remarks import unrecorded
 from evalcite.features.status.view import cautions
 from evalcite.files.splice import splice
 from evalcite.output.citation import Citation
+from evalcite.runs.plain import unstaged
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.sides import command_for, resolve
 from evalcite.vcs.tree import WORKSPACE, WorkTree
@@ -78,7 +79,8 @@ def cite(
         cited, edited = _add(citation, Path(into), format_)
     kept = keep(tree, citation.runs)
     files.write_all(edited)
-    for warning in unrecorded(citation.runs[-1:], Roles(tree).provenance):
+    staged = [run for run in citation.runs[-1:] if not unstaged.is_of_a_file(run.record)]
+    for warning in unrecorded(staged, Roles(tree).provenance):
         log.warning("%s", warning)
     if kept:
         log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
@@ -92,6 +94,11 @@ def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = Fa
     side = resolve(tree, at)
     name = side.track if as_base and side.track else track
     side = side.only(name)
+    is_track = name in side.results or name in side.plain
+    if side.tree and not is_track and (figures := unstaged.figures_in(side.tree, name)) is not None:
+        if metric not in figures:
+            raise InputError(f"it has no figure `{metric}`. {suggestion(metric, figures)}", name)
+        return unstaged.run_of(name, {metric: figures[metric]})
     run, result = side.run(name), side.result(name)
     if metric in result.skipped:
         raise InputError(

@@ -10,6 +10,7 @@ from evalcite.features.replay.sources import to_find_commit
 from evalcite.features.replay.words import REPLAYING
 from evalcite.runs.plain.find import plain_results
 from evalcite.runs.plain.roles import Roles
+from evalcite.runs.plain.unstaged import is_of_a_file
 from evalcite.runs.state import Result
 from evalcite.vcs.dvc_graph import Graph, Lineage
 from evalcite.vcs.dvc_stages import PIPELINE
@@ -22,6 +23,11 @@ log = logging.getLogger(__name__)
 def remake(workspace: WorkTree, run: Run, likely: str | None) -> tuple[str, Run]:
     """The commit that was used, and the run that its stages give now. A `likely` commit is tried first."""
     roles, path = Roles(workspace), run.record.labels.track
+    if is_of_a_file(run.record):
+        raise InputError(
+            f"run {run.id} was read from {path}, and nothing records how that was made. "
+            "List the file under the `metrics` of a DVC stage, and cite it again."
+        )
     tree, result = _holder(workspace, run, likely, roles)
     log.info(REPLAYING(run=run.id, commit=tree.commit[:8]))
     try:

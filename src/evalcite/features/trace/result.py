@@ -33,6 +33,30 @@ class TracedNumber:
 
 
 @dataclass(frozen=True)
+class NotCited:
+    file: str
+    line: int
+    text: str
+    reason: str
+    """A code, such as `listing`."""
+    message: str
+
+
+@dataclass(frozen=True)
+class Cited:
+    """What `--cite` did with the current numbers."""
+
+    added: int
+    already: int
+    """Those that had a citation before."""
+    not_cited: list[NotCited]
+    files: list[str]
+    """Those that were edited."""
+    kept: list[str]
+    """The folders into which runs were copied."""
+
+
+@dataclass(frozen=True)
 class Trace:
     passed: bool
     numbers: list[TracedNumber]
@@ -40,3 +64,4 @@ class Trace:
     unread: list[Unread]
     silenced: list[Finding] = field(default_factory=list, repr=False)
     documents: list[str] = field(default_factory=list, repr=False)
+    cited: Cited | None = field(default=None, repr=False)

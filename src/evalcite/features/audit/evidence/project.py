@@ -5,7 +5,7 @@ import logging
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from evalcite.core.errors import InputError, Problems
@@ -23,6 +23,7 @@ from evalcite.project.suite.manifest import Manifest
 from evalcite.runs import stored
 from evalcite.runs.history import RunIndex
 from evalcite.runs.inputs import hashes_now, recipe_now, recipe_of, suite_at
+from evalcite.runs.plain import unstaged
 from evalcite.runs.plain.find import plain_results
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.state import Result
@@ -38,6 +39,7 @@ class AuditedProject:
         self.runs = RunIndex(self.workspace, at=commit)
         self._commit, self._codes = commit, codes
         self._current: dict[str, Run | None] = {}
+        self._file_now = cache(lambda path, metrics: unstaged.run_now(self.tree, path, metrics))
 
     @cached_property
     def tree(self) -> Tree:
@@ -54,6 +56,8 @@ class AuditedProject:
     def changes_since(self, record: Record) -> list[str] | None:
         """The fields of a run's recipe that the project has since changed. None if its track is gone."""
         track = record.labels.track
+        if unstaged.is_of_a_file(record):
+            return [] if self.tree.files(track) else None
         if not record.pipeline:
             return record.recipe.differences(self._recipes[track]) if track in self._recipes else None
         if not (now := self._plain.get(track)):
@@ -63,6 +67,8 @@ class AuditedProject:
     def current_run(self, record: Record) -> Run | None:
         """The run that the record's track has now. None if it is gone, or does not verify."""
         track = record.labels.track
+        if unstaged.is_of_a_file(record):
+            return self._file_now(track, tuple(record.metrics))
         if record.pipeline:
             return self._plain[track].run if track in self._plain else None
         if track not in self._current:

@@ -1,11 +1,14 @@
 """A number must not be given to another metric than the one that it measures."""
 
+import re
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
 from evalcite.documents.findings import Flaw
+from evalcite.features.audit.evidence.sources import Measured
 from evalcite.features.audit.prose.attribution import Find, captioned, contradiction, misnamed
 from evalcite.features.audit.prose.metric_names import MetricNames
+from evalcite.features.audit.prose.names import Mention
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page, flaw, rule
 
@@ -34,8 +37,20 @@ def check(page: Page) -> Iterator[Flaw]:
         mention = misnamed(statement, quote, find, _metrics, carries=False)
         if not mention and _may_take_the_caption(page, quote, find):
             mention = contradiction(captioned(quote.sentence, find), _metrics(quote))
+        if mention and _is_short_for(mention, measured):
+            continue
         if mention and not (measured.subject.is_called(mention.text) or mention.text in measured.track):
             yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
+
+
+def _is_short_for(mention: Mention, measured: Measured) -> bool:
+    """Whether it is part of the cited key, as "ASR" is of `overall_asr`, and no other key of its run."""
+    said, key = (
+        set(re.findall(r"[^\W_]+", text.lower())) for text in (mention.text, measured.subject.metric)
+    )
+    return (
+        measured.scale.is_reported and said <= key and mention.names.isdisjoint(measured.run.record.metrics)
+    )
 
 
 def _may_take_the_caption(page: Page, quote: Quote, find: Find) -> bool:

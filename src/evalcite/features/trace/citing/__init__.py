@@ -1,0 +1,1 @@
+"""`trace --cite`: turn current numbers into citations."""

@@ -1,0 +1,85 @@
+"""A text document with edits that are not saved, and a way to find its numbers again in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from evalcite.documents.document import Document
+from evalcite.documents.find import DocumentPath
+from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.sentences import Sentence
+from evalcite.documents.text import MARKER
+from evalcite.files.splice import Edit
+
+FIRST_PROBE = 0xF0000
+"""Characters from here on are private, so that no markup or text has them."""
+
+Edits = Mapping[str, Sequence[Edit]]
+"""By file, as `Passage.file` names it."""
+
+
+class Spot(NamedTuple):
+    """A digit of a document. It stays the same when markers are added."""
+
+    file: str
+    line: int
+    digit: int
+    """How many digits the reader has met on that line, with this one."""
+
+
+class Reading:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.lines: dict[tuple[str, int], str] = defaultdict(str)
+        """What is read on each line, without spaces, markers and probes."""
+        self.probes: dict[int, list[Spot]] = defaultdict(list)
+        self.marked: dict[Spot, Sentence] = {}
+        """The last digit before each marker."""
+        self._spots: dict[tuple[Sentence, int], Spot] = {}
+        self._counts: dict[tuple[str, int], int] = defaultdict(int)
+        for sentence in document.sentences:
+            self._read(sentence)
+
+    def spot(self, sentence: Sentence, end: int) -> Spot:
+        """The last digit before this offset."""
+        return next(self._spots[sentence, at] for at in reversed(range(end)) if (sentence, at) in self._spots)
+
+    def _read(self, sentence: Sentence) -> None:
+        last = None
+        for found in re.finditer(r"\S", sentence.text):
+            letter, line = found[0], (sentence.file, sentence.line(found.start()))
+            if letter == MARKER:
+                self.marked |= {last: sentence} if last else {}
+            elif ord(letter) >= FIRST_PROBE:
+                self.probes[ord(letter) - FIRST_PROBE] += filter(None, [last])
+            else:
+                self.lines[line] += letter
+                if letter.isdecimal():
+                    self._counts[line] += 1
+                    last = self._spots[sentence, found.start()] = Spot(*line, self._counts[line])
+
+
+class Draft:
+    def __init__(self, source: DocumentPath) -> None:
+        self.source, self._raw = source, source.read()
+        self.raw = cache(self._file)
+
+    def _file(self, file: str) -> RawDocument:
+        return RawDocument(self._raw.beside(file) or b"", file) if file else self._raw
+
+    def read(self, edits: Edits) -> Reading:
+        def beside(file: str) -> bytes | None:
+            return self._edited(file, edits[file]) if file in edits else self._raw.beside(file)
+
+        raw = replace(self._raw, data=self._edited("", edits.get("", ())), beside=beside)
+        return Reading(self.source.format.read(raw))
+
+    def _edited(self, file: str, edits: Sequence[Edit]) -> bytes:
+        text, pieces, done = self.raw(file).text, list[str](), 0
+        for start, end, new in sorted(edits, key=lambda edit: edit.start):
+            pieces += [text[done:start], new]
+            done = end
+        return "".join([*pieces, text[done:]]).encode()
