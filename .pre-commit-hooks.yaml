@@ -27,3 +27,13 @@
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: evalcite-trace
+  name: evalcite trace
+  description: Stop a commit that leaves a document's numbers at odds with the result files.
+  entry: evalcite trace
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

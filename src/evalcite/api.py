@@ -123,13 +123,14 @@ class Project:
         at: str | None = None,
         strict: bool = False,
         current: bool = False,
+        trace: bool = False,
         lang: str | None = None,
     ) -> results.Audit:
         """Check documents, or folders of them. It writes nothing and runs none of the project's code."""
         from evalcite.features.audit.audit import audit
 
         named = [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        return audit(self._tree(), named, at=at, strict=strict, current=current, lang=lang)
+        return audit(self._tree(), named, at=at, strict=strict, current=current, with_trace=trace, lang=lang)
 
     def _tree(self) -> WorkTree:
         """A new one for each call, since files and commits change between calls."""

@@ -32,6 +32,9 @@ def command(
     current: Annotated[
         bool, typer.Option("--current", help="Fail where a cited run is no longer its track's current one.")
     ] = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Also trace the numbers that have no citation, as `trace` does.")
+    ] = False,
     format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
     json: Json = False,
     lang: Lang = None,
@@ -48,7 +51,15 @@ def command(
     from evalcite.features.audit.audit import audit
 
     found = audit(
-        workspace(), paths, at=at, strict=strict, fix=fix, replay=replay, current=current, lang=lang
+        workspace(),
+        paths,
+        at=at,
+        strict=strict,
+        fix=fix,
+        replay=replay,
+        current=current,
+        with_trace=trace,
+        lang=lang,
     )
     if found.findings and not json:
         lines = (

@@ -249,6 +249,6 @@ def test_no_workflow_installs_evalcite_by_name_and_each_hook_is_a_command():
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert (
         {hook["entry"].removeprefix("evalcite ") for hook in hooks}
-        == {"status", "freeze", "audit"}
+        == {"status", "freeze", "audit", "trace"}
         <= {*COMMANDS}
     )

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find
 from evalcite.documents.findings import Finding, Unread, included
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
+from evalcite.documents.sentences import Sentence
 from evalcite.documents.settings import AuditSettings
 from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
@@ -25,6 +26,7 @@ from evalcite.features.audit.reading import opened, unchecked, whole_notes
 from evalcite.features.audit.result import Audit
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.audit.rules.wrong_delta import unjudged
+from evalcite.features.audit.traced import Traces
 from evalcite.features.cite import notes
 from evalcite.files.splice import Edit, splice
 from evalcite.runs.sides import revision_named
@@ -46,6 +48,7 @@ def audit(
     fix: bool = False,
     replay: bool = False,
     current: bool = False,
+    with_trace: bool = False,
     lang: str | None = None,
 ) -> Audit:
     """Paths are files or folders, from the current folder. Only `replay` runs the project's code."""
@@ -54,12 +57,13 @@ def audit(
         raise InputError("--fix changes the working tree, so it cannot be combined with --at.")
     auditor, problems = _Auditor(tree, revision, fix, replay, current), Problems()
     with speaking(lang):
-        for source, document in opened(filter(auditor.takes, find(paths, revision)), problems):
-            if isinstance(document, Unread):
-                auditor.result.unread.append(document)
-                continue
+        documents: Iterable[tuple[DocumentPath, Document]] = auditor.read(find(paths, revision), problems)
+        traces = Traces(documents := list(documents), auditor.settings) if with_trace else None
+        for source, document in documents:
             with problems.caught():
-                auditor.check(source, document)
+                auditor.check(source, document, traces.current if traces else ())
+        if traces:
+            traces.add_to(auditor.result)
     problems.raise_any()
     result = auditor.result
     failed = any(strict or finding.severity == "error" for finding in result.findings)
@@ -73,31 +77,49 @@ class _Auditor:
         self.result = Audit(passed=True, citations=0, findings=[])
         self.has_gaps = False
         """Whether a part of an audited document could not be checked."""
-        self._archive = Archive(tree, revision.commit if revision else None, rules.RULES)
+        self._archive = Archive(tree, revision.commit if revision else None, rules.CODES)
         self._day = commit_day(revision.git, revision.commit) if revision else today()
         self._fix, self._replaying, self._current = fix, replay, current
         self._replays: dict[str, Replay | EvalciteError] = {}
 
-    def takes(self, source: DocumentPath) -> bool:
+    def _takes(self, source: DocumentPath) -> bool:
         projects = self._archive.nearest(source.path) if source.in_folder else ()
         return not any(_excludes(project, source) for project in projects)
 
-    def check(self, source: DocumentPath, document: Document) -> None:
+    def read(
+        self, sources: Iterable[DocumentPath], problems: Problems
+    ) -> Iterator[tuple[DocumentPath, Document]]:
+        """Each document that is to be audited, after any fix."""
+        for source, document in opened(filter(self._takes, sources), problems):
+            if isinstance(document, Unread):
+                self.result.unread.append(document)
+                continue
+            with problems.caught():
+                yield source, self._fixed(source, document) if self._fix else document
+
+    def settings(self, source: DocumentPath) -> AuditSettings:
         nearest = self._archive.nearest(source.path)
-        settings = next(filter(None, (project.settings for project in nearest)), AuditSettings())
-        page = self._page(source, document, nearest)
-        if self._fix and (edits := dict(_repairs(page))):
-            raw = source.read()
-            files.write(source.path, splice(raw.data, raw.text, list(edits.values()), source.name))
-            self.result.fixed.extend(Place(source.name, line) for line in edits)
-            page = self._page(source, source.open(), nearest)
-        self._judge(page, source.name, settings)
+        return next(filter(None, (project.settings for project in nearest)), AuditSettings())
+
+    def _fixed(self, source: DocumentPath, document: Document) -> Document:
+        if not (edits := dict(_repairs(self._page(source, document)))):
+            return document
+        raw = source.read()
+        files.write(source.path, splice(raw.data, raw.text, list(edits.values()), source.name))
+        self.result.fixed.extend(Place(source.name, line) for line in edits)
+        return source.open()
+
+    def check(
+        self, source: DocumentPath, document: Document, traced: Collection[tuple[Sentence, int]]
+    ) -> None:
+        page = replace(self._page(source, document), traced=traced)
+        self._judge(page, source.name, self.settings(source))
         if not page.is_markdown and (gaps := list(unchecked(page, source.name))):
             self.result.unread.extend(gaps)
             self.has_gaps = True
 
-    def _page(self, source: DocumentPath, document: Document, nearest: list[AuditedProject]) -> Page:
-        is_markdown = source.format is MARKDOWN
+    def _page(self, source: DocumentPath, document: Document) -> Page:
+        is_markdown, nearest = source.format is MARKDOWN, self._archive.nearest(source.path)
         backings = trace(
             document.definitions if is_markdown else whole_notes(document), self._archive, nearest
         )

@@ -32,7 +32,7 @@ def errors(path: Path, document: Document, runs: Sequence[Run]) -> Iterator[tupl
 
 class _WithRuns(Archive):
     def __init__(self, home: WorkTree, runs: Sequence[Run]) -> None:
-        super().__init__(home, None, rules.RULES)
+        super().__init__(home, None, rules.CODES)
         self._runs = {run.id: run for run in runs}
 
     def find(self, run_ids: Iterable[str], nearest: list[AuditedProject]) -> dict[str, FoundRun]:

@@ -9,7 +9,7 @@ from evalcite.core.identity import canonical
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.rules import RULES
+from evalcite.features.audit.rules import CODES
 from evalcite.features.diff.diff import diff
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import Diff, TrackDiff
@@ -130,8 +130,8 @@ def _current(workspace: WorkTree) -> AuditedProject:
     try:
         read_params(workspace)
     except InputError:
-        return AuditedProject(workspace.root, workspace.require_git().commit("HEAD"), RULES)
-    return AuditedProject(workspace.root, None, RULES)
+        return AuditedProject(workspace.root, workspace.require_git().commit("HEAD"), CODES)
+    return AuditedProject(workspace.root, None, CODES)
 
 
 def _outdated(run: Run | None, project: AuditedProject) -> list[str]:

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from evalcite.features.audit.rules.page import Rule
+from evalcite.features.trace.trace import SEVERITIES
 
 # The findings of one line are listed in this order.
 _MODULES = (
@@ -31,3 +32,5 @@ _MODULES = (
 )
 _CHECKS: list[Rule] = [import_module(f"{__name__}.{module}").check for module in _MODULES]
 RULES = {rule.code: rule for rule in _CHECKS}
+CODES = (*RULES, *(code for code in SEVERITIES if code not in RULES))
+"""With those of `trace`, which shares the audit's settings and comments."""

@@ -18,7 +18,7 @@ _MESSAGE = Phrase(
 @rule("bad-silence", "warning")
 def check(page: Page) -> Iterator[Flaw]:
     for silence in silences(page.document):
-        unknown = [code for code in silence.codes or [""] if code not in rules.RULES]
+        unknown = [code for code in silence.codes or [""] if code not in rules.CODES]
         if unknown or not silence.reason:
-            code = closest((unknown or silence.codes)[0], rules.RULES) or "CODE"
+            code = closest((unknown or silence.codes)[0], rules.CODES) or "CODE"
             yield Flaw(silence.comment.line, _MESSAGE(code=code), included=silence.comment.file)

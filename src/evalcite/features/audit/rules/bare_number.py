@@ -64,7 +64,7 @@ def check(page: Page) -> Iterator[Flaw]:
             (statement.sentence, number)
             for statement in statements
             for number in statement.loose
-            if id(number) not in deltas
+            if id(number) not in deltas and (statement.sentence, number.start) not in page.traced
             if _is_result(number, statement.sentence, metrics, list(tracks))
             if not _repeats_a_citation(number, statements)
         ]

@@ -1,6 +1,6 @@
 """What a rule declares, what it reports, and all that it sees: a document with its citations traced."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
@@ -60,6 +60,8 @@ class Page:
     """Gives a run's Replay, or the error that prevented one. None unless replays were asked for."""
     must_be_current: bool = False
     is_markdown: bool = True
+    traced: Collection[tuple[Sentence, int]] = ()
+    """With --trace, where each number starts that a result file bears out."""
 
     @cached_property
     def statements(self) -> list[Statement]:
