@@ -269,6 +269,12 @@ class TestBest:
 
 
 class TestDisagreement:
+    @pytest.mark.parametrize(("sections", "expected"), [(1, [("disagreement", 3)]), (4, [])])
+    def test_one_name_is_enough_only_near_a_table_of_one_score(self, sections, expected):
+        between = "---\n\n" + "## More\n\nWords.\n\n" * sections
+        scores = table("Benchmark|Score", "Recall-A|88.83", "Recall-B|40.58")
+        assert found(f"## News\n\nIt reaches 92.34 on Recall-A.\n\n{between}{scores}") == expected
+
     def test_prose_against_the_cell_that_it_names(self):
         [slip] = slips(f"On Code, birch reaches 54.77.\n\n{table(*SCORES)}")
         assert (slip.code, slip.severity, slip.flaw.line) == ("disagreement", "warning", 1)

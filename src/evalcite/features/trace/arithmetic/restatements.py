@@ -14,6 +14,8 @@ from evalcite.features.trace.arithmetic.grid import Entry, grids
 from evalcite.features.trace.arithmetic.headings import CHANGE
 
 _NEAR = 0.1
+_REACH = 4
+"""In `Outline.section`, which a heading moves by two."""
 _OTHER_VALUE = re.compile(
     rf"{CHANGE.pattern}|\b(?:from|than|by|was|previous\w*|without)\b|[从比→~≈约]|[高低]于|之前|此前", FLAGS
 )
@@ -77,7 +79,7 @@ def _with_neighbours(document: Document) -> Iterator[tuple[Sentence, set[int]]]:
 def _is_in_reach(named: Named, sentence: Sentence, tables: set[int]) -> bool:
     """Further off, a name may well be that of another run. One name alone says less than two."""
     there = named.entry.number.sentence
-    is_close = len(named.names) > 1 or abs(there.outline.section - sentence.outline.section) <= 2
+    is_close = len(named.names) > 1 or abs(there.outline.section - sentence.outline.section) <= _REACH
     return is_close and there.cell is not None and there.cell.table in tables
 
 
