@@ -47,7 +47,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Find the source of each number in documents, and say whether it still holds.
+    """Check any document's numbers against result files.
 
     It needs no set-up and runs none of the repository's code. The exit code is 1 on an error.
 

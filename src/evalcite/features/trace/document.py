@@ -12,7 +12,8 @@ from evalcite.features.cite import notes
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.averages import with_averages
 from evalcite.features.trace.matching.context import Aliases, Context
-from evalcite.features.trace.matching.verdicts import Verdict, judge
+from evalcite.features.trace.matching.verdict import Verdict
+from evalcite.features.trace.matching.verdicts import judge
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.reading.age import why_old
 from evalcite.features.trace.reading.mentions import Group, Mention, groups
@@ -26,7 +27,7 @@ class Traced(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        return self.verdict.status in ("stale", "contradicted") and not self.may_be_old
+        return self.verdict.differs and not self.may_be_old
 
 
 @dataclass(frozen=True)
@@ -93,13 +94,13 @@ class Tracer:
             old: Phrase | None = None
             if mention in context.pinned and not context.pinned[mention][0]:
                 verdict = replace(verdict, evidence=[words.NO_SOURCE()])
-            elif verdict.status in ("stale", "contradicted") and mention not in context.pinned:
+            elif verdict.differs and mention not in context.pinned:
                 old = why_old(path, document, group, mention)
-            if verdict.status in ("stale", "contradicted") and is_cited(mention, cited):
+            if verdict.differs and is_cited(mention, cited):
                 old = words.OLD_CITED
             if old and verdict.status == "contradicted":
-                verdict = verdict.withdrawn(words.NOT_HELD_TO, context)
-            elif old:
+                verdict = verdict.withdrawn(words.NOT_HELD_TO, self._store)
+            if old:
                 verdict = replace(verdict, evidence=[*verdict.evidence, old()])
             if verdict.status != "untraced" or not mention.is_optional:
                 yield Traced(mention, verdict, bool(old))

@@ -17,7 +17,7 @@ from evalcite.documents.silences import silences
 from evalcite.features.trace import arithmetic, words
 from evalcite.features.trace.document import TracedDocument, Tracer
 from evalcite.features.trace.errors import CONTRADICTED, STALE, Errors
-from evalcite.features.trace.matching.verdicts import Verdict
+from evalcite.features.trace.matching.verdict import Verdict
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.result import Source, Trace, TracedNumber
 from evalcite.features.trace.sources.files import read_sources
@@ -129,6 +129,8 @@ def _is_excluded(document: DocumentPath, project: Path, settings: AuditSettings)
 
 def _from_top(tree: Tree, given: str | os.PathLike[str]) -> str:
     path = Path(os.path.relpath(Path(given).resolve(), tree.root)).as_posix()
+    if is_inside(path) and not tree.files(path):
+        raise InputError(f"there is no such file or folder in {tree.name}. Check the path.", str(given))
     if not is_inside(path):
         raise InputError("this source is outside the repository. Copy it into it.", str(given))
     return path
@@ -148,7 +150,7 @@ def _opened(found: Sequence[DocumentPath]) -> tuple[dict[str, Document], list[Un
         except InputError as error:
             unread.append(Unread(path, str(error)))
     for path in list(documents):
-        parts = {each.file for each in documents[path].sentences} if path in documents else set()
+        parts = documents[path].included if path in documents else ()
         for part in {included(path, file) for file in parts} - {path}:
             documents.pop(part, None)
     return documents, unread

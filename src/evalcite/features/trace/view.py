@@ -36,6 +36,7 @@ def as_blocks(trace: Trace) -> list[Block]:
     count = Counter(number.status for number in trace.numbers)
     summary = words.SUMMARY(
         count=len(trace.numbers),
+        s="" if len(trace.numbers) == 1 else "s",
         **{status: count[status] for status in ("current", "stale", "contradicted", "untraced")},
     )
     if unread := len(trace.unread):

@@ -3,7 +3,7 @@
 from evalcite.core.language import Phrase
 
 SUMMARY = Phrase(
-    "{count} numbers: {current} current, {stale} stale, {contradicted} contradicted, {untraced} untraced.",
+    "{count} number{s}: {current} current, {stale} stale, {contradicted} contradicted, {untraced} untraced.",
     "共 {count} 个数字：{current} 个与来源一致，{stale} 个已过时，"
     "{contradicted} 个与来源矛盾，{untraced} 个未找到来源。",
 )
@@ -64,6 +64,7 @@ AVERAGE = Phrase("it is the average of cells that are current", "它是若干个
 # Why it has none
 NO_SOURCE = Phrase("a comment says that it has no source here", "注释说明它在本仓库中没有来源")
 MISNAMED = Phrase("it equals {place}, but its words name another key", "它等于 {place}，但其名称指向另一个键")
+CHANCE = Phrase("it equals {place}, but that may be chance", "它等于 {place}，但这可能只是巧合")
 ROUNDED = Phrase("{place} differs only in how it is rounded", "与 {place} 只差在舍入方式上")
 SHARED = Phrase(
     "{place} also stands for another number here, so this one may be from an earlier experiment",

@@ -40,5 +40,10 @@ def name_of(part: str) -> str:
     return part.partition(_UNNAMED)[0]
 
 
+def is_worked_out(key: Key) -> bool:
+    """Whether it is a mean or a rate that the file does not store."""
+    return any(part.startswith(ALL) for part in key)
+
+
 def is_numbered(key: Key) -> bool:
     return any(_UNNAMED in part for part in key)

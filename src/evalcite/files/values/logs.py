@@ -10,7 +10,7 @@ from evalcite.core.errors import InputError
 from evalcite.files.values import structured
 from evalcite.files.values.base import Values, numbered
 
-_MOST_ALIKE = 200
+_MOST_ALIKE = 100
 """Of more lines than this with the same words, such as a step each, only the last ones are kept."""
 _LONGEST_LINE = 2000
 _LONGEST_TITLE = 100

@@ -7,14 +7,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from evalcite.core.errors import InputError
 from evalcite.files import jsonio, yaml12
 from evalcite.files.tables import read_tables
 from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_number
 from evalcite.files.values.base import Key, Values, numbered
 
-_MOST_ROWS = 300
-"""A longer list holds cases, of which a document quotes only means and rates."""
+_MOST_CASES, _MOST_ROWS = 300, 2000
+"""Of a longer list of cases, or of rows of figures, a document quotes only means and rates."""
 _MOST_POINTS = 24
 """A longer list of numbers is a curve, of which it quotes only the end or the mean."""
 _LONGEST_LABEL = 80
@@ -27,6 +29,7 @@ _WRITTEN = re.compile(
 )
 # "9/15", "9/15 (60%)"
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")
+_PREAMBLE = re.compile(r"\A(?:#[^,\n]*\n)+")
 _CHANGES_EACH_RUN = re.compile(r"\d{4}-?\d\d-?\d\d|\d\d:\d\d|[0-9a-f]{12}")
 
 
@@ -38,7 +41,7 @@ def from_json(text: str, path: str) -> Values:
 
 def from_json_lines(text: str, path: str) -> Values:
     with suppress(ValueError):
-        return flatten([json.loads(line) for line in text.split("\n") if line.strip()])
+        return flatten(msgspec.json.Decoder().decode_lines(text))
     return flatten([value for _, value in jsonio.values(text, path)])
 
 
@@ -54,9 +57,8 @@ def from_toml(text: str, path: str) -> Values:
 
 
 def from_table(text: str, path: str) -> Values:
-    head = [line for line in text.split("\n", 3)[:3] if not line.startswith("#")]
-    least = 2 if any(re.search(r"[,\t;|]", line) for line in head) else 1
-    (table,) = read_tables(text.encode(), path, lambda cells: len(cells) >= least, "the columns' names")
+    text = _PREAMBLE.sub("", text, count=1)
+    (table,) = read_tables(text.encode(), path, bool, "the columns' names")
     decimal_comma = table.delimiter == ";"
     return flatten(
         [
@@ -76,7 +78,7 @@ def _add(values: Values, key: Key, node: dict[Any, Any] | list[Any]) -> None:
     before = len(values.numbers)
     if isinstance(node, list):
         _add_list(values, key, node)
-    elif len(node) > _MOST_ROWS and all(isinstance(row, dict) for row in node.values()):
+    elif len(node) > _MOST_CASES and all(isinstance(row, dict) for row in node.values()):
         add_aggregates(values, key, list(node.values()))
     else:
         _add_mapping(values, key, node)
@@ -108,11 +110,17 @@ def _add_list(values: Values, key: Key, items: Sequence[Any]) -> None:
         if len(items) > _MOST_POINTS:
             values.positions[(*key, "last")] = len(items) - 1
             _add_mapping(values, key, {"last": items[-1]})
-    if len(items) <= (_MOST_ROWS if rows else _MOST_POINTS):
+    if len(items) <= (_MOST_POINTS if not rows else _MOST_ROWS if _has_figures(rows[0]) else _MOST_CASES):
         names = _row_names(rows) if len(rows) == len(items) else None
         names = names or [numbered("", at, len(items)) for at in range(len(items))]
         values.positions.update(((*key, name), at) for at, name in enumerate(names))
         _add_mapping(values, key, dict(zip(names, items, strict=True)))
+
+
+def _has_figures(row: Row) -> bool:
+    """Whether it is a row of a leaderboard, say, which has several scores and no long text."""
+    is_wordy = any(isinstance(item, str) and len(item) > _LONGEST_LABEL for item in row.values())
+    return not is_wordy and sum(isinstance(item, float) for item in row.values()) > 1
 
 
 def _row_names(rows: Sequence[Row]) -> list[str] | None:

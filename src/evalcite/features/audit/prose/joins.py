@@ -34,6 +34,8 @@ _NO_OBJECT = re.compile(r" ?(?:[,.;:(，。；：]|$|(?:the (?:\w+ ){1,2})?(?:at
 _EACH = re.compile(r"\b(?:both|each|all)\b|[均都各]", FLAGS)
 _PRONOUN = re.compile(r"\b(?:it|this|that|then|figure|number)\b|[则却就这]|随后", FLAGS)
 # Words that bring in no subject of their own
+# A decimal that is no amount of change, as the 3.4 of "up 3.4 points from" is
+_ANOTHER_FIGURE = r"\d\.\d++(?! ?(?:%? ?(?:from|over|on|than)\b|percentage|points?|pts?|pp|个))"
 _FILLER = re.compile(
     r"(?:[\s\d.%+:()：—–-]|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"  # Emoji too
     r"|(?<![a-z])(?:an?|the|is|was|are|which|that|this|it|or|i\.e|so|still|now|well|far|much|only"
@@ -96,7 +98,9 @@ class FigurePair:
     def reaches_second(self, at: int) -> bool:
         """Whether the second figure is the object of the word that ends at the offset."""
         rest = _APPOSITION.sub("", self.text[at : self.second.start])
-        return not (BREAK.search(rest) or re.search(rf"{TARGET}|\d\.\d", rest, FLAGS) or len(rest) > 80)
+        return not (
+            BREAK.search(rest) or re.search(rf"{TARGET}|{_ANOTHER_FIGURE}", rest, FLAGS) or len(rest) > 80
+        )
 
     def speaks_of_first(self, at: int) -> bool:
         """Whether the first figure is the subject of the word at the offset."""

@@ -8,6 +8,7 @@ from math import log2
 from evalcite.features.trace.names import Words, initials, joined, telling, words
 from evalcite.features.trace.reading.mentions import Group, Mention
 from evalcite.features.trace.sources.store import Address, Store
+from evalcite.files.values.base import ALL
 
 # How much a word counts, by where it stands
 _OWN, _NEAR, _WIDE = 1.0, 0.6, 0.4
@@ -40,6 +41,10 @@ class Context:
         return self.pinned[mention][0] if mention in self.pinned else self.named
 
     def allows(self, mention: Mention, address: Address) -> bool:
+        """A pin must not exclude it, and a mean over one group of rows needs that group to be named."""
+        groups = (words(part.partition("=")[2]) for part in address[1:-1] if part.startswith(ALL))
+        if any(2 * len(name - self.near(mention)) > len(name) for name in groups):
+            return False
         if mention not in self.pinned:
             return True
         files, key = self.pinned[mention]
@@ -70,6 +75,14 @@ class Context:
         if path == self.path:
             return self._narrowing(frozenset([path]))
         return _BESIDE * path.startswith(f"{posixpath.dirname(self.path)}/")
+
+    def named_files(self, mention: Mention) -> Mapping[str, float]:
+        """Roughly how far the words around a number point at each file. It is 0 for those left out."""
+        found = dict.fromkeys([*self.homes(mention), self.path], self.store.size_bits / 2)
+        for word, weight in self.weights(mention).items():
+            for path in self.store.files_about(word):
+                found[path] = found.get(path, 0) + weight * self.store.bits(word)
+        return found
 
     def meant(self, found: Words) -> Words:
         """With each alias in place of the words that it stands for."""

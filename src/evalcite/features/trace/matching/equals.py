@@ -1,42 +1,51 @@
 """The stored values that equal a number, and how surprising it is that any does."""
 
-from collections.abc import Iterator
-from math import inf, log2
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf, isclose, log2
 from typing import NamedTuple
 
 from evalcite.documents.numbers.quantities import PERCENT, POINTS, Quantity
-from evalcite.features.trace.sources.store import Store, Stored
+from evalcite.features.trace.sources.store import Entry, Store, Stored
+from evalcite.files.values.base import is_worked_out
 
 _PRIOR = 50
 """So many imagined values, evenly spread, stand beside the stored ones when a share is taken."""
 _COPIES = 8
 """A figure is often stored several times over, which makes it no commoner."""
 _WINDOW = 10
+_DIGITS_KEPT = 1e-12
+"""Further digits depend on the order in which a sum was taken."""
 _FRACTION_SLACK = 0.005
 
 
-class Equal(NamedTuple):
-    stored: Stored
+class Equals(NamedTuple):
+    """The values that equal a number at one scale."""
+
+    by_file: Mapping[str, Sequence[Entry]]
     scale: float
     """The document's number over the stored one: 100 where a rate is written as a percentage."""
     bits: float
     """One value in 2**bits would be equal by chance."""
 
 
-def equals(number: Quantity, store: Store) -> Iterator[Equal]:
+def equals(number: Quantity, store: Store) -> Iterator[Equals]:
+    """Those of a fraction are only near it, until `is_equal` says otherwise."""
     for scale, doubt in scales(number):
         centre, half = shown(number) / scale, _half_width(number) / scale
         if found := store.between(centre - half, centre + half):
-            bits = _surprise(number, store, centre, half) - doubt
-            yield from (
-                Equal(Stored(*entry), scale, bits)
-                for entry in found
-                if not number.of or agrees(number, entry[0], scale)
-            )
+            yield Equals(found, scale, _surprise(number, store, centre, half) - doubt)
     if number.of:
-        bits = log2(number.of + 1)
-        counts = (Stored(*entry) for entry in store.between(number.value, number.value))
-        yield from (Equal(each, 0, bits) for each in counts if _is_out_of(each, number.of, store))
+        yield Equals(store.between(number.value, number.value), 0, log2(number.of + 1))
+
+
+def is_equal(number: Quantity, stored: Stored, scale: float, store: Store) -> bool:
+    """A count is a fraction's only if the total stands beside it."""
+    if number.is_whole and is_worked_out(stored.key):
+        return False
+    if scale:
+        return agrees(number, stored.value, scale)
+    beside = store.alternatives(stored.address, len(stored.key))
+    return any(other != stored.address and store.value(other) == number.of for other in beside)
 
 
 def scales(number: Quantity) -> list[tuple[float, float]]:
@@ -59,7 +68,7 @@ def shown(number: Quantity) -> float:
 def agrees(number: Quantity, value: float, scale: float) -> bool:
     """Whether a stored value is the number at the precision written. Scale 0 is a fraction's count."""
     if not number.of:
-        return number.rounds(value * scale)
+        return number.rounds(value * scale) or isclose(number.value, value * scale, rel_tol=_DIGITS_KEPT)
     if not scale:
         return value == number.value
     exact = shown(number) / scale
@@ -67,7 +76,7 @@ def agrees(number: Quantity, value: float, scale: float) -> bool:
 
 
 def _half_width(number: Quantity) -> float:
-    return _FRACTION_SLACK if number.of else number.step * 0.5000001
+    return _FRACTION_SLACK if number.of else max(number.step * 0.5000001, abs(number.value) * _DIGITS_KEPT)
 
 
 def _surprise(number: Quantity, store: Store, centre: float, half: float) -> float:
@@ -81,8 +90,3 @@ def _surprise(number: Quantity, store: Store, centre: float, half: float) -> flo
     alike = around + max(own - 1, 0) / (2 if is_round else _COPIES)
     share = (alike + even * _PRIOR) / (store.count_between(-inf, inf) + _PRIOR)
     return -log2(min(max(share, even / 4), 1))
-
-
-def _is_out_of(stored: Stored, total: int, store: Store) -> bool:
-    beside = store.alternatives(stored.address, len(stored.key))
-    return any(other != stored.address and store.value(other) == total for other in beside)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.names import Words, telling, words
 from evalcite.features.trace.reading.mentions import Line, Mention
 from evalcite.features.trace.sources.store import Address, part_words
-from evalcite.files.values.base import ALL, is_numbered, name_of
+from evalcite.files.values.base import ALL, is_numbered, is_worked_out, name_of
 
-_NEAREST = 6
+_NEAREST = 5
 _AGREEMENT = 0.75
+_MOST_OPTIONS = 500
 
 Placed = Mapping[Mention, Address]
 
@@ -22,6 +24,8 @@ class Expected(NamedTuple):
     """How many other rows or numbers show the pattern."""
     like: Mention | None = None
     """One of them, which is written at the same scale."""
+    lines: Sequence[Line] = ()
+    """The row and the column, or the one of them, on whose other numbers it rests."""
 
 
 def by_layout(mention: Mention, placed: Placed, context: Context) -> Expected | None:
@@ -39,7 +43,7 @@ def by_layout(mention: Mention, placed: Placed, context: Context) -> Expected | 
         return None
     address, witnesses = max(votes.items(), key=lambda vote: len(vote[1]))
     is_agreed = len(witnesses) >= _AGREEMENT * sum(map(len, votes.values()))
-    return Expected(address, len(witnesses), next(iter(witnesses))) if is_agreed else None
+    return Expected(address, len(witnesses), next(iter(witnesses)), mention.lines) if is_agreed else None
 
 
 def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Expected]:
@@ -54,7 +58,7 @@ def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Exp
             return each.column if is_row or not each.cell else each.row
 
         options = context.store.alternatives(placed[members[0]], position)
-        if len(options) > 2000:
+        if len(options) > _MOST_OPTIONS:
             continue
         spare = frozenset().union(
             *(part_words(placed[each][position]) - context.said(name(each)) for each in members)
@@ -68,7 +72,7 @@ def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Exp
         if len(proven) >= _AGREEMENT * len(members) and (
             address := _pick(name(mention), options, position, context, spare, True)
         ):
-            yield Expected(address, len(proven), proven[0])
+            yield Expected(address, len(proven), proven[0], [line])
 
 
 def in_named_file(mention: Mention, context: Context) -> Expected | None:
@@ -77,15 +81,11 @@ def in_named_file(mention: Mention, context: Context) -> Expected | None:
     fits: list[tuple[int, Address]] = []
     for path in context.homes(mention):
         for key in context.store.files[path].numbers:
-            leaf = _spelling(key[-1], own)
-            if (
-                not (telling(leaf) and telling(leaf) <= own)
-                or is_numbered(key)
-                or any(part.startswith(ALL) for part in key)
-            ):
+            leaf = spelling(key[-1], own)
+            if not (telling(leaf) and telling(leaf) <= own) or is_numbered(key) or is_worked_out(key):
                 continue
             address = (path, *key)
-            wanted = telling(frozenset().union(*(_spelling(part, own) for part in key[:-1])))
+            wanted = telling(frozenset().union(*(spelling(part, own) for part in key[:-1])))
             if context.allows(mention, address) and (wanted <= around or mention in context.pinned):
                 fits.append((len(own & context.store.words(address)), address))
     fits.sort(reverse=True)
@@ -102,24 +102,24 @@ def in_named_file(mention: Mention, context: Context) -> Expected | None:
 def is_misnamed(mention: Mention, address: Address, context: Context) -> bool:
     """Whether its heading names another key of the same record, or its row another record, and not this."""
     own = context.own(mention)
+    if not (
+        unmet := {word for word in telling(own) - context.store.words(address) if context.store.has(word)}
+    ):
+        return False
     for position, part in enumerate(address):
-        if position and not part_words(part) & own and telling(part_words(part)) and not part.startswith(ALL):
-            for other in context.store.alternatives(address, position):
-                name = telling(_spelling(other[position], own))
-                if (
-                    name
-                    and name <= own
-                    and name - context.store.words(address)
-                    and not any(map(str.isdigit, name))
-                ):
-                    return True
+        ours = part_words(part)
+        for other in () if part.startswith(ALL) else context.store.alternatives(address, position, unmet):
+            theirs = spelling(other[position], own)
+            name = telling(theirs - ours)
+            if name & unmet and name <= own and not (ours - theirs) & own and not all(map(str.isdigit, name)):
+                return True
     return False
 
 
 def _nearest(line: Line, mention: Mention, placed: Placed) -> list[Mention]:
     at = line.index(mention)
-    others = [(abs(index - at), index) for index, each in enumerate(line) if each in placed and index != at]
-    return [line[index] for _, index in sorted(others)[:_NEAREST]]
+    outwards = chain.from_iterable(zip_longest(reversed(line[:at]), line[at + 1 :]))
+    return list(islice(filter(placed.__contains__, outwards), _NEAREST))
 
 
 def _fourth(corner: Address, above: Address, beside: Address) -> Iterator[Address]:
@@ -158,20 +158,20 @@ def _pick(
     said = context.said(name)
     scored = []
     for option in options:
-        part = _spelling(option[position], said)
+        part = spelling(option[position], said)
         scored.append((len(part & said), -len(part - said - spare), option))
     scored.sort(reverse=True)
     shared, extra, best = scored[0]
     if not shared or (len(scored) > 1 and scored[1][:2] == (shared, extra)):
         return None
-    part = _spelling(best[position], said)
+    part = spelling(best[position], said)
     unexplained = telling(context.meant(words(name))) - context.store.words(best)
     return (
         None if exactly and (telling(part - said - spare) or (unexplained and part <= words(name))) else best
     )
 
 
-def _spelling(part: str, said: Words) -> Words:
+def spelling(part: str, said: Words) -> Words:
     """A part's words, or its initials if those are what is said."""
     full = words(name_of(part))
     return ((part_words(part) - full) & said) or full

@@ -7,20 +7,22 @@ and whose it is, which is the rest of its address. Neither can say more than tha
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from math import log2
+from heapq import nlargest
+from itertools import chain
 
 from evalcite.features.trace.matching.context import Context
-from evalcite.features.trace.matching.equals import Equal, equals, shown
+from evalcite.features.trace.matching.equals import Equals, equals, is_equal, shown
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Line, Mention
-from evalcite.features.trace.sources.store import Address, part_words
+from evalcite.features.trace.sources.store import Address, Stored, part_words
 from evalcite.files.values.base import ALL
 
-_MOST_EQUALS = 60
-"""Where more values than this are equal, only the likeliest are weighed."""
+# Where many values are equal, only the likeliest are weighed.
+_MOST_FILES, _MOST_IN_A_FILE, _MOST_LOOKED_AT = 6, 8, 400
+_VOTE = 8
 _MISS = 0.4
 """What it tells against a record that one of a line's numbers is not in it."""
 
@@ -32,7 +34,8 @@ _PAST = 3.0
 
 @dataclass(eq=False)
 class Candidate:
-    equal: Equal
+    stored: Stored
+    scale: float
     address: Address
     value_bits: float
     what: float = 0
@@ -45,7 +48,7 @@ class Candidate:
 
     @property
     def is_past(self) -> bool:
-        return self.equal.stored.version is not None
+        return self.stored.version is not None
 
 
 _Found = Mapping[Mention, list[Candidate]]
@@ -54,7 +57,7 @@ _Found = Mapping[Mention, list[Candidate]]
 def ranked(context: Context) -> _Found:
     """The likeliest first."""
     found = _candidates(context)
-    lines = list({id(line): line for each in found for line in each.lines if len(line) > 1}.values())
+    lines = _lines(found)
     for line in lines:
         _add_support(line, found, context)
     for mention, candidates in found.items():
@@ -69,49 +72,51 @@ def ranked(context: Context) -> _Found:
 
 def _candidates(context: Context) -> _Found:
     equal = {mention: list(equals(mention.quantity, context.store)) for mention in context.group.mentions}
-    # Each number votes for the files that hold it, and the rarer it is the more its vote counts.
-    votes: dict[str, float] = defaultdict(float)
-    for each in equal.values():
-        for path in (paths := {one.stored.path for one in each}):
-            votes[path] += 1 / len(paths)
+    holders = {mention: {path for one in each for path in one.by_file} for mention, each in equal.items()}
+    votes = {id(line): _votes(line, holders) for line in _lines(equal)}
     found = {}
     for mention, each in equal.items():
-        if mention in context.pinned:
-            each = [one for one in each if context.allows(mention, one.stored.address)]
-        if len(each) > _MOST_EQUALS:
-            each = _likeliest(each, mention, context, votes)
-        found[mention] = [_candidate(one, context) for one in each]
+        paths = holders[mention] & context.homes(mention) if mention in context.pinned else holders[mention]
+        if len(paths) > _MOST_FILES:
+            merits = Counter(context.named_files(mention))
+            for line in mention.lines:
+                merits.update(votes.get(id(line), {}))
+            paths = set(nlargest(_MOST_FILES, sorted(paths), key=merits.__getitem__))
+        found[mention] = [
+            candidate
+            for one in each
+            for path in sorted(paths)
+            for candidate in _in_file(mention, one, path, context)
+        ]
     return found
 
 
-def _likeliest(
-    found: list[Equal], mention: Mention, context: Context, votes: Mapping[str, float]
-) -> list[Equal]:
-    own = context.own(mention)
+def _lines(mentions: Iterable[Mention]) -> list[Line]:
+    return list({id(line): line for each in mentions for line in each.lines if len(line) > 1}.values())
 
-    @cache
-    def of_file(path: str) -> float:
-        return (
-            context.name_bits(mention, context.store.words((path,)))
-            + context.file_bits(mention, path)
-            + 4 * log2(1 + votes[path])
+
+def _votes(line: Line, holders: Mapping[Mention, set[str]]) -> Mapping[str, float]:
+    """The files that hold the most of a line's numbers."""
+    counts = Counter(chain.from_iterable(sorted(holders[mention]) for mention in line))
+    return {path: _VOTE * count / len(line) for path, count in counts.most_common(_MOST_FILES) if count > 1}
+
+
+def _in_file(mention: Mention, equal: Equals, path: str, context: Context) -> Iterator[Candidate]:
+    """Of very many, such as zeros, those whose keys have the most of the number's words."""
+    entries, own = equal.by_file.get(path, ()), context.own(mention)
+    if len(entries) > _MOST_IN_A_FILE:
+        fit = cache(lambda part: len(own & part_words(part)) - 0.1)
+        entries = nlargest(
+            _MOST_IN_A_FILE, entries[:_MOST_LOOKED_AT], key=lambda entry: sum(map(fit, entry[2]))
         )
-
-    @cache
-    def of_part(part: str) -> float:
-        return context.name_bits(mention, own & part_words(part)) - 1
-
-    return sorted(found, key=lambda each: -of_file(each.stored.path) - sum(map(of_part, each.stored.key)))[
-        :_MOST_EQUALS
-    ]
-
-
-def _candidate(equal: Equal, context: Context) -> Candidate:
-    stored = equal.stored
-    doubt = context.store.churn(stored.path) if stored.version else 0
-    # Many means and rates can be worked out, and few of them ever were.
-    doubt += sum(1 if part == ALL else 2 for part in stored.key if part.startswith(ALL))
-    return Candidate(equal, stored.address, equal.bits - doubt)
+    for stored in map(Stored._make, entries):
+        if context.allows(mention, stored.address) and is_equal(
+            mention.quantity, stored, equal.scale, context.store
+        ):
+            doubt = context.store.churn(path) if stored.version else 0
+            # Many means and rates can be worked out, and few of them ever were.
+            doubt += sum(1 if part == ALL else 2 for part in stored.key if part.startswith(ALL))
+            yield Candidate(stored, equal.scale, stored.address, equal.bits - doubt)
 
 
 def _add_support(line: Line, found: _Found, context: Context) -> None:

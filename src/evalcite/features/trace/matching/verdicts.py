@@ -1,7 +1,7 @@
-"""Decide each number's status. An error needs more evidence than a match does."""
+"""Decide each number's status: first by its value, and then by the pattern that its neighbours show."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import log10
 
 from evalcite.core.language import COMMA, Phrase
@@ -9,13 +9,16 @@ from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.trace import words
 from evalcite.features.trace.matching import pattern
 from evalcite.features.trace.matching.context import Context
+from evalcite.features.trace.matching.doubts import doubt
 from evalcite.features.trace.matching.equals import agrees, scales, shown
 from evalcite.features.trace.matching.pattern import Expected
+from evalcite.features.trace.matching.proof import is_proven, may_be_chance
 from evalcite.features.trace.matching.ranking import Candidate, ranked
+from evalcite.features.trace.matching.verdict import UNTRACED, Verdict, Verdicts
 from evalcite.features.trace.names import telling
-from evalcite.features.trace.reading.mentions import Mention
-from evalcite.features.trace.result import Status
+from evalcite.features.trace.reading.mentions import Line, Mention
 from evalcite.features.trace.sources.store import Address, Stored
+from evalcite.files.values.base import is_worked_out
 
 # Odds, in bits
 _LIKELY = 2.0
@@ -24,42 +27,26 @@ _SUPPORTED = 4.0
 _ANCHORED = 8.0
 _TIE = 3.0
 
-_NEAR = 1.5
-"""Where only names tie a number to a key, one that is this many times off is taken for another figure."""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: Status
-    address: Address = ()
-    scale: float = 1
-    then: Stored | None = None
-    """What the source of a stale number said."""
-    bits: float = 0
-    """How surprising it is that the value agrees."""
-    evidence: Sequence[str] = ()
-    parts: Sequence[Address] = ()
-    """For an average that is stored nowhere, the sources of the cells that it averages."""
-
-    def withdrawn(self, why: Phrase, context: Context) -> "Verdict":
-        place = f"{self.address[0]} {context.store.files[self.address[0]].pointer(self.address[1:])}"
-        return Verdict("untraced", evidence=[why(place=place)])
-
-
-UNTRACED = Verdict("untraced")
-_Verdicts = Mapping[Mention, Verdict]
+# A number that is further than this from a value is taken for another figure, or for another unit.
+_NEAR, _FAR, _MOST_GAP = 1.5, 3, 0.4
+_ROUNDS = 2
+"""What one round places gives the next more corners to go by."""
+_LONGEST_QUOTED = 60
 
 
 def judge(context: Context) -> dict[Mention, Verdict]:
     found = {mention: _by_value(mention, each, context) for mention, each in ranked(context).items()}
-    # What the first round places gives the second more corners to go by.
-    for _ in range(2):
-        placed = {
-            mention: each.address for mention, each in found.items() if each.status in ("current", "stale")
-        }
-        before = dict(found)
-        found |= {mention: _by_pattern(mention, before, placed, context) for mention in found}
-        if found == before:
+    found |= {
+        mention: found[mention].withdrawn(words.CHANCE, context.store)
+        for mention in found
+        if _is_chance(mention, found, context)
+    }
+    unsettled = list(found)
+    for _ in range(_ROUNDS):
+        placed = {mention: verdict.address for mention, verdict in found.items() if verdict.agrees}
+        found |= {mention: _by_pattern(mention, found, placed, context) for mention in unsettled}
+        unsettled = [mention for mention in unsettled if found[mention].status != "current"]
+        if sum(verdict.agrees for verdict in found.values()) == len(placed):
             break
     return {mention: _checked(mention, found, context) for mention in found}
 
@@ -72,20 +59,17 @@ def _by_value(mention: Mention, candidates: Sequence[Candidate], context: Contex
     if best.rank < candidates[0].rank - _TIE or (best.is_past and best is not candidates[0]):
         return UNTRACED
     if best.address[0] not in homes:  # It may be a copy that was left behind when the named file moved on.
-        best = next(
-            (each for each in likely if each.address[0] in homes and each.address[-1] == best.address[-1]),
-            best,
-        )
-    stored, scale = best.equal.stored, best.equal.scale
+        named = (each for each in likely if each.address[0] in homes)
+        best = next((each for each in named if each.address[-1] == best.address[-1]), best)
     evidence = list(_evidence(mention, best.address, context))
     evidence += [words.NEIGHBOURS()] if best.what + best.whose >= _SUPPORTED else []
-    verdict = Verdict("current", best.address, scale, None, best.value_bits, evidence or [words.RARE()])
+    verdict = Verdict("current", best.address, best.scale, None, best.value_bits, evidence or [words.RARE()])
     if pattern.is_misnamed(mention, best.address, context):
-        return verdict.withdrawn(words.MISNAMED, context)
-    if agrees(mention.quantity, context.store.value(best.address) or 0, scale):
+        return verdict.withdrawn(words.MISNAMED, context.store)
+    if agrees(mention.quantity, context.store.value(best.address) or 0, best.scale):
         return verdict
     return replace(
-        verdict, status="stale", then=_last_said(mention.quantity, best.address, scale, context) or stored
+        verdict, status="stale", then=_last_said(mention.quantity, verdict, context) or best.stored
     )
 
 
@@ -96,43 +80,40 @@ def _is_likely(mention: Mention, candidate: Candidate, context: Context) -> bool
     return candidate.odds >= _BY_VALUE_ALONE and not candidate.is_past
 
 
-def _by_pattern(mention: Mention, found: _Verdicts, placed: pattern.Placed, context: Context) -> Verdict:
-    verdict = found[mention]
-    for expected, why in _expectations(mention, found, placed, context):
-        address = expected.address
-        if address == verdict.address:
+def _is_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
+    return (
+        found[mention].agrees
+        and not is_proven(mention, found, context)
+        and may_be_chance(mention, found, context)
+    )
+
+
+def _by_pattern(mention: Mention, found: Verdicts, placed: pattern.Placed, context: Context) -> Verdict:
+    verdict, number, row = found[mention], mention.quantity, mention.lines[0]
+    # In a row that is stale, a cell's old value may well be left over under some other key.
+    is_settled = verdict.status == "current" and 2 * sum(found[each].status == "stale" for each in row) < len(
+        row
+    )
+    for expected, why in _expectations(mention, placed, context):
+        if expected.address == verdict.address:
             break
-        if not context.allows(mention, address):
+        if not (context.allows(mention, expected.address) and (options := _scales(number, expected, found))):
             continue
-        now = context.store.value(address) or 0
-        evidence = [why(count=expected.witnesses), *_evidence(mention, address, context)]
-        options = (
-            [found[expected.like].scale]
-            if expected.like
-            else [scale for scale, _ in scales(mention.quantity)]
-        )
-        if expected.like and bool(expected.like.quantity.of) != bool(mention.quantity.of):
-            options = [scale for scale, _ in scales(mention.quantity)]
-        if not options:
-            continue
-        scale = min(options, key=lambda scale: _distance(mention.quantity, now, scale))
-        if agrees(mention.quantity, now, scale):
-            return Verdict("current", address, scale, None, verdict.bits, evidence)
-        # In a row that is stale, a cell's old value may well be left over under some other key.
-        is_in_stale_row = 2 * sum(found[each].status == "stale" for each in mention.lines[0]) >= len(
-            mention.lines[0]
-        )
-        if verdict.status == "current" and not is_in_stale_row:
-            break
-        if then := _last_said(mention.quantity, address, scale, context):
-            return Verdict("stale", address, scale, then, verdict.bits, evidence)
-        if not verdict.address and _may_be_contradicted(mention, expected, why, now, scale, found):
-            return Verdict("contradicted", address, scale, None, 0, evidence)
+        now = context.store.value(expected.address) or 0
+        scale = min(options, key=lambda scale: _distance(number, now, scale))
+        evidence = [why(), *_evidence(mention, expected.address, context)]
+        new = Verdict("current", expected.address, scale, None, verdict.bits, evidence)
+        if agrees(number, now, scale):
+            return new
+        if not is_settled and (then := _last_said(number, new, context)):
+            return replace(new, status="stale", then=then)
+        if not verdict.address and _may_be_contradicted(mention, expected, now, scale, found):
+            return replace(new, status="contradicted")
     return verdict
 
 
 def _expectations(
-    mention: Mention, found: _Verdicts, placed: pattern.Placed, context: Context
+    mention: Mention, placed: pattern.Placed, context: Context
 ) -> Iterator[tuple[Expected, Phrase]]:
     if mention.cell and (expected := pattern.by_layout(mention, placed, context)):
         yield expected, words.LAYOUT
@@ -144,80 +125,59 @@ def _expectations(
             yield expected, words.ONLY_KEY
 
 
-def _may_be_contradicted(
-    mention: Mention, expected: Expected, why: Phrase, now: float, scale: float, found: _Verdicts
-) -> bool:
-    if mention.is_optional or mention.quantity.limit:
-        return False
-    is_near = _distance(mention.quantity, now, scale) <= log10(_NEAR)
-    are_rates = bool(scale) and 0 <= now <= 1 and 0 <= shown(mention.quantity) / scale <= 1
-    if why is words.ONLY_KEY:
-        return is_near or are_rates
-    anchors = [_anchor(line, mention, found) for line in mention.lines]
-    if why is words.LAYOUT:
-        return min(anchors) >= _ANCHORED and (is_near or expected.witnesses > 1)
-    return max(anchors) >= _ANCHORED and (is_near or (are_rates and expected.witnesses > 1))
-
-
-def _anchor(line: Sequence[Mention], mention: Mention, found: _Verdicts) -> float:
-    """How surprising it is that the rest of a line agrees with its sources. 0 if most of it does not."""
-    others = [each for each in line if each is not mention]
-    agreeing = [each for each in others if found[each].status in ("current", "stale")]
-    if 2 * sum(not each.is_optional for each in agreeing) < sum(not each.is_optional for each in others):
-        return 0
-    return sum({shown(each.quantity): found[each].bits for each in agreeing if not each.is_optional}.values())
-
-
-def _checked(mention: Mention, found: _Verdicts, context: Context) -> Verdict:
-    """An error stands only if the number and the key are about the same thing."""
-    verdict, store = found[mention], context.store
-    if verdict.status not in ("stale", "contradicted"):
-        return verdict
-    number, now = mention.quantity, store.value(verdict.address) or 0
-    if not number.of and abs(number.value - now * verdict.scale) < number.step * 0.999:
-        return verdict.withdrawn(words.ROUNDED, context)
-    if number.limit and number.is_true_of(now * verdict.scale):
-        return replace(verdict, status="current", then=None)
-    if mention in context.pinned and not context.group.table:
-        return verdict
-    rivals = (each for each, other in found.items() if other.address == verdict.address)
-    if any(
-        abs(_stored(each, found) - _stored(mention, found)) > _slack(each, found) + _slack(mention, found)
-        for each in rivals
+def _scales(number: Quantity, expected: Expected, found: Verdicts) -> list[float]:
+    """That of a neighbour which is written alike, or else any at which it may be stored."""
+    like = expected.like
+    if (
+        like
+        and (bool(like.quantity.of), like.quantity.unit) == (bool(number.of), number.unit)
+        and not number.of
     ):
-        return verdict.withdrawn(words.SHARED, context)
-    if then := verdict.then:
-        lost = store.labels(then) - store.words(then.address)
-        if telling(lost & context.own(mention)):
-            return verdict.withdrawn(words.RELABELLED, context)
-    if mention.cell and mention not in context.pinned and not _is_told_apart(mention, found, context):
-        return verdict.withdrawn(words.UNNAMED, context)
-    return verdict
+        return [found[like].scale]
+    return [*(scale for scale, _ in scales(number)), *[0] * bool(number.of)]
 
 
-def _is_told_apart(mention: Mention, found: _Verdicts, context: Context) -> bool:
-    """False for one of several rows that a file may have held in turn, such as experiments of one script."""
-    address = found[mention].address
-    for line, name in zip(mention.lines, (mention.column, mention.row), strict=True):
-        others = [each for each in line if each.cell is not mention.cell and not each.is_optional]
-        said = context.said(name)
-        is_unnamed = telling(said) and not said & context.store.words(address)
-        if others and is_unnamed and all(found[each].address in ((), address) for each in others):
-            return False
-    return True
+def _may_be_contradicted(
+    mention: Mention, expected: Expected, now: float, scale: float, found: Verdicts
+) -> bool:
+    if mention.is_optional or mention.quantity.limit or mention.is_qualified:
+        return False
+    distance, written = _distance(mention.quantity, now, scale), shown(mention.quantity) / (scale or 1)
+    is_near = distance <= log10(_NEAR)
+    are_rates = bool(scale) and 0 <= now <= 1 and 0 <= written <= 1 and abs(now - written) <= _MOST_GAP
+    if not expected.lines:
+        return is_near or are_rates
+    # A slip is an exception. Where much of a line differs, it may be from a run that the file never held.
+    is_crossed = len(expected.lines) > 1
+    # We may work out a mean over other rows than the author did.
+    share = 0.9 if is_worked_out(expected.address) else 0.5 if is_crossed else 0.7
+    if any(_anchor(line, mention, found, share) < _ANCHORED for line in expected.lines):
+        return False
+    return is_near or (expected.witnesses > 1 and (are_rates or (is_crossed and distance <= log10(_FAR))))
 
 
-def _stored(mention: Mention, found: _Verdicts) -> float:
-    scale = found[mention].scale
-    return shown(mention.quantity) / scale if scale else mention.quantity.value
+def _anchor(line: Line, mention: Mention, found: Verdicts, share: float) -> float:
+    """How surprising it is that the rest of a line agrees with its sources. 0 unless this share does."""
+    others = [each for each in line if each is not mention and not (each.is_optional or each.is_change)]
+    others = [each for each in others if found[each].withdrawal is not words.MISNAMED]
+    agreeing = [each for each in others if found[each].agrees]
+    if len(agreeing) < share * len(others):
+        return 0
+    return sum({shown(each.quantity): found[each].bits for each in agreeing}.values())
 
 
-def _slack(mention: Mention, found: _Verdicts) -> float:
-    return 0.001 if mention.quantity.of else mention.quantity.step / 2 / found[mention].scale
+def _checked(mention: Mention, found: Verdicts, context: Context) -> Verdict:
+    verdict, number = found[mention], mention.quantity
+    if not verdict.differs:
+        return verdict
+    if number.limit and number.is_true_of((context.store.value(verdict.address) or 0) * verdict.scale):
+        return replace(verdict, status="current", then=None)
+    return verdict.withdrawn(why, context.store) if (why := doubt(mention, found, context)) else verdict
 
 
-def _last_said(number: Quantity, address: Address, scale: float, context: Context) -> Stored | None:
-    return next((then for then in context.store.past_of(address) if agrees(number, then.value, scale)), None)
+def _last_said(number: Quantity, verdict: Verdict, context: Context) -> Stored | None:
+    past = context.store.past_of(verdict.address)
+    return next((then for then in past if agrees(number, then.value, verdict.scale)), None)
 
 
 def _distance(number: Quantity, value: float, scale: float) -> float:
@@ -231,8 +191,6 @@ def _evidence(mention: Mention, address: Address, context: Context) -> Iterator[
         yield words.PINNED()
     elif address[0] in context.named:
         yield words.NAMED()
-    fitting = [
-        text for text in (mention.row, mention.column) if context.said(text) & context.store.words(address)
-    ]
-    if fitting:
-        yield words.WORDS(words=COMMA().join(f"“{text[:60]}”" for text in fitting))
+    stored = context.store.words(address)
+    if fitting := [text for text in (mention.row, mention.column) if context.said(text) & stored]:
+        yield words.WORDS(words=COMMA().join(f"“{text[:_LONGEST_QUOTED]}”" for text in fitting))

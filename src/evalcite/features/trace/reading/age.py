@@ -32,9 +32,12 @@ _HEADING = re.compile(
     rf"|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
     FLAGS,
 )
+# "Archived.", "These results are out of date", "kept for reference"; but not "historical maps"
 _BANNER = re.compile(
-    rf"\b(?:{_RETIRED}|out of date|no longer (?:current|maintained)|snapshot"
-    r"|(?:preserve[sd]|kept|retained) (?:the|for|as))\b|已过时|已废弃|已归档|历史(?:记录|版本|数据|结果)",
+    rf"(?:^\W*|[:：] ?)(?:{_RETIRED})(?: by| (?:note|record|results?|data|snapshot)|\W*$|[:.,;—]| [-–—(])"
+    rf"|\b(?:is|are|been|now|partly) (?:an? )?(?:{_RETIRED}|out of date|stale|no longer|(?:\w+ )?snapshot)\b"
+    r"|\b(?:preserve[sd]|kept|retained) (?:the (?:numbers|results)|(?:here )?for (?:the record|reference))"
+    r"|已过时|已废弃|已归档|历史(?:记录|版本|数据|结果)",
     FLAGS,
 )
 _PAST = re.compile(

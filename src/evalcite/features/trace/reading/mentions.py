@@ -13,13 +13,15 @@ from evalcite.documents.numbers.quantities import PERCENT, POINTS, TIMES, Quanti
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.tables import Cell, Row, Table
 from evalcite.documents.text import MARKER, OPAQUE
-from evalcite.features.trace.names import Words, words
+from evalcite.features.trace.names import words
 
 _CLAUSE = re.compile(rf"{BREAK.pattern}|[()|·]", FLAGS)
 _PROGRAM = re.compile(r"[{};$]|\w\(|--\w|\w=|==|=>|^\s*(?:import|pip|npm|python\d?)\b")
 _SETTING = re.compile(
     rf"{TARGET}|\b(?:version|default|temperature|params|parameters|price)\b|版本|默认|参数", FLAGS
 )
+_REMARK = re.compile(r"[†‡§~≈]|[(（][^()]*[^\W\d_]{3}")
+_LONGEST_LABEL = 80
 _CHANGE = re.compile(
     r"[Δ∆]|\b(?:delta|diff(?:erence)?|gain|gap|change|improve\w*|increase\w*|reduc\w+|drop\w*|speed-?up|by|lift)\b"
     r"|提[升高]|下降|降低|增[长加]|减少|差[值距]",
@@ -45,9 +47,10 @@ class Mention:
     lines: list["Line"] = field(default_factory=list, repr=False)
     """Its row and its column, or its sentence and its section."""
 
-    @cached_property
-    def own(self) -> Words:
-        return words(self.column) | words(self.row)
+    @property
+    def is_qualified(self) -> bool:
+        """Whether its cell adds a remark, as in `93.7 (Redux)` or `80.1†`."""
+        return bool(self.cell and (_REMARK.search(self.cell.text) or self.sentence.markers))
 
     @cached_property
     def is_change(self) -> bool:
@@ -113,7 +116,8 @@ def _in_table(table: Table) -> list[Mention]:
 
 
 def _in_cell(cell: Cell, row: Row, heading: str, column: int) -> Iterator[Mention]:
-    label = " ".join(text for text in row.labels if text != cell.text or not column)
+    labels = (text for text in row.labels if text != cell.text or not column)
+    label = " ".join(text for text in labels if len(text) <= _LONGEST_LABEL)
     for sentence in cell.sentences:
         for mention in _in_sentence(sentence, with_whole=cell.is_figure and column > 0):
             number = mention.quantity

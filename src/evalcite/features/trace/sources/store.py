@@ -3,7 +3,7 @@
 import posixpath
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
 from math import log2
 from operator import itemgetter
@@ -12,6 +12,8 @@ from typing import NamedTuple
 from evalcite.features.trace.names import Words, initials, words
 from evalcite.features.trace.sources.history import History, Version
 from evalcite.files.values.base import Key, Values, name_of
+
+_MOST_FILES_OF_A_WORD = 100
 
 Address = tuple[str, ...]
 """A file's path, and then a key in it."""
@@ -37,7 +39,8 @@ class Neighbourhood(NamedTuple):
     shares_key: bool = False
 
 
-_Entry = tuple[float, str, Key, Version | None]
+Entry = tuple[float, str, Key, Version | None]
+"""The fields of a `Stored`, which takes several times as long to make."""
 
 
 class Store:
@@ -47,6 +50,9 @@ class Store:
         self.size_bits = log2(self.size or 1)
         self.words = cache(self._words)
         self.neighbourhoods = cache(self._neighbourhoods)
+        self.between = cache(self._between)
+        self._holders = cache(lambda key: [path for path, file in files.items() if key in file.numbers])
+        self._listing, self._parts_by_word = cache(self._list), cache(self._index_parts)
         self.bits = cache(self._bits)
         self._replaced: Counter[str] = Counter()
         self._thens: dict[Version, Values] = {}
@@ -54,8 +60,19 @@ class Store:
     def value(self, address: Address) -> float | None:
         return self.files[address[0]].numbers.get(address[1:]) if address[0] in self.files else None
 
-    def between(self, low: float, high: float) -> Sequence[_Entry]:
+    def around(self, low: float, high: float) -> Sequence[Entry]:
         return self._entries[bisect_left(self._sorted, low) : bisect_right(self._sorted, high)]
+
+    def _between(self, low: float, high: float) -> Mapping[str, Sequence[Entry]]:
+        """By file, with the shortest keys first."""
+        found = defaultdict(list)
+        for entry in sorted(self.around(low, high), key=lambda entry: len(entry[2])):
+            found[entry[1]].append(entry)
+        return found
+
+    def files_about(self, word: str) -> Sequence[str]:
+        """Those whose path or title has a word, unless so many have it that it says nothing."""
+        return paths if len(paths := self._by_word.get(word, ())) <= _MOST_FILES_OF_A_WORD else ()
 
     def count_between(self, low: float, high: float) -> int:
         return bisect_right(self._sorted, high) - bisect_left(self._sorted, low)
@@ -90,10 +107,16 @@ class Store:
             Neighbourhood(("", "", *key), log2(self._keys[key]), True),
         ]
 
-    def alternatives(self, address: Address, position: int) -> list[Address]:
-        """The stored addresses that differ from this one at most in one part."""
+    def alternatives(self, address: Address, position: int, having: Set[str] = frozenset()) -> list[Address]:
+        """The addresses that differ from this one at most in one part, `having` one of some words there."""
         before, after = address[:position], address[position + 1 :]
-        parts = self._children(address[0]).get(before[1:], ()) if position else self.files
+        if having:
+            index = self._parts_by_word(before)
+            parts: Iterable[str] = dict.fromkeys(
+                part for word in sorted(having) for part in index.get(word, ())
+            )
+        else:
+            parts = self._parts(before) if position else self._holders(after)
         return [other for part in parts if self.value(other := (*before, part, *after)) is not None]
 
     def labels(self, stored: Stored) -> Words:
@@ -113,8 +136,8 @@ class Store:
         return max(log2((self.size + 1) / (self._word_counts[word] or 1)), 0)
 
     @cached_property
-    def _entries(self) -> list[_Entry]:
-        entries: list[_Entry] = [
+    def _entries(self) -> list[Entry]:
+        entries: list[Entry] = [
             (value, path, key, None)
             for path, file in self.files.items()
             for key, value in file.numbers.items()
@@ -162,15 +185,29 @@ class Store:
         return _totals((word, count) for text, count in texts.items() for word in part_words(text))
 
     @cached_property
-    def _listings(self) -> dict[str, dict[Key, dict[str, None]]]:
-        return {}
+    def _by_word(self) -> Mapping[str, Sequence[str]]:
+        found = defaultdict(list)
+        for path in self.files:
+            for word in self.words((path,)):
+                found[word].append(path)
+        return found
 
-    def _children(self, path: str) -> Mapping[Key, Iterable[str]]:
-        if path not in self._listings:
-            found = self._listings[path] = defaultdict(dict)
-            for key in filter(None, [*self.files[path].sizes, *self.files[path].numbers]):
-                found[key[:-1]][key[-1]] = None
-        return self._listings[path]
+    def _parts(self, start: Address) -> Iterable[str]:
+        """What may follow the start of an address."""
+        return self._listing(start[0]).get(start[1:], ()) if start else self.files
+
+    def _list(self, path: str) -> Mapping[Key, Iterable[str]]:
+        found = defaultdict(list)
+        for key in filter(None, {**self.files[path].sizes, **self.files[path].numbers}):
+            found[key[:-1]].append(key[-1])
+        return found
+
+    def _index_parts(self, start: Address) -> Mapping[str, Sequence[str]]:
+        found = defaultdict(list)
+        for part in self._parts(start):
+            for word in part_words(part):
+                found[word].append(part)
+        return found
 
 
 @cache

@@ -1,0 +1,78 @@
+"""Whether anything but its value ties a number to the source that was picked for it."""
+
+from itertools import islice
+
+from evalcite.features.trace.matching.context import Context
+from evalcite.features.trace.matching.equals import shown
+from evalcite.features.trace.matching.pattern import spelling
+from evalcite.features.trace.matching.verdict import Verdicts
+from evalcite.features.trace.names import telling
+from evalcite.features.trace.reading.mentions import Mention
+from evalcite.features.trace.sources.store import Address, part_words
+from evalcite.files.values.base import ALL
+
+_SURE = 12.0
+"""So many bits of agreement among a line's other numbers identify a record, or a key, without any name."""
+_WINDOW = 20
+"""So many steps of its last digit, either way, are tried in place of a number."""
+_MOST_CHANCE = 0.03
+_MOST_LOOKED_AT = 500
+
+
+def is_proven(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Each part of the key must be named near the number, or be borne out by the numbers beside it."""
+    address = found[mention].address
+    named = [at for at in range(1, len(address)) if telling(part_words(address[at]))]
+    return mention in context.pinned or all(
+        _is_named(mention, address[at], at in named[-1:], context)
+        or is_borne_out(mention, at, found)
+        or (at not in named[-1:] and len(context.store.alternatives(address, at)) == 1)
+        for at in range(1, len(address))
+    )
+
+
+def is_borne_out(mention: Mention, at: int, found: Verdicts) -> bool:
+    """Whether the other numbers of its row, or of its column, come from addresses that have this part too."""
+    address = found[mention].address
+    for line in mention.lines:
+        bits: dict[float, float] = {}
+        for each in line:
+            if found[each].agrees and _shares(address, found[each].address, at):
+                bits[shown(each.quantity)] = found[each].bits
+                if sum(bits.values()) >= _SURE:
+                    return True
+    return False
+
+
+def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Whether numbers close to this one would often find a source whose words fit as well."""
+    number, verdict, store = mention.quantity, found[mention], context.store
+    if not verdict.scale or number.of:
+        return True
+    centre, step = number.value / verdict.scale, number.step / verdict.scale
+    fitting = context.near(mention) & store.words(verdict.address)
+    close = store.around(centre - _WINDOW * step, centre + _WINDOW * step)
+    taken = {
+        round((value - centre) / step)
+        for value, path, key, _ in islice(close, 0, None, len(close) // _MOST_LOOKED_AT + 1)
+        if not fitting or fitting <= store.words((path, *key[:-1])) | part_words(key[-1])
+    }
+    others = len(taken - {0}) * (len(close) // _MOST_LOOKED_AT + 1)
+    return others > _MOST_CHANCE * 2 * _WINDOW
+
+
+def _is_named(mention: Mention, part: str, is_last: bool, context: Context) -> bool:
+    """The last part that has words says what the figure is, so only the number's own words can name it."""
+    own = context.own(mention)
+    name = telling(spelling(part, own)) or spelling(part, own)
+    if not name:
+        return part == ALL or mention.quantity.role == "bound"
+    said = own if is_last else context.weights(mention).keys() if mention.cell else context.near(mention)
+    return 2 * len(name & said) >= len(name) or bool(mention.cell and name & own)
+
+
+def _shares(one: Address, other: Address, at: int) -> bool:
+    """Whether two addresses are alike up to a part, or have that part and differ only in one other."""
+    if one == other or one[at : at + 1] != other[at : at + 1]:
+        return False
+    return one[:at] == other[:at] or (len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1)

@@ -1,0 +1,241 @@
+"""Stale, contradicted, and the look-alikes that are neither."""
+
+import pytest
+
+from tests.support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
+
+RERUN = {"detection_rate": 0.66105, "false_positive_rate": 0.16031, "f1": 0.58214}
+
+
+@pytest.fixture
+def board(repo):
+    return leaderboard(repo)
+
+
+def rerun(repo):
+    store(repo, "results/bm25.json", RERUN)
+    return repo.commit()
+
+
+def test_a_true_table_is_current(board):
+    found = traced(board)
+    assert set(statuses(found).values()) == {"current"}
+    assert number(found, "0.217")["source"] == {
+        "path": "results/dense.json",
+        "key": "/false_positive_rate",
+        "value": 0.21736,
+    }
+    assert board.cli("trace").out == "12 numbers: 12 current, 0 stale, 0 contradicted, 0 untraced.\n"
+
+
+def test_a_stale_row_is_one_finding_with_its_commits(board):
+    was, now = board.git("rev-parse", "HEAD"), rerun(board)
+    found = traced(board, code=1)
+    assert [number(found, text)["status"] for text in ("0.614", "0.456", "0.582")] == [
+        "stale",
+        "stale",
+        "current",
+    ]
+    assert number(found, "0.456")["last_true"] == was
+    assert codes(found) == [("stale-number", 5)]
+    said = board.cli("trace", code=1).out
+    assert (
+        f"README.md:5: error stale-number: DR 0.614, FPR 0.456 was true from {was[:7]} until {now[:7]}"
+        in said
+    )
+    assert "results/bm25.json now says 0.661 at /detection_rate, 0.160 at /false_positive_rate." in said
+    assert board.cli("trace", "--format", "github", code=1, cwd="results").out.startswith(
+        "::error file=README.md,line=5"
+    )
+    assert "现在是 0.661" in board.cli("trace", "--lang", "zh", code=1).out
+    assert not traced(board, "--at", was)["findings"]
+
+
+def test_an_uncommitted_result_makes_a_number_stale(board):
+    store(board, "results/bm25.json", RERUN)
+    assert "has uncommitted changes" in traced(board, code=1)["findings"][0]["message"]
+
+
+def test_history_is_followed_through_a_move_a_new_order_and_a_merged_branch(repo):
+    def write(path, names, **changed):
+        rows = (",".join([name, *map(str, changed.get(name, MODELS[name]).values())]) for name in names)
+        repo.write(path, "\n".join(["system,detection_rate,false_positive_rate,f1", *rows]))
+
+    repo.write("README.md", TABLE)
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    write("old.csv", MODELS)
+    was = repo.commit()
+    write("old.csv", reversed(MODELS), bm25=RERUN)
+    repo.commit()
+    repo.git("switch", "-q", "-")
+    repo.git("merge", "-q", "--no-ff", "-m", "merge", "work")
+    repo.git("mv", "old.csv", "new.csv")
+    repo.commit()
+    found = number(traced(repo, code=1), "0.456")
+    assert (found["last_true"], found["source"]["key"]) == (was, "/3/false_positive_rate")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [("0.217", "0.271", 6), ("0.614 | 0.456 | 0.582", "0.634 | 0.416 | 0.602", 5)],
+)
+def test_a_number_that_its_source_never_said_is_contradicted(board, old, new, line):
+    board.edit("README.md", old, new)
+    found = traced(board, code=1)
+    assert codes(found) == [("contradicted", line)]
+    assert number(found, new[:5])["status"] == "contradicted"
+
+
+def test_swapped_rows_are_not_current(board):
+    board.write("README.md", TABLE.replace("BM25", "X").replace("Dense", "BM25").replace("X", "Dense"))
+    assert "current" not in {number(traced(board, code=1), text)["status"] for text in ("0.614", "0.743")}
+
+
+def test_swapped_names_in_prose_are_not_current(repo):
+    store(repo, "m.json", {"precision": 0.9132, "recall": 0.7718})
+    repo.write("README.md", "Precision is 0.772 and recall is 0.913.")
+    assert set(statuses(traced(repo)).values()) == {"untraced"}
+
+
+def test_a_number_is_held_to_the_file_that_its_text_names(repo):
+    store(repo, "eval/gate.json", {"pass_rate": 0.889, "threshold": 0.95})
+    repo.write("a.md", "The pass rate is 98.6% (see `eval/gate.json`).")
+    repo.write("b.md", "The pass rate is 98.6%.")
+    repo.write("c.md", "The pass rate on hard cases is 78.6% (see `eval/gate.json`).")
+    repo.commit()
+    found = traced(repo, code=1)
+    assert [number["status"] for number in found["numbers"]] == ["contradicted", "untraced", "untraced"]
+    assert "It says 88.9% at /pass_rate" in found["findings"][0]["message"]
+
+
+def test_a_shallow_clone_cannot_tell_stale_from_contradicted(board, tmp_path):
+    rerun(board)
+    found = traced(board.clone(tmp_path / "shallow", "--depth", "1"), code=1)
+    assert "stale cannot be told from contradicted" in found["findings"][0]["message"]
+    assert "--unshallow" in found["unread"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("CHANGELOG.md", TABLE),
+        ("notes/2026-03-02-run.md", TABLE),
+        ("a.md", TABLE.replace("# Results", "# Notes\n\n## v0.8.2")),
+        ("a.md", TABLE.replace("# Results", "> This page is superseded.")),
+        ("a.md", "BM25 previously had a false positive rate of 0.456."),
+        ("a.md", "```\nbm25 false_positive_rate: 0.4562\n```"),
+        ("a.md", "此前 BM25 的 FPR 为 0.456。"),
+    ],
+)
+def test_a_record_of_the_past_is_allowed_to_be_old(board, path, text):
+    rerun(board)
+    board.write(path, text)
+    found = traced(board, path)
+    stale = [number for number in found["numbers"] if number["status"] == "stale"]
+    assert stale and all(number["may_be_old"] for number in stale)
+
+
+@pytest.mark.parametrize("last", [0.8391, 0.9999])
+def test_experiments_that_shared_one_file_are_not_stale(repo, last):
+    rows = {"Linear": 0.6125, "Forest": 0.7743, "Boosted": 0.8391}
+    for value in [*rows.values(), last]:
+        store(repo, "metrics.json", {"r2": value, "mae": round(2 - value * 1.7, 4)})
+        repo.commit()
+    lines = [f"| {name} | {value} | {2 - value * 1.7:.4f} |" for name, value in rows.items()]
+    repo.write("README.md", "\n".join(["| Model | R² | MAE |", "|---|---|---|", *lines]))
+    assert statuses(traced(repo))["0.6125"] == "untraced"
+
+
+def test_a_file_that_now_describes_another_model_does_not_make_a_number_stale(repo):
+    for model, value in (("forest", 0.7743), ("boosted", 0.8391)):
+        store(repo, "metrics.json", {"model": model, "recall": value})
+        repo.commit()
+    repo.write("README.md", "The forest has a recall of 0.7743.")
+    assert "now describes something else" in traced(repo)["numbers"][0]["evidence"][0]
+
+
+def test_a_figure_that_was_cut_and_not_rounded_is_no_error(board):
+    board.edit("README.md", "0.710", "0.709")
+    assert "rounded" in number(traced(board), "0.709")["evidence"][0]
+
+
+def test_a_row_from_elsewhere_is_untraced(board):
+    board.write("README.md", f"{TABLE}| Dense, as its paper reports | 0.751 | 0.209 | 0.722 |\n")
+    assert statuses(traced(board))["0.751"] == "untraced"
+
+
+def test_a_topic_is_no_banner(board):
+    rerun(board)
+    board.edit("README.md", "# Results", "# Search over historical maps\n\nThey come from one snapshot.")
+    assert codes(traced(board, code=1)) == [("stale-number", 7)]
+
+
+def test_a_number_that_cites_another_paper_is_not_held_to_ours(board):
+    board.write("a.tex", "BM25 has a false positive rate of 0.456~\\cite{robertson}.")
+    rerun(board)
+    assert statuses(traced(board, "a.tex")) == {"0.456": "untraced"}
+
+
+def test_a_value_among_many_like_it_needs_more_than_its_metrics_name(repo):
+    store(repo, "sweep.json", [{"recall": 0.5 + at / 700} for at in range(200)])
+    repo.write("README.md", "Recall is 0.643.")
+    assert statuses(traced(repo)) == {"0.643": "untraced"}
+
+
+def test_an_equal_value_alone_is_no_source(board):
+    board.write("README.md", "About 82% of our users are on Linux.")
+    assert statuses(traced(board)) == {"82%": "untraced"}
+
+
+def test_an_average_is_traced_through_its_cells(board):
+    rows = (
+        f"| {name} | {s['detection_rate']:.3f} | {s['f1']:.3f} | {(s['detection_rate'] + s['f1']) / 2:.3f} |"
+        for name, s in MODELS.items()
+    )
+    board.write("README.md", "\n".join(["| System | DR | F1 | Average |", "|---|---|---|---|", *rows]))
+    assert number(traced(board), "0.598")["source"]["key"] == "mean(/detection_rate, /f1)"
+
+
+def test_a_comment_pins_a_table_or_says_that_it_has_no_source(board):
+    table = "| Metric | Ours |\n|---|---|\n| F1 | 0.79 |\n"
+    board.write("README.md", table)
+    assert statuses(traced(board)) == {"0.79": "untraced"}
+    board.write("README.md", f"<!-- evalcite-source results/hybrid.json -->\n{table}")
+    assert "It says 0.82 at /f1" in traced(board, code=1)["findings"][0]["message"]
+    board.write("README.md", f"<!-- evalcite-source results/hibrid.json -->\n{table}")
+    assert codes(traced(board)) == [("bad-source", 1)]
+    rerun(board)
+    board.write("README.md", TABLE.replace("\n|", "\n<!-- evalcite-source none -->\n|", 1))
+    assert set(statuses(traced(board)).values()) == {"untraced"}
+
+
+@pytest.mark.parametrize("where", ["comment", "params"])
+def test_an_alias_gives_a_key_another_name(board, where):
+    text = "In `results/dense.json`, the catch is 0.79."
+    board.write("README.md", text)
+    assert statuses(traced(board)) == {"0.79": "untraced"}
+    if where == "comment":
+        board.write("README.md", f"<!-- evalcite-alias catch = detection_rate -->\n\n{text}")
+    else:
+        board.write("params.yaml", "audit: {aliases: {metrics: {detection_rate: [catch]}}}")
+    assert traced(board, code=1)["numbers"][0]["source"]["key"] == "/detection_rate"
+
+
+def test_a_finding_can_be_silenced_softened_or_excluded(board):
+    rerun(board)
+    board.edit("README.md", "| BM25 |", "| BM25 <!-- evalcite-ignore stale-number: as submitted --> |")
+    assert len(traced(board)["silenced"]) == 1
+    board.write("README.md", TABLE)
+    board.write("params.yaml", "audit: {severity: {stale-number: warning}}")
+    assert traced(board)["findings"][0]["severity"] == "warning"
+    board.write("params.yaml", "audit: {exclude: [README.md]}")
+    assert traced(board)["documents"] == []
+
+
+def test_an_included_latex_file_is_traced_once_under_its_own_name(board):
+    rerun(board)
+    board.write("paper/main.tex", "\\begin{document}\n\\input{body}\n\\end{document}\n")
+    board.write("paper/body.tex", "\nBM25 has a false positive rate of 45.6\\%.\n")
+    (finding,) = traced(board, "paper", code=1)["findings"]
+    assert (finding["file"], finding["line"]) == ("paper/body.tex", 2)
