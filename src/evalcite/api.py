@@ -1,22 +1,37 @@
-"""The Python API: each reporting command as a method that returns a type of `evalcite.results`."""
+"""The Python API: each command as a method that returns a type of `evalcite.results`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from evalcite import results
 from evalcite.core.errors import InputError
-from evalcite.core.fields import without_internals
+from evalcite.core.language import speaking
+from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.diff import diff
+from evalcite.features.gate import view as gate_view
 from evalcite.features.gate.judge import gate
+from evalcite.features.imports.imports import import_
+from evalcite.features.log import view as log_view
 from evalcite.features.log.log import log
+from evalcite.features.show import view as show_view
 from evalcite.features.show.references import with_references
 from evalcite.features.show.show import show
+from evalcite.features.status import view as status_view
+from evalcite.features.status.status import status
+from evalcite.importers import formats
+from evalcite.importers.intake import Request
+from evalcite.importers.rows import NAME, Rows
+from evalcite.importers.source import Option, Range, Source, read_range
+from evalcite.output.python import to_python
 from evalcite.project.layout import find_root
 from evalcite.runs.sides import resolve
 from evalcite.vcs.tree import WORKSPACE, WorkTree
 
 _Path = str | os.PathLike[str]
+_Names = str | Sequence[str]
 
 
 class Project:
@@ -34,10 +49,68 @@ class Project:
             raise InputError(f"`{path}` is not a folder. Give a project's folder, or one inside it.")
         self._root = find_root(self._folder)
 
+    def run(self, tracks: _Names = (), *, force: bool = False) -> results.Show:
+        """Bring tracks up to date through DVC. The default is every track that is not live."""
+        from evalcite.features.run.run import run
+
+        shown = run(self._tree(), _listed(tracks), force=force)
+        return to_python(shown, show_view.as_blocks(shown))
+
+    def import_(
+        self,
+        format: str,
+        path: _Path | Rows,
+        *,
+        track: str,
+        model: str | None = None,
+        prompt: _Path | None = None,
+        dataset: str | None = None,
+        seed: int | str | None = None,
+        judge: str | None = None,
+        kind: str | None = None,
+        metric: _Names = (),
+        range: Mapping[str, Range] | None = None,
+        lower: _Names = (),
+        partial: bool = False,
+        summary: bool = False,
+        task: _Names = (),
+        cases_of: str | None = None,
+        **options: Any,
+    ) -> results.Show:
+        """Write another tool's results as a run. `options` are the format's own, such as `min_grade`."""
+        tree, chosen = self._tree(), formats.chosen_options(format, options)
+        source = Source(
+            Path(NAME) if isinstance(path, Rows) else self._folder / path,
+            metrics=_listed(metric),
+            ranges=dict(read_range(f"{name}={_bounds(each)}") for name, each in (range or {}).items()),
+            lower=_listed(lower),
+            options={option: self._option(option, value) for option, value in chosen.items()},
+            summary=summary,
+            tasks=_listed(task),
+            data=path.data if isinstance(path, Rows) else None,
+        )
+        if isinstance(prompt, os.PathLike) or {"/", "\\"} & set(prompt or ""):
+            prompt = self._folder / str(prompt)
+        given = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed, "judge": judge}
+        flags = {name: None if value is None else str(value) for name, value in given.items()}
+        base = resolve(tree, cases_of) if cases_of else None
+        shown = import_(tree, Request(format, source, track, kind, flags, partial, base))
+        return to_python(shown, show_view.as_blocks(shown))
+
+    def record(self, track: str, rows: Iterable[Any], **options: Any) -> results.Show:
+        """Write scores as a run, from mappings or a DataFrame. The rest is as for `import_("csv", …)`."""
+        return self.import_("csv", Rows.of(rows), track=track, **options)
+
+    def status(self, side: str = WORKSPACE) -> results.Status:
+        """Whether each track is fresh, stale or altered."""
+        found = status(resolve(self._tree(), side))
+        return to_python(found, status_view.as_blocks(found))
+
     def show(self, side: str = WORKSPACE, *, given: str | None = None) -> results.Show:
         """Figures per track and stratum. With `given`, only over the cases that passed that metric."""
         tree = self._tree()
-        return without_internals(with_references(show(resolve(tree, side), given=given), tree))
+        shown = with_references(show(resolve(tree, side), given=given), tree)
+        return to_python(shown, show_view.as_blocks(shown))
 
     def diff(
         self,
@@ -45,13 +118,13 @@ class Project:
         head: str = WORKSPACE,
         *,
         track: str | None = None,
-        vary: str | Sequence[str] = (),
+        vary: _Names = (),
         align: bool = False,
     ) -> results.Diff:
         """Head minus base, for each track that the comparison rule allows."""
         tree = self._tree()
-        found = diff(resolve(tree, base), resolve(tree, head), track=track, vary=_fields(vary), align=align)
-        return without_internals(found)
+        found = diff(resolve(tree, base), resolve(tree, head), track=track, vary=_listed(vary), align=align)
+        return to_python(found, diff_view.as_blocks(found))
 
     def gate(
         self,
@@ -59,7 +132,7 @@ class Project:
         *,
         track: str | None = None,
         strict: bool = False,
-        vary: str | Sequence[str] = (),
+        vary: _Names = (),
         align: bool = False,
         accept_gate_changes: bool = False,
     ) -> results.Gate:
@@ -69,15 +142,16 @@ class Project:
             base,
             track=track,
             strict=strict,
-            vary=_fields(vary),
+            vary=_listed(vary),
             align=align,
             accept_gate_changes=accept_gate_changes,
         )
-        return without_internals(gated)
+        return to_python(gated, gate_view.as_blocks(gated))
 
     def log(self, revision: str = WORKSPACE, *, track: str | None = None) -> results.Log:
         """Each track's runs through history."""
-        return without_internals(log(self._tree(), revision, track=track))
+        found = log(self._tree(), revision, track=track)
+        return to_python(found, log_view.as_blocks(found))
 
     def cite(
         self,
@@ -89,7 +163,7 @@ class Project:
         given: str | None = None,
         case: str | None = None,
         base: str | None = None,
-        vary: str | Sequence[str] = (),
+        vary: _Names = (),
         percent: bool = False,
         claim: str | None = None,
         into: _Path | None = None,
@@ -99,7 +173,7 @@ class Project:
         """Cite a figure, and copy its run to results/_cited. A stale or altered one raises `RefusedError`."""
         from evalcite.features.cite.cite import cite
 
-        return cite(
+        cited = cite(
             self._tree(),
             track,
             metric,
@@ -108,13 +182,14 @@ class Project:
             given=given,
             case=case,
             base=base,
-            vary=_fields(vary),
+            vary=_listed(vary),
             percent=percent,
             claim=claim,
             into=into and self._folder / into,
             format_=format,
             lang=lang,
         )
+        return to_python(cited)
 
     def audit(
         self,
@@ -128,14 +203,68 @@ class Project:
     ) -> results.Audit:
         """Check documents, or folders of them. It writes nothing and runs none of the project's code."""
         from evalcite.features.audit.audit import audit
+        from evalcite.features.audit.view import as_table
 
-        named = [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        return audit(self._tree(), named, at=at, strict=strict, current=current, with_trace=trace, lang=lang)
+        with speaking(lang):
+            found = audit(self._tree(), self._paths(paths), at=at, strict=strict, current=current, with_trace=trace, lang=lang)
+            return to_python(found, as_table(found))
+
+    def trace(
+        self,
+        paths: _Path | Iterable[_Path] = (),
+        *,
+        at: str | None = None,
+        source: _Path | Iterable[_Path] = (),
+        lang: str | None = None,
+    ) -> results.Trace:
+        """Find the source of each number in documents: by default, in all of the repository's."""
+        from evalcite.features.trace.trace import trace
+        from evalcite.features.trace.view import as_table
+
+        with speaking(lang):
+            found = trace(self._tree(), self._paths(paths), at=at, sources=self._paths(source)).result
+            return to_python(found, as_table(found))
+
+    def report(
+        self,
+        file: _Path,
+        side: str = WORKSPACE,
+        *,
+        base: str | None = None,
+        vary: _Names = (),
+        title: str | None = None,
+        lang: str | None = None,
+    ) -> results.Report:
+        """Write a report, as Markdown or as HTML by the file's ending."""
+        from evalcite.features.report import written
+        from evalcite.features.report.report import report
+
+        written.check_name(Path(file))
+        tree = self._tree()
+        with speaking(lang):
+            found = report(tree, side, base=base, vary=_listed(vary))
+            made = replace(written.write(found, tree, self._folder / file, title), file=os.fspath(file))
+            return to_python(made, written.as_blocks(made))
+
+    def _paths(self, paths: _Path | Iterable[_Path]) -> list[Path]:
+        return [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+    def _option(self, option: Option[Any], value: Any) -> Any:
+        """The value as the command line would give it."""
+        if option.type is Path:
+            return self._folder / value
+        if isinstance(value, Mapping):
+            return [f"{name}={field}" for name, field in value.items()]
+        return _listed(value) if option.type == list[str] else value
 
     def _tree(self) -> WorkTree:
         """A new one for each call, since files and commits change between calls."""
         return WorkTree(self._root, pulls=self._pull)
 
 
-def _fields(vary: str | Sequence[str]) -> Sequence[str]:
-    return [vary] if isinstance(vary, str) else vary
+def _listed(names: _Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _bounds(bounds: Range) -> str:
+    return "none" if bounds is None else ":".join(map(str, bounds))

@@ -1,7 +1,4 @@
-"""What the methods of `evalcite.Project` return. Each field is the key of that name in the command's JSON.
-
-A field that is marked `internal` is always None here.
-"""
+"""What the methods of `evalcite.Project` return. Each field is the key of that name in the command's JSON."""
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
@@ -13,9 +10,15 @@ from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.gate.checks import Check
 from evalcite.features.gate.checks import Verdict as Verdict
 from evalcite.features.gate.judge import Gated as Gate
+from evalcite.features.gate.terms import Loosening
 from evalcite.features.log.log import Log, LogEntry
+from evalcite.features.report.written import Written as Report
+from evalcite.features.report.written import WrittenTrack as ReportTrack
 from evalcite.features.show.show import Shown as Show
 from evalcite.features.show.show import TrackFigures as Track
+from evalcite.features.status.status import Status, TrackState
+from evalcite.features.trace.result import Source, Trace, TracedNumber
+from evalcite.output.python import public_type
 
 __all__ = [
     "Audit",
@@ -29,8 +32,19 @@ __all__ = [
     "Gate",
     "Log",
     "LogEntry",
+    "Loosening",
+    "Report",
+    "ReportTrack",
     "Show",
+    "Source",
+    "Status",
+    "Trace",
+    "TracedNumber",
     "Track",
     "TrackDiff",
+    "TrackState",
     "Unread",
 ]
+
+# Each name stands for the feature's type without its internal fields, so that the two cannot drift apart.
+globals().update({name: public_type(globals()[name], name, __name__) for name in __all__})

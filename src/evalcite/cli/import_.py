@@ -1,8 +1,6 @@
 """`evalcite import`."""
 
 import inspect
-import math
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,24 +9,19 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
-from evalcite.core.errors import InputError
+from evalcite.features.imports.imports import import_
 from evalcite.features.show import view
-from evalcite.features.show.show import show
 from evalcite.importers import formats
-from evalcite.importers.intake import Request, import_runs
-from evalcite.importers.source import Range, Source
-from evalcite.runs.sides import Side, resolve
-from evalcite.runs.state import Result
-from evalcite.vcs.tree import WORKSPACE
-
-_OPTIONS = formats.options()
+from evalcite.importers.intake import Request
+from evalcite.importers.source import Source, read_range
+from evalcite.runs.sides import resolve
 
 
 def _with_format_options(function: Callable[..., None]) -> Callable[..., None]:
     """Typer reads a command's signature, so each format's options are put there, for `**given` to take."""
     *shared, json, lang, _ = inspect.signature(function).parameters.values()
     own = []
-    for option, owners in _OPTIONS.items():
+    for option, owners in formats.options().items():
         help_ = f"{', '.join(owners)}: {option.help}"
         described = typer.Option(option.flag, metavar=option.metavar or None, min=option.least, help=help_)
         annotation = Annotated[option.type | None, described]  # type: ignore[name-defined]
@@ -102,28 +95,11 @@ def command(
 
     Example: evalcite import inspect logs/arc.eval --track arc --seed none
     """
-    options = {option: given[option.name] for option in _OPTIONS if given[option.name] is not None}
-    for option in options:
-        if format not in (owners := _OPTIONS[option]):
-            raise InputError(f"{option.flag} belongs to the format `{'`, `'.join(owners)}`. Leave it out.")
-    tree = workspace()
+    options, tree = formats.chosen_options(format, given), workspace()
     source = Source(
-        path, metric or (), dict(map(_range, ranges or ())), lower or (), options, summary, task or ()
+        path, metric or (), dict(map(read_range, ranges or ())), lower or (), options, summary, task or ()
     )
     flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed, "judge": judge}
     base = resolve(tree, cases_of) if cases_of else None
-    runs = import_runs(tree, Request(format, source, track, kind, flags, partial, base))
-    results = {run.record.labels.track: Result(run.record.labels.track, "fresh", run) for run in runs}
-    output.print_result(show(Side(WORKSPACE, tree, results)), view.as_blocks, json=json)
-
-
-def _range(text: str) -> tuple[str, Range]:
-    metric, _, bounds = text.rpartition("=")
-    if metric and bounds.lower() == "none":
-        return metric, None
-    number = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
-    if metric and (found := re.fullmatch(rf"{number}(?::|\.\.|,){number}", bounds)):
-        low, high = float(found[1]), float(found[2])
-        if 0 < high - low < math.inf:
-            return metric, (low, high)
-    raise InputError(f"--range {text} cannot be read. Write it as rating=1:5, or as latency=none.")
+    shown = import_(tree, Request(format, source, track, kind, flags, partial, base))
+    output.print_result(shown, view.as_blocks, json=json)

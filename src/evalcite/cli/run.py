@@ -1,7 +1,6 @@
 """`evalcite run`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -9,12 +8,11 @@ import typer
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
-from evalcite.features.run.pipeline import chosen_tracks, reproduce
+from evalcite.features.run.pipeline import chosen_tracks
+from evalcite.features.run.run import run
 from evalcite.features.show import view
-from evalcite.features.show.show import show
-from evalcite.runs.sides import resolve
 from evalcite.vcs.dvc_repo import StageFailedError
-from evalcite.vcs.tree import WORKSPACE, WorkTree
+from evalcite.vcs.tree import WorkTree
 
 
 def command(
@@ -40,11 +38,9 @@ def command(
         _smoke_test(tree, tracks or (), limit, json)
         return
     try:
-        names = reproduce(tree, tracks or (), force=force)
+        shown = run(tree, tracks or (), force=force)
     except StageFailedError as failure:
         raise typer.Exit(failure.exit_code) from None
-    side = resolve(tree, WORKSPACE)
-    shown = show(replace(side, results={name: side.results[name] for name in names}))
     output.print_result(shown, view.as_blocks, json=json)
 
 

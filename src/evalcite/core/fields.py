@@ -1,11 +1,7 @@
 """Marks for the fields of a command's result, which say how each appears in its JSON."""
 
-from collections.abc import Mapping
-from copy import copy
-from dataclasses import field, fields, is_dataclass
-from typing import Any, TypeVar, cast
-
-_Result = TypeVar("_Result")
+from dataclasses import field
+from typing import Any
 
 
 def optional() -> Any:
@@ -41,18 +37,3 @@ def rounded(digits: int = 6) -> Any:
 def internal(*, compare: bool = False, **options: Any) -> Any:
     """A field that is no part of the JSON or of the Python API."""
     return field(repr=False, compare=compare, metadata={"json": "internal"}, **options)
-
-
-def without_internals(result: _Result) -> _Result:
-    """A copy made of dataclasses, dicts, lists and scalars alone, in which each internal field is None."""
-    value: Any = result
-    if is_dataclass(value):
-        value = copy(value)
-        for member in fields(value):
-            is_internal = member.metadata.get("json") == "internal"
-            vars(value)[member.name] = None if is_internal else without_internals(getattr(value, member.name))
-    elif isinstance(value, Mapping):
-        value = {key: without_internals(item) for key, item in value.items()}
-    elif isinstance(value, list | tuple):
-        value = [without_internals(item) for item in value]
-    return cast(_Result, value)

@@ -1,5 +1,7 @@
 """The files that an import reads, and the user's choices on how to read them."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +44,8 @@ class Source:
     """Whether to take the source's own figures, and read no case."""
     tasks: Sequence[str] = ()
     """The only tasks or groups of tasks to import. Empty for all."""
+    data: bytes | None = None
+    """The content, if it comes from memory. `path` is then only its name."""
     _hashes: dict[Path, str] = field(default_factory=dict, init=False)
 
     @property
@@ -58,7 +62,8 @@ class Source:
     def read(self, path: Path | None = None) -> bytes:
         """The source's bytes, or those of another file that the result rests on."""
         path = path or self.path
-        if not (data := files.read_bytes(path)).strip():
+        data = self.data if self.data and path == self.path else files.read_bytes(path)
+        if not data.strip():
             raise InputError("the file is empty. Check that the tool finished writing it.", files.shown(path))
         lfs.refuse_pointer(data, files.shown(path))
         self._hashes[path] = content_hash(data)
@@ -82,3 +87,16 @@ class Source:
             "source": self.path.resolve().name,
             "sha256": hashes[0] if len(hashes) == 1 else digest(hashes),
         }
+
+
+def read_range(text: str) -> tuple[str, Range]:
+    """`rating=1:5`, or `latency=none`."""
+    metric, _, bounds = text.rpartition("=")
+    if metric and bounds.lower() == "none":
+        return metric, None
+    number = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
+    if metric and (found := re.fullmatch(rf"{number}(?::|\.\.|,){number}", bounds)):
+        low, high = float(found[1]), float(found[2])
+        if 0 < high - low < math.inf:
+            return metric, (low, high)
+    raise InputError(f"--range {text} cannot be read. Write it as rating=1:5, or as latency=none.")

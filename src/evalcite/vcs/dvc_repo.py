@@ -18,10 +18,11 @@ from evalcite.processes.shell import write_launcher
 from evalcite.vcs import dvc_meta, git
 
 
-class StageFailedError(Exception):
+class StageFailedError(EvalciteError):
     """A stage's command failed, and has already said why."""
 
     def __init__(self, exit_code: int) -> None:
+        super().__init__("a stage failed, and gave its reason on standard error. Mend that and run again.")
         self.exit_code = exit_code
 
 

@@ -2,7 +2,7 @@
 
 from evalcite.features.audit import words
 from evalcite.features.audit.result import Audit
-from evalcite.output.blocks import Block, Text, Tone
+from evalcite.output.blocks import Block, Table, Text, Tone
 
 
 def as_blocks(audit: Audit) -> list[Block]:
@@ -23,3 +23,9 @@ def as_blocks(audit: Audit) -> list[Block]:
         *(Text(words.REPLAYED(run=run, verdict=verdict)) for run, verdict in audit.replays.items()),
         Text(summary + silenced + unread, tone),
     ]
+
+
+def as_table(audit: Audit) -> list[Block]:
+    """The whole result, for a notebook."""
+    rows = [[f"{each.file}:{each.line}", each.severity, each.code, each.message] for each in audit.findings]
+    return [Table([], rows), *as_blocks(audit)]

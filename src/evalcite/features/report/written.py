@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError
-from evalcite.core.fields import inline, internal
+from evalcite.core.fields import internal
 from evalcite.core.language import COMMA
 from evalcite.features.cite.keep import home_of, keep
 from evalcite.features.report import summary, words
@@ -21,8 +21,7 @@ from evalcite.vcs.tree import WorkTree
 
 
 @dataclass(frozen=True, kw_only=True)
-class WrittenTrack:
-    state: TrackState = inline()
+class WrittenTrack(TrackState):
     baseline: bool
     differs: Sequence[str]
     outdated: Sequence[str]
@@ -48,7 +47,7 @@ def write(report: Report, workspace: WorkTree, file: Path, title: str | None = N
     files.write(file, writer(document(report, title)))
     tracks = {
         track.name: WrittenTrack(
-            state=track_state(track.figures.result),
+            **vars(track_state(track.figures.result)),
             baseline=track.has_baseline,
             differs=track.diff.differs if track.diff else [],
             outdated=track.outdated,

@@ -3,6 +3,7 @@
 A new one is a line in this table, and a module with a function `read` and any `OPTIONS` of its own.
 """
 
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
@@ -55,3 +56,19 @@ def options() -> dict[Option[Any], list[str]]:
     own = {name: getattr(import_module(f"{__name__}.{FORMATS[name]}"), "OPTIONS", ()) for name in FORMATS}
     every = (option for name in sorted(own, key=lambda name: -len(own[name])) for option in own[name])
     return {option: [name for name in own if option in own[name]] for option in every}
+
+
+def chosen_options(name: str, given: Mapping[str, Any]) -> dict[Option[Any], Any]:
+    """The options in `given` that have a value, once each is known to suit that format."""
+    owners = options()
+    known = {option.name: option for option in owners}
+    if unknown := next((key for key in given if key not in known), None):
+        raise InputError(f"there is no option `{unknown}`. {suggestion(unknown, known)}")
+    chosen = {known[key]: value for key, value in given.items() if value is not None}
+    for option, value in chosen.items():
+        if name not in owners[option]:
+            formats = "`, `".join(owners[option])
+            raise InputError(f"{option.flag} belongs to the format `{formats}`. Leave it out.")
+        if option.least is not None and value < option.least:
+            raise InputError(f"{option.flag} must be at least {option.least}.")
+    return chosen

@@ -1,0 +1,1 @@
+"""`import`: write another tool's results as runs, and show them."""
