@@ -207,8 +207,8 @@ def _labels(node: Mapping[str, Any], is_row: bool) -> list[str]:
         return [key for key in roles if roles[key] == "label" and is_long and not is_numeric(node[key])]
     if found := [key for key in roles if roles[key] in ("label", "dataset") or header_key(key) == "split"]:
         return found
-    texts = [key for key in roles if not roles[key] and not is_numeric(node[key])]
-    return [key for key in texts if key == next(iter(node)) and not _NOTHING.fullmatch(text_of(node[key]))]
+    texts = [key for key in roles if not roles[key] and not _is_figure(key, node[key])]
+    return [key for key in texts if key == next(iter(node))]
 
 
 def _number(cell: Any) -> float | None:

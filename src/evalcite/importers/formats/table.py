@@ -19,7 +19,10 @@ log = logging.getLogger(__name__)
 UNJUDGED = Option("unjudged", list[str], "METRIC", "its empty cells are the grader's failures, not errors.")
 OPTIONS = (CASE, SCORE, FIELD, UNJUDGED)
 
-_WANTED = "a column `case` and a column for each metric, or name yours with --case and --score"
+_AGGREGATES = "If it holds only aggregates, give --summary"
+_WANTED = (
+    f"a column `case` and a column for each metric, or name yours with --case and --score. {_AGGREGATES}"
+)
 
 
 def read(source: Source) -> list[Batch]:
@@ -39,8 +42,8 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     layout = Layout([*source.metrics, *paths.scores], has_repeats="case" in paths.fields, graded=graded)
     lines = lines_of(paths.followed(records, layout, source.name), layout)
     if not any(line.fields["case"] for line in lines):
-        message = "its rows have no `case`. Name your own fields, as in --case id --score pass=result.ok"
-        raise InputError(message, lines[0].place)
+        message = "its rows have no `case`. Name your own fields, as in `--case id --score pass=result.ok`."
+        raise InputError(f"{message} {_AGGREGATES}.", lines[0].place)
     metrics = paths.scores or {name: name for name in score_columns(lines, source, graded.__contains__)}
     if unknown := next((name for name in graded if name not in metrics), None):
         raise InputError(f"there is no metric `{unknown}`. {suggestion(unknown, metrics)}", source.name)
