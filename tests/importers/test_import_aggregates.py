@@ -69,6 +69,12 @@ def test_a_table_gives_a_track_for_each_model_and_a_figure_for_each_task(repo):
     }
 
 
+def test_models_that_differ_only_in_spelling_are_named(repo):
+    result = import_summary(repo, "model,task,f1\nsmall,law,0.5\nSmall,sums,0.7\n", model=None)
+    assert sorted(result.json["tracks"]) == ["t-small", "t-small-2"]
+    assert "the models `small` and `Small` are counted apart" in result.err
+
+
 def test_what_is_no_figure_is_named(repo):
     content = '{"accuracy": 0.9, "loss": NaN, "curve": [0.1, 0.2], "temperature": 0.7, "status": "done"}'
     result = import_summary(repo, content)

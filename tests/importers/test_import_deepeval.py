@@ -41,6 +41,13 @@ def test_a_judges_error_leaves_the_verdict_open_unless_another_metric_settles_it
     assert "the source gives 0.3333" in result.err
 
 
+@pytest.mark.parametrize("number", [float("nan"), float("inf")])
+def test_a_score_or_threshold_that_is_not_finite_is_none(repo, number):
+    result = import_text(repo, "deepeval", run([metric(1, threshold=number)], [metric(number)]))
+    assert figure(result, "faithfulness") == (1, 1, 0)
+    assert shown(result)["metrics"]["faithfulness"]["unjudged"] == 1
+
+
 def test_an_empty_reply_is_the_systems_failure(repo):
     found = run([metric(1)], [metric(None, error="'actual_output' cannot be empty for the metric")])
     found["testCases"][1]["actualOutput"] = ""

@@ -1,7 +1,7 @@
 """Import a source: read it, settle each run's provenance, and publish the runs."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evalcite.core import labels
@@ -48,6 +48,7 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     if not (batches := formats.read(request.format, request.source)):
         raise InputError("it lists no results. Check that the run tested something.", request.source.name)
     _check_metrics(batches, request.source)
+    _warn_of_spellings(request.track, models=(batch.model or "" for batch in batches))
     varied = _varied(batches)
     for name in varied:
         if request.flags.get(name):
@@ -93,7 +94,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     if batch.unseen:
         message = "%s: the source only names these files, so a change in them will not be seen: %s."
         log.warning(message, track, listing(sorted(batch.unseen)))
-    _warn_of_spellings(run)
+    _warn_of_spellings(track, strata=run.strata, groups=(row.group for row in run.rows))
     if earlier:
         _warn_of_other_cases(earlier, run)
     if differing := differing_headlines(batch, run):
@@ -183,12 +184,12 @@ def _on_cases_of(batch: Batch, base: Run) -> Batch:
     )
 
 
-def _warn_of_spellings(run: Run) -> None:
+def _warn_of_spellings(track: str, **kinds: Iterable[str]) -> None:
     """A gate on `lookup` would miss the cases of `LOOKUP`, and a group in two narrows the interval."""
-    for what, found in (("strata", run.strata), ("groups", (row.group for row in run.rows))):
+    for what, found in kinds.items():
         if pairs := [f"`{first}` and `{name}`" for name, first in spelt_twice(found).items()]:
             message = "%s: the %s %s are counted apart. Check the spelling."
-            log.warning(message, run.record.labels.track, what, listing(pairs))
+            log.warning(message, track, what, listing(pairs))
 
 
 def _warn_of_other_cases(earlier: Run, run: Run) -> None:

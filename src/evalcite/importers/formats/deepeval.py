@@ -1,6 +1,7 @@
 """DeepEval: a test run, as .deepeval/.latest_test_run.json or a file of its results folder holds it."""
 
 import logging
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -35,6 +36,13 @@ class Metric(Struct, rename="camel"):
     flaky: bool = False
     evaluation_model: str | None = None
     verbose_logs: str | None = None
+
+    def __post_init__(self) -> None:
+        """A custom metric may leave NaN for a number that it does not have."""
+        self.score, self.threshold = (
+            number if number is not None and math.isfinite(number) else None
+            for number in (self.score, self.threshold)
+        )
 
     @property
     def is_judged(self) -> bool:
