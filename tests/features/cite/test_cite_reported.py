@@ -173,10 +173,10 @@ def test_a_file_in_the_remote_is_pulled_once_and_then_needs_no_remote(repo, tmp_
     repo.commit()
     shutil.move(repo.path / ".dvc/cache", tmp_path / "r")
     (repo.path / "m.yaml").unlink()
-    assert "Give --pull" in repo.cli("cite", "m.yaml", "f1", code=2).err
+    assert "evalcite status workspace:m.yaml --pull" in repo.cli("cite", "m.yaml", "f1", code=2).err
     cited = cite(repo, "--pull", "--into", "README.md", track="m.yaml")
     repo.write("README.md", f"F1 is 0.5{cited['marker']}.\n\n{repo.read('README.md')}")
-    for command in (["show"], ["report", "-o", "report.md"]):
+    for command in (["status", "workspace:m.yaml"], ["show"], ["report", "-o", "report.md"]):
         shutil.rmtree(repo.path / ".dvc/cache")
         assert findings(repo, "README.md") == []
         assert repo.cli(*command, "--pull", "--json").json["tracks"]["m.yaml"]["state"] == "fresh"

@@ -113,7 +113,8 @@ def test_a_plain_dvc_project_gets_only_a_job_which_pulls_the_metrics_that_it_gat
     project = PlainProject.create(tmp_path / "plain")
     project.edit("dvc.yaml", "cache: false", "cache: true")
     project.write(".gitignore", "model\nmetrics.json\n")
-    project.write(".dvc/config", f"[core]\ncheck_update = false\n['remote \"r\"']\nurl = {tmp_path / 'r'}\n")
+    remote = f"remote = r\n['remote \"r\"']\nurl = {tmp_path / 'r'}\n"
+    project.write(".dvc/config", f"[core]\ncheck_update = false\n{remote}")
     project.write("params.yaml", "lr: 0.1\ntracks: [drums, bass]\n")
     done = project.repro(0.8).cli("init", "--ci", "github", "--json").json
     assert sorted(Path(path).name for path in done["created"]) == ["evalcite-claims.yml", "evalcite.yml"]
