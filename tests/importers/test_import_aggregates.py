@@ -227,3 +227,56 @@ def test_options_that_need_cases_are_refused(repo):
     repo.commit("Base")
     assert "--cases-of" in import_summary(repo, {"acc": 0.9}, "--cases-of", "HEAD", code=2).err
     assert "case by case" in import_text(repo, "junit", "<a/>", "--summary", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("column", "rows"),
+    [("model", "a,0.9\nTotal,0.7\n"), ("model", "合计,0.7\na,0.9\n"), ("seed", "1,0.9\nmean,0.7\nstd,0.1\n")],
+)
+def test_a_total_over_runs_is_no_track(repo, column, rows):
+    result = import_summary(repo, f"{column},accuracy\n{rows}", **{column: None})
+    assert figures(result) == {"accuracy": (0.9, None, None, None)}
+    assert "sum up several runs" in result.err
+
+
+def test_a_row_without_the_model_that_the_others_have_is_named(repo):
+    result = import_summary(repo, "model,accuracy\na,0.9\nb,0.5\n,0.7\n", name="a.csv", model=None, code=2)
+    assert "a.csv:4" in result.err
+
+
+@pytest.mark.parametrize("key", ["num_problems", "n_queries", "num", "n_test", "question_count"])
+def test_a_count_is_known_by_its_usual_names(repo, key):
+    found = figures(import_summary(repo, {"accuracy": 0.9, key: 100}))
+    assert found == {"accuracy": (0.9, 100, 0.824, 0.951)}
+
+
+@pytest.mark.parametrize(
+    ("key", "others"), [("n_tasks", {}), ("document_count", {}), ("num_problems", {"n_samples": 5})]
+)
+def test_another_size_is_another_dataset_even_where_it_gives_no_interval(repo, key, others):
+    found = figures(import_summary(repo, {"accuracy": 0.9, key: 100} | others))
+    assert found["accuracy"] == (0.9, None, None, None)
+    repo.commit("Base")
+    import_summary(repo, {"accuracy": 1.0, key: 20} | others)
+    assert differs(repo) == ["dataset"]
+
+
+def test_a_number_under_a_name_for_ids_is_a_figure_or_is_named(repo):
+    result = import_summary(repo, {"seconds": {"index": 4.5, "query": 0.2, "run": 5}, "end_timestamp": 1e9})
+    assert set(figures(result)) == {"seconds.index", "seconds.query"}
+    assert "seconds.run" in result.err
+
+
+@pytest.mark.parametrize("key", ["instruction", "sample_id", "question_id"])
+def test_cases_beside_a_headline_are_not_its_settings(repo, key):
+    def run(*outcomes):
+        rows = [{"name": f"t{n}", key: f"do {n}", "ok": ok, "tokens": 9} for n, ok in enumerate(outcomes)]
+        resolved = [row["name"] for row in rows if row["ok"]]
+        return import_summary(
+            repo, {"accuracy": sum(outcomes) / 2, "results": rows, "resolved_ids": resolved}
+        )
+
+    assert set(figures(run(True, False))) == {"accuracy"}
+    repo.commit("Base")
+    run(True, True)
+    assert differs(repo) == []

@@ -85,3 +85,17 @@ def test_without_its_config_it_says_what_goes_unseen(repo):
 )
 def test_a_bad_row_is_named(repo, table, place):
     assert place in import_run(repo, table=table, code=2).err
+
+
+@pytest.mark.parametrize("row", ["Total,,,,,30", "Total,-,-,-,20,-", "Total,,,,20,30"])
+def test_a_total_row_changes_no_name_of_a_track_or_prompt(repo, row):
+    before = shown(import_run(repo), "t-small")["labels"]["prompt"]
+    result = import_run(repo, table=f"{TABLE}{row}\n")
+    assert [shown(result, track)["labels"]["prompt"] for track in ("t-small", "t-large")] == [before] * 2
+
+
+@pytest.mark.parametrize("column", ["Average", "total_count"])
+def test_a_total_column_is_no_model(repo, column):
+    result = import_run(repo, table=f"dataset,version,metric,mode,{column},small\nlaw,a1,accuracy,gen,8,40\n")
+    assert values(result, "t") == {"law.accuracy": 40}
+    assert column in result.err

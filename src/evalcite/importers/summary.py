@@ -18,6 +18,11 @@ ADVICE = "Give --summary to import its figures as they are reported."
 _SHARE = re.compile(
     r"(top_?\d_)?acc(uracy|_norm)?|em|exact_match|pass@1|(pass|success|resolved?)_rate|准确率|正确率|通过率"
 )
+_TOTAL = re.compile(
+    r"((grand |sub)?total|average|avg|mean|overall|median|std(dev)?|pass rate"
+    r"|合计|总计|小计|汇总|平均[值分]?|通过率)[:：. ]*",
+    re.IGNORECASE,
+)
 
 
 def join(parts: Mapping[str, Batch]) -> Batch:
@@ -45,6 +50,17 @@ def is_number(value: Any) -> TypeGuard[float]:
 def is_share(metric: str) -> bool:
     """Whether the name can only mean passes over cases. A count says little of a loss, an F1 or an AUC."""
     return bool(_SHARE.fullmatch(metric))
+
+
+def is_total(name: str) -> bool:
+    """Whether a row or column of this name sums up the others."""
+    return bool(_TOTAL.fullmatch(name.strip()))
+
+
+def warn_of_totals(source: str, names: Collection[str]) -> None:
+    if names:
+        message = "%s: left out, as they sum up several runs: %s. Rename any that is a run of its own."
+        log.warning(message, source, listing(names))
 
 
 def warn_of_missing(source: str, names: Collection[str]) -> None:

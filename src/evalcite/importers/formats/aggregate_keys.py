@@ -8,25 +8,32 @@ from evalcite.files.tables import header_key
 
 SETUP = ("model", "prompt", "seed")
 
+_CASES = "samples|examples|cases|questions|items"
+_UNITS = "task|prompt|image|episode|document|doc|row|sentence|pair"
+"""How many there were says what was tested, but they may not be what the figures are means over."""
 _ROLES = {
     "model": r"model(_name|_id)?|模型(名称)?",
     "prompt": r"prompt(_version)?|提示词",
     "seed": r"(random_)?seed",
     "dataset": r"dataset(_name)?|数据集",
-    "case": r"case(_id)?|question|query|用例(编号|id)?|问题",
+    "case": r"case|(case|sample|question|query|instance|problem|doc)_id|question|query|instruction"
+    r"|用例(编号|id)?|问题",
     "label": r"(task|metric)(_name)?|benchmark|name|stratum|category|subset|subject|class"
     r"|任务|指标|类别|分层",
     "value": r"value|mean|score|值|数值|得分|分数",
-    "n": r"n|count|total|support|sample_size"
-    r"|(n_|num_|total_)?(samples|examples|cases|questions|items)"
+    "n": rf"n|num|count|total|support|sample_size|{_CASES}"
+    rf"|(n|num|number_of|total)_((test|eval)_)?({_CASES}|problems|instances|queries)|(n|num)_(test|eval)"
+    r"|(sample|example|case|question|item|problem|instance|query)_count"
     r"|样本[数量]|用例数|题数|总数",
     "stderr": r"stderr|std_err(or)?|standard_error|sem?|标准误差?",
     "low": r"(ci_?(95)?_)?low(er)?(_bound)?",
     "high": r"(ci_?(95)?_)?(high|upper)(_bound)?",
     "time": r"date(time)?|timestamp|created(_at)?|日期",
-    "unused": r"(run_|job_)?id|run(_name)?|(start|end)_time|\w+_at|(git_)?(commit|sha|hash)"
-    r"|notes?|comments?|remarks?|output(_\w+)?(path|file|dir)|编号|序号|备注",
-    "data": r"limit|max_samples|(\w+_)?split|revision|(data|dataset)_(path|file|version|revision|hash)",
+    "unused": r"(run_|job_)?id|run(_name)?|(start|end)_time|\w+_(at|timestamp)|(git_)?(commit|sha|hash)"
+    r"|notes?|comments?|remarks?|output(_\w+)?(path|file|dir)|编号|序号|备注"
+    r"|((un)?resolved|passed|failed|error)_ids",
+    "data": r"limit|max_samples|(\w+_)?split|revision|(data|dataset)_(path|file|version|revision|hash)"
+    rf"|(n|num|number_of|total)_({_UNITS})s|({_UNITS})_count",
     "scorer": r"(task_|metric_)?version|(judge|grader|scorer)(_model|_name)?|threshold|版本",
     "param": r"config(uration)?|(hyper)?param(eter)?s|settings|(\w+_)?(kw)?args|temperature|top_[pk]"
     r"|(num_|n_)?(few_?)?shots?|max_(new_)?tokens|max_length|batch_size|learning_rate|lr|\w+_version",

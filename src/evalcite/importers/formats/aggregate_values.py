@@ -28,6 +28,10 @@ _OF_THE_WHOLE = ("metrics", "results", "scores", "overall", "summary")
 _SETTINGS = {"dataset": "data", "data": "data", "scorer": "scorer"} | dict.fromkeys(
     [*SETUP, "param"], "param"
 )
+_MAYBE_OUTCOMES = ("total", "count")
+"""Any other count says what was tested, even where it is not taken for a figure's own."""
+_ALSO_FIGURES = ("question", "query", "instruction", "run")
+"""Unless it is whole, a number under one of these is no id, as in {"seconds": {"query": 0.2}}."""
 _DEEPEST = 50
 
 
@@ -42,6 +46,8 @@ class Found:
     """The metric and value of each figure that is a share of the cases."""
     unplaced: list[str] = field(default_factory=list)
     """Standard errors and bounds that do not say which figure they belong to."""
+    ids: list[str] = field(default_factory=list)
+    """Whole numbers that were taken for ids, and may be figures."""
     missing: list[str] = field(default_factory=list)
     spreads: list[str] = field(default_factory=list)
 
@@ -99,6 +105,8 @@ class Found:
             given = given | statistics[split_of(key)[0] or header_key(key)] | statistics[header_key(key)]
             is_unnamed = path and is_the_value and role_of(key) == "value"
             self._figure(path if is_unnamed else (*path, key), value, given, place)
+            if role_of(key) == "n" and header_key(key) not in _MAYBE_OUTCOMES:
+                self._set("n", (*path, key), value)
         if not figures:
             self._set("n", (*path, "n"), shared["n"])
         for key, value in rest.items():
@@ -110,6 +118,8 @@ class Found:
         """What is no figure is a setting, or holds more figures."""
         role = role_of(path[-1])
         if role in ("unused", "case", "time") and not isinstance(value, dict):
+            is_in_doubt = header_key(path[-1]) in _ALSO_FIGURES and is_numeric(value)
+            self.ids += [dotted(*path)] if is_in_doubt else []
             return
         if role in _SETTINGS or not isinstance(value, dict | list):
             self._set(_SETTINGS.get(role, "param"), path, value)
@@ -158,10 +168,18 @@ def text_of(value: Any) -> str:
     return unicodedata.normalize("NFC", as_written(value) or "").strip()
 
 
+def case_of(record: Mapping[str, Any]) -> str:
+    """The id or question of a row that is a single case."""
+    keys = (key for key in record if role_of(key) == "case" and not _is_figure(key, record[key]))
+    return next((text for key in keys if (text := text_of(record[key]))), "")
+
+
 def _is_figure(key: str, value: Any) -> bool:
     """One that is empty, NaN or mistyped is a figure too, so that it is missed."""
     if isinstance(value, str) and is_share(split_of(key)[1]):
         return True
+    if header_key(key) in _ALSO_FIGURES:
+        return is_numeric(value) and not text_of(value).isdecimal()
     is_missing = value is None or (not isinstance(value, dict | list) and _NOTHING.fullmatch(str(value)))
     return role_of(key) in ("", "value", *STATISTICS) and bool(is_numeric(value) or is_missing)
 
@@ -185,7 +203,7 @@ def _statistics(node: Mapping[str, Any]) -> tuple[dict[str, dict[str, Any]], dic
 
 def _is_table(rows: list[Any]) -> bool:
     """Whether each row has a name of its own, and is no single case."""
-    if not all(isinstance(row, dict) and "case" not in map(role_of, row) for row in rows):
+    if not all(isinstance(row, dict) and not case_of(row) for row in rows):
         return False
     names = {tuple(text_of(row[key]) for key in _labels(row, True)) for row in rows}
     return len(names) == len(rows) and () not in names

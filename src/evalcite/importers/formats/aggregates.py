@@ -14,7 +14,7 @@ from evalcite.files.text import decode
 from evalcite.importers import summary, tasks, times
 from evalcite.importers.batch import Batch, Measure, Prompt
 from evalcite.importers.formats.aggregate_keys import SETUP, role_of
-from evalcite.importers.formats.aggregate_values import Found, is_numeric, text_of
+from evalcite.importers.formats.aggregate_values import Found, case_of, is_numeric, text_of
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.vcs.dvc_stages import parse_values
@@ -29,9 +29,10 @@ _OF_A_RUN = (*SETUP, "dataset", "label")
 
 def read(source: Source) -> list[Batch]:
     """A batch for each model, prompt and seed."""
-    records, by_setup = _widened(_mappings(source)), dict[tuple[str, ...], Found]()
+    records = _without_totals(_widened(_mappings(source)), source)
+    by_setup: dict[tuple[str, ...], Found] = {}
     datasets = {_own(record, "dataset") for _, record in records}
-    if len({_own(record, "case") for _, record in records}) > 1:
+    if len({case_of(record) for _, record in records}) > 1:
         raise InputError("this table has a row for each case. Leave out --summary.", source.name)
     for place, record in records:
         found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Found())
@@ -69,6 +70,19 @@ def _widened(records: list[Record]) -> list[Record]:
     return list(wide.values())
 
 
+def _without_totals(records: list[Record], source: Source) -> list[Record]:
+    """A row whose model, prompt or seed is `Total` or `mean` is no run."""
+    for role in SETUP:
+        names = [_own(record, role) for _, record in records]
+        if any(names) and not all(names):
+            message = f"this row has no `{role}`. Fill it in, or remove the row if it is a total or a note."
+            raise InputError(message, records[names.index("")][0])
+        if not all(map(summary.is_total, names)):
+            summary.warn_of_totals(source.name, dict.fromkeys(filter(summary.is_total, names)))
+            records = [each for each, name in zip(records, names, strict=True) if not summary.is_total(name)]
+    return records
+
+
 def _own(record: dict[str, Any], role: str) -> str:
     return next((text_of(value) for key, value in record.items() if role_of(key) == role), "")
 
@@ -103,6 +117,9 @@ def _batch(found: Found, source: Source) -> Batch:
     if found.unplaced:
         message = "%s: not used, as they name no metric: %s. Name each as `accuracy_stderr` does."
         log.warning(message, source.name, listing(found.unplaced))
+    if found.ids:
+        message = "%s: read as ids, and not as figures: %s. Rename any that is a figure."
+        log.warning(message, source.name, listing(dict.fromkeys(found.ids)))
     if found.spreads:
         message = "%s: what follows ± gives no interval, as it may be any spread: %s. Give it as `stderr`."
         log.warning(message, source.name, listing(found.spreads))

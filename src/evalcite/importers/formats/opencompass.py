@@ -53,21 +53,34 @@ def read(source: Source) -> list[Batch]:
                 lines.setdefault(task, []).append(Line(place, task, version, metric, mode, cells))
     config, chosen = config_of(path, source), tasks.chosen(lines, source)
     time = times.utc("T".join(written.groups())) if (written := _TIME.search(path.name)) else None
-    models = dict.fromkeys(model for found in lines.values() for model in found[0].cells)
+    columns = {
+        model: {task: _task(task, model, lines, config) for task in lines if task in chosen}
+        for model in _models(lines, path)
+    }
+    # The prompts are the table's, so a row that is empty for one model does not rename its track.
+    asked = {
+        task: part
+        for parts in columns.values()
+        for task, part in parts.items()
+        if part.metrics or lines[task][0].metric.strip("-")
+    }
+    prompted = {task: part for task, part in asked.items() if lines[task][0].mode.strip("-")}
     batches = []
-    for model in models:
-        parts = {task: _task(task, model, lines, config) for task in lines if task in chosen}
+    for model, parts in columns.items():
         summary.warn_of_missing(
             f"{shown(path)}: {model}", [task for task in parts if not parts[task].metrics]
         )
         if scored := {task: part for task, part in parts.items() if part.metrics}:
-            # The prompts are the table's, so a task that failed for one model does not rename its track.
-            prompt = summary.join(
-                {task: parts[task] for task in parts if lines[task][0].metric.strip("-")} | scored
-            ).prompt
-            batch = replace(summary.join(scored), time=time, prompt=prompt)
+            batch = replace(summary.join(scored), time=time, prompt=summary.join(prompted or asked).prompt)
             batches.append(_with_model(batch, model, config))
     return batches
+
+
+def _models(lines: Mapping[str, Sequence[Line]], path: Path) -> list[str]:
+    columns = dict.fromkeys(column for found in lines.values() for column in found[0].cells)
+    totals = [column for column in columns if summary.is_total(column.removesuffix("_count"))]
+    summary.warn_of_totals(shown(path), totals)
+    return [column for column in columns if column not in totals]
 
 
 def _summary_file(source: Source) -> Path:

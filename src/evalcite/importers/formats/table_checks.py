@@ -13,20 +13,15 @@ from evalcite.files.tables import header_key
 from evalcite.importers.formats.aggregate_keys import statistic_of
 from evalcite.importers.formats.aggregate_values import is_numeric, text_of
 from evalcite.importers.formats.table_rows import CONTENT, SETUP, Line
-from evalcite.importers.summary import ADVICE
+from evalcite.importers.summary import ADVICE, is_total
 
 log = logging.getLogger(__name__)
 
-_SUMMARY = re.compile(
-    r"((grand |sub)?total|average|avg|mean|overall|median|std(dev)?|pass rate"
-    r"|合计|总计|小计|汇总|平均[值分]?|通过率)[:：. ]*",
-    re.IGNORECASE,
-)
 _TELL_APART = "`model`, `prompt`, `task` or `repeat`"
 
 
 def check_rows(lines: Sequence[Line], name: str) -> None:
-    if _SUMMARY.fullmatch(case := lines[-1].fields.get("case", "")):
+    if is_total(case := lines[-1].fields.get("case", "")):
         message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
         raise InputError(message, lines[-1].place)
     if _is_note(lines):
@@ -39,7 +34,7 @@ def check_rows(lines: Sequence[Line], name: str) -> None:
         if blank and (field == "case" or len(blank) < len(lines)):
             message = f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note."
             raise InputError(message, blank[0].place)
-    if totals := dict.fromkeys(filter(_SUMMARY.fullmatch, (line.fields["case"] for line in lines))):
+    if totals := dict.fromkeys(filter(is_total, (line.fields["case"] for line in lines))):
         log.warning("%s: counted as cases, though they look like summaries: %s.", name, listing(totals))
     _check_aggregates(lines, name)
 
