@@ -253,4 +253,12 @@ def test_nothing_else_is_exported():
     names = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert names == ["EvalciteError", "InputError", "Project", "RefusedError"]
     methods = [name for name in dir(evalcite.Project(".")) if not name.startswith("_")]
-    assert " ".join(methods) == "audit cite diff gate import_ log record report run show status"
+    assert " ".join(methods) == "audit cite diff gate import_ log record report run show status trace"
+
+
+def test_python_traces_a_repository(repo):
+    repo.write("out/m.json", '{"recall": 0.7312}')
+    repo.write("README.md", "Recall is 0.731.")
+    found = evalcite.Project(repo.path).trace(source="out")
+    assert [(each.status, each.source.key) for each in found.numbers] == [("current", "/recall")]
+    assert "out/m.json" in found._repr_html_()

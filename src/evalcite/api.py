@@ -206,7 +206,15 @@ class Project:
         from evalcite.features.audit.view import as_table
 
         with speaking(lang):
-            found = audit(self._tree(), self._paths(paths), at=at, strict=strict, current=current, with_trace=trace, lang=lang)
+            found = audit(
+                self._tree(),
+                self._paths(paths),
+                at=at,
+                strict=strict,
+                current=current,
+                with_trace=trace,
+                lang=lang,
+            )
             return to_python(found, as_table(found))
 
     def trace(
