@@ -1,6 +1,6 @@
 """A run's rows, gathered by case."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import fsum
 
 from evalcite.core.run import Row
@@ -22,6 +22,13 @@ class Cases:
         if not self._has_repeats:
             return {row.case: row.scores[metric] for row in self.rows if metric in row.scores}
         return {case: fsum(scores) / len(scores) for case, scores in repeat_scores(self.rows, metric).items()}
+
+    def clusters(self, chosen: Iterable[str]) -> list[list[str]]:
+        """These cases, with those of one group together."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for case in chosen:
+            found.setdefault((self.groups[case], "") if case in self.groups else ("", case), []).append(case)
+        return list(found.values())
 
 
 def repeat_scores(rows: Sequence[Row], metric: str) -> dict[str, list[float]]:

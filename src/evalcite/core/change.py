@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalcite.core.aggregators import AGGREGATORS
+from evalcite.core.aggregators.base import NoInterval
 from evalcite.core.cases import Cases, repeat_scores
+from evalcite.core.fields import only_if, optional
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
 from evalcite.stats.intervals import ALPHA, CONTINUITY
@@ -21,6 +23,10 @@ class Change:
     verdict: Verdict
     n: int | None
     """The cases that both runs scored. None for reported figures."""
+    approximate: bool = only_if("approximate", default=False)
+    """Whether the interval may cover less than it says."""
+    no_interval: NoInterval | None = optional()
+    """Why these cases allow no interval."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ def change(
     if not (delta := aggregator.subtract(Cases(base), Cases(head), metric, scale, alpha, continuity)):
         return None
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
-    return Change(delta.value, delta.low, delta.high, verdict, delta.n)
+    return Change(delta.value, delta.low, delta.high, verdict, delta.n, delta.approximate, delta.no_interval)
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from evalcite.core.aggregators import AGGREGATORS
+from evalcite.core.aggregators.base import FEWEST_CLUSTERS, NoInterval
 from evalcite.core.cases import Cases
-from evalcite.core.fields import internal
+from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.run import FIRST_ATTEMPT, PASS, REPLIES, UNJUDGED, UNREADABLE, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.stats.intervals import ALPHA
 
 Evidence = Literal["solid", "directional", "insufficient"]
 
-_FEWEST_CLUSTERS = 20
 _SOLID, _DIRECTIONAL = 0.05, 0.15
 _READ_AN_ANSWER = (PASS, FIRST_ATTEMPT, "exact_match", "f1")
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A reported figure has only what its source gives, and a metric without a range has no interval."""
+    """A reported figure has only what its source gives, and a mean without a range has no interval."""
 
     value: float
     low: float | None
@@ -37,6 +37,10 @@ class Figure:
     """The rows behind it that were cut off, filtered or unreadable. A count of 0 is left out."""
     unjudged: int = 0
     """Rows on which the grader, and not the system, failed. They are outside the value and `n`."""
+    approximate: bool = only_if("approximate", default=False)
+    """Whether the interval may cover less than it says."""
+    no_interval: NoInterval | None = optional()
+    """Why these cases allow no interval."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -94,7 +98,7 @@ def rows_given(run: Run, metric: str) -> list[Row]:
 
 def evidence(size: int, half_width: float | None) -> Evidence:
     """`size` counts clusters. A figure without an interval is never better than directional."""
-    if size < _FEWEST_CLUSTERS or (half_width or 0) > _DIRECTIONAL:
+    if size < FEWEST_CLUSTERS or (half_width or 0) > _DIRECTIONAL:
         return "insufficient"
     return "solid" if half_width is not None and half_width <= _SOLID else "directional"
 
@@ -107,7 +111,10 @@ def _measure(cases: Cases, metric: str, scale: Scale, alpha: float) -> Figure | 
     errors = None if scale.is_reported else len(failed)
     label, replies = evidence(found.clusters, found.half_width), _replies(cases, metric)
     unjudged = cases.unjudged.count(metric)
-    return Figure(found.value, found.low, found.high, found.n, errors, label, found.passed, replies, unjudged)
+    caveats = found.approximate, found.no_interval
+    return Figure(
+        found.value, found.low, found.high, found.n, errors, label, found.passed, replies, unjudged, *caveats
+    )
 
 
 def _replies(cases: Cases, metric: str) -> dict[str, int]:

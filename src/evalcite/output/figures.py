@@ -40,6 +40,13 @@ _CASE = Phrase("case {case}", "用例 {case}")
 _SINCE = Phrase("change since run {run}", "较运行 {run} 的变化")
 _VARIED = Phrase("varying {field} from {old}", "变量 {field} 原为 {old}")
 INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
+_APPROXIMATELY = Phrase("{interval}, approximate", "{interval}，近似")
+_NO_INTERVAL = Phrase("no interval: {why}", "无区间：{why}")
+_LACKS = {
+    "few_clusters": Phrase("fewer than 20 independent cases", "独立用例不足 20 个"),
+    "few_denominators": Phrase("fewer than 10 cases add to the denominator", "计入分母的用例不足 10 个"),
+    "few_numerators": Phrase("fewer than 2 cases add to the numerator", "计入分子的用例不足 2 个"),
+}
 _ERRORS = Phrase("errors = {count}", "出错 = {count}")
 _REPLIES = {
     "cut_off": Phrase("cut_off = {count}", "截断 = {count}"),
@@ -73,7 +80,17 @@ def value(figure: Figure, scale: Scale) -> str:
 def interval(figure: Figure, scale: Scale) -> str:
     if figure.low is None or figure.high is None:
         return ""
-    return f"{number(figure.low, scale)}{' to ' if figure.low < 0 else '–'}{number(figure.high, scale)}"
+    joint = " to " if figure.low < 0 else "–"
+    return _qualified(f"{number(figure.low, scale)}{joint}{number(figure.high, scale)}", figure)
+
+
+def no_interval(figure: Figure | Change) -> str:
+    """Why these cases allow no interval. Empty if they do, or if the metric never has one."""
+    return _NO_INTERVAL(why=_LACKS[figure.no_interval]()) if figure.no_interval else ""
+
+
+def _qualified(bounds: str, figure: Figure | Change) -> str:
+    return _APPROXIMATELY(interval=bounds) if figure.approximate else bounds
 
 
 def labelled_interval(figure: Figure, scale: Scale) -> str:
@@ -111,7 +128,8 @@ def delta(change: Change, scale: Scale) -> str:
     moved = number(change.delta, scale, signed=True)
     if change.low is None or change.high is None:
         return moved
-    return f"{moved} [{number(change.low, scale, signed=True)}, {number(change.high, scale, signed=True)}]"
+    bounds = ", ".join(number(bound, scale, signed=True) for bound in (change.low, change.high))
+    return f"{moved} [{_qualified(bounds, change)}]"
 
 
 def footnote_label(run: Run, metric: str, *scope: str) -> str:
@@ -140,6 +158,7 @@ def footnote_text(
     details = [
         not case and labelled_interval(figure, scale),
         figure.n is not None and f"n = {figure.n}",
+        not case and no_interval(figure),
         figure.errors and _ERRORS(count=figure.errors),
         *(_REPLIES[kind](count=count) for kind, count in figure.counts.items()),
     ]
@@ -160,8 +179,9 @@ def change_text(
     scale = head.record.metrics[metric]
     bounds = [number(bound, scale, signed=True) for bound in (change.low, change.high) if bound is not None]
     details = [
-        bounds and INTERVAL(interval=" to ".join(bounds)),
+        bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),
         change.n is not None and f"n = {change.n}",
+        no_interval(change),
         *(_REPLIES[kind](count=counts) for kind, counts in replies.items()),
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]

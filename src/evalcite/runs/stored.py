@@ -27,7 +27,7 @@ from evalcite.vcs.lfs import NotFetchedError
 from evalcite.vcs.tree import Tree
 
 FORMAT = 2
-"""It adds `reply`, `unjudged` and reported values. A run that needs none of them is written in format 1."""
+"""It adds `reply`, `unjudged`, statistics and reported values. A run with none of them is in format 1."""
 RECORD, METRICS, SCORES, STRATA = "run.json", "metrics.json", "scores.csv", "strata.csv"
 FILES = (SCORES, METRICS, STRATA, RECORD)
 """In the order in which they are replaced."""
@@ -64,7 +64,7 @@ def encode(run: Run) -> dict[str, bytes]:
         "pipeline": record.pipeline and asdict(record.pipeline),
     }
     body = {
-        "format": FORMAT if run.marked or run.unjudged or record.is_reported else 1,
+        "format": FORMAT if run.marked or run.unjudged or record.is_reported or optional["statistics"] else 1,
         "run": run.id,
         "digest": run.digest,
         "time": record.time,
@@ -159,7 +159,7 @@ def _fault(name: str, files: Mapping[str, bytes | None]) -> str:
 
 
 def _statistics(run: Run) -> list[str]:
-    """The scores that are no metric, and that only an aggregator reads: a source's standard error, say."""
+    """The scores that are no metric, and that only an aggregator reads: see `core.statistics`."""
     return sorted({name for row in run.rows for name in row.scores} - run.record.metrics.keys())
 
 

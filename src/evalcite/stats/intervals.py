@@ -37,15 +37,20 @@ def mean_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]
     clusters = _counted(sample)
     n, total, k = _totals(clusters)
 
-    def bound(edge: int, p: float) -> float:
+    def bound(edge: int) -> float:
         if abs(total - edge * n) < 1e-9:
             return float(edge)
         mean = (total + k * edge) / (n + k)
         variance = (_spread(clusters, mean) + (k * (edge - mean)) ** 2) / ((n + k) * (n + 2 * k))
-        strength = max(mean * (1 - mean) / variance - 1, 1e-3)
-        return beta.quantile(p, mean * strength, (1 - mean) * strength)
+        return beta_bound(mean, variance, edge, alpha)
 
-    return bound(0, alpha / 2), bound(1, 1 - alpha / 2)
+    return bound(0), bound(1)
+
+
+def beta_bound(mean: float, variance: float, edge: int, alpha: float) -> float:
+    """The lower (`edge` 0) or upper (1) bound of the Beta distribution with this mean and variance."""
+    strength = max(mean * (1 - mean) / variance - 1, 1e-3)
+    return beta.quantile(1 - alpha / 2 if edge else alpha / 2, mean * strength, (1 - mean) * strength)
 
 
 def share_interval(share: float, n: float, alpha: float = ALPHA) -> tuple[float, float]:

@@ -1,9 +1,14 @@
 """What an aggregator gives. `core.figure` adds the evidence label to it, and `core.change` the verdict."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from evalcite.core.cases import Cases
 from evalcite.core.scale import Scale
+
+FEWEST_CLUSTERS = 20
+
+NoInterval = Literal["few_clusters", "few_denominators", "few_numerators"]
+"""Why a metric that can have an interval has none on these cases. `output.figures` words each."""
 
 
 class Aggregate(NamedTuple):
@@ -16,6 +21,9 @@ class Aggregate(NamedTuple):
     half_width: float | None = None
     """Of the interval, as a share of the metric's range."""
     passed: int | None = None
+    approximate: bool = False
+    """The interval may cover less than it says, as the metric has no bound on what one case can add."""
+    no_interval: NoInterval | None = None
 
 
 class Delta(NamedTuple):
@@ -25,6 +33,8 @@ class Delta(NamedTuple):
     n: int | None = None
     is_unchanged: bool = False
     """No case moved, which says more than a value of 0."""
+    approximate: bool = False
+    no_interval: NoInterval | None = None
 
 
 class Aggregator(Protocol):

@@ -8,6 +8,7 @@ from evalcite.core.aggregators.base import Aggregate, Delta
 from evalcite.core.cases import Cases
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
+from evalcite.core.statistics import column
 from evalcite.stats.intervals import share_interval
 
 
@@ -80,4 +81,4 @@ def _interval(found: Reported, scale: Scale, alpha: float) -> tuple[float, float
 
 
 def _column(metric: str, part: str) -> str:
-    return metric if part == "value" else f"{part} of {metric}"
+    return metric if part == "value" else column(metric, part)

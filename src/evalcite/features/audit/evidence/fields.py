@@ -15,6 +15,7 @@ from evalcite.output import figures
 _INTERVAL = re.compile(rf"(\d+)%(?:CI|置信区间)({NUMBER})(?:-|to|~|至)({NUMBER})")
 _REPORTED = re.compile("reported,notrecomputed|报告值,未重新计算")
 _THE_SOURCES = re.compile("source['’]s95%|来源的95%")
+_APPROXIMATE = re.compile(",(?:approximate|近似)")
 _SETTING = re.compile(r"([^,=()]+)=([^,]*)")
 _BREAKABLE = re.compile("(?<=[a-z])-(?=[a-z])")  # A PDF loses the hyphen at which a line breaks.
 _MAY_BE_OMITTED = {"denied_cases=skip", "errors=0"}
@@ -63,6 +64,8 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
         if interval[1] != "95" or not holds:
             recorded = "–".join(figures.number(bound, head.scale) for bound in next(source.intervals(), ()))
             found.append(Disagreement("95% CI", f"{interval[2]}–{interval[3]}", recorded))
+        if figure.approximate and not _APPROXIMATE.match(details, interval.end()):
+            found.append(Disagreement("approximate", "", ""))
     for chinese, name in _IN_CHINESE.items():
         details = details.replace(f"{chinese}=", f"{name}=")
     return [*found, *_in_settings(details, _settings(source, figure.n))]
