@@ -49,8 +49,21 @@ def change(
     continuity: float = CONTINUITY,
 ) -> Change | None:
     """Head minus base over the cases that both scored, or None if there are none."""
-    aggregator = AGGREGATORS[scale.aggregator]
-    if not (delta := aggregator.subtract(Cases(base), Cases(head), metric, scale, alpha, continuity)):
+    return between(Cases(base), Cases(head), metric, scale, alpha=alpha, varied=varied, continuity=continuity)
+
+
+def between(
+    base: Cases,
+    head: Cases,
+    metric: str,
+    scale: Scale,
+    *,
+    alpha: float = ALPHA,
+    varied: bool = False,
+    continuity: float = CONTINUITY,
+) -> Change | None:
+    """The same for rows that are gathered already, as when each run meets many others."""
+    if not (delta := AGGREGATORS[scale.aggregator].subtract(base, head, metric, scale, alpha, continuity)):
         return None
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
     return Change(delta.value, delta.low, delta.high, verdict, delta.n, delta.approximate, delta.no_interval)

@@ -47,6 +47,8 @@ class Cell(Struct, frozen=True):
     """The label of the footnote that backs this cell."""
     wraps: bool = False
     """Lets a page break the cell's line in a `FigureTable`, as it does for any cell that holds a name."""
+    strong: bool = False
+    """In bold, as a lead is."""
 
 
 class Table(Struct, frozen=True):

@@ -91,7 +91,7 @@ class _Writer:
     def _cell(self, cell: b.Cell, *, bold: bool, in_cell: bool = False) -> str:
         """`bold` lets bad news stand out."""
         text = self.line(cell.text.strip() if isinstance(cell.text, str) else cell.text, in_cell=in_cell)
-        text = f"**{text}**" if bold and cell.tone == "bad" and text else text
+        text = f"**{text}**" if text and (cell.strong or (bold and cell.tone == "bad")) else text
         return f"{text}[^{cell.note}]" if cell.note else text
 
     def _piece(self, piece: Piece, in_cell: bool) -> str:

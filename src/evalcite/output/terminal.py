@@ -84,7 +84,7 @@ class Terminal:
             wrapped = [wrap(text, width) for text, width in zip(row_texts, widths, strict=False)]
             for parts in zip_longest(*wrapped, fillvalue=""):
                 yield _GAP.join(
-                    self._paint(part, cell.tone) + " " * (width - cell_len(part))
+                    self._paint(part, cell.tone, cell.strong) + " " * (width - cell_len(part))
                     for part, cell, width in zip(parts, row, widths, strict=False)
                 ).rstrip()
 
