@@ -241,17 +241,20 @@ class Project:
         base: str | None = None,
         vary: _Names = (),
         title: str | None = None,
+        fragment: bool = False,
         lang: str | None = None,
     ) -> results.Report:
-        """Write a report, as Markdown or as HTML by the file's ending."""
+        """Write a report, as Markdown, HTML or LaTeX by the file's ending."""
         from evalcite.features.report import written
         from evalcite.features.report.report import report
 
-        written.check_name(Path(file))
+        written.check_name(Path(file), fragment)
         tree = self._tree()
         with speaking(lang):
             found = report(tree, side, base=base, vary=_listed(vary))
-            made = replace(written.write(found, tree, self._folder / file, title), file=os.fspath(file))
+            made = replace(
+                written.write(found, tree, self._folder / file, title, fragment), file=os.fspath(file)
+            )
             return to_python(made, written.as_blocks(made))
 
     def _paths(self, paths: _Path | Iterable[_Path]) -> list[Path]:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=^\d)[.)](?= )")
 # GitHub links these after it has parsed the Markdown, so only an invisible joiner stops it.
 _AUTOLINK = re.compile(
@@ -24,6 +24,12 @@ _TEX = {
     "|": r"\textbar{}",
     "→": r"\textrightarrow{}",
     "–": "--",
+    "−": r"\textminus{}",
+    "\N{NO-BREAK SPACE}": "~",
+    "≥": r"\ensuremath{\geq}",
+    "≤": r"\ensuremath{\leq}",
+    "≈": r"\ensuremath{\approx}",
+    "Δ": r"\ensuremath{\Delta}",
 }
 _TEX_SIGN = re.compile(rf"[{re.escape(''.join(_TEX))}]|(?<=[-+–])(?=-)|(?<=')(?=')|(?<=,)(?=,)")
 

@@ -204,7 +204,7 @@ def test_the_same_results_give_the_same_page_and_change_nothing_else(history):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-o", "report.pdf"], "End the name in .md or .html"),
+        (["-o", "report.pdf"], "End the name in .md, .html"),
         (["-o", "report.md", "--vary", "model"], "needs --base"),
         (["-o", "report.md"], "Run `evalcite run` first"),
     ],

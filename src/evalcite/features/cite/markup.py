@@ -9,6 +9,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.escape import latex, one_line
 from evalcite.core.names import suggestion
 from evalcite.output.citation import Citation
+from evalcite.output.latex.text import note as latex_note
 
 
 class Written(NamedTuple):
@@ -24,8 +25,7 @@ def _markdown(citation: Citation) -> Written:
 
 
 def _latex(citation: Citation) -> Written:
-    tag = latex(citation.tag).replace("·", r" \textperiodcentered{} ")  # The spaces let the line break.
-    return Written(latex(citation.value), rf"\footnote{{{latex(citation.text)} {tag}}}", "")
+    return Written(latex(citation.value), rf"\footnote{{{latex_note(citation)}}}", "")
 
 
 def _html(citation: Citation) -> Written:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcite import files
-from evalcite.core.errors import InputError
 from evalcite.core.fields import internal
 from evalcite.core.language import COMMA
 from evalcite.features.cite.keep import home_of, keep
@@ -13,11 +12,12 @@ from evalcite.features.report import summary, words
 from evalcite.features.report.document import document
 from evalcite.features.report.report import Report
 from evalcite.features.status.status import TrackState, track_state
-from evalcite.output import markdown
+from evalcite.output import formats
 from evalcite.output.blocks import Block, Cell, Table, Text
-from evalcite.output.formats import WRITERS
 from evalcite.output.lines import as_text
 from evalcite.vcs.tree import WorkTree
+
+_ENDINGS = (".md", ".markdown", ".html", ".htm", ".tex")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,15 +36,15 @@ class Written:
     report: Report = internal()
 
 
-def check_name(file: Path) -> None:
-    if file.suffix.lower() not in WRITERS:
-        raise InputError("the ending chooses the format. End the name in .md or .html.", str(file))
+def check_name(file: Path, fragment: bool = False) -> None:
+    formats.check_name(file, fragment=fragment, endings=_ENDINGS)
 
 
-def write(report: Report, workspace: WorkTree, file: Path, title: str | None = None) -> Written:
-    """The runs of a Markdown report are kept, since the audit will look for them."""
-    writer = WRITERS[file.suffix.lower()]
-    files.write(file, writer(document(report, title)))
+def write(
+    report: Report, workspace: WorkTree, file: Path, title: str | None = None, fragment: bool = False
+) -> Written:
+    """The runs are kept if the audit will look for them."""
+    files.write(file, formats.render(document(report, title), file, fragment=fragment))
     tracks = {
         track.name: WrittenTrack(
             **vars(track_state(track.figures.result)),
@@ -54,7 +54,7 @@ def write(report: Report, workspace: WorkTree, file: Path, title: str | None = N
         )
         for track in report.tracks
     }
-    kept = keep(workspace, report.runs) if writer is markdown.write else []
+    kept = keep(workspace, report.runs) if file.suffix.lower() in formats.AUDITED else []
     return Written(str(file), tracks, kept, report)
 
 

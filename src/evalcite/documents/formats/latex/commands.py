@@ -34,9 +34,10 @@ CITE = re.compile(r"(?:paren|text|auto|foot|short|new|online|up|super)?[cC]ite[a
 
 SETTINGS = _each(
     {
+        "": "allowbreak",
         "[": "lipsum toprule bottomrule addlinespace linebreak pagebreak nopagebreak printbibliography",
         "{": "bibentry mspace tablecolumns "
-        "label cline hhline pagestyle thispagestyle bibliography bibliographystyle phantom hphantom "
+        "cline hhline pagestyle thispagestyle bibliography bibliographystyle phantom hphantom "
         "vphantom index thanks email institute address date keywords noalign "
         "graphicspath hypersetup sisetup lstset tikzset pgfplotsset tcbset geometry linespread setstretch "
         "stepcounter refstepcounter nocite pagenumbering tnote orcid hypertarget hyperlink rowfont "
@@ -163,7 +164,7 @@ ENVIRONMENTS |= dict.fromkeys(LISTS, "[")
 """Their signatures. Any other takes one optional argument."""
 
 STRUCTURE = {*HEADINGS, *BOLD, *RULES, "caption", "footnote", "footnotetext", "footnotemark", "item"}
-STRUCTURE |= {"multicolumn", "multirow", "url", "href", "cite", "citep", "citet"}
+STRUCTURE |= {"label", "footref", "multicolumn", "multirow", "url", "href", "cite", "citep", "citet"}
 
 
 @cache

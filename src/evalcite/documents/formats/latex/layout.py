@@ -27,6 +27,8 @@ class Group:
     in_math: bool = False
     tabular: Tabular | None = None
     then: Callable[[], None] | None = None
+    note: str = ""
+    """The label of the footnote that it is the text of."""
 
 
 class Layout:
@@ -41,6 +43,11 @@ class Layout:
     @property
     def group(self) -> Group:
         return self._groups[-1]
+
+    @property
+    def note(self) -> str:
+        """The label of the footnote that is being read, if any."""
+        return next((group.note for group in reversed(self._groups) if group.note), "")
 
     def finish(self) -> list[Block]:
         self._close_from(1)

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
-from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, Paragraph, Span
+from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, Paragraph, Passage, Span, with_passages
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.captions import with_captions
@@ -23,6 +24,7 @@ _LENGTH = r"[-+]?[\d.]+(?: ?(?:pt|em|ex|cm|mm|bp|pc|mu|fill?)|in)\b"
 _ASSIGNMENT = re.compile(rf" *(?:=? *{_LENGTH}(?: *(?:plus|minus) *{_LENGTH})*|= *-?[\d.]+)")
 _LOOSE_SIGN = re.compile(r"^ *([-+]) +")
 _NO_TEXT = re.compile(rf"{_LENGTH}|[\d.]*\\\w*(?:width|height)|\w+!\d+(?:!\w+)?|!")
+_REFERENCE = "footref:"
 _INLINE_CODE = re.compile(r"\\(?:verb\*?|lstinline(?:\[.*?\])?)(\W)(.*)\1", re.DOTALL)
 
 
@@ -37,12 +39,17 @@ class Reader:
         """The prose of the footnotes, which follows that of the document."""
         self._marks = 0
         self._waiting_marks: list[str] = []
+        self._keys: dict[str, str] = {}
+        """For each `\\label` in a footnote, that footnote's own label."""
+        self._texts = 0
 
     def document(self) -> Document:
         for token in self._source:
             self._layout.at = token
             self._take(token)
         blocks = [*self._layout.finish(), *([Paragraph("", "break"), *self._notes] if self._notes else [])]
+        if self._keys:
+            blocks = [with_passages(block, self._with_references) for block in blocks]
         unread = list(dict.fromkeys(self._stream.unread))
         return Document(blocks, self._definitions, unread=unread, included=self._source.inputs.included)
 
@@ -140,6 +147,12 @@ class Reader:
                 self._caption(arguments("*[{")[1])
             case "footnote" | "tablefootnote" | "footnotemark" | "footnotetext":
                 self._footnote(name)
+            case "label":
+                key = self._source.name(arguments("[{")[1])
+                self._keys |= {_REFERENCE + key: self._layout.note} if self._layout.note else {}
+            case "footref":
+                key = self._source.name(self._stream.argument())
+                self._layout.add(Span("marker", _REFERENCE + key, self._layout.at.line))
             case "multicolumn" | "multirow" | "multirowcell":
                 self._spanning(name)
             case "endfirsthead" | "endhead" | "endfoot" | "endlastfoot" if group.tabular:
@@ -263,7 +276,8 @@ class Reader:
     def _footnote(self, command: str) -> None:
         label, line = written(self._stream.optional()), self._layout.at.line
         if command == "footnotetext":
-            label = label or (self._waiting_marks.pop(0) if self._waiting_marks else "")
+            self._texts += 1
+            label = label or (self._waiting_marks.pop(0) if self._waiting_marks else f"text-{self._texts}")
         else:
             self._marks += not label
             self._waiting_marks += [str(self._marks)] if command == "footnotemark" and not label else []
@@ -272,11 +286,19 @@ class Reader:
 
         def define(note: Spans) -> None:
             definition, prose = footnote(label, line, [note.paragraph("aside")])
-            self._definitions += [definition] if label else []
+            self._definitions.append(definition)
             self._notes += prose
 
         if command != "footnotemark":
-            self._layout.read_apart(self._stream.argument(), define)
+            self._layout.read_apart(self._stream.argument(), define).note = label
+
+    def _with_references(self, passage: Passage) -> Passage:
+        """A `\\footref` may come before its footnote, so it gets that one's label when all is read."""
+        spans = tuple(
+            span._replace(text=self._keys.get(span.text, span.text)) if span.kind == "marker" else span
+            for span in passage.spans
+        )
+        return passage if spans == passage.spans else replace(passage, spans=spans)
 
     # Tables
 

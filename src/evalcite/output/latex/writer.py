@@ -1,0 +1,183 @@
+"""A document as LaTeX that `evalcite audit` can check: a whole one, or a fragment to `\\input`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+
+from evalcite.core.escape import latex, one_line
+from evalcite.core.identity import digest
+from evalcite.output import blocks as b
+from evalcite.output.citation import Citation
+from evalcite.output.columns import fitted
+from evalcite.output.latex import text
+from evalcite.output.latex.preamble import fragment_opening, preamble
+from evalcite.output.lines import Line, Name, Piece, Strong, as_text, pieces
+from evalcite.output.printed import Grid, Item, Items, Printed, Title, citations, printed
+
+_ROOM = 50.5
+"""The width of the text, in ems of a table's type."""
+_SHORT = 24
+"""Rows and footnotes together."""
+
+
+def write(document: b.Document) -> str:
+    writer = _Whole("")
+    title = rf"\title{{{text.prose(as_text(document.title))}}}" + "\n\\maketitle"
+    subtitle = writer.block(b.Text(document.subtitle, "dim"))
+    body = _paragraphs([title, subtitle, *writer.blocks(document)])
+    return _paragraphs([preamble(body), r"\begin{document}", body, r"\end{document}"]) + "\n"
+
+
+def fragment(document: b.Document, name: str) -> str:
+    """Without the title. The file's `name` keeps its labels apart from those of other fragments."""
+    writer = _Fragment(name)
+    body = [writer.block(b.Text(document.subtitle)), *writer.blocks(document)]
+    return _paragraphs([fragment_opening(), *body, r"\endgroup"]) + "\n"
+
+
+class _Writer(ABC):
+    def __init__(self, name: str) -> None:
+        self._name, self._labels = name, set[str]()
+
+    def blocks(self, document: b.Document) -> Iterator[str]:
+        yield from (_comment(silence, "-file") for silence in document.silences)
+        for block, silences in printed(document):
+            for written in self._tables(block) if isinstance(block, Grid) else [self.block(block)]:
+                yield from [*map(_comment, silences), written]
+
+    def block(self, block: Printed) -> str:
+        match block:
+            case Title(line, level):
+                return rf"\{'sub' * (level - 1)}section*{{{self._line(line)}}}"
+            case b.Caution(line, tone):
+                return _environment("quote", [self._toned(line, tone)])
+            case b.Caption(line, tone):
+                return rf"{{\footnotesize {self._toned(line, 'dim' if tone == 'plain' else tone)}\par}}"
+            case b.Text(line, tone):
+                return self._toned(line, tone)
+            case b.Command(lead, command):
+                return _paragraphs([text.prose(lead), _environment("quote", [text.code(command)])])
+            case Items(items):
+                return self._items(items)
+            case Grid():
+                return _paragraphs(self._tables(block))
+
+    @abstractmethod
+    def _tables(self, grid: Grid) -> Iterator[str]:
+        """The table, in parts if it is too wide."""
+
+    @abstractmethod
+    def _footnote(self, label: str, note: str) -> str:
+        """What follows the value at a citation's first use."""
+
+    def _toned(self, line: Line, tone: b.Tone) -> str:
+        return self._line(line)
+
+    def _items(self, items: Sequence[Item]) -> str:
+        lines, opened = [], 0
+        for line, depth in items:
+            lines += [r"\end{itemize}"] * (opened - depth - 1) + [r"\begin{itemize}"] * (depth >= opened)
+            opened = min(opened + 1, depth + 1)
+            lines.append(rf"{'  ' * opened}\item {_guarded(self._line(line))}")
+        return "\n".join([*lines, *[r"\end{itemize}"] * opened])
+
+    def _header(self, grid: Grid) -> list[str]:
+        names = [rf"\textbf{{{text.prose(name)}}}" for name in grid.header]
+        return [r"\toprule", *([_row(names), r"\midrule"] if names else [])]
+
+    def _rows(self, grid: Grid) -> list[str]:
+        return [_row([self._cell(cell) for cell in row]) for row in grid.rows]
+
+    def _cell(self, cell: b.Cell) -> str:
+        written = self._toned(cell.text, cell.tone)
+        return rf"\textbf{{{written}}}" if cell.strong else written
+
+    def _line(self, line: Line) -> str:
+        written = ""
+        for part in map(self._piece, pieces(line)):
+            # Two pieces must not form a ligature, as `-` and `-0.1` would.
+            written += "{}" * (part[:1] in "-'," and part[:1] == written[-1:] != "") + part
+        return written
+
+    def _piece(self, piece: Piece) -> str:
+        match piece:
+            case Citation():
+                label = f"evalcite:{digest([self._name, piece.text, piece.tag])[:8]}"
+                is_new = label not in self._labels
+                self._labels.add(label)
+                mark = self._footnote(label, text.note(piece)) if is_new else rf"\footref{{{label}}}"
+                return latex(piece.value) + mark
+            case Name(name):
+                return text.code(name)
+            case Strong(words):
+                return rf"\textbf{{{text.prose(words)}}}"
+            case _:
+                return text.prose(as_text(piece))
+
+
+class _Whole(_Writer):
+    """A short table stays on one page, and a long one goes on over pages. Both pass their footnotes on."""
+
+    def _tables(self, grid: Grid) -> Iterator[str]:
+        for part, widths in fitted(grid, _ROOM):
+            columns = "".join(f"P{{{width:.1f}em}}" for width in widths)
+            head, body = self._header(part), [*self._rows(part), r"\bottomrule"]
+            if len(part.rows) + len(citations(part)) <= _SHORT:
+                table = _environment("tabular", [*head, *body], f"{{@{{}}{columns}@{{}}}}")
+                table = _environment("savenotes", [table])
+            else:
+                table = _environment("longtable", [*head, r"\endhead", *body], f"{{@{{}}{columns}@{{}}}}")
+            yield f"{{\\small\n{table}\\par}}"
+
+    def _footnote(self, label: str, note: str) -> str:
+        return rf"\footnote{{\label{{{label}}}{note}}}"
+
+    def _toned(self, line: Line, tone: b.Tone) -> str:
+        written = self._line(line)
+        return rf"\textcolor{{{tone}}}{{{written}}}" if written and tone != "plain" else written
+
+
+class _Fragment(_Writer):
+    """It may stand in a float or a narrow column. So a table shrinks to fit, and its notes come after it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._notes: list[str] = []
+
+    def block(self, block: Printed) -> str:
+        return self._with_notes(super().block(block))
+
+    def _tables(self, grid: Grid) -> Iterator[str]:
+        lines = [*self._header(grid), *self._rows(grid), r"\bottomrule"]
+        table = _environment("tabular", lines, f"{{@{{}}{'l' * len(grid.rows[0])}@{{}}}}")
+        box = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+        yield self._with_notes(f"\\smallskip\\noindent{box}{{%\n{table}}}\\par\\smallskip")
+
+    def _footnote(self, label: str, note: str) -> str:
+        self._notes.append(rf"\refstepcounter{{footnote}}\footnotetext{{\label{{{label}}}{note}}}%")
+        return rf"\footref{{{label}}}"
+
+    def _with_notes(self, written: str) -> str:
+        notes, self._notes = self._notes, []
+        return "\n".join([written, *notes])
+
+
+def _comment(silence: b.Silence, scope: str = "") -> str:
+    """Standing alone, it silences a finding in the next block."""
+    return f"% evalcite-ignore{scope} {silence.code}: {one_line(silence.reason)}"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return _guarded(" & ".join(cells)) + r" \\"
+
+
+def _guarded(written: str) -> str:
+    """After `\\item` or the end of a row, a bracket or a star would be taken for an option."""
+    return "{}" * written.lstrip().startswith(("[", "*")) + written
+
+
+def _environment(name: str, lines: Iterable[str], arguments: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{arguments}", *lines, rf"\end{{{name}}}"])
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
