@@ -1,6 +1,7 @@
 """A run's rows, gathered by case."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from math import fsum
 
 from evalcite.core.run import Row
@@ -16,6 +17,15 @@ class Cases:
         self.unjudged = [metric for row in rows for metric in row.unjudged]
         self.groups = {row.case: row.group for row in rows if row.group}
         self._has_repeats = len({row.case for row in rows}) < len(rows)
+
+    @cached_property
+    def replicates(self) -> list["Cases"]:
+        """The rows of each separately trained copy. Empty if the run has none."""
+        found: dict[str, list[Row]] = {}
+        for row in self.rows if self._has_repeats else ():
+            if row.replicate:
+                found.setdefault(row.replicate, []).append(row)
+        return list(map(Cases, found.values()))
 
     def values(self, metric: str) -> dict[str, float]:
         """The score of each case to which the metric applies, averaged over its repeats."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evalcite.core import replicates
 from evalcite.core.aggregators import AGGREGATORS
 from evalcite.core.aggregators.base import NoInterval
 from evalcite.core.cases import Cases, repeat_scores
@@ -65,6 +66,8 @@ def between(
     """The same for rows that are gathered already, as when each run meets many others."""
     if not (delta := AGGREGATORS[scale.aggregator].subtract(base, head, metric, scale, alpha, continuity)):
         return None
+    spreads = replicates.spread(base, metric, scale), replicates.spread(head, metric, scale)
+    delta = replicates.wider_change(delta, *spreads, scale, alpha)
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
     return Change(delta.value, delta.low, delta.high, verdict, delta.n, delta.approximate, delta.no_interval)
 

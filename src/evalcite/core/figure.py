@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from evalcite.core import replicates
 from evalcite.core.aggregators import AGGREGATORS
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS, NoInterval
 from evalcite.core.cases import Cases
@@ -41,6 +42,8 @@ class Figure:
     """Whether the interval may cover less than it says."""
     no_interval: NoInterval | None = optional()
     """Why these cases allow no interval."""
+    s: float | None = optional()
+    """The standard deviation of the replicates' own figures. The interval allows for it."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -106,12 +109,14 @@ def evidence(size: int, half_width: float | None) -> Evidence:
 def _measure(cases: Cases, metric: str, scale: Scale, alpha: float) -> Figure | None:
     if not (found := AGGREGATORS[scale.aggregator].aggregate(cases, metric, scale, alpha)):
         return None
+    if between := replicates.spread(cases, metric, scale):
+        found = replicates.wider_figure(found, between, scale, alpha)
     touched = (row for row in cases.errors if row.has_error_in(metric))
     failed = {row.case for row in touched if metric in row.scores or not scale.range}
     errors = None if scale.is_reported else len(failed)
     label, replies = evidence(found.clusters, found.half_width), _replies(cases, metric)
     unjudged = cases.unjudged.count(metric)
-    caveats = found.approximate, found.no_interval
+    caveats = found.approximate, found.no_interval, between.s if between else None
     return Figure(
         found.value, found.low, found.high, found.n, errors, label, found.passed, replies, unjudged, *caveats
     )

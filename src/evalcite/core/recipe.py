@@ -8,7 +8,10 @@ from evalcite.core.identity import canonical, json_ready
 from evalcite.core.inputs import disagree
 
 RULER = ("track", "dataset", "scoring")
-SETUP = ("model", "served_model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
+SETUP = (
+    *("model", "served_model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params"),
+    "replicates",
+)
 NONE = "none"
 FILES = "files"
 """In a metric's definition, the hash of each file that its scorer was seen to use."""
@@ -34,6 +37,8 @@ class Recipe:
     retries: int = 0
     timeout: float | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    replicates: int = 1
+    """Separately trained copies, each of which answers every case `repeats` times."""
     prompt_files: Mapping[str, str] = field(default_factory=dict)
     """The hash of each other file in prompts/ that the system used. They are part of `prompt`."""
     others: Mapping[str, Any] = field(default_factory=dict)
@@ -43,9 +48,15 @@ class Recipe:
     def scorer_files(self) -> dict[str, Mapping[str, str]]:
         return {name: definition[FILES] for name, definition in self.scoring.items() if FILES in definition}
 
+    @property
+    def rows_per_case(self) -> int:
+        return self.repeats * self.replicates
+
     def as_dict(self) -> dict[str, Any]:
         served = self.served_model[0] if len(self.served_model) == 1 else self.served_model or None
         known = {name: getattr(self, name) for name in (*RULER, *SETUP)} | {"served_model": served}
+        if self.replicates == 1:
+            del known["replicates"]
         known |= {"prompt_files": self.prompt_files} if self.prompt_files else {}
         return dict(json_ready(known | dict(self.others)))
 

@@ -43,6 +43,8 @@ class Row:
     """One of `REPLIES`, or empty. Like `failed` it explains the scores, and is no part of the digest."""
     unjudged: tuple[str, ...] = ()
     """The metrics on which the grader, and not the system, failed. They are absent from `scores`."""
+    replicate: str = ""
+    """The separately trained copy that answered, if the run has several."""
     _line: bytes = field(default=b"", init=False, repr=False, compare=False)
 
     @property
@@ -64,7 +66,8 @@ class Row:
         if not self._line:
             values = [self.case, self.repeat, self.stratum, self.group, bool(self.error), dict(self.scores)]
             unjudged = [sorted(self.unjudged)] if self.unjudged else []
-            object.__setattr__(self, "_line", canonical([*values, *unjudged]))
+            replicate = [self.replicate] if self.replicate else []
+            object.__setattr__(self, "_line", canonical([*values, *unjudged, *replicate]))
         return self._line
 
 

@@ -130,12 +130,12 @@ class _Collector:
     def __init__(self, job: Job, attempts: dict[Key, Attempt], tracker: InputTracker) -> None:
         self._job, self._track, self._attempts, self._tracker = job, job.track, attempts, tracker
         self._errors: list[Key] = []
-        self.total, self.done = len(job.suite.cases) * job.track.repeats, 0
+        self.total, self.done = len(job.suite.cases) * job.track.rows_per_case, 0
         self._allowed = job.track.runner.errors_allowed(self.total)
         self.waiting = deque(
             (case, key)
             for case in job.suite.cases
-            for repeat in range(job.track.repeats)
+            for repeat in range(job.track.rows_per_case)
             if (key := self._next_call(case, Key(case.id, repeat, 0)))
         )
 
@@ -229,6 +229,7 @@ class _Collector:
             "prompt": track.prompt.text,
             "seed": _derived_seed(track.seed, key),
             "repeat": key.repeat,
+            **({"replicate": track.replicate_of(key.repeat)} if track.sets_replicates else {}),
             "attempt": key.attempt,
             "sampling": track.sampling,
             "params": track.params,

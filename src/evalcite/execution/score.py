@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evalcite.core import failure, scored
+from evalcite.core import failure, pass_k, scored
 from evalcite.core.identity import digest, short
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
@@ -31,20 +31,20 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
     spent: Spent = []
     for case in suite.cases:
         case_hash = short(digest(case.content()))
-        for repeat in range(track.repeats):
+        for repeat in range(track.rows_per_case):
             try:
                 attempts = responses.deciding_attempts(case, repeat, track.retries, judge)
             except MissingAttemptError as error:
                 remedy = f"Run `evalcite stage run {track.name}` or `evalcite run {track.name}` to make it."
                 raise MissingAttemptError(f"{error} {remedy}") from None
-            rows.append(_row(case, repeat, attempts, judge, case_hash, retried=track.retries > 0))
+            rows.append(_row(case, repeat, attempts, judge, case_hash, track))
             spent.append((case.id, attempts))
     served = {attempt.response.model for _, attempts in spent for attempt in attempts if attempt.response}
     used = scorer_inputs(suite.scorers, judge.metrics, track)
     recipe = recipe_of(track, suite.manifest, sorted(served - {""}), responses.inputs, used.files)
     scales = {}
-    for name, metric in judge.metrics.items():
-        scales[name] = metric.scale
+    for name in suite.manifest.metrics_of(track.name, track.kind):
+        scales[name] = judge.metrics[name].scale if name in judge.metrics else Scale()
         if name == PASS and FIRST_ATTEMPT in recipe.scoring:
             scales[FIRST_ATTEMPT] = Scale()
     record = Record(
@@ -66,18 +66,17 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
         inputs=replace(responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched)),
         scored=_scored(rows, spent, suite, [name for name in used.files if name not in suite.scorers.timed]),
     )
-    return Run(record, rows)
+    return Run(record, pass_k.scored(rows, scales))
 
 
-def _row(
-    case: Case, repeat: int, attempts: list[Attempt], judge: Judge, case_hash: str, retried: bool
-) -> Row:
+def _row(case: Case, repeat: int, attempts: list[Attempt], judge: Judge, case_hash: str, track: Track) -> Row:
     last = attempts[-1]
     scores, failures, reply = judge.judge(case, last.response, last.latency)
-    if retried:
+    if track.retries:
         scores[FIRST_ATTEMPT] = scores[PASS] if len(attempts) == 1 else 0.0
     failed = failure.encode(failures)
-    return Row(case.id, scores, repeat, case.stratum, case.group, last.error, failed, case_hash, reply)
+    row = Row(case.id, scores, repeat, case.stratum, case.group, last.error, failed, case_hash, reply)
+    return replace(row, replicate=str(track.replicate_of(repeat))) if track.replicates > 1 else row
 
 
 def _scored(rows: Sequence[Row], spent: Spent, suite: Suite, metrics: Sequence[str]) -> dict[str, str]:

@@ -36,6 +36,8 @@ class Item:
     """The metrics on which the grader failed, whatever `scores` says of them. `error` overrides it."""
     response: Response | None = None
     """What the system said, if the file has it. It is kept beside the run, and out of git."""
+    replicate: str = ""
+    """The separately trained copy that answered. `repeat` numbers a case's rows through all of them."""
 
     @property
     def is_skipped(self) -> bool:

@@ -11,9 +11,11 @@ from evalcite.core.aggregators import reported
 from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, digest_lines, short
+from evalcite.core.names import listing
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import NO_SCORE, Labels, Record, Row, Run, stored_score
 from evalcite.core.scale import REPORTED, Scale
+from evalcite.importers import derived
 from evalcite.importers.batch import Batch, Item, Measure
 from evalcite.importers.names import as_label, clean
 from evalcite.importers.provenance import Provenance
@@ -31,7 +33,9 @@ def build_run(
 ) -> Run:
     """`origin` says where the items came from. The run is dated now if the batch has no time."""
     scales = {name: measure.scale for name, measure in batch.metrics.items()}
-    rows = [_reported_row(batch)] if batch.reported else _rows(batch.items, scales)
+    later = derived.from_repeats(batch.metrics)
+    given = {name: scale for name, scale in scales.items() if name not in later}
+    rows = [_reported_row(batch)] if batch.reported else derived.scored(_rows(batch.items, given), later)
     counted = [row for row in rows if not row.is_skipped]
     has_content = all(row.case_hash for row in counted)
     served = batch.served_model or ([str(own)] if (own := provenance.overridden.get("model")) else [])
@@ -45,7 +49,8 @@ def build_run(
         seed=provenance.seed,
         served_model=tuple(sorted(set(map(as_label, served)))),
         sampling=batch.sampling,
-        repeats=max(Counter(row.case for row in rows).values()),
+        repeats=max(Counter((row.case, row.replicate) for row in rows).values()),
+        replicates=len({row.replicate for row in rows}),
         params=batch.params,
     )
     hashed = {"model": False, "prompt": provenance.prompt.hash, "dataset": has_content, "seed": False}
@@ -72,6 +77,7 @@ def _reported_row(batch: Batch) -> Row:
 def _rows(items: Sequence[Item], scales: Mapping[str, Scale]) -> list[Row]:
     rows = sorted((_row(item, scales) for item in items), key=lambda row: (row.case, row.repeat))
     _check(rows)
+    _check_replicates(rows)
     return rows
 
 
@@ -93,7 +99,17 @@ def _row(item: Item, scales: Mapping[str, Scale]) -> Row:
     stratum, group, failed = clean(item.stratum), clean(item.group), clean(item.failed)
     reply = item.reply if scores and not item.error else ""
     return Row(
-        clean(item.case), scores, item.repeat, stratum, group, error, failed, case_hash, reply, unjudged
+        clean(item.case),
+        scores,
+        item.repeat,
+        stratum,
+        group,
+        error,
+        failed,
+        case_hash,
+        reply,
+        unjudged,
+        item.replicate,
     )
 
 
@@ -121,6 +137,20 @@ def _check(rows: Sequence[Row]) -> None:
             raise InputError(f"case {row.case} has two results for one repeat. Keep one, or number them.")
         if (row.stratum, row.group) != (after.stratum, after.group):
             raise InputError(f"the repeats of case {row.case} differ in stratum or group. Make them agree.")
+
+
+def _check_replicates(rows: Sequence[Row]) -> None:
+    """Copies that answered other cases would seem to differ for that alone."""
+    answered: dict[str, set[str]] = {row.replicate: set() for row in rows}
+    for row in rows:
+        answered[row.replicate].update(() if row.is_skipped else [row.case])
+    every = set().union(*answered.values())
+    for replicate, cases in answered.items():
+        if lacking := sorted(every - cases):
+            raise InputError(
+                f"replicate {replicate or '(unnamed)'} lacks cases that others have: {listing(lacking)}. "
+                "Add its rows, with ERROR where it gave no answer, or leave that replicate out."
+            )
 
 
 def _dataset(counted: Sequence[Row], name: str | None) -> str:

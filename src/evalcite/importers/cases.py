@@ -1,9 +1,10 @@
 """Name the cases of a file that has no ids, and settle what rows under one name are."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from evalcite.core.identity import digest
 from evalcite.core.names import listing
@@ -33,10 +34,23 @@ def as_repeats(items: Sequence[Item], source: str) -> list[Item]:
     return [replace(item, case=apart[item.case, item.stratum, item.group, item.content]) for item in numbered]
 
 
+def by_replicate(items: Sequence[Item], settle: Callable[[Sequence[Item]], list[Item]]) -> list[Item]:
+    """Settle each replicate's rows apart, and then number each case's repeats through all of them."""
+    copies: dict[str, list[Item]] = {}
+    for item in items:
+        copies.setdefault(item.replicate, []).append(item)
+    if len(copies) == 1:
+        return settle([replace(item, replicate="") if item.replicate else item for item in items])
+    settled = (item for own in copies.values() for item in settle(own))
+    numbers: dict[str, Iterator[int]] = defaultdict(count)
+    in_order = sorted(settled, key=lambda item: (item.replicate, item.repeat))
+    return [replace(item, repeat=next(numbers[item.case])) for item in in_order]
+
+
 def kept_apart(items: Sequence[Item], source: str) -> list[Item]:
     """Rows under one name are repeats only where their `repeat` differs."""
     uses = Counter((item.case, item.repeat) for item in items)
-    if not (twice := dict.fromkeys(case for (case, _), count in uses.items() if count > 1)):
+    if not (twice := dict.fromkeys(case for (case, _), times in uses.items() if times > 1)):
         return list(items)
     message = "%s: repeated names count as separate cases: %s. If they are repeats, add a `repeat` column."
     log.warning(message, source, listing(twice))

@@ -8,7 +8,7 @@ from evalcite.core import labels
 from evalcite.core.errors import InputError
 from evalcite.core.names import listing, suggestion
 from evalcite.core.run import Run
-from evalcite.importers import formats, names
+from evalcite.importers import derived, formats, names
 from evalcite.importers.batch import UNNAMED_JUDGE, Batch, Item, Measure
 from evalcite.importers.build import build_run
 from evalcite.importers.headlines import differing_headlines
@@ -47,6 +47,8 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
         raise InputError("a summary has no cases to choose from. Leave out --cases-of, or --summary.")
     if not (batches := formats.read(request.format, request.source)):
         raise InputError("it lists no results. Check that the run tested something.", request.source.name)
+    batches, source = derived.with_named(batches, request.source)
+    request = replace(request, source=source)
     _check_metrics(batches, request.source)
     _warn_of_spellings(request.track, models=(batch.model or "" for batch in batches))
     varied = _varied(batches)
@@ -169,12 +171,13 @@ def _on_cases_of(batch: Batch, base: Run) -> Batch:
         for item in ours
         if item.case in wanted and not item.is_skipped
     ]
-    scored = {item.case for item in items}
+    scored, replicates = {item.case for item in items}, sorted({item.replicate for item in ours} or {""})
     for case, row in wanted.items():
         if case not in scored:
             error = "skipped" if case in skipped else "missing"
             scores = dict.fromkeys(row.metrics)
-            items.append(Item(case, scores, 0, row.stratum, row.group, error, content=row.case_hash))
+            item = Item(case, scores, 0, row.stratum, row.group, error, content=row.case_hash)
+            items += [replace(item, repeat=at, replicate=name) for at, name in enumerate(replicates)]
     others = [item for item in ours if item.case not in wanted]
     left_out = len({item.case for item in others if not item.is_skipped})
     return replace(

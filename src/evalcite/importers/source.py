@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest
+from evalcite.scoring.derived import needs
 from evalcite.vcs import lfs
 from evalcite.vcs.tree import WorkTree
 
@@ -57,7 +58,7 @@ class Source:
         return self.options.get(option)
 
     def wants(self, metric: str) -> bool:
-        return not self.metrics or metric in self.metrics
+        return not self.metrics or any(metric in (name, *needs(name)) for name in self.metrics)
 
     def read(self, path: Path | None = None) -> bytes:
         """The source's bytes, or those of another file that the result rests on."""

@@ -10,6 +10,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.identity import short
 from evalcite.core.language import COMMA, Phrase
 from evalcite.core.pipeline import COMMAND, quoted
+from evalcite.core.recipe import NONE
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Run, stored_score
 from evalcite.core.scale import Scale
 from evalcite.scoring.rules import QUOTED_OPTIONS
@@ -133,7 +134,7 @@ def delta(change: Change, scale: Scale) -> str:
 
 
 def footnote_label(run: Run, metric: str, *scope: str) -> str:
-    name = metric if run.record.pipeline else re.sub(r"\W", "", metric)
+    name = metric if run.record.pipeline else re.sub(r"\W", "", metric.replace("^", "all"))
     parts = [run.record.labels.track, name, *scope, short(run.digest)]
     return "-".join(map(slug, parts))
 
@@ -161,6 +162,7 @@ def footnote_text(
         not case and no_interval(figure),
         figure.errors and _ERRORS(count=figure.errors),
         *(_REPLIES[kind](count=count) for kind, count in figure.counts.items()),
+        figure.s is not None and f"s = {spread(figure)}",
     ]
     return _footnote(run, metric, value(figure, scale), scope, details)
 
@@ -182,7 +184,10 @@ def change_text(
         bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),
         change.n is not None and f"n = {change.n}",
         no_interval(change),
-        *(_REPLIES[kind](count=counts) for kind, counts in replies.items()),
+        *(
+            _REPLIES[kind](count=text) if kind in _REPLIES else f"{kind} = {text}"
+            for kind, text in replies.items()
+        ),
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]
     moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
@@ -191,9 +196,15 @@ def change_text(
 
 
 def moved_replies(base: Figure, head: Figure) -> dict[str, str]:
-    """Both sides' counts, as `0→20`, of each kind of row that either has."""
+    """Both sides' counts, as `0→20`, of each kind of row that either has. Likewise `s`, with replicates."""
     kinds = (kind for kind in _REPLIES if kind in base.counts or kind in head.counts)
-    return {kind: f"{base.counts.get(kind, 0)}→{head.counts.get(kind, 0)}" for kind in kinds}
+    counts = {kind: f"{base.counts.get(kind, 0)}→{head.counts.get(kind, 0)}" for kind in kinds}
+    return counts | ({"s": spread(base, head)} if (base.s, head.s) != (None, None) else {})
+
+
+def spread(*sides: Figure) -> str:
+    """The s of a figure's replicates, or of a base's and a head's, to two significant digits."""
+    return "→".join(NONE if side.s is None else f"{Decimal(f'{side.s:#.2g}'):f}" for side in sides)
 
 
 def setting(run: Run, field: str) -> str:
@@ -201,7 +212,8 @@ def setting(run: Run, field: str) -> str:
     if pipeline := run.record.pipeline:
         commands = " && ".join(pipeline.commands.values())
         return quoted(run.record.recipe.params.get(field, commands if field == COMMAND else None))
-    found = run.record.labels.prompt if field == "prompt" else run.record.recipe.as_dict().get(field)
+    recipe = {"replicates": 1} | run.record.recipe.as_dict()
+    found = run.record.labels.prompt if field == "prompt" else recipe.get(field)
     return found if isinstance(found, str) else json.dumps(found, ensure_ascii=False, sort_keys=True)
 
 
@@ -210,6 +222,7 @@ def conditions(run: Run, metric: str) -> dict[str, object]:
     recipe = run.record.recipe
     definition = recipe.scoring.get(PASS if metric == FIRST_ATTEMPT else metric, {})
     found: dict[str, object] = {"repeats": recipe.repeats} if recipe.repeats > 1 else {}
+    found |= {"replicates": recipe.replicates} if recipe.replicates > 1 else {}
     found |= {"retries": recipe.retries} if recipe.retries else {}
     found |= {name: definition[name] for name in QUOTED_OPTIONS if name in definition}
     found |= {"gold_visible": "yes"} if run.record.inputs.gold else {}

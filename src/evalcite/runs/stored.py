@@ -27,7 +27,7 @@ from evalcite.vcs.lfs import NotFetchedError
 from evalcite.vcs.tree import Tree
 
 FORMAT = 2
-"""It adds `reply`, `unjudged`, statistics and reported values. A run with none of them is in format 1."""
+"""docs/formats.md says what it adds. A run that needs none of that is written in format 1."""
 RECORD, METRICS, SCORES, STRATA = "run.json", "metrics.json", "scores.csv", "strata.csv"
 FILES = (SCORES, METRICS, STRATA, RECORD)
 """In the order in which they are replaced."""
@@ -63,8 +63,9 @@ def encode(run: Run) -> dict[str, bytes]:
         "statistics": _statistics(run),
         "pipeline": record.pipeline and asdict(record.pipeline),
     }
+    newer = run.marked, run.unjudged, record.is_reported, optional["statistics"], record.recipe.replicates > 1
     body = {
-        "format": FORMAT if run.marked or run.unjudged or record.is_reported or optional["statistics"] else 1,
+        "format": FORMAT if any(newer) else 1,
         "run": run.id,
         "digest": run.digest,
         "time": record.time,
@@ -165,7 +166,8 @@ def _statistics(run: Run) -> list[str]:
 
 def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
     names = [*run.record.metrics, *_statistics(run)]
-    last = ["error", "failed", "case_hash", *["reply"] * bool(run.marked)]
+    rarer = ["reply", "replicate"] if run.record.recipe.replicates > 1 else ["reply"] * bool(run.marked)
+    last = ["error", "failed", "case_hash", *rarer]
     yield ["case", "repeat", "stratum", "group", *names, *last]
     is_reported = run.record.is_reported
     for row in run.rows:
@@ -206,7 +208,10 @@ def _row(metrics: tuple[str, ...], line: list[str]) -> Row:
     scores = {name: float(cell) for name, cell in named.items() if cell and cell != UNJUDGED}
     unjudged = tuple(name for name, cell in named.items() if cell == UNJUDGED)
     error, failed, case_hash, *last = cells[len(metrics) :]
-    return Row(case, scores, int(repeat), stratum, group, error, failed, case_hash, "".join(last), unjudged)
+    reply, replicate = "".join(last[:1]), "".join(last[1:])
+    return Row(
+        case, scores, int(repeat), stratum, group, error, failed, case_hash, reply, unjudged, replicate
+    )
 
 
 def _metrics(measured: Mapping[str, Figure]) -> dict[str, dict[str, float | None]]:

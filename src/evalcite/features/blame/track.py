@@ -81,7 +81,7 @@ class TrackChecks:
             sampling=track.sampling,
             params=track.params,
             conditions={"checks": f"{track.name}:{self._metric}"}
-            | ({"passes_needed": track.repeats} if track.repeats > 1 else {})
+            | ({"passes_needed": track.rows_per_case} if track.rows_per_case > 1 else {})
             | ({"retries": track.retries} if track.retries else {}),
         )
 
@@ -118,7 +118,10 @@ class TrackChecks:
 def _identity(system: SystemAt, track: Track, used: Inputs) -> dict[str, str]:
     """A hash for the code and for each setup field."""
     hashed = system.hashed(track, used)
-    setup = track.setup() | {"prompt": [track.prompt.identity, hashed.prompt_files]}
+    setup = track.setup() | {
+        "prompt": [track.prompt.identity, hashed.prompt_files],
+        "replicates": track.replicates,
+    }
     return {CODE: hashed.code} | {key: digest(value) for key, value in setup.items()}
 
 

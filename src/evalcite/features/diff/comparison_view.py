@@ -11,7 +11,7 @@ from evalcite.core.scale import Scale
 from evalcite.features.diff import words
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.show.words import METRIC, METRIC_BY_STRATUM, STRATUM
-from evalcite.output import figures
+from evalcite.output import figures, replicates
 from evalcite.output.blocks import Block, Cell, Table, Text, Tone
 from evalcite.output.failures import why_failed
 
@@ -30,6 +30,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
         for metric in after | before
     ]
     yield Table(_header(METRIC()), rows)
+    yield from map(Text, replicates.spreads(before, after))
     if compared.head.record.is_reported:
         yield Text(words.NO_INTERVAL(), "warn")
     for stratum, metric in compared.regressed_strata:

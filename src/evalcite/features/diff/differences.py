@@ -66,6 +66,8 @@ def _differing_files(base: Mapping[str, str], head: Mapping[str, str]) -> list[s
 def _value(field: str, run: Run, other: Run) -> str:
     record = run.record
     value, counterpart = record.recipe.as_dict().get(field), other.record.recipe.as_dict().get(field)
+    if field == "replicates":
+        return str(record.recipe.replicates)
     if field == CODE:
         target, other_target = record.origin.get("target"), other.record.origin.get("target")
         return str(target) if target and other_target and target != other_target else short(record.code)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from evalcite.core import pass_k
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
 from evalcite.core.figure import Figure, case_scores, figures
@@ -87,7 +88,7 @@ def explain(a: Side, b: Side, *, track: str | None = None) -> Explanation:
             Evidence(side, _track(side, other, track), scratch) for side, other in ((a, b), (b, a))
         )
         old, new = _Scores.of(first, second), _Scores.of(second, first)
-        names = [name for name in new.figures if name in old.figures]
+        names = [name for name in new.figures if name in old.figures and not pass_k.tries(name)]
         mirrored = not first.responses and bool(second.responses and first.suite)
         pair = Pair(second, first, names) if mirrored else Pair(first, second, names)
         gaps = {name: _gap(name, pair, old, new, mirrored) for name in names}

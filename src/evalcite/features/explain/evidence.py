@@ -19,6 +19,7 @@ from evalcite.project.suite.frozen import Suite
 from evalcite.runs.inputs import hashes_now, suite_at
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case
+from evalcite.scoring.derived import left_to_score
 from evalcite.scoring.judge import Judge
 from evalcite.scoring.response import unfinished
 from evalcite.vcs.holdings import Holdings
@@ -105,7 +106,7 @@ class Evidence:
     def _rescore_to_stored(self, responses: Responses, suite: Suite) -> bool:
         record = self.run.record
         again = self._score(responses, suite.cases, _judge(suite, record.metrics), record.recipe.retries)
-        names = record.metrics.keys() - {FIRST_ATTEMPT}
+        names = left_to_score(record.recipe.scoring).keys() - {FIRST_ATTEMPT}
         return again.keys() == self.stored.keys() and all(
             new.scores.get(name) == old.scores.get(name)
             for case, outcomes in again.items()
@@ -115,10 +116,11 @@ class Evidence:
 
     def _score(self, responses: Responses, cases: Iterable[Case], judge: Judge, retries: int) -> Outcomes:
         recipe, found = self.run.record.recipe, {}
+        repeats = range(recipe.rows_per_case)
         limit = next((value for name in _TOKEN_LIMITS if is_number(value := recipe.sampling.get(name))), None)
         for case in cases:
             with suppress(MissingAttemptError):
-                made = [responses.deciding_attempts(case, n, retries, judge) for n in range(recipe.repeats)]
+                made = [responses.deciding_attempts(case, n, retries, judge) for n in repeats]
                 found[case.id] = [_outcome(case, attempts[-1], judge, limit) for attempts in made]
         return found
 
@@ -127,7 +129,7 @@ def _has_suite_of(tree: Tree, run: Run) -> bool:
     manifest, recipe = suite_at(tree), run.record.recipe
     if not manifest or manifest.dataset != recipe.dataset:
         return False
-    for name in recipe.scoring.keys() - {FIRST_ATTEMPT}:
+    for name in left_to_score(recipe.scoring).keys() - {FIRST_ATTEMPT}:
         defined = {key: value for key, value in recipe.scoring[name].items() if key != FILES}
         if canonical(manifest.scoring.get(name)) != canonical(defined):
             return False

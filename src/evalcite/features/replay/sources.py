@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, short
-from evalcite.core.recipe import NONE
+from evalcite.core.recipe import NONE, SETUP
 from evalcite.core.run import Run
 from evalcite.execution.system import SystemAt
 from evalcite.project.layout import MANIFEST, PARAMS, PROMPTS, SUITE
@@ -20,6 +20,8 @@ from evalcite.vcs.git import Git
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import CommitTree, is_within
 
+_NOT_SET = ("prompt", "served_model")
+"""The fields of the setup that a track does not hold as its recipe does."""
 _EVERYTHING = ":"
 """Where a run used files from anywhere in the repository, only its whole tree tells two commits alike."""
 
@@ -66,7 +68,7 @@ class _Search:
         if not (found := self._prompt(nearest, track)):
             return f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})"
         prompt, prompt_commit = found
-        setup = {name: getattr(record.recipe, name) for name in track.setup() if name != "prompt"}
+        setup = {name: getattr(record.recipe, name) for name in SETUP if name not in _NOT_SET}
         track = replace(track, name=record.labels.track, kind=record.recipe.track, prompt=prompt, **setup)
         if not (suite_commit := self._suite_commit(nearest, track)):
             return f"suite ({record.dataset_tag}) with its scoring"

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from evalcite.core import pass_k
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
 from evalcite.execution.journal import journal_folder, written_so_far
@@ -39,6 +40,7 @@ class _LastRun(NamedTuple):
 
 def planned(tree: WorkTree, track: Track, manifest: Manifest) -> Planned:
     """The plan of the last run if that still holds, and otherwise the best guess at the next one's."""
+    _check_metrics(track, manifest)
     holdings, last_runs = Holdings(tree), list(_last_runs(tree, track.name))
     for last in last_runs:
         system = system_of(holdings, track, last.inputs)
@@ -52,6 +54,15 @@ def planned(tree: WorkTree, track: Track, manifest: Manifest) -> Planned:
         # A file that the last run found has gone again, and DVC must see that plan.json has changed.
         return Planned(system, plan, replace(plan, calls=digest([plan.calls, last_runs[0].calls])))
     return Planned(system, plan, plan)
+
+
+def _check_metrics(track: Track, manifest: Manifest) -> None:
+    """Refuse a metric that the track cannot give, before any call is paid for."""
+    elsewhere = "or give the track other metrics under `track_metrics` in suite.yaml."
+    for name in manifest.metrics_of(track.name, track.kind):
+        if (k := pass_k.tries(name)) > track.repeats:
+            lack = f"`{name}` needs {k} repeats of each case, and it has {track.repeats}."
+            raise track.error(f"{lack} Set `repeats: {k}` or more, {elsewhere}")
 
 
 def _last_runs(tree: WorkTree, track: str) -> Iterator[_LastRun]:

@@ -11,7 +11,7 @@ from evalcite.features.show import remarks, words
 from evalcite.features.show.show import Shown, TrackFigures
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
-from evalcite.output import figures
+from evalcite.output import figures, replicates
 from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
 from evalcite.output.failures import why_failed
 from evalcite.output.terminal import Terminal
@@ -64,6 +64,7 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
         yield Text((words.GIVEN if track.metrics else words.NONE_GIVEN)(metric=track.given), "warn")
     if track.metrics:
         yield from _metrics(track, run)
+        yield from map(Text, replicates.spreads(track.metrics))
         yield from _strata(track, run)
     yield from map(Text, usage(run) if track.usage else ())
     if track.failures is not None:
@@ -169,7 +170,7 @@ def _duration(seconds: float) -> str:
 
 
 def _case_name(row: Row, run: Run) -> str:
-    return words.REPEAT(case=row.case, repeat=row.repeat) if run.record.recipe.repeats > 1 else row.case
+    return words.REPEAT(case=row.case, repeat=row.repeat) if run.record.recipe.rows_per_case > 1 else row.case
 
 
 def _why(row: Row, run: Run) -> str:

@@ -12,7 +12,7 @@ from evalcite.core.identity import digest
 from evalcite.core.names import listing
 from evalcite.importers import names, tasks
 from evalcite.importers.batch import Batch, Item, Measure, Prompt, response
-from evalcite.importers.cases import as_repeats, kept_apart
+from evalcite.importers.cases import as_repeats, by_replicate, kept_apart
 from evalcite.importers.formats.table_checks import check_one_system, check_rows
 from evalcite.importers.formats.table_rows import CONTENT, SETUP, Layout, Line
 from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
@@ -82,7 +82,7 @@ def _batch(lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source
     shared = lines[0].fields
     settle = as_repeats if layout.has_repeats and "repeat" not in shared else kept_apart
     return Batch(
-        settle(items, source.name),
+        by_replicate(items, lambda own: settle(own, source.name)),
         metrics,
         model=shared.get("model"),
         prompt=_prompt(shared["prompt"]) if "prompt" in shared else None,
@@ -132,6 +132,7 @@ def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
         place=line.place,
         unjudged=[metric for metric, cell in cells.items() if cell == "unjudged"],
         response=response(asked.pop("output", None), **asked),
+        replicate=names.clean(fields.get("replicate", "")),
     )
 
 

@@ -29,7 +29,7 @@ def check_rows(lines: Sequence[Line], name: str) -> None:
             f"`{case[:40]}` looks like a note, which would count as a case. Remove the row, or fill it in."
         )
         raise InputError(message, lines[-1].place)
-    for field in ("case", *SETUP, "dataset"):
+    for field in ("case", *SETUP, "dataset", "replicate"):
         blank = [line for line in lines if not line.fields.get(field)]
         if blank and (field == "case" or len(blank) < len(lines)):
             message = f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note."
@@ -74,8 +74,8 @@ def _is_note(lines: Sequence[Line]) -> bool:
 
 def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
     """`lines` share a setup and a task. `metrics` are the columns that the user has called scores."""
-    keys = [(line.fields["case"], line.fields.get("repeat")) for line in lines]
-    sheets: dict[tuple[str, str | None], str] = {}
+    keys = [(line.fields["case"], *map(line.fields.get, ("repeat", "replicate"))) for line in lines]
+    sheets: dict[tuple[str | None, ...], str] = {}
     for key, line in zip(keys, lines, strict=True):
         if (first := sheets.setdefault(key, line.place.file)) != line.place.file:
             message = f"case {key[0]} is also in {first}, so the sheets may hold different runs."

@@ -36,6 +36,7 @@ FIELDS = spelt(
     stratum="stratum 分层",
     group="group 分组",
     repeat="repeat 重复",
+    replicate="replicate 副本",
     error="error",
     model="model model_name 模型 模型名称",
     prompt="prompt 提示词",
@@ -158,7 +159,7 @@ def _without_per_case_setup(lines: list[Line]) -> list[Line]:
     for name, few in (("prompt", 1), ("dataset", 2), ("seed", 1)):
         pairs = {(line.fields.get("case"), line.fields.get(name)) for line in lines}
         values = len({value for _, value in pairs})
-        seeds_repeats = name == "seed" and values > 1 and "repeat" in lines[0].fields
+        seeds_repeats = name == "seed" and values > 1 and {"repeat", "replicate"} & lines[0].fields.keys()
         if seeds_repeats or (several_cases and values > max(few, len(pairs) / 2)):
             lines = [line._replace(fields=_demoted(line.fields, name)) for line in lines]
     return lines

@@ -120,7 +120,7 @@ def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems
     """A track's own settings over the top-level ones, or None if a required one is missing or wrong."""
     parsers, options = _parsers(tree), options_of(own.get("target"))
     own.check_keys([*parsers, *options, "runner"], problems)
-    settings: dict[str, Any] = {"kind": name, "options": {}}
+    settings: dict[str, Any] = {"kind": name, "options": {}, "sets_replicates": "replicates" in own}
     for key in [*parsers, *options]:
         holder = own if key in own or key not in INHERITED else document
         with problems.caught(holder.place(key) if key in holder else own.start):
@@ -145,6 +145,7 @@ def _parsers(tree: Tree) -> dict[str, Callable[[Any], Any]]:
         "seed": labels.seed,
         "sampling": lambda value: values.mapping(value, "sampling"),
         "repeats": lambda value: values.whole_number(value, "repeats", 1),
+        "replicates": lambda value: values.whole_number(value, "replicates", 1),
         "retries": lambda value: values.whole_number(value, "retries", 0),
         "timeout": lambda value: values.seconds(value, "timeout"),
         "params": lambda value: values.mapping(value, "params"),

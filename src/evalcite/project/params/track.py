@@ -40,6 +40,9 @@ class Track:
     retries: int = 0
     timeout: float | None = 60
     params: Mapping[str, Any] = field(default_factory=dict)
+    replicates: int = 1
+    sets_replicates: bool = False
+    """Whether params.yaml gives it `replicates`. Only then is its system told which one a call is for."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that only its kind of target takes. They are part of the code."""
     aliases: tuple[str, ...] = ()
@@ -54,6 +57,14 @@ class Track:
         """What follows the target's scheme: a function, a command or a URL."""
         return self.target.partition(":")[2]
 
+    @property
+    def rows_per_case(self) -> int:
+        return self.repeats * self.replicates
+
+    def replicate_of(self, repeat: int) -> int:
+        """A case's repeats are numbered through all the replicates, those of the first coming first."""
+        return repeat // self.repeats
+
     def error(self, problem: str) -> InputError:
         """For a setting that its target finds wrong."""
         return InputError(f"track `{self.name}`: {problem}", PARAMS)
@@ -61,4 +72,5 @@ class Track:
     def setup(self) -> dict[str, Any]:
         """The recipe's setup fields, short of the served model, which only the responses know."""
         names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
-        return {name: getattr(self, name) for name in names} | {"prompt": self.prompt.identity}
+        copies = {"replicates": self.replicates} if self.replicates > 1 else {}
+        return {name: getattr(self, name) for name in names} | {"prompt": self.prompt.identity} | copies

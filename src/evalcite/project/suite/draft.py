@@ -19,6 +19,7 @@ from evalcite.project.suite.records import content_files
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import OPTIONS, Settings, read_settings
 from evalcite.project.suite.sources import Sources
+from evalcite.scoring import derived
 from evalcite.scoring.custom import SCORERS
 from evalcite.scoring.metrics import built_in, names_like
 from evalcite.vcs.tree import Tree
@@ -111,6 +112,10 @@ def _definition(name: str, settings: Settings, source: ScorerSource) -> Mapping[
         if scale not in (None, metric.scale):
             raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
         return metric.definition
+    if name not in source.names and (definition := derived.definition(name, settings.rules)):
+        if scale:
+            raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
+        return definition
     if name not in source.names:
         advice = suggestion(name, [*names_like(name), *source.names])
         raise InputError(f"`{name}` is neither a built-in metric nor a function in {SCORERS}. {advice}")

@@ -33,7 +33,8 @@ class Suite:
 
     def judge_of(self, track: str, kind: str) -> Judge:
         names = self.manifest.metrics_of(track, kind)
-        return replace(self.judge, metrics={name: self.judge.metrics[name] for name in names})
+        every = self.judge.metrics
+        return replace(self.judge, metrics={name: every[name] for name in names if name in every})
 
 
 def require_manifest(tree: WorkTree) -> Manifest:

@@ -16,6 +16,7 @@ from evalcite.project.layout import SUITE
 from evalcite.project.suite.manifest import Definitions
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import Settings
+from evalcite.scoring import derived
 from evalcite.scoring.custom import SCORERS, custom, raised
 from evalcite.scoring.metric import Metric
 from evalcite.scoring.metrics import built_in, has_custom
@@ -36,6 +37,7 @@ class Scorers:
         self._modules: dict[str, ModuleType] = {}
 
     def build(self, source: ScorerSource, settings: Settings, definitions: Definitions) -> dict[str, Metric]:
+        definitions = derived.left_to_score(definitions)
         module = self._load(source) if has_custom(definitions) else None
         metrics = {}
         for name, definition in definitions.items():

@@ -17,6 +17,7 @@ from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import SUITE_FILE
 from evalcite.project.suite.manifest import default_rules
+from evalcite.scoring import derived
 from evalcite.scoring.declared import is_json_path
 from evalcite.scoring.rules import LATEST, Rules
 from evalcite.vcs.tree import Tree
@@ -114,7 +115,9 @@ def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], problems: 
                 )
             if not earlier:
                 declared[name] = NamedMetric(place, scale)
-            names.append(name)
+            for needed in derived.needs(name):
+                declared.setdefault(needed, NamedMetric(place, None))
+            names += [*derived.needs(name), name]
     return list(dict.fromkeys(names))
 
 

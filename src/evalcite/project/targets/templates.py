@@ -15,7 +15,7 @@ from evalcite.project.targets.secrets import Secrets
 
 NAMES = (
     *("case", "id", "input", "context"),
-    *("run", "model", "prompt", "seed", "repeat", "attempt", "sampling", "params"),
+    *("run", "model", "prompt", "seed", "repeat", "replicate", "attempt", "sampling", "params"),
 )
 _ROOTS = [[name] for name in NAMES]
 PROMPT_NAMES = ("input", "context", "params")

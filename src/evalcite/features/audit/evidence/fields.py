@@ -98,7 +98,8 @@ def _settings(source: Measured | MeasuredChange, n: int | None) -> dict[str, obj
     if isinstance(source, MeasuredChange):
         replies = figures.moved_replies(source.base.figure, source.head.figure)
         return {"n": n, **replies, **figures.conditions(source.head.run, source.head.subject.metric)}
-    counts = {"n": n, "errors": source.figure.errors, **source.figure.counts}
+    counts: dict[str, object] = {"n": n, "errors": source.figure.errors, **source.figure.counts}
+    counts |= {} if source.figure.s is None else {"s": figures.spread(source.figure)}
     return {**counts, **figures.conditions(source.run, source.subject.metric)}
 
 

@@ -6,10 +6,12 @@ from math import inf, sqrt
 from evalcite.core.aggregators import reported
 from evalcite.core.cases import Cases
 from evalcite.core.figure import CaseScore, case_scores
+from evalcite.core.replicates import spread as spread_of
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
-from evalcite.stats import usual
-from evalcite.stats.intervals import Cluster, clustered
+from evalcite.stats import replicates, usual
+from evalcite.stats.intervals import ALPHA, Cluster, clustered
+from evalcite.stats.replicates import Spread
 from evalcite.stats.usual import Interval
 
 _Source = Measured | MeasuredChange
@@ -42,7 +44,7 @@ def is_wrong_spread(spread: Quantity, number: Quantity, source: Measured) -> boo
     It may also be taken over repeats, or over runs of which a reported figure says nothing. Then it stands.
     """
     factor = next((by for by in _factors(source) if number.rounds(source.figure.value * by)), None)
-    if not factor or source.run.record.recipe.repeats > 1 or not (errors := _errors(source)):
+    if not factor or source.run.record.recipe.rows_per_case > 1 or not (errors := _errors(source)):
         return False
     sizes = [(error * times, error / 10) for error in errors for times in (1, 2)]
     sizes += [((high - low) / 2, slack) for low, high, slack in _intervals(source)]
@@ -69,6 +71,10 @@ def _intervals(source: _Source) -> Iterator[Interval]:
     is_change = isinstance(source, MeasuredChange)
     head = source.head if isinstance(source, MeasuredChange) else source
     mean = source.delta if isinstance(source, MeasuredChange) else source.figure.value
+    if spreads := _spreads(source):  # An interval over cases alone would hide how the copies differ.
+        by = replicates.reach(spreads, ALPHA)
+        yield Interval(mean - by, mean + by)
+        return
     n, (floor, ceiling) = head.figure.n, head.scale.range or (-inf, inf)
     errors, others = _errors(source), list[Interval]()
     if (
@@ -89,6 +95,13 @@ def _intervals(source: _Source) -> Iterator[Interval]:
     yield from others
     if not is_change:
         yield from (Interval(max(low, floor), min(high, ceiling), slack) for low, high, slack in others)
+
+
+def _spreads(source: _Source) -> list[Spread | None]:
+    """Of each side's replicates. Empty if no side has any."""
+    sides = [source.base, source.head] if isinstance(source, MeasuredChange) else [source]
+    found = [spread_of(Cases(side.subject.rows(side.run)), side.subject.metric, side.scale) for side in sides]
+    return found if any(found) else []
 
 
 def _errors(source: _Source) -> list[float]:

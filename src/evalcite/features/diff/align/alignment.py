@@ -112,6 +112,7 @@ def _source(found: SideResult, which: Literal["base", "head"]) -> tuple[SystemAt
 
 def _under_setup_of(new: WantedRun, old: WantedRun) -> WantedRun:
     code = {name: getattr(old.track, name) for name in ("target", "code", "options")}
+    code["sets_replicates"] = old.track.sets_replicates or new.track.sets_replicates
     track = replace(new.track, **code, live=old.track.live or new.track.live)
     return replace(old, system=replace(old.system, setup=new.system.tree), track=track)
 

@@ -1,0 +1,23 @@
+"""The metrics that a suite can list and that no reply is scored on, as they are worked out from the rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evalcite.core import pass_k
+from evalcite.core.run import PASS
+from evalcite.scoring.metrics.passing import passing
+from evalcite.scoring.rules import Rules
+
+
+def definition(name: str, rules: Rules) -> Mapping[str, Any] | None:
+    """None for any other metric."""
+    return passing(rules).definition if pass_k.tries(name) else None
+
+
+def needs(name: str) -> list[str]:
+    """The metrics that it is worked out from, which are then reported too."""
+    return [PASS] if pass_k.tries(name) else []
+
+
+def left_to_score(definitions: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    return {name: each for name, each in definitions.items() if not pass_k.tries(name)}
