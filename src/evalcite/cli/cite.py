@@ -29,6 +29,9 @@ def command(
         str | None, typer.Option(metavar="METRIC", help="Only the cases that passed this metric.")
     ] = None,
     case: Annotated[str | None, typer.Option(metavar="ID", help="One case's result.")] = None,
+    macro: Annotated[
+        bool, typer.Option("--macro", help="The mean over strata, in which each counts alike.")
+    ] = False,
     base: Annotated[str | None, typer.Option(metavar="SIDE", help="The difference from this side.")] = None,
     vary: Annotated[
         list[str] | None, typer.Option(metavar="FIELD", help="With --base: the effect of this setup field.")
@@ -67,6 +70,7 @@ def command(
         stratum=stratum,
         given=given,
         case=case,
+        macro=macro,
         base=base,
         vary=fields(vary),
         percent=percent,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import fsum
 
-from evalcite.core.run import Row
+from evalcite.core.run import Row, by_stratum
 
 
 class Cases:
@@ -26,6 +26,11 @@ class Cases:
             if row.replicate:
                 found.setdefault(row.replicate, []).append(row)
         return list(map(Cases, found.values()))
+
+    @cached_property
+    def strata(self) -> "dict[str, Cases]":
+        """Those of each named stratum."""
+        return {name: Cases(rows) for name, rows in by_stratum(self.rows).items()}
 
     def values(self, metric: str) -> dict[str, float]:
         """The score of each case to which the metric applies, averaged over its repeats."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalcite.core import replicates
-from evalcite.core.aggregators import AGGREGATORS
+from evalcite.core.aggregators import aggregator_of
 from evalcite.core.aggregators.base import NoInterval
 from evalcite.core.cases import Cases, repeat_scores
 from evalcite.core.fields import only_if, optional
@@ -48,9 +48,19 @@ def change(
     alpha: float = ALPHA,
     varied: bool = False,
     continuity: float = CONTINUITY,
+    macro: bool = False,
 ) -> Change | None:
     """Head minus base over the cases that both scored, or None if there are none."""
-    return between(Cases(base), Cases(head), metric, scale, alpha=alpha, varied=varied, continuity=continuity)
+    return between(
+        Cases(base),
+        Cases(head),
+        metric,
+        scale,
+        alpha=alpha,
+        varied=varied,
+        continuity=continuity,
+        macro=macro,
+    )
 
 
 def between(
@@ -62,11 +72,12 @@ def between(
     alpha: float = ALPHA,
     varied: bool = False,
     continuity: float = CONTINUITY,
+    macro: bool = False,
 ) -> Change | None:
     """The same for rows that are gathered already, as when each run meets many others."""
-    if not (delta := AGGREGATORS[scale.aggregator].subtract(base, head, metric, scale, alpha, continuity)):
+    if not (delta := aggregator_of(scale, macro).subtract(base, head, metric, scale, alpha, continuity)):
         return None
-    spreads = replicates.spread(base, metric, scale), replicates.spread(head, metric, scale)
+    spreads = replicates.spread(base, metric, scale, macro), replicates.spread(head, metric, scale, macro)
     delta = replicates.wider_change(delta, *spreads, scale, alpha)
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
     return Change(delta.value, delta.low, delta.high, verdict, delta.n, delta.approximate, delta.no_interval)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from evalcite.core import replicates
-from evalcite.core.aggregators import AGGREGATORS
+from evalcite.core.aggregators import aggregator_of
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS, NoInterval
 from evalcite.core.cases import Cases
 from evalcite.core.fields import internal, only_if, optional
@@ -74,9 +74,11 @@ def case_scores(rows: Sequence[Row], metric: str) -> dict[str, CaseScore]:
     }
 
 
-def measure(rows: Sequence[Row], metric: str, scale: Scale, alpha: float = ALPHA) -> Figure | None:
-    """The metric over these rows, or None if it applies to none of them."""
-    return _measure(Cases(rows), metric, scale, alpha)
+def measure(
+    rows: Sequence[Row] | Cases, metric: str, scale: Scale, alpha: float = ALPHA, *, macro: bool = False
+) -> Figure | None:
+    """The metric over these rows, or with `macro` its mean over their strata. None if it applies to none."""
+    return _measure(rows if isinstance(rows, Cases) else Cases(rows), metric, scale, alpha, macro)
 
 
 def figures(run: Run, rows: Sequence[Row] | None = None) -> dict[str, Figure]:
@@ -106,10 +108,10 @@ def evidence(size: int, half_width: float | None) -> Evidence:
     return "solid" if half_width is not None and half_width <= _SOLID else "directional"
 
 
-def _measure(cases: Cases, metric: str, scale: Scale, alpha: float) -> Figure | None:
-    if not (found := AGGREGATORS[scale.aggregator].aggregate(cases, metric, scale, alpha)):
+def _measure(cases: Cases, metric: str, scale: Scale, alpha: float, macro: bool = False) -> Figure | None:
+    if not (found := aggregator_of(scale, macro).aggregate(cases, metric, scale, alpha)):
         return None
-    if between := replicates.spread(cases, metric, scale):
+    if between := replicates.spread(cases, metric, scale, macro):
         found = replicates.wider_figure(found, between, scale, alpha)
     touched = (row for row in cases.errors if row.has_error_in(metric))
     failed = {row.case for row in touched if metric in row.scores or not scale.range}

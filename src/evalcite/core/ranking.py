@@ -31,12 +31,14 @@ def rank(entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = AL
     return ranks.ranks(len(entrants), wins)
 
 
-def leader(entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = ALPHA) -> int | None:
+def leader(
+    entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = ALPHA, *, macro: bool = False
+) -> int | None:
     """The one whose rank is 1 and nothing else, if any is. It takes a few pairs, where `rank` takes all."""
     each = ranks.pair_alpha(len(entrants), alpha)
 
     def beats(head: int, base: int) -> bool:
-        change = between(entrants[base], entrants[head], metric, scale, alpha=each)
+        change = between(entrants[base], entrants[head], metric, scale, alpha=each, macro=macro)
         return bool(change and change.verdict == "improved")
 
     if len(entrants) < 2 or not scale.better:

@@ -3,7 +3,7 @@
 from math import inf
 from statistics import stdev
 
-from evalcite.core.aggregators import AGGREGATORS
+from evalcite.core.aggregators import aggregator_of
 from evalcite.core.aggregators.base import Aggregate, Delta
 from evalcite.core.cases import Cases
 from evalcite.core.scale import Scale
@@ -11,9 +11,9 @@ from evalcite.stats.intervals import ALPHA
 from evalcite.stats.replicates import Spread, reach, widened
 
 
-def spread(cases: Cases, metric: str, scale: Scale) -> Spread | None:
+def spread(cases: Cases, metric: str, scale: Scale, macro: bool = False) -> Spread | None:
     """None unless two replicates or more have a figure."""
-    aggregator = AGGREGATORS[scale.aggregator]
+    aggregator = aggregator_of(scale, macro)
     found = (aggregator.aggregate(own, metric, scale, ALPHA) for own in cases.replicates)
     values = [each.value for each in found if each]
     return Spread(stdev(values), len(values)) if len(values) > 1 else None

@@ -226,11 +226,15 @@ class Run:
     @cached_property
     def strata(self) -> Mapping[str, Sequence[Row]]:
         """The rows of each named stratum, by name."""
-        found: dict[str, list[Row]] = {}
-        for row in self.rows:
-            if row.stratum:
-                found.setdefault(row.stratum, []).append(row)
-        return dict(sorted(found.items()))
+        return by_stratum(self.rows)
+
+
+def by_stratum(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    found: dict[str, list[Row]] = {}
+    for row in rows:
+        if row.stratum:
+            found.setdefault(row.stratum, []).append(row)
+    return dict(sorted(found.items()))
 
 
 def stored_score(value: float) -> float:

@@ -38,12 +38,14 @@ _TRACK = Phrase("{track} track", "{track} 轨道")
 _STRATUM = Phrase("stratum {stratum}", "分层 {stratum}")
 _GIVEN = Phrase("among cases that passed {metric}", "仅限通过 {metric} 的用例")
 _CASE = Phrase("case {case}", "用例 {case}")
+MACRO = Phrase("mean over strata", "各分层均值")
 _SINCE = Phrase("change since run {run}", "较运行 {run} 的变化")
 _VARIED = Phrase("varying {field} from {old}", "变量 {field} 原为 {old}")
 INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
 _APPROXIMATELY = Phrase("{interval}, approximate", "{interval}，近似")
 _NO_INTERVAL = Phrase("no interval: {why}", "无区间：{why}")
 _LACKS = {
+    "macro": Phrase("a mean over strata has none for this metric", "该指标的各分层均值没有区间"),
     "few_clusters": Phrase("fewer than 20 independent cases", "独立用例不足 20 个"),
     "few_denominators": Phrase("fewer than 10 cases add to the denominator", "计入分母的用例不足 10 个"),
     "few_numerators": Phrase("fewer than 2 cases add to the numerator", "计入分子的用例不足 2 个"),
@@ -152,6 +154,7 @@ def footnote_text(
     stratum: str | None = None,
     given: str | None = None,
     case: str | None = None,
+    macro: bool = False,
 ) -> str:
     """A figure's footnote, up to the run's tag."""
     scale = run.record.metrics[metric]
@@ -164,7 +167,7 @@ def footnote_text(
         *(_REPLIES[kind](count=count) for kind, count in figure.counts.items()),
         figure.s is not None and f"s = {spread(figure)}",
     ]
-    return _footnote(run, metric, value(figure, scale), scope, details)
+    return _footnote(run, metric, value(figure, scale), [*scope, macro and MACRO()], details)
 
 
 def change_text(
@@ -176,6 +179,7 @@ def change_text(
     stratum: str | None,
     varied: Sequence[str],
     replies: Mapping[str, str],
+    macro: bool = False,
 ) -> str:
     """A change's footnote, up to the head's tag."""
     scale = head.record.metrics[metric]
@@ -191,7 +195,7 @@ def change_text(
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]
     moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
-    scope = [stratum and _STRATUM(stratum=stratum), _SINCE(run=base.id)]
+    scope = [stratum and _STRATUM(stratum=stratum), macro and MACRO(), _SINCE(run=base.id)]
     return _footnote(head, metric, moved, scope, details)
 
 

@@ -17,7 +17,8 @@ class Cluster(NamedTuple):
     """Cases that are not independent of each other: the sum of their scores, and their count."""
 
     total: float
-    size: int
+    size: float
+    """Whole, unless the cases have weights."""
 
 
 Clusters = list[Cluster] | Counter[Cluster]
@@ -32,10 +33,13 @@ def clustered(scores: Iterable[tuple[Hashable, float]]) -> list[Cluster]:
     return [Cluster(fsum(values), len(values)) for values in members.values()]
 
 
-def mean_interval(sample: Clusters, alpha: float = ALPHA) -> tuple[float, float]:
-    """Bounds on the mean of scores in [0, 1]. Exactly Clopper-Pearson for independent passes and fails."""
+def mean_interval(sample: Clusters, alpha: float = ALPHA, added: float | None = None) -> tuple[float, float]:
+    """Bounds on the mean of scores in [0, 1]. Exactly Clopper-Pearson for independent passes and fails.
+
+    `added` is the size of the cluster that each bound adds, where that of a typical case is too small.
+    """
     clusters = _counted(sample)
-    n, total, k = _totals(clusters)
+    n, total, k = _totals(clusters, added)
 
     def bound(edge: int) -> float:
         if abs(total - edge * n) < 1e-9:
@@ -61,11 +65,11 @@ def share_interval(share: float, n: float, alpha: float = ALPHA) -> tuple[float,
 
 
 def paired_interval(
-    sample: Clusters, alpha: float = ALPHA, continuity: float = CONTINUITY
+    sample: Clusters, alpha: float = ALPHA, continuity: float = CONTINUITY, added: float | None = None
 ) -> tuple[float, float]:
     """Bounds on the mean of per-case differences in [-1, 1]: Bonett-Price, with a continuity correction."""
     clusters = _counted(sample)
-    n, total, k = _totals(clusters)
+    n, total, k = _totals(clusters, added)
     centre = total / (n + 2 * k)
     half = paired_reach(_spread(clusters, centre), k, centre, alpha, continuity) / (n + 2 * k)
     return max(centre - half, -1.0), min(centre + half, 1.0)
@@ -82,11 +86,11 @@ def _counted(sample: Clusters) -> Counter[Cluster]:
     return sample if isinstance(sample, Counter) else Counter(sample)
 
 
-def _totals(clusters: Counter[Cluster]) -> tuple[int, float, float]:
+def _totals(clusters: Counter[Cluster], added: float | None) -> tuple[float, float, float]:
     """The number of cases, their total score, and the size of the cluster that a typical case is in."""
     n = sum([size * count for (_, size), count in clusters.items()])
     squares = sum([size**2 * count for (_, size), count in clusters.items()])
-    return n, fsum([total * count for (total, _), count in clusters.items()]), squares / n
+    return n, fsum([total * count for (total, _), count in clusters.items()]), added or squares / n
 
 
 def _spread(clusters: Counter[Cluster], mean: float) -> float:

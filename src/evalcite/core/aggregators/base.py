@@ -7,7 +7,7 @@ from evalcite.core.scale import Scale
 
 FEWEST_CLUSTERS = 20
 
-NoInterval = Literal["few_clusters", "few_denominators", "few_numerators"]
+NoInterval = Literal["macro", "few_clusters", "few_denominators", "few_numerators"]
 """Why a metric that can have an interval has none on these cases. `output.figures` words each."""
 
 

@@ -27,15 +27,20 @@ def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregat
 def subtract(
     base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float
 ) -> Delta | None:
-    before, after = base.values(metric), head.values(metric)
-    if not (moves := {case: value - before[case] for case, value in after.items() if case in before}):
+    if not (moved := moves(base, head, metric)):
         return None
     low = high = None
     if scale.range:
         width = scale.range[1] - scale.range[0]
-        bounds = paired_interval(_clusters(head, moves, 0, width), alpha, continuity)
+        bounds = paired_interval(_clusters(head, moved, 0, width), alpha, continuity)
         low, high = bounds[0] * width, bounds[1] * width
-    return Delta(fsum(moves.values()) / len(moves), low, high, len(moves), not any(moves.values()))
+    return Delta(fsum(moved.values()) / len(moved), low, high, len(moved), not any(moved.values()))
+
+
+def moves(base: Cases, head: Cases, metric: str) -> dict[str, float]:
+    """Head minus base, for each case that both scored."""
+    before, after = base.values(metric), head.values(metric)
+    return {case: value - before[case] for case, value in after.items() if case in before}
 
 
 def _clusters(cases: Cases, values: Mapping[str, float], floor: float, width: float) -> Counter[Cluster]:

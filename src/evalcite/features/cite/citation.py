@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from evalcite.core.errors import InputError, RefusedError
+from evalcite.core.figure import Figure
 from evalcite.core.identity import digest, short
 from evalcite.core.rule import obstacles, varied
 from evalcite.core.run import Run
@@ -21,18 +22,27 @@ def cite_figure(
     stratum: str | None = None,
     given: str | None = None,
     case: str | None = None,
+    macro: bool = False,
     percent: bool = False,
 ) -> Citation:
     """A metric over the whole run, a stratum, the cases that passed `given`, or one case."""
-    subject = Subject(metric, stratum, given, case)
-    figure, scale = subject.figure(run), run.record.metrics[metric]
+    subject = Subject(metric, stratum, given, case, macro)
+    return cite_measured(run, subject, subject.figure(run), percent=percent)
+
+
+def cite_measured(run: Run, subject: Subject, figure: Figure, *, percent: bool = False) -> Citation:
+    """The same, where the subject's figure has been worked out already."""
+    metric, case = subject.metric, subject.case
+    scale = run.record.metrics[metric]
     value = figures.value(figure, scale)
     if percent:
         _check_percent(metric, scale, figure.value)
         value = f"{_percent(figure.value, scale)}%"
     if case and figure.passed is not None and scale.better == "higher" and not percent:
         value = (words.PASSES if figure.passed else words.FAILS)()
-    text = figures.footnote_text(run, metric, figure, stratum=stratum, given=given, case=case)
+    text = figures.footnote_text(
+        run, metric, figure, stratum=subject.stratum, given=subject.given, case=case, macro=subject.macro
+    )
     return Citation(value, figure_label(run, subject), text, run.tag, (run,))
 
 
@@ -42,6 +52,7 @@ def cite_change(
     metric: str,
     *,
     stratum: str | None = None,
+    macro: bool = False,
     vary: Sequence[str] = (),
     percent: bool = False,
 ) -> Citation:
@@ -51,23 +62,29 @@ def cite_change(
             f"runs {base.id} and {head.id} are not comparable: they differ in {', '.join(differs)}. "
             f"`evalcite diff {base.id} {head.id}` says what would make them so."
         )
-    subject, fields = Subject(metric, stratum), varied(base.record, head.record)
+    subject, fields = Subject(metric, stratum, macro=macro), varied(base.record, head.record)
     change = subject.change(base, head, varied=bool(fields))
     scale, before, after = head.record.metrics[metric], subject.figure(base), subject.figure(head)
     value = f"{figures.number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
     if percent:
         _check_percent(metric, scale, before.value, after.value)
         value = words.POINTS(points=_percent(change.delta, scale, signed=True))
-    label = figures.footnote_label(head, metric, *_named("", stratum), "since", short(base.digest))
+    label = figures.footnote_label(head, metric, *_scope(subject), "since", short(base.digest))
     replies = figures.moved_replies(before, after)
-    text = figures.change_text(base, head, metric, change, stratum=stratum, varied=fields, replies=replies)
+    text = figures.change_text(
+        base, head, metric, change, stratum=stratum, varied=fields, replies=replies, macro=macro
+    )
     return Citation(value, label, text, head.tag, (base, head))
 
 
 def figure_label(run: Run, subject: Subject) -> str:
+    return figures.footnote_label(run, subject.metric, *_scope(subject))
+
+
+def _scope(subject: Subject) -> list[str]:
     given = ["given", subject.given] if subject.given else []
-    scope = [*_named("", subject.stratum), *given, *_named("case", subject.case)]
-    return figures.footnote_label(run, subject.metric, *scope)
+    macro = ["mean-over-strata"] if subject.macro else []
+    return [*_named("", subject.stratum), *given, *_named("case", subject.case), *macro]
 
 
 def _check_percent(metric: str, scale: Scale, *values: float) -> None:

@@ -38,6 +38,7 @@ def cite(
     stratum: str | None = None,
     given: str | None = None,
     case: str | None = None,
+    macro: bool = False,
     base: str | None = None,
     vary: Sequence[str] = (),
     percent: bool = False,
@@ -49,7 +50,7 @@ def cite(
     """A figure, with `base` a difference, or with `claim` somebody else's number."""
     with speaking(lang):
         if claim is not None:
-            if track or stratum or given or case or base or vary or percent:
+            if track or stratum or given or case or macro or base or vary or percent:
                 raise InputError(
                     "a claim is cited as its source gives it. With --claim, give only --at or --into."
                 )
@@ -65,14 +66,16 @@ def cite(
                 )
             runs = _run(tree, base, track, metric, as_base=True), _run(tree, at, track, metric)
             check_varied(vary, [run.record for run in runs if run.record.pipeline])
-            citation = cite_change(*runs, metric, stratum=stratum, vary=vary, percent=percent)
+            citation = cite_change(*runs, metric, stratum=stratum, macro=macro, vary=vary, percent=percent)
         elif vary:
             raise InputError("--vary declares how two runs differ, so it needs --base.")
         elif given == metric:
             raise InputError(f"every case that passed `{given}` passes it. Give --given another metric.")
         else:
             run = _run(tree, at, track, metric)
-            citation = cite_figure(run, metric, stratum=stratum, given=given, case=case, percent=percent)
+            citation = cite_figure(
+                run, metric, stratum=stratum, given=given, case=case, macro=macro, percent=percent
+            )
     if into is None:
         cited, edited = written(citation, format_ or "markdown"), dict[Path, bytes]()
     else:

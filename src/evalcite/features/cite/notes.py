@@ -45,6 +45,7 @@ _SCOPES = {
     "given": ("amongcasesthatpassed{},", "仅限通过{}的用例,"),
     "case": ("case{},", "用例{},"),
 }
+_MACRO = re.compile("^(?:meanoverstrata|各分层均值),")
 _CLAIM_TAG = re.compile(r"\[claim=(?P<name>[\w.-]+)·id=(?P<id>[0-9a-f]{8})\]")
 _CLAIM = re.compile(
     r"(?:reportedbyothers,notmeasuredhere|他人报告,非本项目实测):(?P<value>.*?);(?:source|来源):(?P<source>.*?);"
@@ -87,7 +88,9 @@ class RunNote:
         scope = {}
         for kind, forms in _SCOPES.items():
             scope[kind], rest = _take(rest, forms, known[kind])
-        return next((Subject(metric, **scope) for metric in metrics if squash(metric) == rest), None)
+        rest, macro = _MACRO.subn("", rest)
+        named = (metric for metric in metrics if squash(metric) == rest)
+        return next((Subject(metric, **scope, macro=bool(macro)) for metric in named), None)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ class Subject:
     given: str | None = None
     """Only the cases that passed this metric."""
     case: str | None = None
+    macro: bool = False
+    """The mean over strata, in place of the pooled figure. A case without a stratum takes no part."""
 
     def is_called(self, word: str) -> bool:
         """Whether the word is in the name of the stratum or case, as a track's or metric's may be."""
@@ -25,13 +27,15 @@ class Subject:
 
     def rows(self, run: Run) -> Sequence[Row]:
         rows = rows_given(run, self.given) if self.given else run.rows
+        if self.macro:
+            rows = [row for row in rows if row.stratum]
         if self.stratum:
             rows = [row for row in rows if row.stratum == self.stratum]
         return [row for row in rows if row.case == self.case] if self.case else rows
 
     def figure(self, run: Run) -> Figure:
         self._check(run)
-        if found := measure(self.rows(run), self.metric, run.record.metrics[self.metric]):
+        if found := measure(self.rows(run), self.metric, run.record.metrics[self.metric], macro=self.macro):
             return found
         raise self._empty()
 
@@ -41,7 +45,9 @@ class Subject:
         self._check(head)
         scale = head.record.metrics[self.metric]
         before, after = self.rows(base), self.rows(head)
-        if found := change(before, after, self.metric, scale, varied=varied, continuity=continuity):
+        if found := change(
+            before, after, self.metric, scale, varied=varied, continuity=continuity, macro=self.macro
+        ):
             return found
         raise self._empty()
 
@@ -49,6 +55,8 @@ class Subject:
         metrics = run.record.metrics
         if self.given or self.case:
             run.require_cases("--given" if self.given else "--case")
+        if self.macro:
+            self._check_macro(run)
         for name in filter(None, (self.metric, self.given)):
             if name not in metrics:
                 raise InputError(f"run {run.id} does not report `{name}`. {suggestion(name, metrics)}")
@@ -60,7 +68,18 @@ class Subject:
         if self.case and self.case not in (cases := dict.fromkeys(row.case for row in run.rows)):
             raise InputError(f"run {run.id} has no case `{self.case}`. {suggestion(self.case, cases)}")
 
+    def _check_macro(self, run: Run) -> None:
+        if self.stratum or self.case:
+            raise InputError("--macro is the mean over all strata. Drop it, or --stratum and --case.")
+        run.require_cases("--macro")
+        if not run.strata:
+            raise InputError(f"run {run.id} has no strata, so it has no mean over them. Drop --macro.")
+
     def _empty(self) -> InputError:
+        if self.macro:
+            return InputError(
+                f"a stratum has no figure of `{self.metric}`, so there is no mean over strata. Drop --macro."
+            )
         return InputError(
             f"`{self.metric}` applies to none of the chosen cases, so there is no figure. "
             "`evalcite show` lists the figures that there are."

@@ -24,6 +24,7 @@ from evalcite.features.cite.notes import ClaimNote, RunNote
 from evalcite.features.cite.subject import Subject
 from evalcite.features.claims.citation import cite_claim
 from evalcite.output.citation import Citation
+from evalcite.output.figures import MACRO
 from evalcite.runs.stored import Stored
 
 
@@ -110,7 +111,9 @@ def _read_source(
     fitting = (subject for subject in _subjects(run) if figure_label(run, subject).lower() == label.lower())
     subject = next(fitting, None)
     if subject and subject != note.subject(run) and (labelled := measure(subject)):
-        name = " ".join(filter(None, [subject.stratum, subject.case, subject.metric]))
+        name = " ".join(
+            filter(None, [subject.stratum, subject.case, MACRO() * subject.macro, subject.metric])
+        )
         return labelled, [Disagreement("metric", note.words.get("scope", ""), name)]
     return worded, wrong or [Disagreement("metric", note.words.get("scope", ""), "")]
 
@@ -138,6 +141,7 @@ def _subjects(run: Run) -> Iterator[Subject]:
     metrics = run.record.metrics
     givens, rows = ((), ()) if run.record.is_reported else (metrics, run.rows)
     yield from (Subject(*scope) for scope in product(metrics, [None, *run.strata], [None, *givens]))
+    yield from (Subject(metric, given=given, macro=True) for metric in metrics for given in [None, *givens])
     yield from (Subject(metric, case=row.case) for metric in metrics for row in rows)
 
 
@@ -157,10 +161,12 @@ def _trace_claim(backing: Backing, note: ClaimNote, projects: Iterable[AuditedPr
 
 def _cite(source: Source | None) -> Citation | None:
     match source:
-        case Measured(run, Subject(metric, stratum, given, case)):
-            return cite_figure(run, metric, stratum=stratum, given=given, case=case)
+        case Measured(run, Subject(metric, stratum, given, case, macro)):
+            return cite_figure(run, metric, stratum=stratum, given=given, case=case, macro=macro)
         case MeasuredChange(base, Measured(head, subject), vary) if not source.obstacles:
-            return cite_change(base.run, head, subject.metric, stratum=subject.stratum, vary=vary)
+            return cite_change(
+                base.run, head, subject.metric, stratum=subject.stratum, macro=subject.macro, vary=vary
+            )
         case Claimed(cited):
             return cite_claim(cited)
     return None

@@ -49,4 +49,4 @@ def _command(quote: Quote, measured: Measured) -> str:
     if isinstance(change := quote.source, MeasuredChange):
         options += [("--base", change.base.run.id), *(("--vary", field) for field in change.vary)]
     given = (word for option, value in options if value for word in (option, value))
-    return shell(["evalcite", "cite", measured.track, subject.metric, *given])
+    return shell(["evalcite", "cite", measured.track, subject.metric, *given, *["--macro"] * subject.macro])

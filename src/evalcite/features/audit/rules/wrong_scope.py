@@ -9,6 +9,7 @@ from evalcite.documents.clauses import FLAGS, clause_start, ends_with, is_denied
 from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import CASE_NOUNS
 from evalcite.features.audit.evidence.project import AuditedProject
+from evalcite.features.audit.evidence.sources import Measured
 from evalcite.features.audit.prose.attribution import misnamed
 from evalcite.features.audit.prose.names import Names
 from evalcite.features.audit.prose.quotes import Quote
@@ -22,11 +23,26 @@ _STRATUM = Phrase("stratum {name}", "分层 {name}")
 _CASE = Phrase("case {name}", "用例 {name}")
 _GIVEN = Phrase("the cases that passed {name}", "通过 {name} 的用例")
 _WHOLE = Phrase("the whole run", "全部用例")
+_MISTAKEN = Phrase(
+    'the text says "{said}", but this figure is {kind}. `evalcite cite --macro` gives the mean over strata.',
+    "文中写的是“{said}”，但该数字是{kind}。`evalcite cite --macro` 给出的是各分层均值。",
+)
+_KINDS = {
+    False: Phrase("pooled over all cases", "全部用例的合并值"),
+    True: Phrase("the mean over strata", "各分层均值"),
+}
 
 # Strata have everyday names, so a whole run's figure is contradicted only by such as "on acl cases".
 _ON = re.compile(r"(?:(?:^|\b(?:on|for|in|among) )(?:the )?|[在于] ?)$", FLAGS)
 _SLICE = re.compile(rf" ?(?:stratum\b|slice\b|{CASE_NOUNS}|分层|类|用例)", FLAGS)
 _OVERALL = re.compile(r"\boverall\b(?!,)|[整总]体(?![来上而])", FLAGS)
+_CALLED = {
+    False: re.compile(r"\b(?:pooled|micro[- ]averaged?)\b|合并值|微平均", FLAGS),
+    True: re.compile(
+        r"\b(?:(?:mean|averaged?) (?:over|across) strata|macro[- ]averaged?)\b|各分层均值|宏平均", FLAGS
+    ),
+}
+"""The names of a pooled figure and of a mean over strata, by `Subject.macro`."""
 
 
 @rule("wrong-scope", "warning")
@@ -47,6 +63,19 @@ def check(page: Page) -> Iterator[Flaw]:
             said = overall or _called_a_stratum(quote, names)
         if said:
             yield flaw(quote, _MESSAGE(said=said, scope=_describe(subject)))
+        elif said := _called_the_other_mean(quote, measured):
+            yield flaw(quote, _MISTAKEN(said=said, kind=_KINDS[subject.macro]()))
+
+
+def _called_the_other_mean(quote: Quote, measured: Measured) -> str | None:
+    """A corpus metric such as macro-F1 is an average of its own, so only plain means are held to this."""
+    subject = measured.subject
+    if subject.stratum or subject.case or not measured.run.strata or measured.scale.aggregator != "mean":
+        return None
+    text, start = _own_clause(quote)
+    words = " | ".join([text[start : quote.start], *quote.sentence.headings[:1]])
+    found = _CALLED[not subject.macro].search(words)
+    return found[0] if found and not _CALLED[subject.macro].search(words) else None
 
 
 def _strata(names: tuple[str, ...], project: AuditedProject) -> Names:
