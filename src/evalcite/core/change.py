@@ -29,6 +29,11 @@ class Change:
     no_interval: NoInterval | None = optional()
     """Why these cases allow no interval."""
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether it lacks the interval that other cases would give it."""
+        return self.no_interval not in (None, "no_range")
+
 
 @dataclass(frozen=True)
 class Flips:
@@ -84,7 +89,7 @@ def between(
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:
-    if scale.is_reported or not scale.range:
+    if scale.is_reported or not scale.has_passes:
         return Flips([], [], [])
     before, after = passing_cases(base, metric, scale), passing_cases(head, metric, scale)
     both = [case for case in after if case in before]

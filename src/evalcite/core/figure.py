@@ -17,7 +17,7 @@ from evalcite.stats.intervals import ALPHA
 Evidence = Literal["solid", "directional", "insufficient"]
 
 _SOLID, _DIRECTIONAL = 0.05, 0.15
-_READ_AN_ANSWER = (PASS, FIRST_ATTEMPT, "exact_match", "f1")
+_READ_AN_ANSWER = (PASS, FIRST_ATTEMPT, "exact_match", "f1", "macro_f1", "auc")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Figure:
     """Why these cases allow no interval."""
     s: float | None = optional()
     """The standard deviation of the replicates' own figures. The interval allows for it."""
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether it lacks the interval that other cases would give it."""
+        return self.no_interval not in (None, "no_range")
 
     @property
     def counts(self) -> dict[str, int]:

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from evalcite.core.formula import read_formula
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -12,6 +14,8 @@ class Scale:
     unit: str = ""
     aggregator: str = "mean"
     """A name in `core.aggregators.AGGREGATORS`."""
+    formula: str = ""
+    """For a corpus metric of the user's own, as `core.formula` reads it."""
 
     @property
     def sign(self) -> int:
@@ -34,10 +38,35 @@ class Scale:
     def is_reported(self) -> bool:
         return self.aggregator == REPORTED.aggregator
 
+    @property
+    def is_corpus(self) -> bool:
+        """Whether the figure is a function of the cases' statistics, and no mean of their scores."""
+        return self.aggregator in ("ratio", "edits", "bleu", "chrf", "macro_f1", "auc", "formula")
+
+    @property
+    def has_interval(self) -> bool:
+        """Whether enough cases give it one."""
+        is_ratio = read_formula(self.formula).is_ratio if self.formula else self.is_corpus
+        return bool(self.range) or is_ratio
+
+    @property
+    def has_passes(self) -> bool:
+        """Whether one case can pass it. A class is right or wrong, but no sentence passes BLEU."""
+        return bool(self.range) and (not self.is_corpus or self.aggregator == "macro_f1")
+
     def may_be_rate(self, *values: float) -> bool:
         """Whether these may be written as percentages. Of a reported metric only they themselves can tell."""
         is_unknown = self.is_reported and not self.range and not self.unit
-        return self.is_rate or (is_unknown and all(0 <= value <= 1 for value in values))
+        return (
+            self.is_rate
+            or self.aggregator == "edits"
+            or (is_unknown and all(0 <= value <= 1 for value in values))
+        )
+
+    def why_no_passes(self, metric: str) -> str:
+        """The opening of an error, for when `has_passes` is false."""
+        why = "is a figure of all the cases together" if self.is_corpus else "has no range"
+        return f"`{metric}` {why}, so no case can be said to pass it."
 
     def passes(self, score: float) -> bool:
         """A case passes a metric when it has the best score there is."""
@@ -45,11 +74,12 @@ class Scale:
 
     def as_dict(self) -> dict[str, Any]:
         """As a run stores it. A mean goes unsaid, as in the records of 0.1.0."""
-        return {key: value for key, value in asdict(self).items() if (key, value) != ("aggregator", "mean")}
+        unsaid = (("aggregator", "mean"), ("formula", ""))
+        return {key: value for key, value in asdict(self).items() if (key, value) not in unsaid}
 
     def definition(self) -> dict[str, Any]:
         """What the scale adds to a metric's definition. The unit is only a label."""
-        declared = {"range": self.range, "better": self.better, "aggregator": self.aggregator}
+        declared = {key: getattr(self, key) for key in ("range", "better", "aggregator", "formula")}
         return {key: value for key, value in declared.items() if value != getattr(Scale, key)}
 
 

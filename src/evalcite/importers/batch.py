@@ -38,10 +38,12 @@ class Item:
     """What the system said, if the file has it. It is kept beside the run, and out of git."""
     replicate: str = ""
     """The separately trained copy that answered. `repeat` numbers a case's rows through all of them."""
+    counted: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For each corpus metric, all that a row holds of it. An error is counted in it already."""
 
     @property
     def is_skipped(self) -> bool:
-        return not (self.scores or self.error or self.unjudged)
+        return not (self.scores or self.error or self.unjudged or self.counted)
 
 
 def response(text: Any, **notes: Any) -> Response | None:

@@ -82,11 +82,13 @@ def _rows(items: Sequence[Item], scales: Mapping[str, Scale]) -> list[Row]:
 
 
 def _row(item: Item, scales: Mapping[str, Scale]) -> Row:
-    scores, lacking = {}, []
+    scores, lacking = dict[str, float](), []
     named = {*item.scores, *item.unjudged} or (scales.keys() if item.error else set())
     unjudged = tuple(name for name in scales if name in item.unjudged and not item.error)
     for name, scale in scales.items():
-        if name not in named or name in unjudged:
+        if scale.is_corpus:
+            scores |= _counted(item, name)
+        if scale.is_corpus or name not in named or name in unjudged:
             continue
         score = None if item.error else item.scores[name]
         if score is None or not math.isfinite(score):
@@ -111,6 +113,15 @@ def _row(item: Item, scales: Mapping[str, Scale]) -> Row:
         unjudged,
         item.replicate,
     )
+
+
+def _counted(item: Item, metric: str) -> Mapping[str, float]:
+    if metric not in item.counted and not item.is_skipped:
+        raise InputError(
+            f"case {clean(item.case)} is missing or skipped, and `{metric}` cannot count it as failed "
+            "without its answer. Give it a row with an empty prediction."
+        )
+    return item.counted.get(metric, {})
 
 
 def _within(score: float, metric: str, scale: Scale, item: Item) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from evalcite.core import labels
 from evalcite.core.errors import InputError
+from evalcite.core.figure import measure
 from evalcite.core.names import listing, suggestion
 from evalcite.core.run import Run
 from evalcite.importers import derived, formats, names
@@ -89,6 +90,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
         log.warning("%s has no track `%s`, so all of the cases are imported.", side.name, track)
     kind = labels.label(request.kind or request.track, "kind")
     run = build_run(batch, provenance, track, origin, kind=kind)
+    _check_defined(run)
     if tasks := batch.conditions.get("tasks"):
         log.warning(
             "%s: the overall figures pool the cases of %d tasks. Quote a task by its stratum.", track, tasks
@@ -102,6 +104,14 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     if differing := differing_headlines(batch, run):
         return Run(replace(run.record, origin={**run.record.origin, "source_figures": differing}), run.rows)
     return run
+
+
+def _check_defined(run: Run) -> None:
+    for name, scale in run.record.metrics.items():
+        if scale.is_corpus and not measure(run.rows, name, scale):
+            raise InputError(
+                f"`{name}` is not defined on these cases, as it would divide by 0. Leave it out."
+            )
 
 
 def _check_metrics(batches: Sequence[Batch], source: Source) -> None:
@@ -120,6 +130,10 @@ def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
     for name in (metric for named in source.metrics or known for metric in _meant(named, known)):
         scale = replace(known[name].scale, range=ranges.get(name, known[name].scale.range))
         scale = replace(scale, better="lower") if name in lower else scale
+        if scale != known[name].scale and scale.is_corpus and not scale.formula:
+            raise InputError(
+                f"`{name}` is built in, with its range and direction. Leave out --range and --lower."
+            )
         measures[labels.label(name, "metric")] = replace(known[name], scale=scale)
     return measures
 

@@ -49,6 +49,15 @@ _LACKS = {
     "few_clusters": Phrase("fewer than 20 independent cases", "独立用例不足 20 个"),
     "few_denominators": Phrase("fewer than 10 cases add to the denominator", "计入分母的用例不足 10 个"),
     "few_numerators": Phrase("fewer than 2 cases add to the numerator", "计入分子的用例不足 2 个"),
+    "few_counted": Phrase("fewer than 20 cases add to its statistics", "计入其统计量的用例不足 20 个"),
+    "small_class": Phrase("a class has fewer than 5 cases", "有类别的用例不足 5 个"),
+    "small_side": Phrase("fewer than 6 cases are positive or negative", "正例或负例不足 6 个"),
+    "unwanted_class": Phrase("a class is predicted that no case has", "预测中出现了用例中没有的类别"),
+    "one_cluster": Phrase("the figure rests on one case or group", "该数字取决于单个用例或分组"),
+    "no_range": Phrase(
+        "its formula has no range and is no plain ratio", "其公式未声明取值范围且不是简单比值"
+    ),
+    "outside_range": Phrase("the figure is outside its declared range", "该数字超出了声明的取值范围"),
 }
 _ERRORS = Phrase("errors = {count}", "出错 = {count}")
 _REPLIES = {

@@ -169,15 +169,15 @@ def _score_rows(run: Run) -> Iterator[list[str | float | None]]:
     rarer = ["reply", "replicate"] if run.record.recipe.replicates > 1 else ["reply"] * bool(run.marked)
     last = ["error", "failed", "case_hash", *rarer]
     yield ["case", "repeat", "stratum", "group", *names, *last]
-    is_reported = run.record.is_reported
+    is_exact = run.record.is_reported or any(scale.is_corpus for scale in run.record.metrics.values())
     for row in run.rows:
-        scores = [_in_full(row.scores.get(name)) if is_reported else row.scores.get(name) for name in names]
+        scores = [_in_full(row.scores.get(name)) if is_exact else row.scores.get(name) for name in names]
         cells = (UNJUDGED if name in row.unjudged else each for name, each in zip(names, scores, strict=True))
         yield [row.case, row.repeat, row.stratum, row.group, *cells, *(getattr(row, name) for name in last)]
 
 
 def _in_full(value: float | None) -> str | float | None:
-    """A score has twelve digits, but a reported value keeps all that its source wrote."""
+    """A score has twelve digits, but a reported value keeps them all, as does a prediction that AUC ranks."""
     return value if value is None or stored_score(value) == value else repr(value)
 
 

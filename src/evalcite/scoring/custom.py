@@ -10,17 +10,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place
+from evalcite.core.formula import read_formula
 from evalcite.core.run import stored_score
 from evalcite.core.scale import Scale
 from evalcite.scoring.case import FIELDS, Case
 from evalcite.scoring.metric import Metric
-from evalcite.scoring.reading import Reading
-from evalcite.scoring.response import Response
+from evalcite.scoring.reading import EMPTY, Reading
 
 SCORERS = "suite/scorers.py"
 
-_EMPTY = Reading(Response(), "answer", (), "")
 _NONE_RULE = "None means 'does not apply', which only the case may decide. Give a poor reply a score."
 
 
@@ -38,16 +38,25 @@ class _Scorer:
     def applies(self, case: Case) -> bool:
         """Whether it scores an empty reply. A real one could shrink the system's own denominator."""
         try:
-            return self._call(case, _EMPTY) is not None
-        except InputError:
+            return self._call(case, EMPTY) is not None
+        except InputError as error:
+            if self.scale.formula:
+                raise self._error(
+                    case, f"must count an empty reply too, as an error is one. {error}"
+                ) from None
             return True
 
-    def score(self, case: Case, reading: Reading) -> float:
+    def score(self, case: Case, reading: Reading) -> float | dict[str, float]:
         value = self._call(case, reading)
         if value is None:
             raise self._error(case, f"returned None for this reply but not for an empty one. {_NONE_RULE}")
-        if isinstance(value, str) or not hasattr(value, "__float__") or not math.isfinite(value):
-            raise self._error(case, f"returned {value!r}. It must return a finite number.")
+        if self.scale.formula:
+            return self._statistics(case, value)
+        if not _is_finite(value):
+            counts = " Statistics need a `formula` under `metrics` in suite.yaml." * isinstance(
+                value, Mapping
+            )
+            raise self._error(case, f"returned {value!r}. It must return a finite number.{counts}")
         number, bounds = stored_score(float(value)), self.scale.range
         if bounds and not bounds[0] <= number <= bounds[1]:
             raise self._error(
@@ -61,6 +70,13 @@ class _Scorer:
         if self._call(case, reading) is not None:
             raise self._error(case, f"returned None for an empty reply but not for this one. {_NONE_RULE}")
 
+    def _statistics(self, case: Case, value: Any) -> dict[str, float]:
+        names = read_formula(self.scale.formula).names
+        if not isinstance(value, Mapping) or not all(_is_finite(value.get(name)) for name in names):
+            wanted = f"a dict with a finite number for each name in its formula: {', '.join(names)}"
+            raise self._error(case, f"returned {value!r}. It must return {wanted}.")
+        return OWN.scores(self.name, self.scale, {name: float(value[name]) for name in names})
+
     def _call(self, case: Case, reading: Reading) -> Any:
         try:
             with contextlib.redirect_stdout(sys.stderr):
@@ -71,6 +87,10 @@ class _Scorer:
     def _error(self, case: Case, message: str) -> InputError:
         line = getattr(getattr(inspect.unwrap(self.function), "__code__", None), "co_firstlineno", None)
         return InputError(f"case {case.id}: `{self.name}` {message}", Place(SCORERS, line))
+
+
+def _is_finite(value: Any) -> bool:
+    return not isinstance(value, str) and hasattr(value, "__float__") and math.isfinite(value)
 
 
 def _case_dict(case: Case) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from evalcite.core.run import PASS, UNREADABLE, stored_score
 from evalcite.scoring.assertions import failures
 from evalcite.scoring.case import Case
 from evalcite.scoring.metric import Metric
-from evalcite.scoring.reading import Reading, read
+from evalcite.scoring.reading import EMPTY, Reading, read
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
 
@@ -29,16 +29,13 @@ class Judge:
     """The ids that a citation may name."""
 
     def judge(self, case: Case, response: Response | None, latency: float = 0.0) -> Judgement:
-        """No response means an error. It gets each metric's worst score, where the metric has a range."""
+        """No response means an error."""
         if response is None:
-            worst = {
-                name: metric.scale.worst for name, metric in self.metrics.items() if metric.applies(case)
-            }
-            return Judgement({name: score for name, score in worst.items() if score is not None}, [])
-        reading, scores = read(case, response, self.rules, self.chunks, latency), {}
+            return Judgement(self._of_error(case), [])
+        reading, scores = read(case, response, self.rules, self.chunks, latency), dict[str, float]()
         for name, metric in self.metrics.items():
             if metric.applies(case):
-                scores[name] = stored_score(metric.score(case, reading))
+                scores |= _scores(name, metric.score(case, reading))
             else:
                 metric.check_outside(case, reading)
         failed = list(failures(case, reading, self.rules)) if scores.get(PASS) == 0 else []
@@ -50,7 +47,20 @@ class Judge:
         """The case's assertions that the response does not meet."""
         return list(failures(case, read(case, response, self.rules, self.chunks), self.rules))
 
+    def _of_error(self, case: Case) -> dict[str, float]:
+        """Each metric's worst score, where it has a range. A corpus metric counts an empty reply."""
+        scores: dict[str, float] = {}
+        for name, metric in self.metrics.items():
+            if metric.applies(case):
+                worst = metric.score(case, EMPTY) if metric.scale.is_corpus else metric.scale.worst
+                scores |= {} if worst is None else _scores(name, worst)
+        return scores
+
     def _is_unreadable(self, case: Case, reading: Reading, scores: Mapping[str, float]) -> bool:
         """Whether a metric gave 0 for want of a readable answer. A refusal or a tool call is readable."""
-        failed = (self.metrics[name] for name, score in scores.items() if score == 0)
+        failed = (metric for name, metric in self.metrics.items() if scores.get(name) == 0)
         return reading.action == "answer" and any(metric.is_unreadable(case, reading) for metric in failed)
+
+
+def _scores(name: str, score: float | dict[str, float]) -> dict[str, float]:
+    return score if isinstance(score, dict) else {name: stored_score(score)}

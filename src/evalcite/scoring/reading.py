@@ -40,6 +40,9 @@ class Reading:
         return normalise(self.prose)
 
 
+EMPTY = Reading(Response(), "answer", (), "")
+
+
 def read(case: Case, response: Response, rules: Rules, chunks: Container[str], latency: float = 0) -> Reading:
     """`chunks` are the ids that a citation may name."""
     ending = unfinished(response.finish_reason)

@@ -5,7 +5,10 @@ from typing import Any, Literal
 
 LATEST = 2
 
-QUOTED_OPTIONS = ("denied_cases", "answer_match")
+Tokenizer = Literal["auto", "13a", "zh", "char", "intl", "none"]
+"""Those of sacreBLEU's that need no other package and download nothing."""
+
+QUOTED_OPTIONS = ("denied_cases", "answer_match", "signature")
 """A footnote states these, since the figure would be misread without them."""
 DENOMINATOR_OPTIONS = frozenset(["denied_cases"])
 """These decide which cases a metric counts, and change the score of none."""
@@ -23,6 +26,8 @@ class Rules:
     extract: str = ""
     refusal_markers: tuple[str, ...] = ()
     denial_markers: tuple[str, ...] = ()
+    tokenize: Tokenizer = "auto"
+    positive: str = ""
 
     def changed(self, *names: str) -> dict[str, Any]:
         """Those of the named options that are not at their default."""

@@ -1,11 +1,29 @@
 """The ways in which a metric's rows become one number. `Scale.aggregator` names a metric's."""
 
-from evalcite.core.aggregators import mean, ratio, reported
+from evalcite.core.aggregators import classes, mean, ngrams, own, ratio, reported
 from evalcite.core.aggregators.base import Aggregator
 from evalcite.core.aggregators.macro import Macro
 from evalcite.core.scale import Scale
 
-AGGREGATORS: dict[str, Aggregator] = {"mean": mean, "ratio": ratio, "reported": reported}
+AGGREGATORS: dict[str, Aggregator] = {
+    "mean": mean,
+    "ratio": ratio,
+    "reported": reported,
+    "edits": ratio,
+    "bleu": ngrams.BLEU,
+    "chrf": ngrams.CHRF,
+    "macro_f1": classes.MACRO_F1,
+    "auc": classes.AUC,
+    "formula": own.OWN,
+}
+AT_WORST = {
+    "edits": ratio.at_worst,
+    "bleu": ngrams.BLEU.at_worst,
+    "chrf": ngrams.CHRF.at_worst,
+    "macro_f1": classes.MACRO_F1.at_worst,
+    "auc": classes.AUC.at_worst,
+}
+"""For a corpus metric: a row's scores, had nothing in its reply been right. A formula does not tell."""
 
 
 def aggregator_of(scale: Scale, macro: bool = False) -> Aggregator:

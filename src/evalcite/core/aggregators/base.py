@@ -7,7 +7,19 @@ from evalcite.core.scale import Scale
 
 FEWEST_CLUSTERS = 20
 
-NoInterval = Literal["macro", "few_clusters", "few_denominators", "few_numerators"]
+NoInterval = Literal[
+    "macro",
+    "few_clusters",
+    "few_denominators",
+    "few_numerators",
+    "few_counted",
+    "small_class",
+    "small_side",
+    "unwanted_class",
+    "one_cluster",
+    "no_range",
+    "outside_range",
+]
 """Why a metric that can have an interval has none on these cases. `output.figures` words each."""
 
 
@@ -38,10 +50,10 @@ class Delta(NamedTuple):
 
 
 class Aggregator(Protocol):
-    """A module with these two functions. It may read any scores of the rows, such as BLEU's counts."""
+    """A module or object with these two functions. It may read any scores, such as BLEU's counts."""
 
     def aggregate(self, cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregate | None:
-        """None if the metric applies to none of the cases."""
+        """None if the metric applies to none of the cases, or is not defined on them."""
 
     def subtract(
         self, base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float

@@ -3,14 +3,14 @@
 A mean without an upper bound is the ratio whose every denominator is 1.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evalcite.core.aggregators import sums
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS, Aggregate, Delta, NoInterval
 from evalcite.core.cases import Cases
 from evalcite.core.run import stored_score
 from evalcite.core.scale import Scale
-from evalcite.core.statistics import as_scores
+from evalcite.core.statistics import as_scores, column
 from evalcite.stats import jackknife
 
 STATISTICS = ("numerator", "denominator")
@@ -23,9 +23,17 @@ def scores(metric: str, numerator: float, denominator: float = 1) -> dict[str, f
     return as_scores(metric, stored_score(numerator / (denominator or 1)), parts)
 
 
-def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregate | None:
+def at_worst(own: Mapping[str, float], metric: str) -> dict[str, float]:
+    """For a rate of errors: at least one to each word."""
+    errors, words = (own.get(column(metric, name), 0) for name in STATISTICS)
+    return {**own, **scores(metric, max(errors, words), words)} if metric in own else dict(own)
+
+
+def aggregate(
+    cases: Cases, metric: str, scale: Scale, alpha: float, names: Sequence[str] = STATISTICS
+) -> Aggregate | None:
     """None also while the denominators add up to 0."""
-    counts = sums.by_case(cases, metric, STATISTICS)
+    counts = sums.by_case(cases, metric, names)
     clusters = sums.by_cluster(cases, counts, counts)
     if (value := _value(clusters)) is None:
         return None
@@ -36,9 +44,15 @@ def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregat
 
 
 def subtract(
-    base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float
+    base: Cases,
+    head: Cases,
+    metric: str,
+    scale: Scale,
+    alpha: float,
+    continuity: float,
+    names: Sequence[str] = STATISTICS,
 ) -> Delta | None:
-    before, after = (sums.by_case(side, metric, STATISTICS) for side in (base, head))
+    before, after = (sums.by_case(side, metric, names) for side in (base, head))
     both = [case for case in after if case in before]
     old, new = (sums.by_cluster(head, counts, both) for counts in (before, after))
     if (start := _value(old)) is None or (end := _value(new)) is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from math import fsum
+from operator import sub
 
 from evalcite.core.cases import Cases
 from evalcite.core.statistics import column
@@ -25,3 +26,10 @@ def by_cluster(cases: Cases, counts: dict[str, Counts], chosen: Collection[str])
 
 def total(counts: Iterable[Counts]) -> Counts:
     return [fsum(each) for each in zip(*counts, strict=True)]
+
+
+def whole_and_rests(clusters: Iterable[Sequence[Counts]]) -> tuple[Counts, list[Counts]]:
+    """The sums over all of the cases, and over all but each cluster."""
+    each = [members[0] if len(members) == 1 else total(members) for members in clusters]
+    whole = total(each)
+    return whole, [list(map(sub, whole, counts)) for counts in each]

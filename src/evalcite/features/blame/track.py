@@ -41,10 +41,9 @@ class TrackChecks:
         metrics = suite.judge_of(head.name, head.kind).metrics
         self._metric = PASS if PASS in metrics else next(iter(metrics))
         self._scale = metrics[self._metric].scale
-        if not self._scale.range:
+        if not self._scale.has_passes:
             raise InputError(
-                f"`{self._metric}` has no range, so no case can be said to pass it. "
-                f"Add `pass` to the metrics of track `{head.name}`."
+                f"{self._scale.why_no_passes(self._metric)} Add `pass` to the metrics of track `{head.name}`."
             )
 
     def run(self, commit: Commit, only: Set[str] | None = None, rerun: int = 0) -> CheckRun:

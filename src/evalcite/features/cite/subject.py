@@ -60,8 +60,8 @@ class Subject:
         for name in filter(None, (self.metric, self.given)):
             if name not in metrics:
                 raise InputError(f"run {run.id} does not report `{name}`. {suggestion(name, metrics)}")
-        if self.given and not metrics[self.given].range:
-            raise InputError(f"`{self.given}` has no range, so no case can pass it. Give another metric.")
+        if self.given and not metrics[self.given].has_passes:
+            raise InputError(f"{metrics[self.given].why_no_passes(self.given)} Give another metric.")
         if self.stratum and self.stratum not in run.strata:
             advice = suggestion(self.stratum, run.strata)
             raise InputError(f"run {run.id} has no stratum `{self.stratum}`. {advice}")
@@ -81,6 +81,6 @@ class Subject:
                 f"a stratum has no figure of `{self.metric}`, so there is no mean over strata. Drop --macro."
             )
         return InputError(
-            f"`{self.metric}` applies to none of the chosen cases, so there is no figure. "
-            "`evalcite show` lists the figures that there are."
+            f"`{self.metric}` applies to none of the chosen cases, or is not defined on them, so there is no "
+            "figure. `evalcite show` lists the figures that there are."
         )

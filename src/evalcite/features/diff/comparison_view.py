@@ -10,6 +10,7 @@ from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.features.diff import words
 from evalcite.features.diff.paired import Comparison
+from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, METRIC_BY_STRATUM, STRATUM
 from evalcite.output import figures, replicates
 from evalcite.output.blocks import Block, Cell, Table, Text, Tone
@@ -31,6 +32,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
     ]
     yield Table(_header(METRIC()), rows)
     yield from map(Text, replicates.spreads(before, after))
+    yield from no_intervals(compared.changes.items())
     if compared.head.record.is_reported:
         yield Text(words.NO_INTERVAL(), "warn")
     for stratum, metric in compared.regressed_strata:
@@ -101,6 +103,7 @@ def _strata(compared: Comparison, varied: bool) -> Iterator[Block]:
             yield Text("")
             yield Text(METRIC_BY_STRATUM(metric=metric))
             yield Table(_header(STRATUM()), shown)
+            yield from no_intervals((str(row[0]), compared.strata[str(row[0])][metric]) for row in shown)
     if not varied and (still := [name for name in compared.strata if name not in moved]):
         yield Text(words.STRATA_UNMOVED(strata=listing(still, 10)), "dim")
 

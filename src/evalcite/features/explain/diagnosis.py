@@ -89,6 +89,7 @@ def explain(a: Side, b: Side, *, track: str | None = None) -> Explanation:
         )
         old, new = _Scores.of(first, second), _Scores.of(second, first)
         names = [name for name in new.figures if name in old.figures and not pass_k.tries(name)]
+        names = [name for name in names if not _is_corpus(name, old.run, new.run)]
         mirrored = not first.responses and bool(second.responses and first.suite)
         pair = Pair(second, first, names) if mirrored else Pair(first, second, names)
         gaps = {name: _gap(name, pair, old, new, mirrored) for name in names}
@@ -172,6 +173,10 @@ def _computable(evidence: Evidence, other: Evidence) -> dict[str, Scale]:
     }
 
 
+def _is_corpus(metric: str, *runs: Run) -> bool:
+    return any(run.record.metrics.get(metric, Scale()).is_corpus for run in runs)
+
+
 def _gap(name: str, pair: Pair, a: _Scores, b: _Scores, mirrored: bool) -> Gap:
     source, ruler = (b, a) if mirrored else (a, b)
     scale, sign = ruler.run.record.metrics[name], -1 if mirrored else 1
@@ -223,7 +228,9 @@ def _interval(
 
 def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[tuple[str, str]]:
     """The code of each doubt, and the side or the metrics that it is about."""
-    named = {"A": a, "B": b}
+    named, reported = {"A": a, "B": b}, {**a.run.record.metrics, **b.run.record.metrics}
+    if unsplit := [name for name in reported if _is_corpus(name, a.run, b.run)]:
+        yield "corpus_metrics", ", ".join(unsplit)
     for name, subject in named.items():
         if subject.run.record.is_imported:
             yield "imported", name
@@ -231,7 +238,8 @@ def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[tuple[s
             yield "no_responses", name
             if "citation" in gaps and PASS not in subject.run.record.metrics:
                 yield "no_assertions", name
-        if alone := [metric for metric in subject.run.record.metrics if metric not in (*gaps, FIRST_ATTEMPT)]:
+        named_elsewhere = (*gaps, *unsplit, FIRST_ATTEMPT)
+        if alone := [metric for metric in subject.run.record.metrics if metric not in named_elsewhere]:
             yield "only_in_a" if subject is a else "only_in_b", ", ".join(alone)
     if unverified := [name for name, gap in gaps.items() if "unverified" in gap.causes]:
         yield "unverified", ", ".join(unverified)

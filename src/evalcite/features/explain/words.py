@@ -86,6 +86,12 @@ DOUBTS = {
         "`evalcite diff --align` removes it.",
         "语料不同，其影响包含在漂移与能力之中。`evalcite diff --align` 可以排除这一影响。",
     ),
+    "corpus_metrics": Phrase(
+        "The gap in {subject} is not split: such a figure is no sum over cases, so no case has a share of "
+        "it. `evalcite diff --align` gives the change on one suite and one scoring.",
+        "{subject} 的差距未作分解：这类数字不是逐用例相加而得，无法分摊到用例。"
+        "`evalcite diff --align` 可给出同一套用例与评分口径下的变化。",
+    ),
     "served_or_code": Phrase(
         "The code differs as well as the served model, and their effects cannot be told apart.",
         "代码与实际作答的模型都变了，两者的影响无法区分。",

@@ -132,12 +132,12 @@ def _floor(term: Term, run: Run, base: Shape | None) -> Check:
     else:
         scale, figure = Scale(None), usage_figures(run).get(gate.metric)
     if not figure or gate.threshold is None:
-        return Check(term, "REFUSED")
+        return Check(term, "REFUSED", scale if scale.is_corpus else None)
     sign, bound = (1, figure.low) if gate.kind == "min" else (-1, figure.high)
     least = sign * gate.threshold - _ROUNDING * abs(gate.threshold)
     if sign * figure.value < least:
         return Check(term, "FAIL", scale, figure)
-    is_clear = scale.is_reported or bound is None or sign * bound >= least
+    is_clear = scale.is_reported or (not figure.is_thin if bound is None else sign * bound >= least)
     return Check(term, "PASS" if is_clear else "INCONCLUSIVE", scale, figure)
 
 
@@ -145,7 +145,8 @@ def _paired(term: Term, before: Run, after: Run, base: Shape | None) -> Check:
     gate, scale = term.gate, after.record.metrics[term.gate.metric]
     old, new = _rows(term, before, base), _rows(term, after, base)
     if not (moved := change(old, new, gate.metric, scale, alpha=term.alpha)):
-        return Check(term, "SKIPPED")
+        is_undefined = scale.is_corpus and new and not measure(new, gate.metric, scale)
+        return Check(term, "REFUSED", scale) if is_undefined else Check(term, "SKIPPED")
     if scale.is_reported and (figure := measure(new, gate.metric, scale)):
         return Check(term, _margin_by_value(gate, moved.delta, figure.value), scale, figure, moved)
     broke = flips(old, new, gate.metric, scale).broke

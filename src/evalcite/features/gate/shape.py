@@ -102,18 +102,19 @@ def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
     recipe = recipe_of(track, draft.manifest)
     if run and run.record.recipe.scorer_files:
         recipe = recipe_now(Holdings(tree), track, draft.manifest, run.record.recipe, run.record.inputs)
-    scoring, declared = recipe.scoring, draft.settings.declared
-    scales = {metric: (metric != FIRST_ATTEMPT and declared[metric].scale) or Scale() for metric in scoring}
+    scales = {metric: draft.scale_of(metric) for metric in recipe.scoring}
     cases = {placed.case.id: Placement(placed.case.stratum, placed.case.group) for placed in draft.cases}
-    return Shape(scales, scoring, ("latency", "latency_p95", *TOKENS), cases)
+    return Shape(scales, recipe.scoring, ("latency", "latency_p95", *TOKENS), cases)
 
 
 def _threshold_fault(gate: Gate, scale: Scale) -> str | None:
     if scale.is_reported and gate.kind == "no_new_failures":
         return f"`{gate.metric}` has no per-case scores, which `no_new_failures` needs. Use a `margin`."
+    if scale.is_corpus and not scale.has_passes and gate.kind == "no_new_failures":
+        return f"{scale.why_no_passes(gate.metric)} Use a `margin`."
     if not scale.range:
         fault = f"`{gate.metric}` has no range, which `{gate.kind}` needs. Hold it to a `min` or a `max`."
-        return fault if gate.is_paired and not scale.is_reported else None
+        return fault if gate.is_paired and not (scale.is_reported or scale.has_interval) else None
     low, high = scale.range
     least, most = (0, high - low) if gate.is_paired else (low, high)
     if gate.threshold is None or least <= gate.threshold <= most:

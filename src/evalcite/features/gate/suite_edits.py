@@ -3,10 +3,12 @@
 A check that the base has is therefore read again on the base's own cases, and by the base's scoring.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from evalcite.core.aggregators import AT_WORST
+from evalcite.core.scale import Scale
 from evalcite.core.cases import repeat_scores
 from evalcite.core.recipe import SETUP
 from evalcite.core.run import Row, Run
@@ -56,17 +58,26 @@ class SuiteEdits:
     def _without_removed_cases(self, term: Term) -> Iterator[Check]:
         """Nothing shows how a changed system does on a case that is gone, so it counts as failed."""
         metric, scale = term.gate.metric, self.after.scales.get(term.gate.metric)
-        if not scale or scale.best is None or scale.worst is None or not (gone := self._gone(term)):
+        if not scale or not (scale.range or scale.is_corpus) or not (gone := self._gone(term)):
             return
         recorded = self._recorded(metric)
         if term.gate.kind == "no_new_failures":
             if passed := [case for case in gone if all(map(scale.passes, recorded.get(case, ())))]:
                 yield Check(term, "FAIL", removed=passed)
         elif self._system_changed:
-            first = _with(self._runs[0], metric, {case: recorded.get(case, [scale.best]) for case in gone})
-            last = _with(self._runs[-1], metric, {case: [scale.worst] for case in gone})
-            if self._failures(term, [first, last] if len(self._runs) > 1 else [last]):
+            old, new = self._counted(gone, metric, scale) if scale.is_corpus else _scored(gone, recorded, metric, scale)
+            first, last = _with(self._runs[0], old), _with(self._runs[-1], new)
+            if not new or self._failures(term, [first, last] if len(self._runs) > 1 else [last]):
                 yield Check(term, "FAIL", removed=gone)
+
+    def _counted(self, gone: Collection[str], metric: str, scale: Scale) -> tuple[list[Row], list[Row]]:
+        """Their rows in the base, and as failures. No rows if a corpus metric's failure cannot be made up."""
+        result, wanted = self.base.result, set(gone)
+        at_worst = AT_WORST.get(scale.aggregator)
+        if not (at_worst and result.run and result.state == "fresh" and result.run.record.metrics.get(metric) == scale):
+            return [], []
+        rows = [row for row in result.run.rows if row.case in wanted]
+        return rows, [replace(row, scores=at_worst(row.scores, metric)) for row in rows]
 
     def _by_base_scoring(self, term: Term) -> Iterator[Check]:
         """A scorer that was made lenient sees no fall on either side."""
@@ -117,6 +128,12 @@ class SuiteEdits:
         return repeat_scores(result.run.rows, metric) if result.run and result.state == "fresh" else {}
 
 
-def _with(run: Run, metric: str, scores: dict[str, list[float]]) -> Run:
-    more = [Row(case, {metric: score}, at) for case, own in scores.items() for at, score in enumerate(own)]
+def _scored(gone: Collection[str], recorded: Mapping[str, list[float]], metric: str, scale: Scale) -> tuple[list[Row], list[Row]]:
+    """Their rows as the base scored them, or else at their best, and at their worst."""
+    best, worst = scale.best or 0, scale.worst or 0
+    old = [Row(case, {metric: score}, at) for case in gone for at, score in enumerate(recorded.get(case, [best]))]
+    return old, [Row(case, {metric: worst}) for case in gone]
+
+
+def _with(run: Run, more: list[Row]) -> Run:
     return Run(run.record, [*run.rows, *more])

@@ -68,6 +68,7 @@ NOTHING_MOVED = Phrase("no case moved (n = {n})", "没有用例变动（n = {n}�
 BROKE = Phrase("{count} of {n} broke", "{n} 条中有 {count} 条新失败")
 REMOVED = Phrase("cases removed: {count}", "删除的用例：{count}")
 BEHIND = Phrase("Behind {gate}: {cases}", "“{gate}”涉及的用例：{cases}")
+UNDEFINED = Phrase("not defined on these cases", "在这些用例上没有定义")
 NO_BASE = Phrase("no base result", "没有基线结果")
 NOT_COMPARABLE = Phrase("not comparable", "不可比较")
 NO_FRESH_RESULT = Phrase("no fresh result", "没有最新结果")

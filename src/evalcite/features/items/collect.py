@@ -152,10 +152,8 @@ def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
         others = sorted({run.id for run in runs} - {run.id for run in kept})
         log.warning("runs that do not report `%s` are left out: %s.", metric, listing(others))
     scale = kept[0].record.metrics[metric]
-    if not scale.range:
-        raise InputError(
-            f"`{metric}` has no range, so no score of it is a pass. Choose another with --metric."
-        )
+    if not (scale.range and scale.has_passes):
+        raise InputError(f"{scale.why_no_passes(metric)} Choose another with --metric.")
     if any(row.scores.get(metric) not in (None, *scale.range) for run in kept for row in run.rows):
         log.warning("`%s` has partial scores. Only %g counts as a pass.", metric, scale.best)
     return kept

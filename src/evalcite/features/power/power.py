@@ -157,6 +157,11 @@ def _scale(run: Run, question: Question) -> Scale:
     metrics, name = run.record.metrics, question.metric
     if name not in metrics and name not in run.record.usage:
         raise InputError(f"track `{question.track}` does not report `{name}`. {suggestion(name, metrics)}")
+    if name in metrics and metrics[name].is_corpus:
+        raise InputError(
+            f"`{name}` is no mean of the cases' scores, which `power` plans for. Go by the interval of a "
+            "change in `evalcite diff`: four times the cases make it about half as wide."
+        )
     if name not in metrics or not metrics[name].range:
         raise InputError(
             f"`{name}` has no range and so no interval. Choose a metric that has one, "

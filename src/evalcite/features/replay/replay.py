@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
+from evalcite.core.aggregators.classes import PREDICTED
 from evalcite.core.cases import Cases
 from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError
@@ -16,6 +17,7 @@ from evalcite.core.names import listing
 from evalcite.core.pipeline import changed_keys
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Row, Run, stored_score
+from evalcite.core.statistics import column
 from evalcite.execution.evaluate import Trial, evaluate
 from evalcite.execution.responses import Responses
 from evalcite.execution.scratch.checkout import frozen_at
@@ -204,7 +206,7 @@ def _is_known_noisy(track: Track) -> bool:
 def _changes(recorded: Run, replayed: Run) -> dict[str, Change]:
     """The metrics share the error rate, so that reporting many does not make an honest replay fail."""
     scales = recorded.record.metrics
-    alpha = ALPHA / max(sum(bool(scale.range) for scale in scales.values()), 1)
+    alpha = ALPHA / max(sum(scale.has_interval for scale in scales.values()), 1)
     found = {
         name: change(recorded.rows, replayed.rows, name, scale, alpha=alpha, varied=True)
         for name, scale in scales.items()
@@ -214,7 +216,11 @@ def _changes(recorded: Run, replayed: Run) -> dict[str, Change]:
 
 def _moves(recorded: Run, replayed: Run) -> list[Move]:
     moves = []
-    for metric in recorded.record.metrics:
+    metrics = recorded.record.metrics
+    predictions = [
+        column(name, PREDICTED) for name, scale in metrics.items() if scale.aggregator in ("auc", "macro_f1")
+    ]
+    for metric in (*metrics, *predictions):
         then, now = (Cases(run.rows).values(metric) for run in (recorded, replayed))
         scores = (Move(case, metric, then.get(case), now.get(case)) for case in then | now)
         moves += [move for move in scores if move.recorded != move.replayed]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from markupsafe import Markup
 
 from evalcite.core.escape import one_line
+from evalcite.core.figure import measure
 from evalcite.core.run import Row, Run
 from evalcite.features.report import words
 from evalcite.features.report.report import TrackReport
@@ -65,11 +66,14 @@ def _cases(track: TrackReport, run: Run) -> Iterator[_Case]:
         scores = [row.scores[metric] for row in rows if metric in row.scores]
         if any(row.error for row in rows):
             outcome = "error"
-        elif scores and scale.range:
+        elif scores and scale.has_passes:
             outcome = "passed" if all(map(scale.passes, scores)) else "failed"
         else:
             outcome = "scored" if scores else "unscored"
-        score = figures.number(fsum(scores) / len(scores), scale) if scores else ""
+        value = fsum(scores) / len(scores) if scores else None
+        if scale.is_corpus:
+            value = alone.value if (alone := measure(rows, metric, scale)) else None
+        score = "" if value is None else figures.number(value, scale)
         yield _Case(one_line(case), one_line(rows[0].stratum), flips.get(case, outcome), score, _why(rows))
 
 

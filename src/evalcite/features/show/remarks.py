@@ -1,14 +1,16 @@
 """What a reader must know about a run, or about a claim, before trusting its figure."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from evalcite.core.change import Change
+from evalcite.core.figure import Figure
 from evalcite.core.language import COMMA, Phrase
 from evalcite.core.names import listing
 from evalcite.core.run import Run
 from evalcite.features.show import words
-from evalcite.output import replies
-from evalcite.output.blocks import Tone
+from evalcite.output import figures, replies
+from evalcite.output.blocks import Text, Tone
 from evalcite.runs.plain.provenance import KEY
 
 if TYPE_CHECKING:
@@ -52,6 +54,15 @@ def about_run(run: Run) -> Iterator[Remark]:
         known = words.CONDITIONS.get(name)
         fields = {"value": str(value)} if known else {"value": f"{name} = {value}"}
         yield Remark(known or words.CONDITION, fields, "warn" if known else "plain")
+
+
+def no_intervals(found: Iterable[tuple[str, Figure | Change]]) -> list[Text]:
+    """Why these, by their names, have no interval. Each reason is given once."""
+    names: dict[str, list[str]] = {}
+    for name, figure in found:
+        if why := figures.no_interval(figure):
+            names.setdefault(why, []).append(name)
+    return [Text(words.WITHOUT_INTERVAL(names=listing(own), why=why), "warn") for why, own in names.items()]
 
 
 def unrecorded(runs: Sequence[Run], names: Mapping[str, str]) -> Iterator[str]:

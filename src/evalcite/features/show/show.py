@@ -136,8 +136,8 @@ def _lacking(results: Mapping[str, Result], given: str) -> list[str]:
     if reported and not scales:
         known = dict.fromkeys(metric for metrics in reported.values() for metric in metrics)
         raise InputError(f"no track reports `{given}`. {suggestion(given, known)}")
-    if any(not scale.range for scale in scales):
-        raise InputError(f"`{given}` has no range, so no case can be said to pass it. Give another metric.")
+    if scale := next((scale for scale in scales if not scale.has_passes), None):
+        raise InputError(f"{scale.why_no_passes(given)} Give another metric.")
     lacking = [name for name, metrics in reported.items() if given not in metrics or len(metrics) == 1]
     if reported and len(lacking) == len(reported):
         raise InputError(
@@ -152,5 +152,5 @@ def _failures(run: Run) -> list[Row]:
     return [
         row
         for row in run.rows
-        if row.error or (scale.range and metric in row.scores and not scale.passes(row.scores[metric]))
+        if row.error or (scale.has_passes and metric in row.scores and not scale.passes(row.scores[metric]))
     ]

@@ -65,7 +65,11 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     if track.metrics:
         yield from _metrics(track, run)
         yield from map(Text, replicates.spreads(track.metrics))
+        yield from remarks.no_intervals(track.metrics.items())
         yield from _strata(track, run)
+    corpus = [name for name, scale in run.record.metrics.items() if scale.is_corpus and name != track.given]
+    if undefined := [name for name in corpus if name not in track.metrics]:
+        yield Text(words.UNDEFINED(metrics=", ".join(undefined)), "warn")
     yield from map(Text, usage(run) if track.usage else ())
     if track.failures is not None:
         rows = [[_case_name(row, run), _why(row, run)] for row in track.failures]
@@ -107,7 +111,7 @@ def _strata(track: TrackFigures, run: Run) -> Iterator[Block]:
         rows = [[Cell(name), *_cells(figure, scale, shown)] for name, figure in found.items()]
         if rows:
             table = Table([words.STRATUM(), *shown.values()], rows)
-            yield Fold(words.METRIC_BY_STRATUM(metric=metric), [table])
+            yield Fold(words.METRIC_BY_STRATUM(metric=metric), [table, *remarks.no_intervals(found.items())])
 
 
 def columns(run: Run, found: Collection[Figure], *, always_errors: bool = False) -> dict[str, str]:

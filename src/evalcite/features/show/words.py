@@ -68,6 +68,11 @@ CONDITIONS = {
 REFERENCE = Phrase("reported by others", "他人报告")
 CLAIM_CHANGED = Phrase("source changed", "来源已变")
 CLAIM_EXPIRED = Phrase("expired", "已过期")
+WITHOUT_INTERVAL = Phrase("For {names} there is {why}.", "{names} {why}。")
+UNDEFINED = Phrase(
+    "Not defined on these cases, as when a sum to divide by is 0: {metrics}",
+    "以下指标在这些用例上没有定义（例如分母之和为 0）：{metrics}",
+)
 METRIC_BY_STRATUM = Phrase("{metric} by stratum", "{metric} 分层结果")
 LATENCY = Phrase(
     "Latency per case: mean {mean}, 95th percentile {p95} (n = {n})",

@@ -10,6 +10,7 @@ from evalcite.files.tables import header_key
 from evalcite.importers.batch import Batch, Measure
 from evalcite.importers.formats import ragas
 from evalcite.importers.formats.table_batches import batches, score_columns
+from evalcite.importers.formats.table_corpus import FORMULA, POSITIVE, TOKENIZE, Corpus
 from evalcite.importers.formats.table_paths import CASE, FIELD, SCORE, Paths
 from evalcite.importers.formats.table_rows import FIELDS, Layout, Record, lines_of, read_records
 from evalcite.importers.source import Option, Source
@@ -17,7 +18,7 @@ from evalcite.importers.source import Option, Source
 log = logging.getLogger(__name__)
 
 UNJUDGED = Option("unjudged", list[str], "METRIC", "its empty cells are the grader's failures, not errors.")
-OPTIONS = (CASE, SCORE, FIELD, UNJUDGED)
+OPTIONS = (CASE, SCORE, FIELD, UNJUDGED, FORMULA, TOKENIZE, POSITIVE)
 
 _AGGREGATES = "If it holds only aggregates, give --summary"
 _WANTED = (
@@ -36,19 +37,29 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     if not records:
         return []
     paths, graded = Paths.of(source), source.option(UNJUDGED) or ()
-    if not paths.scores and ragas.wrote(records[0][1]):
+    corpus = Corpus.of(source, records, paths.scores)
+    if not (paths.scores or corpus.names) and ragas.wrote(records[0][1]):
         log.warning("%s has Ragas's columns, and is read as `import ragas` reads it.", source.name)
         return [replace(each, corrected=("dataset", "scoring")) for each in ragas.batches_of(records, source)]
-    layout = Layout([*source.metrics, *paths.scores], has_repeats="case" in paths.fields, graded=graded)
-    lines = lines_of(paths.followed(records, layout, source.name), layout)
+    layout = Layout(
+        [*source.metrics, *paths.scores, *corpus.statistics],
+        corpus.fields,
+        has_repeats="case" in paths.fields,
+        graded=graded,
+    )
+    records = paths.followed(records, layout, source.name)
+    corpus.check_columns(records)
+    lines = lines_of(records, layout)
     if not any(line.fields["case"] for line in lines):
         message = "its rows have no `case`. Name your own fields, as in `--case id --score pass=result.ok`."
         raise InputError(f"{message} {_AGGREGATES}.", lines[0].place)
-    metrics = paths.scores or {name: name for name in score_columns(lines, source, graded.__contains__)}
+    has_scores = source.metrics or not corpus.formulas
+    columns = score_columns(lines, source, graded.__contains__) if has_scores and not paths.scores else []
+    metrics = paths.scores or {name: name for name in columns}
     if unknown := next((name for name in graded if name not in metrics), None):
         raise InputError(f"there is no metric `{unknown}`. {suggestion(unknown, metrics)}", source.name)
     measures = {name: _measure(name, path, name in graded) for name, path in metrics.items()}
-    return batches(lines, measures, source, layout)
+    return batches(lines, measures, source, layout, corpus)
 
 
 def _measure(name: str, path: str, is_graded: bool) -> Measure:

@@ -14,6 +14,7 @@ from evalcite.importers import names, tasks
 from evalcite.importers.batch import Batch, Item, Measure, Prompt, response
 from evalcite.importers.cases import as_repeats, by_replicate, kept_apart
 from evalcite.importers.formats.table_checks import check_one_system, check_rows
+from evalcite.importers.formats.table_corpus import Corpus
 from evalcite.importers.formats.table_rows import CONTENT, SETUP, Layout, Line
 from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
 from evalcite.importers.source import Source
@@ -22,15 +23,21 @@ log = logging.getLogger(__name__)
 
 
 def batches(
-    lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source, layout: Layout
+    lines: Sequence[Line],
+    metrics: Mapping[str, Measure],
+    source: Source,
+    layout: Layout,
+    corpus: Corpus | None = None,
 ) -> list[Batch]:
-    check_rows(lines, source.name)
+    check_rows(corpus.without_statistics(lines) if corpus and corpus.formulas else lines, source.name)
     setups: dict[tuple[str, ...], dict[str, list[Line]]] = {}
     for line in lines:
         datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in SETUP), {})
         datasets.setdefault(line.fields.get("dataset", ""), []).append(line)
     return [
-        tasks.join({dataset: _batch(rows, metrics, source, layout) for dataset, rows in datasets.items()})
+        tasks.join(
+            {dataset: _batch(rows, metrics, source, layout, corpus) for dataset, rows in datasets.items()}
+        )
         for _, datasets in sorted(setups.items())
     ]
 
@@ -49,7 +56,8 @@ def score_columns(
     ]
     if not metrics:
         found = f"none of {listing(columns)} holds a number, PASS or FAIL" if columns else "it has none"
-        raise InputError(f"add a column of scores: {found}.", source.name)
+        computed = "For predictions and answers, name a metric to compute, as in --metric bleu."
+        raise InputError(f"add a column of scores: {found}. {computed}", source.name)
     if others := [column for column in columns if column not in metrics]:
         message = "%s: left out, as they hold no scores: %s. To slice by one, name it `stratum`."
         log.warning(message, source.name, listing(others))
@@ -64,7 +72,13 @@ def _is_score(cell: object) -> bool:
     return False
 
 
-def _batch(lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source, layout: Layout) -> Batch:
+def _batch(
+    lines: Sequence[Line],
+    metrics: Mapping[str, Measure],
+    source: Source,
+    layout: Layout,
+    corpus: Corpus | None,
+) -> Batch:
     check_one_system(lines, layout.metrics)
     wanted, problems, items = [metric for metric in metrics if source.wants(metric)], Problems(), []
     comma = any(shows_decimal_comma(line.cells.get(metric)) for line in lines for metric in wanted)
@@ -72,6 +86,9 @@ def _batch(lines: Sequence[Line], metrics: Mapping[str, Measure], source: Source
         with problems.caught(line.place):
             items.append(_item(line, {metric: _score(line, metric, source, comma) for metric in wanted}))
     problems.raise_any()
+    if corpus and corpus.names:
+        items, counted = corpus.counted(lines, items, may_skip=bool(wanted))
+        metrics = {**metrics, **counted}
     if layout.graded:
         items = _blanks_unjudged(items, layout.graded)
     unexplained = (item for item in items if not item.error and not item.unjudged)

@@ -19,6 +19,7 @@ SCORE = Option("score", list[str], "NAME=FIELD", "a metric, and where its scores
 FIELD = Option("field", list[str], "NAME=FIELD", "likewise for `stratum`, `repeat`, `input` and so on.")
 
 _NAMES = [name for name in dict.fromkeys(FIELDS.values()) if name not in ("id", "unused")]
+_ALSO_CALLED = {"answer": "expected", "prediction": "output"}
 _IN_EACH = re.compile(r"(.+?)\[\*?\]\.(.+)")
 _ABSENT = object()
 
@@ -31,6 +32,7 @@ class Paths:
     @classmethod
     def of(cls, source: Source) -> Self:
         fields, scores = (_pairs(option, source.option(option) or ()) for option in (FIELD, SCORE))
+        fields = {_ALSO_CALLED.get(name, name): path for name, path in fields.items()}
         if unknown := next((name for name in fields if name not in _NAMES), None):
             raise InputError(f"--field cannot set `{unknown}`. {suggestion(unknown, _NAMES)}")
         if case := source.option(CASE):

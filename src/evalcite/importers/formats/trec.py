@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import cast
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import digest
@@ -96,7 +97,7 @@ def _item(
     for name, metric in metrics.items():
         counted = _least(name, least)
         gold = {document: grade for document, grade in grades.items() if grade >= counted}
-        scores[name] = metric.score(Case(query, "", gold=gold), reading) if gold else 0.0
+        scores[name] = cast(float, metric.score(Case(query, "", gold=gold), reading)) if gold else 0.0
     return Item(query, scores, failed="" if found else "no results", content=digest(grades))
 
 

@@ -69,7 +69,7 @@ def read_gates(tree: Tree, problems: Problems) -> list[Gate]:
 
 def interval_checks(gates: Iterable[Gate], scales: Mapping[str, Scale]) -> int:
     """K: how many of a track's gates read an interval, and so share its 5%. At least 1."""
-    ranged = {name for name, scale in scales.items() if scale.range}
+    ranged = {name for name, scale in scales.items() if scale.has_interval}
     return sum(gate.kind != "no_new_failures" and gate.metric in ranged for gate in gates) or 1
 
 

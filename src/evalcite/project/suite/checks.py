@@ -81,7 +81,13 @@ def _gold_faults(case: Case, texts: Mapping[str, str], hints: bool) -> Iterator[
 def _admission_faults(case: Case, judge: Judge) -> Iterator[str]:
     if case.reference and (why := _why_it_fails(case, Response.parse(case.reference), judge)):
         yield f"the reference fails ({why}). Fix the reference or the assertion."
-    if case.counterexample and not _why_it_fails(case, Response.parse(case.counterexample), judge):
+    first = next(iter(judge.metrics.values()), None)
+    can_fail = PASS in judge.metrics or not (first and first.scale.is_corpus and not first.scale.has_passes)
+    if (
+        case.counterexample
+        and can_fail
+        and not _why_it_fails(case, Response.parse(case.counterexample), judge)
+    ):
         yield "the counterexample passes. Add an assertion that tells it from a right answer."
     if PASS in judge.metrics and not judge.failures(case, Response()):
         yield "an empty answer passes. Add `answer`, `key_facts` or another assertion that it would fail."
@@ -92,5 +98,7 @@ def _why_it_fails(case: Case, response: Response, judge: Judge) -> str:
     if PASS in judge.metrics or not judge.metrics:
         return failure.encode(judge.failures(case, response))
     name, metric = next(iter(judge.metrics.items()))
+    if metric.scale.is_corpus and not metric.scale.has_passes:
+        return ""
     score = judge.judge(case, response).scores.get(name)
     return "" if score is None or metric.scale.passes(score) else f"{name} = {score:g}"

@@ -20,8 +20,10 @@ from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import OPTIONS, Settings, read_settings
 from evalcite.project.suite.sources import Sources
 from evalcite.scoring import derived
+from evalcite.scoring.case import Case
 from evalcite.scoring.custom import SCORERS
-from evalcite.scoring.metrics import built_in, names_like
+from evalcite.scoring.metrics import built_in, is_custom, names_like
+from evalcite.scoring.metrics.corpus import SCALES, corpus_metric
 from evalcite.vcs.tree import Tree
 
 WORLD = "suite/world"
@@ -65,6 +67,11 @@ class Draft:
             default_rules=settings.default_rules,
         )
 
+    def scale_of(self, metric: str) -> Scale:
+        if metric in SCALES and not is_custom(self.definitions[metric]):
+            return SCALES[metric]
+        return ((named := self.settings.declared.get(metric)) and named.scale) or Scale()
+
     def _scoring(self) -> dict[str, object]:
         """What the user decides about scoring. Built-ins' versions are left out: an upgrade is no edit."""
         rules, declared = self.settings.rules, self.settings.declared
@@ -90,24 +97,32 @@ def read_draft(tree: Tree, problems: Problems) -> Draft:
     scorers = None
     with problems.caught():
         scorers = ScorerSource(tree)
-    definitions = define_metrics(settings, scorers, problems) if scorers else {}
+    definitions = (
+        define_metrics(settings, scorers, [each.case for each in cases], problems) if scorers else {}
+    )
     return Draft(sources, settings, cases, corpus, world, scorers, definitions)
 
 
-def define_metrics(settings: Settings, source: ScorerSource, problems: Problems) -> Definitions:
+def define_metrics(
+    settings: Settings, source: ScorerSource, cases: Sequence[Case], problems: Problems
+) -> Definitions:
     """The definition of each metric that suite.yaml names, found without running the project's code."""
     definitions = {}
     for name, declared in settings.declared.items():
         with problems.caught(declared.place):
-            definitions[name] = _definition(name, settings, source)
+            definitions[name] = _definition(name, settings, source, cases)
     return definitions
 
 
-def _definition(name: str, settings: Settings, source: ScorerSource) -> Mapping[str, Any]:
+def _definition(
+    name: str, settings: Settings, source: ScorerSource, cases: Sequence[Case]
+) -> Mapping[str, Any]:
     scale = settings.declared[name].scale
     metric = built_in(name, settings.rules)
     if (metric or name == FIRST_ATTEMPT) and name in source.names:
         raise InputError(f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.")
+    if name in SCALES and name not in source.names:
+        metric = corpus_metric(name, cases, settings.rules)
     if metric:
         if scale not in (None, metric.scale):
             raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")

@@ -36,6 +36,8 @@ def freeze(tree: WorkTree) -> Manifest:
     problems.raise_any()
     warn_of_likely_mistakes(draft)
     warn_of_copies(draft.cases, judge)
+    for caution in filter(None, (metric.caution for metric in judge.metrics.values())):
+        log.warning("%s", caution)
     if not draft.sources.match(tree):
         raise InputError("a suite file changed while it was being frozen. Run the command again.")
     with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):
@@ -62,9 +64,12 @@ def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge, Scorer
     draft, built = read_draft(tree, problems), {}
     read_cleanly = not problems
     scorers = Scorers(tree)
+    cases = [placed.case for placed in draft.cases]
     with problems.caught():
-        built = scorers.build(draft.scorers, draft.settings, draft.definitions) if draft.scorers else {}
-    judge = Judge(built, draft.settings.rules, citable(draft.corpus, (placed.case for placed in draft.cases)))
+        built = (
+            scorers.build(draft.scorers, draft.settings, draft.definitions, cases) if draft.scorers else {}
+        )
+    judge = Judge(built, draft.settings.rules, citable(draft.corpus, cases))
     checks.check_suite(draft, judge, problems)
     if read_cleanly:
         checks.check_denominators(draft, judge, problems)

@@ -49,15 +49,15 @@ def open_frozen(tree: WorkTree) -> Suite:
     """The workspace's frozen suite, checked against its manifest."""
     manifest, problems = require_manifest(tree), Problems()
     settings, source = read_settings(tree, problems), ScorerSource(tree)
-    definitions = define_metrics(settings, source, problems)
-    problems.raise_any()
     lines = frozen_lines(tree, manifest)
+    cases = [Case(**json.loads(line)) for line in lines[0]] if lines else []
+    definitions = define_metrics(settings, source, cases, problems)
+    problems.raise_any()
     if lines is None or canonical(definitions) != canonical(manifest.scoring):
         raise InputError("the frozen inputs are missing or out of date. Run `evalcite freeze`.", FROZEN)
-    cases = [Case(**json.loads(line)) for line in lines[0]]
     chunks = citable((json.loads(line)["id"] for line in lines[1]), cases)
     scorers = Scorers(tree)
-    judge = Judge(scorers.build(source, settings, definitions), settings.rules, chunks)
+    judge = Judge(scorers.build(source, settings, definitions, cases), settings.rules, chunks)
     return Suite(manifest, cases, tree.root / FROZEN / CORPUS, judge, scorers)
 
 

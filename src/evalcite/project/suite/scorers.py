@@ -4,7 +4,7 @@ import contextlib
 import functools
 import importlib
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,9 +17,11 @@ from evalcite.project.suite.manifest import Definitions
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import Settings
 from evalcite.scoring import derived
+from evalcite.scoring.case import Case
 from evalcite.scoring.custom import SCORERS, custom, raised
 from evalcite.scoring.metric import Metric
-from evalcite.scoring.metrics import built_in, has_custom
+from evalcite.scoring.metrics import built_in, has_custom, is_custom
+from evalcite.scoring.metrics.corpus import corpus_metric
 from evalcite.vcs.tree import WorkTree
 
 
@@ -36,13 +38,17 @@ class Scorers:
         self._sharing: dict[str, list[str]] = {}
         self._modules: dict[str, ModuleType] = {}
 
-    def build(self, source: ScorerSource, settings: Settings, definitions: Definitions) -> dict[str, Metric]:
+    def build(
+        self, source: ScorerSource, settings: Settings, definitions: Definitions, cases: Sequence[Case]
+    ) -> dict[str, Metric]:
         definitions = derived.left_to_score(definitions)
         module = self._load(source) if has_custom(definitions) else None
         metrics = {}
         for name, definition in definitions.items():
             if metric := built_in(name, settings.rules):
                 metrics[name] = metric
+            elif not is_custom(definition):
+                metrics[name] = corpus_metric(name, cases, settings.rules)
             elif callable(function := getattr(module, name, None)):
                 self._defining[name] = {*source.helpers_of(name), SCORERS}
                 scale = settings.declared[name].scale or Scale()

@@ -4,10 +4,11 @@ import datetime
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args, get_origin
 
 from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.formula import read_formula
 from evalcite.core.labels import label
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import as_written, is_number
@@ -122,17 +123,19 @@ def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], problems: 
 
 
 def _scale(entry: Map, problems: Problems) -> Scale:
-    entry.check_keys(("name", "range", "unit", "better"), problems)
-    bounds, better = entry.get("range", [0, 1]), entry.get("better", "higher")
+    entry.check_keys(("name", "range", "unit", "better", "formula"), problems)
+    formula = read_formula(str(entry["formula"])).text if "formula" in entry else ""
+    bounds, better = entry.get("range", None if formula else [0, 1]), entry.get("better", "higher")
     if better not in ("higher", "lower"):
         raise InputError("`better` must be `higher` or `lower`.")
     unit = label(entry["unit"], "unit") if entry.get("unit") else ""
+    scale = Scale(None, better, unit, "formula" if formula else Scale.aggregator, formula)
     if bounds in (None, "none"):
-        return Scale(None, better, unit)
+        return scale
     numbers = isinstance(bounds, list) and all(is_number(end) and math.isfinite(end) for end in bounds)
     if not numbers or len(bounds) != 2 or bounds[0] >= bounds[1]:
         raise InputError("`range` must be `[LOW, HIGH]`, or `none` for a metric without bounds.")
-    return Scale((float(bounds[0]), float(bounds[1])), better, unit)
+    return replace(scale, range=(float(bounds[0]), float(bounds[1])))
 
 
 def _rules(section: Map, default: int, problems: Problems) -> Rules:
@@ -161,6 +164,8 @@ def _option(section: Map, key: str) -> Any:
         return int(value)
     if key == "extract":
         return _extract(value)
+    if key == "positive":
+        return label(value, key)
     if key in _CHOICES:
         if value not in _CHOICES[key]:
             raise InputError(f"`{key}` cannot be `{value}`. {suggestion(str(value), _CHOICES[key])}")

@@ -1,10 +1,11 @@
 """The built-in metrics. A new one is a module with a list `METRICS`, and its name in this table."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 
 from evalcite.scoring.metric import BuiltIn, Metric
+from evalcite.scoring.metrics import corpus
 from evalcite.scoring.rules import Rules
 
 _MODULES = ("passing", "citation", "answers", "ranking")
@@ -30,11 +31,15 @@ def is_ranking(name: str) -> bool:
     return bool((found := find(name)) and found.is_ranking)
 
 
-def has_custom(names: Iterable[str]) -> bool:
-    return not all(map(find, names))
+def is_custom(definition: Mapping[str, object]) -> bool:
+    return "source" in definition
+
+
+def has_custom(definitions: Mapping[str, Mapping[str, object]]) -> bool:
+    return any(map(is_custom, definitions.values()))
 
 
 def names_like(name: str) -> list[str]:
     """The built-in names, with the cutoff that a misspelt name seems to ask for."""
     cutoff = re.search(r"[1-9][0-9]*$", name)
-    return [each.written(cutoff[0] if cutoff else "5") for each in BUILT_IN]
+    return [*(each.written(cutoff[0] if cutoff else "5") for each in BUILT_IN), *corpus.SCALES]

@@ -1,6 +1,7 @@
 """Whether an interval or a ± that is written beside a citation is one that a usual method gives."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf, sqrt
 
 from evalcite.core.aggregators import reported
@@ -15,6 +16,7 @@ from evalcite.stats.replicates import Spread
 from evalcite.stats.usual import Interval
 
 _Source = Measured | MeasuredChange
+_Z = 1.96
 
 
 def wrong_bound(bounds: Sequence[Quantity], source: _Source, *, by_size: bool = False) -> Quantity | None:
@@ -105,7 +107,12 @@ def _spreads(source: _Source) -> list[Spread | None]:
 
 
 def _errors(source: _Source) -> list[float]:
-    """The standard error with each case on its own, and with groups. Of a reported figure, the source's."""
+    """The standard error with each case on its own, and with groups. Of a reported figure, the source's.
+
+    That of a corpus metric is read off its interval, as the spread of its cases' own scores is another thing.
+    """
+    if (source.head if isinstance(source, MeasuredChange) else source).scale.is_corpus:
+        return [(high - low) / 2 / _Z for low, high in islice(source.intervals(), 1)]
     if isinstance(source, MeasuredChange):
         before, after = _scores(source.base), _scores(source.head)
         moves = ((score, before[case]) for case, score in after.items() if case in before)

@@ -10,6 +10,7 @@ from evalcite.documents.text import MARKER
 from evalcite.features.audit.prose.names import Mention, Names, key
 from evalcite.features.audit.prose.reported_names import ReportedNames
 from evalcite.scoring.metrics import BUILT_IN
+from evalcite.scoring.metrics.corpus import SCALES
 
 _FAILURE, _HARM, _ACCURACY = "failure", "harm", "accuracy"
 
@@ -94,7 +95,7 @@ class MetricNames:
 
 def _belongs(metric: str, family: str, depth: str | None) -> bool:
     if family == _ACCURACY:
-        return not any(stem in key(metric) for stem in _NEVER_ACCURACY)
+        return metric not in SCALES and not any(stem in key(metric) for stem in _NEVER_ACCURACY)
     if family == _HARM:  # A project's own metric may be any of these, and no built-in one is.
         return not _BUILT_IN_NAME.match(metric)
     stems = _STEMS.get(family, (family,))

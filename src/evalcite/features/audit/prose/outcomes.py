@@ -34,7 +34,7 @@ _AMONG = re.compile(r"\b(?:of|among|all) (?:the |our |all )?$|共有? ?$", FLAGS
 def wrong_outcome(quote: Quote, source: Measured) -> str | None:
     """The words before a marker, or in its clause, that the figure does not bear out."""
     text, at = quote.sentence.text, quote.marker.at
-    if not source.scale.range or (quote.number and not quote.number.is_whole):
+    if not source.scale.has_passes or (quote.number and not quote.number.is_whole):
         return None
     floor = quote.sentence.marker_before(at - 1)
     end = clause_end(text, at)

@@ -14,6 +14,10 @@ _MESSAGE = Phrase(
     "a change is asserted, but its 95% interval holds zero: {delta}. Say that it is within noise.",
     "文中断言有变化，但其 95% 置信区间包含零：{delta}。请写明差异在噪声范围内。",
 )
+_UNTESTED = Phrase(
+    "a change is asserted, but {delta} has {why}. Say that it may be noise.",
+    "文中断言有变化，但 {delta} {why}。请写明差异可能只是噪声。",
+)
 _WAS_NARROWER = Phrase(
     " evalcite 0.1.0 gave {delta}, which was too narrow.", "evalcite 0.1.0 给出的 {delta} 偏窄。"
 )
@@ -32,10 +36,13 @@ def check(page: Page) -> Iterator[Flaw]:
         if head.subject.case or not any(cue.has_direction for cue in comparison.cues):
             continue
         change = comparison.difference.paired
-        if not change or change.verdict != "inconclusive" or change.low is None or misstated(comparison):
+        if not change or change.verdict != "inconclusive" or misstated(comparison):
+            continue
+        if change.low is None and not change.is_thin:
             continue
         if not HEDGE.search(f"{page.words_beside(quote.sentence)} {sequels.get(quote.sentence, '')}"):
-            message = _MESSAGE(delta=figures.delta(change, head.scale))
+            phrase = _UNTESTED if change.is_thin else _MESSAGE
+            message = phrase(delta=figures.delta(change, head.scale), why=figures.no_interval(change))
             if (earlier := comparison.difference.uncorrected) and earlier.verdict != "inconclusive":
                 message += _WAS_NARROWER(delta=figures.delta(earlier, head.scale))
             yield flaw(quote, message)

@@ -99,6 +99,7 @@ def _is_right_amount(amount: Quantity, comparison: StatedComparison) -> bool:
     if (
         amount.is_whole
         and scale.is_rate
+        and not scale.is_corpus
         and n
         and amount.rounds(copysign(difference.delta * n, amount.value))
     ):

@@ -1,0 +1,82 @@
+"""The function of a user's own corpus metric. It is arithmetic and no code, so a run can hold it.
+
+That is how an audit works the figure out again without running anything of the repository's.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from evalcite.core.errors import InputError
+
+_Term = Callable[[Sequence[float]], float]
+
+_LONGEST = 500
+_OPERATORS: Mapping[type, Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_OF_ONE: Mapping[str, Callable[..., float]] = {
+    "abs": abs,
+    "exp": math.exp,
+    "log": math.log,
+    "sqrt": math.sqrt,
+}
+_OF_MANY: Mapping[str, Callable[..., float]] = {"max": max, "min": min}
+_ALLOWED = "Write it with names of statistics, numbers, + - * / ** and abs, exp, log, sqrt, max, min."
+
+
+class Formula:
+    def __init__(self, text: str) -> None:
+        self.names: list[str] = []
+        """The statistics that it reads, in the order in which it takes their sums."""
+        if len(text) > _LONGEST:
+            raise InputError(f"the formula has more than {_LONGEST} characters. Shorten it.")
+        try:
+            tree = ast.parse(" ".join(text.split()), mode="eval").body
+            self.text = ast.unparse(tree)
+            """The same however it was spaced."""
+            self._term = self._compiled(tree)
+        except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
+            raise InputError(f"the formula `{text}` cannot be read. {_ALLOWED}") from None
+        if not self.names:
+            raise InputError(f"the formula `{text}` names no statistic. {_ALLOWED}")
+        self.is_ratio = self.text == " / ".join(self.names) and len(self.names) == 2
+
+    def __call__(self, sums: Sequence[float]) -> float | None:
+        """None where it is not defined, as when it divides by 0."""
+        try:
+            return value if math.isfinite(value := self._term(sums)) else None
+        except (ArithmeticError, ValueError):
+            return None
+
+    def _compiled(self, node: ast.expr) -> _Term:
+        match node:
+            case ast.Constant(value=int() | float() as written):
+                number = float(written)
+                return lambda sums: number
+            case ast.Name(id=name):
+                self.names += [name] * (name not in self.names)
+                return operator.itemgetter(self.names.index(name))
+            case ast.UnaryOp(op=ast.USub()):
+                return self._applied(operator.neg, [node.operand])
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                return self._applied(_OPERATORS[type(node.op)], [node.left, node.right])
+            case ast.Call(func=ast.Name(id=name), args=[_], keywords=[]) if name in _OF_ONE:
+                return self._applied(_OF_ONE[name], node.args)
+            case ast.Call(func=ast.Name(id=name), args=[_, _, *_], keywords=[]) if name in _OF_MANY:
+                return self._applied(_OF_MANY[name], node.args)
+        raise InputError(f"a formula cannot hold `{ast.unparse(node)}`. {_ALLOWED}")
+
+    def _applied(self, function: Callable[..., Any], nodes: Sequence[ast.expr]) -> _Term:
+        terms = [self._compiled(node) for node in nodes]
+        return lambda sums: function(*[term(sums) for term in terms])
+
+
+read_formula = lru_cache(64)(Formula)

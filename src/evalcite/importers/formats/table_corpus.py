@@ -1,0 +1,248 @@
+"""A table's corpus metrics: built-in ones from predictions and answers, and --formula from counts."""
+
+import logging
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, get_args
+
+from evalcite.core.aggregators.own import OWN
+from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.formula import read_formula
+from evalcite.core.names import listing, suggestion
+from evalcite.core.numbers import as_written
+from evalcite.core.run import UNREADABLE
+from evalcite.core.scale import Scale
+from evalcite.files.tables import header_key
+from evalcite.importers.batch import Item, Measure
+from evalcite.importers.formats.table_rows import FIELDS, Line, Record, spelt
+from evalcite.importers.scores import read_score, shows_decimal_comma
+from evalcite.importers.source import Option, Source
+from evalcite.scoring.metrics.corpus import SCALES, counting
+from evalcite.scoring.rules import Rules, Tokenizer
+
+log = logging.getLogger(__name__)
+
+FORMULA = Option("formula", list[str], "NAME=FORMULA", "a metric from sums of columns, as in p=tp/(tp+fp).")
+TOKENIZE = Option(
+    "tokenize", str, "NAME", "for `bleu`: 13a, zh, char, intl or none. Default: by the answers."
+)
+POSITIVE = Option("positive", str, "CLASS", "for `auc`: the answer that a high prediction stands for.")
+
+_FIELDS = {**FIELDS, **spelt(expected="answer label y_true 答案 标签", output="hypothesis y_pred 预测")}
+_COLUMNS = {"output": "prediction", "expected": "answer"}
+_OF_CLASSES = ("macro_f1", "auc")
+
+
+class Corpus(NamedTuple):
+    """The corpus metrics that an import asks for."""
+
+    built_in: Sequence[str]
+    formulas: Mapping[str, str]
+    rules: Rules
+
+    @classmethod
+    def of(cls, source: Source, records: Sequence[Record], scores: Collection[str]) -> "Corpus":
+        """A column that has a metric's name holds its scores, and is averaged as any other is."""
+        columns = {*scores, *(column for _, row in records for column in row)}
+        formulas = dict(map(_formula, source.option(FORMULA) or ()))
+        if taken := next((name for name in formulas if name in columns), None):
+            raise InputError(f"`{taken}` names a column and a formula. Give the formula another name.")
+        for name in (name for name in SCALES if name in columns and source.wants(name)):
+            message = "%s: `%s` is that column's mean. For the corpus's, rename it and give --metric %s."
+            log.warning(message, source.name, name, name)
+        built_in = [name for name in source.metrics if name in SCALES and name not in {*columns, *formulas}]
+        return cls(built_in, formulas, _rules(source, built_in))
+
+    @property
+    def fields(self) -> Mapping[str, str]:
+        return _FIELDS if self.built_in else FIELDS
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.built_in, *self.formulas]
+
+    @property
+    def statistics(self) -> list[str]:
+        """The columns that the formulas read."""
+        return [name for text in self.formulas.values() for name in read_formula(text).names]
+
+    def without_statistics(self, lines: Sequence[Line]) -> list[Line]:
+        """Such a column is no metric, nor a sign of aggregates though it be called `n`."""
+        taken = set(self.statistics)
+        return [
+            line._replace(cells={k: v for k, v in line.cells.items() if k not in taken}) for line in lines
+        ]
+
+    def check_columns(self, records: Sequence[Record]) -> None:
+        columns, place = dict.fromkeys(column for _, row in records for column in row), records[0][0].file
+        if lacking := next((name for name in self.statistics if name not in columns), None):
+            raise InputError(
+                f"there is no column `{lacking}` for --formula. {suggestion(lacking, columns)}", place
+            )
+        for field, usual in _COLUMNS.items() if self.built_in else ():
+            found = [column for column in columns if _FIELDS.get(header_key(column)) == field]
+            is_needless = field == "output" and self.built_in == ["auc"] and "probability" in columns
+            if len(found) != 1 and not is_needless:
+                has = f"this table has {listing(found)}" if found else "this table has none"
+                message = f"`{self.built_in[0]}` needs one column `{usual}`, and {has}."
+                raise InputError(f"{message} Name yours with --field {usual}=COLUMN.", place)
+
+    def counted(
+        self, lines: Sequence[Line], items: Sequence[Item], may_skip: bool
+    ) -> tuple[list[Item], dict[str, Measure]]:
+        """The items with their statistics, and what each metric is. They are of one system and one task.
+
+        Only a column of scores can say that a row was skipped, so `may_skip` says whether there is one.
+        """
+        skipped = [item for item in items if may_skip and item.is_skipped]
+        kept = [at for at, item in enumerate(items) if not (may_skip and item.is_skipped)]
+        lines, items = [lines[at] for at in kept], [items[at] for at in kept]
+        if not items:
+            return skipped, {}
+        measures: dict[str, Measure] = {}
+        found: dict[str, list[dict[str, float]]] = {}
+        for name in self.built_in:
+            measures[name], found[name] = self._built_in(name, lines, items)
+        for name, text in self.formulas.items():
+            scale = Scale(None, aggregator="formula", formula=text)
+            measures[name], found[name] = Measure({"from": "csv"}, scale), _by_formula(name, scale, lines)
+        unread = {
+            at
+            for name in found
+            for at, own in enumerate(found[name])
+            if name in self.built_in and _is_unread(name, own)
+        }
+        return skipped + [
+            replace(
+                item, counted={name: found[name][at] for name in found}, reply=UNREADABLE * (at in unread)
+            )
+            for at, item in enumerate(items)
+        ], measures
+
+    def _built_in(
+        self, name: str, lines: Sequence[Line], items: Sequence[Item]
+    ) -> tuple[Measure, list[dict[str, float]]]:
+        file, answers = lines[0].place.file, list(map(_answers, lines))
+        if blank := [line for line, own in zip(lines, answers, strict=True) if not any(map(str.strip, own))]:
+            if name in _OF_CLASSES:
+                raise InputError(
+                    f"`{name}` needs this row's `answer`. Fill it in, or remove the row.", blank[0].place
+                )
+            log.warning("%s: `%s` holds these to an empty answer: %s.", file, name, listing(_cases(blank)))
+        counted = counting(
+            name, dict(zip((str(line.place) for line in lines), answers, strict=True)), self.rules
+        )
+        if counted.caution:
+            log.warning("%s: %s", file, counted.caution)
+        said = (
+            _numbers(lines)
+            if name == "auc"
+            else [_text(line.texts.get("output"), line.place) for line in lines]
+        )
+        said = ["" if item.error else text for item, text in zip(items, said, strict=True)]
+        if name == "macro_f1":
+            said = _checked_classes(said, answers, file)
+        if silent := [
+            item.case for item, text in zip(items, said, strict=True) if not text and not item.error
+        ]:
+            log.warning("%s: rows without a prediction count against `%s`: %s.", file, name, listing(silent))
+        scores = list(map(counted.scores, said, answers))
+        return Measure({"from": "csv", **counted.definition}, SCALES[name]), scores
+
+
+def _formula(given: str) -> tuple[str, str]:
+    name, _, text = (part.strip() for part in given.partition("="))
+    if not (name and text):
+        raise InputError(
+            f"--formula {given} cannot be used. Write NAME=FORMULA, as in 'precision=tp/(tp+fp)'."
+        )
+    return name, read_formula(text).text
+
+
+def _rules(source: Source, built_in: Collection[str]) -> Rules:
+    for option, metric in ((TOKENIZE, "bleu"), (POSITIVE, "auc")):
+        if source.option(option) is not None and metric not in built_in:
+            raise InputError(f"{option.flag} is for --metric {metric}. Give that, or leave it out.")
+    tokenize: Any = source.option(TOKENIZE) or Rules.tokenize
+    if tokenize not in get_args(Tokenizer):
+        raise InputError(f"--tokenize cannot be `{tokenize}`. {suggestion(tokenize, get_args(Tokenizer))}")
+    return Rules(tokenize=tokenize, positive=as_written(source.option(POSITIVE)) or "")
+
+
+def _answers(line: Line) -> list[str]:
+    """Several are a list, in JSON Lines."""
+    given = line.texts.get("expected")
+    return [_text(each, line.place) for each in (given if given and isinstance(given, list) else [given])]
+
+
+def _text(cell: Any, place: Place) -> str:
+    cell = cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
+    if (text := "" if cell is None else as_written(cell)) is None:
+        raise InputError(
+            "a prediction or an answer must be text or a number, not a list or a mapping.", place
+        )
+    return "" if isinstance(cell, float) and math.isnan(cell) else text
+
+
+def _numbers(lines: Sequence[Line]) -> list[str]:
+    cells = [line.cells.get("probability", line.texts.get("output")) for line in lines]
+    remedy = "`auc` needs a number as each `prediction`, or in a column `probability`."
+    numbers = _read_numbers(lines, cells, remedy)
+    if not any(number is not None for number in numbers):
+        raise InputError(remedy, lines[0].place)
+    return ["" if number is None else repr(number) for number in numbers]
+
+
+def _read_numbers(lines: Sequence[Line], cells: Sequence[Any], remedy: str) -> list[float | None]:
+    comma, problems, found = any(map(shows_decimal_comma, cells)), Problems(), []
+    for line, cell in zip(lines, cells, strict=True):
+        try:
+            number = read_score(cell, decimal_comma=comma)
+            found.append(number if isinstance(number, float) and math.isfinite(number) else None)
+        except InputError:
+            problems.add(f"`{str(cell)[:40]}` cannot be read as one number. {remedy}", line.place)
+    problems.raise_any()
+    return found
+
+
+def _checked_classes(said: Sequence[str], answers: Sequence[list[str]], file: str) -> list[str]:
+    from evalcite.scoring.metrics.classes import Classes
+
+    classes = Classes("macro_f1", {str(at): own for at, own in enumerate(answers)})
+    named = [classes.name_of(text) for text in said]
+    if others := dict.fromkeys(name for name in named if name and name not in classes.names):
+        if classes.names.keys().isdisjoint(named):
+            raise InputError(
+                f"no prediction is a class of `answer` ({listing(classes.names)}). `macro_f1` needs classes, "
+                "spelt alike in both columns.",
+                file,
+            )
+        message = (
+            "%s: no answer has these predicted classes, and each adds an F1 of 0 to `macro_f1`, as in "
+            "scikit-learn: %s. Empty a prediction to count it only as a miss."
+        )
+        log.warning(message, file, listing(name[:40] for name in others))
+    return named
+
+
+def _by_formula(name: str, scale: Scale, lines: Sequence[Line]) -> list[dict[str, float]]:
+    columns: dict[str, list[float]] = {}
+    for column in read_formula(scale.formula).names:
+        remedy = f"`{name}` needs a number in every row of `{column}`, even after an error: 0 adds nothing."
+        numbers = _read_numbers(lines, [line.cells.get(column) for line in lines], remedy)
+        if None in numbers:
+            raise InputError(remedy, lines[numbers.index(None)].place)
+        columns[column] = [number or 0 for number in numbers]
+    return [
+        OWN.scores(name, scale, dict(zip(columns, row, strict=True)))
+        for row in zip(*columns.values(), strict=True)
+    ]
+
+
+def _is_unread(name: str, scores: Mapping[str, float]) -> bool:
+    return name in _OF_CLASSES and f"predicted of {name}" not in scores
+
+
+def _cases(lines: Sequence[Line]) -> list[str]:
+    return [line.fields["case"] for line in lines]
