@@ -20,7 +20,11 @@ BY_NAME = {"macro_f1": MACRO_F1, "auc": AUC}
 
 def rows(metric, pairs, group_size=0):
     return [
-        Row(f"c{at:03}", BY_NAME[metric].scores(metric, *pair), group=f"g{at // group_size}" if group_size else "")
+        Row(
+            f"c{at:03}",
+            BY_NAME[metric].scores(metric, *pair),
+            group=f"g{at // group_size}" if group_size else "",
+        )
         for at, pair in enumerate(pairs)
     ]
 
@@ -121,7 +125,19 @@ def test_without_a_range_only_a_plain_ratio_has_an_interval():
 
 
 @pytest.mark.parametrize(
-    "text", ["open('x')", "a.b", "a[0]", "a if b else c", "a ^ 2", "'a'", "1 + 1", "a +", "sqrt(a, b)", "-" * 499 + "a"]
+    "text",
+    [
+        "open('x')",
+        "a.b",
+        "a[0]",
+        "a if b else c",
+        "a ^ 2",
+        "'a'",
+        "1 + 1",
+        "a +",
+        "sqrt(a, b)",
+        "-" * 499 + "a",
+    ],
 )
 def test_a_formula_is_only_arithmetic(text):
     with pytest.raises(InputError, match="formula"):

@@ -12,7 +12,7 @@ import sacrebleu
 
 from support.imports import import_text, shown
 
-WORDS = "the a cat dog sat ran on under mat tree, quickly slowly red big small house.".split()
+WORDS = ["the", "a", "cat", "dog", "sat", "ran", "on", "under", "mat", "tree,", "red", "big", "house."]
 
 
 def table(**columns):
@@ -35,7 +35,10 @@ def sentences(count, noise):
     """Predictions and answers. The answers are the same at any noise."""
     draw, other = random.Random(0), random.Random(1)
     answers = [draw.choices(WORDS, k=draw.randint(2, 14)) for _ in range(count)]
-    said = [[word if other.random() > noise else other.choice(["", "um", "er so"]) for word in own] for own in answers]
+    said = [
+        [word if other.random() > noise else other.choice(["", "um", "er so"]) for word in own]
+        for own in answers
+    ]
     return {"prediction": list(map(" ".join, said)), "answer": list(map(" ".join, answers))}
 
 
@@ -84,7 +87,7 @@ def test_classes_are_read_however_they_were_saved(repo):
         ("auc", [], {"answer": [1, 1], "prediction": [0.9, 0.1]}, "two classes"),
         ("auc", [], {"answer": [1, 0], "prediction": ["cat", "dog"]}, "needs a number"),
         ("macro_f1", [], {"answer": [1, 0], "prediction": [0.9, 0.1]}, "no prediction is a class"),
-        ("macro_f1", [], {"answer": [1, ""], "prediction": [1, 0]}, "Fill it in"),
+        ("macro_f1", [], {"answer": ["", 1], "prediction": [1, 0]}, "Fill it in"),
         ("bleu", [], {"answer": ["a", "b"], "mt": ["a", "b"]}, "--field prediction=COLUMN"),
         ("bleu", ["--tokenize", "flores200"], {"answer": "ab", "prediction": "ab"}, "Choose from"),
         ("bleu", ["--range", "bleu=0:1"], {"answer": "ab", "prediction": "ab"}, "Leave out --range"),
@@ -100,7 +103,11 @@ def test_what_cannot_be_counted_is_refused_with_a_remedy(repo, metric, options, 
 def test_a_formula_over_columns(repo):
     options = ["--formula", "micro_f1=2*tp/(2*tp+fp+fn)", "--range", "micro_f1=0:1"]
     found = shown(imported(repo, "", *options, tp=[3, 1] * 15, fp=[1, 0] * 15, fn=[0, 1] * 15))["metrics"]
-    assert (list(found), found["micro_f1"]["value"], found["micro_f1"]["approximate"]) == (["micro_f1"], 0.8, True)
+    assert (list(found), found["micro_f1"]["value"], found["micro_f1"]["approximate"]) == (
+        ["micro_f1"],
+        0.8,
+        True,
+    )
 
 
 @pytest.fixture
@@ -145,7 +152,7 @@ def test_a_report_passes_the_audit(worsened, language):
 def test_the_audit_holds_a_sentence_to_the_corpus_figure(worsened):
     def findings(text):
         worsened.write("a.md", text)
-        return [each["rule"] for each in worsened.cli("audit", "a.md", "--json", code=None).json["findings"]]
+        return [each["code"] for each in worsened.cli("audit", "a.md", "--json", code=None).json["findings"]]
 
     def cited(sentence, *options):
         found = worsened.cli("cite", "t", *options, "--json").json
@@ -162,7 +169,7 @@ def test_the_audit_holds_a_sentence_to_the_corpus_figure(worsened):
 def test_commands_that_need_a_mean_say_so(worsened):
     assert "no mean of the cases" in worsened.cli("power", "t", "bleu", code=2).err
     assert "no case can be said to pass" in worsened.cli("show", "--given", "bleu", code=2).err
-    explained = worsened.cli("explain", "HEAD", "--json").json
+    explained = worsened.cli("explain", "HEAD", "workspace", "--json").json
     assert explained["metrics"] == {}
     assert "corpus_metrics" in [doubt["code"] for doubt in explained["undetermined"]]
 
@@ -181,8 +188,13 @@ def test_wmt22_gives_the_published_figures(repo):
         pytest.skip("EVALCITE_WMT22 names no copy of wmt-conference/wmt22-news-systems")
 
     def system(name):
-        files = {"prediction": f"system-outputs/*.de-en.hyp.{name}.en", "answer": "references/*.de-en.ref.A.en"}
-        columns = {key: next(texts.glob(file)).read_text("utf-8").split("\n")[:-1] for key, file in files.items()}
+        files = {
+            "prediction": f"system-outputs/*.de-en.hyp.{name}.en",
+            "answer": "references/*.de-en.ref.A.en",
+        }
+        columns = {
+            key: next(texts.glob(file)).read_text("utf-8").split("\n")[:-1] for key, file in files.items()
+        }
         return imported(repo, "bleu chrf", model=name, **columns)
 
     first = system("Online-A")

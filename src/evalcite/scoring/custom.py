@@ -37,13 +37,11 @@ class _Scorer:
 
     def applies(self, case: Case) -> bool:
         """Whether it scores an empty reply. A real one could shrink the system's own denominator."""
+        if self.scale.formula:  # An error counts as an empty reply, so the scorer must be able to count one.
+            return (value := self._call(case, EMPTY)) is not None and bool(self._statistics(case, value))
         try:
             return self._call(case, EMPTY) is not None
-        except InputError as error:
-            if self.scale.formula:
-                raise self._error(
-                    case, f"must count an empty reply too, as an error is one. {error}"
-                ) from None
+        except InputError:
             return True
 
     def score(self, case: Case, reading: Reading) -> float | dict[str, float]:

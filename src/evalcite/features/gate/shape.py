@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from evalcite.core.errors import Problems
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import is_redefined
-from evalcite.core.run import FIRST_ATTEMPT, Run
+from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.project.params.gates import Gate
 from evalcite.project.params.read import read_params

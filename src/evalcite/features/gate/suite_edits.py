@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from evalcite.core.aggregators import AT_WORST
-from evalcite.core.scale import Scale
 from evalcite.core.cases import repeat_scores
 from evalcite.core.recipe import SETUP
 from evalcite.core.run import Row, Run
+from evalcite.core.scale import Scale
 from evalcite.features.diff.context import without
 from evalcite.features.diff.remedy import SideResult, UnalignedError
 from evalcite.features.diff.result import TrackDiff
@@ -58,14 +58,19 @@ class SuiteEdits:
     def _without_removed_cases(self, term: Term) -> Iterator[Check]:
         """Nothing shows how a changed system does on a case that is gone, so it counts as failed."""
         metric, scale = term.gate.metric, self.after.scales.get(term.gate.metric)
-        if not scale or not (scale.range or scale.is_corpus) or not (gone := self._gone(term)):
+        can_fail = scale and (scale.range or scale.formula or scale.aggregator in AT_WORST)
+        if not (scale and can_fail) or not (gone := self._gone(term)):
             return
         recorded = self._recorded(metric)
         if term.gate.kind == "no_new_failures":
             if passed := [case for case in gone if all(map(scale.passes, recorded.get(case, ())))]:
                 yield Check(term, "FAIL", removed=passed)
         elif self._system_changed:
-            old, new = self._counted(gone, metric, scale) if scale.is_corpus else _scored(gone, recorded, metric, scale)
+            old, new = (
+                self._counted(gone, metric, scale)
+                if scale.is_corpus
+                else _scored(gone, recorded, metric, scale)
+            )
             first, last = _with(self._runs[0], old), _with(self._runs[-1], new)
             if not new or self._failures(term, [first, last] if len(self._runs) > 1 else [last]):
                 yield Check(term, "FAIL", removed=gone)
@@ -74,7 +79,12 @@ class SuiteEdits:
         """Their rows in the base, and as failures. No rows if a corpus metric's failure cannot be made up."""
         result, wanted = self.base.result, set(gone)
         at_worst = AT_WORST.get(scale.aggregator)
-        if not (at_worst and result.run and result.state == "fresh" and result.run.record.metrics.get(metric) == scale):
+        if not (
+            at_worst
+            and result.run
+            and result.state == "fresh"
+            and result.run.record.metrics.get(metric) == scale
+        ):
             return [], []
         rows = [row for row in result.run.rows if row.case in wanted]
         return rows, [replace(row, scores=at_worst(row.scores, metric)) for row in rows]
@@ -128,10 +138,14 @@ class SuiteEdits:
         return repeat_scores(result.run.rows, metric) if result.run and result.state == "fresh" else {}
 
 
-def _scored(gone: Collection[str], recorded: Mapping[str, list[float]], metric: str, scale: Scale) -> tuple[list[Row], list[Row]]:
+def _scored(
+    gone: Collection[str], recorded: Mapping[str, list[float]], metric: str, scale: Scale
+) -> tuple[list[Row], list[Row]]:
     """Their rows as the base scored them, or else at their best, and at their worst."""
     best, worst = scale.best or 0, scale.worst or 0
-    old = [Row(case, {metric: score}, at) for case in gone for at, score in enumerate(recorded.get(case, [best]))]
+    old = [
+        Row(case, {metric: score}, at) for case in gone for at, score in enumerate(recorded.get(case, [best]))
+    ]
     return old, [Row(case, {metric: worst}) for case in gone]
 
 
