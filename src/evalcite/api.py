@@ -246,7 +246,7 @@ class Project:
         fragment: bool = False,
         lang: str | None = None,
     ) -> results.Report:
-        """Write a report, as Markdown, HTML or LaTeX by the file's ending."""
+        """Write a report, as Markdown, HTML, LaTeX or Word by the file's ending."""
         from evalcite.features.report import written
         from evalcite.features.report.report import report
 

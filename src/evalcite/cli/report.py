@@ -13,7 +13,7 @@ from evalcite.vcs.tree import WORKSPACE
 
 def command(
     file: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Ending in .md, .html or .tex.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Ending in .md, .html, .tex or .docx.")
     ],
     side: Side = WORKSPACE,
     base: Annotated[str | None, typer.Option(metavar="SIDE", help="Compare with this side.")] = None,
@@ -28,7 +28,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Write a report, as Markdown, one HTML file or LaTeX.
+    """Write a report, as Markdown, one HTML file, LaTeX or Word.
 
     Except for HTML, its runs are copied to results/_cited/, as `cite` does. An altered run's figures are
     withheld, and the exit code is 3.

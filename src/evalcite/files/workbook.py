@@ -67,7 +67,7 @@ def displayed_sheets(data: bytes, most_rows: int) -> Iterator[tuple[str, Any, li
         for path in archive.namelist():
             copy.writestr(path, b"<worksheet/>" if path in long else archive.read(path))
     _check_size(short.getvalue(), "")
-    values, formulas = (_open(short.getvalue(), "", data_only) for data_only in (True, False))
+    values, formulas = (_open(short.getvalue(), "", data_only, rich_text=True) for data_only in (True, False))
     for sheet in values.worksheets:
         if sheet.sheet_state == "visible":
             cells = sheet._cells.values()
@@ -105,9 +105,11 @@ def _cells_in(span: bytes) -> int:
     return (abs((right or 2**14) - (left or 1)) + 1) * (abs((bottom or 2**20) - (top or 1)) + 1)
 
 
-def _open(data: bytes, name: str, data_only: bool) -> Any:
+def _open(data: bytes, name: str, data_only: bool, rich_text: bool = False) -> Any:
     with _explained(name), warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-        return openpyxl.load_workbook(io.BytesIO(data), data_only=data_only, keep_links=False)
+        return openpyxl.load_workbook(
+            io.BytesIO(data), data_only=data_only, keep_links=False, rich_text=rich_text
+        )
 
 
 @contextmanager
@@ -153,7 +155,7 @@ def _dense(cells: dict[int, str]) -> list[str]:
 def _formatted(cell: Any) -> str:
     stored, format_id, epoch = _text(cell), cell._style.numFmtId, cell.parent.parent.epoch
     number_format = _CHINESE_FORMATS.get(format_id, cell.number_format)
-    if isinstance(cell.value, str | bool):
+    if isinstance(cell.value, str | bool | list):  # Text in several fonts is a list.
         return Formatted(stored, None) if _WORDS_AROUND_TEXT.search(number_format) else stored
     if number_format == "General":
         return stored

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct  # Every command loads these, and a dataclass takes a millisecond to define.
 
+from evalcite.core.escape import one_line
 from evalcite.output.citation import Citation
 from evalcite.output.lines import Line
 
@@ -115,6 +116,10 @@ class Silence(Struct, frozen=True, order=True):
 
     code: str
     reason: str
+
+    def comment(self, scope: str = "") -> str:
+        """Its words in any format's comment. With the scope `-file`, it holds for the whole file."""
+        return f"evalcite-ignore{scope} {self.code}: {one_line(self.reason)}"
 
 
 class Document(Struct, frozen=True):

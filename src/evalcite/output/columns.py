@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from evalcite.core.escape import one_line
 from evalcite.output.citation import Citation
-from evalcite.output.lines import Line, Name, as_text, pieces
+from evalcite.output.lines import Line, Name, Piece, as_text, pieces
 from evalcite.output.printed import Grid
 
 GAP = 1.2
 """Between two columns."""
 
-_LETTER, _CODE_LETTER, _MARK = 0.53, 0.58, 1.3
+_LETTER, _CODE_LETTER, _MARK = 0.53, 0.56, 1.9
+_WIDE_LETTER, _WIDER_BY, _BOLD = re.compile("[A-Z_@%mw]"), 0.25, 1.15
 _LONGEST_UNBROKEN = 13.0
 _MOST_STRETCH = 2.2
 _BREAK = re.compile("[ \u2e80-\u9fff]")
@@ -28,11 +30,9 @@ class Fitted(NamedTuple):
 def fitted(grid: Grid, room: float) -> list[Fitted]:
     """The table, or several if its columns do not fit side by side. Each then repeats the first column."""
     least, most = _least_widths(grid), natural_widths(grid)
-    parts = [[0]]
-    for column in range(1, len(least)):
-        if len(parts[-1]) > 1 and sum(least[at] + GAP for at in parts[-1]) + least[column] > room:
-            parts.append([0])
-        parts[-1].append(column)
+    fewest = len(_parted(least, room, len(least)))
+    splits = (_parted(least, room, longest) for longest in range(1, len(least) + 1))
+    parts = next(split for split in splits if len(split) == fewest)
     return [
         Fitted(
             Grid(
@@ -47,14 +47,29 @@ def fitted(grid: Grid, room: float) -> list[Fitted]:
 
 def natural_widths(grid: Grid) -> list[float]:
     """Those at which no line breaks."""
-    rows: list[Sequence[Line]] = [[cell.text for cell in row] for row in grid.rows]
-    rows += [grid.header] if grid.header else []
-    return [max(1.0, *map(_width, column)) for column in zip(*rows, strict=True)]
+    rows = [[_width(cell.text) * (_BOLD if cell.strong else 1) for cell in row] for row in grid.rows]
+    rows += [[_width(name) * _BOLD for name in grid.header]] if grid.header else []
+    return [max(1.0, *column) for column in zip(*rows, strict=True)]
+
+
+def _parted(widths: Sequence[float], room: float, longest: int) -> list[list[int]]:
+    """The columns of each part, with at most `longest` after the first."""
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        is_full = (
+            len(parts[-1]) > longest or sum(widths[at] + GAP for at in parts[-1]) + widths[column] > room
+        )
+        if is_full and len(parts[-1]) > 1:
+            parts.append([0])
+        parts[-1].append(column)
+    return parts
 
 
 def _least_widths(grid: Grid) -> list[float]:
     """A heading may break between its words. A cell breaks only if it is long."""
-    headings = [max(map(_width, _BREAK.split(text))) for text in grid.header] or [0.0] * len(grid.rows[0])
+    headings = [_BOLD * max(map(_width, _BREAK.split(text))) for text in grid.header] or [0.0] * len(
+        grid.rows[0]
+    )
     cells = natural_widths(Grid([], grid.rows))
     return [min(max(pair), _LONGEST_UNBROKEN) for pair in zip(headings, cells, strict=True)]
 
@@ -68,8 +83,12 @@ def _shared(least: Sequence[float], most: Sequence[float], room: float) -> list[
 
 
 def _width(line: Line) -> float:
-    return sum(
-        cell_len(as_text(piece)) * (_CODE_LETTER if isinstance(piece, Name) else _LETTER)
-        + _MARK * isinstance(piece, Citation)
-        for piece in pieces(line)
-    )
+    return sum(map(_piece_width, pieces(line)))
+
+
+def _piece_width(piece: Piece) -> float:
+    text = one_line(as_text(piece))
+    if isinstance(piece, Name):
+        return cell_len(text) * _CODE_LETTER
+    mark = _MARK if isinstance(piece, Citation) else 0
+    return cell_len(text) * _LETTER + len(_WIDE_LETTER.findall(text)) * _WIDER_BY + mark

@@ -13,10 +13,13 @@ _MODULES = {
     ".html": "html.writer",
     ".htm": "html.writer",
     ".tex": "latex.writer",
+    ".docx": "word.writer",
+    ".xlsx": "workbook",
+    ".csv": "csv",
 }
 """Each has a function `write`, and is loaded when it is needed."""
 ENDINGS = tuple(_MODULES)
-AUDITED = (".md", ".markdown", ".tex")
+AUDITED = (".md", ".markdown", ".tex", ".docx", ".xlsx")
 """The audit follows the footnotes of these, so the runs that they cite must be kept."""
 
 

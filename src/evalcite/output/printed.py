@@ -9,6 +9,11 @@ from evalcite.output import blocks as b
 from evalcite.output.citation import Citation
 from evalcite.output.lines import Line, Piece, pieces
 
+COLOURS: Mapping[b.Tone, str] = {"good": "17713A", "bad": "B8271E", "warn": "8C5A00", "dim": "5B6570"}
+
+_SHORT = 24
+"""Rows and footnotes together."""
+
 
 class Title(NamedTuple):
     """The heading of a section, at level 1, or of a part of one."""
@@ -50,6 +55,11 @@ def printed(document: b.Document) -> Iterator[tuple[Printed, list[b.Silence]]]:
             continue
         shown = _grid(block, notes) if isinstance(block, b.Table) else block
         yield shown, sorted({silence for cited in citations(shown) for silence in needed(cited)})
+
+
+def is_short(grid: Grid) -> bool:
+    """Whether the table should stay on one page."""
+    return len(grid.rows) + len(citations(grid)) <= _SHORT
 
 
 def citations(block: Printed) -> list[Citation]:

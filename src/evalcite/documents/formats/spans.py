@@ -8,7 +8,7 @@ from evalcite.documents.document import LAST_FIELD, Definition
 from evalcite.documents.text import OPAQUE
 
 _SPACES = re.compile(r"\s+")
-_TAG_END = re.compile(rf"{LAST_FIELD}\]")
+TAG_END = re.compile(rf"{LAST_FIELD}\]")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TEN = re.compile(r"(?:(?P<times>(?<=\d) ?[×·x] ?)|(?<![\w.,]))10$")
@@ -108,4 +108,4 @@ def words(spans: Iterable[Span]) -> str:
 def footnote(label: str, line: int, prose: Sequence[Paragraph]) -> tuple[Definition, Sequence[Paragraph]]:
     """The note, and its prose. A generated note has none, because it is checked field by field."""
     text, file = " ".join(each.text for each in prose).strip(), prose[0].file if prose else ""
-    return Definition(label, line, None, text, file), () if _TAG_END.search(text) else prose
+    return Definition(label, line, None, text, file), () if TAG_END.search(text) else prose

@@ -12,6 +12,7 @@ from evalcite.documents.formats.spans import Spans, words
 MOST_COLUMNS = 200
 MOST_ROWS = 1000
 """A sheet or a chart with more is data, and no report."""
+MONOSPACE = re.compile(r"courier|consolas|menlo|monaco|\bmono\b", re.IGNORECASE)
 CAPTION = re.compile(
     r"(?:table|tab\.) ?(?:[A-Z]\.?)?(?:\d+(?:[-.]\d+)*+|[IVX]+\b) ?(?:[:.：|–—-]|$|(?-i:[A-Z]))"
     r"|表 ?\d+(?:[-.–]\d+)*+(?:[ :：.、]|$|[^，。]*$)",

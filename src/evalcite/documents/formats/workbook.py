@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
-from evalcite.documents.document import Document
+from evalcite.documents.blocks import Block, Paragraph, TableCell
+from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
+from evalcite.documents.formats.office.cells import read_cell
 from evalcite.documents.formats.office.package import office_format
 from evalcite.documents.formats.spans import words
 from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, captioned, grid
@@ -20,9 +21,10 @@ def _read(data: bytes) -> Document:
     from evalcite.files.workbook import displayed_sheets
 
     blocks: list[Block] = []
+    definitions: list[Definition] = []
     unread = []
     for name, sheet, formulas in displayed_sheets(data, MOST_ROWS):
-        cells = _cells(sheet) if sheet else {}
+        cells = _cells(sheet, definitions) if sheet else {}
         if not sheet or len({column for _, column in cells}) > MOST_COLUMNS:
             size = f"over {MOST_COLUMNS} columns" if sheet else f"over {MOST_ROWS:,} rows"
             unread.append(
@@ -33,23 +35,19 @@ def _read(data: bytes) -> Document:
         if formulas:
             reason = f"sheet `{name}` has formulas without a stored value, such as {formulas[0]}."
             unread.append(Unread("", f"{reason} Open it in a spreadsheet program, and save it."))
-    return Document(blocks, unread=unread)
+    return Document(blocks, definitions, unread=unread)
 
 
 FORMAT = office_format((".xlsx", ".xlsm"), "xl/", _read)
 
 
-def _cells(sheet: Any) -> Cells:
+def _cells(sheet: Any, definitions: list[Definition]) -> Cells:
     from evalcite.files.workbook import displayed_cells
 
     cells: Cells = {}
     for cell, text in displayed_cells(sheet):
-        spans = [Span("text", " ".join(text.split()), cell.row, is_bold=bool(cell.font and cell.font.b))]
-        if cell.hyperlink and cell.hyperlink.target:
-            spans.append(Span("link", cell.hyperlink.target, cell.row))
-        if cell.comment:  # Excel starts a note with its author's name.
-            note = cell.comment.text.removeprefix(f"{cell.comment.author}:")
-            spans.append(Span("comment", note.strip(), cell.row))
+        spans, notes = read_cell(cell, text, sheet.title)
+        definitions += notes
         cells[cell.row, cell.column] = TableCell(words(spans), line=cell.row, spans=tuple(spans))
     rows, columns = {row for row, _ in cells}, {column for _, column in cells}
     for merged in sheet.merged_cells.ranges:

@@ -17,7 +17,7 @@ from evalcite.output.blocks import Block, Cell, Table, Text
 from evalcite.output.lines import as_text
 from evalcite.vcs.tree import WorkTree
 
-_ENDINGS = (".md", ".markdown", ".html", ".htm", ".tex")
+_ENDINGS = (".md", ".markdown", ".html", ".htm", ".tex", ".docx")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 
-from evalcite.core.escape import latex, one_line
+from evalcite.core.escape import latex
 from evalcite.core.identity import digest
 from evalcite.output import blocks as b
 from evalcite.output.citation import Citation
@@ -11,12 +11,10 @@ from evalcite.output.columns import fitted
 from evalcite.output.latex import text
 from evalcite.output.latex.preamble import fragment_opening, preamble
 from evalcite.output.lines import Line, Name, Piece, Strong, as_text, pieces
-from evalcite.output.printed import Grid, Item, Items, Printed, Title, citations, printed
+from evalcite.output.printed import Grid, Item, Items, Printed, Title, is_short, printed
 
 _ROOM = 50.5
 """The width of the text, in ems of a table's type."""
-_SHORT = 24
-"""Rows and footnotes together."""
 
 
 def write(document: b.Document) -> str:
@@ -41,10 +39,19 @@ class _Writer(ABC):
     def blocks(self, document: b.Document) -> Iterator[str]:
         yield from (_comment(silence, "-file") for silence in document.silences)
         for block, silences in printed(document):
-            for written in self._tables(block) if isinstance(block, Grid) else [self.block(block)]:
-                yield from [*map(_comment, silences), written]
+            yield self.block(block, [_comment(silence) for silence in silences])
 
-    def block(self, block: Printed) -> str:
+    def block(self, block: Printed, comments: Sequence[str] = ()) -> str:
+        """The comments stand before each part of it, as each silences only one."""
+        match block:
+            case Items(items):
+                return self._items(items, comments)
+            case Grid():
+                return _paragraphs(text for table in self._tables(block) for text in (*comments, table))
+            case _:
+                return _paragraphs([*comments, self._passage(block)])
+
+    def _passage(self, block: Title | b.Text | b.Command) -> str:
         match block:
             case Title(line, level):
                 return rf"\{'sub' * (level - 1)}section*{{{self._line(line)}}}"
@@ -56,10 +63,6 @@ class _Writer(ABC):
                 return self._toned(line, tone)
             case b.Command(lead, command):
                 return _paragraphs([text.prose(lead), _environment("quote", [text.code(command)])])
-            case Items(items):
-                return self._items(items)
-            case Grid():
-                return _paragraphs(self._tables(block))
 
     @abstractmethod
     def _tables(self, grid: Grid) -> Iterator[str]:
@@ -72,12 +75,12 @@ class _Writer(ABC):
     def _toned(self, line: Line, tone: b.Tone) -> str:
         return self._line(line)
 
-    def _items(self, items: Sequence[Item]) -> str:
+    def _items(self, items: Sequence[Item], comments: Sequence[str]) -> str:
         lines, opened = [], 0
         for line, depth in items:
             lines += [r"\end{itemize}"] * (opened - depth - 1) + [r"\begin{itemize}"] * (depth >= opened)
             opened = min(opened + 1, depth + 1)
-            lines.append(rf"{'  ' * opened}\item {_guarded(self._line(line))}")
+            lines += [*comments, rf"{'  ' * opened}\item {_guarded(self._line(line))}"]
         return "\n".join([*lines, *[r"\end{itemize}"] * opened])
 
     def _header(self, grid: Grid) -> list[str]:
@@ -101,7 +104,7 @@ class _Writer(ABC):
     def _piece(self, piece: Piece) -> str:
         match piece:
             case Citation():
-                label = f"evalcite:{digest([self._name, piece.text, piece.tag])[:8]}"
+                label = f"evalcite-{digest([self._name, piece.text, piece.tag])[:8]}"
                 is_new = label not in self._labels
                 self._labels.add(label)
                 mark = self._footnote(label, text.note(piece)) if is_new else rf"\footref{{{label}}}"
@@ -121,7 +124,7 @@ class _Whole(_Writer):
         for part, widths in fitted(grid, _ROOM):
             columns = "".join(f"P{{{width:.1f}em}}" for width in widths)
             head, body = self._header(part), [*self._rows(part), r"\bottomrule"]
-            if len(part.rows) + len(citations(part)) <= _SHORT:
+            if is_short(part):
                 table = _environment("tabular", [*head, *body], f"{{@{{}}{columns}@{{}}}}")
                 table = _environment("savenotes", [table])
             else:
@@ -143,27 +146,24 @@ class _Fragment(_Writer):
         super().__init__(name)
         self._notes: list[str] = []
 
-    def block(self, block: Printed) -> str:
-        return self._with_notes(super().block(block))
+    def block(self, block: Printed, comments: Sequence[str] = ()) -> str:
+        written, notes, self._notes = super().block(block, comments), self._notes, []
+        return "\n".join([written, *notes])
 
     def _tables(self, grid: Grid) -> Iterator[str]:
         lines = [*self._header(grid), *self._rows(grid), r"\bottomrule"]
         table = _environment("tabular", lines, f"{{@{{}}{'l' * len(grid.rows[0])}@{{}}}}")
         box = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-        yield self._with_notes(f"\\smallskip\\noindent{box}{{%\n{table}}}\\par\\smallskip")
+        yield f"\\smallskip\\noindent{box}{{%\n{table}}}\\par\\smallskip"
 
     def _footnote(self, label: str, note: str) -> str:
         self._notes.append(rf"\refstepcounter{{footnote}}\footnotetext{{\label{{{label}}}{note}}}%")
         return rf"\footref{{{label}}}"
 
-    def _with_notes(self, written: str) -> str:
-        notes, self._notes = self._notes, []
-        return "\n".join([written, *notes])
-
 
 def _comment(silence: b.Silence, scope: str = "") -> str:
     """Standing alone, it silences a finding in the next block."""
-    return f"% evalcite-ignore{scope} {silence.code}: {one_line(silence.reason)}"
+    return f"% {silence.comment(scope)}"
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from evalcite.documents.blocks import Span
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
-from evalcite.documents.formats.typeset import Run, gathered
+from evalcite.documents.formats.typeset import MONOSPACE, Run, gathered
 from evalcite.documents.formats.word.parts import Parts
 from evalcite.documents.text import OPAQUE
 
@@ -16,8 +16,8 @@ _HEIGHTS = {"superscript": 1, "subscript": -1}
 # What keeps the parts of a formula apart, since their places on the page are lost.
 _BEFORE = {"den": "/", "sup": "^", "sub": "_", "deg": " ", "mr": " "}
 _LINK = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
+_NOTE_AGAIN = re.compile(r"\s*(?:NOTE)?REF\s+(\S+)")
 _CODE = re.compile(r"\bcode\b|verbatim|preformatted|代码")
-_MONOSPACE = re.compile(r"courier|consolas|menlo|monaco|\bmono\b", re.IGNORECASE)
 
 
 class Inline:
@@ -28,14 +28,19 @@ class Inline:
         """The note or comment that a span stands for. Such a span's text is only its id."""
         self._paragraph, self._parts, self._line = paragraph, parts, line
         self._runs: list[Run] = []
+        self._instruction = ""
+        self._in_note_number = False
+        """Within a field that shows the number of a note."""
         self._walk(paragraph)
-        self.spans = gathered(self._runs)
+        self.spans = gathered(_without_brackets(self._runs))
 
     def _walk(self, node: Element) -> None:
         for child in children(node):
             name = name_of(child)
             if name == "r":
                 self._run(child)
+            elif name == "fldSimple" and self._refer_again(attribute(child, "instr")):
+                continue
             elif name not in _UNSEEN and not is_placeholder(child):
                 if name in _BEFORE or (name == "e" and name_of(child.getparent()) in ("d", "mr", "eqArr")):
                     self._add(Span("text", _BEFORE.get(name, " "), self._line))
@@ -60,6 +65,11 @@ class Inline:
                     self._add(Span("break", "", self._line))
                 case "instrText":
                     self._field(child.text or "")
+                    self._instruction += child.text or ""
+                case "fldChar":
+                    is_note = self._refer_again(self._instruction)
+                    self._in_note_number = is_note and attribute(child, "fldCharType") == "separate"
+                    self._instruction = ""
                 case "ruby":
                     self._walk(child)
                 case "footnoteReference" | "endnoteReference" | "commentReference":
@@ -70,11 +80,13 @@ class Inline:
                     self.floating.append(child)
 
     def _text(self, text: str, run: Element) -> None:
+        if self._in_note_number:
+            return
         parts, paragraph = self._parts, self._paragraph
         height = _HEIGHTS.get(attribute(parts.setting("{*}rPr/{*}vertAlign", run)), 0)
         font = attribute(parts.setting("{*}rPr/{*}rFonts", run), "ascii")
         names = " ".join(parts.style_names(run)[:1] + parts.style_names(paragraph)[:1])
-        in_code = bool(_MONOSPACE.search(font) or _CODE.search(names))
+        in_code = bool(MONOSPACE.search(font) or _CODE.search(names))
         self._runs.append((Span("text", text, self._line, in_code, parts.is_on("b", run, paragraph)), height))
 
     def _add(self, span: Span) -> None:
@@ -84,11 +96,29 @@ class Inline:
         if link := _LINK.match(instruction):
             self._add(Span("link", link[1], self._line))
 
+    def _refer_again(self, instruction: str) -> bool:
+        """Whether the field is a cross-reference to a note. It then stands for that note's marker."""
+        field = _NOTE_AGAIN.match(instruction)
+        if (reference := self._parts.bookmarked_notes.get(field[1]) if field else None) is not None:
+            self._refer(name_of(reference), attribute(reference, "id"))
+        return reference is not None
+
     def _refer(self, tag: str, key: str) -> None:
         if (target := self._parts.referred[tag].get(key)) is not None:
             label = f"end-{key}" if tag == "endnoteReference" else key
             self._add(span := Span("comment" if tag == "commentReference" else "marker", label, self._line))
             self.referred[span] = target
+
+
+def _without_brackets(runs: list[Run]) -> list[Run]:
+    """Raised brackets around a note's number are part of its marker."""
+    dropped = set[int]()
+    for at, ((before, height), (span, _), (after, _)) in enumerate(
+        zip(runs, runs[1:], runs[2:], strict=False)
+    ):
+        if span.kind == "marker" and height > 0 and (before.text, after.text) == ("[", "]"):
+            dropped |= {at, at + 2}
+    return [run for at, run in enumerate(runs) if at not in dropped]
 
 
 def is_placeholder(node: Element) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from evalcite.documents.formats.office.package import Element, attribute
+from evalcite.documents.formats.office.package import Element, attribute, name_of
 
 _OFF = ("0", "false", "off")
 
@@ -26,6 +26,24 @@ class Parts:
         return {
             f"{kind}Reference": self._by_id(f"{kind}s", "id") for kind in ("footnote", "endnote", "comment")
         }
+
+    @cached_property
+    def bookmarked_notes(self) -> dict[str, Element]:
+        """By its name, the reference to a note that is all that a bookmark holds."""
+        found, opened = dict[str, Element](), dict[str, str]()
+        tags = ("bookmarkStart", "bookmarkEnd", "t", "footnoteReference", "endnoteReference")
+        for node in self.body.iter(*(f"{{*}}{tag}" for tag in tags)):
+            match name_of(node):
+                case "bookmarkStart":
+                    opened[attribute(node, "id")] = attribute(node, "name")
+                case "bookmarkEnd":
+                    opened.pop(attribute(node, "id"), None)
+                case "t":
+                    opened.clear()
+                case _:
+                    found |= dict.fromkeys(opened.values(), node)
+                    opened.clear()
+        return found
 
     def address(self, key: str) -> str:
         return self.main.rels[key].target_ref if key in self.main.rels else ""

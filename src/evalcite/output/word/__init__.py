@@ -1,0 +1,1 @@
+"""Blocks as a Word document, and footnotes for any Word document."""
