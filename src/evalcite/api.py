@@ -165,6 +165,7 @@ class Project:
         macro: bool = False,
         base: str | None = None,
         vary: _Names = (),
+        align: bool = False,
         percent: bool = False,
         claim: str | None = None,
         into: _Path | None = None,
@@ -185,6 +186,7 @@ class Project:
             macro=macro,
             base=base,
             vary=_listed(vary),
+            align=align,
             percent=percent,
             claim=claim,
             into=into and self._folder / into,
@@ -242,6 +244,7 @@ class Project:
         *,
         base: str | None = None,
         vary: _Names = (),
+        align: bool = False,
         title: str | None = None,
         fragment: bool = False,
         lang: str | None = None,
@@ -253,7 +256,7 @@ class Project:
         written.check_name(Path(file), fragment)
         tree = self._tree()
         with speaking(lang):
-            found = report(tree, side, base=base, vary=_listed(vary))
+            found = report(tree, side, base=base, vary=_listed(vary), align=align)
             made = replace(
                 written.write(found, tree, self._folder / file, title, fragment), file=os.fspath(file)
             )

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Json, Lang, Pull, fields, workspace
+from evalcite.cli.options import SIDE_HELP, Align, Json, Lang, Pull, fields, workspace
 from evalcite.core.escape import one_line
 from evalcite.vcs.tree import WORKSPACE
 
@@ -36,6 +36,7 @@ def command(
     vary: Annotated[
         list[str] | None, typer.Option(metavar="FIELD", help="With --base: the effect of this setup field.")
     ] = None,
+    align: Align = False,
     percent: Annotated[
         bool, typer.Option("--percent", help="A percentage, or a difference in points.")
     ] = False,
@@ -62,23 +63,25 @@ def command(
     """
     from evalcite.features.cite.cite import cite
 
-    cited = cite(
-        workspace(pull),
-        track,
-        metric,
-        at=at,
-        stratum=stratum,
-        given=given,
-        case=case,
-        macro=macro,
-        base=base,
-        vary=fields(vary),
-        percent=percent,
-        claim=claim,
-        into=into,
-        format_=format_,
-        lang=lang,
-    )
+    with output.progress_if(align):
+        cited = cite(
+            workspace(pull),
+            track,
+            metric,
+            at=at,
+            stratum=stratum,
+            given=given,
+            case=case,
+            macro=macro,
+            base=base,
+            vary=fields(vary),
+            align=align,
+            percent=percent,
+            claim=claim,
+            into=into,
+            format_=format_,
+            lang=lang,
+        )
     quoted = one_line(cited.value) + cited.marker
     if json:
         output.print_json(cited)

@@ -1,6 +1,5 @@
 """`evalcite diff`."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
 import typer
@@ -33,26 +32,25 @@ def command(
 ) -> None:
     """Compare two sides, or say why they cannot be compared.
 
-    The exit code is 3 if any track is refused.
+    The exit code is 3 if any track is refused. With --align and --md, the aligned runs are copied to
+    results/_cited/, so that the footnotes can be audited.
 
     Example: evalcite diff main --vary model
     """
     one_format(md, json)
     tree = workspace(pull)
     sides = resolve(tree, base), resolve(tree, head)
-    with _progress() if align else nullcontext():
+    with output.progress_if(align):
         found = diff(*sides, track=track, vary=fields(vary), align=align, max_gap=max_gap)
     if md:
         from evalcite.features.diff.comment import of_diff
 
+        if aligned := [run for each in found.tracks.values() if each.aligned for run in each.runs]:
+            from evalcite.features.cite.keep import keep_and_say
+
+            keep_and_say(tree, aligned)
         output.write(of_diff(found))
     else:
         output.print_result(found, view.as_blocks, json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)
-
-
-def _progress() -> AbstractContextManager[None]:
-    from evalcite.cli.progress import showing_progress
-
-    return showing_progress()

@@ -38,6 +38,12 @@ def workspace(pull: bool = False) -> WorkTree:
         return WorkTree(find_root(Path.cwd()), pulls=pull)
 
 
+Align = Annotated[
+    bool,
+    typer.Option("--align", help="With --base: run its code on this suite and setup, and keep that run."),
+]
+
+
 def fields(vary: list[str] | None) -> list[str]:
     """--vary may be repeated, or given a list with commas."""
     return [field.strip() for given in vary or () for field in given.split(",")]

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from evalcite.cli import streams
@@ -49,6 +50,15 @@ def print_blocks(blocks: Sequence[Block]) -> None:
 
 def print_result(result: Result, view: Callable[[Result], Sequence[Block]], *, json: bool) -> None:
     print_json(result) if json else print_blocks(view(result))
+
+
+def progress_if(may_call: bool) -> AbstractContextManager[None]:
+    """A progress bar for a command that may call a system. Any other does not pay for loading it."""
+    if not may_call:
+        return nullcontext()
+    from evalcite.cli.progress import showing_progress
+
+    return showing_progress()
 
 
 def terminal() -> Terminal:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang, Pull, Side, fields, workspace
+from evalcite.cli.options import Align, Json, Lang, Pull, Side, fields, workspace
 from evalcite.core.errors import RefusedError
 from evalcite.vcs.tree import WORKSPACE
 
@@ -20,6 +20,7 @@ def command(
     vary: Annotated[
         list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
     ] = None,
+    align: Align = False,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
     fragment: Annotated[
         bool, typer.Option("--fragment", help="LaTeX to \\input, and no whole document.")
@@ -40,7 +41,8 @@ def command(
 
     written.check_name(file, fragment)
     tree = workspace(pull)
-    found = report(tree, side, base=base, vary=fields(vary))
+    with output.progress_if(align):
+        found = report(tree, side, base=base, vary=fields(vary), align=align)
     output.print_result(written.write(found, tree, file, title, fragment), written.as_blocks, json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

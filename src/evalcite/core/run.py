@@ -19,6 +19,7 @@ FIRST_ATTEMPT = "first_attempt"
 REPLIES = CUT_OFF, FILTERED, UNREADABLE = "cut_off", "filtered", "unreadable"
 """What may be amiss with a reply that is scored all the same."""
 UNJUDGED = "unjudged"
+ALIGNED = "aligned"
 NO_SCORE = "no score for "
 """Starts an error that touches only the metrics that it goes on to list."""
 
@@ -128,6 +129,11 @@ class Record:
     def is_imported(self) -> bool:
         """Whether another tool made the run. One of our own names its target."""
         return "target" not in self.origin
+
+    @property
+    def aligned(self) -> Sequence[str] | None:
+        """None unless aligning made the run. Then the recipe fields that it took from a later side."""
+        return self.origin.get(ALIGNED)
 
     @property
     def importer(self) -> int:

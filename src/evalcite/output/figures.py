@@ -41,6 +41,11 @@ _CASE = Phrase("case {case}", "用例 {case}")
 MACRO = Phrase("mean over strata", "各分层均值")
 _SINCE = Phrase("change since run {run}", "较运行 {run} 的变化")
 _VARIED = Phrase("varying {field} from {old}", "变量 {field} 原为 {old}")
+_ALIGNED = Phrase("aligned: earlier code measured again", "已对齐：重新测量了较早的代码")
+_ALIGNED_TO = Phrase(
+    "aligned: earlier code measured again with the later {fields}",
+    "已对齐：按较新的 {fields} 重新测量了较早的代码",
+)
 INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
 _APPROXIMATELY = Phrase("{interval}, approximate", "{interval}，近似")
 _NO_INTERVAL = Phrase("no interval: {why}", "无区间：{why}")
@@ -175,6 +180,7 @@ def footnote_text(
         figure.errors and _ERRORS(count=figure.errors),
         *(_REPLIES[kind](count=count) for kind, count in figure.counts.items()),
         figure.s is not None and f"s = {spread(figure)}",
+        alignment(run),
     ]
     return _footnote(run, metric, value(figure, scale), [*scope, macro and MACRO()], details)
 
@@ -201,11 +207,19 @@ def change_text(
             _REPLIES[kind](count=text) if kind in _REPLIES else f"{kind} = {text}"
             for kind, text in replies.items()
         ),
+        alignment(base, head),
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]
     moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
     scope = [stratum and _STRATUM(stratum=stratum), macro and MACRO(), _SINCE(run=base.id)]
     return _footnote(head, metric, moved, scope, details)
+
+
+def alignment(*runs: Run) -> str:
+    """What a footnote says of runs that aligning made. Empty if it made none of them."""
+    if not (made := [run.record.aligned for run in runs if run.record.aligned is not None]):
+        return ""
+    return _ALIGNED_TO(fields=" + ".join(made[0])) if made[0] else _ALIGNED()
 
 
 def moved_replies(base: Figure, head: Figure) -> dict[str, str]:

@@ -60,7 +60,8 @@ def cite_change(
     if differs := obstacles(base.record, head.record, vary):
         raise RefusedError(
             f"runs {base.id} and {head.id} are not comparable: they differ in {', '.join(differs)}. "
-            f"`evalcite diff {base.id} {head.id}` says what would make them so."
+            f"`evalcite diff {base.id} {head.id}` says what would make them so. "
+            "Where cases, scoring or setup changed, add --align."
         )
     subject, fields = Subject(metric, stratum, macro=macro), varied(base.record, head.record)
     change = subject.change(base, head, varied=bool(fields))

@@ -14,8 +14,9 @@ from evalcite.core.rule import check_varied
 from evalcite.core.run import Run
 from evalcite.features.cite import result, words
 from evalcite.features.cite.citation import cite_change, cite_figure
-from evalcite.features.cite.keep import home_of, keep
+from evalcite.features.cite.keep import keep_and_say
 from evalcite.features.cite.markup import Written, format_for, written
+from evalcite.features.cite.subject import Subject
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.show.remarks import unrecorded
 from evalcite.features.status.view import cautions
@@ -41,6 +42,7 @@ def cite(
     macro: bool = False,
     base: str | None = None,
     vary: Sequence[str] = (),
+    align: bool = False,
     percent: bool = False,
     claim: str | None = None,
     into: str | os.PathLike[str] | None = None,
@@ -48,6 +50,9 @@ def cite(
     lang: str | None = None,
 ) -> result.Citation:
     """A figure, with `base` a difference, or with `claim` somebody else's number."""
+    if align and base is None:
+        raise InputError("--align measures a base on the same suite, so it needs --base.")
+    aligned: Sequence[Run] = ()
     with speaking(lang):
         if claim is not None:
             if track or stratum or given or case or macro or base or vary or percent:
@@ -64,9 +69,15 @@ def cite(
                 raise InputError(
                     "a difference is over a track or a stratum. Drop --base, or --given and --case."
                 )
-            runs = _run(tree, base, track, metric, as_base=True), _run(tree, at, track, metric)
+            head = _run(tree, at, track, metric)
+            if align:
+                Subject(metric, stratum).figure(head)  # A mistyped name should cost no calls.
+                aligned = _aligned(tree, base, at, track, vary)
+            runs = aligned[-2:] or (_run(tree, base, track, metric, as_base=True), head)
             check_varied(vary, [run.record for run in runs if run.record.pipeline])
-            citation = cite_change(*runs, metric, stratum=stratum, macro=macro, vary=vary, percent=percent)
+            citation = cite_change(
+                runs[0], runs[1], metric, stratum=stratum, macro=macro, vary=vary, percent=percent
+            )
         elif vary:
             raise InputError("--vary declares how two runs differ, so it needs --base.")
         elif given == metric:
@@ -80,13 +91,11 @@ def cite(
         cited, edited = written(citation, format_ or "markdown"), dict[Path, bytes]()
     else:
         cited, edited = _add(citation, Path(into), format_)
-    kept = keep(tree, citation.runs)
+    kept = keep_and_say(tree, aligned or citation.runs)
     files.write_all(edited)
     staged = [run for run in citation.runs[-1:] if not unstaged.is_of_a_file(run.record)]
     for warning in unrecorded(staged, Roles(tree).provenance):
         log.warning("%s", warning)
-    if kept:
-        log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
     if into is not None:
         log.info((words.TO_PASTE if cited.note else words.HOLDS_ITS_NOTE)(file=files.shown(Path(into))))
     return result.Citation(*cited, kept)
@@ -121,6 +130,13 @@ def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = Fa
     for caution in cautions([replace(result, skipped=())]):
         log.warning("%s", caution.text)
     return run
+
+
+def _aligned(tree: WorkTree, base: str, at: str, track: str, vary: Sequence[str]) -> Sequence[Run]:
+    from evalcite.features.cite.aligned import aligned_runs
+
+    head = resolve(tree, at)
+    return aligned_runs(resolve(tree, base), head if head.track else resolve(tree, f"{at}:{track}"), vary)
 
 
 def _claim(tree: WorkTree, name: str, at: str) -> Citation:

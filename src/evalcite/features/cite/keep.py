@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from evalcite import files
 from evalcite.core.identity import digest, short
 from evalcite.core.run import Run
+from evalcite.features.cite import words
 from evalcite.output.figures import slug
 from evalcite.project.layout import CITED, CITED_APART
 from evalcite.runs import stored
@@ -32,6 +33,12 @@ def keep(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
     if _is_ignored(tree, written):
         log.warning("git ignores files in %s, so a clone will lack them. Add them with `git add -f`.", home)
     return written
+
+
+def keep_and_say(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
+    if kept := keep(tree, runs):
+        log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
+    return kept
 
 
 def home_of(kept: Sequence[str]) -> str:
@@ -71,4 +78,4 @@ def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
 
 
 def _quoted(run: Run) -> tuple[object, ...]:
-    return run.tag, run.record.date, *run.marked
+    return run.tag, run.record.date, run.record.aligned, *run.marked

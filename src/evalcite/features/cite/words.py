@@ -17,4 +17,13 @@ HOLDS_ITS_NOTE = Phrase(
     "A LaTeX footnote stands in the text, so {file} is unchanged. Put this in it:",
     "LaTeX 的脚注写在正文里，因此 {file} 没有改动。请把下面这一行写进正文：",
 )
+UNALIGNED = Phrase("`{track}` cannot be aligned with {base}.", "`{track}` 无法与 {base} 对齐。")
+ONLY_SETUP = Phrase(
+    "the code is the same on both sides, and {fields} differs. To cite the effect of that, add: {options}",
+    "两侧的代码相同，不同的是 {fields}。若要引用其效果，请加上：{options}",
+)
+CODE_ALONE = Phrase(
+    "This is the effect of the code alone. {fields} changed too. To cite the effect of that, give: {options}",
+    "这只是代码的效果。{fields} 也有变化，若要引用其效果，请改用：{options}",
+)
 ESSENTIAL = Phrase("Keep in the sentence: {qualifiers}", "句中须保留：{qualifiers}")

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from evalcite.core.figure import figures as figures_of
+from evalcite.core.identity import short
 from evalcite.core.language import SEMICOLON
 from evalcite.core.names import listing
 from evalcite.core.recipe import RULER
+from evalcite.core.rule import varied as varied_between
 from evalcite.core.run import Run
 from evalcite.features.diff import context_view as context
 from evalcite.features.diff import differences, words
@@ -128,14 +130,33 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
 def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterator[Block]:
     columns = [_column(run) for run in runs.values()]
     scales = {metric: scale for run in runs.values() for metric, scale in run.record.metrics.items()}
-    rows = []
+    rows, notes = [], [note for column in columns for _, note in column.values()]
     for metric in dict.fromkeys(metric for column in reversed(columns) for metric in column):
         row = [Cell(metric), *(column[metric][0] if metric in column else Cell("") for column in columns)]
         if compared:
-            row += change_cells(compared.changes.get(metric), scales[metric])
+            change, verdict = change_cells(compared.changes.get(metric), scales[metric])
+            if (
+                compared.differing or figures.alignment(compared.base, compared.head)
+            ) and metric in compared.changes:
+                notes.append(_effect(compared, metric))
+                change = Cell(change.text, note=notes[-1].label)
+            row += [change, verdict]
         rows.append(row)
     yield Table([METRIC(), *runs, *([words.CHANGE(), words.VERDICT()] if compared else [])], rows)
-    yield from (note for column in columns for _, note in column.values())
+    yield from notes
+
+
+def _effect(compared: Comparison, metric: str) -> Footnote:
+    """It says what was aligned and what was varied, without which the audit would not take the change."""
+    base, head = compared.base, compared.head
+    fields, replies = (
+        varied_between(base.record, head.record),
+        figures.moved_replies(*(side[metric] for side in compared.figures())),
+    )
+    text = figures.change_text(
+        base, head, metric, compared.changes[metric], stratum=None, varied=fields, replies=replies
+    )
+    return Footnote(figures.footnote_label(head, metric, "since", short(base.digest)), text, head.tag)
 
 
 def _column(run: Run) -> dict[str, tuple[Cell, Footnote]]:

@@ -54,6 +54,7 @@ def _track(track: TrackReport, run: Run, report: Report) -> Iterator[Block]:
     if track.diff:
         yield Heading(words.AGAINST())
         yield from tables.against_base(track, track.diff, report)
+        yield from tables.of_setup(track.setup) if track.setup else ()
     for metric in run.record.metrics:
         if tables.by_stratum(track.figures, metric):
             title = Heading(fill(METRIC_BY_STRATUM, metric=Name(metric)))

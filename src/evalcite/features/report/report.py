@@ -1,7 +1,7 @@
 """All that a report says about a side: figures, changes from a base, history and other people's numbers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from evalcite.core.errors import InputError
@@ -56,6 +56,11 @@ class TrackReport:
         return self.diff.comparison if self.diff and not self.is_its_own_base else None
 
     @property
+    def setup(self) -> Comparison | None:
+        """Once aligned, the effect of the setup, if that differs."""
+        return self.diff.setup if self.diff else None
+
+    @property
     def has_baseline(self) -> bool:
         """Whether the base is comparable or, without one, any earlier run."""
         if self.diff:
@@ -86,7 +91,8 @@ class Report:
     @property
     def runs(self) -> list[Run]:
         """The runs whose figures are quoted."""
-        return [run for track in self.tracks for run in (track.run, track.base) if run]
+        sides = ((track.run, track.base, track.setup and track.setup.base) for track in self.tracks)
+        return [run for runs in sides for run in runs if run]
 
     @property
     def is_refused(self) -> bool:
@@ -103,20 +109,28 @@ class Report:
 
 
 def report(
-    workspace: WorkTree, side: str = WORKSPACE, *, base: str | None = None, vary: Sequence[str] = ()
+    workspace: WorkTree,
+    side: str = WORKSPACE,
+    *,
+    base: str | None = None,
+    vary: Sequence[str] = (),
+    align: bool = False,
 ) -> Report:
-    if vary and not base:
-        raise InputError("--vary describes a comparison, so it needs --base.")
+    if (vary or align) and not base:
+        raise InputError(f"{'--vary' if vary else '--align'} describes a comparison, so it needs --base.")
     head = resolve(workspace, side)
     shown = with_references(show(head), workspace)
     if not shown.tracks:
         raise InputError(f"no track has a result in {head.name}. Run `evalcite run` first.")
-    compared = diff(resolve(workspace, base), head, vary=vary) if base else None
+    compared = diff(resolve(workspace, base), head, vary=vary, align=align) if base else None
     now, history = _current(workspace), _history(workspace, head)
     tracks = []
-    for name, figures in shown.tracks.items():
-        run = figures.result.run
+    for name, recorded in shown.tracks.items():
+        figures = recorded
         against = compared.tracks.get(name, TrackDiff(base=None, head=figures)) if compared else None
+        if against and against.aligned and against.head and against.head.run != figures.run:
+            figures = replace(against.head, claims=figures.claims)  # The side's own run was stale.
+        run = figures.result.run
         outdated = _outdated(run, now)
         base_outdated = _outdated(against.base.result.run if against and against.base else None, now)
         past = _up_to(history.get(name, ()), run)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from evalcite.features.audit.prose.model_names import ModelNames
 from evalcite.features.audit.prose.names import Names
 from evalcite.features.claims.citation import cite_claim
-from evalcite.features.diff.words import BASE
+from evalcite.features.diff.words import BASE, BRIDGE
 from evalcite.features.report import words
 from evalcite.features.report.report import Report
 from evalcite.features.show.words import METRIC, STRATUM, VALUE
@@ -22,7 +22,7 @@ def stated(report: Report) -> Callable[[Citation], list[Silence]]:
         for track in report.tracks
         for run, fields in ((track.run, track.outdated), (track.base, track.base_outdated))
         if run and fields
-    }
+    } | {track.setup.base.id for track in report.tracks if track.setup}
 
     def silences(cited: Citation) -> list[Silence]:
         claim = claims.get(cited.tag)
@@ -39,7 +39,7 @@ def stated(report: Report) -> Callable[[Citation], list[Silence]]:
 def homonyms(report: Report) -> list[Silence]:
     """The checks that cannot work here, as when a track is called `base` like one of the columns."""
     phrases = [METRIC, STRATUM, VALUE, BASE, words.HEAD, words.DELTA, *VERDICTS.values()]
-    ours = [*(phrase() for phrase in phrases), *report.vary]
+    ours = [*(phrase() for phrase in phrases), *report.vary, BRIDGE()]
     metrics = [metric for run in report.runs for metric in run.record.metrics]
     tracks = {**dict.fromkeys((run.record.labels.track for run in report.runs), ()), **report.aliases}
     checks: dict[str, tuple[Names | ModelNames, list[str]]] = {

@@ -8,6 +8,7 @@ from evalcite.core.identity import short
 from evalcite.core.language import COMMA
 from evalcite.core.pipeline import PARAMS, STAMP
 from evalcite.core.recipe import SETUP
+from evalcite.core.rule import varied
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.features.cite.citation import cite_figure
@@ -112,7 +113,9 @@ def details(figure: Figure, scale: Scale) -> list[str]:
 def changes(track: TrackReport, report: Report) -> Iterator[Text]:
     """The leading metric's change, any other that is beyond noise, and any stratum that the whole hides."""
     if track.is_its_own_base:
-        yield Text(words.SAME_RUN(), "dim")
+        yield Text(tables.nothing_compared(track), "dim")
+    if (setup := track.setup) and setup.metric and setup.metric in setup.changes:
+        yield _change(setup, setup.metric, varied(setup.base.record, setup.head.record))
     if not (compared := track.comparison):
         return
     for metric, change in compared.changes.items():
@@ -147,6 +150,7 @@ def badges(track: TrackReport) -> list[Text]:
         (counts, Text(counts, "warn")),
         (run and run.unjudged, Text(words.UNJUDGED(), "warn")),
         (result.state != "fresh", Text(STATES[result.state](), "warn" if run else "bad")),
+        (track.diff and track.diff.aligned, Text(words.ALIGNED_BADGE())),
         (result.live, Text(words.LIVE())),
         (run and run.record.is_imported and not run.record.pipeline, Text(IMPORTED())),
         (run and "partial" in run.record.origin.get("conditions", {}), Text(words.PARTIAL(), "warn")),

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from evalcite.core.figure import Figure
 from evalcite.core.language import COMMA, SEMICOLON
+from evalcite.core.rule import varied
 from evalcite.core.run import Run
 from evalcite.features.cite.citation import cite_change, cite_figure
 from evalcite.features.claims.citation import cite_claim
@@ -12,7 +13,7 @@ from evalcite.features.diff import differences, plain_view
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import TrackDiff
-from evalcite.features.diff.words import BARE_CHANGE, BASE, ONE_SIDE_ONLY, VERDICT
+from evalcite.features.diff.words import BARE_CHANGE, BASE, BRIDGE, ONE_RUN, ONE_SIDE_ONLY, SAME_CODE, VERDICT
 from evalcite.features.report import words
 from evalcite.features.report.report import Report, TrackReport
 from evalcite.features.show import remarks
@@ -68,12 +69,14 @@ def strata(track: TrackReport, run: Run, metric: str, vary: Sequence[str]) -> li
 
 def against_base(track: TrackReport, diff: TrackDiff, report: Report) -> Iterator[Block]:
     if not diff.base or track.is_its_own_base:
-        yield Text(words.SAME_RUN() if diff.base else words.NEW())
+        yield Text(nothing_compared(track) if diff.base else words.NEW())
         return
     both = {BASE(): diff.base, words.HEAD(): track.figures}
     if not (compared := diff.comparison):
         yield from _refusal(track, diff, both, report)
         return
+    if diff.aligned and not report.vary:
+        yield Text(words.ALIGNED())
     if diff.days_apart:
         yield Text(words.DAYS_APART(days=diff.days_apart), "warn")
     if track.base_outdated:
@@ -92,6 +95,27 @@ def against_base(track: TrackReport, diff: TrackDiff, report: Report) -> Iterato
         listed = [names(cases[:_MOST_CASES]), " …" * (len(cases) > _MOST_CASES)]
         if cases:
             yield Text(fill(phrase, count=str(len(cases)), cases=listed))
+
+
+def nothing_compared(track: TrackReport) -> str:
+    """Why one run stands for both sides."""
+    return (SAME_CODE if track.setup else ONE_RUN if track.diff and track.diff.aligned else words.SAME_RUN)()
+
+
+def of_setup(setup: Comparison) -> Iterator[Block]:
+    """Aligning gives the effect of the setup apart from that of the code."""
+    vary, sides = varied(setup.base.record, setup.head.record), (setup.base, setup.head)
+    yield Text(fill(words.OF_SETUP, fields=names(vary)))
+    rows: list[_Row] = [
+        [
+            Name(metric),
+            *(_cited(run, metric, found[metric]) for run, found in zip(sides, setup.figures(), strict=True)),
+            delta(setup, metric, vary),
+            Cell(figures.VERDICTS[change.verdict](), tone(change.verdict)),
+        ]
+        for metric, change in setup.changes.items()
+    ]
+    yield FigureTable([show.METRIC(), BASE(), BRIDGE(), words.DELTA(), VERDICT()], rows)
 
 
 def delta(compared: Comparison, metric: str, vary: Sequence[str], stratum: str | None = None) -> Line:
@@ -164,7 +188,11 @@ def _side_by_side(both: Mapping[str, TrackFigures]) -> dict[str, _Row]:
 def _brief(side: TrackFigures, metric: str) -> Line:
     if not (run := side.result.run) or metric not in side.metrics:
         return ""
-    count = figures.count(side.metrics[metric])
+    return _cited(run, metric, side.metrics[metric])
+
+
+def _cited(run: Run, metric: str, figure: Figure) -> Line:
+    count = figures.count(figure)
     return [cite_figure(run, metric), words.ASIDE(text=count) if count else ""]
 
 

@@ -68,6 +68,14 @@ HOMONYM = Phrase("one of the project's names is also a heading here", "项目中
 
 AGAINST = Phrase("Against the base", "与基线对照")
 NEW = Phrase("The base has no run of this track.", "基线中没有该轨道的运行。")
+ALIGNED = Phrase(
+    "Aligned: the base's code was measured again on the suite of this run. The change is the code's alone.",
+    "已对齐：基线的代码已在本次的测试集上重新测量，所列变化只来自代码。",
+)
+ALIGNED_BADGE = Phrase("aligned", "已对齐")
+OF_SETUP = Phrase(
+    "{fields} changed too. Its effect on the base's code:", "{fields} 也有变化，它对基线代码的影响："
+)
 SAME_RUN = Phrase(
     "The base holds this same run, so nothing was compared.", "基线中是同一次运行，因此未作比较。"
 )

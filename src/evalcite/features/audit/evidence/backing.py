@@ -11,7 +11,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.language import speaking
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import varied
-from evalcite.core.run import REPLIES, Run
+from evalcite.core.run import ALIGNED, REPLIES, Run
 from evalcite.documents.document import Definition
 from evalcite.features.audit.evidence import fields
 from evalcite.features.audit.evidence.archive import Archive, FoundRun
@@ -81,7 +81,9 @@ def _trace_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Ba
         run, labels = copies[0], fields.in_labels(note, copies)
     read = partial(_read_source, note, backing.definition.label, found.stored)
     source, others = read(run, *base)
-    if any(other.field in REPLIES for other in others):  # Another record of the digest may have such counts.
+    if any(
+        other.field in (*REPLIES, ALIGNED) for other in others
+    ):  # Records of one digest may differ in these.
         sides = [runs[name].runs.copies(record) for name, record in zip(names, sound, strict=True)]
         readings = (read(*records) for records in product(*sides))
         source, others = next((reading for reading in readings if not reading[1]), (source, others))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evalcite.core.figure import Figure
-from evalcite.core.run import Run
+from evalcite.core.language import speaking
+from evalcite.core.run import ALIGNED, Run
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.cite.notes import NUMBER, ClaimNote, RunNote, claim_fields, squash
 from evalcite.features.claims.citation import cite_claim
@@ -16,6 +17,7 @@ _INTERVAL = re.compile(rf"(\d+)%(?:CI|置信区间)({NUMBER})(?:-|to|~|至)({NUM
 _REPORTED = re.compile("reported,notrecomputed|报告值,未重新计算")
 _THE_SOURCES = re.compile("source['’]s95%|来源的95%")
 _APPROXIMATE = re.compile(",(?:approximate|近似)")
+_ALIGNED = re.compile("(?:^|,)((?:aligned|已对齐):[^,]*)")
 _SETTING = re.compile(r"([^,=()]+)=([^,]*)")
 _BREAKABLE = re.compile("(?<=[a-z])-(?=[a-z])")  # A PDF loses the hyphen at which a line breaks.
 _MAY_BE_OMITTED = {"denied_cases=skip", "errors=0"}
@@ -59,6 +61,7 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
         found.append(Disagreement(head.subject.metric, written, figures.number(exact, head.scale)))
     details = note.words["details"].removesuffix(")")
     found += _in_basis(details, head.scale.is_reported)
+    found += _in_alignment(details, source, note.language)
     if interval := _INTERVAL.search(details):
         holds = any(all(map(_rounds, interval.groups()[1:], bounds)) for bounds in source.intervals())
         if interval[1] != "95" or not holds:
@@ -92,6 +95,15 @@ def _in_basis(details: str, is_reported: bool) -> Iterator[Disagreement]:
         yield Disagreement("reported, not recomputed", "", "")
     if is_reported and _INTERVAL.search(details) and not _THE_SOURCES.search(details):
         yield Disagreement("source's", "", "")
+
+
+def _in_alignment(details: str, source: Measured | MeasuredChange, language: str) -> Iterator[Disagreement]:
+    sides = (source.base, source.head) if isinstance(source, MeasuredChange) else (source,)
+    with speaking(language):
+        recorded = figures.alignment(*(side.run for side in sides))
+    written = said[1] if (said := _ALIGNED.search(details)) else ""
+    if written != squash(recorded):
+        yield Disagreement(ALIGNED, written, recorded)
 
 
 def _settings(source: Measured | MeasuredChange, n: int | None) -> dict[str, object]:

@@ -32,6 +32,11 @@ class Measured:
         return self.run.record.labels.track
 
     @property
+    def time(self) -> str:
+        """What orders the versions of a system. An aligned run is of earlier code, whenever it was made."""
+        return "" if self.run.record.aligned is not None else self.run.record.time
+
+    @property
     def model(self) -> str:
         return self.run.record.tag_fields["m"]
 

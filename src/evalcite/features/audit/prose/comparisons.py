@@ -45,7 +45,7 @@ class PlacedFigure(NamedTuple):
 
     @property
     def time(self) -> str:
-        return self.measured.run.record.time
+        return self.measured.time
 
     @property
     def metric(self) -> str:

@@ -18,7 +18,8 @@ _GONE = Phrase(
 @rule("config-changed", "warning")
 def check(page: Page) -> Iterator[Flaw]:
     for _, quote, measured, project in page.measured():
-        run = measured.run
+        if (run := measured.run).record.aligned is not None:  # Its footnote says that it is not today's.
+            continue
         if (fields := project.changes_since(run.record)) is None:
             yield flaw(quote, _GONE(track=measured.track))
         elif fields:

@@ -131,6 +131,11 @@ class Page:
         changes = (stated for stated in self.comparisons if all(cue.form == "change" for cue in stated.cues))
         return {stated.sides[0]: stated.sides[1] for stated in changes if stated.sides and stated.ordered}
 
+    def set_against(self, quote: Quote) -> list[Quote]:
+        """The citations of its sentence or row, and any that the text compares it with."""
+        compared = (side for stated in self.comparisons if quote in stated.sides for side in stated.sides)
+        return [*quotes_in(self.beside[quote.sentence]), *compared]
+
     def citing(self, kind: type[_Kind]) -> Iterator[tuple[Quote, _Kind]]:
         """Each quote of a figure, of a difference or of a claim, with that source."""
         return ((quote, quote.source) for quote in self.quotes if isinstance(quote.source, kind))

@@ -9,14 +9,14 @@ from evalcite.core.language import Phrase
 from evalcite.core.run import Run
 from evalcite.documents.findings import Flaw
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
-from evalcite.features.audit.prose.quotes import Quote, quotes_in
+from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
 
 _MESSAGE = Phrase(
-    "run {old} has been replaced by {new}{value}. Cite it anew with `{command}`, "
+    "run {old} has been replaced by {new}{value}. Run `evalcite refresh`, cite it anew with `{command}`, "
     "or keep it as history with a comment: `evalcite-ignore superseded: the reason`.",
-    "运行 {old} 已被 {new} 取代{value}。请用 `{command}` 重新引用；"
+    "运行 {old} 已被 {new} 取代{value}。请运行 `evalcite refresh`，或用 `{command}` 重新引用；"
     "若是历史数据，请加注释 `evalcite-ignore superseded: 理由`。",
 )
 _VALUE = Phrase(", where {metric} is {value}", "，其 {metric} 为 {value}")
@@ -24,16 +24,25 @@ _VALUE = Phrase(", where {metric} is {value}", "，其 {metric} 为 {value}")
 
 @rule("superseded", "error")
 def check(page: Page) -> Iterator[Flaw]:
-    """An earlier figure that stands beside today's, as in "up from 80%", is history and may stay."""
+    """An earlier figure that stands beside today's or is compared with it, as in "up from 80%", may stay."""
     for _, quote, measured, project in page.measured() if page.must_be_current else ():
         now = project.current_run(measured.run.record)
-        if not now or now.digest == measured.run.digest:
+        if not now or now.digest == measured.run.digest or is_a_base(page, quote):
             continue
-        beside = (side for other in quotes_in(page.beside[quote.sentence]) for side in other.sides)
+        beside = (side for other in page.set_against(quote) for side in other.sides)
         is_updated = any((side.run.digest, side.subject) == (now.digest, measured.subject) for side in beside)
         if not (is_updated and measured.run.record.time <= now.record.time):
             value, command = _value(measured, now), _command(quote, measured)
             yield flaw(quote, _MESSAGE(old=measured.run.id, new=now.id, value=value, command=command))
+
+
+def is_a_base(page: Page, quote: Quote) -> bool:
+    """Whether it is of an aligned run, or is where a difference that is cited beside it starts."""
+    own = quote.sides[-1]
+    starts = (other.sides[0] for other in page.set_against(quote) if isinstance(other.source, MeasuredChange))
+    return own.run.record.aligned is not None or any(
+        (start.run.digest, start.subject) == (own.run.digest, own.subject) for start in starts
+    )
 
 
 def _value(measured: Measured, now: Run) -> str:

@@ -10,7 +10,7 @@ from evalcite.core.errors import EvalciteError
 from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import moved_scorers, obstacles
-from evalcite.core.run import Run
+from evalcite.core.run import ALIGNED, Run
 from evalcite.execution.system import SystemAt
 from evalcite.features.diff.align.supply import RunSupply, WantedRun
 from evalcite.features.diff.remedy import SideResult, UnalignedError
@@ -48,12 +48,22 @@ class Alignment:
             runs = Aligned(base or supply.get(self.base), bridge, head)
         if moved := [name for old, new in pairwise(runs) for name in moved_scorers(old.record, new.record)]:
             raise UnalignedError("scorer", ", ".join(dict.fromkeys(moved)))
-        return runs
+        sides = zip(runs, (self.base, self.base, self.head), strict=True)
+        marked = {id(run): self._marked(run, side) for run, side in sides}
+        return Aligned(*(marked[id(run)] for run in runs))
 
     def by_base_scoring(self) -> Aligned:
         """The same three runs by the metrics as the base defines them. No call is made."""
         with self.supply.scratch, _refusing_on_error():
             return Aligned(*self.supply.rescored([self.base, self.bridge, self.head], self.base.system.tree))
+
+    def _marked(self, run: Run, side: WantedRun) -> Run:
+        """A run that neither side holds says so, and with it every footnote that cites it."""
+        if run is self.base.recorded or run is self.head.recorded:
+            return run
+        own = side.recorded.record.recipe if side.recorded else side.recipe()
+        origin = {**run.record.origin, ALIGNED: own.differences(run.record.recipe)}
+        return replace(run, record=replace(run.record, origin=origin))
 
     def _serves_as_base(self, bridge: Run) -> bool:
         """Where the base has no record of the prompt files that it looks for, the bridge's run shows them."""
