@@ -262,6 +262,34 @@ class Project:
             )
             return to_python(made, written.as_blocks(made))
 
+    def table(
+        self,
+        sides: _Names = (),
+        *,
+        metric: _Names,
+        vary: _Names = (),
+        file: _Path | None = None,
+        fragment: bool = False,
+        format: str | None = None,
+        task: str | None = None,
+        lang: str | None = None,
+    ) -> results.Table:
+        """Models side by side, with ranks as ranges. With `file`, it is also written with footnotes."""
+        from evalcite.features.table import view, written
+        from evalcite.features.table.table import table
+
+        if format and file is None:
+            raise InputError("`format` is that of a file. Give `file` too.")
+        written.check(None if file is None else Path(file), format, task, fragment)
+        tree = self._tree()
+        with speaking(lang):
+            found = table(tree, _listed(sides), _listed(metric), _listed(vary))
+            blocks = view.cited(found, {})
+            if file is not None:
+                found = written.write(found, tree, self._folder / file, format, task, fragment)
+                found = replace(found, file=os.fspath(file))
+            return to_python(found, blocks)
+
     def _paths(self, paths: _Path | Iterable[_Path]) -> list[Path]:
         return [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 

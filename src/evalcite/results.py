@@ -17,10 +17,12 @@ from evalcite.features.report.written import WrittenTrack as ReportTrack
 from evalcite.features.show.show import Shown as Show
 from evalcite.features.show.show import TrackFigures as Track
 from evalcite.features.status.status import Status, TrackState
+from evalcite.features.table.result import Apart, Table, TableFigure, TableRow
 from evalcite.features.trace.result import Source, Trace, TracedNumber
 from evalcite.output.python import public_type
 
 __all__ = [
+    "Apart",
     "Audit",
     "Change",
     "Check",
@@ -38,6 +40,9 @@ __all__ = [
     "Show",
     "Source",
     "Status",
+    "Table",
+    "TableFigure",
+    "TableRow",
     "Trace",
     "TracedNumber",
     "Track",

@@ -24,6 +24,7 @@ COMMANDS = {
     "explain": "explain",
     "power": "power",
     "cite": "cite",
+    "table": "table",
     "report": "report",
     "audit": "audit",
     "trace": "trace",

@@ -55,3 +55,4 @@ def speaking(language: str | None) -> Iterator[None]:
 COMMA = Phrase(", ", "，")
 SEMICOLON = Phrase("; ", "；")
 LABELLED = Phrase("{label}: {text}", "{label}：{text}")
+ASIDE = Phrase(" ({text})", "（{text}）")

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from evalcite.core.escape import one_line
 from evalcite.core.figure import measure
+from evalcite.core.language import ASIDE
 from evalcite.core.run import Row, Run
 from evalcite.features.report import words
 from evalcite.features.report.report import TrackReport
@@ -96,7 +97,7 @@ def _filters(cases: Sequence[_Case], labels: Mapping[str, str]) -> list[tuple[ob
 
 
 def _option(label: str, accepted: Sequence[str], count: int) -> tuple[str, str]:
-    return label + words.ASIDE(text=count), json.dumps(accepted, ensure_ascii=False)
+    return label + ASIDE(text=count), json.dumps(accepted, ensure_ascii=False)
 
 
 def _data(cases: Sequence[_Case], tones: Mapping[str, str]) -> Markup:

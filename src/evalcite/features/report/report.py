@@ -8,15 +8,13 @@ from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
-from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.rules import CODES
+from evalcite.features.audit import silencing
 from evalcite.features.diff.diff import diff
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.log.log import LogEntry, log
 from evalcite.features.show.references import with_references
 from evalcite.features.show.show import TrackFigures, is_refused, show
-from evalcite.project.params.read import read_params
 from evalcite.runs.sides import Side, resolve
 from evalcite.vcs.tree import WORKSPACE, WorkTree
 
@@ -123,7 +121,7 @@ def report(
     if not shown.tracks:
         raise InputError(f"no track has a result in {head.name}. Run `evalcite run` first.")
     compared = diff(resolve(workspace, base), head, vary=vary, align=align) if base else None
-    now, history = _current(workspace), _history(workspace, head)
+    now, history = silencing.current_project(workspace), _history(workspace, head)
     tracks = []
     for name, recorded in shown.tracks.items():
         figures = recorded
@@ -131,26 +129,12 @@ def report(
         if against and against.aligned and against.head and against.head.run != figures.run:
             figures = replace(against.head, claims=figures.claims)  # The side's own run was stale.
         run = figures.result.run
-        outdated = _outdated(run, now)
-        base_outdated = _outdated(against.base.result.run if against and against.base else None, now)
+        outdated = silencing.outdated(run, now)
+        base_outdated = silencing.outdated(against.base.result.run if against and against.base else None, now)
         past = _up_to(history.get(name, ()), run)
         tracks.append(TrackReport(name, figures, against, past, outdated, base_outdated))
     commit = head.tree.commit if head.tree else None
     return Report(head.name, commit, tracks, compared, shown.not_run, now.track_aliases)
-
-
-def _current(workspace: WorkTree) -> AuditedProject:
-    """The project as the audit sees it. A workspace in mid-edit does not block a report on the past."""
-    try:
-        read_params(workspace)
-    except InputError:
-        return AuditedProject(workspace.root, workspace.require_git().commit("HEAD"), CODES)
-    return AuditedProject(workspace.root, None, CODES)
-
-
-def _outdated(run: Run | None, project: AuditedProject) -> list[str]:
-    changed = project.changes_since(run.record) if run else []
-    return ["track"] if changed is None else changed
 
 
 def _history(workspace: WorkTree, side: Side) -> dict[str, Sequence[LogEntry]]:

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from evalcite.core.figure import Figure
-from evalcite.core.language import COMMA, SEMICOLON
+from evalcite.core.language import ASIDE, COMMA, SEMICOLON
 from evalcite.core.rule import varied
 from evalcite.core.run import Run
 from evalcite.features.cite.citation import cite_change, cite_figure
-from evalcite.features.claims.citation import cite_claim
 from evalcite.features.diff import differences, plain_view
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff.paired import Comparison
@@ -16,7 +15,7 @@ from evalcite.features.diff.result import TrackDiff
 from evalcite.features.diff.words import BARE_CHANGE, BASE, BRIDGE, ONE_RUN, ONE_SIDE_ONLY, SAME_CODE, VERDICT
 from evalcite.features.report import words
 from evalcite.features.report.report import Report, TrackReport
-from evalcite.features.show import remarks
+from evalcite.features.show import references
 from evalcite.features.show import words as show
 from evalcite.features.show.show import TrackFigures
 from evalcite.features.show.view import columns
@@ -124,7 +123,7 @@ def delta(compared: Comparison, metric: str, vary: Sequence[str], stratum: str |
     cited = cite_change(compared.base, compared.head, metric, stratum=stratum, vary=vary)
     if bounds := figures.delta(change, compared.head.record.metrics[metric]).partition(" ")[2]:
         return [cited, " ", Numbers(bounds.replace(" ", "\N{NO-BREAK SPACE}"))]
-    return [cited, words.ASIDE(text=f"n = {change.n}") if change.n else ""]
+    return [cited, ASIDE(text=f"n = {change.n}") if change.n else ""]
 
 
 def series(track: TrackReport) -> FigureTable:
@@ -193,7 +192,7 @@ def _brief(side: TrackFigures, metric: str) -> Line:
 
 def _cited(run: Run, metric: str, figure: Figure) -> Line:
     count = figures.count(figure)
-    return [cite_figure(run, metric), words.ASIDE(text=count) if count else ""]
+    return [cite_figure(run, metric), ASIDE(text=count) if count else ""]
 
 
 def _cells(run: Run, metric: str, stratum: str | None, figure: Figure, shown: Iterable[str]) -> _Row:
@@ -208,10 +207,4 @@ def _cells(run: Run, metric: str, stratum: str | None, figure: Figure, shown: It
 
 
 def _claimed(track: TrackReport, metric: str) -> Cell:
-    claims = [claim for claim in track.figures.claims if claim.metric == metric]
-    lines: list[Line] = []
-    for claim in claims:
-        aside = joined([*claim.essential, *remarks.about_claim(claim)], COMMA())
-        lines.append([cite_claim(claim), fill(words.ASIDE, text=aside) if aside else ""])
-    doubted, wraps = any(map(remarks.about_claim, claims)), any(claim.essential for claim in claims)
-    return Cell(joined(lines, COMMA()), "warn" if doubted else "plain", wraps=wraps)
+    return references.cited([claim for claim in track.figures.claims if claim.metric == metric])

@@ -11,7 +11,6 @@ OF_COMMIT = Phrase("From {side}, commit {commit}.", "取自 {side}（提交 {com
 OF_BASE = Phrase("The base is {base}.", "基线为 {base}。")
 OF_BASE_COMMIT = Phrase("The base is {base}, commit {commit}.", "基线为 {base}（提交 {commit}）。")
 SPACE = Phrase(" ", "")
-ASIDE = Phrase(" ({text})", "（{text}）")
 
 SUMMARY = Phrase("Summary", "摘要")
 APART = Phrase(
@@ -63,8 +62,6 @@ OUTDATED_BY = Phrase(
 BASE_OUTDATED_BY = Phrase(
     "The recipe has changed since the base's run, in {fields}.", "基线运行之后，配方中的 {fields} 已变更。"
 )
-SILENCED = Phrase("the report says so", "报告中已注明")
-HOMONYM = Phrase("one of the project's names is also a heading here", "项目中的某个名称与此处的表头同名")
 
 AGAINST = Phrase("Against the base", "与基线对照")
 NEW = Phrase("The base has no run of this track.", "基线中没有该轨道的运行。")

@@ -12,6 +12,7 @@ from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.prose.values import states
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.cite.subject import Subject
+from evalcite.output.figures import MACRO
 
 _FINEST_STEP = 1e-6
 
@@ -32,7 +33,12 @@ def contradicted(page: Page) -> Iterator[tuple[Number, Measured]]:
     rows = [row for row in listed(page) if row.cells[-1].numbers]
     for row in rows:
         cited = [source for quote, source in page.citing(Measured) if _is_about(row, quote, source, page)]
-        alike = [other.cells[-1].numbers[0].quantity for other in rows if _subject(other) == _subject(row)]
+        alike = [
+            other.cells[-1].numbers[0].quantity
+            for other in rows
+            if _subject(other) == _subject(row)
+            and any(_scope(other, source) == source.subject for source in cited)
+        ]
         values = [replace(value, step=max(value.step, _FINEST_STEP)) for value in alike]
         if cited and not any(states(value, source) for value in values for source in cited):
             yield row.cells[-1].numbers[0], cited[0]
@@ -43,10 +49,16 @@ def _subject(row: Row) -> tuple[str, ...]:
     return model, dataset.partition(" (")[0], metric
 
 
+def _scope(row: Row, source: Measured) -> Subject:
+    """A dataset's configuration may name a stratum of the run, or their mean, as `table` writes it."""
+    part = row.cells[1].text.partition(" (")[2].removesuffix(")")
+    return Subject(source.subject.metric, part if part in source.run.strata else None, macro=part == MACRO.en)
+
+
 def _is_about(row: Row, quote: Quote, source: Measured, page: Page) -> bool:
     model, dataset, metric = _subject(row)
     words = page.words_beside(quote.sentence)
-    if source.subject != Subject(source.subject.metric):
+    if source.subject != _scope(row, source):
         return False
     known = {name for mention in page.models.find(model) for name in mention.names}
     may_be_a_rival = known or page.models.find(words) or _cites_several_models(page)

@@ -1,0 +1,1 @@
+"""`table`: models side by side, ranked as far as the evidence goes."""

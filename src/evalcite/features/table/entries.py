@@ -1,0 +1,95 @@
+"""The runs that enter a table, from any number of sides."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from evalcite.core.cases import Cases
+from evalcite.core.errors import InputError
+from evalcite.core.names import suggestion
+from evalcite.core.run import Run
+from evalcite.core.scale import Scale
+from evalcite.runs.sides import Side
+from evalcite.runs.state import Result
+
+
+@dataclass(frozen=True)
+class Found:
+    """A track on a side."""
+
+    name: str
+    """The track's, or `SIDE:TRACK` where several sides have that track."""
+    side: str
+    result: Result
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A run that has the table's metric."""
+
+    found: Found
+    run: Run
+    metric: str
+
+    @property
+    def name(self) -> str:
+        return self.found.name
+
+    @property
+    def kind(self) -> str:
+        return self.run.record.recipe.track
+
+    @property
+    def model(self) -> str:
+        return self.run.record.tag_fields["m"]
+
+    @property
+    def prompt(self) -> str:
+        return self.run.record.tag_fields["p"]
+
+    @property
+    def scale(self) -> Scale:
+        return self.run.record.metrics[self.metric]
+
+    @cached_property
+    def cases(self) -> Cases:
+        return Cases(self.run.rows)
+
+
+def found_on(sides: Iterable[Side]) -> list[Found]:
+    """Each side's tracks. A run that several sides hold enters once, from a side on which it is usable."""
+    distinct: dict[tuple[str, str], Found] = {}
+    for side in sides:
+        for track, result in {**side.results, **side.plain}.items():
+            key = track, result.run.digest if result.run else side.name
+            if key not in distinct or (result.is_usable and not distinct[key].result.is_usable):
+                distinct[key] = Found(track, side.name, result)
+    counts = Counter(found.name for found in distinct.values())
+    return [
+        replace(found, name=f"{found.side}:{found.name}") if counts[found.name] > 1 else found
+        for found in distinct.values()
+    ]
+
+
+def entries_by_kind(every: Sequence[Found], metrics: Sequence[str]) -> dict[str, list[Entry]]:
+    """Each kind takes the first of the metrics that it has, since benchmarks name theirs differently."""
+    kinds: dict[str, list[tuple[Found, Run]]] = {}
+    for found in every:
+        if run := found.result.run:
+            kinds.setdefault(run.record.recipe.track, []).append((found, run))
+    known = {kind: [name for _, run in runs for name in run.record.metrics] for kind, runs in kinds.items()}
+    chosen = {kind: next((name for name in metrics if name in known[kind]), None) for kind in kinds}
+    for metric in (metric for metric in metrics if kinds and metric not in chosen.values()):
+        names = dict.fromkeys(name for own in known.values() for name in own)
+        if metric not in names:
+            raise InputError(f"no track reports `{metric}`. {suggestion(metric, names)}")
+        raise InputError(
+            f"a table has one metric for each kind of track, and those that report `{metric}` have an "
+            "earlier one. Make a table for each metric."
+        )
+    return {
+        kind: [Entry(found, run, metric) for found, run in kinds[kind] if metric in run.record.metrics]
+        for kind, metric in chosen.items()
+        if metric
+    }
