@@ -126,7 +126,7 @@ def _take_setup(setup: Tree, track: Track, checkout: WorkTree) -> None:
         for tree in (checkout, setup)
     )
     entries = [
-        (params.get("live" if track.live else "tracks") or {}).get(track.name) or {}
+        (params.get("live" if track.live else "tracks") or {}).get(track.entry) or {}
         for params in (ours, theirs)
     ]
     before = yaml.safe_dump(ours)

@@ -216,8 +216,8 @@ def _params_hash(tree: Tree, track: Track) -> str:
     """Of the keys that are not evalcite's own. The setup is in the recipe, and gates decide no reply."""
     document = yaml12.load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
     section = document.get("live" if track.live else "tracks")
-    own = section.get(track.name) if isinstance(section, dict) else None
-    overridden = [key for key in INHERITED if isinstance(own, dict) and key in own]
+    own = section.get(track.entry) if isinstance(section, dict) else None
+    overridden = [key for key in INHERITED if isinstance(own, dict) and key in own | own.get("matrix", {})]
     return digest(
         storable({key: value for key, value in document.items() if key not in _OWN_KEYS or key in overridden})
     )

@@ -45,7 +45,7 @@ def chosen_tracks(tree: WorkTree, names: Sequence[str]) -> list[Track]:
             f"there is no {SUITE_FILE} here or above. Run `evalcite init`, or go to your project."
         )
     params = read_params(tree)
-    tracks = [params.track(name) for name in dict.fromkeys(names)]
+    tracks = list({track.name: track for name in names for track in params.named(name)}.values())
     if not (tracks := tracks or [track for track in params.tracks.values() if not track.live]):
         advice = f"Name a live one: {', '.join(params.tracks)}." if params.tracks else "Add one."
         raise InputError(f"there is no track under `tracks`. {advice}", PARAMS)

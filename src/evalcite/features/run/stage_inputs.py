@@ -13,9 +13,11 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import ABSENT, LOCAL, Inputs
+from evalcite.features.run.stage_tracks import MARK, with_tracks
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map, Seq
 from evalcite.project.layout import LIVE, PARAMS, PROMPTS, RESULTS, results_of
+from evalcite.project.params import matrix
 from evalcite.project.params.read import Params, read_params
 from evalcite.project.params.track import Track
 from evalcite.runs import stored
@@ -23,8 +25,6 @@ from evalcite.runs.inputs import NoCodeError, hashes_now, is_covered, system_of
 from evalcite.vcs.dvc_stages import PIPELINE
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within, overlaps
-
-MARK = "# set by evalcite"
 
 _ONE_PATH = "${item.code}"
 
@@ -56,9 +56,12 @@ def rewritten_pipelines(tree: WorkTree) -> dict[str, bytes]:
     """The new content of each pipeline file whose stages must change. Every other line stays as it is."""
     params, holdings, found = read_params(tree), Holdings(tree), dict[str, bytes]()
     tracks = params.tracks.values()
-    for file in dict.fromkeys(map(pipeline_file, tracks)):
-        data = before = tree.read(file) or b""
+    for section, file in (("tracks", PIPELINE), ("live", f"{LIVE}/{PIPELINE}")):
+        before = tree.read(file) or b""
         in_file = [track for track in tracks if pipeline_file(track) == file]
+        if not in_file and MARK.encode() not in before:
+            continue
+        data = with_tracks(before, file, section, in_file)
         for stage, needs in _needs(holdings, params, in_file).items():
             data = _with_needs(data, file, stage, needs)
         found |= {file: data} if data != before else {}
@@ -68,8 +71,8 @@ def rewritten_pipelines(tree: WorkTree) -> dict[str, bytes]:
 def _needs(holdings: Holdings, params: Params, tracks: Sequence[Track]) -> dict[str, _Needs]:
     """`plan` depends on what the systems are made from, and `score` on what the scorers used."""
     plan, score = _Needs(), _Needs()
-    section = params.document["live" if tracks[0].live else "tracks"]
-    if any(isinstance(section[track.name]["code"], list) for track in tracks):
+    entries = (params.document["live" if track.live else "tracks"][track.entry] for track in tracks)
+    if any(matrix.KEY in entry or isinstance(entry["code"], list) for entry in entries):
         paths = [path for track in tracks for path in track.code]
         plan.add(
             {path: "" if holdings.at([path]) else ABSENT for path in paths if not is_within(path, PROMPTS)}

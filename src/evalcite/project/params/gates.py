@@ -12,6 +12,7 @@ from evalcite.core.scale import Scale
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import PARAMS
+from evalcite.project.params import matrix
 from evalcite.vcs.tree import Tree
 
 Kind = Literal["margin", "min", "max", "no_new_failures"]
@@ -55,15 +56,21 @@ class Gate:
 
 
 def read_gates(tree: Tree, problems: Problems) -> list[Gate]:
-    """The tree's well-formed gates, each once. The faults of the others are added to `problems`."""
+    """The tree's well-formed gates, each once. The faults of the others are added to `problems`.
+
+    Those under the name of a matrix hold for each of its tracks.
+    """
     gates: list[Gate] = []
     with problems.caught():
         document = yaml12.load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
         section = document.section("gates", problems)
-        for track in section:
-            for entry, place in section.entries(track) if section[track] != {} else ():
+        made = matrix.members(document)
+        for name in section:
+            for entry, place in section.entries(name) if section[name] != {} else ():
                 with problems.caught(place):
-                    gates += _agreeing(_gates(track, entry, problems), gates)
+                    own = _gates(name, entry, problems)
+                    each = [replace(gate, track=track) for track in made.get(name, [name]) for gate in own]
+                    gates += _agreeing(each, gates)
     return list(dict.fromkeys(gates))
 
 

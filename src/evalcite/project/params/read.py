@@ -8,13 +8,13 @@ from typing import Any
 from evalcite.core import labels
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.identity import content_hash
-from evalcite.core.names import closest, suggestion
+from evalcite.core.names import closest, listing, suggestion
 from evalcite.core.recipe import NONE
 from evalcite.files import yaml12
 from evalcite.files.text import decode, refuse_conflict
 from evalcite.files.yaml12 import BareDate, Map, Seq
 from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE_FILE
-from evalcite.project.params import values
+from evalcite.project.params import matrix, values
 from evalcite.project.params.runner import RunnerSettings, read_runner
 from evalcite.project.params.track import Prompt, Track
 from evalcite.project.targets.kinds import check_target, options_of
@@ -39,13 +39,23 @@ class Params:
     """Those under `tracks`, then those under `live`."""
 
     def track(self, name: str) -> Track:
+        if made := [track.name for track in self.tracks.values() if track.matrix == name]:
+            raise InputError(
+                f"`{name}` is a matrix. Name one of its tracks: {listing(made)}. "
+                f"`evalcite run {name}` runs them all, and gives each its stages in dvc.yaml.",
+                PARAMS,
+            )
         if name not in self.tracks:
             raise InputError(f"there is no track `{name}`. {suggestion(name, self.tracks)}", PARAMS)
         return self.tracks[name]
 
+    def named(self, name: str) -> list[Track]:
+        """The track, or all that the matrix of that name makes."""
+        return [track for track in self.tracks.values() if track.matrix == name] or [self.track(name)]
+
     def is_gated(self, track: str) -> bool:
-        gates = self.document.get("gates")
-        return isinstance(gates, dict) and bool(gates.get(track))
+        gates, entry = self.document.get("gates"), self.tracks[track].entry if track in self.tracks else track
+        return isinstance(gates, dict) and bool(gates.get(track) or gates.get(entry))
 
 
 def read_params(tree: Tree) -> Params:
@@ -59,15 +69,20 @@ def read_params(tree: Tree) -> Params:
     taken: set[str] = set()
     for key in ("tracks", "live"):
         section = document.section(key, problems)
-        for name in section:
-            with problems.caught(section.place(name)):
-                if labels.track_name(name).casefold() in taken:
-                    raise InputError(f"two tracks are named `{name}`, and would share a folder. Rename one.")
-            taken.add(name.casefold())
-            own = section.section(name, problems)
-            if settings := _settings(name, own, document, tree, problems):
-                own_runner = read_runner(own.section("runner", problems), runner, problems)
-                tracks[name] = Track(name=name, live=key == "live", runner=own_runner, **settings)
+        for entry in section:
+            made = matrix.tracks_of(entry, section.section(entry, problems), problems)
+            for name in dict.fromkeys([entry, *made]):
+                with problems.caught(section.place(entry)):
+                    if labels.track_name(name).casefold() in taken:
+                        raise InputError(
+                            f"two tracks are named `{name}`, and would share a folder. Rename one."
+                        )
+                taken.add(name.casefold())
+            for name, own in made.items():
+                if settings := _settings(name, own, document, tree, problems):
+                    own_runner = read_runner(own.section("runner", problems), runner, problems)
+                    place = {"live": key == "live", "matrix": entry if name != entry else ""}
+                    tracks[name] = Track(name=name, runner=own_runner, **(place | settings))
     problems.raise_any()
     return Params(document, tracks)
 
@@ -119,7 +134,7 @@ def _bare_dates(value: Any, place: Place) -> Iterator[tuple[str, Place]]:
 def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems) -> dict[str, Any] | None:
     """A track's own settings over the top-level ones, or None if a required one is missing or wrong."""
     parsers, options = _parsers(tree), options_of(own.get("target"))
-    own.check_keys([*parsers, *options, "runner"], problems)
+    own.check_keys([*parsers, *options, "runner", matrix.KEY], problems)
     settings: dict[str, Any] = {"kind": name, "options": {}, "sets_replicates": "replicates" in own}
     for key in [*parsers, *options]:
         holder = own if key in own or key not in INHERITED else document

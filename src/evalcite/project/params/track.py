@@ -47,6 +47,13 @@ class Track:
     """Settings that only its kind of target takes. They are part of the code."""
     aliases: tuple[str, ...] = ()
     runner: RunnerSettings = field(default_factory=RunnerSettings)
+    matrix: str = ""
+    """The entry of params.yaml whose matrix makes it, if one does."""
+
+    @property
+    def entry(self) -> str:
+        """The key under which params.yaml has it."""
+        return self.matrix or self.name
 
     @property
     def target_kind(self) -> Kind:
