@@ -36,7 +36,6 @@ def check(file: Path | None, format_: str | None, task: str | None, fragment: bo
 def write(
     table: Table, workspace: WorkTree, file: Path, format_: str | None, task: str | None, fragment: bool
 ) -> Table:
-    """The runs are kept if the audit will look for them."""
     from evalcite.features.table.document import document  # It loads the audit.
 
     made = document(table, workspace)
@@ -44,7 +43,7 @@ def write(
         files.write(file, _card(model_index.as_yaml(table, task or model_index.DEFAULT_TASK), made, file))
     else:
         files.write(file, formats.render(made, file, fragment=fragment))
-    runs = [figure.entry.run for figure in table.wholes if file.suffix.lower() in formats.AUDITED]
+    runs = [figure.entry.run for figure in table.wholes]
     return replace(table, file=str(file), kept=keep(workspace, runs))
 
 

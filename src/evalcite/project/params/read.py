@@ -81,8 +81,8 @@ def read_params(tree: Tree) -> Params:
             for name, own in made.items():
                 if settings := _settings(name, own, document, tree, problems):
                     own_runner = read_runner(own.section("runner", problems), runner, problems)
-                    place = {"live": key == "live", "matrix": entry if name != entry else ""}
-                    tracks[name] = Track(name=name, runner=own_runner, **(place | settings))
+                    settings |= {"live": key == "live", "matrix": entry if name != entry else ""}
+                    tracks[name] = Track(name=name, runner=own_runner, **settings)
     problems.raise_any()
     return Params(document, tracks)
 
