@@ -173,10 +173,10 @@ def test_csv_has_each_table_with_its_runs_and_no_formula(evidence):
     text = write(evidence.path, "a.csv", b.Document("T", tables)).read_text("utf-8-sig")
     assert list(csv.reader(io.StringIO(text))) == [
         ["model", "pass", "source"],
-        ["'=a", "0.900", cited.tag],
+        ["'=a", "0.900", f"[pass] {cited.text} {cited.tag}"],
         [],
         ["Apart:"],
-        ["b", "-0.05", "[run=1]"],
+        ["b", "-0.05", "[] words [run=1]"],
     ]
 
 

@@ -10,6 +10,7 @@ from evalcite.core.errors import InputError, Place
 from evalcite.documents.document import Document
 from evalcite.documents.formats import BY_ENDING
 from evalcite.documents.formats.base import Format, RawDocument
+from evalcite.documents.formats.csv import FORMAT as CSV
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.formats.unsupported import UNSUPPORTED
 from evalcite.documents.pasted import with_pasted_notes
@@ -105,7 +106,8 @@ def is_vendored(path: str) -> bool:
 
 
 def format_of(path: PurePath) -> Format:
-    return _KNOWN.get(path.suffix.lower(), MARKDOWN)
+    """A CSV file is mostly data, so it is a document only when it is named."""
+    return CSV if path.suffix.lower() in CSV.endings else _KNOWN.get(path.suffix.lower(), MARKDOWN)
 
 
 def _is_document(path: Path) -> bool:

@@ -73,6 +73,12 @@ def read_tables(
     return [table for table in found if table]
 
 
+def rows_of(text: str, name: str) -> list[tuple[Place, Cells]]:
+    """Every row of a CSV file whose first row is its header, the empty ones too."""
+    delimiter = max(_DELIMITERS, key=lambda candidate: _header_width(text, candidate, bool))
+    return list(_csv_rows(text, name, delimiter))
+
+
 def is_workbook(data: bytes) -> bool:
     """A zip archive, or the container of .xls and of a workbook with a password."""
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))

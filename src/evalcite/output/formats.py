@@ -19,7 +19,7 @@ _MODULES = {
 }
 """Each has a function `write`, and is loaded when it is needed."""
 ENDINGS = tuple(_MODULES)
-AUDITED = (".md", ".markdown", ".tex", ".docx", ".xlsx")
+AUDITED = (".md", ".markdown", ".tex", ".docx", ".xlsx", ".csv")
 """The audit follows the footnotes of these, so the runs that they cite must be kept."""
 
 

@@ -6,7 +6,7 @@ A figure that is alone in its cell stays a number. Its footnote is the cell's no
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby, zip_longest
 from math import ceil
@@ -25,9 +25,9 @@ from evalcite.core.escape import one_line
 from evalcite.core.language import Phrase
 from evalcite.output import blocks as b
 from evalcite.output.archive import zipped
-from evalcite.output.citation import Citation
+from evalcite.output.cell_notes import noted
 from evalcite.output.columns import natural_widths
-from evalcite.output.lines import Line, Name, Piece, as_text, pieces
+from evalcite.output.lines import Line, Name, Piece, as_text
 from evalcite.output.printed import COLOURS, Grid, Items, Printed, Title, printed
 
 _SHEET = Phrase("Results", "结果")
@@ -111,15 +111,11 @@ class _Sheet:
         self._gap()
 
     def _cell(self, column: int, line: Line, font: Font, silences: Sequence[str] = ()) -> Any:
-        cell, own = self._sheet.cell(self._row, column), [piece for piece in pieces(line) if piece != ""]
+        cell, (own, notes) = self._sheet.cell(self._row, column), noted(line)
         cell.font, cell.alignment = font, Alignment("left", "top", wrap_text=True)
-        cited = [piece for piece in own if isinstance(piece, Citation)]
-        notes = [one_line(f"{each.text} {each.tag}") for each in cited]
-        if len(cited) == 1 and (number := _NUMBER.fullmatch(as_text(own))):
+        if len(notes) == 1 and (number := _NUMBER.fullmatch(as_text(own))):
             cell.value, cell.number_format = float(number[0].replace("%", "e-2")), _number_format(number)
         else:
-            if cited and not (len(cited) == 1 and own[0] is cited[0] and _NUMBER.match(cited[0].value)):
-                own, notes = list(_marked(own)), [f"[{at}] {note}" for at, note in enumerate(notes, 1)]
             cell.value = _text(own, font)
             # It is no formula, and does not become one when it is edited.
             cell.data_type, cell.quotePrefix = "s", True
@@ -136,14 +132,6 @@ def _widths(grids: Sequence[Grid]) -> list[int]:
 
 def _font(tone: b.Tone = "plain", *, size: int = _SIZE, bold: bool = False) -> Font:
     return Font("Calibri", size, bold, color=f"FF{COLOURS.get(tone, '000000')}")
-
-
-def _marked(own: Sequence[Piece]) -> Iterator[Piece]:
-    """Within a text, a number in brackets ties each figure to its line of the note."""
-    count = 0
-    for piece in own:
-        count += isinstance(piece, Citation)
-        yield f"{piece.value}[{count}]" if isinstance(piece, Citation) else piece
 
 
 def _text(own: Sequence[Piece], font: Font) -> CellRichText | str:

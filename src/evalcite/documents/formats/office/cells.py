@@ -1,7 +1,7 @@
 """The spans of a workbook's cell. A generated footnote in the cell's note backs its figure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalcite.documents.blocks import Span
@@ -15,20 +15,26 @@ _SILENCE = re.compile(r"^(?=evalcite-ignore)", re.MULTILINE)
 
 
 def read_cell(cell: Any, shown: str, sheet: str) -> tuple[list[Span], list[Definition]]:
-    """A note that starts with `[1]` belongs to that mark in the text, and any other to the leading number."""
-    spans = list(_runs(cell, shown))
     # Excel starts a note with its author's name.
     lines = cell.comment.text.removeprefix(f"{cell.comment.author}:").splitlines() if cell.comment else []
-    notes = [found for line in lines if TAG_END.search(line) and (found := _NOTE.match(line.strip()))]
-    remarks = _SILENCE.split("\n".join(line for line in lines if not TAG_END.search(line)))
-    comments = [Span("comment", remark.strip(), cell.row) for remark in remarks if remark.strip()]
-    definitions = []
-    for number, note in enumerate(notes, 1):
-        label = f"{sheet}!{cell.coordinate}-{number}"
-        definitions.append(Definition(label, cell.row, None, note["words"]))
-        spans = _with_marker(spans, note["mark"], [Span("marker", label, cell.row), *comments])
+    spans, definitions = with_notes(list(_runs(cell, shown)), lines, f"{sheet}!{cell.coordinate}", cell.row)
     if cell.hyperlink and cell.hyperlink.target:
         spans.append(Span("link", cell.hyperlink.target, cell.row))
+    return spans, definitions
+
+
+def with_notes(
+    spans: list[Span], lines: Sequence[str], place: str, row: int
+) -> tuple[list[Span], list[Definition]]:
+    """A note that starts with `[1]` belongs to that mark in the text, and any other to the leading number."""
+    notes = [found for line in lines if TAG_END.search(line) and (found := _NOTE.match(line.strip()))]
+    remarks = _SILENCE.split("\n".join(line for line in lines if not TAG_END.search(line)))
+    comments = [Span("comment", remark.strip(), row) for remark in remarks if remark.strip()]
+    definitions = []
+    for number, note in enumerate(notes, 1):
+        label = f"{place}-{number}"
+        definitions.append(Definition(label, row, None, note["words"]))
+        spans = _with_marker(spans, note["mark"], [Span("marker", label, row), *comments])
     return spans if notes else [*spans, *comments], definitions
 
 
