@@ -169,6 +169,8 @@ class Project:
         percent: bool = False,
         claim: str | None = None,
         into: _Path | None = None,
+        after: str | None = None,
+        replace: str | None = None,
         format: str | None = None,
         lang: str | None = None,
     ) -> results.Citation:
@@ -190,6 +192,8 @@ class Project:
             percent=percent,
             claim=claim,
             into=into and self._folder / into,
+            after=after,
+            replace=replace,
             format_=format,
             lang=lang,
         )

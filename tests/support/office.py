@@ -39,7 +39,7 @@ def run(text, look=""):
     return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
-def paragraph(*runs, style=""):
+def paragraph(*runs, style="Normal"):
     content = "".join(each if each.startswith("<") else run(each) for each in runs)
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{content}</w:p>'
 

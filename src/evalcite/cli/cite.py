@@ -44,10 +44,20 @@ def command(
     into: Annotated[
         str | None, typer.Option(metavar="FILE", help="Add the footnote to this document.")
     ] = None,
+    after: Annotated[
+        str | None,
+        typer.Option(
+            metavar="WORDS", help="In a Word file, put the footnote after these words, not after the value."
+        ),
+    ] = None,
+    replace: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="In a Word file, put the value and footnote in place of these."),
+    ] = None,
     format_: Annotated[
         Format | None,
         typer.Option(
-            "--format", help="`text` is for Word, slides and sheets. Default: as --into ends, or Markdown."
+            "--format", help="`text` is for slides and sheets. Default: as --into ends, or Markdown."
         ),
     ] = None,
     pull: Pull = False,
@@ -60,6 +70,8 @@ def command(
     result is refused, with exit code 3.
 
     Example: evalcite cite offline recall@5 --percent --into report.md
+
+    Example: evalcite cite offline pass --into report.docx --after "it passes 42%"
     """
     from evalcite.features.cite.cite import cite
 
@@ -79,6 +91,8 @@ def command(
             percent=percent,
             claim=claim,
             into=into,
+            after=after,
+            replace=replace,
             format_=format_,
             lang=lang,
         )

@@ -25,6 +25,8 @@ class Definition(NamedTuple):
     """In Markdown, all that follows `[^label]:`, as the file has it. In other formats, the note's words."""
     file: str = ""
     """As `Passage.file`."""
+    is_printed: bool = True
+    """False if it stands where LaTeX drops it."""
 
 
 class Document:

@@ -112,7 +112,7 @@ def test_into_follows_the_ending_and_keeps_names_as_text(evidence, name, lang):
 
 
 def test_into_refuses_what_it_cannot_edit(evidence):
-    assert "--format text" in evidence.cli("cite", "offline", "pass", "--into", "a.docx", code=2).text
+    assert "--format text" in evidence.cli("cite", "offline", "pass", "--into", "a.pptx", code=2).text
     refused = evidence.cli("cite", "offline", "pass", "--into", "a.md", "--format", "html", code=2)
     assert "Drop --format" in refused.text
     assert not (evidence.path / "results/_cited").exists()

@@ -94,7 +94,7 @@ def test_an_imported_run_is_cited_like_any_other(repo):
         (["offline", "latency", "--percent"], "Drop --percent"),
         (["offline", "pass", "--vary", "model"], "needs --base"),
         (["offline", "pass", "--into", "missing/doc.md"], "missing/doc.md"),
-        (["offline", "pass", "--into", "report.docx"], "only Markdown"),
+        (["offline", "pass", "--into", "a.pptx"], "only Markdown"),
         (["--claim", "acme"], "evalcite claim add"),
     ],
 )

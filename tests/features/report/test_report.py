@@ -59,6 +59,17 @@ def test_each_marker_has_one_footnote_and_the_audit_finds_nothing(history, lang,
     assert ("摘要" in text) == (lang == "zh")
 
 
+@pytest.mark.parametrize(("sides", "lang"), [(["--base", "before"], "en"), (["m1", "--base", "HEAD"], "zh")])
+def test_latex_and_word_hold_the_citations_and_silences_of_markdown(history, sides, lang):
+    counts = set()
+    for file, *options in (["r.md"], ["r.tex"], ["part.tex", "--fragment"], ["r.docx"]):
+        shutil.rmtree(history.path / "results/_cited", ignore_errors=True)
+        assert history.cli("report", *sides, "-o", file, *options, "--lang", lang, "--json").json["kept"]
+        found = history.cli("audit", file, "--strict", "--json").json
+        counts.add((found["citations"], *sorted({finding["code"] for finding in found["silenced"]})))
+    assert len(counts) == 1
+
+
 def test_the_summary_groups_by_recipe_and_marks_what_needs_care(history):
     summary = markdown(history, "--base", "before").split("## ")[1]
     ours, theirs = summary.split("Recipe: ")[1:]

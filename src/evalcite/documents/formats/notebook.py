@@ -52,7 +52,7 @@ class _Notebook(Document):
             )
 
         self._blocks += [*(with_passages(block, moved) for block in cell.blocks), Paragraph()]
-        for label, line, _, text, _ in cell.definitions:
+        for label, line, _, text, *_ in cell.definitions:
             shown = (block.text for block in MarkdownDocument(text).blocks if isinstance(block, Paragraph))
             self._definitions.append(Definition(label, in_file(line), None, " ".join(shown)))
         for comment in cell.comments:

@@ -1,9 +1,9 @@
 """`cite`: make a citation, keep its runs, and put its footnote into a document."""
 
+import dataclasses
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from evalcite import files
@@ -14,13 +14,13 @@ from evalcite.core.rule import check_varied
 from evalcite.core.run import Run
 from evalcite.features.cite import result, words
 from evalcite.features.cite.citation import cite_change, cite_figure
+from evalcite.features.cite.into import addition, check_place
 from evalcite.features.cite.keep import keep_and_say
-from evalcite.features.cite.markup import Written, format_for, written
+from evalcite.features.cite.markup import written
 from evalcite.features.cite.subject import Subject
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.show.remarks import unrecorded
 from evalcite.features.status.view import cautions
-from evalcite.files.splice import splice
 from evalcite.output.citation import Citation
 from evalcite.runs.plain import unstaged
 from evalcite.runs.plain.roles import Roles
@@ -46,6 +46,8 @@ def cite(
     percent: bool = False,
     claim: str | None = None,
     into: str | os.PathLike[str] | None = None,
+    after: str | None = None,
+    replace: str | None = None,
     format_: str | None = None,
     lang: str | None = None,
 ) -> result.Citation:
@@ -53,6 +55,8 @@ def cite(
     if align and base is None:
         raise InputError("--align measures a base on the same suite, so it needs --base.")
     aligned: Sequence[Run] = ()
+    path = None if into is None else Path(into)
+    check_place(path, after, replace)
     with speaking(lang):
         if claim is not None:
             if track or stratum or given or case or macro or base or vary or percent:
@@ -87,17 +91,18 @@ def cite(
             citation = cite_figure(
                 run, metric, stratum=stratum, given=given, case=case, macro=macro, percent=percent
             )
-    if into is None:
-        cited, edited = written(citation, format_ or "markdown"), dict[Path, bytes]()
+    if path:
+        cited, content, remarks = addition(citation, path, format_, after, replace)
     else:
-        cited, edited = _add(citation, Path(into), format_)
+        cited, content, remarks = written(citation, format_ or "markdown"), None, []
     kept = keep_and_say(tree, aligned or citation.runs)
-    files.write_all(edited)
+    if path and content:
+        files.write(path, content)
     staged = [run for run in citation.runs[-1:] if not unstaged.is_of_a_file(run.record)]
     for warning in unrecorded(staged, Roles(tree).provenance):
         log.warning("%s", warning)
-    if into is not None:
-        log.info((words.TO_PASTE if cited.note else words.HOLDS_ITS_NOTE)(file=files.shown(Path(into))))
+    for remark in remarks:
+        log.info("%s", remark)
     return result.Citation(*cited, kept)
 
 
@@ -127,7 +132,7 @@ def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = Fa
             option = "--base" if as_base else "--at"
             raise RefusedError(f"{message} {refresh} the earlier run by its id: {option} {run.id}")
         log.warning("%s", message)
-    for caution in cautions([replace(result, skipped=())]):
+    for caution in cautions([dataclasses.replace(result, skipped=())]):
         log.warning("%s", caution.text)
     return run
 
@@ -153,20 +158,3 @@ def _claim(tree: WorkTree, name: str, at: str) -> Citation:
     if claim.essential:
         log.info(words.ESSENTIAL(qualifiers="; ".join(claim.essential)))
     return cite_claim(claim)
-
-
-def _add(citation: Citation, path: Path, format_: str | None) -> tuple[Written, dict[Path, bytes]]:
-    """The citation as the document takes it, and the file if it needs the note."""
-    from evalcite.documents.formats.base import RawDocument
-    from evalcite.features.cite.placing import place
-
-    name, own = files.shown(path), format_for(path.name)
-    if own and format_ not in (None, own):
-        raise InputError(f"by its ending it takes {own}, and not {format_}. Drop --format.", name)
-    if not path.parent.is_dir():
-        raise InputError("its folder does not exist. Create that, or check the path.", name)
-    raw = RawDocument(files.read_bytes(path) if path.exists() else b"", name)
-    (cited,), edits = place([citation], raw)
-    if edits and not path.exists():
-        log.info(words.NEW_DOCUMENT(file=name))
-    return cited, {path: splice(raw.data, raw.text, edits, name)} if edits else {}

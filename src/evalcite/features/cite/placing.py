@@ -34,7 +34,8 @@ def place(citations: Sequence[Citation], document: RawDocument) -> Placed:
     if not (format_ := format_for(document.name)):
         paste = _CANNOT_EDIT.get(document.ending, "text")
         advice = f"Run `evalcite cite` with --format {paste} and without --into, and paste what it prints."
-        raise InputError(f"only Markdown, LaTeX, HTML and plain text can be edited. {advice}", document.name)
+        message = f"only Markdown, LaTeX, HTML, Word and plain text can be edited. {advice}"
+        raise InputError(message, document.name)
     if format_ == "latex":
         return Placed([written(citation, format_) for citation in citations], [])
     known = {note.label: squash(note.text) for note in _definitions(document, format_)}

@@ -17,6 +17,18 @@ HOLDS_ITS_NOTE = Phrase(
     "A LaTeX footnote stands in the text, so {file} is unchanged. Put this in it:",
     "LaTeX 的脚注写在正文里，因此 {file} 没有改动。请把下面这一行写进正文：",
 )
+SAVES_NOTES = Phrase(
+    "{file} now loads footnotehyper, so that a footnote in a table is printed. Put this in its text:",
+    "{file} 现已加载 footnotehyper，表格中的脚注也会印出。请把下面这一行写进正文：",
+)
+IN_PARAGRAPH = Phrase(
+    "The footnote is in paragraph {paragraph} of {file}: {words}",
+    "脚注已写入 {file} 的第 {paragraph} 段：{words}",
+)
+ALREADY_IN_PARAGRAPH = Phrase(
+    "Paragraph {paragraph} of {file} has this footnote already: {words}",
+    "{file} 的第 {paragraph} 段已有这条脚注：{words}",
+)
 UNALIGNED = Phrase("`{track}` cannot be aligned with {base}.", "`{track}` 无法与 {base} 对齐。")
 ONLY_SETUP = Phrase(
     "the code is the same on both sides, and {fields} differs. To cite the effect of that, add: {options}",

@@ -29,6 +29,8 @@ class Group:
     then: Callable[[], None] | None = None
     note: str = ""
     """The label of the footnote that it is the text of."""
+    environment: str = ""
+    """Its name, if it is an environment or a box."""
 
 
 class Layout:
@@ -48,6 +50,11 @@ class Layout:
     def note(self) -> str:
         """The label of the footnote that is being read, if any."""
         return next((group.note for group in reversed(self._groups) if group.note), "")
+
+    @property
+    def environments(self) -> list[str]:
+        """Those that are open, innermost first."""
+        return [group.environment for group in reversed(self._groups) if group.environment]
 
     def finish(self) -> list[Block]:
         self._close_from(1)

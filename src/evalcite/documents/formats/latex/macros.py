@@ -31,6 +31,8 @@ class Expander:
         self.stream = Stream(raw.name)
         self.inputs = Inputs(raw, self.stream)
         self.listings = set(commands.LISTINGS)
+        self.saving_notes: set[str] = set()
+        """The environments that the document has made pass their footnotes on."""
         self._macros: dict[str, Macro] = {}
         self._conditions = {"\\iftrue": True, "\\iffalse": False, "\\ifmmode": False}
         self._in_preamble = False
@@ -121,6 +123,8 @@ class Expander:
             case "lstnewenvironment" | "newtcblisting" | "DefineVerbatimEnvironment":
                 self.listings.add(written(self.arguments("[{")[1]))
                 self.arguments("[[{{" if command != "newtcblisting" else "[[{")
+            case "makesavenoteenv":
+                self.saving_notes.add(next(filter(None, map(written, self.arguments("[{"))), ""))
             case "csname":
                 stream.push([token.saying(self._spelled_name())])
             case _:

@@ -10,7 +10,7 @@ from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, Paragraph, P
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.captions import with_captions
-from evalcite.documents.formats.latex import commands
+from evalcite.documents.formats.latex import commands, footnotes
 from evalcite.documents.formats.latex.layout import Layout
 from evalcite.documents.formats.latex.macros import Expander, Macro
 from evalcite.documents.formats.latex.tabular import Entry, Tabular
@@ -24,6 +24,7 @@ _LENGTH = r"[-+]?[\d.]+(?: ?(?:pt|em|ex|cm|mm|bp|pc|mu|fill?)|in)\b"
 _ASSIGNMENT = re.compile(rf" *(?:=? *{_LENGTH}(?: *(?:plus|minus) *{_LENGTH})*|= *-?[\d.]+)")
 _LOOSE_SIGN = re.compile(r"^ *([-+]) +")
 _NO_TEXT = re.compile(rf"{_LENGTH}|[\d.]*\\\w*(?:width|height)|\w+!\d+(?:!\w+)?|!")
+_OPENING_BRACE = re.compile(r"\{")
 _REFERENCE = "footref:"
 _INLINE_CODE = re.compile(r"\\(?:verb\*?|lstinline(?:\[.*?\])?)(\W)(.*)\1", re.DOTALL)
 
@@ -91,6 +92,8 @@ class Reader:
             self._source.use(_template(name), self._layout.at._replace(depth=self._layout.at.depth - 1))
         elif name in commands.SETTINGS:
             arguments(commands.SETTINGS[name])
+            if name in footnotes.BOXES and self._stream.match(_OPENING_BRACE):
+                self._layout.open("}").environment = name
         elif name in commands.BOLD or name in commands.NOT_BOLD:
             group.is_bold = name in commands.BOLD
         elif name in commands.HEADINGS:
@@ -221,7 +224,7 @@ class Reader:
             self._source.arguments(commands.ENVIRONMENTS.get(name, "["))
         start = len(self._layout.blocks)
         group = self._layout.open(closer, lambda: self._give_captions(start))
-        group.tabular = None
+        group.tabular, group.environment = None, name
         if name in commands.TABULARS or (name == "array" and group.role != "code"):
             tabular = group.tabular = Tabular(self._layout.at)
             group.then, group.in_math = lambda: self._end_tabular(tabular, start), name == "array"
@@ -284,9 +287,13 @@ class Reader:
             label = label or str(self._marks)
             self._layout.add(Span("marker", label, line))
 
+        is_printed = command != "footnote" or footnotes.is_printed(
+            self._layout.environments, self._source.saving_notes
+        )
+
         def define(note: Spans) -> None:
             definition, prose = footnote(label, line, [note.paragraph("aside")])
-            self._definitions.append(definition)
+            self._definitions.append(definition._replace(is_printed=is_printed))
             self._notes += prose
 
         if command != "footnotemark":

@@ -28,6 +28,7 @@ _MODULES = (
     "claim_expired",
     "qualifier_dropped",
     "not_replayed",
+    "unprinted_footnote",
     "bad_silence",
 )
 _CHECKS: list[Rule] = [import_module(f"{__name__}.{module}").check for module in _MODULES]

@@ -1,0 +1,1 @@
+"""Put a citation into the text of a Word file."""
