@@ -48,7 +48,7 @@ def test_the_paired_half_width_gains_welchs():
 
 def test_a_single_copy_is_taken_to_vary_as_the_other_side_does():
     plain, wide = (change(rows([140], False), rows(HEAD, named), "pass", Scale()) for named in (False, True))
-    by = stats.t.ppf(0.975, 2) * stdev(HEAD) / N * sqrt(1 + 1 / 3)
+    by = stats.t.ppf(0.975, 2) * stdev(HEAD) / N * (1 + sqrt(1 / 3))
     assert wide.high - wide.low == pytest.approx(hypot(plain.high - plain.low, 2 * by))
 
 

@@ -16,10 +16,11 @@ class Spread(NamedTuple):
 def reach(sides: Sequence[Spread | None], alpha: float) -> float:
     """How far the mean of one side, or the difference of two, may be from that of other copies.
 
-    A side without replicates is one copy, which is taken to vary as those of the other side do.
+    A side without replicates is one copy, which is taken to vary as those of the other side do. That
+    is only assumed, so the two standard errors are added, and not their squares.
     """
     known = [side for side in sides if side]
-    parts = [(s**2 / count + s**2 * (len(sides) - len(known)), count - 1) for s, count in known]
+    parts = [((s / sqrt(count) + s * (len(sides) - len(known))) ** 2, count - 1) for s, count in known]
     if not (variance := sum(part for part, _ in parts)):
         return 0.0
     freedom = 1 / sum((part / variance) ** 2 / own for part, own in parts)  # Welch's
