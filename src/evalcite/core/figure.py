@@ -44,6 +44,8 @@ class Figure:
     """Why these cases allow no interval."""
     s: float | None = optional()
     """The standard deviation of the replicates' own figures. The interval allows for it."""
+    unmetered: int = only_if("unmetered", default=0)
+    """For an amount, the replies that did not say what they used. They are outside the value and `n`."""
 
     @property
     def is_thin(self) -> bool:
@@ -53,7 +55,8 @@ class Figure:
     @property
     def counts(self) -> dict[str, int]:
         """What a footnote counts beside the errors. A count of 0 is left out."""
-        return {**self.replies, **({UNJUDGED: self.unjudged} if self.unjudged else {})}
+        counts = {**self.replies, UNJUDGED: self.unjudged, "unmetered": self.unmetered}
+        return {kind: count for kind, count in counts.items() if count}
 
     @property
     def cases(self) -> int:
@@ -123,7 +126,8 @@ def _measure(cases: Cases, metric: str, scale: Scale, alpha: float, macro: bool 
     errors = None if scale.is_reported else len(failed)
     label, replies = evidence(found.clusters, found.half_width), _replies(cases, metric)
     unjudged = cases.unjudged.count(metric)
-    caveats = found.approximate, found.no_interval, between.s if between else None
+    unmetered = sum(row.is_unmetered(metric) for row in cases.rows) if scale.is_amount else 0
+    caveats = found.approximate, found.no_interval, between.s if between else None, unmetered
     return Figure(
         found.value, found.low, found.high, found.n, errors, label, found.passed, replies, unjudged, *caveats
     )

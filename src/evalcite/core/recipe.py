@@ -10,7 +10,7 @@ from evalcite.core.inputs import disagree
 RULER = ("track", "dataset", "scoring")
 SETUP = (
     *("model", "served_model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params"),
-    "replicates",
+    *("replicates", "price"),
 )
 NONE = "none"
 FILES = "files"
@@ -39,6 +39,8 @@ class Recipe:
     params: Mapping[str, Any] = field(default_factory=dict)
     replicates: int = 1
     """Separately trained copies, each of which answers every case `repeats` times."""
+    price: Mapping[str, float] = field(default_factory=dict)
+    """Of a million `input` and `output` tokens."""
     prompt_files: Mapping[str, str] = field(default_factory=dict)
     """The hash of each other file in prompts/ that the system used. They are part of `prompt`."""
     others: Mapping[str, Any] = field(default_factory=dict)
@@ -57,6 +59,8 @@ class Recipe:
         known = {name: getattr(self, name) for name in (*RULER, *SETUP)} | {"served_model": served}
         if self.replicates == 1:
             del known["replicates"]
+        if not self.price:
+            del known["price"]
         known |= {"prompt_files": self.prompt_files} if self.prompt_files else {}
         return dict(json_ready(known | dict(self.others)))
 
@@ -73,6 +77,8 @@ class Recipe:
         ours, theirs = self.as_dict(), other.as_dict()
         if not (self.served_model and other.served_model):
             del ours["served_model"], theirs["served_model"]
+        if not (self.price and other.price):
+            ours["price"] = theirs["price"] = None
         if disagree(ours.pop("prompt_files", {}), theirs.pop("prompt_files", {})):
             ours["prompt"] = None
         ours["scoring"], theirs["scoring"] = self.redefined_metrics(other), []

@@ -47,7 +47,7 @@ def varied(base: Record, head: Record) -> list[str]:
 
 def recipe_obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> list[str]:
     """The same with each recipe field taken whole, and a command to the letter."""
-    free = {*vary, "served_model"} if "model" in vary else set(vary)
+    free = freed(vary)
     found = [name for name in base.recipe.differences(head.recipe) if name not in free]
     if SCORING not in found and moved_scorers(base, head):
         found.append(SCORING)
@@ -56,6 +56,11 @@ def recipe_obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> 
     if _is_unexplained(base, head):
         found.append(UNRECORDED)
     return found
+
+
+def freed(vary: Collection[str]) -> set[str]:
+    """The fields that may differ in an experiment. Another model has its own served name and price."""
+    return {*vary, "served_model", "price"} if "model" in vary else set(vary)
 
 
 def _is_unexplained(base: Record, head: Record) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,8 @@ REPLIES = CUT_OFF, FILTERED, UNREADABLE = "cut_off", "filtered", "unreadable"
 """What may be amiss with a reply that is scored all the same."""
 UNJUDGED = "unjudged"
 ALIGNED = "aligned"
+SKIPPED = "skipped"
+"""The `case_hash` of an imported row without scores."""
 NO_SCORE = "no score for "
 """Starts an error that touches only the metrics that it goes on to list."""
 
@@ -61,6 +63,11 @@ class Row:
         if self.error.startswith(NO_SCORE):
             return f", {metric}, " in f", {self.error.removeprefix(NO_SCORE)}, "
         return bool(self.error)
+
+    def is_unmetered(self, metric: str) -> bool:
+        """Whether the system answered, and what that used up of this amount is not known."""
+        has_answered = not self.error or self.error.startswith(NO_SCORE)
+        return has_answered and metric not in self.metrics and self.case_hash != SKIPPED
 
     def line(self) -> bytes:
         """Its part of the run's digest, kept because a track's runs have most of their rows in common."""
@@ -104,6 +111,17 @@ class Record:
     """For each metric of the user's own, which reply got which score. `core.scored` reads and writes it."""
     pipeline: Pipeline | None = None
     """Only for a plain DVC metrics file, whose run is one row of reported values."""
+
+    spent: Mapping[str, str] = field(default_factory=dict)
+    """Each row's seconds and tokens, outside the digest. `core.usage` reads and writes it."""
+    metered: tuple[str, ...] = ()
+    """Those of `metrics` that `core.usage` works out when the run is read. They are in no stored row."""
+
+    @property
+    def bare(self) -> "Record":
+        """Without its metered figures."""
+        metrics = {name: scale for name, scale in self.metrics.items() if name not in self.metered}
+        return replace(self, metrics=metrics, metered=()) if self.metered else self
 
     @property
     def date(self) -> str:
@@ -183,6 +201,19 @@ class Run:
     rows: Sequence[Row]
     """Sorted by case and repeat."""
 
+    @property
+    def bare(self) -> "Run":
+        """Without its metered figures, as it is stored and proved."""
+        return self._without_metered if self.record.metered else self
+
+    @cached_property
+    def _without_metered(self) -> "Run":
+        metered = self.record.metered
+        names = {name for row in self.rows for name in row.scores}
+        kept = {name for name in names if name.rpartition(" of ")[2] not in metered}
+        scores = ({name: score for name, score in row.scores.items() if name in kept} for row in self.rows)
+        return Run(self.record.bare, [replace(row, scores=next(scores)) for row in self.rows])
+
     @cached_property
     def digest(self) -> str:
         """The proof of the result. docs/formats.md gives its bytes."""
@@ -191,6 +222,8 @@ class Run:
             return digest(
                 [recipe.track, self.rows[0].scores, recipe.params, sorted(pipeline.commands.values()), files]
             )
+        if self.record.metered:
+            return self.bare.digest
         head = {"recipe": self.record.recipe.as_dict(), "code": self.record.code}
         return hashlib.sha256(b"\n".join([canonical(head), *map(Row.line, self.rows), b""])).hexdigest()
 
@@ -223,6 +256,13 @@ class Run:
         """How many rows each metric's grader failed on. A count of 0 is left out."""
         counts = Counter(metric for row in self.rows for metric in row.unjudged)
         return {metric: counts[metric] for metric in self.record.metrics if counts[metric]}
+
+    @cached_property
+    def unmetered(self) -> dict[str, int]:
+        """How many replies are outside each amount for want of their usage. A count of 0 is left out."""
+        amounts = (name for name, scale in self.record.metrics.items() if scale.is_amount)
+        counts = {name: sum(row.is_unmetered(name) for row in self.rows) for name in amounts}
+        return {name: count for name, count in counts.items() if count}
 
     @property
     def marked(self) -> list[tuple[str, int, str]]:

@@ -44,10 +44,15 @@ class Scale:
         return self.aggregator in ("ratio", "edits", "bleu", "chrf", "macro_f1", "auc", "formula")
 
     @property
+    def is_amount(self) -> bool:
+        """Whether it is a figure of what the cases use up, such as time or money."""
+        return self.aggregator in ("amount", "p95", "per_success")
+
+    @property
     def has_interval(self) -> bool:
         """Whether enough cases give it one."""
         is_ratio = read_formula(self.formula).is_ratio if self.formula else self.is_corpus
-        return bool(self.range) or is_ratio
+        return bool(self.range) or is_ratio or self.is_amount
 
     @property
     def has_passes(self) -> bool:
@@ -80,6 +85,8 @@ class Scale:
     def definition(self) -> dict[str, Any]:
         """What the scale adds to a metric's definition. The unit is only a label."""
         declared = {key: getattr(self, key) for key in ("range", "better", "aggregator", "formula")}
+        if self.aggregator == "amount":  # It is the same mean, with an interval.
+            del declared["aggregator"]
         return {key: value for key, value in declared.items() if value != getattr(Scale, key)}
 
 

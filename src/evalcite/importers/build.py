@@ -13,7 +13,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, digest_lines, short
 from evalcite.core.names import listing
 from evalcite.core.recipe import Recipe
-from evalcite.core.run import NO_SCORE, Labels, Record, Row, Run, stored_score
+from evalcite.core.run import NO_SCORE, SKIPPED, Labels, Record, Row, Run, stored_score
 from evalcite.core.scale import REPORTED, Scale
 from evalcite.importers import derived
 from evalcite.importers.batch import Batch, Item, Measure
@@ -23,9 +23,6 @@ from evalcite.runs.publish import stamp_for
 
 CODE = digest("imported")
 """Another harness's code cannot be hashed. One value for all lets `--vary` hold between two imports."""
-
-SKIPPED = "skipped"
-"""The `case_hash` of a row without scores."""
 
 
 def build_run(

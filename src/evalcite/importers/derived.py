@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from evalcite.core import pass_k
+from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError
 from evalcite.core.names import listing
-from evalcite.core.run import PASS, Row
+from evalcite.core.run import PASS, Row, Run
 from evalcite.importers.batch import Batch, Measure
 from evalcite.importers.source import Source
 from evalcite.scoring.derived import needs
@@ -24,7 +24,8 @@ def with_named(batches: Sequence[Batch], source: Source) -> tuple[list[Batch], S
     added = [
         replace(batch, metrics={**batch.metrics, **_measures(batch, wanted, source)}) for batch in batches
     ]
-    return added, replace(source, metrics=list(dict.fromkeys(named)))
+    scored = (name for name in named if name not in wanted or pass_k.tries(name))
+    return added, replace(source, metrics=list(dict.fromkeys(scored)))
 
 
 def _measures(batch: Batch, wanted: Sequence[str], source: Source) -> dict[str, Measure]:
@@ -35,7 +36,19 @@ def _measures(batch: Batch, wanted: Sequence[str], source: Source) -> dict[str, 
                 f"In a table, name its column with --score {lacking}=FIELD.",
                 source.name,
             )
-    return {name: Measure({_FROM: batch.metrics[PASS].definition}) for name in wanted}
+    return {name: Measure({_FROM: batch.metrics[PASS].definition}) for name in wanted if pass_k.tries(name)}
+
+
+def metered(run: Run, named: Sequence[str]) -> Run:
+    """With `latency_p95` and `cost_per_success` where its columns give them, or where --metric names them."""
+    run = usage.reporting(run, named or usage.SOURCES)
+    for name in named:
+        if name in usage.SOURCES and name not in run.record.metrics:
+            sources = " and ".join(f"`{each}`" for each in needs(name))
+            raise InputError(
+                f"`{name}` cannot be worked out from {sources} as declared. Leave out their --range."
+            )
+    return run
 
 
 def from_repeats(metrics: Mapping[str, Measure]) -> list[str]:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evalcite.core import labels
+from evalcite.core import labels, usage
 from evalcite.core.errors import InputError
 from evalcite.core.figure import measure
 from evalcite.core.names import listing, suggestion
@@ -48,6 +48,7 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
         raise InputError("a summary has no cases to choose from. Leave out --cases-of, or --summary.")
     if not (batches := formats.read(request.format, request.source)):
         raise InputError("it lists no results. Check that the run tested something.", request.source.name)
+    named = request.source.metrics
     batches, source = derived.with_named(batches, request.source)
     request = replace(request, source=source)
     _check_metrics(batches, request.source)
@@ -59,7 +60,7 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     request = replace(request, flags={**request.flags, **dict.fromkeys(varied)})
     tracks = _track_names(request.track, batches, varied)
     runs = [_run(tree, request, batch, track) for batch, track in zip(batches, tracks, strict=True)]
-    published = publish_imports(tree, runs)
+    published = publish_imports(tree, [derived.metered(run, named) for run in runs])
     for batch, run in zip(batches, published, strict=True):
         keep_responses(tree, batch, run)
     return published
@@ -134,7 +135,7 @@ def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
             raise InputError(
                 f"`{name}` is built in, with its range and direction. Leave out --range and --lower."
             )
-        measures[labels.label(name, "metric")] = replace(known[name], scale=scale)
+        measures[labels.label(name, "metric")] = replace(known[name], scale=usage.as_amount(name, scale))
     return measures
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from evalcite.core import usage
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
@@ -48,6 +49,8 @@ _ALIGNED_TO = Phrase(
 )
 INTERVAL = Phrase("95% CI {interval}", "95% 置信区间 {interval}")
 _APPROXIMATELY = Phrase("{interval}, approximate", "{interval}，近似")
+_AT_LEAST = Phrase("at least {low}", "至少 {low}")
+_NO_UPPER_BOUND = Phrase("no upper bound: {why}", "无上界：{why}")
 _NO_INTERVAL = Phrase("no interval: {why}", "无区间：{why}")
 _LACKS = {
     "macro": Phrase("a mean over strata has none for this metric", "该指标的各分层均值没有区间"),
@@ -62,6 +65,8 @@ _LACKS = {
     "no_range": Phrase(
         "its formula has no range and is no plain ratio", "其公式未声明取值范围且不是简单比值"
     ),
+    "negative": Phrase("a case's amount is below 0", "有用例的用量小于 0"),
+    "unbounded": Phrase("it takes 72 independent cases or more", "至少需要 72 个独立用例"),
     "outside_range": Phrase("the figure is outside its declared range", "该数字超出了声明的取值范围"),
 }
 _ERRORS = Phrase("errors = {count}", "出错 = {count}")
@@ -70,6 +75,7 @@ _REPLIES = {
     "filtered": Phrase("filtered = {count}", "被过滤 = {count}"),
     "unreadable": Phrase("unreadable = {count}", "无法判读 = {count}"),
     "unjudged": Phrase("unjudged = {count}", "未评判 = {count}"),
+    "unmetered": Phrase("unmetered = {count}", "未计量 = {count}"),
 }
 _BESIDE = Phrase("{count}, {unjudged} unjudged", "{count}，未评判 {unjudged} 条")
 
@@ -78,6 +84,8 @@ def number(value: float, scale: Scale, *, signed: bool = False) -> str:
     """The value to three decimals, or more where it would round to an end of its range: 0.9996, not 1.000."""
     ends = (0, *(scale.range or ((1, 100) if scale.is_reported else ())))
     digits = _reported_decimals(value) if scale.is_reported else 1 if abs(value) >= 1000 else 3
+    if scale.is_amount and round(value, 12):  # A call may cost 0.00002 and take 20,000 tokens.
+        digits = max(3 - Decimal(f"{value:.4g}").adjusted(), 0)
     while digits < 9 and round(value, digits) in ends and round(value, 9) not in ends:
         digits += 1
     exact = Decimal(repr(value)) if abs(value) > 2**53 else value  # A float would invent further digits.
@@ -95,15 +103,18 @@ def value(figure: Figure, scale: Scale) -> str:
 
 
 def interval(figure: Figure, scale: Scale) -> str:
-    if figure.low is None or figure.high is None:
+    if figure.low is None:
         return ""
+    if figure.high is None:
+        return _qualified(_AT_LEAST(low=number(figure.low, scale)), figure)
     joint = " to " if figure.low < 0 else "–"
     return _qualified(f"{number(figure.low, scale)}{joint}{number(figure.high, scale)}", figure)
 
 
 def no_interval(figure: Figure | Change) -> str:
     """Why these cases allow no interval. Empty if they do, or if the metric never has one."""
-    return _NO_INTERVAL(why=_LACKS[figure.no_interval]()) if figure.no_interval else ""
+    phrase = _NO_INTERVAL if figure.low is None else _NO_UPPER_BOUND
+    return phrase(why=_LACKS[figure.no_interval]()) if figure.no_interval else ""
 
 
 def _qualified(bounds: str, figure: Figure | Change) -> str:
@@ -151,7 +162,13 @@ def delta(change: Change, scale: Scale) -> str:
 
 def footnote_label(run: Run, metric: str, *scope: str) -> str:
     name = metric if run.record.pipeline else re.sub(r"\W", "", metric.replace("^", "all"))
-    parts = [run.record.labels.track, name, *scope, short(run.digest)]
+    parts = [
+        run.record.labels.track,
+        name,
+        *scope,
+        *filter(None, [usage.proof(run.record, metric)]),
+        short(run.digest),
+    ]
     return "-".join(map(slug, parts))
 
 
@@ -208,6 +225,7 @@ def change_text(
             for kind, text in replies.items()
         ),
         alignment(base, head),
+        *(f"{name} = {setting}" for name, setting in base_conditions(base, metric).items()),
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]
     moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
@@ -252,9 +270,17 @@ def conditions(run: Run, metric: str) -> dict[str, object]:
     found |= {"replicates": recipe.replicates} if recipe.replicates > 1 else {}
     found |= {"retries": recipe.retries} if recipe.retries else {}
     found |= {name: definition[name] for name in QUOTED_OPTIONS if name in definition}
+    if recipe.price and metric in (usage.COST, usage.PER_SUCCESS) and metric in run.record.metered:
+        found["price"] = "/".join(f"{recipe.price[part]:.12g}" for part in usage.TOKENS)
+    found |= {"usage": proof} if (proof := usage.proof(run.record, metric)) else {}
     found |= {"gold_visible": "yes"} if run.record.inputs.gold else {}
     found |= {"declared": "no"} if run.record.pipeline and run.record.pipeline.undeclared else {}
     return found | dict(run.record.origin.get("conditions", {}))
+
+
+def base_conditions(base: Run, metric: str) -> dict[str, object]:
+    """What the footnote of a change must state of its base, because the run id does not prove it."""
+    return {"base_usage": proof} if (proof := usage.proof(base.record, metric)) else {}
 
 
 def _footnote(run: Run, metric: str, value: str, scope: Sequence[object], details: Sequence[object]) -> str:

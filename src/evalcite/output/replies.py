@@ -20,6 +20,14 @@ UNJUDGED = Phrase(
 UNJUDGED_IN = Phrase(
     "Unjudged in {run}: {counts}. They are outside n.", "运行 {run} 未评判：{counts}，不计入 n。"
 )
+UNMETERED = Phrase(
+    "Replies without usage: {counts}. They are outside the value and n, and are not free.",
+    "未报告用量的回复：{counts}。这些行不计入数值和 n，但并非没有开销。",
+)
+UNMETERED_IN = Phrase(
+    "Replies without usage in {run}: {counts}. They are outside n.",
+    "运行 {run} 中未报告用量的回复：{counts}，不计入 n。",
+)
 _BY_METRIC = Phrase("{count} on {metric}", "{metric} {count} 条")
 _COUNT = Phrase("{count} {kind}", "{kind} {count} 条")
 

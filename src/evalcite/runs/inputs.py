@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest
 from evalcite.core.inputs import ABSENT, LOCAL, Inputs, present
@@ -143,7 +144,10 @@ def recipe_of(
         scoring[name] = {**manifest.scoring[name], FILES: files} if files else manifest.scoring[name]
     if track.retries and PASS in scoring:
         scoring[FIRST_ATTEMPT] = scoring[PASS]
-    recipe = Recipe(track.kind, manifest.dataset, scoring, **track.setup())
+    if track.price:
+        priced = (name for name in usage.SCALES if name != usage.PER_SUCCESS or PASS in scoring)
+        scoring |= {name: usage.DEFINITION for name in priced if name not in scoring}
+    recipe = Recipe(track.kind, manifest.dataset, scoring, price=track.price, **track.setup())
     return replace(recipe, served_model=tuple(served), prompt_files=prompt_files(inputs))
 
 

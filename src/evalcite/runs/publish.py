@@ -37,11 +37,13 @@ def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> l
         folder = results_of(run.record.labels.track)
         existing = stored.read(tree, folder)
         if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
-            if _made_from(existing.run.record) == _made_from(run.record):
+            old, new = existing.run.record, run.record
+            is_retimed = bool(new.metered) and old.spent != new.spent
+            if _made_from(old) == _made_from(new) and not is_retimed:
                 published.append(existing.run)
                 continue
-            old = existing.run.record
-            run = Run(replace(run.record, stamp=old.stamp, time=old.time), run.rows)  # It keeps its id.
+            time = new.time if is_retimed else old.time
+            run = Run(replace(new, stamp=old.stamp, time=time), run.rows)  # It keeps its id.
         encoded = stored.encode(run)
         written |= {tree.root / folder / name: encoded[name] for name in stored.FILES}
         published.append(run)

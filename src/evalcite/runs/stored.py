@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from evalcite.core import usage
 from evalcite.core.figure import Figure, figures, measure
 from evalcite.core.identity import content_hash, digest, json_ready
 from evalcite.core.inputs import Inputs
@@ -51,7 +52,7 @@ class Stored:
 
 def encode(run: Run) -> dict[str, bytes]:
     texts = {
-        SCORES: to_csv(_score_rows(run)),
+        SCORES: to_csv(_score_rows(run.bare)),
         METRICS: jsonio.pretty(_metrics(figures(run))),
         STRATA: to_csv(_strata(run)),
     }
@@ -60,10 +61,19 @@ def encode(run: Run) -> dict[str, bytes]:
     optional = {
         "inputs": record.inputs.as_dict(),
         "scored": record.scored,
-        "statistics": _statistics(run),
+        "statistics": _statistics(run.bare),
+        "metered": record.metered,
+        "spent": record.spent,
         "pipeline": record.pipeline and asdict(record.pipeline),
     }
-    newer = run.marked, run.unjudged, record.is_reported, optional["statistics"], record.recipe.replicates > 1
+    newer = [
+        run.marked,
+        run.unjudged,
+        record.is_reported,
+        optional["statistics"],
+        record.recipe.replicates > 1,
+    ]
+    newer += [scale.is_amount for scale in record.metrics.values()]
     body = {
         "format": FORMAT if any(newer) else 1,
         "run": run.id,
@@ -112,10 +122,11 @@ def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
             if content_hash(files[reading] or b"") != body["files"][reading]:
                 return Stored(claimed, None, _fault(reading, files))
         reading = SCORES
-        columns = (*record.metrics, *body.get("statistics", ()))
-        run = Run(record, _parse_rows(files[SCORES] or b"", columns))
+        columns = (*record.bare.metrics, *body.get("statistics", ()))
+        run = Run(record.bare, _parse_rows(files[SCORES] or b"", columns))
         if (run.digest, run.id) != (body["digest"], claimed):
             return Stored(claimed, None, f"the recipe and {SCORES} do not give the run id")
+        run = usage.filled(Run(record, run.rows)) if record.metered else run
         reading, measured = METRICS, figures(run)
         if _agree(json.loads(files[METRICS] or b""), _metrics(measured)):
             return Stored(claimed, run, figures=measured)
@@ -148,6 +159,8 @@ def parse_record(body: Mapping[str, Any]) -> Record:
         inputs=msgspec.convert(body.get("inputs", {}), Inputs),
         scored=msgspec.convert(body.get("scored", {}), dict[str, str]),
         pipeline=msgspec.convert(body.get("pipeline"), Pipeline | None),
+        spent=msgspec.convert(body.get("spent", {}), dict[str, str]),
+        metered=msgspec.convert(body.get("metered", ()), tuple[str, ...]),
     )
 
 

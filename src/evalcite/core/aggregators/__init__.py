@@ -1,6 +1,6 @@
 """The ways in which a metric's rows become one number. `Scale.aggregator` names a metric's."""
 
-from evalcite.core.aggregators import classes, mean, ngrams, own, ratio, reported
+from evalcite.core.aggregators import amount, classes, mean, ngrams, own, p95, ratio, reported
 from evalcite.core.aggregators.base import Aggregator
 from evalcite.core.aggregators.macro import Macro
 from evalcite.core.scale import Scale
@@ -15,6 +15,9 @@ AGGREGATORS: dict[str, Aggregator] = {
     "macro_f1": classes.MACRO_F1,
     "auc": classes.AUC,
     "formula": own.OWN,
+    "amount": amount,
+    "p95": p95,
+    "per_success": ratio,
 }
 AT_WORST = {
     "edits": ratio.at_worst,

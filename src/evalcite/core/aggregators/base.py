@@ -19,6 +19,8 @@ NoInterval = Literal[
     "one_cluster",
     "no_range",
     "outside_range",
+    "negative",
+    "unbounded",
 ]
 """Why a metric that can have an interval has none on these cases. `output.figures` words each."""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.figure import Figure
 from evalcite.core.identity import digest, short
@@ -26,7 +27,7 @@ def cite_figure(
     percent: bool = False,
 ) -> Citation:
     """A metric over the whole run, a stratum, the cases that passed `given`, or one case."""
-    subject = Subject(metric, stratum, given, case, macro)
+    run, subject = usage.reporting(run, [metric]), Subject(metric, stratum, given, case, macro)
     return cite_measured(run, subject, subject.figure(run), percent=percent)
 
 
@@ -63,6 +64,7 @@ def cite_change(
             f"`evalcite diff {base.id} {head.id}` says what would make them so. "
             "Where cases, scoring or setup changed, add --align."
         )
+    base, head = (usage.reporting(run, [metric]) for run in (base, head))
     subject, fields = Subject(metric, stratum, macro=macro), varied(base.record, head.record)
     change = subject.change(base, head, varied=bool(fields))
     scale, before, after = head.record.metrics[metric], subject.figure(base), subject.figure(head)
@@ -70,7 +72,8 @@ def cite_change(
     if percent:
         _check_percent(metric, scale, before.value, after.value)
         value = words.POINTS(points=_percent(change.delta, scale, signed=True))
-    label = figures.footnote_label(head, metric, *_scope(subject), "since", short(base.digest))
+    since = filter(None, [short(base.digest), usage.proof(base.record, metric)])
+    label = figures.footnote_label(head, metric, *_scope(subject), "since", *since)
     replies = figures.moved_replies(before, after)
     text = figures.change_text(
         base, head, metric, change, stratum=stratum, varied=fields, replies=replies, macro=macro

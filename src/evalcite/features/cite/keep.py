@@ -64,18 +64,20 @@ def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
     """Where the run is to be copied, or None if it is there.
 
     With RUN_ID set, one id can be recorded under several labels or dates, and each needs its own copy.
+    So does each timing of a run whose speed may be cited.
     """
-    quoted = _quoted(run)
+    quoted = _quoted(run, is_metered := bool(run.record.metered))
     track = slug(run.record.labels.track) if run.record.pipeline else run.record.labels.track
     first = f"{home}/{track}/{run.id}"
     for folder in (first, f"{first}.{short(digest(quoted))}"):
         found = stored.read(tree, folder)
         if not (found and found.run):
             return folder
-        if _quoted(found.run) == quoted:
+        if _quoted(found.run, is_metered) == quoted:
             break
     return None
 
 
-def _quoted(run: Run) -> tuple[object, ...]:
-    return run.tag, run.record.date, run.record.aligned, *run.marked
+def _quoted(run: Run, is_metered: bool) -> tuple[object, ...]:
+    spent = sorted(run.record.spent.items()) if is_metered else ()
+    return run.tag, run.record.date, run.record.aligned, *run.marked, *spent

@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from evalcite.core import usage
 from evalcite.core.escape import printable
 from evalcite.core.run import Run
 from evalcite.documents.document import LAST_FIELD, Definition
@@ -89,7 +90,7 @@ class RunNote:
         for kind, forms in _SCOPES.items():
             scope[kind], rest = _take(rest, forms, known[kind])
         rest, macro = _MACRO.subn("", rest)
-        named = (metric for metric in metrics if squash(metric) == rest)
+        named = (metric for metric in (*metrics, *usage.offered(run.record)) if squash(metric) == rest)
         return next((Subject(metric, **scope, macro=bool(macro)) for metric in named), None)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evalcite.core import usage
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError
 from evalcite.core.figure import Figure, measure, rows_given
@@ -59,7 +60,14 @@ class Subject:
             self._check_macro(run)
         for name in filter(None, (self.metric, self.given)):
             if name not in metrics:
-                raise InputError(f"run {run.id} does not report `{name}`. {suggestion(name, metrics)}")
+                is_usage = name in usage.SCALES and not run.record.is_reported
+                advice = usage.how_to_get(run.record, name) if is_usage else suggestion(name, metrics)
+                raise InputError(f"run {run.id} does not report `{name}`. {advice}")
+        if self.metric in run.unmetered and not any(self.metric in row.scores for row in run.rows):
+            raise InputError(
+                f"no reply of run {run.id} gave its usage, so it has no `{self.metric}`. "
+                "Have the target return `usage: {input_tokens, output_tokens}`."
+            )
         if self.given and not metrics[self.given].has_passes:
             raise InputError(f"{metrics[self.given].why_no_passes(self.given)} Give another metric.")
         if self.stratum and self.stratum not in run.strata:

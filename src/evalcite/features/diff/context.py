@@ -67,13 +67,12 @@ def edited_golds(base: SideResult, head: SideResult) -> list[str]:
 
 def _golds(side: Side) -> dict[str, bytes]:
     from evalcite.project.suite.draft import read_draft
-    from evalcite.scoring.derived import left_to_score
     from evalcite.scoring.metrics import has_custom
 
     if not (tree := side.source()):
         return {}
     draft = read_draft(tree, Problems())
-    ignored = _NO_GOLD if has_custom(left_to_score(draft.definitions)) else (*_NO_GOLD, *_ONLY_FOR_SCORERS)
+    ignored = _NO_GOLD if has_custom(draft.definitions) else (*_NO_GOLD, *_ONLY_FOR_SCORERS)
     contents = (placed.case.content() for placed in draft.cases)
     return {
         case["id"]: canonical({key: case[key] for key in case if key not in ignored}) for case in contents

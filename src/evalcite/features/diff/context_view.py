@@ -52,6 +52,8 @@ def _replies(track: TrackDiff) -> Iterator[str]:
             yield phrase(counts=counts)
     for run in {run.id: run for run in (runs[0], runs[-1]) if run and run.unjudged}.values():
         yield replies.UNJUDGED_IN(run=run.id, counts=replies.unjudged(run.unjudged))
+    for run in {run.id: run for run in (runs[0], runs[-1]) if run and run.unmetered}.values():
+        yield replies.UNMETERED_IN(run=run.id, counts=replies.unjudged(run.unmetered))
 
 
 def _without_them(context: Context) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from evalcite.core.recipe import SETUP
-from evalcite.core.rule import obstacles
+from evalcite.core.rule import freed, obstacles
 from evalcite.core.run import Record
 from evalcite.features.diff.align.alignment import prepare
 from evalcite.features.diff.remedy import Remedy, SideResult, UnalignedError
@@ -24,8 +24,7 @@ def remedies(
     first, found = _reimport(before, after, vary), []
     if base.result.is_usable and head.result.is_usable:
         fields = [name for name in obstacles(before, after) if name in SETUP]
-        if "model" in fields and "served_model" in fields:
-            fields.remove("served_model")
+        fields = [name for name in fields if name not in freed({*fields} - {name})]
         if not obstacles(before, after, fields):
             return [*first, Remedy("vary", vary=fields)]
     elif not obstacles(before, after, vary):

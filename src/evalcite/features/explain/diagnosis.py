@@ -88,8 +88,8 @@ def explain(a: Side, b: Side, *, track: str | None = None) -> Explanation:
             Evidence(side, _track(side, other, track), scratch) for side, other in ((a, b), (b, a))
         )
         old, new = _Scores.of(first, second), _Scores.of(second, first)
-        names = [name for name in new.figures if name in old.figures and not pass_k.tries(name)]
-        names = [name for name in names if not _is_corpus(name, old.run, new.run)]
+        names = [name for name in new.figures if name in old.figures]
+        names = [name for name in names if not _is_corpus(name, old.run, new.run) and not pass_k.tries(name)]
         mirrored = not first.responses and bool(second.responses and first.suite)
         pair = Pair(second, first, names) if mirrored else Pair(first, second, names)
         gaps = {name: _gap(name, pair, old, new, mirrored) for name in names}
@@ -231,6 +231,8 @@ def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[tuple[s
     named, reported = {"A": a, "B": b}, {**a.run.record.metrics, **b.run.record.metrics}
     if unsplit := [name for name in reported if _is_corpus(name, a.run, b.run)]:
         yield "corpus_metrics", ", ".join(unsplit)
+    if of_repeats := list(filter(pass_k.tries, reported)):
+        yield "of_repeats", ", ".join(of_repeats)
     for name, subject in named.items():
         if subject.run.record.is_imported:
             yield "imported", name
@@ -238,7 +240,7 @@ def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[tuple[s
             yield "no_responses", name
             if "citation" in gaps and PASS not in subject.run.record.metrics:
                 yield "no_assertions", name
-        named_elsewhere = (*gaps, *unsplit, FIRST_ATTEMPT)
+        named_elsewhere = (*gaps, *unsplit, *of_repeats, FIRST_ATTEMPT)
         if alone := [metric for metric in subject.run.record.metrics if metric not in named_elsewhere]:
             yield "only_in_a" if subject is a else "only_in_b", ", ".join(alone)
     if unverified := [name for name, gap in gaps.items() if "unverified" in gap.causes]:

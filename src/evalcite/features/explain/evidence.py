@@ -50,7 +50,7 @@ class Evidence:
     """Suites are opened only when they are needed, and last until `scratch` is closed."""
 
     def __init__(self, side: Side, track: str, scratch: ExitStack) -> None:
-        self.side, self.track, self.run, self._scratch = side, track, side.run(track), scratch
+        self.side, self.track, self.run, self._scratch = side, track, side.run(track).bare, scratch
         self.run.require_cases("`explain`")
 
     @cached_property

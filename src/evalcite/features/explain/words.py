@@ -86,6 +86,10 @@ DOUBTS = {
         "`evalcite diff --align` removes it.",
         "语料不同，其影响包含在漂移与能力之中。`evalcite diff --align` 可以排除这一影响。",
     ),
+    "of_repeats": Phrase(
+        "Not split, as they belong to a case's repeats together: {subject}. See `pass`.",
+        "以下指标取决于用例的全部重复，未作分解：{subject}。请看 `pass`。",
+    ),
     "corpus_metrics": Phrase(
         "The gap in {subject} is not split: such a figure is no sum over cases, so no case has a share of "
         "it. `evalcite diff --align` gives the change on one suite and one scoring.",

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
+from evalcite.core import usage
 from evalcite.core.change import Change, change, flips
-from evalcite.core.fields import derive, internal
+from evalcite.core.fields import derive, internal, only_if
 from evalcite.core.figure import Figure, measure, usage_figures
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
@@ -60,6 +61,8 @@ class Check:
     """The head's rows in the gate's scope on which the grader failed."""
     rests_on_unjudged: bool = internal(default=False)
     """It would have passed, but not if those rows are failures."""
+    unmetered: int = only_if("unmetered", default=0)
+    """The head's replies in the gate's scope that gave no usage. They may have used any amount."""
 
     def __post_init__(self) -> None:
         gate, measured = self.term.gate, self.figure or self.change
@@ -89,6 +92,7 @@ def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Che
         return [floor(term, runs[-1], base)]
     if len(runs) < 2:
         return [Check(term, "SKIPPED")]
+    runs = [usage.reporting(run, [term.gate.metric]) for run in runs]
     code = paired(term, runs[-2], runs[-1], base)
     if len(runs) == 2:
         return [code]
@@ -107,6 +111,8 @@ def paired(term: Term, before: Run, after: Run, base: Shape | None = None) -> Ch
 def _allowing_for_unjudged(term: Term, head: Run, base: Shape | None, check: Callable[[Run], Check]) -> Check:
     """A grader may fail on just the worst replies, so a pass must hold with those rows at their worst too."""
     found, metric = check(head), term.gate.metric
+    if metric in head.unmetered:
+        return _allowing_for_unmetered(found, _rows(term, head, base))
     if metric not in head.unjudged:
         return found
     scope = _rows(term, head, base)
@@ -125,6 +131,15 @@ def _allowing_for_unjudged(term: Term, head: Run, base: Shape | None, check: Cal
     return replace(found, verdict="INCONCLUSIVE", rests_on_unjudged=True)
 
 
+def _allowing_for_unmetered(found: Check, scope: Sequence[Row]) -> Check:
+    """An amount has no worst value, so nothing passes while a reply's is unknown."""
+    count = sum(row.is_unmetered(found.metric) for row in scope)
+    if count and not any(found.metric in row.scores for row in scope):
+        return replace(found, verdict="REFUSED", unmetered=count)
+    verdict = "INCONCLUSIVE" if count and found.verdict == "PASS" else found.verdict
+    return replace(found, verdict=verdict, unmetered=count)
+
+
 def _floor(term: Term, run: Run, base: Shape | None) -> Check:
     gate = term.gate
     if scale := run.record.metrics.get(gate.metric):
@@ -132,7 +147,7 @@ def _floor(term: Term, run: Run, base: Shape | None) -> Check:
     else:
         scale, figure = Scale(None), usage_figures(run).get(gate.metric)
     if not figure or gate.threshold is None:
-        return Check(term, "REFUSED", scale if scale.is_corpus else None)
+        return Check(term, "REFUSED", scale if scale.is_corpus or scale.is_amount else None)
     sign, bound = (1, figure.low) if gate.kind == "min" else (-1, figure.high)
     least = sign * gate.threshold - _ROUNDING * abs(gate.threshold)
     if sign * figure.value < least:
@@ -145,7 +160,7 @@ def _paired(term: Term, before: Run, after: Run, base: Shape | None) -> Check:
     gate, scale = term.gate, after.record.metrics[term.gate.metric]
     old, new = _rows(term, before, base), _rows(term, after, base)
     if not (moved := change(old, new, gate.metric, scale, alpha=term.alpha)):
-        is_undefined = scale.is_corpus and new and not measure(new, gate.metric, scale)
+        is_undefined = (scale.is_corpus or scale.is_amount) and new and not measure(new, gate.metric, scale)
         return Check(term, "REFUSED", scale) if is_undefined else Check(term, "SKIPPED")
     if scale.is_reported and (figure := measure(new, gate.metric, scale)):
         return Check(term, _margin_by_value(gate, moved.delta, figure.value), scale, figure, moved)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from evalcite.core import usage
 from evalcite.core.errors import Problems
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import is_redefined
@@ -31,6 +32,8 @@ class Shape:
     cases: Mapping[str, Placement]
     scored: Collection[tuple[str, str | None]] | None = None
     """Each metric and stratum that has a case, where a run tells. The whole track is stratum None."""
+    is_timed: bool = True
+    """Whether it has each case's usage, which a margin on it needs. A run of release 0.1.0 has not."""
 
     @property
     def is_reported(self) -> bool:
@@ -46,11 +49,18 @@ class Shape:
         """Why the gate cannot be read here."""
         metric, stratum = gate.metric, gate.stratum
         if metric not in self.scales and metric not in self.usage:
-            known = [*self.scales, *self.usage]
-            return f"track `{gate.track}` does not report `{metric}`. {suggestion(metric, known)}"
+            advice = suggestion(metric, [*self.scales, *self.usage])
+            if usage.SOURCES.get(metric, metric) == usage.COST and self.usage:
+                advice = f"Give it {usage.PRICE_FORM} in params.yaml."
+            return f"track `{gate.track}` does not report `{metric}`. {advice}"
         strata = sorted({placed.stratum for placed in self.cases.values()} - {""})
         if stratum and stratum not in strata:
             return f"track `{gate.track}` has no stratum `{stratum}`. {suggestion(stratum, strata)}"
+        if gate.kind == "margin" and metric not in self.scales and metric in usage.SCALES:
+            untimed = (
+                f"the run has no `{metric}` for each case. Add it to `metrics` in suite.yaml, and run again."
+            )
+            return None if self.is_timed else untimed
         if stratum and metric not in self.scales:
             return f"`{metric}` is recorded for the whole track only. Remove `stratum`."
         if metric in self.scales and self.scored is not None and (metric, stratum) not in self.scored:
@@ -84,9 +94,10 @@ def _of_run(run: Run) -> Shape:
     record = run.record
     cases = {row.case: Placement(row.stratum, row.group) for row in run.rows}
     scored = {(name, stratum) for row in run.rows for name in row.metrics for stratum in (row.stratum, None)}
+    scored |= {(name, stratum) for name in run.unmetered for stratum in (None, *run.strata)}
     if record.is_reported:  # Its strata do not add up to a whole.
         scored = {(name, row.stratum or None) for row in run.rows for name in row.scores}
-    return Shape(record.metrics, record.recipe.scoring, list(record.usage), cases, scored)
+    return Shape(record.metrics, record.recipe.scoring, list(record.usage), cases, scored, bool(record.spent))
 
 
 def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
@@ -110,7 +121,7 @@ def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
 def _threshold_fault(gate: Gate, scale: Scale) -> str | None:
     if scale.is_reported and gate.kind == "no_new_failures":
         return f"`{gate.metric}` has no per-case scores, which `no_new_failures` needs. Use a `margin`."
-    if scale.is_corpus and not scale.has_passes and gate.kind == "no_new_failures":
+    if (scale.is_corpus or scale.is_amount) and not scale.has_passes and gate.kind == "no_new_failures":
         return f"{scale.why_no_passes(gate.metric)} Use a `margin`."
     if not scale.range:
         fault = f"`{gate.metric}` has no range, which `{gate.kind}` needs. Hold it to a `min` or a `max`."

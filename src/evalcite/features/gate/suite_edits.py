@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from evalcite.core import usage
 from evalcite.core.aggregators import AT_WORST
 from evalcite.core.cases import repeat_scores
 from evalcite.core.recipe import SETUP
@@ -46,13 +47,13 @@ class SuiteEdits:
         own = self.before.members(term.gate.stratum)
         if term.gate.kind == "no_new_failures" or self.after.members(term.gate.stratum) <= own:
             return
-        runs = [Run(run.record, [row for row in run.rows if row.case in own]) for run in self._runs]
+        runs = [Run(run.record, [row for row in run.rows if row.case in own]) for run in self._whole(term)]
         yield from (replace(check, reading="base_cases") for check in self._failures(term, runs))
 
     def _without_edited_golds(self, term: Term) -> Iterator[Check]:
         """Golds that were turned to fit the new replies show as a gain, which could offset a fall."""
         if (edited := self.found.context.edited) and self._system_changed:
-            runs = [without(edited, run) for run in self._runs]
+            runs = [without(edited, run) for run in self._whole(term)]
             yield from (replace(check, reading="unedited") for check in self._failures(term, runs))
 
     def _without_removed_cases(self, term: Term) -> Iterator[Check]:
@@ -96,6 +97,10 @@ class SuiteEdits:
             return
         read = checks.read(term, self._rescored, self.before) if self._rescored else [Check(term, "REFUSED")]
         yield from (replace(check, reading="base_scoring") for check in read)
+
+    def _whole(self, term: Term) -> list[Run]:
+        """The runs, with what a margin on speed or cost reads, which only a whole run can be given."""
+        return [usage.reporting(run, [term.gate.metric] if term.gate.is_paired else []) for run in self._runs]
 
     def _failures(self, term: Term, runs: list[Run]) -> list[Check]:
         return [check for check in checks.read(term, runs, self.before) if check.verdict == "FAIL"]

@@ -185,7 +185,9 @@ def _measured(check: Check, track: GatedTrack) -> str:
         return figures.with_unjudged(words.NOTHING_MOVED(n=moved.n), check.unjudged)
     if moved:
         return figures.with_unjudged(f"{figures.delta(moved, scale)} (n = {moved.n})", check.unjudged)
-    if scale.is_corpus:
+    if check.unmetered:
+        return words.NONE_METERED(count=check.unmetered)
+    if scale.is_corpus or scale.is_amount:
         return words.UNDEFINED()
     if check.unjudged:
         return words.NONE_JUDGED(count=check.unjudged)
@@ -220,6 +222,8 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
             yield Text(words.NO_DIRECTION(metric=check.metric), "warn")
         if check.rests_on_unjudged:
             yield Text(words.RESTS_ON_UNJUDGED(gate=_title(check), count=check.unjudged), "warn")
+        elif check.unmetered and check.verdict != "FAIL":
+            yield Text(words.RESTS_ON_UNMETERED(gate=_title(check), count=check.unmetered), "warn")
         elif (measured := check.figure or check.change) and measured.no_interval:
             yield from no_intervals([(_title(check), measured)])
         elif check.verdict == "INCONCLUSIVE" and check.figure:
@@ -240,7 +244,7 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
     if not gated.loosened and any(check.reading or check.removed for check in track.checks):
         yield _accepting(gated)
     paired = [check for check in track.checks if check.change and not check.rests_on_unjudged]
-    paired = [check for check in paired if not (check.scale and check.scale.is_corpus)]
+    paired = [check for check in paired if check.scale and check.scale.range and not check.scale.is_corpus]
     unsure = [check.term.gate for check in paired if check.verdict == "INCONCLUSIVE"]
     if unsure and unsure[0].threshold:
         gate = unsure[0]

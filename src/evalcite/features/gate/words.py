@@ -81,6 +81,11 @@ RESTS_ON_UNJUDGED = Phrase(
     "{gate} may not hold if the unjudged rows ({count}) are failures. Grade them again.",
     "若未评判的行（{count} 条）实为失败，“{gate}”可能不成立。请重新评分。",
 )
+NONE_METERED = Phrase("nothing to read: {count} without usage", "无从判定：{count} 条未报告用量")
+RESTS_ON_UNMETERED = Phrase(
+    "{gate} cannot pass while replies give no usage ({count}). Have the system report it.",
+    "有回复未报告用量（{count} 条），“{gate}”无法通过。请让系统报告用量。",
+)
 TO_SIZE = Phrase("To see how many cases would settle it:", "查看需要多少用例才能得出结论：")
 TO_ALIGN = Phrase("To make the base's result and judge the change:", "生成基线结果并据此判定：")
 

@@ -122,16 +122,18 @@ def _only_run(side: Side) -> Run:
 
 
 def _judge(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) -> Replay:
-    now, responses = make_every_call()
+    trial = make_every_call()
+    then, now, responses = then.bare, trial.run.bare, trial.responses  # No replay takes the same time.
     differs, is_steady = obstacles(then.record, now.record), False
     changes, moves = ({}, []) if differs else (_changes(then, now), _moves(then, now))
+    telling = [moved for name, moved in changes.items() if not then.record.metrics[name].is_amount]
     verdict: Verdict = "different"
     if not differs and _scored_alike(then, now):
         verdict = "identical"
-    elif not differs and not any(moved.verdict in ("higher", "lower") for moved in changes.values()):
+    elif not differs and not any(moved.verdict in ("higher", "lower") for moved in telling):
         if not _is_known_noisy(sources.track):
             log.info(REPLAYING_AGAIN(run=then.id))
-            is_steady = _scored_alike(make_every_call().run, now)
+            is_steady = _scored_alike(make_every_call().run.bare, now)
         verdict = "different" if is_steady else "consistent"
     return Replay(
         verdict,

@@ -72,7 +72,7 @@ def recipe(run: Run) -> dict[str, str]:
     rest = {
         name: text
         for name, text in setup.items()
-        if text not in _UNREMARKABLE and (name, text) != ("repeats", "1")
+        if text not in _UNREMARKABLE and (name, text) not in (("repeats", "1"), ("replicates", "1"))
     }
     return tagged | {"dataset": dataset} | rest
 

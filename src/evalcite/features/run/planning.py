@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from evalcite.core import pass_k
+from evalcite.core import pass_k, usage
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
 from evalcite.execution.journal import journal_folder, written_so_far
@@ -63,6 +63,8 @@ def _check_metrics(track: Track, manifest: Manifest) -> None:
         if (k := pass_k.tries(name)) > track.repeats:
             lack = f"`{name}` needs {k} repeats of each case, and it has {track.repeats}."
             raise track.error(f"{lack} Set `repeats: {k}` or more, {elsewhere}")
+        if name == usage.COST and manifest.scoring[name] == usage.DEFINITION and not track.price:
+            raise track.error(f"`{name}` needs a price. Set {usage.PRICE_FORM} {elsewhere}")
 
 
 def _last_runs(tree: WorkTree, track: str) -> Iterator[_LastRun]:

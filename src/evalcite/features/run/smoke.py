@@ -67,7 +67,7 @@ def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
 def _try(tree: WorkTree, track: Track, suite: Suite) -> Iterator[TriedCase]:
     once = replace(track, repeats=1, replicates=1, runner=replace(track.runner, max_errors=1))
     run, responses = evaluate(SystemAt(tree), once, suite)
-    for case, row in zip(suite.cases, run.rows, strict=True):
+    for case, row in zip(suite.cases, run.bare.rows, strict=True):
         last = responses.deciding_attempts(case, 0, track.retries, suite.judge)[-1]
         scored = (row.case, row.stratum, row.scores, row.failed, row.error, row.reply)
         reply = last.response.as_reply() if last.response else None

@@ -40,6 +40,8 @@ def about_run(run: Run) -> Iterator[Remark]:
         yield Remark(replies.COUNTED, {"counts": counts}, "warn")
     if run.unjudged:
         yield Remark(replies.UNJUDGED, {"counts": replies.unjudged(run.unjudged)}, "warn")
+    if run.unmetered:
+        yield Remark(replies.UNMETERED, {"counts": replies.unjudged(run.unmetered)}, "warn")
     if len(served := run.record.recipe.served_model) > 1:
         yield Remark(words.SEVERAL_SERVED, {"models": ", ".join(served)}, "warn")
     if run.record.is_reported:

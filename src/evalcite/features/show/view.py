@@ -67,7 +67,11 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
         yield from map(Text, replicates.spreads(track.metrics))
         yield from remarks.no_intervals(track.metrics.items())
         yield from _strata(track, run)
-    corpus = [name for name, scale in run.record.metrics.items() if scale.is_corpus and name != track.given]
+    corpus = [
+        name
+        for name, scale in run.record.metrics.items()
+        if (scale.is_corpus or scale.is_amount) and name not in (track.given, *run.unmetered)
+    ]
     if undefined := [name for name in corpus if name not in track.metrics]:
         yield Text(words.UNDEFINED(metrics=", ".join(undefined)), "warn")
     yield from map(Text, usage(run) if track.usage else ())
@@ -156,10 +160,11 @@ def _claim_note(claim: "Claim") -> Footnote:
 
 
 def usage(run: Run) -> Iterator[str]:
-    spent = usage_figures(run)
-    if {"latency", "latency_p95"} <= spent.keys():
-        mean, p95 = (_duration(spent[name].value) for name in ("latency", "latency_p95"))
-        yield words.LATENCY(mean=mean, p95=p95, n=spent["latency"].n)
+    """What is not among its figures already."""
+    spent = {name: figure for name, figure in usage_figures(run).items() if name not in run.record.metered}
+    if "latency_p95" in spent and "latency" in run.record.usage:
+        mean, p95 = (_duration(run.record.usage[name]["value"]) for name in ("latency", "latency_p95"))
+        yield words.LATENCY(mean=mean, p95=p95, n=spent["latency_p95"].n)
     counts = [
         words.TOKENS[name](mean=spent[name].value, n=spent[name].n) for name in words.TOKENS if name in spent
     ]

@@ -4,15 +4,17 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import Batch, Measure
 from evalcite.importers.formats import ragas
+from evalcite.importers.formats.aggregate_values import is_numeric
 from evalcite.importers.formats.table_batches import batches, score_columns
 from evalcite.importers.formats.table_corpus import FORMULA, POSITIVE, TOKENIZE, Corpus
 from evalcite.importers.formats.table_paths import CASE, FIELD, SCORE, Paths
-from evalcite.importers.formats.table_rows import FIELDS, Layout, Record, lines_of, read_records
+from evalcite.importers.formats.table_rows import FIELDS, Layout, Line, Record, lines_of, read_records
 from evalcite.importers.source import Option, Source
 
 log = logging.getLogger(__name__)
@@ -59,7 +61,16 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     if unknown := next((name for name in graded if name not in metrics), None):
         raise InputError(f"there is no metric `{unknown}`. {suggestion(unknown, metrics)}", source.name)
     measures = {name: _measure(name, path, name in graded) for name, path in metrics.items()}
-    return batches(lines, measures, source, layout, corpus)
+    amounts = [name for name in measures if _is_amount(name, lines, source)]
+    measures |= {name: replace(measures[name], scale=usage.AMOUNT) for name in amounts}
+    found = batches(lines, measures, source, layout, corpus)
+    return [replace(each, corrected=("scoring",)) for each in found] if amounts else found
+
+
+def _is_amount(name: str, lines: Sequence[Line], source: Source) -> bool:
+    """Whether a column such as `cost` holds numbers, and not verdicts on them. A declared range stands."""
+    is_named = name in usage.MEANS and not source.ranges.get(name)
+    return is_named and any(is_numeric(line.cells.get(name)) for line in lines)
 
 
 def _measure(name: str, path: str, is_graded: bool) -> Measure:

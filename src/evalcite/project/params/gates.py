@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.fields import internal, optional
 from evalcite.core.numbers import as_written, is_number
@@ -77,7 +78,9 @@ def read_gates(tree: Tree, problems: Problems) -> list[Gate]:
 def interval_checks(gates: Iterable[Gate], scales: Mapping[str, Scale]) -> int:
     """K: how many of a track's gates read an interval, and so share its 5%. At least 1."""
     ranged = {name for name, scale in scales.items() if scale.has_interval}
-    return sum(gate.kind != "no_new_failures" and gate.metric in ranged for gate in gates) or 1
+    readers = (gate for gate in gates if gate.kind != "no_new_failures")
+    unlisted = usage.SCALES.keys() - scales.keys()  # A floor or a ceiling holds these by value.
+    return sum(gate.metric in ranged or (gate.is_paired and gate.metric in unlisted) for gate in readers) or 1
 
 
 def _gates(track: str, entry: Any, problems: Problems) -> list[Gate]:

@@ -161,6 +161,7 @@ def _parsers(tree: Tree) -> dict[str, Callable[[Any], Any]]:
         "sampling": lambda value: values.mapping(value, "sampling"),
         "repeats": lambda value: values.whole_number(value, "repeats", 1),
         "replicates": lambda value: values.whole_number(value, "replicates", 1),
+        "price": values.price,
         "retries": lambda value: values.whole_number(value, "retries", 0),
         "timeout": lambda value: values.seconds(value, "timeout"),
         "params": lambda value: values.mapping(value, "params"),

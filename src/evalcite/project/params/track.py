@@ -43,6 +43,7 @@ class Track:
     replicates: int = 1
     sets_replicates: bool = False
     """Whether params.yaml gives it `replicates`. Only then is its system told which one a call is for."""
+    price: Mapping[str, float] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that only its kind of target takes. They are part of the code."""
     aliases: tuple[str, ...] = ()
@@ -77,7 +78,7 @@ class Track:
         return InputError(f"track `{self.name}`: {problem}", PARAMS)
 
     def setup(self) -> dict[str, Any]:
-        """The recipe's setup fields, short of the served model, which only the responses know."""
+        """The recipe's setup fields, short of the served model and the price, which decide no call."""
         names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
         copies = {"replicates": self.replicates} if self.replicates > 1 else {}
         return {name: getattr(self, name) for name in names} | {"prompt": self.prompt.identity} | copies

@@ -8,6 +8,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, json_ready
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.recipe import NONE
+from evalcite.core.usage import PRICE_FORM, TOKENS
 from evalcite.vcs.tree import Tree, is_inside
 
 MOST_TIMES = 10_000
@@ -25,6 +26,15 @@ def seconds(value: Any, key: str) -> float | None:
     if not is_number(value) or not 0 < value < math.inf:
         raise InputError(f"`{key}` must be a number of seconds above 0, without quotes, or `none`.")
     return float(value)
+
+
+def price(value: Any) -> dict[str, float]:
+    is_whole = isinstance(value, dict) and value.keys() == TOKENS.keys()
+    if not is_whole or not all(is_number(each) and 0 <= each < math.inf for each in value.values()):
+        raise InputError(
+            f"`price` must be two numbers of 0 or more. Write {PRICE_FORM} with no currency sign."
+        )
+    return {part: float(value[part]) for part in TOKENS}
 
 
 def mapping(value: Any, key: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import content_hash, digest, digest_lines
 from evalcite.core.names import suggestion
@@ -68,6 +69,8 @@ class Draft:
         )
 
     def scale_of(self, metric: str) -> Scale:
+        if self.definitions.get(metric, usage.DEFINITION) == usage.DEFINITION and metric in usage.SCALES:
+            return usage.SCALES[metric]
         if metric in SCALES and not is_custom(self.definitions[metric]):
             return SCALES[metric]
         return ((named := self.settings.declared.get(metric)) and named.scale) or Scale()
@@ -132,7 +135,7 @@ def _definition(
             raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
         return definition
     if name not in source.names:
-        advice = suggestion(name, [*names_like(name), *source.names])
+        advice = suggestion(name, [*names_like(name), *usage.SCALES, *source.names])
         raise InputError(f"`{name}` is neither a built-in metric nor a function in {SCORERS}. {advice}")
     # These decide the `text` and the `action` that it sees.
     reading = settings.rules.identity("refusal_markers", "denial_markers")

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args, get_origin
 
+from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
 from evalcite.core.labels import label
@@ -131,7 +132,7 @@ def _scale(entry: Map, problems: Problems) -> Scale:
     unit = label(entry["unit"], "unit") if entry.get("unit") else ""
     scale = Scale(None, better, unit, "formula" if formula else Scale.aggregator, formula)
     if bounds in (None, "none"):
-        return scale
+        return usage.as_amount(str(entry["name"]), scale) if better == "lower" else scale
     numbers = isinstance(bounds, list) and all(is_number(end) and math.isfinite(end) for end in bounds)
     if not numbers or len(bounds) != 2 or bounds[0] >= bounds[1]:
         raise InputError("`range` must be `[LOW, HIGH]`, or `none` for a metric without bounds.")

@@ -81,9 +81,9 @@ def _trace_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Ba
         run, labels = copies[0], fields.in_labels(note, copies)
     read = partial(_read_source, note, backing.definition.label, found.stored)
     source, others = read(run, *base)
-    if any(
-        other.field in (*REPLIES, ALIGNED) for other in others
-    ):  # Records of one digest may differ in these.
+    is_metered = "usage=" in note.words.get("details", "")
+    if any(is_metered or other.field in (*REPLIES, ALIGNED) for other in others):
+        # Another record of the digest may differ in these, or in its times.
         sides = [runs[name].runs.copies(record) for name, record in zip(names, sound, strict=True)]
         readings = (read(*records) for records in product(*sides))
         source, others = next((reading for reading in readings if not reading[1]), (source, others))

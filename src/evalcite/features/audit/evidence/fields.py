@@ -14,6 +14,7 @@ from evalcite.features.claims.model import Claim
 from evalcite.output import figures
 
 _INTERVAL = re.compile(rf"(\d+)%(?:CI|置信区间)({NUMBER})(?:-|to|~|至)({NUMBER})")
+_AT_LEAST = re.compile(rf"(\d+)%(?:CIatleast|置信区间至少)({NUMBER})")
 _REPORTED = re.compile("reported,notrecomputed|报告值,未重新计算")
 _THE_SOURCES = re.compile("source['’]s95%|来源的95%")
 _APPROXIMATE = re.compile(",(?:approximate|近似)")
@@ -27,6 +28,7 @@ _IN_CHINESE = {
     "被过滤": "filtered",
     "无法判读": "unreadable",
     "未评判": "unjudged",
+    "未计量": "unmetered",
 }
 
 
@@ -67,8 +69,12 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
         if interval[1] != "95" or not holds:
             recorded = "–".join(figures.number(bound, head.scale) for bound in next(source.intervals(), ()))
             found.append(Disagreement("95% CI", f"{interval[2]}–{interval[3]}", recorded))
-        if figure.approximate and not _APPROXIMATE.match(details, interval.end()):
-            found.append(Disagreement("approximate", "", ""))
+    elif interval := _AT_LEAST.search(details):
+        holds = figure.low is not None and _rounds(interval[2], figure.low)
+        if interval[1] != "95" or not holds:
+            found.append(Disagreement("95% CI", interval[2], figures.interval(head.figure, head.scale)))
+    if interval and figure.approximate and not _APPROXIMATE.match(details, interval.end()):
+        found.append(Disagreement("approximate", "", ""))
     for chinese, name in _IN_CHINESE.items():
         details = details.replace(f"{chinese}=", f"{name}=")
     return [*found, *_in_settings(details, _settings(source, figure.n))]
@@ -109,7 +115,11 @@ def _in_alignment(details: str, source: Measured | MeasuredChange, language: str
 def _settings(source: Measured | MeasuredChange, n: int | None) -> dict[str, object]:
     if isinstance(source, MeasuredChange):
         replies = figures.moved_replies(source.base.figure, source.head.figure)
-        return {"n": n, **replies, **figures.conditions(source.head.run, source.head.subject.metric)}
+        metric = source.head.subject.metric
+        stated = figures.conditions(source.head.run, metric) | figures.base_conditions(
+            source.base.run, metric
+        )
+        return {"n": n, **replies, **stated}
     counts: dict[str, object] = {"n": n, "errors": source.figure.errors, **source.figure.counts}
     counts |= {} if source.figure.s is None else {"s": figures.spread(source.figure)}
     return {**counts, **figures.conditions(source.run, source.subject.metric)}

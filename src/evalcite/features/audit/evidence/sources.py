@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
+from evalcite.core import usage
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
 from evalcite.core.rule import obstacles
@@ -25,6 +26,7 @@ class Measured:
 
     @classmethod
     def of(cls, run: Run, subject: Subject) -> Self:
+        run = usage.reporting(run, [subject.metric])
         return cls(run, subject, subject.figure(run))
 
     @property

@@ -111,7 +111,8 @@ def _errors(source: _Source) -> list[float]:
 
     That of a corpus metric is read off its interval, as the spread of its cases' own scores is another thing.
     """
-    if (source.head if isinstance(source, MeasuredChange) else source).scale.is_corpus:
+    scale = (source.head if isinstance(source, MeasuredChange) else source).scale
+    if scale.is_corpus or scale.aggregator in ("p95", "per_success"):
         return [(high - low) / 2 / _Z for low, high in islice(source.intervals(), 1)]
     if isinstance(source, MeasuredChange):
         before, after = _scores(source.base), _scores(source.head)

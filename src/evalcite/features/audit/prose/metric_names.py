@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
+from evalcite.core import usage
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.documents.clauses import FLAGS, TARGET, ends_with, is_denied
 from evalcite.documents.text import MARKER
+from evalcite.features.audit.prose import usage_names
 from evalcite.features.audit.prose.names import Mention, Names, key
 from evalcite.features.audit.prose.reported_names import ReportedNames
 from evalcite.scoring.metrics import BUILT_IN
@@ -60,6 +62,7 @@ class MetricNames:
     ) -> None:
         """`unwanted` are the metrics of which less is better, any of which may be called an error rate."""
         self._metrics, self._unwanted = list(aliases), list(unwanted)
+        self._has_usage = any(name in usage.SCALES and name not in reported for name in aliases)
         self._reported = ReportedNames(reported)
         self._own = Names(
             {name: [*others, *self._reported.aliases(name)] for name, others in aliases.items()}
@@ -72,7 +75,8 @@ class MetricNames:
             mention._replace(certain=not self._reported.is_everyday(mention, text))
             for mention in self._own.find(text)
         ]
-        found = [*own, *map(self._built_in, _KNOWN.finditer(text))]
+        spent = usage_names.find(text) if self._has_usage else ()
+        found = [*spent, *own, *map(self._built_in, _KNOWN.finditer(text))]
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not kept or kept[-1].end <= mention.start:
                 names = mention.names | ({FIRST_ATTEMPT} if PASS in mention.names else set())

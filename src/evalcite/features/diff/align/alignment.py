@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from evalcite.core.errors import EvalciteError
 from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import SETUP
-from evalcite.core.rule import moved_scorers, obstacles
+from evalcite.core.rule import freed, moved_scorers, obstacles
 from evalcite.core.run import ALIGNED, Run
 from evalcite.execution.system import SystemAt
 from evalcite.features.diff.align.supply import RunSupply, WantedRun
@@ -138,4 +138,4 @@ def _same_setup(one: WantedRun, other: WantedRun, used: Inputs | None = None) ->
 def _varies_more(old: WantedRun, new: WantedRun, vary: Collection[str]) -> bool:
     used = new.system.with_own_hashes(old.system.seen)
     same_code = new.system.hashed(new.track, used).code == old.system.hashed(old.track).code
-    return not set(old.recipe().differences(new.recipe())) <= set(vary) or not same_code
+    return not set(old.recipe().differences(new.recipe())) <= freed(vary) or not same_code

@@ -1,0 +1,289 @@
+import json
+import shutil
+
+import pytest
+import yaml
+
+from evalcite import files
+from evalcite.execution.plan import make_plan
+from evalcite.execution.responses import Attempt, Key, Responses, responses_path
+from evalcite.project.params.read import read_params
+from evalcite.project.suite.freeze import freeze
+from evalcite.project.suite.frozen import open_frozen
+from evalcite.runs.inputs import system_of
+from evalcite.scoring.response import Response
+from evalcite.vcs.holdings import Holdings
+from evalcite.vcs.tree import WorkTree
+from support.imports import import_text, run_import, shown
+from support.project import Project
+
+N, PRICE = 40, {"input": 2, "output": 10}
+USAGE = ["latency", "latency_p95", "input_tokens", "output_tokens", "cost", "cost_per_success"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path / "project", N)
+
+
+def spend(project, seconds=1, tokens=1, silent=0):
+    """Score stored responses, of which the last ten are wrong and the first `silent` have no usage."""
+    tree = WorkTree(project.path)
+    project.write("app/tokens.txt", f"{tokens} {silent}")
+    freeze(tree)
+    track, suite, attempts = read_params(tree).track("offline"), open_frozen(tree), {}
+    for at, case in enumerate(suite.cases):
+        usage = {"input_tokens": 1000 * tokens, "output_tokens": (100 + at % 5 * 50) * tokens}
+        reply = Response(f"ok {case.id}" if at < N - 10 else "no", usage={} if at < silent else usage)
+        attempts[Key(case.id, 0, 0)] = Attempt(reply, seconds * (1 + at / 10))
+    plan = make_plan(system_of(Holdings(tree), track), track, suite.manifest)
+    responses = Responses(plan, "2026-01-02T03:04:05Z", {}, attempts)
+    files.write(tree.root / responses_path("offline"), responses.encode())
+    return project.cli("stage", "score", "offline", "--json").json["tracks"]["offline"]
+
+
+def priced(project, *gates, **options):
+    project.set_track("offline", price=PRICE)
+    project.set_params(gates={"offline": list(gates)})
+    track = spend(project, **options)
+    project.commit()
+    return track
+
+
+def write(project, *sentences):
+    """Each is its words and the arguments of `cite`. `{}` stands for the cited value."""
+    cited = [(words, project.cli("cite", *asked.split(), "--json").json) for words, asked in sentences]
+    text = (
+        f"{words.format(each['value'] + each['marker'])}\n\n{each['footnote']}\n" for words, each in cited
+    )
+    project.write("a.md", "\n".join(text))
+
+
+def findings(project, *options, name="a.md"):
+    return [
+        each["code"] for each in project.cli("audit", name, "--json", *options, code=None).json["findings"]
+    ]
+
+
+def changes(project, *options, track="offline"):
+    return project.cli("diff", "--json", *options).json["tracks"][track]["changes"]
+
+
+def test_a_price_gives_every_figure_of_speed_and_cost(project):
+    track = priced(project)
+    values = {name: figure["value"] for name, figure in track["metrics"].items()}
+    assert values == pytest.approx(
+        dict(zip(["pass", *USAGE], [0.75, 2.95, 4.7, 1000, 200, 0.004, 0.004 / 0.75], strict=True))
+    )
+    assert all(track["metrics"][name]["approximate"] for name in USAGE)
+    assert (track["metrics"]["latency_p95"]["low"], track["metrics"]["latency_p95"]["high"]) == (4.4, None)
+    assert "0.004000" in (text := project.cli("show").text)
+    assert "at least 4.400" in text
+    assert "latency" not in project.read("results/offline/scores.csv")
+    assert list(json.loads(project.read("results/offline/metrics.json"))) == ["pass", *USAGE]
+
+
+def test_a_project_that_does_not_ask_keeps_its_output_and_can_still_cite(project):
+    track = spend(project)
+    assert list(track["metrics"]) == ["pass"]
+    assert json.loads(project.read("results/offline/run.json"))["format"] == 1
+    write(
+        project, ("Mean latency is {}.", "offline latency"), ("It writes {} tokens.", "offline output_tokens")
+    )
+    assert f"run={track['run']}" in project.read("a.md")
+    assert findings(project) == []
+    assert "`price" in project.cli("cite", "offline", "cost", code=2).err
+
+
+def test_times_stay_out_of_the_id_and_a_citation_keeps_to_its_own(project):
+    project.set_suite(metrics=["pass", "latency"])
+    first = spend(project)
+    write(project, ("Mean latency is {}.", "offline latency"))
+    earlier = project.read("a.md")
+    second = spend(project, seconds=2)
+    assert (second["run"], second["metrics"]["latency"]["value"]) == (first["run"], pytest.approx(5.9))
+    write(project, ("Mean latency is {}.", "offline latency"))
+    assert findings(project, "--current") == []
+    project.write("both.md", f"{earlier}\n{project.read('a.md')}")
+    assert findings(project, name="both.md") == []
+    assert findings(project, "--current", name="both.md") == ["superseded"]
+    project.write("a.md", earlier)
+    shutil.rmtree(project.path / "results/_cited")
+    assert "footnote-edited" in findings(project)
+
+
+def test_an_edited_time_is_seen(project):
+    spend(project)
+    write(project, ("Mean latency is {}.", "offline latency"))
+    for record in project.path.glob("results/**/run.json"):
+        project.edit(record, '"1 1.1 ', '"1 0.1 ')
+    assert findings(project) == ["altered-run"]
+
+
+def test_a_tenfold_cost_is_a_regression_that_fails_its_gate_and_can_be_cited(project):
+    priced(project, {"metric": "cost", "margin": 0.001})
+    spend(project, tokens=10)
+    moved = changes(project)
+    assert {name: moved[name]["verdict"] for name in ("latency", "cost", "cost_per_success")} == {
+        "latency": "unchanged",
+        "cost": "regressed",
+        "cost_per_success": "regressed",
+    }
+    assert project.cli("gate", "--json", code=1).json["checks"][0]["delta"] == pytest.approx(0.036)
+    write(project, ("The change in cost is {}.", "offline cost --base HEAD"))
+    assert findings(project) == []
+    project.edit("a.md", "The change in cost is +", "Cost improved by ")
+    assert findings(project) == ["wrong-delta"]
+
+
+@pytest.mark.parametrize(("seconds", "verdict"), [(1.01, "PASS"), (0.5, "PASS"), (3, "FAIL")])
+def test_a_margin_on_latency_needs_no_listing(project, seconds, verdict):
+    project.set_params(gates={"offline": [{"metric": "latency", "stratum": "odd", "margin": 0.5}]})
+    spend(project)
+    project.commit()
+    spend(project, seconds, tokens=2)
+    assert project.cli("gate", "--json", code=None).json["verdict"] == verdict
+
+
+def test_a_ceiling_on_a_percentile_without_an_upper_bound_is_not_passed(project):
+    priced(project, {"metric": "latency_p95", "max": 100}, {"metric": "cost", "max": 1})
+    checks = project.cli("gate", "--json").json["checks"]
+    assert [check["verdict"] for check in checks] == ["INCONCLUSIVE", "PASS"]
+    assert "72 independent cases" in project.cli("gate").text
+
+
+@pytest.mark.parametrize(("silent", "verdict"), [(5, "INCONCLUSIVE"), (N, "REFUSED")])
+def test_a_reply_without_usage_is_never_free(project, silent, verdict):
+    priced(project, {"metric": "cost", "margin": 0.001})
+    cost = spend(project, silent=silent)["metrics"].get("cost")
+    assert f"{silent} on cost" in project.cli("show").text
+    assert f"{silent} on cost" in (gated := project.cli("gate", code=None).text)
+    assert f"offline: {verdict}" in gated
+    if silent < N:
+        assert (cost["value"], cost["n"], cost["unmetered"]) == (pytest.approx(0.004), 35, 5)
+        write(project, ("A case costs {}.", "offline cost"))
+        assert findings(project) == []
+        project.edit("a.md", "unmetered = 5, ", "")
+        assert findings(project) == ["footnote-edited"]
+
+
+def test_a_changed_price_is_no_changed_system(project):
+    priced(project)
+    project.set_track("offline", price={"input": 1, "output": 5})
+    assert project.cli("status", "--json", code=1).json["tracks"]["offline"]["changed"] == ["price"]
+    project.cli("stage", "score", "offline")
+    assert project.cli("diff", "--json", code=3).json["tracks"]["offline"]["differs"] == ["price"]
+    assert changes(project, "--vary", "price")["cost"]["verdict"] == "lower"
+    aligned = project.cli("diff", "--align", "--json").json["tracks"]["offline"]
+    assert (aligned["setup_differs"], aligned["changes"]["cost"]["verdict"]) == (["price"], "unchanged")
+    assert project.take_calls() == []
+
+
+def test_another_model_brings_its_own_price(project):
+    priced(project)
+    project.set_track("offline", model="m2", price={"input": 20, "output": 100})
+    spend(project)
+    assert changes(project, "--vary", "model")["cost"]["verdict"] == "higher"
+    write(project, ("The change in cost is {}.", "offline cost --base HEAD --vary model"))
+    assert findings(project) == []
+
+
+@pytest.mark.parametrize("price", [3, {"input": 1}, {"input": 1, "output": "$2"}, {"input": -1, "output": 1}])
+def test_a_price_is_two_numbers(project, price):
+    project.set_track("offline", price=price)
+    assert "per million tokens" in project.cli("status", code=2).text
+
+
+def test_cost_without_a_price_is_refused_before_any_call(project):
+    project.set_suite(metrics=["pass", "cost"])
+    project.cli("freeze")
+    assert "`price: {input:" in project.cli("stage", "run", "offline", code=2).text
+
+
+def test_a_report_with_them_passes_the_audit(project):
+    priced(project)
+    spend(project, 2, 2, silent=1)
+    for name, lang in (("report.md", "en"), ("report.html", "zh")):
+        project.cli("report", "--base", "HEAD", "-o", name, "--lang", lang)
+        assert findings(project, name=name) == []
+
+
+def test_the_audit_knows_what_prose_calls_them(project):
+    priced(project)
+    cited = {name: project.cli("cite", "offline", name, "--json").json for name in ("pass", *USAGE)}
+    sentences = {
+        "The p95 latency is 4.7 s{latency_p95} and the mean latency is 2,950 ms{latency}.": [],
+        "Latency at the 95th percentile is 4.7 seconds{latency_p95}.": [],
+        "A case costs $0.004{cost}, and the cost per success is $0.0053{cost_per_success}.": [],
+        "At little cost and low latency, it reaches 75%{pass}.": [],
+        "P95 延迟为 4.7 秒{latency_p95}，平均成本为 0.004 元{cost}。": [],
+        "The mean latency is 4.7 s{latency_p95}.": ["wrong-metric"],
+        "The p95 latency is 2.95 s{latency}.": ["wrong-metric"],
+        "The cost per success is $0.004{cost}.": ["wrong-metric"],
+        "每次成功的成本为 0.004 元{cost}。": ["wrong-metric"],
+        "Mean latency is 2.95 ms{latency}.": ["value-mismatch"],
+    }
+    markers = {name: each["marker"] for name, each in cited.items()}
+    found = {}
+    for sentence in sentences:
+        notes = (each["footnote"] for name, each in cited.items() if f"{{{name}}}" in sentence)
+        project.write("a.md", "\n\n".join([sentence.format(**markers), *notes]))
+        found[sentence] = findings(project)
+    assert found == sentences
+
+
+def test_a_replay_is_not_told_apart_by_its_times(tmp_path):
+    project = Project.create(tmp_path / "project")
+    project.set_track("offline", price=PRICE)
+    project.stages()
+    project.commit()
+    assert project.cli("replay", "HEAD", "--json").json["verdict"] == "identical"
+    explained = project.cli("explain", "HEAD", "workspace", "--json").json
+    assert (list(explained["metrics"]), explained["a"]["responses"]) == (["pass"], True)
+
+
+def test_a_scorer_of_that_name_stays_the_users_own(project):
+    project.write(
+        "suite/scorers.py", "def cost(case, response):\n    return response['usage'].get('input_tokens', 0)"
+    )
+    project.set_suite(metrics=["pass", {"name": "cost", "range": "none", "better": "lower"}])
+    assert spend(project)["metrics"]["cost"]["value"] == 1000
+    project.commit()
+    spend(project, tokens=10)
+    assert changes(project)["cost"]["verdict"] == "regressed"
+
+
+def test_llmperf_gives_its_mean_and_p95(repo, reference):
+    metrics = shown(run_import(repo, "csv", reference / "llmperf/anyscale_70b.csv"))["metrics"]
+    assert round(metrics["latency"]["value"], 4) == 2.3547
+    assert [round(metrics["latency_p95"][key], 4) for key in ("value", "low", "high")] == [
+        3.1632,
+        2.9865,
+        3.6761,
+    ]
+
+
+def costs(times):
+    rows = (f"c{at},{int(at < 30)},{times * (1 if at < 30 else 3)}" for at in range(N))
+    return "\n".join(["case,pass,cost", *rows, ""])
+
+
+@pytest.mark.parametrize("options", [(), ("--range", "cost=none"), ("--metric", "cost_per_success")])
+def test_an_imported_cost_gives_the_cost_per_success(repo, options):
+    found = shown(import_text(repo, "csv", costs(1), *options))["metrics"]["cost_per_success"]
+    assert [round(found[key], 4) for key in ("value", "low", "high")] == [2, 1.3315, 3.0647]
+
+
+@pytest.mark.parametrize(("before", "after"), [(0.001, 0.01), (1, 10), (0, 1)])
+def test_an_imported_cost_is_gated(repo, before, after):
+    repo.write("params.yaml", yaml.safe_dump({"gates": {"t": [{"metric": "cost", "margin": 0.001}]}}))
+    import_text(repo, "csv", costs(before))
+    repo.commit()
+    import_text(repo, "csv", costs(after))
+    assert changes(repo, track="t")["cost"]["verdict"] == "regressed"
+    repo.cli("gate", code=1)
+
+
+def test_a_column_of_verdicts_is_no_amount(repo):
+    metrics = shown(import_text(repo, "csv", "case,latency\na,PASS\nb,FAIL\n"))["metrics"]
+    assert (list(metrics), metrics["latency"]["high"] < 1) == (["latency"], True)
