@@ -203,7 +203,7 @@ def test_cost_without_a_price_is_refused_before_any_call(project):
 def test_a_report_with_them_passes_the_audit(project):
     priced(project)
     spend(project, 2, 2, silent=1)
-    for name, lang in (("report.md", "en"), ("report.html", "zh")):
+    for name, lang in (("report.md", "en"), ("zh.md", "zh")):
         project.cli("report", "--base", "HEAD", "-o", name, "--lang", lang)
         assert findings(project, name=name) == []
 
@@ -222,6 +222,11 @@ def test_the_audit_knows_what_prose_calls_them(project):
         "The cost per success is $0.004{cost}.": ["wrong-metric"],
         "每次成功的成本为 0.004 元{cost}。": ["wrong-metric"],
         "Mean latency is 2.95 ms{latency}.": ["value-mismatch"],
+        "A case costs $0.009{cost}.": ["value-mismatch"],
+        "每条用例的成本为 ¥0.009{cost}。": ["value-mismatch"],
+        "A case costs $0.004{cost} (95% CI $0.0039–$0.0040).": ["value-mismatch"],
+        "A case costs 0.4 cents{cost}.": [],
+        "It costs $4 per 1,000 cases{cost}.": [],
     }
     markers = {name: each["marker"] for name, each in cited.items()}
     found = {}

@@ -11,11 +11,12 @@ _TIME = r"(?:latency|response time|延迟|时延|耗时|响应时间)"
 _TAIL = r"(?:p95|95th[ -]percentile|95 ?百?分位数?)"
 _MEAN = r"(?:mean|average|avg\.?|平均)"
 _MONEY = r"(?:costs?|成本|费用|花费)"
+_SUCCESS = r"(?:success|(?:successful|solved|passed|correct) \w+)"
 _EXACT = {
     P95: rf"{_TIME}[ _,(的]{{0,2}}(?:at the )?{_TAIL}|{_TAIL}(?: (?:of )?| ?的?){_TIME}|{_TAIL}",
     LATENCY: rf"{_MEAN} ?{_TIME}",
-    PER_SUCCESS: rf"{_MONEY}[ _]per[ _](?:success(?:ful \w+)?|(?:solved|passed|correct) \w+)|[每单]次成功的?{_MONEY}",
-    COST: rf"{_MEAN} ?{_MONEY}(?! per (?:succ|solv|pass|corr))|{_MONEY} per (?:case|call|request|question|query)",
+    PER_SUCCESS: rf"{_MONEY}[ _]per[ _]{_SUCCESS}|[每单]次成功的?{_MONEY}",
+    COST: rf"{_MEAN} ?{_MONEY}(?! per {_SUCCESS})|{_MONEY} per (?:case|call|request|question|query)",
 }
 _LOOSE = {_TIME: (LATENCY, P95), _MONEY: (COST, PER_SUCCESS)}
 _MEANINGS = [*((name,) for name in _EXACT), *_LOOSE.values()]

@@ -19,7 +19,9 @@ def states(quantity: Quantity, source: Source) -> bool:
         case MeasuredChange():
             # The paired change differs from that of the two figures where one side lacks some cases.
             deltas = [source.delta, *([source.paired.delta] if source.paired else [])]
-            return any(states_amount(quantity, each, source.base.figure.value, source.head.scale) for each in deltas)
+            return any(
+                states_amount(quantity, each, source.base.figure.value, source.head.scale) for each in deltas
+            )
         case Claimed(claim):
             return _states_claim(quantity, claim)
 
