@@ -194,6 +194,24 @@ def test_a_price_is_two_numbers(project, price):
     assert "per million tokens" in project.cli("status", code=2).text
 
 
+def test_each_model_of_a_matrix_has_its_own_price(project):
+    matrix = {"model": ["a", "b"]}
+    for price, message in ((PRICE, "List it by model"), ({"a": PRICE}, "none for the model `b`")):
+        project.set_track("offline", matrix=matrix, price=price)
+        assert message in project.cli("status", code=2).text
+    project.set_track("offline", price={"a": PRICE, "b": {"input": 3, "output": 0}})
+    tracks = read_params(WorkTree(project.path)).tracks.values()
+    assert [track.price for track in tracks] == [PRICE, {"input": 3, "output": 0}]
+
+
+def test_a_table_takes_a_figure_that_no_run_lists(project):
+    spend(project)
+    row = project.cli("table", "--metric", "latency", "--json").json["rows"]["offline"]
+    assert row["overall"]["value"] == pytest.approx(2.95)
+    project.cli("table", "--metric", "latency", "-o", "a.md")
+    assert findings(project) == []
+
+
 def test_cost_without_a_price_is_refused_before_any_call(project):
     project.set_suite(metrics=["pass", "cost"])
     project.cli("freeze")
@@ -203,9 +221,9 @@ def test_cost_without_a_price_is_refused_before_any_call(project):
 def test_a_report_with_them_passes_the_audit(project):
     priced(project)
     spend(project, 2, 2, silent=1)
-    for name, lang in (("report.md", "en"), ("zh.md", "zh")):
-        project.cli("report", "--base", "HEAD", "-o", name, "--lang", lang)
-        assert findings(project, name=name) == []
+    project.cli("report", "--base", "HEAD", "-o", "a.md", "--lang", "zh")
+    assert "置信区间 至少 8.800，近似" in project.read("a.md")
+    assert findings(project) == []
 
 
 def test_the_audit_knows_what_prose_calls_them(project):
@@ -225,15 +243,18 @@ def test_the_audit_knows_what_prose_calls_them(project):
         "A case costs $0.009{cost}.": ["value-mismatch"],
         "每条用例的成本为 ¥0.009{cost}。": ["value-mismatch"],
         "A case costs $0.004{cost} (95% CI $0.0039–$0.0040).": ["value-mismatch"],
-        "A case costs 0.4 cents{cost}.": [],
-        "It costs $4 per 1,000 cases{cost}.": [],
+        "It costs $0.009 for each question that is asked{cost}.": ["value-mismatch"],
+        "It costs $0.004 for each question that is asked{cost}.": [],
     }
     markers = {name: each["marker"] for name, each in cited.items()}
-    found = {}
-    for sentence in sentences:
-        notes = (each["footnote"] for name, each in cited.items() if f"{{{name}}}" in sentence)
-        project.write("a.md", "\n\n".join([sentence.format(**markers), *notes]))
-        found[sentence] = findings(project)
+    paragraphs = [
+        *(each.format(**markers) for each in sentences),
+        *(each["footnote"] for each in cited.values()),
+    ]
+    project.write("a.md", "\n\n".join(paragraphs))
+    found = {sentence: [] for sentence in sentences}
+    for finding in project.cli("audit", "a.md", "--json", code=1).json["findings"]:
+        found[list(sentences)[finding["line"] // 2]].append(finding["code"])
     assert found == sentences
 
 

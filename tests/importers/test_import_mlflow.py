@@ -37,8 +37,8 @@ def traces(judge="openai:/small", limit=1, as_csv=False):
 def test_the_results_table_leads_with_its_judge_and_counts_where_it_failed(repo):
     result = import_text(repo, "mlflow", results_table())
     metrics = shown(result)["metrics"]
-    assert list(metrics) == ["answer_correctness", "ari_grade_level", "latency"]
-    assert [figure(result, name) for name in metrics] == [(3.5, 2, 0), (3, 3, 0), (2, 3, 0)]
+    assert list(metrics) == ["answer_correctness", "ari_grade_level", "latency", "latency_p95"]
+    assert [figure(result, name) for name in metrics] == [(3.5, 2, 0), (3, 3, 0), (2, 3, 0), (2.5, 3, 0)]
     assert metrics["answer_correctness"]["unjudged"] == 1
     assert "Give --judge" in result.err
     assert {"text": "5", "input": "2 + 2?", "expected": "4"} in replies(repo)

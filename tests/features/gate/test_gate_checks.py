@@ -112,7 +112,7 @@ def test_a_first_run_meets_its_floors_and_skips_the_rest(repo, committed):
         ({"metric": "pass", "min": 80}, "80% of a rate is 0.8"),
         ({"metric": "pass", "margin": -0.1}, "cannot be below 0"),
         ({"metric": "pass", "no_new_failures": "yes"}, "`true` or `false`"),
-        ({"metric": "latency", "margin": 0.1}, "has no range"),
+        ({"metric": "latency", "margin": 0.1}, "no `latency` for each case"),
         ({"metric": "latency", "stratum": "acl", "max": 1}, "whole track only"),
         ({"claim": "vendor", "min": 0.5}, "cannot read a claim"),
         ({"metric": "pass", "min": "claim:vendor"}, "cannot read a claim"),

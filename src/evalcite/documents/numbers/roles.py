@@ -14,12 +14,14 @@ _COUNT_BEFORE = re.compile(
     r"(?:\bn ?[=:] ?|(?:样本|用例)[量数][ =:：为]*|共 ?|\b(?:of|over|across|among) (?:the |all )?)$", FLAGS
 )
 
+CURRENCY = "[$¥￥€£]"
+
 _INTERVAL = r"(?:\bCIs?\b|\b(?:confidence|credible|intervals?)\b|置信|区间)"
 # The 95% of "95% bootstrap interval"
 _LEVEL_AFTER = re.compile(rf" ?的?(?:[\w-]+ )?{_INTERVAL}", FLAGS)
 # "CI: 0.89–0.96", "[0.89, 0.96]"
-_INTERVAL_BEFORE = re.compile(rf"(?:{_INTERVAL}(?: of| is| from)?[ :：=为是]*[(\[]?|\[) ?$", FLAGS)
-_RANGE = re.compile(r" ?(?:[-–—~,，至到]|to) ?")
+_INTERVAL_BEFORE = re.compile(rf"(?:{_INTERVAL}(?: of| is| from)?[ :：=为是]*[(\[]?|\[) ?{CURRENCY}?$", FLAGS)
+_RANGE = re.compile(rf" ?(?:[-–—~,，至到]|to) ?{CURRENCY}?")
 
 _SETTING = (
     r"\b(?:temperature|temp|top[_ -]?[pk]|alpha|beta|lr|learning rate|seed|weights?|dropout|penalty|version"

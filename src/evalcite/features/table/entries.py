@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from evalcite.core import usage
 from evalcite.core.cases import Cases
 from evalcite.core.errors import InputError
 from evalcite.core.names import suggestion
@@ -77,7 +78,7 @@ def entries_by_kind(every: Sequence[Found], metrics: Sequence[str]) -> dict[str,
     kinds: dict[str, list[tuple[Found, Run]]] = {}
     for found in every:
         if run := found.result.run:
-            kinds.setdefault(run.record.recipe.track, []).append((found, run))
+            kinds.setdefault(run.record.recipe.track, []).append((found, usage.reporting(run, metrics)))
     known = {kind: [name for _, run in runs for name in run.record.metrics] for kind, runs in kinds.items()}
     chosen = {kind: next((name for name in metrics if name in known[kind]), None) for kind in kinds}
     for metric in (metric for metric in metrics if kinds and metric not in chosen.values()):

@@ -9,6 +9,7 @@ from typing import Any
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.numbers import as_written
 from evalcite.files.yaml12 import Map
+from evalcite.project.params.values import is_by_model
 
 KEY = "matrix"
 AXES = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
@@ -54,6 +55,11 @@ def _axes(own: Map) -> dict[str, list[_Choice]]:
             )
         if axis in own:
             raise InputError(f"`{axis}` is set on the track and in its matrix. Keep one.")
+    if "model" in matrix and "price" in own and not is_by_model(own["price"]):
+        raise InputError(
+            "one `price` would stand for every model of the matrix. "
+            "List it by model: `price: {a: {input: 1, output: 4}, b: {input: 3, output: 15}}`."
+        )
     return {axis: _choices(matrix, axis) for axis in matrix}
 
 

@@ -9,6 +9,7 @@ from evalcite.core import labels
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.identity import content_hash
 from evalcite.core.names import closest, listing, suggestion
+from evalcite.core.numbers import as_written
 from evalcite.core.recipe import NONE
 from evalcite.files import yaml12
 from evalcite.files.text import decode, refuse_conflict
@@ -133,7 +134,8 @@ def _bare_dates(value: Any, place: Place) -> Iterator[tuple[str, Place]]:
 
 def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems) -> dict[str, Any] | None:
     """A track's own settings over the top-level ones, or None if a required one is missing or wrong."""
-    parsers, options = _parsers(tree), options_of(own.get("target"))
+    model = (as_written(own.get("model", document.get("model"))) or "").strip()
+    parsers, options = _parsers(tree, model), options_of(own.get("target"))
     own.check_keys([*parsers, *options, "runner", matrix.KEY], problems)
     settings: dict[str, Any] = {"kind": name, "options": {}, "sets_replicates": "replicates" in own}
     for key in [*parsers, *options]:
@@ -149,7 +151,7 @@ def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems
     return settings if _REQUIRED.keys() <= settings.keys() else None
 
 
-def _parsers(tree: Tree) -> dict[str, Callable[[Any], Any]]:
+def _parsers(tree: Tree, model: str) -> dict[str, Callable[[Any], Any]]:
     return {
         "target": check_target,
         "code": lambda value: _code(value, tree),
@@ -161,7 +163,7 @@ def _parsers(tree: Tree) -> dict[str, Callable[[Any], Any]]:
         "sampling": lambda value: values.mapping(value, "sampling"),
         "repeats": lambda value: values.whole_number(value, "repeats", 1),
         "replicates": lambda value: values.whole_number(value, "replicates", 1),
-        "price": values.price,
+        "price": lambda value: values.price(value, model),
         "retries": lambda value: values.whole_number(value, "retries", 0),
         "timeout": lambda value: values.seconds(value, "timeout"),
         "params": lambda value: values.mapping(value, "params"),

@@ -28,13 +28,22 @@ def seconds(value: Any, key: str) -> float | None:
     return float(value)
 
 
-def price(value: Any) -> dict[str, float]:
+def price(value: Any, model: str) -> dict[str, float]:
+    """One price, or that of this model among several that are listed by model."""
+    if is_by_model(value):
+        if model not in value:
+            raise InputError(f"`price` lists none for the model `{model}`. Add it.")
+        value = value[model]
     is_whole = isinstance(value, dict) and value.keys() == TOKENS.keys()
     if not is_whole or not all(is_number(each) and 0 <= each < math.inf for each in value.values()):
         raise InputError(
             f"`price` must be two numbers of 0 or more. Write {PRICE_FORM} with no currency sign."
         )
     return {part: float(value[part]) for part in TOKENS}
+
+
+def is_by_model(prices: Any) -> bool:
+    return isinstance(prices, dict) and any(isinstance(each, dict) for each in prices.values())
 
 
 def mapping(value: Any, key: str) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from evalcite.core.usage import COST, PER_SUCCESS
 from evalcite.documents.numbers.quantities import Quantity, with_role
+from evalcite.documents.numbers.roles import CURRENCY
 from evalcite.documents.sentences import Marker, Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.evidence.backing import Backing
@@ -126,7 +128,8 @@ def _number_before(
         return None
     last = before[-1]
     touching = [last] if _TIGHT.fullmatch(text, last.end, group[0].at) else []
-    results = [number for number in with_role("value", before) if not source or could_state(number, source)]
+    values = (number for number in before if number.role == "value" or _is_its_money(text, number, source))
+    results = [number for number in values if not source or could_state(number, source)]
     if outer := _before_bracket(text, results, group[0].at):
         return outer
     if not source or (touching and last in results and len(group) == 1):
@@ -139,6 +142,17 @@ def _number_before(
         return last if touching and last.role == "value" else None
     may_be_meant = last.role != "count" or (isinstance(source, Measured) and _miscounts(last, source))
     return next(reversed(results or (touching if may_be_meant else [])), None)
+
+
+def _is_its_money(text: str, number: Quantity, source: Source | None) -> bool:
+    """A sum of money is an aside, unless a cost is what is cited."""
+    side = source.head if isinstance(source, MeasuredChange) else source
+    is_cost = isinstance(side, Measured) and side.subject.metric in (COST, PER_SUCCESS)
+    return (
+        is_cost
+        and number.role == "aside"
+        and bool(re.fullmatch(CURRENCY, text[: number.start].rstrip()[-1:]))
+    )
 
 
 def _number_after(sentence: Sentence, group: list[Marker], source: Source | None) -> Quantity | None:
