@@ -98,10 +98,10 @@ def check_strata(rng: np.random.Generator, trials: int, strata: int = 18, cases:
 def bounds(tallies: tuple[tuple[int, int, int], ...], is_paired: bool) -> tuple[float, float]:
     """Each stratum's counts of the scores 1, -1 and 0."""
     strata = [
-        [((stratum, case), score) for case, score in enumerate([1] * up + [-1] * down + [0] * rest)]
-        for stratum, (up, down, rest) in enumerate(tallies)
+        {str(case): score for case, score in enumerate([1] * up + [-1] * down + [0] * rest)}
+        for up, down, rest in tallies
     ]
-    sample = weighted(strata)
+    sample = weighted(strata, {})
     return (paired_interval if is_paired else mean_interval)(sample.clusters, added=sample.added)
 
 

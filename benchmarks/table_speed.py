@@ -23,13 +23,18 @@ TABLE = ("table", "--metric", "pass")
 COMMANDS = (("show",), TABLE, (*TABLE, "-o", "table.md"))
 
 
-def make_project(folder: Path, models: int, cases: int) -> None:
+def make_project(folder: Path, models: int, cases: int, group: int = 1) -> None:
     measure(["git", "init", "-q"], folder)
     rng = random.Random(0)
     for number in range(models):
         name, rate = f"model-{number}", 0.85 - number / 200
         rows = [
-            Row(f"c{case:06}", {"pass": float(rng.random() < rate)}, stratum=f"s{case % 10}")
+            Row(
+                f"c{case:06}",
+                {"pass": float(rng.random() < rate)},
+                stratum=f"s{case // group % 10}",
+                group=f"g{case // group}" * (group > 1),
+            )
             for case in range(cases)
         ]
         recipe = Recipe("qa", "0" * 64, {"pass": {}}, name, "none", "none")
@@ -42,10 +47,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--models", type=int, default=30)
     parser.add_argument("--cases", type=int, default=10_000)
+    parser.add_argument("--group", type=int, default=1, help="How many cases share a group.")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        make_project(Path(folder), options.models, options.cases)
+        make_project(Path(folder), options.models, options.cases, options.group)
         turns = []
         for _ in range(options.rounds):
             measure(["git", "clean", "-qfd", "results/_cited"], Path(folder))

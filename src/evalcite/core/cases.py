@@ -1,10 +1,19 @@
 """A run's rows, gathered by case."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import fsum
+from typing import NamedTuple
 
 from evalcite.core.run import Row, by_stratum
+
+
+class Totals(NamedTuple):
+    """For each cluster: its cases, the sum of their values, and their count."""
+
+    cases: Sequence[str] | Sequence[list[str]]
+    sums: Sequence[float]
+    sizes: Sequence[int]
 
 
 class Cases:
@@ -17,6 +26,8 @@ class Cases:
         self.unjudged = [metric for row in rows for metric in row.unjudged]
         self.groups = {row.case: row.group for row in rows if row.group}
         self._has_repeats = len({row.case for row in rows}) < len(rows)
+        self._values: dict[str, Mapping[str, float]] = {}
+        self._totals: dict[str, Totals] = {}
 
     @cached_property
     def replicates(self) -> list["Cases"]:
@@ -32,11 +43,28 @@ class Cases:
         """Those of each named stratum."""
         return {name: Cases(rows) for name, rows in by_stratum(self.rows).items()}
 
-    def values(self, metric: str) -> dict[str, float]:
+    def values(self, metric: str) -> Mapping[str, float]:
         """The score of each case to which the metric applies, averaged over its repeats."""
-        if not self._has_repeats:
-            return {row.case: row.scores[metric] for row in self.rows if metric in row.scores}
-        return {case: fsum(scores) / len(scores) for case, scores in repeat_scores(self.rows, metric).items()}
+        if metric not in self._values:
+            self._values[metric] = (
+                {case: fsum(each) / len(each) for case, each in repeat_scores(self.rows, metric).items()}
+                if self._has_repeats
+                else {row.case: row.scores[metric] for row in self.rows if metric in row.scores}
+            )
+        return self._values[metric]
+
+    def totals(self, metric: str) -> Totals:
+        """The metric's scores, summed by cluster."""
+        if metric not in self._totals:
+            self._totals[metric] = self.summed(self.values(metric))
+        return self._totals[metric]
+
+    def summed(self, values: Mapping[str, float]) -> Totals:
+        if not self.groups:
+            return Totals(list(values), list(values.values()), [1] * len(values))
+        clusters = self.clusters(values)
+        sums = [fsum([values[case] for case in members]) for members in clusters]
+        return Totals(clusters, sums, list(map(len, clusters)))
 
     def clusters(self, chosen: Iterable[str]) -> list[list[str]]:
         """These cases, with those of one group together."""

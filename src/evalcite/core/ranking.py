@@ -31,22 +31,15 @@ def rank(entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = AL
     return ranks.ranks(len(entrants), wins)
 
 
-def leader(
+def leads(
     entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = ALPHA, *, macro: bool = False
-) -> int | None:
-    """The one whose rank is 1 and nothing else, if any is. It takes a few pairs, where `rank` takes all."""
-    each = ranks.pair_alpha(len(entrants), alpha)
-
-    def beats(head: int, base: int) -> bool:
-        change = between(entrants[base], entrants[head], metric, scale, alpha=each, macro=macro)
-        return bool(change and change.verdict == "improved")
-
-    if len(entrants) < 2 or not scale.better:
-        return None
-    best = 0
-    for other in range(1, len(entrants)):
-        best = best if beats(best, other) else other
-    return best if all(beats(best, other) for other in range(best)) else None
+) -> bool:
+    """Whether the first would have the rank 1 and no other. With the runner-up next, one pair often tells."""
+    (first, *others), each = entrants, ranks.pair_alpha(len(entrants), alpha)
+    changes = (between(other, first, metric, scale, alpha=each, macro=macro) for other in others)
+    return bool(others and scale.better) and all(
+        change and change.verdict == "improved" for change in changes
+    )
 
 
 def _has_interval(change: Change | None) -> bool:

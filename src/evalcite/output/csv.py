@@ -25,7 +25,7 @@ def write(document: b.Document) -> bytes:
     return to_csv(_rows(document)).encode("utf-8-sig")
 
 
-def _rows(document: b.Document) -> Iterator[_Row]:
+def _rows(document: b.Document) -> Iterator[Sequence[str | float]]:
     """A later table comes after an empty row, and after the words that set it apart."""
     lead, is_first = "", True
     for block, silences in printed(document):

@@ -1,8 +1,9 @@
 """Intervals for one run and for the difference between two. docs/statistics.md gives the formulas."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
-from math import fsum, sqrt
+from collections.abc import Hashable, Iterable, Sequence
+from math import dist, fsum, sqrt
+from operator import mul
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -71,7 +72,23 @@ def paired_interval(
     clusters = _counted(sample)
     n, total, k = _totals(clusters, added)
     centre = total / (n + 2 * k)
-    half = paired_reach(_spread(clusters, centre), k, centre, alpha, continuity) / (n + 2 * k)
+    return _around(
+        centre, paired_reach(_spread(clusters, centre), k, centre, alpha, continuity) / (n + 2 * k)
+    )
+
+
+def paired_interval_of(
+    totals: Sequence[float], sizes: Sequence[int], alpha: float = ALPHA, continuity: float = CONTINUITY
+) -> tuple[float, float]:
+    """The same from each cluster's total and size, which is quicker where few clusters are alike."""
+    n = sum(sizes)
+    k = 1 if n == len(sizes) else sum(map(mul, sizes, sizes)) / n
+    centre = fsum(totals) / (n + 2 * k)
+    spread = dist(totals, [centre] * n if n == len(sizes) else [size * centre for size in sizes]) ** 2
+    return _around(centre, paired_reach(spread, k, centre, alpha, continuity) / (n + 2 * k))
+
+
+def _around(centre: float, half: float) -> tuple[float, float]:
     return max(centre - half, -1.0), min(centre + half, 1.0)
 
 

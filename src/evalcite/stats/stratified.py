@@ -1,14 +1,11 @@
 """The mean over strata, in which each counts alike. docs/statistics.md gives the formulas."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from math import fsum
 from typing import NamedTuple
 
 from evalcite.stats.intervals import Cluster
-
-Stratum = Sequence[tuple[Hashable, float]]
-"""Each case's cluster and score."""
 
 
 class Weighted(NamedTuple):
@@ -17,16 +14,29 @@ class Weighted(NamedTuple):
     """The weight of a typical case's cluster, in the stratum where that is greatest."""
 
 
-def weighted(strata: Sequence[Stratum]) -> Weighted:
-    """The sample whose mean is the mean over strata. A cluster may have cases in several of them."""
+def weighted(
+    strata: Sequence[Mapping[str, float]], groups: Mapping[str, str], floor: float = 0, width: float = 1
+) -> Weighted:
+    """The sample whose mean is the mean over strata, on a scale that is 1 wide. A group may span strata."""
     each = sum(map(len, strata)) / len(strata)
-    totals: dict[Hashable, float] = {}
-    sizes: dict[Hashable, float] = {}
+    clusters, totals, sizes = (
+        Counter[Cluster](),
+        defaultdict[str, float](float),
+        defaultdict[str, float](float),
+    )
     for stratum in strata:
+        weight, alone = each / len(stratum), dict(stratum)
+        for case in (case for case in stratum if case in groups) if groups else ():
+            totals[groups[case]] += weight * (alone.pop(case) - floor) / width
+            sizes[groups[case]] += weight
+        for score, count in Counter(alone.values()).items():
+            clusters[Cluster(weight * (score - floor) / width, weight)] += count
+    clusters.update(map(Cluster, totals.values(), sizes.values()))
+
+    def typical(stratum: Mapping[str, float]) -> float:
         weight = each / len(stratum)
-        for cluster, score in stratum:
-            totals[cluster] = totals.get(cluster, 0) + weight * score
-            sizes[cluster] = sizes.get(cluster, 0) + weight
-    added = max(fsum([sizes[cluster] for cluster, _ in stratum]) / len(stratum) for stratum in strata)
-    counts = Counter(zip(totals.values(), sizes.values(), strict=True))
-    return Weighted(Counter({Cluster(*cluster): count for cluster, count in counts.items()}), added)
+        if not groups:
+            return weight
+        return fsum([sizes[groups[case]] if case in groups else weight for case in stratum]) / len(stratum)
+
+    return Weighted(clusters, max(map(typical, strata)))

@@ -9,7 +9,7 @@ from evalcite.core.aggregators.base import Aggregate, Aggregator, Delta
 from evalcite.core.cases import Cases
 from evalcite.core.scale import Scale
 from evalcite.stats.intervals import mean_interval, paired_interval
-from evalcite.stats.stratified import Weighted, weighted
+from evalcite.stats.stratified import weighted
 
 _Scores = Sequence[Mapping[str, float]]
 """For each stratum, a value for each case."""
@@ -40,7 +40,7 @@ class Macro:
             return None
         n = sum(map(len, moves))
         if self.inner is mean and scale.range:
-            sample = _sample(head, moves, 0, width := scale.range[1] - scale.range[0])
+            sample = weighted(moves, head.groups, 0, width := scale.range[1] - scale.range[0])
             low, high = paired_interval(sample.clusters, alpha, continuity, sample.added)
             has_moved = any(any(each.values()) for each in moves)
             return Delta(_value(moves), low * width, high * width, n, not has_moved)
@@ -53,7 +53,7 @@ class Macro:
 
 def _mean(cases: Cases, scores: _Scores, ends: tuple[float, float], alpha: float) -> Aggregate:
     floor, width = ends[0], ends[1] - ends[0]
-    sample = _sample(cases, scores, floor, width)
+    sample = weighted(scores, cases.groups, floor, width)
     low, high = mean_interval(sample.clusters, alpha, sample.added)
     bounds = floor + low * width, floor + high * width
     return Aggregate(
@@ -63,14 +63,3 @@ def _mean(cases: Cases, scores: _Scores, ends: tuple[float, float], alpha: float
 
 def _value(scores: _Scores) -> float:
     return fmean(fmean(stratum.values()) for stratum in scores)
-
-
-def _sample(cases: Cases, scores: _Scores, floor: float, width: float) -> Weighted:
-    """On a scale that is 1 wide."""
-    groups = {case: (group,) for case, group in cases.groups.items()}
-    return weighted(
-        [
-            [(groups.get(case, case), (value - floor) / width) for case, value in each.items()]
-            for each in scores
-        ]
-    )

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from math import fsum
+from operator import sub
 
 from evalcite.core.aggregators.base import Aggregate, Delta
 from evalcite.core.cases import Cases
 from evalcite.core.scale import Scale
-from evalcite.stats.intervals import Cluster, clustered, mean_interval, paired_interval
+from evalcite.stats.intervals import Cluster, clustered, mean_interval, paired_interval_of
 
 
 def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregate | None:
@@ -27,14 +28,21 @@ def aggregate(cases: Cases, metric: str, scale: Scale, alpha: float) -> Aggregat
 def subtract(
     base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float
 ) -> Delta | None:
-    if not (moved := moves(base, head, metric)):
+    before, after = base.totals(metric), head.totals(metric)
+    if before.cases == after.cases:  # As between all runs of one suite, and several times quicker.
+        sums, sizes = list(map(sub, after.sums, before.sums)), after.sizes
+        is_unchanged = base.values(metric) == head.values(metric)
+    else:
+        _, moved, sizes = head.summed(each := moves(base, head, metric))
+        sums, is_unchanged = list(moved), not any(each.values())
+    if not (n := sum(sizes)):
         return None
-    low = high = None
-    if scale.range:
-        width = scale.range[1] - scale.range[0]
-        bounds = paired_interval(_clusters(head, moved, 0, width), alpha, continuity)
-        low, high = bounds[0] * width, bounds[1] * width
-    return Delta(fsum(moved.values()) / len(moved), low, high, len(moved), not any(moved.values()))
+    if not scale.range:
+        return Delta(fsum(sums) / n, n=n, is_unchanged=is_unchanged)
+    width = scale.range[1] - scale.range[0]
+    scaled = sums if width == 1 else [total / width for total in sums]
+    low, high = paired_interval_of(scaled, sizes, alpha, continuity)
+    return Delta(fsum(sums) / n, low * width, high * width, n, is_unchanged)
 
 
 def moves(base: Cases, head: Cases, metric: str) -> dict[str, float]:

@@ -224,7 +224,7 @@ def _moves(recorded: Run, replayed: Run) -> list[Move]:
     ]
     for metric in (*metrics, *predictions):
         then, now = (Cases(run.rows).values(metric) for run in (recorded, replayed))
-        scores = (Move(case, metric, then.get(case), now.get(case)) for case in then | now)
+        scores = (Move(case, metric, then.get(case), now.get(case)) for case in {**then, **now})
         moves += [move for move in scores if move.recorded != move.replayed]
     return sorted(moves, key=lambda move: move.case)
 

@@ -112,11 +112,11 @@ def _with_lead(
     column = _column(cases, stratum, macro)
     if not ranked or not all(entry in column for entry in ranked):
         return column
-    first = ranked[0]
-    leader = ranking.leader([cases[entry] for entry in ranked], first.metric, first.scale, alpha, macro=macro)
-    return (
-        column if leader is None else column | {ranked[leader]: replace(column[ranked[leader]], leads=True)}
-    )
+    scale = ranked[0].scale
+    order = sorted(ranked, key=lambda entry: -scale.sign * column[entry].value)
+    best = order[0]
+    leads = ranking.leads([cases[entry] for entry in order], best.metric, scale, alpha, macro=macro)
+    return column | {best: replace(column[best], leads=leads)}
 
 
 def _by_stratum(whole: _Column, apart: Mapping[str, Apart]) -> dict[str, TableRow]:
