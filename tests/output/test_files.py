@@ -204,7 +204,7 @@ def large(rows=12, columns=13):
         ]
         for row in range(rows)
     ]
-    return b.FigureTable(["model", *(f"stratum_{at}" for at in range(columns))], cells)
+    return b.FigureTable(["model", *(f"stratum_{at} (n = 25)" for at in range(columns))], cells)
 
 
 def has_each_note_once(text, rows=12, columns=13):

@@ -29,6 +29,7 @@ class Fitted(NamedTuple):
 
 def fitted(grid: Grid, room: float) -> list[Fitted]:
     """The table, or several if its columns do not fit side by side. Each then repeats the first column."""
+    grid = grid._replace(header=[_unparted(name) for name in grid.header])
     least, most = _least_widths(grid), natural_widths(grid)
     fewest = len(_parted(least, room, len(least)))
     splits = (_parted(least, room, longest) for longest in range(1, len(least) + 1))
@@ -52,6 +53,17 @@ def natural_widths(grid: Grid) -> list[float]:
     return [max(1.0, *column) for column in zip(*rows, strict=True)]
 
 
+def heading_widths(grid: Grid) -> list[float]:
+    """Those at which a heading breaks wherever it may."""
+    words = (_BREAK.split(_unparted(name)) for name in grid.header or [""] * len(grid.rows[0]))
+    return [_BOLD * max(map(_width, each)) for each in words]
+
+
+def _unparted(heading: str) -> str:
+    """`n = 25` stays on one line. After a Latin name, only a space lets the line break before its bracket."""
+    return re.sub("(?<=[!-~])（", " （", heading).replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
 def _parted(widths: Sequence[float], room: float, longest: int) -> list[list[int]]:
     """The columns of each part, with at most `longest` after the first."""
     parts = [[0]]
@@ -67,11 +79,8 @@ def _parted(widths: Sequence[float], room: float, longest: int) -> list[list[int
 
 def _least_widths(grid: Grid) -> list[float]:
     """A heading may break between its words. A cell breaks only if it is long."""
-    headings = [_BOLD * max(map(_width, _BREAK.split(text))) for text in grid.header] or [0.0] * len(
-        grid.rows[0]
-    )
     cells = natural_widths(Grid([], grid.rows))
-    return [min(max(pair), _LONGEST_UNBROKEN) for pair in zip(headings, cells, strict=True)]
+    return [min(max(pair), _LONGEST_UNBROKEN) for pair in zip(heading_widths(grid), cells, strict=True)]
 
 
 def _shared(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:

@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import groupby, zip_longest
+from itertools import accumulate, groupby, zip_longest
 from math import ceil
 from typing import Any
 
@@ -26,16 +26,16 @@ from evalcite.core.language import Phrase
 from evalcite.output import blocks as b
 from evalcite.output.archive import zipped
 from evalcite.output.cell_notes import noted
-from evalcite.output.columns import natural_widths
+from evalcite.output.columns import heading_widths, natural_widths
 from evalcite.output.lines import Line, Name, Piece, as_text
 from evalcite.output.printed import COLOURS, Grid, Items, Printed, Title, printed
 
 _SHEET = Phrase("Results", "结果")
 _NUMBER = re.compile(r"(?P<sign>[-+]?)\d{1,9}(?P<decimals>\.\d{1,6})?(?P<percent>%?)")
 _ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
-_WIDEST_COLUMN, _NARROWEST_SHEET = 44, 80
+_WIDEST_COLUMN, _NARROWEST_SHEET, _WIDEST_PAGE = 44, 80, 160
 """In characters."""
-_SIZE, _LINE = 11, 15
+_SIZE, _LINE, _HIGHEST_ROW = 11, 15, 409
 """In points."""
 _RULE, _HAIRLINE = Side("thin", "1D2329"), Side("thin", "DDE1E6")
 
@@ -59,7 +59,11 @@ class _Sheet:
         self._sheet, self._widths, self._row = sheet, widths, 1
         sheet.title, sheet.sheet_view.showGridLines = _SHEET(), False
         sheet.page_setup.paperSize, sheet.page_setup.cellComments = sheet.PAPERSIZE_A4, "atEnd"
-        sheet.page_setup.fitToHeight, sheet.sheet_properties.pageSetUpPr.fitToPage = 0, True
+        sheet.page_setup.orientation = "landscape" if sum(widths) > 1.3 * _NARROWEST_SHEET else "portrait"
+        sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight = ceil(sum(widths) / _WIDEST_PAGE), 0
+        sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        self._span = next(at for at, total in enumerate(accumulate(widths), 1) if total >= _NARROWEST_SHEET)
+        """The columns that a paragraph takes."""
         for column, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
 
@@ -83,14 +87,14 @@ class _Sheet:
                 self._paragraph(line, _font(tone), silences)
 
     def _paragraph(self, line: Line, font: Font, silences: Sequence[str] = (), indent: int = 0) -> Any:
-        """It spans the sheet. Excel fits no row to merged cells, so its height is worked out."""
+        """Excel fits no row to merged cells, so its height is worked out."""
         row, scale = self._row, (font.sz or _SIZE) / _SIZE
         cell = self._cell(1, line, font, silences)
         cell.alignment = Alignment("left", "top", wrap_text=True, indent=indent)
-        if len(self._widths) > 1:
-            self._sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=len(self._widths))
-        lines = ceil(1.1 * scale * cell_len(str(cell.value)) / sum(self._widths))
-        self._sheet.row_dimensions[row].height = min(_LINE * scale * lines + 3, 409)
+        if self._span > 1:
+            self._sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=self._span)
+        lines = ceil(1.1 * scale * cell_len(str(cell.value)) / sum(self._widths[: self._span]))
+        self._sheet.row_dimensions[row].height = min(_LINE * scale * lines + 3, _HIGHEST_ROW)
         self._row += 1
         return cell
 
@@ -102,17 +106,26 @@ class _Sheet:
         for column, name in enumerate(grid.header, 1):
             cell = self._cell(column, name, _font(bold=True))
             cell.border, cell.fill = Border(top=_RULE, bottom=_RULE), PatternFill("solid", "F4F6F8")
-        self._row += bool(grid.header)
+        if grid.header:
+            self._end_row()
         for row in grid.rows:
             for column, each in enumerate(row, 1):
                 cell = self._cell(column, each.text, _font(each.tone, bold=each.strong), silences)
                 cell.border = Border(bottom=_HAIRLINE)
-            self._row += 1
+            self._end_row()
         self._gap()
+
+    def _end_row(self) -> None:
+        texts = (str(self._sheet.cell(self._row, at).value or "") for at in range(1, len(self._widths) + 1))
+        lines = max(
+            ceil(1.1 * cell_len(text) / width) for text, width in zip(texts, self._widths, strict=True)
+        )
+        self._sheet.row_dimensions[self._row].height = min(_LINE * max(lines, 1) + 2, _HIGHEST_ROW)
+        self._row += 1
 
     def _cell(self, column: int, line: Line, font: Font, silences: Sequence[str] = ()) -> Any:
         cell, (own, notes) = self._sheet.cell(self._row, column), noted(line)
-        cell.font, cell.alignment = font, Alignment("left", "top", wrap_text=True)
+        cell.font, cell.alignment = font, Alignment("left", "center", wrap_text=True)
         if len(notes) == 1 and (number := _NUMBER.fullmatch(as_text(own))):
             cell.value, cell.number_format = float(number[0].replace("%", "e-2")), _number_format(number)
         else:
@@ -125,7 +138,8 @@ class _Sheet:
 
 def _widths(grids: Sequence[Grid]) -> list[int]:
     """A last column takes up what is left of the sheet, so that paragraphs have room."""
-    columns = zip_longest(*map(natural_widths, grids), fillvalue=0.0)
+    cells = (natural_widths(grid._replace(header=[])) for grid in grids)
+    columns = zip_longest(*cells, *map(heading_widths, grids), fillvalue=0.0)
     widths = [min(ceil(2 * max(ems)) + 3, _WIDEST_COLUMN) for ems in columns]
     return [*widths, _NARROWEST_SHEET - sum(widths)] if sum(widths) < _NARROWEST_SHEET else widths
 

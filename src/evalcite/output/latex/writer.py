@@ -1,5 +1,6 @@
 """A document as LaTeX that `evalcite audit` can check: a whole one, or a fragment to `\\input`."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -7,7 +8,7 @@ from evalcite.core.escape import latex
 from evalcite.core.identity import digest
 from evalcite.output import blocks as b
 from evalcite.output.citation import Citation
-from evalcite.output.columns import fitted
+from evalcite.output.columns import fitted, natural_widths
 from evalcite.output.latex import text
 from evalcite.output.latex.preamble import fragment_opening, preamble
 from evalcite.output.lines import Line, Name, Piece, Strong, as_text, pieces
@@ -83,10 +84,6 @@ class _Writer(ABC):
             lines += [*comments, rf"{'  ' * opened}\item {_guarded(self._line(line))}"]
         return "\n".join([*lines, *[r"\end{itemize}"] * opened])
 
-    def _header(self, grid: Grid) -> list[str]:
-        names = [rf"\textbf{{{text.prose(name)}}}" for name in grid.header]
-        return [r"\toprule", *([_row(names), r"\midrule"] if names else [])]
-
     def _rows(self, grid: Grid) -> list[str]:
         return [_row([self._cell(cell) for cell in row]) for row in grid.rows]
 
@@ -123,13 +120,13 @@ class _Whole(_Writer):
     def _tables(self, grid: Grid) -> Iterator[str]:
         for part, widths in fitted(grid, _ROOM):
             columns = "".join(f"P{{{width:.1f}em}}" for width in widths)
-            head, body = self._header(part), [*self._rows(part), r"\bottomrule"]
+            head, body = _header(map(text.prose, part.header)), [*self._rows(part), r"\bottomrule"]
             if is_short(part):
                 table = _environment("tabular", [*head, *body], f"{{@{{}}{columns}@{{}}}}")
                 table = _environment("savenotes", [table])
             else:
                 table = _environment("longtable", [*head, r"\endhead", *body], f"{{@{{}}{columns}@{{}}}}")
-            yield f"{{\\small\n{table}\\par}}"
+            yield f"{{\\small\n{table}\\par\\smallskip}}"
 
     def _footnote(self, label: str, note: str) -> str:
         return rf"\footnote{{\label{{{label}}}{note}}}"
@@ -147,23 +144,43 @@ class _Fragment(_Writer):
         self._notes: list[str] = []
 
     def block(self, block: Printed, comments: Sequence[str] = ()) -> str:
-        written, notes, self._notes = super().block(block, comments), self._notes, []
-        return "\n".join([written, *notes])
+        return self._with_notes(super().block(block, comments))
 
     def _tables(self, grid: Grid) -> Iterator[str]:
-        lines = [*self._header(grid), *self._rows(grid), r"\bottomrule"]
-        table = _environment("tabular", lines, f"{{@{{}}{'l' * len(grid.rows[0])}@{{}}}}")
         box = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-        yield f"\\smallskip\\noindent{box}{{%\n{table}}}\\par\\smallskip"
+        for part, widths in fitted(grid, _ROOM):
+            names = map(_stacked, part.header, widths, natural_widths(part))
+            lines = [*_header(names), *self._rows(part), r"\bottomrule"]
+            table = _environment("tabular", lines, f"{{@{{}}{'l' * len(widths)}@{{}}}}")
+            yield self._with_notes(f"\\smallskip\\noindent{box}{{\\small\n{table}}}\\par\\smallskip")
+
+    def _with_notes(self, written: str) -> str:
+        notes, self._notes = self._notes, []
+        return "\n".join([written, *notes])
 
     def _footnote(self, label: str, note: str) -> str:
-        self._notes.append(rf"\refstepcounter{{footnote}}\footnotetext{{\label{{{label}}}{note}}}%")
+        self._notes.append(
+            rf"\refstepcounter{{footnote}}\footnotetext{{\raggedright\label{{{label}}}{note}}}%"
+        )
         return rf"\footref{{{label}}}"
 
 
 def _comment(silence: b.Silence, scope: str = "") -> str:
     """Standing alone, it silences a finding in the next block."""
     return f"% {silence.comment(scope)}"
+
+
+def _header(names: Iterable[str]) -> list[str]:
+    cells = [rf"\textbf{{{name}}}" for name in names]
+    return [r"\toprule", *([_row(cells), r"\midrule"] if cells else [])]
+
+
+def _stacked(heading: str, width: float, natural: float) -> str:
+    """A plain column breaks no line, so a heading that is too wide is set in two."""
+    first, second = re.split(r" (?=[^ ]*$)|(?=（)|$", heading, maxsplit=1)
+    if width >= natural or not (first and second):
+        return text.prose(heading)
+    return rf"\shortstack[l]{{{text.prose(first)}\\{_guarded(text.prose(second))}}}"
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import count
 
 from evalcite.output.word.markup import Element, W, element, free_id, paragraph, run, text
@@ -107,9 +106,7 @@ class Footnotes:
         if (styles := self._package.part("styles")) is None:
             self._package.add("styles", styles := element("styles"))
         if (style := _named(styles, name)) is None:
-            styles.append(style := deepcopy(_named(template("styles"), name)))
-            for look in style.findall(f"{W}rPr/{W}color"):
-                look.getparent().remove(look)
+            styles.append(style := _named(template("footnote-styles"), name))
         return str(style.get(f"{W}styleId"))
 
 

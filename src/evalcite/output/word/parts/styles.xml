@@ -9,7 +9,7 @@
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
   <w:style w:type="paragraph" w:styleId="Title">
     <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:spacing w:after="60"/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:after="120"/></w:pPr>
     <w:rPr><w:b/><w:sz w:val="40"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Subtitle">
@@ -57,7 +57,7 @@
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Gap">
     <w:name w:val="Gap"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:after="0" w:line="100" w:lineRule="exact"/></w:pPr>
+    <w:pPr><w:spacing w:after="0" w:line="160" w:lineRule="exact"/></w:pPr>
   </w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/>
@@ -65,8 +65,8 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="FootnoteText">
     <w:name w:val="footnote text"/>
-    <w:pPr><w:spacing w:after="20" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:sz w:val="16"/></w:rPr>
+    <w:pPr><w:spacing w:after="10" w:line="185" w:lineRule="exact"/></w:pPr>
+    <w:rPr><w:sz w:val="15"/></w:rPr>
   </w:style>
   <w:style w:type="character" w:styleId="FootnoteReference">
     <w:name w:val="footnote reference"/>
