@@ -225,6 +225,17 @@ class Project:
             )
             return to_python(found, as_table(found))
 
+    def refresh(
+        self, paths: _Path | Sequence[_Path], *, check: bool = False, lang: str | None = None
+    ) -> results.Refresh:
+        """Move citations and their numbers to today's runs. With `check`, only say what would change."""
+        from evalcite.features.refresh import view
+        from evalcite.features.refresh.refresh import refresh
+
+        with speaking(lang):
+            found = refresh(self._tree(), self._paths(paths), check=check, lang=lang)
+            return to_python(found, view.as_blocks(found, check))
+
     def trace(
         self,
         paths: _Path | Iterable[_Path] = (),

@@ -12,6 +12,7 @@ from evalcite.features.gate.checks import Verdict as Verdict
 from evalcite.features.gate.judge import Gated as Gate
 from evalcite.features.gate.terms import Loosening
 from evalcite.features.log.log import Log, LogEntry
+from evalcite.features.refresh.result import Doubt, Left, Moved, Refresh, Rewritten
 from evalcite.features.report.written import Written as Report
 from evalcite.features.report.written import WrittenTrack as ReportTrack
 from evalcite.features.show.show import Shown as Show
@@ -29,14 +30,19 @@ __all__ = [
     "Citation",
     "Diff",
     "Difference",
+    "Doubt",
     "Figure",
     "Finding",
     "Gate",
+    "Left",
     "Log",
     "LogEntry",
     "Loosening",
+    "Moved",
+    "Refresh",
     "Report",
     "ReportTrack",
+    "Rewritten",
     "Show",
     "Source",
     "Status",

@@ -27,6 +27,7 @@ COMMANDS = {
     "table": "table",
     "report": "report",
     "audit": "audit",
+    "refresh": "refresh",
     "trace": "trace",
     "replay": "replay",
     "import": "import_",

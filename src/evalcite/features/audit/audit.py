@@ -82,15 +82,11 @@ class _Auditor:
         self._fix, self._replaying, self._current = fix, replay, current
         self._replays: dict[str, Replay | EvalciteError] = {}
 
-    def _takes(self, source: DocumentPath) -> bool:
-        projects = self._archive.nearest(source.path) if source.in_folder else ()
-        return not any(_excludes(project, source) for project in projects)
-
     def read(
         self, sources: Iterable[DocumentPath], problems: Problems
     ) -> Iterator[tuple[DocumentPath, Document]]:
         """Each document that is to be audited, after any fix."""
-        for source, document in opened(filter(self._takes, sources), problems):
+        for source, document in opened(filter(self._archive.takes, sources), problems):
             if isinstance(document, Unread):
                 self.result.unread.append(document)
                 continue
@@ -154,13 +150,6 @@ class _Auditor:
             except EvalciteError as error:
                 self._replays[run.digest] = error
         return self._replays[run.digest]
-
-
-def _excludes(project: AuditedProject, document: DocumentPath) -> bool:
-    root = project.workspace.root
-    if not (project.settings and document.path.is_relative_to(root)):
-        return False
-    return project.settings.excludes(document.path.relative_to(root).as_posix())
 
 
 def _repairs(page: Page) -> Iterator[tuple[int, Edit]]:

@@ -12,6 +12,7 @@ from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive, FoundRun
 from evalcite.features.audit.evidence.backing import trace
 from evalcite.features.audit.evidence.project import AuditedProject
+from evalcite.features.audit.reading import whole_notes
 from evalcite.features.audit.rules.page import Page
 from evalcite.project.layout import find_root
 from evalcite.runs.stored import Stored
@@ -20,23 +21,29 @@ from evalcite.vcs.tree import WorkTree
 
 def errors(path: Path, document: Document, runs: Sequence[Run]) -> Iterator[tuple[str, Flaw]]:
     """Each with its code. A rule counts if it is an error by default, or in the project."""
-    archive = _WithRuns(WorkTree(find_root(path.parent)), runs)
-    nearest = archive.nearest(path)
-    backings = trace(document.definitions, archive, nearest)
-    page = Page(document, backings, nearest[0], today(), is_markdown=isinstance(document, MarkdownDocument))
-    severities = nearest[0].settings.severity if nearest[0].settings else {}
+    archive = DraftArchive(WorkTree(find_root(path.parent)))
+    archive.add(runs, archive.nearest(path)[0])
+    page = archive.page(path, document)
+    severities = page.project.settings.severity if page.project.settings else {}
     for code, rule in rules.RULES.items():
         if "error" in (rule.severity, severities.get(code)):
             yield from ((code, flaw) for flaw in rule.check(page))
 
 
-class _WithRuns(Archive):
-    def __init__(self, home: WorkTree, runs: Sequence[Run]) -> None:
+class DraftArchive(Archive):
+    """It also finds the runs that are added to it."""
+
+    def __init__(self, home: WorkTree) -> None:
         super().__init__(home, None, rules.CODES)
-        self._runs = {run.id: run for run in runs}
+        self._added: dict[str, FoundRun] = {}
+
+    def add(self, runs: Iterable[Run], project: AuditedProject) -> None:
+        self._added |= {run.id: FoundRun(Stored(run.id, run), project, project.runs) for run in runs}
+
+    def page(self, path: Path, document: Document) -> Page:
+        nearest, is_markdown = self.nearest(path), isinstance(document, MarkdownDocument)
+        backings = trace(document.definitions if is_markdown else whole_notes(document), self, nearest)
+        return Page(document, backings, nearest[0], today(), is_markdown=is_markdown)
 
     def find(self, run_ids: Iterable[str], nearest: list[AuditedProject]) -> dict[str, FoundRun]:
-        own = {
-            id_: FoundRun(Stored(id_, run), nearest[0], nearest[0].runs) for id_, run in self._runs.items()
-        }
-        return super().find((id_ for id_ in run_ids if id_ not in own), nearest) | own
+        return super().find((id_ for id_ in run_ids if id_ not in self._added), nearest) | self._added

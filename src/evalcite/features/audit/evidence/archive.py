@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.core.pipeline import STAMP
+from evalcite.documents.find import DocumentPath
 from evalcite.features.audit.evidence.project import AuditedProject
 from evalcite.features.claims.ledger import FOLDER
 from evalcite.project.layout import RESULTS, find_root
@@ -39,6 +40,11 @@ class Archive:
         own, home = find_root(document.parent), self._home.root
         roots = [home, own] if own in home.parents else [own, home]
         return [self._project(root) for root in dict.fromkeys(roots) if root.is_dir()]
+
+    def takes(self, source: DocumentPath) -> bool:
+        """False for a document that was found in a folder, and that a project's settings exclude."""
+        projects = self.nearest(source.path) if source.in_folder else ()
+        return not any(_excludes(project, source.path) for project in projects)
 
     def projects(self, nearest: list[AuditedProject]) -> Iterator[AuditedProject]:
         yield from nearest
@@ -81,6 +87,13 @@ class Archive:
         git = self._home.git
         commit = git and (self._commit or git.commit("HEAD"))
         return RunIndex(WorkTree(git.top), at=commit, under=["."]) if git and commit else None
+
+
+def _excludes(project: AuditedProject, document: Path) -> bool:
+    root = project.workspace.root
+    if not (project.settings and document.is_relative_to(root)):
+        return False
+    return project.settings.excludes(document.relative_to(root).as_posix())
 
 
 def _project_roots(git: Git, commit: str | None) -> list[Path]:

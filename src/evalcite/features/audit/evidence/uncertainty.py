@@ -27,14 +27,14 @@ def wrong_bound(bounds: Sequence[Quantity], source: _Source, *, by_size: bool = 
     if not bounds:
         return None
     bounds = sorted(bounds, key=lambda bound: bound.value)
-    misses, factors = [], _factors(source)
+    misses, factors = [], factors_of(source)
     factors += [-factor for factor in factors if by_size]
-    for interval in _intervals(source):
+    for interval in usual_intervals(source):
         for factor in factors:
             exact = sorted([interval.low * factor, interval.high * factor])
             pairs = zip(bounds, exact, strict=False)
             slack = interval.slack * abs(factor)
-            misses.append([bound for bound, end in pairs if not _is_near(bound, end, slack)])
+            misses.append([bound for bound, end in pairs if not is_near(bound, end, slack)])
             if not misses[-1]:
                 return None
     return min(misses, key=len)[0] if misses else None
@@ -45,20 +45,26 @@ def is_wrong_spread(spread: Quantity, number: Quantity, source: Measured) -> boo
 
     It may also be taken over repeats, or over runs of which a reported figure says nothing. Then it stands.
     """
-    factor = next((by for by in _factors(source) if number.rounds(source.figure.value * by)), None)
-    if not factor or source.run.record.recipe.rows_per_case > 1 or not (errors := _errors(source)):
+    factor = next((by for by in factors_of(source) if number.rounds(source.figure.value * by)), None)
+    if not factor or source.run.record.recipe.rows_per_case > 1 or not (sizes := spreads(source)):
         return False
+    return not any(is_near(spread, size * factor, slack * factor) for size, slack in sizes)
+
+
+def spreads(source: Measured) -> list[tuple[float, float]]:
+    """What a ± may be, each with its slack."""
+    if not (errors := _errors(source)):
+        return []
     sizes = [(error * times, error / 10) for error in errors for times in (1, 2)]
-    sizes += [((high - low) / 2, slack) for low, high, slack in _intervals(source)]
-    sizes += [(errors[0] * sqrt(source.figure.n or 1), errors[0] / 2)]
-    return not any(_is_near(spread, size * factor, slack * factor) for size, slack in sizes)
+    sizes += [((high - low) / 2, slack) for low, high, slack in usual_intervals(source)]
+    return [*sizes, (errors[0] * sqrt(source.figure.n or 1), errors[0] / 2)]
 
 
-def _is_near(written: Quantity, exact: float, slack: float) -> bool:
+def is_near(written: Quantity, exact: float, slack: float) -> bool:
     return abs(written.value - exact) <= written.step * 0.5000001 + slack
 
 
-def _factors(source: _Source) -> list[float]:
+def factors_of(source: _Source) -> list[float]:
     """What turns a value into the unit written. A difference may also be relative."""
     if isinstance(source, Measured):
         return [1, 100] if source.scale.may_be_rate(source.figure.value) else [1]
@@ -66,7 +72,7 @@ def _factors(source: _Source) -> list[float]:
     return [1, *([100] if source.may_be_rate else []), *([100 / base] if base else [])]
 
 
-def _intervals(source: _Source) -> Iterator[Interval]:
+def usual_intervals(source: _Source) -> Iterator[Interval]:
     if not (own := [Interval(*bounds) for bounds in source.intervals()]):
         return
     yield from own

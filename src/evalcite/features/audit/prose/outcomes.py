@@ -18,7 +18,7 @@ _VERB = (
     r" ?(?:(?:now|still|are|is|have|has) |[已仍])*"
     r"(?:(?P<good>pass(?:es|ed|ing)?\b(?![ -]rate)|通过(?!率))|fail(?:s|ed|ing)?\b|(?:失败|[未不]通过)(?!率))"
 )
-_COUNT_VERB = re.compile(_VERB, FLAGS)
+COUNT_VERB = re.compile(_VERB, FLAGS)
 _SWEEPING = re.compile(
     rf"(?:\b(?:all|every|(?P<none>none|no))(?: of)?(?: the| our)?(?: \d+)?(?: [\w-]+)? {CASE_NOUNS}"
     r"|(?:所有|全部)的? ?(?:\d+ ?条)?(?:测试)?用例[均都]?|用例(?:全部|全都|均|都))"
@@ -64,7 +64,7 @@ def _of_many(sentence: Sentence, clause: range, passed: int, n: int) -> str | No
         return said[0] if is_asserted and passed != (n if all_pass else 0) else None
     for count in sentence.numbers:
         if count.start in clause and count.is_whole and count.unit == CASES:
-            verb = not ends_with(_AMONG, text, count.start) and _COUNT_VERB.match(text, count.end)
+            verb = not ends_with(_AMONG, text, count.start) and COUNT_VERB.match(text, count.end)
             if verb and count.value != (passed if verb["good"] else n - passed):
                 return text[count.start : verb.end()]
     return None

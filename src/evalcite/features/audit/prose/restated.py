@@ -24,7 +24,7 @@ _TALLY = re.compile(rf" ?(?:其中)?(?:(?P<passed>{_PASSED})|{_FAILED})(?:用例
 _TALLY_ENDS = re.compile(r"[,，、;；()|/。]|\.(?!\d)|\band\b|(?<!ed)(?<![过败数])[:：]", FLAGS)
 _INTERVAL_COLUMN = re.compile(r"(?:95% ?)?(?:CI|(?:confidence )?interval|(?:置信)?区间)", FLAGS)
 # "97.5% CI", as a gate prints it
-_OTHER_LEVEL = re.compile(r"(?<![\d.])(?!95 ?%)[\d.]+ ?% ?的?(?:CI\b|confidence|interval|置信|区间)", FLAGS)
+OTHER_LEVEL = re.compile(r"(?<![\d.])(?!95 ?%)[\d.]+ ?% ?的?(?:CI\b|confidence|interval|置信|区间)", FLAGS)
 
 
 def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statement]) -> Iterator[Quantity]:
@@ -46,7 +46,7 @@ def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statemen
 def wrong_interval(quote: Quote, source: Measured | MeasuredChange) -> Quantity | None:
     """The bound or the ± beside a cited number that no usual method gives."""
     number, bounds = quote.number, with_role("bound", quote.companions)[:2]
-    if not number or _OTHER_LEVEL.search(quote.sentence.text, number.end):
+    if not number or OTHER_LEVEL.search(quote.sentence.text, number.end):
         return None
     if isinstance(source, MeasuredChange):
         return wrong_bound(bounds, source, by_size=number.value * source.delta < 0)
@@ -65,7 +65,7 @@ def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quan
 def _wrong_tallies(beside: Sequence[Statement], figure: Figure) -> Iterator[Quantity]:
     """The wrong count in "176 passed, 24 failed", if the other is right or the two add up to n."""
     counts = {
-        number: _tally(statement, number)
+        number: tally_of(statement, number)
         for statement in beside
         for number in statement.loose
         if number.is_whole
@@ -84,7 +84,7 @@ def _wrong_tallies(beside: Sequence[Statement], figure: Figure) -> Iterator[Quan
         yield passed
 
 
-def _tally(statement: Statement, count: Quantity) -> re.Match[str] | None:
+def tally_of(statement: Statement, count: Quantity) -> re.Match[str] | None:
     text, cell = statement.sentence.text, statement.sentence.cell
     before = text[clause_start(text, count.start, 0, _TALLY_ENDS) : count.start]
     after = text[count.end : clause_end(text, count.end, len(text), _TALLY_ENDS)]

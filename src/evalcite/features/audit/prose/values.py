@@ -43,17 +43,28 @@ def could_state(quantity: Quantity, source: Source) -> bool:
 
 
 def states_amount(quantity: Quantity, delta: float, base: float, scale: Scale) -> bool:
-    """Whether it gives the size of `delta`. Points are absolute, and a percentage may also be relative."""
+    """Whether it gives the size of `delta`."""
+    sizes = amounts(quantity, delta, base, scale)
+    return any(quantity.is_true_of(-size if quantity.value < 0 else size) for size in sizes)
+
+
+def amounts(quantity: Quantity, delta: float, base: float, scale: Scale) -> list[float]:
+    """The sizes of `delta` that it could mean. Points are absolute, and a percentage may also be relative."""
     size, is_rate = abs(delta), scale.may_be_rate(base, base + delta)
     if quantity.unit == TIMES:
         sizes = [size / base, (base + delta) / base, base / (base + delta)] if base and base + delta else []
     elif quantity.unit == POINTS:
         sizes = [size * 100 if is_rate else size]
     elif quantity.unit == PERCENT and base:
-        sizes = [*_readings(quantity, size, scale, is_rate), size / abs(base) * 100]
+        sizes = [*readings(quantity, size, scale, is_rate), size / abs(base) * 100]
     else:
-        sizes = _readings(quantity, size, scale, is_rate)
-    return any(quantity.is_true_of(-size if quantity.value < 0 else size) for size in sizes)
+        sizes = readings(quantity, size, scale, is_rate)
+    return sizes
+
+
+def may_count_the_rest(fraction: Quantity) -> bool:
+    """As "22 failures out of 220" does."""
+    return bool(re.search("[a-z] out of", fraction.text)) and not SUCCESS.search(fraction.text)
 
 
 def _states_figure(quantity: Quantity, source: Measured) -> bool:
@@ -61,18 +72,16 @@ def _states_figure(quantity: Quantity, source: Measured) -> bool:
     if quantity.of is not None:
         top = scale.range and scale.range[1]
         if scale.may_be_rate(figure.value):
-            # "22 failures out of 220" counts the rest.
-            may_be_rest = re.search("[a-z] out of", quantity.text) and not SUCCESS.search(quantity.text)
-            shares = [figure.value, 1 - figure.value] if may_be_rest else [figure.value]
+            shares = [figure.value, 1 - figure.value] if may_count_the_rest(quantity) else [figure.value]
             return figure.n in (None, quantity.of) and any(quantity.rounds(s * quantity.of) for s in shares)
         return (quantity.of == top or (scale.is_reported and not top)) and quantity.rounds(figure.value)
     if quantity.is_whole and scale.is_rate and quantity.value == figure.passed:
         return True
-    readings = _readings(quantity, figure.value, scale, scale.may_be_rate(figure.value))
-    return quantity.unit != CASES and any(map(quantity.is_true_of, readings))
+    exact = readings(quantity, figure.value, scale, scale.may_be_rate(figure.value))
+    return quantity.unit != CASES and any(map(quantity.is_true_of, exact))
 
 
-def _readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> list[float]:
+def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> list[float]:
     """The exact value in the unit in which the quantity is written. A reported one may be in any unit."""
     is_unknown = scale.is_reported and not scale.range and not scale.unit
     if quantity.unit == PERCENT:

@@ -32,7 +32,7 @@ def contradicted(page: Page) -> Iterator[tuple[Number, Measured]]:
     """
     rows = [row for row in listed(page) if row.cells[-1].numbers]
     for row in rows:
-        cited = [source for quote, source in page.citing(Measured) if _is_about(row, quote, source, page)]
+        cited = [source for quote, source in page.citing(Measured) if is_about(row, quote, source, page)]
         alike = [
             other.cells[-1].numbers[0].quantity
             for other in rows
@@ -55,7 +55,7 @@ def _scope(row: Row, source: Measured) -> Subject:
     return Subject(source.subject.metric, part if part in source.run.strata else None, macro=part == MACRO.en)
 
 
-def _is_about(row: Row, quote: Quote, source: Measured, page: Page) -> bool:
+def is_about(row: Row, quote: Quote, source: Measured, page: Page) -> bool:
     model, dataset, metric = _subject(row)
     words = page.words_beside(quote.sentence)
     if source.subject != _scope(row, source):

@@ -32,7 +32,7 @@ _NO_INTERVAL = Phrase(
     "未判定“{said}”：两个数值不同，而没有逐条用例的得分就无法区分噪声与真实变化。",
 )
 _OF_MERIT = ("better", "worse", "gain", "loss")
-_RELATIVE = re.compile(r"\brelative(?! to)|相对(?!于)", FLAGS)
+RELATIVE = re.compile(r"\brelative(?! to)|相对(?!于)", FLAGS)
 _TWOFOLD = re.compile(r"doubl|halv|翻|减半", FLAGS)
 _NEARLY_TWICE = 1.7
 
@@ -114,7 +114,7 @@ def _is_right_amount(amount: Quantity, comparison: StatedComparison) -> bool:
 
 
 def _is_called_relative(amount: Quantity, comparison: StatedComparison) -> bool:
-    return bool(_RELATIVE.search(comparison.quote.sentence.text, max(amount.start - 24, 0), amount.end + 12))
+    return bool(RELATIVE.search(comparison.quote.sentence.text, max(amount.start - 24, 0), amount.end + 12))
 
 
 def _is_relative(amount: Quantity, base: float, head: float) -> bool:

@@ -1,0 +1,1 @@
+"""Move a document's citations and their numbers to today's runs."""

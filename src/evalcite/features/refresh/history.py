@@ -1,0 +1,85 @@
+"""The citations that are old on purpose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from evalcite.documents.clauses import FLAGS
+from evalcite.documents.sentences import Sentence
+from evalcite.documents.silences import silences
+from evalcite.documents.tokens import DATE
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.prose.comparisons import order
+from evalcite.features.audit.prose.quotes import Quote
+from evalcite.features.audit.rules.page import Page, flaw
+from evalcite.features.audit.rules.superseded import is_a_base
+from evalcite.runs.plain import unstaged
+
+DATED = re.compile(
+    rf"{DATE}|\bv\d+(?:\.\d+)*\b|\b\d+\.\d+\.\d+\b|\b(?:version|release|week|sprint|round) \d+(?:\.\d+)*|\bQ[1-4]\b"
+    r"|\b(?:as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to)\b"
+    r"|\b(?:in|since) (?:20\d\d|(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b"
+    r"|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",
+    FLAGS,
+)
+
+
+def kept_as_history(page: Page, is_current: Callable[[Quote], bool]) -> dict[Quote, str]:
+    """Each with its reason. The audit takes `silenced` and `base` for history, but not `earlier`."""
+    quotes, quiet = [quote for quote in page.quotes if quote.sides], silences(page.document)
+    kept = {quote: "base" for quote in quotes if is_a_base(page, quote)}
+    kept |= {q: "silenced" for q in quotes if any(each.covers("superseded", flaw(q, "")) for each in quiet)}
+    series = defaultdict(list)
+    for quote in quotes:
+        if quote not in kept:
+            series[quote.sides[-1].track, quote.sides[-1].subject].append(quote)
+    bases = {stated.sides[0] for stated in page.comparisons if stated.sides and stated.ordered}
+
+    def recency(quote: Quote) -> tuple[object, ...]:
+        """A plain DVC run has no time, so there the words decide."""
+        worded = order(" ".join(quote.sentence.headings) or quote.sentence.text, "")
+        return is_current(quote), quote.sides[-1].time, quote not in bases, worded != "second"
+
+    for members in series.values():
+        kept |= dict(_earlier(page, members, recency))
+    return kept
+
+
+def _earlier(
+    page: Page, series: Sequence[Quote], recency: Callable[[Quote], tuple[object, ...]]
+) -> Iterator[tuple[Quote, str]]:
+    """Where one figure is cited from several runs, only the latest in each place stands for today."""
+    for quote in series:
+        later = [
+            other
+            for other in series
+            if _version(other) != _version(quote) and recency(other) >= recency(quote)
+        ]
+        if any(other in later and recency(other) > recency(quote) for other in page.set_against(quote)):
+            yield quote, "base"
+        elif later and (_is_dated(quote) or any(_are_together(quote.sentence, o.sentence) for o in later)):
+            yield quote, "earlier"
+
+
+def _version(quote: Quote) -> object:
+    """The run of a mere file also holds whatever else was cited from it."""
+    side: Measured = quote.sides[-1]
+    return side.figure.value if unstaged.is_of_a_file(side.run.record) else side.run.digest
+
+
+def _is_dated(quote: Quote) -> bool:
+    sentence = quote.sentence
+    words = " | ".join(
+        [sentence.text, *sentence.headings, *sentence.outline.leads[:1], *sentence.outline.headings[:1]]
+    )
+    return (
+        isinstance(quote.source, MeasuredChange) or bool(DATED.search(words)) or order(words, "") == "second"
+    )
+
+
+def _are_together(one: Sentence, other: Sentence) -> bool:
+    """In one table, one paragraph or one list."""
+    if one.cell or other.cell:
+        return bool(one.cell and other.cell and one.cell.table == other.cell.table)
+    is_listed = all(getattr(each.origin, "depth", 0) for each in (one, other))
+    return one.passage == other.passage or (is_listed and one.outline == other.outline)

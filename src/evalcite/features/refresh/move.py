@@ -1,0 +1,76 @@
+"""One citation's move to today's run."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from evalcite.core.rule import obstacles
+from evalcite.features.audit.evidence.backing import Backing
+from evalcite.features.audit.evidence.project import AuditedProject
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.prose.quotes import Quote, quotes_in
+from evalcite.features.audit.rules.page import Page
+from evalcite.features.refresh import numbers
+from evalcite.features.refresh.form import with_numerals
+from evalcite.features.refresh.numbers import Rewrite
+from evalcite.features.refresh.result import Rewritten
+from evalcite.output.citation import Citation
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    quote: Quote
+    backing: Backing
+    old: Measured | MeasuredChange
+    new: Measured | MeasuredChange
+    citation: Citation
+    rewrites: list[Rewrite] = field(default_factory=list)
+
+    @property
+    def project(self) -> AuditedProject:
+        return self.backing.project
+
+    @property
+    def heads(self) -> tuple[Measured, Measured]:
+        """The old figure and the new. Of a difference, those that it ends at."""
+        old, new = (each.head if isinstance(each, MeasuredChange) else each for each in (self.old, self.new))
+        return old, new
+
+    @property
+    def differs(self) -> list[str]:
+        return obstacles(*(side.run.record for side in self.heads))
+
+    @property
+    def changes_value(self) -> bool:
+        """Whether the figure is another, even if its number reads the same."""
+        return self.heads[0].figure != self.heads[1].figure or any(each.numerals for each in self.rewrites)
+
+    @property
+    def rewritten(self) -> list[Rewritten]:
+        return [
+            Rewritten(number.text, with_numerals(number.text, numerals, number.start))
+            for _, number, numerals in self.rewrites
+            if numerals
+        ]
+
+
+def with_numbers(page: Page, moves: Mapping[Quote, Move]) -> None:
+    """Give each move its rewrites. A number that several citations could mean moves only if all agree."""
+    votes = defaultdict(list)
+    for move in moves.values():
+        move.rewrites.clear()
+    touched = dict.fromkeys(other for quote in moves for other in quotes_in(page.beside[quote.sentence]))
+    for quote in touched:
+        if isinstance(old := quote.source, Measured | MeasuredChange):
+            new = moves[quote].new if quote in moves else old
+            found = [*numbers.own(quote, old, new), *numbers.restatements(page, quote, old, new)]
+            for rewrite in (
+                *found,
+                *(numbers.in_model_card(page, quote, old, new) if quote in moves else ()),
+            ):
+                votes[rewrite.sentence, rewrite.number].append((quote, rewrite))
+    for cast in votes.values():
+        if owner := next((moves[quote] for quote, _ in cast if quote in moves), None):
+            first = cast[0][1]
+            is_agreed = all(rewrite.numerals == first.numerals for _, rewrite in cast)
+            owner.rewrites.append(first if is_agreed else first._replace(numerals=None))

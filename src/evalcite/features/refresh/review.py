@@ -1,0 +1,178 @@
+"""The words that a move may have made untrue."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from evalcite.core.language import COMMA
+from evalcite.documents.clauses import FLAGS, TARGET
+from evalcite.documents.findings import Flaw, included
+from evalcite.documents.numbers.quantities import PERCENT, POINTS, TIMES, Quantity
+from evalcite.documents.sentences import Sentence
+from evalcite.documents.silences import silences
+from evalcite.documents.text import MARKER, OPAQUE
+from evalcite.features.audit import rules
+from evalcite.features.audit.evidence.sources import MeasuredChange
+from evalcite.features.audit.prose.comparisons import connecting_words
+from evalcite.features.audit.prose.cues import cues
+from evalcite.features.audit.prose.quotes import Statement
+from evalcite.features.audit.prose.values import states
+from evalcite.features.audit.rules.page import Page
+from evalcite.features.refresh import words
+from evalcite.features.refresh.history import DATED
+from evalcite.features.refresh.move import Move
+from evalcite.features.refresh.result import Doubt
+
+_RANK = re.compile(
+    r"\b(?:best(?! (?:practices?|effort))|worst|(?:high|low|strong|weak|fast|slow|cheap)est|(?:most|least) accurate|winner|leading"
+    r"|top(?![- ](?:\d|[kp]\b))|(?:first|second|third|last) place|rank(?:s|ed)|state.of.the.art|SOTA|record)\b"
+    r"|最[好佳优高低差强弱快慢]|第[一二三][名位]|排名|[居榜]首|冠军|[🥇🥈🥉🏆]",
+    FLAGS,
+)
+_VERDICT = re.compile(
+    r"\b(?:significant(?:ly)?|inconclusive|noise|comparable|similar|close to|nearly|almost|only|perfect(?:ly)?|half"
+    r"|twice|majority|meets?|met|miss(?:es|ed)|clears?|solid|directional|insufficient)\b"
+    rf"|{TARGET}|显著|明显|无定论|噪声|接近|相当|几乎|仅|满分|过半|一半|达标|合格|充分|[✅❌✓✗]",
+    FLAGS,
+)
+# A row or column that is worked out from the others
+_SUMMARY = re.compile(
+    r"\b(?:avg|average|mean|overall|total|rank|change|diff(?:erence)?|delta|gain|gap|improvement|vs)\b"
+    r"|[Δ∆]|平均|均值|均分|总[体分计]|合计|排名|变化|差[值异距]|提升",
+    FLAGS,
+)
+_FEWEST_DIGITS = 3
+"""A shorter number elsewhere may equal a figure by chance."""
+
+
+def doubts(name: str, before: Page, after: Page, moves: Sequence[Move]) -> Iterator[Doubt]:
+    """`after` has the sentences of `before`, in their order."""
+    now = dict(zip(before.document.sentences, after.document.sentences, strict=True))
+    found = _findings(before, after, now)
+    changed = [move for move in moves if move.changes_value]
+    reader = _Reader(before, after, changed)
+    for old, new in zip(before.statements, after.statements, strict=True):
+        sentence = new.sentence
+        file, text = included(name, sentence.file), re.sub(f"[{MARKER}{OPAQUE}]", "", sentence.text).strip()
+        own = found.get(sentence, [])
+        yield from (
+            Doubt(file, flaw.line, text, code, flaw.message, is_error) for code, flaw, is_error in own
+        )
+        if not any(is_error for *_, is_error in own):
+            for reason, said in reader.doubts(old, new).items():
+                message = words.DOUBTS[reason](text=COMMA().join(dict.fromkeys(said)))
+                yield Doubt(file, sentence.line(), text, reason, message)
+
+
+def _findings(
+    before: Page, after: Page, now: dict[Sentence, Sentence]
+) -> dict[Sentence | None, list[tuple[str, Flaw, bool]]]:
+    """What the audit finds after the moves and did not before, with whether each is an error."""
+    severities, quiet = (
+        after.project.settings.severity if after.project.settings else {},
+        silences(after.document),
+    )
+    found: dict[Sentence | None, list[tuple[str, Flaw, bool]]] = {}
+    for code, rule in rules.RULES.items():
+        severity = severities.get(code, rule.severity)
+        flaws = [flaw for flaw in rule.check(after) if not any(each.covers(code, flaw) for each in quiet)]
+        known = {flaw.sentence and now[flaw.sentence] for flaw in rule.check(before)} if flaws else set()
+        for flaw in flaws:
+            if severity != "off" and flaw.sentence not in known:
+                found.setdefault(flaw.sentence, []).append((code, flaw, severity == "error"))
+    return found
+
+
+class _Reader:
+    def __init__(self, before: Page, after: Page, moves: Sequence[Move]) -> None:
+        self._before, self._moves = before, moves
+        self._own = {move.quote: move for move in moves}
+        self._rewrites = {
+            (each.sentence, each.number): each.numerals for move in moves for each in move.rewrites
+        }
+        changed = [move.quote.sentence for move in moves]
+        self._near = {other.sentence for sentence in changed for other in before.beside[sentence]}
+        self._passages = {sentence.passage for sentence in changed}
+        self._columns = {(each.cell.table, each.cell.column) for each in changed if each.cell}
+        self._sections = {each.outline.section for each in changed if each.cell}
+        self._borne_out = {
+            (stated.quote.sentence, cue.text)
+            for stated in after.comparisons
+            if stated.ordered and (change := stated.difference.paired) and change.verdict != "inconclusive"
+            for cue in stated.cues
+            if cue.has_direction
+        }
+        self._amounts = {amount for stated in before.comparisons for amount in stated.amounts}
+
+    def doubts(self, old: Statement, new: Statement) -> dict[str, list[str]]:
+        sentence = old.sentence
+        is_near = sentence in self._near
+        in_column = bool(sentence.cell and sentence.cell[:3:2] in self._columns)
+        loose = [number for number in old.loose if (sentence, number) not in self._rewrites]
+        unsure = [number for number in sentence.numbers if self._rewrites.get((sentence, number), ()) is None]
+        is_summary = (is_near and _SUMMARY.search(" ".join(sentence.headings[:1]))) or (
+            in_column and _SUMMARY.search(" ".join(sentence.headings[1:]))
+        )
+        unsure += [each for each in loose if is_summary or (is_near and self._is_derived(each, sentence))]
+        found = {
+            "words": self._words(old, new),
+            "dated": DATED.findall(" ".join([sentence.text, *sentence.headings]))
+            if self._is_dated(old)
+            else [],
+            "bold": [
+                number.text
+                for number in new.sentence.numbers
+                if sentence.cell and (is_near or in_column) and new.sentence.is_bold(number.start)
+            ][:1],
+            "sign": [
+                now.number.text
+                for then, now in zip(old.quotes, new.quotes, strict=False)
+                if now.number and _turned(self._own.get(then))
+            ],
+            "number": [number.text for number in unsure],
+            "repeat": [each.text for each in loose if each not in unsure and self._repeats(each, is_near)],
+        }
+        return {reason: said for reason, said in found.items() if said}
+
+    def _words(self, old: Statement, new: Statement) -> list[str]:
+        """Any judgement beside a figure or in its paragraph, and any ranking in its table's section."""
+        sentence = old.sentence
+        is_close = sentence in self._near or (not old.quotes and sentence.passage in self._passages)
+        if not (is_close or (not sentence.cell and sentence.outline.section in self._sections)):
+            return []
+        text = connecting_words(new)
+        said = [
+            cue.text
+            for cue in cues(text)
+            if (new.sentence, cue.text) not in self._borne_out
+            and (cue.form == "rank" or (is_close and cue.sense != "differs"))
+        ]
+        return [*_RANK.findall(text), *said, *(_VERDICT.findall(text) if sentence in self._near else ())]
+
+    def _is_dated(self, old: Statement) -> bool:
+        """Beside a base or in a difference, the date is likelier to be the base's."""
+        beside = [quote for statement in self._before.beside[old.sentence] for quote in statement.quotes]
+        has_base = any(quote not in self._own or len(quote.sides) > 1 for quote in beside)
+        return not has_base and any(quote in self._own for quote in old.quotes)
+
+    def _is_derived(self, number: Quantity, sentence: Sentence) -> bool:
+        """An uncited difference or ratio, or in prose any uncited rate."""
+        is_rate = not sentence.cell and (number.unit == PERCENT or bool(number.of))
+        is_change = number in self._amounts or number.signed or number.unit in (POINTS, TIMES)
+        return number.role == "bound" or (number.role == "value" and (is_change or is_rate))
+
+    def _repeats(self, number: Quantity, is_near: bool) -> bool:
+        digits = len(re.sub(r"\D", "", number.text).lstrip("0"))
+        if (
+            number.role != "value"
+            or number.limit
+            or not (is_near or (digits >= _FEWEST_DIGITS and not number.is_whole))
+        ):
+            return False
+        return any(states(number, move.old) and not states(number, move.new) for move in self._moves)
+
+
+def _turned(move: Move | None) -> bool:
+    """Whether a difference that is written without a sign has changed its sign."""
+    if not (move and isinstance(move.old, MeasuredChange) and isinstance(move.new, MeasuredChange)):
+        return False
+    return move.old.delta * move.new.delta < 0 and not (move.quote.number and move.quote.number.signed)
