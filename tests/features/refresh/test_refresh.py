@@ -32,14 +32,14 @@ FORMS = [
     ("It takes 150 ms[^ms], or 0.15 s[^ms].", "It takes 1235 ms[^ms], or 1.23 s[^ms]."),
     ("It rose by 10.0 points[^delta].", "It rose by 14.1 points[^delta]."),
     ("It rose by 12.5%[^delta].", "It rose by 17.6%[^delta]."),
-    ("The change is +0.100[^delta] [+0.058, +0.147].", "The change is +0.141[^delta] [+0.093, +0.193]."),
+    ("The change is +0.100[^delta] [+0.060, +0.140].", "The change is +0.141[^delta] [+0.095, +0.187]."),
     ("The change is −50 ms[^delta-ms].", "The change is +1035 ms[^delta-ms]."),
     ("It rose 10 points[^delta], from 80% to 90%.", "It rose 14 points[^delta], from 80% to 94%."),
     ("It rose from 80%[^old] to 90%[^pass].", "It rose from 80%[^old] to 94%[^pass]."),
     ("通过率为９０．０％[^pass]。", "通过率为９４．１％[^pass]。"),
     ("220 条用例中有 198 条[^pass]通过。", "220 条用例中有 207 条[^pass]通过。"),
     ("通过率提升了 10.0 个百分点[^delta]。", "通过率提升了 14.1 个百分点[^delta]。"),
-    ("It is over 85%[^pass].", "It is over 85%[^pass]."),
+    ("Over 85%[^pass] pass.", "Over 85%[^pass] pass."),
     ("In 90 days it got to 90%[^pass], by `x=90`.", "In 90 days it got to 94%[^pass], by `x=90`."),
     (
         "| run | score | 95% CI | passed | n |\n|-|-|-|-|-|\n| a | 90.0[^pass] | 85.3–93.6 | 198 | 220 |",
@@ -130,6 +130,8 @@ DOUBTED = [
     ("It is the best, at 90%[^pass].", ["words"]),
     ("Recall is 93%[^recall]. That beats every rival.", ["words"]),
     ("Recall is over 90%[^recall].", ["value-mismatch"]),
+    ("It is over 90%[^pass].", ["limit"]),
+    ("It is 90.0%[^pass] (bootstrap CI 85.9–93.7).", ["value-mismatch"]),
     ("It gets ninety percent[^pass].", ["value-mismatch"]),
     ("Recall rose from 85%[^old-recall] to 93%[^recall], by 8 points.", ["wrong-delta"]),
     ("It scores 90%[^pass], 12 points clear.", ["words", "number"]),
@@ -167,7 +169,7 @@ def test_a_count_that_could_mean_two_things_is_not_guessed(repo):
     cited = repo.cite("offline", "pass")
     repo.publish(TODAY)
     repo.write("doc.md", f"All 220 cases{cited['marker']} pass.\n\n{cited['footnote']}\n")
-    assert not repo.refresh("doc.md")["passed"]
+    assert reasons(repo.refresh("doc.md")["review"]) == ["number"]
     assert repo.read("doc.md").startswith("All 220 cases[^")
 
 

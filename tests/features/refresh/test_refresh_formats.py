@@ -76,7 +76,8 @@ def test_a_shared_html_note_is_parted(repo):
     silence = "<!-- evalcite-ignore superseded: the launch -->"
     repo.write(
         "doc.html",
-        f"<body><p>It was 90%{cited.marker}.{silence}</p>\n<p>It is 90%{cited.marker}.</p>\n{cited.note}\n</body>",
+        f"<body><p>It was 90%{cited.marker}.{silence}</p>\n"
+        f"<p>It is 90%{cited.marker}.</p>\n{cited.note}\n</body>",
     )
     assert reasons(repo.refresh("doc.html", code=0)["left"]) == ["silenced"]
     assert "It was 90%" in repo.read("doc.html")

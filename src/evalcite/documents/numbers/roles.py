@@ -62,7 +62,7 @@ def quantities(text: str) -> list[Quantity]:
     for number in sorted([*in_digits(text), *in_words(text)], key=lambda number: number.start):
         role = _role(number, text)
         # After another result, "above 0.8" compares the two and gives 0.8 exactly.
-        limit = _limit(number, text) if role != "count" and (is_opening or number.unit == POINTS) else 0
+        limit = limit_of(number, text) if role != "count" and (is_opening or number.unit == POINTS) else 0
         is_opening = is_opening and (bool(limit) or role != "value")
         found.append(replace(number, role=role, limit=limit))
     for index, (low, high) in enumerate(pairwise(found)):
@@ -91,7 +91,7 @@ def _role(quantity: Quantity, text: str) -> Role:
     return "value"
 
 
-def _limit(quantity: Quantity, text: str) -> int:
+def limit_of(quantity: Quantity, text: str) -> int:
     word = ends_with(_LIMIT_BEFORE, text, quantity.start) or _LIMIT_AFTER.match(text, quantity.end)
     if not word or quantity.of:
         return 0

@@ -48,10 +48,11 @@ class Refresher:
         self.unread = [] if self._page.is_markdown else list(unchecked(self._page, source.name))
 
     def _choose(self) -> Iterator[Move]:
-        history = kept_as_history(self._page, self._is_current)
+        current = set(filter(self._is_current, self._page.quotes))
+        history = kept_as_history(self._page, current)
         for quote in self._page.quotes:
             with self._leaving(quote):
-                if self._is_current(quote):
+                if quote in current:
                     self.current += 1
                 elif quote in history:
                     raise LeftError(history[quote])
@@ -146,7 +147,7 @@ class Refresher:
 
 
 def _unsafe(before: Page, after: Page, moves: dict[Quote, Move]) -> dict[Quote, LeftError]:
-    """The moves that are not read back as they were meant, or that join two runs which may not be compared."""
+    """The moves that are not read back as they were meant, or that join incomparable runs."""
     everything = dict.fromkeys(moves, LeftError("misread"))
     if (len(before.statements), len(before.quotes)) != (len(after.statements), len(after.quotes)):
         return everything

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.sentences import Sentence
@@ -15,16 +15,17 @@ from evalcite.features.audit.rules.page import Page, flaw
 from evalcite.features.audit.rules.superseded import is_a_base
 from evalcite.runs.plain import unstaged
 
+_MONTH = "(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 DATED = re.compile(
-    rf"{DATE}|\bv\d+(?:\.\d+)*\b|\b\d+\.\d+\.\d+\b|\b(?:version|release|week|sprint|round) \d+(?:\.\d+)*|\bQ[1-4]\b"
-    r"|\b(?:as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to)\b"
-    r"|\b(?:in|since) (?:20\d\d|(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b"
-    r"|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",
+    rf"{DATE}|\b(?:v\d+(?:\.\d+)*|\d+\.\d+\.\d+|(?:version|release|week|sprint|round) \d+(?:\.\d+)*|Q[1-4]"
+    r"|as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to"
+    rf"|(?:in|since) (?:20\d\d|{_MONTH}))\b|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]"
+    r"|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",
     FLAGS,
 )
 
 
-def kept_as_history(page: Page, is_current: Callable[[Quote], bool]) -> dict[Quote, str]:
+def kept_as_history(page: Page, current: Collection[Quote]) -> dict[Quote, str]:
     """Each with its reason. The audit takes `silenced` and `base` for history, but not `earlier`."""
     quotes, quiet = [quote for quote in page.quotes if quote.sides], silences(page.document)
     kept = {quote: "base" for quote in quotes if is_a_base(page, quote)}
@@ -38,7 +39,7 @@ def kept_as_history(page: Page, is_current: Callable[[Quote], bool]) -> dict[Quo
     def recency(quote: Quote) -> tuple[object, ...]:
         """A plain DVC run has no time, so there the words decide."""
         worded = order(" ".join(quote.sentence.headings) or quote.sentence.text, "")
-        return is_current(quote), quote.sides[-1].time, quote not in bases, worded != "second"
+        return quote in current, quote.sides[-1].time, quote not in bases, worded != "second"
 
     for members in series.values():
         kept |= dict(_earlier(page, members, recency))

@@ -216,7 +216,7 @@ def _amount(
 
 
 def _interval(sentence: Sentence, bounds: Sequence[Quantity], old: _Source, new: _Source) -> list[Rewrite]:
-    """By the method and in the unit that gave the old one. Empty if none did."""
+    """By the method and in the unit that gave the old one. Empty if none did, as with a bootstrap."""
     if len(bounds) != 2 or restated.OTHER_LEVEL.search(sentence.text):
         return []
     methods = [list(uncertainty.usual_intervals(each)) for each in (old, new)]
@@ -227,16 +227,20 @@ def _interval(sentence: Sentence, bounds: Sequence[Quantity], old: _Source, new:
         return []
     units = list(zip(*factors, strict=True))
     units += [(-then, -now) for then, now in units if isinstance(old, MeasuredChange)]
-    ordered, fits = sorted(bounds, key=lambda bound: bound.value), []
-    for before, after in zip(*methods, strict=True):
-        for then, now in units:
-            pairs = list(zip(ordered, sorted([before.low * then, before.high * then]), strict=True))
-            if all(uncertainty.is_near(bound, end, before.slack * abs(then)) for bound, end in pairs):
-                miss = max(0 if bound.rounds(end) else abs(bound.value - end) for bound, end in pairs)
-                fits.append((miss, sorted([after.low * now, after.high * now])))
-    if not fits:
+    if isinstance(old, MeasuredChange):
+        methods[1][1:2] = methods[1][:1] * (
+            len(methods[1]) > 1
+        )  # What 0.1.0 printed becomes today's interval.
+    ordered = sorted(bounds, key=lambda bound: bound.value)
+    fits = (
+        sorted([after.low * now, after.high * now])
+        for before, after in zip(*methods, strict=True)
+        for then, now in units
+        if all(map(Quantity.rounds, ordered, sorted([before.low * then, before.high * then])))
+    )
+    if not (ends := next(fits, None)):
         return []
-    ends, keeps_plus = min(fits, key=lambda fit: fit[0])[1], isinstance(old, MeasuredChange)
+    keeps_plus = isinstance(old, MeasuredChange)
     written = [in_form_of(bound, end) for bound, end in zip(ordered, ends, strict=True)]
     return [
         Rewrite(sentence, bound, numerals if keeps_plus else unsigned(numerals))
@@ -247,24 +251,13 @@ def _interval(sentence: Sentence, bounds: Sequence[Quantity], old: _Source, new:
 def _spread(spread: Quantity, number: Quantity, old: Measured, new: Measured) -> list[Numeral] | None:
     """Over repeats, a ± may be of anything. So there only the replicates' s is known for what it is."""
     factor = next((by for by in uncertainty.factors_of(old) if number.rounds(old.figure.value * by)), None)
-    if (
-        factor
-        and old.figure.s is not None
-        and new.figure.s is not None
-        and spread.rounds(old.figure.s * factor)
-    ):
-        return in_form_of(spread, new.figure.s * factor)
-    if not factor or old.run.record.recipe.rows_per_case > 1:
+    if not factor:
         return None
-    before, after = uncertainty.spreads(old), uncertainty.spreads(new)
-    pairs = (
-        zip(before, after, strict=False)
-        if len(before) == len(after)
-        else zip(before[:2], after[:2], strict=False)
+    sizes = [(old.figure.s, new.figure.s)]
+    if old.run.record.recipe.rows_per_case == 1:
+        before, after = ([size for size, _ in uncertainty.spreads(side)] for side in (old, new))
+        sizes += list(zip(before, after, strict=False))[: None if len(before) == len(after) else 2]
+    fits = (
+        now for then, now in sizes if then is not None and now is not None and spread.rounds(then * factor)
     )
-    fits = [
-        (0 if spread.rounds(then * factor) else abs(spread.value - then * factor), now * factor)
-        for (then, slack), (now, _) in pairs
-        if uncertainty.is_near(spread, then * factor, slack * factor)
-    ]
-    return in_form_of(spread, min(fits, key=lambda fit: fit[0])[1]) if fits else None
+    return next((in_form_of(spread, now * factor) for now in fits), None)

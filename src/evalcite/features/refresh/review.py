@@ -7,6 +7,7 @@ from evalcite.core.language import COMMA
 from evalcite.documents.clauses import FLAGS, TARGET
 from evalcite.documents.findings import Flaw, included
 from evalcite.documents.numbers.quantities import PERCENT, POINTS, TIMES, Quantity
+from evalcite.documents.numbers.roles import limit_of
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.silences import silences
 from evalcite.documents.text import MARKER, OPAQUE
@@ -14,7 +15,7 @@ from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.sources import MeasuredChange
 from evalcite.features.audit.prose.comparisons import connecting_words
 from evalcite.features.audit.prose.cues import cues
-from evalcite.features.audit.prose.quotes import Statement
+from evalcite.features.audit.prose.quotes import Statement, quotes_in
 from evalcite.features.audit.prose.values import states
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.refresh import words
@@ -23,14 +24,15 @@ from evalcite.features.refresh.move import Move
 from evalcite.features.refresh.result import Doubt
 
 _RANK = re.compile(
-    r"\b(?:best(?! (?:practices?|effort))|worst|(?:high|low|strong|weak|fast|slow|cheap)est|(?:most|least) accurate|winner|leading"
-    r"|top(?![- ](?:\d|[kp]\b))|(?:first|second|third|last) place|rank(?:s|ed)|state.of.the.art|SOTA|record)\b"
+    r"\b(?:best(?! (?:practices?|effort))|worst|(?:high|low|strong|weak|fast|slow|cheap)est|winner|leading"
+    r"|(?:most|least) accurate|top(?![- ](?:\d|[kp]\b))|(?:first|second|third|last) place|rank(?:s|ed)"
+    r"|state.of.the.art|SOTA|a record)\b"
     r"|最[好佳优高低差强弱快慢]|第[一二三][名位]|排名|[居榜]首|冠军|[🥇🥈🥉🏆]",
     FLAGS,
 )
 _VERDICT = re.compile(
-    r"\b(?:significant(?:ly)?|inconclusive|noise|comparable|similar|close to|nearly|almost|only|perfect(?:ly)?|half"
-    r"|twice|majority|meets?|met|miss(?:es|ed)|clears?|solid|directional|insufficient)\b"
+    r"\b(?:significant(?:ly)?|inconclusive|noise|comparable|similar|close to|nearly|almost|only"
+    r"|perfect(?:ly)?|half|twice|majority|meets?|met|miss(?:es|ed)|clears?|solid|directional|insufficient)\b"
     rf"|{TARGET}|显著|明显|无定论|噪声|接近|相当|几乎|仅|满分|过半|一半|达标|合格|充分|[✅❌✓✗]",
     FLAGS,
 )
@@ -104,30 +106,28 @@ class _Reader:
         self._amounts = {amount for stated in before.comparisons for amount in stated.amounts}
 
     def doubts(self, old: Statement, new: Statement) -> dict[str, list[str]]:
+        """By reason, the words or numbers in doubt."""
         sentence = old.sentence
         is_near = sentence in self._near
-        in_column = bool(sentence.cell and sentence.cell[:3:2] in self._columns)
+        in_column = bool(sentence.cell and (sentence.cell.table, sentence.cell.column) in self._columns)
         loose = [number for number in old.loose if (sentence, number) not in self._rewrites]
         unsure = [number for number in sentence.numbers if self._rewrites.get((sentence, number), ()) is None]
         is_summary = (is_near and _SUMMARY.search(" ".join(sentence.headings[:1]))) or (
             in_column and _SUMMARY.search(" ".join(sentence.headings[1:]))
         )
         unsure += [each for each in loose if is_summary or (is_near and self._is_derived(each, sentence))]
+        bold = [number.text for number in new.sentence.numbers if new.sentence.is_bold(number.start)]
+        moved = [
+            (self._own[then], now.number)
+            for then, now in zip(old.quotes, new.quotes, strict=True)
+            if then in self._own and now.number
+        ]
         found = {
             "words": self._words(old, new),
-            "dated": DATED.findall(" ".join([sentence.text, *sentence.headings]))
-            if self._is_dated(old)
-            else [],
-            "bold": [
-                number.text
-                for number in new.sentence.numbers
-                if sentence.cell and (is_near or in_column) and new.sentence.is_bold(number.start)
-            ][:1],
-            "sign": [
-                now.number.text
-                for then, now in zip(old.quotes, new.quotes, strict=False)
-                if now.number and _turned(self._own.get(then))
-            ],
+            "limit": [each.text for _, each in moved if not each.limit and limit_of(each, new.sentence.text)],
+            "dated": self._dates(old),
+            "bold": bold[:1] if sentence.cell and (is_near or in_column) else [],
+            "sign": [number.text for move, number in moved if _has_turned(move) and not number.signed],
             "number": [number.text for number in unsure],
             "repeat": [each.text for each in loose if each not in unsure and self._repeats(each, is_near)],
         }
@@ -148,11 +148,14 @@ class _Reader:
         ]
         return [*_RANK.findall(text), *said, *(_VERDICT.findall(text) if sentence in self._near else ())]
 
-    def _is_dated(self, old: Statement) -> bool:
-        """Beside a base or in a difference, the date is likelier to be the base's."""
-        beside = [quote for statement in self._before.beside[old.sentence] for quote in statement.quotes]
-        has_base = any(quote not in self._own or len(quote.sides) > 1 for quote in beside)
-        return not has_base and any(quote in self._own for quote in old.quotes)
+    def _dates(self, old: Statement) -> list[str]:
+        """Beside a base or in a difference, a date is likelier to be the base's."""
+        sentence = old.sentence
+        beside = quotes_in(self._before.beside[sentence])
+        if not old.quotes or any(quote not in self._own or len(quote.sides) > 1 for quote in beside):
+            return []
+        headings = sentence.headings if sentence.cell else sentence.outline.headings[:1]
+        return DATED.findall(" | ".join([sentence.text, *headings]))
 
     def _is_derived(self, number: Quantity, sentence: Sentence) -> bool:
         """An uncited difference or ratio, or in prose any uncited rate."""
@@ -171,8 +174,6 @@ class _Reader:
         return any(states(number, move.old) and not states(number, move.new) for move in self._moves)
 
 
-def _turned(move: Move | None) -> bool:
-    """Whether a difference that is written without a sign has changed its sign."""
-    if not (move and isinstance(move.old, MeasuredChange) and isinstance(move.new, MeasuredChange)):
-        return False
-    return move.old.delta * move.new.delta < 0 and not (move.quote.number and move.quote.number.signed)
+def _has_turned(move: Move) -> bool:
+    old, new = move.old, move.new
+    return isinstance(old, MeasuredChange) and isinstance(new, MeasuredChange) and old.delta * new.delta < 0

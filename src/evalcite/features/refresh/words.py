@@ -26,7 +26,8 @@ _REASONS = {
     "incomparable": Phrase(
         "today's run differs from the base in {fields}, so the two cannot be compared. Cite the change anew, "
         "with `evalcite cite --base` and --align or --vary. {keep}",
-        "当前运行与基线的 {fields} 不同，二者不可比较。请用 `evalcite cite --base` 加 --align 或 --vary 重新引用。{keep}",
+        "当前运行与基线的 {fields} 不同，二者不可比较。"
+        "请用 `evalcite cite --base` 加 --align 或 --vary 重新引用。{keep}",
     ),
     "unsound": Phrase(
         "it does not agree with its own run. `evalcite audit` says what to mend first.",
@@ -62,6 +63,9 @@ class LeftError(Exception):
 
 DOUBTS = {
     "words": Phrase('"{text}" may no longer hold.', "“{text}”可能不再成立。"),
+    "limit": Phrase(
+        "{text} is rounded, and the text gives it as a limit.", "{text} 是舍入后的值，而文中把它当作界限。"
+    ),
     "dated": Phrase(
         '"{text}" may date a figure that is now today\'s.', "“{text}”所指的时间或版本可能已不适用。"
     ),

@@ -34,7 +34,7 @@ def wrong_bound(bounds: Sequence[Quantity], source: _Source, *, by_size: bool = 
             exact = sorted([interval.low * factor, interval.high * factor])
             pairs = zip(bounds, exact, strict=False)
             slack = interval.slack * abs(factor)
-            misses.append([bound for bound, end in pairs if not is_near(bound, end, slack)])
+            misses.append([bound for bound, end in pairs if not _is_near(bound, end, slack)])
             if not misses[-1]:
                 return None
     return min(misses, key=len)[0] if misses else None
@@ -48,7 +48,7 @@ def is_wrong_spread(spread: Quantity, number: Quantity, source: Measured) -> boo
     factor = next((by for by in factors_of(source) if number.rounds(source.figure.value * by)), None)
     if not factor or source.run.record.recipe.rows_per_case > 1 or not (sizes := spreads(source)):
         return False
-    return not any(is_near(spread, size * factor, slack * factor) for size, slack in sizes)
+    return not any(_is_near(spread, size * factor, slack * factor) for size, slack in sizes)
 
 
 def spreads(source: Measured) -> list[tuple[float, float]]:
@@ -60,7 +60,7 @@ def spreads(source: Measured) -> list[tuple[float, float]]:
     return [*sizes, (errors[0] * sqrt(source.figure.n or 1), errors[0] / 2)]
 
 
-def is_near(written: Quantity, exact: float, slack: float) -> bool:
+def _is_near(written: Quantity, exact: float, slack: float) -> bool:
     return abs(written.value - exact) <= written.step * 0.5000001 + slack
 
 

@@ -12,7 +12,8 @@ from evalcite.documents.text import normalised
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.refresh.editing.drafts import draft_of
-from evalcite.features.refresh.editing.notes import Notes
+from evalcite.features.refresh.editing.note_places import NotePlaces
+from evalcite.features.refresh.editing.notes import renew
 from evalcite.features.refresh.form import Numeral
 from evalcite.features.refresh.move import Move
 from evalcite.features.refresh.words import LeftError
@@ -30,14 +31,15 @@ class Editor:
 
     def __init__(self, source: DocumentPath, page: Page) -> None:
         self._draft = draft_of(source)
-        self._notes = Notes(self._draft, page)
-        self._draft.unprobed = self._notes.spans
+        self._places = NotePlaces(self._draft, page)
+        self._labels = {note.label.casefold() for note in page.document.definitions}
+        self._draft.unprobed = self._places.generated
         self._reading = Reading(page.document)
         self._ends: dict[Spot, int | None] = {}
 
     def edits(self, moves: Sequence[Move]) -> tuple[Edits, dict[Quote, LeftError]]:
         """With the moves that cannot be made. If there are any, the edits are of no use."""
-        edits, refused = self._notes.edits(moves)
+        edits, refused = renew(moves, self._draft, self._places, set(self._labels))
         numerals = [
             (move.quote, each.sentence, numeral)
             for move in moves
