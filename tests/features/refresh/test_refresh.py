@@ -232,12 +232,39 @@ def test_plain_files_and_summaries_move(tmp_path):
 
 def test_a_generated_report_is_refreshed_whole(repo):
     keep(WorkTree(repo.path), [OLD, OFFLINE, RUNTIME])
-    for name in ("doc.md", "doc.tex"):
+    for name in ("doc.docx", "doc.md", "doc.tex"):
         repo.cli("report", OFFLINE.id, "--base", OLD.id, "-o", name)
         found = repo.refresh(name)
         assert set(reasons(found["left"])) == {"base"}
         assert repo.errors(name) == [
             (each["reason"], each["line"]) for each in found["review"] if each["is_wrong"]
         ]
-        assert "207/220" in repo.read(name)
-        assert "198/220" not in repo.read(name)
+        assert "old-run" in reasons(found["review"])
+    assert "207/220" in repo.read("doc.tex")
+    assert "198/220" not in repo.read("doc.tex")
+
+
+@pytest.mark.parametrize(
+    ("rate", "written", "reason"),
+    [(0.26, "26% (39/150)", "denominator"), (0.2604, "26% (36/150)", "value-mismatch")],
+)
+def test_a_fraction_of_a_reported_rate_moves_only_if_it_comes_out_whole(repo, rate, written, reason):
+    repo.write("m.json", '{"acc": 0.24}')
+    cited = repo.cite("m.json", "acc")
+    repo.write("doc.md", f"It is 24% (36/150){cited['marker']}.\n\n{cited['footnote']}\n")
+    repo.write("m.json", f'{{"acc": {rate}}}')
+    assert reasons(repo.refresh("doc.md")["review"]) == [reason]
+    assert repo.read("doc.md").startswith(f"It is {written}[")
+
+
+@pytest.mark.parametrize("name", ["doc.md", "doc.tex", "doc.docx"])
+def test_a_table_of_models_moves_and_its_ranks_are_flagged(repo, name):
+    repo.publish(OFFLINE)
+    repo.publish(make_run("offline", {"pass": 150}, label="rival", model="other"))
+    repo.cli("table", "workspace:offline", "workspace:rival", "--metric", "pass", "-o", name)
+    repo.publish(make_run("offline", {"pass": 100}, day="2026-09-30"))
+    found = repo.refresh(name)
+    assert found["changes"]
+    assert not found["left"]
+    assert {"bold", "words"} <= set(reasons(found["review"]))
+    assert repo.errors(name) == []

@@ -104,6 +104,9 @@ def test_word_keeps_its_formatting_and_its_fields(repo):
         ["It is ", field],
     )
     file = repo.write("doc.docx", data)
+    lock = repo.write("~$doc.docx", "")
+    assert "an editor has it open" in repo.cli("refresh", "doc.docx", code=1).out
+    lock.unlink()
     found = repo.refresh("doc.docx", code=1)
     first = docx.Document(file).paragraphs[0]
     assert first.text == "It scores 94.1% (207/220)."

@@ -26,7 +26,7 @@ from evalcite.features.refresh.review import doubts
 from evalcite.features.refresh.today import Today
 from evalcite.features.refresh.words import LeftError
 
-_TO_PASTE = ("format", "protected", "not-located", "shared", "misread", "beside")
+_TO_PASTE = ("format", "protected", "tracked", "not-located", "shared", "misread", "beside")
 
 
 class Refresher:
@@ -155,7 +155,7 @@ def _unsafe(before: Page, after: Page, moves: dict[Quote, Move]) -> dict[Quote, 
     for move in moves.values():
         for rewrite in move.rewrites:
             owners[rewrite.sentence] += [(move.quote, numeral) for numeral in rewrite.numerals or ()]
-    refused = {}
+    refused: dict[Quote, LeftError] = {}
     for (sentence, own), read in zip(owners.items(), after.document.sentences, strict=True):
         if read.text != with_numerals(sentence.text, [numeral for _, numeral in own]):
             refused |= {quote: everything[quote] for quote, _ in own} or everything

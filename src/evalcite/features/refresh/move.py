@@ -38,7 +38,8 @@ class Move:
 
     @property
     def differs(self) -> list[str]:
-        return obstacles(*(side.run.record for side in self.heads))
+        old, new = self.heads
+        return obstacles(old.run.record, new.run.record)
 
     @property
     def changes_value(self) -> bool:

@@ -23,6 +23,8 @@ _TOTAL_BEFORE = re.compile(
 )
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|questions|用例数?|样本[量数]|[总题]数", FLAGS)
 _FINEST_STEP = 1e-9
+_WHOLE_WITHIN = 0.011
+"""Enough for a rate of some 200 cases that was stored to four decimals."""
 
 _Source = Measured | MeasuredChange
 
@@ -185,9 +187,7 @@ def _fraction(number: Quantity, old: Measured, new: Measured) -> list[Numeral] |
     total = after.n or total
     part = (1 - after.value if True in meant else after.value) * total
     # Without a count of its own, only a whole part shows that the denominator has stayed.
-    if len(meant) != 1 or (
-        not after.n and number.step >= 1 and abs(part - round(part)) > min(total / 1000, 0.1)
-    ):
+    if len(meant) != 1 or (not after.n and number.step >= 1 and abs(part - round(part)) > _WHOLE_WITHIN):
         return None
     return in_form_of(number, part, total)
 

@@ -19,15 +19,16 @@ from evalcite.features.audit.prose.quotes import Statement, quotes_in
 from evalcite.features.audit.prose.values import states
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.refresh import words
+from evalcite.features.refresh.form import with_numerals
 from evalcite.features.refresh.history import DATED
 from evalcite.features.refresh.move import Move
 from evalcite.features.refresh.result import Doubt
 
 _RANK = re.compile(
     r"\b(?:best(?! (?:practices?|effort))|worst|(?:high|low|strong|weak|fast|slow|cheap)est|winner|leading"
-    r"|(?:most|least) accurate|top(?![- ](?:\d|[kp]\b))|(?:first|second|third|last) place|rank(?:s|ed)"
-    r"|state.of.the.art|SOTA|a record)\b"
-    r"|最[好佳优高低差强弱快慢]|第[一二三][名位]|排名|[居榜]首|冠军|[🥇🥈🥉🏆]",
+    r"|(?:most|least) accurate|top(?![- ](?:\d|[kp]\b))|(?:first|second|third|last) place|rank(?:s|ed)?"
+    r"|state.of.the.art|SOTA|a record|tied|no lead)\b"
+    r"|最[好佳优高低差强弱快慢]|第 ?[一二三\d–]+ ?[名位]|并列|排名|[居榜]首|冠军|[🥇🥈🥉🏆]",
     FLAGS,
 )
 _VERDICT = re.compile(
@@ -39,7 +40,7 @@ _VERDICT = re.compile(
 # A row or column that is worked out from the others
 _SUMMARY = re.compile(
     r"\b(?:avg|average|mean|overall|total|rank|change|diff(?:erence)?|delta|gain|gap|improvement|vs)\b"
-    r"|[Δ∆]|平均|均值|均分|总[体分计]|合计|排名|变化|差[值异距]|提升",
+    r"|[Δ∆]|平均|均值|均分|总[体分计]|合计|排名|名次|变化|差[值异距]|提升",
     FLAGS,
 )
 _FEWEST_DIGITS = 3
@@ -103,6 +104,7 @@ class _Reader:
             for cue in stated.cues
             if cue.has_direction
         }
+        self._old_names = dict.fromkeys(name for move in moves for name in _old_names(move))
         self._amounts = {amount for stated in before.comparisons for amount in stated.amounts}
 
     def doubts(self, old: Statement, new: Statement) -> dict[str, list[str]]:
@@ -126,6 +128,8 @@ class _Reader:
             "words": self._words(old, new),
             "limit": [each.text for _, each in moved if not each.limit and limit_of(each, new.sentence.text)],
             "dated": self._dates(old),
+            "old-run": [name for name in self._old_names if name in sentence.text],
+            "denominator": [text for move, _ in moved for text in _with_assumed_total(move)],
             "bold": bold[:1] if sentence.cell and (is_near or in_column) else [],
             "sign": [number.text for move, number in moved if _has_turned(move) and not number.signed],
             "number": [number.text for number in unsure],
@@ -172,6 +176,23 @@ class _Reader:
         ):
             return False
         return any(states(number, move.old) and not states(number, move.new) for move in self._moves)
+
+
+def _with_assumed_total(move: Move) -> list[str]:
+    """The fractions of a reported rate, which has no count of its own."""
+    new = move.heads[1]
+    return [
+        with_numerals(number.text, numerals, number.start)
+        for _, number, numerals in move.rewrites
+        if number.of and numerals and not new.figure.n and new.scale.may_be_rate(new.figure.value)
+    ]
+
+
+def _old_names(move: Move) -> list[str]:
+    """The id of the replaced run, and its dataset if that was replaced too."""
+    old, new = (side.run for side in move.heads)
+    datasets = [run.record.dataset_tag for run in (old, new)]
+    return [old.id, *datasets[:1] * (datasets[0] != datasets[1])]
 
 
 def _has_turned(move: Move) -> bool:

@@ -38,8 +38,10 @@ _REASONS = {
         "旁边对同一数字的另一处引用未能更新。",
     ),
     "format": Phrase("this format cannot be edited.", "无法修改这种格式。"),
-    "protected": Phrase(
-        "the document tracks changes, or is protected or signed.", "文档开启了修订，或已受保护、已签名。"
+    "protected": Phrase("{why}", "无法修改该文档：{why}"),
+    "tracked": Phrase(
+        "the document tracks changes, and this edit would go unmarked. Switch that off, or edit it by hand.",
+        "文档开启了修订，而这次修改不会留下修订标记。请关闭修订，或手动修改。",
     ),
     "not-located": Phrase(
         "a number or the note is not plain text there, but made by a macro, a field or a tracked change.",
@@ -66,6 +68,11 @@ DOUBTS = {
     "limit": Phrase(
         "{text} is rounded, and the text gives it as a limit.", "{text} 是舍入后的值，而文中把它当作界限。"
     ),
+    "denominator": Phrase(
+        "{text} keeps its denominator, which the run does not record.",
+        "{text} 沿用了原来的分母，运行中没有记录分母。",
+    ),
+    "old-run": Phrase("{text} is of the run that was replaced.", "{text} 属于已被取代的运行。"),
     "dated": Phrase(
         '"{text}" may date a figure that is now today\'s.', "“{text}”所指的时间或版本可能已不适用。"
     ),

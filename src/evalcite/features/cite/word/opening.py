@@ -15,7 +15,8 @@ from evalcite.output.word.package import Package
 _PASTE = "Or run `evalcite cite` with --format text and without --into, and paste what it prints."
 
 
-def opened(path: Path) -> Package:
+def opened(path: Path, otherwise: str = _PASTE) -> Package:
+    """`otherwise` ends an error with the other way to get the job done."""
     if not path.exists():
         raise InputError("there is no such file. Write the sentence in Word first, and save it.")
     if lock := _lock(path):
@@ -24,14 +25,16 @@ def opened(path: Path) -> Package:
         )
     data = files.read_bytes(path)
     word.FORMAT.read(RawDocument(data, ""))  # It says why a file is damaged, encrypted or too large.
-    archive = ZipArchive(data, "", _PASTE)
+    archive = ZipArchive(data, "", otherwise)
     if any(name.startswith("_xmlsignatures/") for name in archive.members):
-        raise InputError(f"it is signed, and an edit would void that. Remove the signature first. {_PASTE}")
+        raise InputError(
+            f"it is signed, and an edit would void that. Remove the signature first. {otherwise}"
+        )
     try:
         package = Package({name: archive.read(name) for name in archive.members})
         settings = package.part("settings")
     except (KeyError, etree.XMLSyntaxError) as error:
-        raise InputError(f"it is not an ordinary .docx. Save it as a Word Document. {_PASTE}") from error
+        raise InputError(f"it is not an ordinary .docx. Save it as a Word Document. {otherwise}") from error
     guard = None if settings is None else settings.find(f"{W}documentProtection")
     is_enforced = guard is not None and guard.get(f"{W}enforcement") in ("1", "true", "on")
     if is_enforced and guard is not None and guard.get(f"{W}edit") not in ("trackedChanges", "none", None):

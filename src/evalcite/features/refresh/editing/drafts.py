@@ -9,7 +9,6 @@ from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.formats.word import FORMAT as WORD
 from evalcite.documents.pasted import with_pasted_notes
 from evalcite.features.cite.markup import format_for
-from evalcite.features.refresh.editing.word import WordText
 from evalcite.features.refresh.words import LeftError
 from evalcite.features.trace.citing.draft import FIRST_PROBE, Draft, Edits, Reading
 from evalcite.files.splice import Edit, splice
@@ -47,8 +46,10 @@ class TextDraft(Draft):
 
 class WordDraft(TextDraft):
     def __init__(self, source: DocumentPath) -> None:
+        from evalcite.features.refresh.editing.word import WordText  # It loads lxml.
+
         super().__init__(source, "word")
-        self._word = WordText(self._raw.data)
+        self._word = WordText(source.path)
 
     def contents(self, edits: Edits) -> dict[Path, bytes]:
         return {self.source.path: self._word.edited(edits.get("", ()))}
