@@ -53,6 +53,8 @@ def speaking(language: str | None) -> Iterator[None]:
 
 
 COMMA = Phrase(", ", "，")
+SPACE = Phrase(" ", "")
+"""Between two sentences."""
 SEMICOLON = Phrase("; ", "；")
 LABELLED = Phrase("{label}: {text}", "{label}：{text}")
 ASIDE = Phrase(" ({text})", "（{text}）")

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from evalcite.core.run import Run
-from evalcite.features.report import cards, cases, history, silences, summary, tables, words
+from evalcite.features.report import cards, cases, choice_view, history, silences, summary, tables, words
 from evalcite.features.report.report import Report, TrackReport
 from evalcite.features.show.view import usage
 from evalcite.features.show.words import METRIC_BY_STRATUM
@@ -28,7 +28,12 @@ def document(report: Report, title: str | None = None) -> Document:
     reading = Section(words.READING(), summary.reading(report), "reading")
     return Document(
         title or summary.title(report),
-        [Section(words.SUMMARY(), list(_summary(report)), "summary"), *tracks, reading],
+        [
+            Section(words.SUMMARY(), list(_summary(report)), "summary"),
+            *map(choice_view.section, report.choices),
+            *tracks,
+            reading,
+        ],
         subtitle=summary.origin(report),
         notes_title=words.NOTES(),
         style=_TEMPLATES / "report.css",

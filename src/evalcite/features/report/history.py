@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from evalcite.core.figure import Figure
+from evalcite.core.language import SPACE
 from evalcite.core.run import Run
 from evalcite.features.report import summary, words
 from evalcite.features.report.report import TrackReport
@@ -40,7 +41,7 @@ def chart(track: TrackReport) -> Markup:
     refused = bool(track.diff and "stale" in track.diff.differs)
     marks = _Chart(points, metric).marks(lines=not refused)
     svg = element("svg", *marks, role="img", aria_label=caption[0])
-    return element("figure", svg, element("figcaption", words.SPACE().join(caption)), class_="history")
+    return element("figure", svg, element("figcaption", SPACE().join(caption)), class_="history")
 
 
 class _Chart:

@@ -13,6 +13,7 @@ from evalcite.features.diff.diff import diff
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.log.log import LogEntry, log
+from evalcite.features.report.choice import Choice, choices
 from evalcite.features.show.references import with_references
 from evalcite.features.show.show import TrackFigures, is_refused, show
 from evalcite.runs.sides import Side, resolve
@@ -76,6 +77,7 @@ class Report:
     not_run: Sequence[str]
     aliases: Mapping[str, Sequence[str]]
     """Every track of the project, with its other names."""
+    choices: Sequence[Choice]
 
     @property
     def vary(self) -> Sequence[str]:
@@ -90,7 +92,8 @@ class Report:
     def runs(self) -> list[Run]:
         """The runs whose figures are quoted."""
         sides = ((track.run, track.base, track.setup and track.setup.base) for track in self.tracks)
-        return [run for runs in sides for run in runs if run]
+        metered = (choice.metered for choice in self.choices)
+        return [run for runs in (*sides, *metered) for run in runs if run]
 
     @property
     def is_refused(self) -> bool:
@@ -134,7 +137,9 @@ def report(
         past = _up_to(history.get(name, ()), run)
         tracks.append(TrackReport(name, figures, against, past, outdated, base_outdated))
     commit = head.tree.commit if head.tree else None
-    return Report(head.name, commit, tracks, compared, shown.not_run, now.track_aliases)
+    return Report(
+        head.name, commit, tracks, compared, shown.not_run, now.track_aliases, list(choices(workspace, head))
+    )
 
 
 def _history(workspace: WorkTree, side: Side) -> dict[str, Sequence[LogEntry]]:

@@ -7,6 +7,7 @@ from evalcite.features.diff.words import BASE, BRIDGE
 from evalcite.features.report import words
 from evalcite.features.report.report import Report
 from evalcite.features.show.words import METRIC, STRATUM, VALUE
+from evalcite.features.table.document import labels
 from evalcite.output.blocks import Silence
 from evalcite.output.citation import Citation
 from evalcite.output.figures import VERDICTS
@@ -29,7 +30,7 @@ def homonyms(report: Report) -> list[Silence]:
     headings = {
         "wrong-track": with_metrics,
         "wrong-model": with_metrics,
-        "wrong-metric": ours,
+        "wrong-metric": [*ours, *(text for each in report.choices for text in labels(each.table))],
         "wrong-scope": ours,
     }
     return silencing.homonyms(report.runs, report.aliases, headings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
-from evalcite.core.language import COMMA
+from evalcite.core.language import COMMA, SPACE
 from evalcite.core.pipeline import PARAMS, STAMP
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import varied
@@ -45,7 +45,7 @@ def origin(report: Report) -> Line:
         fill(source, side=Name(report.side), commit=Name(short(report.commit or ""))),
         _base(report.diff) if report.diff else [],
     ]
-    return joined(filter(None, sentences), words.SPACE())
+    return joined(filter(None, sentences), SPACE())
 
 
 def _base(diff: Diff) -> Line:
@@ -169,7 +169,7 @@ def cautions(track: TrackReport) -> Iterator[Caution]:
         )
         return
     if result.state == "stale":
-        lag = [words.SPACE(), words.LAGS()] if result.is_usable else []
+        lag = [SPACE(), words.LAGS()] if result.is_usable else []
         yield Caution([fill(words.STALE, fields=names(result.changed)), lag], "warn")
     if not set(track.outdated) <= set(result.changed):
         yield Caution(fill(words.OUTDATED_BY, fields=names(track.outdated)), "warn")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from evalcite.core.figure import Figure
-from evalcite.core.language import ASIDE, COMMA, SEMICOLON
+from evalcite.core.language import ASIDE, COMMA, SEMICOLON, SPACE
 from evalcite.core.rule import varied
 from evalcite.core.run import Run
 from evalcite.features.cite.citation import cite_change, cite_figure
@@ -61,7 +61,7 @@ def strata(track: TrackReport, run: Run, metric: str, vary: Sequence[str]) -> li
     strips = Strips.covering([*found.values(), *base.values()], run.record.metrics[metric])
     whole = track.figures.metrics.get(metric)
     plots = [strips.strip(figure, whole=whole, base=base.get(name)) for name, figure in found.items()]
-    legend = words.SPACE().join([words.PLOT(), words.PLOT_WHOLE(), *[words.PLOT_BASE()] * bool(base)])
+    legend = SPACE().join([words.PLOT(), words.PLOT_WHOLE(), *[words.PLOT_BASE()] * bool(base)])
     table = FigureTable(header, list(rows.values()), [strips.ruler(), *plots])
     return [table, Widget(lambda html: html.markup(Caption(legend)))]
 

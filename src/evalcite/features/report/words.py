@@ -10,7 +10,6 @@ OF_RUN = Phrase("From run {side}.", "取自运行 {side}。")
 OF_COMMIT = Phrase("From {side}, commit {commit}.", "取自 {side}（提交 {commit}）。")
 OF_BASE = Phrase("The base is {base}.", "基线为 {base}。")
 OF_BASE_COMMIT = Phrase("The base is {base}, commit {commit}.", "基线为 {base}（提交 {commit}）。")
-SPACE = Phrase(" ", "")
 
 SUMMARY = Phrase("Summary", "摘要")
 APART = Phrase(
@@ -98,6 +97,17 @@ FIXED = Phrase("Cases that were fixed ({count}): {cases}", "已修复的用例�
 PLOT = Phrase("A dot is the value, and a bar its 95% interval.", "圆点为数值，横线为其 95% 置信区间。")
 PLOT_WHOLE = Phrase("The dashed line is the whole track.", "虚线为整条轨道的数值。")
 PLOT_BASE = Phrase("A ring is the base.", "空心圆为基线。")
+
+CHOICE = Phrase("The {kind} tracks side by side: {metric}", "{kind} 类轨道对照：{metric}")
+COST_PLOT = Phrase(
+    "Each track's {metric} against its {cost}. A bar is a 95% interval, and that of {cost} is approximate.",
+    "各轨道的 {metric} 与 {cost}。线段为 95% 置信区间，其中 {cost} 的区间是近似的。",
+)
+UPPER_LEFT = Phrase("The upper left is better.", "越靠左上越好。")
+LOWER_LEFT = Phrase("The lower left is better.", "越靠左下越好。")
+COST_AXIS = Phrase("cost per case", "每条用例的成本")
+LATENCY_AXIS = Phrase("latency per case", "每条用例的延迟")
+LOGARITHMIC = Phrase(", on a logarithmic scale", "，对数刻度")
 
 HISTORY = Phrase("History", "历史")
 HISTORY_PLOT = Phrase(

@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 
 from evalcite.core.escape import shell
+from evalcite.core.language import LABELLED
 from evalcite.core.pipeline import COMMAND
 from evalcite.core.recipe import SETUP
 from evalcite.features.diff import differences
 from evalcite.features.diff.remedy_view import varying
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
-from evalcite.features.table import words
+from evalcite.features.table import grid, words
 from evalcite.features.table.entries import Found
 from evalcite.features.table.field import Refusal
 from evalcite.features.table.result import Table
-from evalcite.output.blocks import Block, Bullets, Command, Text
+from evalcite.output.blocks import Block, Bullets, Command, Heading, Text
 from evalcite.output.lines import Name, fill
 from evalcite.vcs.tree import WORKSPACE
+
+
+def blocks(table: Table, quote: grid.Quote) -> list[Block]:
+    if not table.apart:
+        return []
+    return [Heading(words.APART()), grid.as_table(grid.background(table, quote)), *reasons(table)]
 
 
 def reasons(table: Table) -> Iterator[Block]:
@@ -29,7 +36,7 @@ def _refused(refusal: Refusal, table: Table) -> Iterator[Block]:
     yield Text(fill(words.DIFFERS, name=Name(entry.name), rival=other), "warn")
     yield Bullets(
         [
-            [Name(field), " ", Name(how) if how else ""]
+            fill(LABELLED, label=Name(field), text=Name(how)) if how else Name(field)
             for field, how in differences.rows(fields, rival.run, entry.run)
         ]
     )

@@ -16,28 +16,36 @@ def document(table: Table, workspace: WorkTree) -> Document:
     return Document(
         view.title(table),
         view.cited(table, outdated),
-        silences=silencing.homonyms(runs, project.track_aliases, headings(table)),
+        silences=silencing.homonyms(runs, project.track_aliases, _headings(table)),
         silences_for=silencing.stated(claims, outdated),
     )
 
 
-def headings(table: Table) -> dict[str, list[str]]:
+def labels(table: Table) -> list[str]:
+    """What heads its rows and columns."""
+    entries = [figure.entry for figure in table.wholes]
+    columns = {name for row in table.rows.values() for name in row.columns}
+    return [
+        *_ours(),
+        *columns,
+        *{text for entry in entries for text in (entry.name, entry.model, entry.prompt)},
+    ]
+
+
+def _headings(table: Table) -> dict[str, list[str]]:
     """For `silencing.homonyms`. A row that names its own track and model leaves no doubt of either."""
-    ours = [
+    found = {"wrong-metric": labels(table)}
+    if table.by == "kind":
+        cells = ((name, kind, cell) for name, row in table.rows.items() for kind, cell in row.columns.items())
+        others = {
+            text for name, kind, cell in cells for text in (name, kind) if cell.track not in (name, kind)
+        }
+        found["wrong-track"] = [*_ours(), view.title(table), *others]
+    return found
+
+
+def _ours() -> list[str]:
+    return [
         phrase()
         for phrase in (words.TRACK, words.MODEL, words.POOLED, words.BACKGROUND, MACRO, VALUE, INTERVAL)
     ]
-    entries = [figure.entry for figure in table.wholes]
-    columns = {name for row in table.rows.values() for name in row.columns}
-    labels = {text for entry in entries for text in (entry.name, entry.model, entry.prompt)}
-    found = {"wrong-metric": [*ours, *columns, *labels]}
-    if table.by == "kind":
-        rows = table.rows.items()
-        cells = (
-            (text, cell.track)
-            for name, row in rows
-            for kind, cell in row.columns.items()
-            for text in (name, kind)
-        )
-        found["wrong-track"] = [*ours, view.title(table), *{text for text, track in cells if text != track}]
-    return found

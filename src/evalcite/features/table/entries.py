@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
+from evalcite.project.params.read import Params, read_params
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
 
@@ -23,6 +25,8 @@ class Found:
     """The track's, or `SIDE:TRACK` where several sides have that track."""
     side: str
     result: Result
+    axes: Sequence[str] = ()
+    """The setup fields that its matrix varies, which declares them as --vary would."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,15 +66,22 @@ def found_on(sides: Iterable[Side]) -> list[Found]:
     """Each side's tracks. A run that several sides hold enters once, from a side on which it is usable."""
     distinct: dict[tuple[str, str], Found] = {}
     for side in sides:
+        params = _params(side)
         for track, result in {**side.results, **side.plain}.items():
             key = track, result.run.digest if result.run else side.name
             if key not in distinct or (result.is_usable and not distinct[key].result.is_usable):
-                distinct[key] = Found(track, side.name, result)
+                distinct[key] = Found(track, side.name, result, params.axes(track) if params else ())
     counts = Counter(found.name for found in distinct.values())
     return [
         replace(found, name=f"{found.side}:{found.name}") if counts[found.name] > 1 else found
         for found in distinct.values()
     ]
+
+
+def _params(side: Side) -> Params | None:
+    with suppress(InputError):  # In history, a fault has only made the runs stale.
+        return read_params(side.tree) if side.tree else None
+    return None
 
 
 def entries_by_kind(every: Sequence[Found], metrics: Sequence[str]) -> dict[str, list[Entry]]:

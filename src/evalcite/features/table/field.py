@@ -49,6 +49,7 @@ def differences(one: Entry, other: Entry, vary: Collection[str]) -> list[str]:
     if base.pipeline and head.pipeline:  # Its params are all that tells one such model from another.
         found = obstacles(base, head, [PARAMS, *vary] if PARAMS in obstacles(base, head) or vary else ())
     else:
-        found = obstacles(base, head, [name for name in varied(base, head) if name in (*CHOSEN, *vary)])
+        free = {*CHOSEN, *vary, *(axis for axis in one.found.axes if axis in other.found.axes)}
+        found = obstacles(base, head, [name for name in varied(base, head) if name in free])
     is_rescaled = one.scale.definition() != other.scale.definition() or one.scale.unit != other.scale.unit
     return [*found, SCORING] if is_rescaled and SCORING not in found else found

@@ -57,19 +57,19 @@ def summary(table: Table, quote: Quote) -> list[Column]:
     if any(row.rank for row in rows):
         columns.append(Column(words.RANK(), [Numbers(written(row.rank)) if row.rank else "" for row in rows]))
     has_macro = any(row.macro for row in rows)
-    columns.append(_figures((words.POOLED if has_macro else VALUE)(), wholes, quote))
+    columns.append(of_figures((words.POOLED if has_macro else VALUE)(), wholes, quote))
     if any(intervals := [figures.interval(figure, figure.entry.scale) for figure in wholes]):
         heading = SOURCE_INTERVAL if entries[0].scale.is_reported else INTERVAL
         columns.append(Column(heading(), list(map(Numbers, intervals))))
     if has_macro:
-        columns.append(_figures(figures.MACRO(), [row.macro for row in rows], quote))
+        columns.append(of_figures(figures.MACRO(), [row.macro for row in rows], quote))
     return columns
 
 
 def strata(table: Table, quote: Quote) -> list[Column]:
     rows = [row for name, row in table.rows.items() if name not in table.apart]
     names = sorted({name for row in rows for name in row.columns})
-    return [_figures(name, [row.columns.get(name) for row in rows], quote) for name in names]
+    return [of_figures(name, [row.columns.get(name) for row in rows], quote) for name in names]
 
 
 def kinds(table: Table, quote: Quote) -> list[Column]:
@@ -79,7 +79,7 @@ def kinds(table: Table, quote: Quote) -> list[Column]:
         found = [row.columns.get(kind) for row in table.rows.values()]
         is_apart = [bool(figure and figure.entry.name in table.apart) for figure in found]
         heading = kind if len(set(table.metrics.values())) == 1 else f"{kind} {metric}"
-        column = _figures(
+        column = of_figures(
             heading,
             [None if apart else each for each, apart in zip(found, is_apart, strict=True)],
             quote,
@@ -96,7 +96,7 @@ def kinds(table: Table, quote: Quote) -> list[Column]:
 def background(table: Table, quote: Quote) -> list[Column]:
     """The figures of the tracks that stand apart."""
     wholes = [figure for figure in table.wholes if figure.entry.name in table.apart]
-    return [*_names([figure.entry for figure in wholes]), _figures(words.BACKGROUND(), wholes, quote)]
+    return [*_names([figure.entry for figure in wholes]), of_figures(words.BACKGROUND(), wholes, quote)]
 
 
 def claims(table: Table, names: Sequence[str]) -> Column:
@@ -125,7 +125,7 @@ def _names(entries: Sequence[Entry]) -> list[Column]:
     ]
 
 
-def _figures(
+def of_figures(
     heading: str, found: Sequence[TableFigure | None], quote: Quote, *, ranked: bool = False
 ) -> Column:
     """Where the counts of cases differ, each cell gives its own."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from evalcite.core.language import LABELLED
+from evalcite.core.language import LABELLED, SPACE
 from evalcite.core.rule import varied
 from evalcite.features.show.remarks import about_run
 from evalcite.features.status import view as status
@@ -17,9 +17,9 @@ from evalcite.output.lines import Line, Name, fill, joined, names
 def verdicts(table: Table) -> list[Block]:
     """For each kind: who leads, who ties, or why there are no ranks."""
     said = {
-        kind: joined(_verdict(column, table.directions[kind]), " ")
+        kind: joined(_verdict(column, table.directions[kind]), SPACE())
         for kind in table.metrics
-        if (column := [figure for figure in _standing(table) if figure.entry.kind == kind])
+        if (column := [figure for figure in table.standing if figure.entry.kind == kind])
     }
     if table.by == "stratum":
         return [Text(line) for line in said.values()]
@@ -36,7 +36,7 @@ def legend(table: Table) -> list[Block]:
         words.ON_CLAIMS: table.claims,
     }
     said = [phrase() for phrase, applies in phrases.items() if applies]
-    return [Caption(" ".join(said))] if said else []
+    return [Caption(SPACE().join(said))] if said else []
 
 
 def cautions(table: Table, outdated: Mapping[str, Sequence[str]]) -> Iterator[Block]:
@@ -59,10 +59,6 @@ def cautions(table: Table, outdated: Mapping[str, Sequence[str]]) -> Iterator[Bl
         )
     for phrase, tracks in ((words.LEFT_OUT, table.left_out), (words.NOT_RUN, table.not_run)):
         yield from [Text(fill(phrase, tracks=names(tracks)), "dim")] if tracks else []
-
-
-def _standing(table: Table) -> list[TableFigure]:
-    return [figure for figure in table.wholes if figure.entry.name not in table.apart]
 
 
 def _verdict(column: Sequence[TableFigure], direction: str | None) -> Iterator[Line]:

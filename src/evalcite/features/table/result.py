@@ -89,5 +89,10 @@ class Table:
         return [row.overall for row in rows if row.overall]
 
     @property
+    def standing(self) -> list[TableFigure]:
+        """Those of them that do not stand apart."""
+        return [figure for figure in self.wholes if figure.entry.name not in self.apart]
+
+    @property
     def is_refused(self) -> bool:
         return any(apart.found.result.state == "altered" for apart in self.apart.values())

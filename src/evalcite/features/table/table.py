@@ -57,7 +57,7 @@ def table_of(
     }
     columns, directions = dict[str, _Column](), dict[str, str | None]()
     for kind, entries in entries_by_kind(every, metrics).items():
-        if not (column := _column({entry: entry.cases for entry in entries})):
+        if not (column := figures_of({entry: entry.cases for entry in entries})):
             continue
         ranked, refusals = split([entry for entry in column if entry.name not in apart], vary)
         apart |= {
@@ -83,7 +83,7 @@ def table_of(
     )
 
 
-def _column(cases: Mapping[Entry, Cases], stratum: str | None = None, macro: bool = False) -> _Column:
+def figures_of(cases: Mapping[Entry, Cases], stratum: str | None = None, macro: bool = False) -> _Column:
     """The figure of each entry that has one."""
     column = {}
     for entry, own in cases.items():
@@ -109,7 +109,7 @@ def _with_lead(
     macro: bool = False,
 ) -> _Column:
     """A column with its leader marked. There is none if a ranked entry has no figure in it."""
-    column = _column(cases, stratum, macro)
+    column = figures_of(cases, stratum, macro)
     if not ranked or not all(entry in column for entry in ranked):
         return column
     scale = ranked[0].scale

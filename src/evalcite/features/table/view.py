@@ -7,7 +7,7 @@ from evalcite.core.language import COMMA
 from evalcite.features.cite.keep import home_of
 from evalcite.features.cite.words import KEPT
 from evalcite.features.table import apart, grid, remarks, words
-from evalcite.features.table.grid import Column, Quote
+from evalcite.features.table.grid import Column
 from evalcite.features.table.result import Table
 from evalcite.output.blocks import Block, Command, Heading, Text
 from evalcite.output.lines import Name
@@ -18,16 +18,21 @@ def title(table: Table) -> str:
     return words.TITLE(metrics=COMMA().join(dict.fromkeys(table.metrics.values())))
 
 
-def cited(table: Table, outdated: Mapping[str, Sequence[str]], *, with_strata: bool = True) -> list[Block]:
+def cited(table: Table, outdated: Mapping[str, Sequence[str]]) -> list[Block]:
     """Every figure is a citation. `outdated` is as for `remarks.cautions`."""
+    return [*ranked(table, grid.strata(table, grid.cited), outdated), *apart.blocks(table, grid.cited)]
+
+
+def ranked(table: Table, more: Sequence[Column], outdated: Mapping[str, Sequence[str]]) -> list[Block]:
+    """All but what stands apart. Tracks of one kind get `more` after their summary."""
     if table.by == "kind":
         columns, listed = grid.kinds(table, grid.cited), []
     else:
-        columns = [*grid.summary(table, grid.cited), *(grid.strata(table, grid.cited) if with_strata else ())]
-        listed = [name for name in table.rows if name not in table.apart]
+        columns = [*grid.summary(table, grid.cited), *more]
+        listed = [figure.entry.name for figure in table.standing]
         columns += [grid.claims(table, listed)] if table.claims.keys() & listed else []
     others = [name for name in table.claims if name not in listed]
-    return [grid.as_table(columns), *_under(table, others, grid.cited, outdated)]
+    return [grid.as_table(columns), *_under(table, others, outdated)]
 
 
 def as_blocks(table: Table, width: int = 80) -> list[Block]:
@@ -45,25 +50,20 @@ def as_blocks(table: Table, width: int = 80) -> list[Block]:
     return [
         Heading(title(table)),
         *(block for part in parts for block in (grid.as_narrow_table(part), Text(""))),
-        *_under(table, list(table.claims), grid.bare, {}),
+        *_under(table, list(table.claims), {}),
+        *apart.blocks(table, grid.bare),
         Text(""),
         *(Command(f"{name}:", tag) for name, tag in tags),
         Command(words.TO_CITE(), shell([*table.command, "-o", "table.md"])),
     ]
 
 
-def _under(
-    table: Table, claimed: Sequence[str], quote: Quote, outdated: Mapping[str, Sequence[str]]
-) -> Iterator[Block]:
+def _under(table: Table, claimed: Sequence[str], outdated: Mapping[str, Sequence[str]]) -> Iterator[Block]:
     yield from remarks.verdicts(table)
     yield from remarks.legend(table)
     if claimed:
         yield grid.as_table([Column(words.TRACK(), list(map(Name, claimed))), grid.claims(table, claimed)])
     yield from remarks.cautions(table, outdated)
-    if table.apart:
-        yield Heading(words.APART())
-        yield grid.as_table(grid.background(table, quote))
-        yield from apart.reasons(table)
 
 
 def _fitting(names: Column, columns: Sequence[Column], width: int) -> list[list[Column]]:

@@ -6,7 +6,7 @@ The classes are the tones (`good`, `bad`, `warn`, `dim`) and those that `series`
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
-from typing import Self
+from typing import NamedTuple, Self
 
 from markupsafe import Markup, escape
 from rich.cells import cell_len, set_cell_size
@@ -17,6 +17,19 @@ SERIES_COLOURS = 8
 
 _WIDTH, _LINE, _LETTER = 560, 20, 7
 _LONGEST_LABEL = 28
+_RISES = (-17, 4, -31, 18, -45, 32)
+"""From a point to the top of its label, in the order in which they are tried."""
+
+
+class _Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def overlap(self, other: "_Box") -> float:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        return max(across, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0)
 
 
 def element(name: str, /, *children: str, **attributes: str | float) -> Markup:
@@ -57,6 +70,13 @@ class Axis:
         ticks = [(mark, f"{mark * 100:g}%" if percent else f"{mark:g}") for mark in marks]
         return cls(title, marks[0], marks[-1], ticks)
 
+    @classmethod
+    def of_powers(cls, title: str, values: Sequence[float]) -> Self:
+        """A logarithmic axis for values above 0. Marks are placed on it by their log10."""
+        low, high = floor(log10(min(values))), ceil(log10(max(values)))
+        powers = range(low, high + 1, ceil((high - low + 1) / 7))
+        return cls(title, low, high, [(power, f"{10.0**power:.{max(-power, 0)}f}") for power in powers])
+
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
         return min(max((value - self.low) / (self.high - self.low), 0.0), 1.0)
@@ -89,6 +109,22 @@ class Chart:
         self, row: float, value: float, low: float, high: float, style: str, tip: str = ""
     ) -> Markup:
         return self.line([(low, row), (high, row)], style, tip) + self.dot(value, row, style, tip, radius=4.5)
+
+    def labels(self, points: Sequence[tuple[float, float, str, str]]) -> Iterator[Markup]:
+        """Each point's name in its class, at the nearest place where it covers the least."""
+        dots = [(self._x(x), self._y(y)) for x, y, _, _ in points]
+        taken = [_Box(x - 6, y - 6, x + 6, y + 6) for x, y in dots]
+        for (x, y), (_, _, name, style) in zip(dots, points, strict=True):
+            width = _LETTER * cell_len(text := _shortened(name))
+            corners = ((left, y + rise) for rise in _RISES for left in (x + 7, x - 7 - width))
+            places = (_Box(left, top, left + width, top + 13) for left, top in corners)
+            inside = [box for box in places if box.left > self._left and box.right < _WIDTH and box.top > 12]
+            box = min(inside, key=lambda place: sum(map(place.overlap, taken)))
+            taken.append(box)
+            end, anchor = (box.left, "start") if box.left > x else (box.right, "end")
+            if abs(box.top + 6 - y) > _LINE:
+                yield element("line", x1=x, y1=y, x2=end, y2=box.top + 6, class_=f"line leader {style}")
+            yield element("text", text, x=end, y=box.top + 11, text_anchor=anchor, class_=f"label {style}")
 
     def svg(
         self, description: str, marks: Iterable[Markup], legend: Sequence[tuple[str, str]] = ()

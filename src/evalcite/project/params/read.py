@@ -54,6 +54,12 @@ class Params:
         """The track, or all that the matrix of that name makes."""
         return [track for track in self.tracks.values() if track.matrix == name] or [self.track(name)]
 
+    def axes(self, name: str) -> list[str]:
+        """The settings that vary in the matrix which makes a track. Empty if none does."""
+        if not ((track := self.tracks.get(name)) and track.matrix):
+            return []
+        return list(self.document["live" if track.live else "tracks"][track.matrix][matrix.KEY])
+
     def is_gated(self, track: str) -> bool:
         gates, entry = self.document.get("gates"), self.tracks[track].entry if track in self.tracks else track
         return isinstance(gates, dict) and bool(gates.get(track) or gates.get(entry))
