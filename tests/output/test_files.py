@@ -247,11 +247,13 @@ def test_a_fragment_prints_its_footnotes_in_a_column_and_in_a_float(evidence):
 def test_libreoffice_prints_every_footnote_and_saves_what_the_audit_still_reads(evidence, tmp_path):
     with speaking("zh"):
         word, book = (write(evidence.path, name, results(evidence)) for name in FILES[2:])
-        both = b.Document("T", [*results(evidence).blocks, *awkward().blocks, large()])
+        blocks = [*results(evidence).blocks, *awkward().blocks, large()]
+    both = b.Document("T", blocks, silences_for=lambda _: [b.Silence("config-changed", "a comment")])
     (pdf,) = converted([write(tmp_path, "both.docx", both)], "pdf", tmp_path / "pages")
     text = printed(pdf)
     assert text.count("run=20260830") == 5
     assert text.count("0.932[3]") == 2
+    assert re.search(r"1offline轨道，pass=.*3offline轨道，recall@5=.*6note0x0", text)
     assert has_each_note_once(text)
 
     for file in (word, book):

@@ -103,18 +103,21 @@ def test_a_second_use_refers_to_the_first_and_every_number_stays_right(evidence,
     marked = f'<w:bookmarkStart w:id="1" w:name="_Ref1"/>{OWN_NOTE}<w:bookmarkEnd w:id="1"/>'
     texts = ["Recall is AA.", "It passes BB, and again CC."]
     own = paragraph("Mine", marked, " see note ", field(" NOTEREF _Ref1 \\h", "1"), ".")
-    evidence.write("a.docx", office.word(*map(paragraph, texts), own, footnotes=NOTES))
+    remark = paragraph("Good.", '<w:r><w:commentReference w:id="1"/></w:r>')
+    comments = f'<w:comment w:id="1" w:author="A">{paragraph("Is it?")}</w:comment>'
+    first, second = map(paragraph, texts)
+    evidence.write("a.docx", office.word(first, remark, second, own, footnotes=NOTES, comments=comments))
     cite(evidence, "--replace", "BB")
     cite(evidence, "--replace", "CC")
     cite(evidence, "--replace", "AA", metric="recall@5")
 
-    assert read(evidence)[:2] == ["Recall is 0.932^.", "It passes 0.900^, and again 0.900^."]
+    assert read(evidence)[:3] == ["Recall is 0.932^.", "Good.Is it?", "It passes 0.900^, and again 0.900^."]
     assert audited(evidence) == (3, [])
     parts = members(evidence)
     assert parts["word/footnotes.xml"].count(b"pass = 0.900") == 1
     assert re.findall(rb">(\d)</w:t>", parts["word/document.xml"]) == [b"2", b"3"]
     text = printed(converted([evidence.path / "a.docx"], "pdf", tmp_path / "pages")[0])
-    assert "0.9321.Itpasses0.9002,andagain0.9002.Mine3seenote3." in text
+    assert "0.9321.Good.Itpasses0.9002,andagain0.9002.Mine3seenote3." in text
     assert re.search(r"1offlinetrack,recall@5.*2offlinetrack,pass.*3Myownnote", text)
 
 

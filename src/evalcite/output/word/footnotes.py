@@ -8,6 +8,7 @@ from evalcite.output.word.markup import Element, W, element, free_id, paragraph,
 from evalcite.output.word.package import Package, template
 
 _NOTEREF = re.compile(r"\s*NOTEREF\s+(\S+)")
+_COMMENT_TAGS = [f"{W}comment{part}" for part in ("", "Reference", "RangeStart", "RangeEnd")]
 # What follows `footnotePr` in the settings.
 _LATER_SETTINGS = re.compile(
     "endnotePr|compat|docVars|rsids|mathPr|attachedSchema|themeFontLang|clrSchemeMapping|doNotIncludeSubdocsInStats"
@@ -79,6 +80,18 @@ class Footnotes:
         for node in (*references, *used):
             node.set(f"{W}id", ids.get(node.get(f"{W}id"), node.get(f"{W}id")))
         self._root.extend(used)
+        self._move_comments()
+
+    def _move_comments(self) -> None:
+        """LibreOffice 7.4 shows the wrong footnotes if a comment has the id of one."""
+        if (comments := self._package.part("comments")) is None:
+            return
+        taken = {note.get(f"{W}id") for note in self._root}
+        free = count(max(self.new_id(), free_id(comments), free_id(self._root)))
+        ids = {key: str(next(free)) for each in comments if (key := each.get(f"{W}id")) in taken}
+        for root in (comments, self._package.document, self._root, self._package.part("endnotes")):
+            for node in () if root is None else root.iter(*_COMMENT_TAGS):
+                node.set(f"{W}id", ids.get(node.get(f"{W}id"), node.get(f"{W}id")))
 
     def _numbers(self) -> dict[Element, int]:
         references = self._package.document.iter(f"{W}footnoteReference")
