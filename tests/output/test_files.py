@@ -19,7 +19,7 @@ from evalcite.output.formats import render
 from evalcite.output.lines import Name, Numbers, Strong
 from evalcite.vcs.tree import WorkTree
 from support import office
-from support.cited import CITATIONS, Evidence
+from support.cited import CITATIONS, Evidence, make_run
 from support.typesetting import compiled, converted, printed
 
 FILES = ["whole.tex", "fragment.tex", "a.docx", "a.xlsx"]
@@ -110,6 +110,20 @@ def test_it_passes_the_audit_until_a_figure_is_edited(evidence, name, lang):
 def test_a_footnote_that_is_used_twice_is_set_once(evidence, name):
     file = write(evidence.path, name, results(evidence))
     assert len(office.opened(file.read_bytes(), name).definitions) == 5
+
+
+@pytest.mark.parametrize("name", FILES[:3])
+def test_refresh_moves_both_uses_of_a_footnote(evidence, name):
+    cited = CITATIONS["pass"]()
+    keep(WorkTree(evidence.path), cited.runs)
+    blocks = [b.Text(["It passes ", cited, "."]), b.Table(["metric", "value"], [["pass", cited]])]
+    file = write(evidence.path, name, b.Document("T", blocks))
+    evidence.publish(
+        make_run("offline", {"pass": 209, "recall@5": 205, "latency": 150, "leak": 11}, day="2026-09-09")
+    )
+    evidence.cli("refresh", name)
+    assert [text for _, text in office.numbers(office.opened(file.read_bytes(), name))] == ["0.950"] * 2
+    assert evidence.cli("audit", "--current", "--strict", "--json", name).json["citations"] == 2
 
 
 @pytest.mark.parametrize("name", FILES)

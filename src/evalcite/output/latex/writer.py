@@ -159,9 +159,7 @@ class _Fragment(_Writer):
         return "\n".join([written, *notes])
 
     def _footnote(self, label: str, note: str) -> str:
-        self._notes.append(
-            rf"\refstepcounter{{footnote}}\footnotetext{{\raggedright\label{{{label}}}{note}}}%"
-        )
+        self._notes.append(rf"\refstepcounter{{footnote}}\footnotetext{{\label{{{label}}}{note}}}%")
         return rf"\footref{{{label}}}"
 
 
