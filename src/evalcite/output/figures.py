@@ -160,6 +160,11 @@ def delta(change: Change, scale: Scale) -> str:
     return f"{moved} [{_qualified(bounds, change)}]"
 
 
+def rank_range(rank: tuple[int, int]) -> str:
+    """Such as "1" or "2–3"."""
+    return "–".join(map(str, dict.fromkeys(rank)))
+
+
 def footnote_label(run: Run, metric: str, *scope: str) -> str:
     name = metric if run.record.pipeline else re.sub(r"\W", "", metric.replace("^", "all"))
     parts = [

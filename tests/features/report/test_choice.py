@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from support.project import Project
-from support.tables import entered, passing, ranks
+from support.tables import audited, entered, passing, ranks
 
 SYSTEM = """\
 def answer(case, run):
@@ -45,6 +45,7 @@ def test_the_table_has_the_cost_and_passes_the_audit(priced, lang):
         priced.read("report.md"),
     )
     assert not priced.cli("audit", "report.md", "--strict", "--json", code=None).json["findings"]
+    assert audited(priced, metric="cost", lang=lang)["citations"] == 16
 
 
 def test_the_plot_names_each_track_where_it_can_be_read(priced, page):

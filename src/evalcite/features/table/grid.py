@@ -13,7 +13,6 @@ from evalcite.features.table.result import Table, TableFigure
 from evalcite.output import figures
 from evalcite.output.blocks import Cell, FigureTable
 from evalcite.output.lines import Line, Name, Numbers
-from evalcite.stats.ranks import Rank
 
 Quote = Callable[[TableFigure], Line]
 """Writes a figure's value: `cited` or `bare`."""
@@ -55,7 +54,9 @@ def summary(table: Table, quote: Quote) -> list[Column]:
     entries = [figure.entry for figure in wholes]
     columns = _names(entries)
     if any(row.rank for row in rows):
-        columns.append(Column(words.RANK(), [Numbers(written(row.rank)) if row.rank else "" for row in rows]))
+        columns.append(
+            Column(words.RANK(), [Numbers(figures.rank_range(row.rank)) if row.rank else "" for row in rows])
+        )
     has_macro = any(row.macro for row in rows)
     columns.append(of_figures((words.POOLED if has_macro else VALUE)(), wholes, quote))
     if any(intervals := [figures.interval(figure, figure.entry.scale) for figure in wholes]):
@@ -103,10 +104,6 @@ def claims(table: Table, names: Sequence[str]) -> Column:
     return Column(REFERENCE(), [references.cited(table.claims.get(name, ())) for name in names])
 
 
-def written(rank: Rank) -> str:
-    return "–".join(map(str, dict.fromkeys(rank)))
-
-
 def _names(entries: Sequence[Entry]) -> list[Column]:
     """The track, and the model and prompt where they say more."""
     shown: Mapping[str, tuple[bool, list[str]]] = {
@@ -133,7 +130,7 @@ def of_figures(
 
     def cell(figure: TableFigure) -> Cell:
         aside = [f"n = {figure.n}"] if len(counts) > 1 and figure.n else []
-        aside += [words.RANKED(rank=written(figure.rank))] if ranked and figure.rank else []
+        aside += [words.RANKED(rank=figures.rank_range(figure.rank))] if ranked and figure.rank else []
         return Cell([quote(figure), ASIDE(text=COMMA().join(aside)) if aside else ""], strong=figure.leads)
 
     cells = [cell(figure) if figure else "" for figure in found]

@@ -41,9 +41,9 @@ ON_RANKS = Phrase(
     "名次是一个范围，由按用例逐条配对的差值得出。只有超出噪声范围的领先才作标记。",
 )
 ON_MEANS = Phrase(
-    "In the pooled figure every case counts alike, and the ranks are of that figure. In the mean over strata "
+    "The pooled figure is over all cases at once, and is the one that is ranked. In the mean over strata "
     "every stratum counts alike.",
-    "合并值中每条用例权重相同，名次即按它排定。各分层均值中每个分层权重相同。",
+    "合并值基于全部用例一并计算，排名即以它为准。各分层均值中每个分层权重相同。",
 )
 ON_KINDS = Phrase(
     "Each column is ranked on its own. Kinds measure different things, so there is no average.",

@@ -20,6 +20,7 @@ _MODULES = (
     "claim_changed",
     "not_reproduced",
     "wrong_scope",
+    "wrong_rank",
     "within_noise",
     "mixed_denominators",
     "thin_sample",
