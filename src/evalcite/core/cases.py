@@ -9,9 +9,10 @@ from evalcite.core.run import Row, by_stratum
 
 
 class Totals(NamedTuple):
-    """For each cluster: its cases, the sum of their values, and their count."""
+    """For each cluster, the sum of its cases' values and their count."""
 
-    cases: Sequence[str] | Sequence[list[str]]
+    cases: Sequence[str]
+    """Those of the first cluster, then those of the next."""
     sums: Sequence[float]
     sizes: Sequence[int]
 
@@ -64,7 +65,7 @@ class Cases:
             return Totals(list(values), list(values.values()), [1] * len(values))
         clusters = self.clusters(values)
         sums = [fsum([values[case] for case in members]) for members in clusters]
-        return Totals(clusters, sums, list(map(len, clusters)))
+        return Totals([case for members in clusters for case in members], sums, list(map(len, clusters)))
 
     def clusters(self, chosen: Iterable[str]) -> list[list[str]]:
         """These cases, with those of one group together."""

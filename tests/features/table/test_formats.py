@@ -63,3 +63,10 @@ def test_csv_is_audited_after_a_spreadsheet_has_sorted_and_saved_it(repo):
             8,
             ["value-mismatch"] * code,
         )
+
+
+def test_csv_says_when_a_footnote_has_lost_its_column(repo):
+    entered(repo, "ant", passing(90))
+    repo.cli("table", "--metric", "pass", "-o", "t.csv")
+    repo.edit("t.csv", "easy (n = 50)", "simple")
+    assert "1 of its footnotes name no column" in repo.cli("audit", "t.csv", code=None).text

@@ -29,7 +29,8 @@ def subtract(
     base: Cases, head: Cases, metric: str, scale: Scale, alpha: float, continuity: float
 ) -> Delta | None:
     before, after = base.totals(metric), head.totals(metric)
-    if before.cases == after.cases:  # As between all runs of one suite, and several times quicker.
+    # All runs of one suite have the same clusters, and are then several times quicker to subtract.
+    if (before.cases, before.sizes) == (after.cases, after.sizes):
         sums, sizes = list(map(sub, after.sums, before.sums)), after.sizes
         is_unchanged = base.values(metric) == head.values(metric)
     else:

@@ -1,16 +1,17 @@
-"""Read a CSV file as tables. A line of a row's last cell that starts with a heading is that cell's note."""
+"""Read a CSV file as tables. In a row's cell of notes, each line starts with the heading of what it backs."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from evalcite.core.errors import InputError
 from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition, Document
+from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.office.cells import with_notes
 from evalcite.documents.formats.spans import TAG_END, words
 from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, grid
-from evalcite.files.tables import rows_of, unguarded
+from evalcite.files.tables import header_key, rows_of, unguarded
 
 _Row = tuple[int, list[str]]
 
@@ -21,34 +22,61 @@ def _read(raw: RawDocument) -> Document:
         size = f"over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns"
         raise InputError(f"it has {size}, so it is taken for data. Name the report that quotes it.", raw.name)
     definitions: list[Definition] = []
-    parts = (list(part) for is_filled, part in groupby(rows, lambda row: any(row[1])) if is_filled)
-    return Document([block for part in parts for block in _blocks(part, definitions)], definitions)
+    blocks = [block for part in _parts(rows) for block in _blocks(part, definitions)]
+    lost = sum(len(TAG_END.findall(cell)) for _, cells in rows for cell in cells) - len(definitions)
+    reason = (
+        f"{lost} of its footnotes name no column. Start each with its column's heading, in square brackets."
+    )
+    return Document(blocks, definitions, unread=[Unread("", reason)] if lost > 0 else [])
 
 
 FORMAT = Format((".csv",), lambda _: False, _read)
 
 
+def _parts(rows: Sequence[_Row]) -> list[list[_Row]]:
+    """An empty row ends a table, unless a row with notes follows."""
+    parts: list[list[_Row]] = []
+    is_parted = True
+    for line, cells in rows:
+        if is_filled := any(map(str.strip, cells)):
+            if not parts or (is_parted and not _has_notes(cells)):
+                parts.append([])
+            parts[-1].append((line, cells))
+        is_parted = not is_filled
+    return parts
+
+
 def _blocks(rows: Sequence[_Row], definitions: list[Definition]) -> Iterator[Block]:
-    """Lone cells at the top lead into the table."""
+    """Lone cells at the top lead into the table. The headings are in the last row above any note."""
     while rows and not any(rows[0][1][1:]):
         yield Paragraph(rows[0][1][0], line=rows[0][0])
         rows = rows[1:]
-    has_notes = any(TAG_END.search(cells[-1]) for _, cells in rows)
-    yield from grid([list(_cells(row, rows[0][1], has_notes, definitions)) for row in rows])
+    first = next((at for at, (_, cells) in enumerate(rows) if _has_notes(cells)), 0)
+    header = rows[first - 1][1] if first else []
+    yield from grid([list(_cells(row, header, definitions)) for row in rows])
 
 
-def _cells(
-    row: _Row, header: Sequence[str], has_notes: bool, definitions: list[Definition]
-) -> Iterator[TableCell]:
+def _cells(row: _Row, header: Sequence[str], definitions: list[Definition]) -> Iterator[TableCell]:
     """The cells before the first that has a note are names, whatever numbers they hold."""
     line, texts = row
-    *own, notes = texts if has_notes else [*texts, ""]
-    is_name = bool(TAG_END.search(notes))
-    for column, text in enumerate(own):
-        lead = f"[{header[column] if column < len(header) else ''}] "
-        lines = [note.removeprefix(lead) for note in notes.splitlines() if note.startswith(lead)]
-        is_name = is_name and not lines
-        plain = Span("text", " ".join(text.split()), line, in_code=is_name)
-        spans, found = with_notes([plain], lines, f"{line}:{column + 1}", line)
+    notes = [note for text in texts if _has_notes([text]) for note in text.splitlines()]
+    is_name = bool(notes)
+    for column, text in enumerate(texts):
+        own = list(_notes_on(header[column] if column < len(header) else "", notes))
+        is_name = is_name and not own
+        plain = Span("text", "" if _has_notes([text]) else " ".join(text.split()), line, in_code=is_name)
+        spans, found = with_notes([plain], own, f"{line}:{column + 1}", line) if plain.text else ([], [])
         definitions += found
         yield TableCell(words(spans), line=line, spans=tuple(spans))
+
+
+def _notes_on(heading: str, notes: Sequence[str]) -> Iterator[str]:
+    """A heading may itself hold brackets, so each that closes is tried."""
+    for note in map(str.strip, notes):
+        ends = (found.start() for found in re.finditer(r"\]", note))
+        if end := next((at for at in ends if header_key(note[1:at]) == header_key(heading)), 0):
+            yield note[end + 1 :].strip()
+
+
+def _has_notes(cells: Sequence[str]) -> bool:
+    return any(map(TAG_END.search, cells))
