@@ -100,13 +100,16 @@ def test_figures_that_are_old_on_purpose_stay(repo):
         "It was 90%[^pass]. <!-- evalcite-ignore superseded: the launch -->\n\n"
         "Before: 85%[^old-recall].\n\nAfter: 93%[^recall], which is 8 points higher.\n\n"
         "| v | latency |\n|-|-|\n| a | 200 ms[^old-ms] |\n| b | 150 ms[^ms] |\n\n"
-        "## v1.0\n\nIt scores 80%[^old].\n\n## Use\n\nIt scores 90%[^pass]."
+        "## v1.0\n\nIt scores 80%[^old].\n\n## Use\n\nIt scores 90%[^pass].\n\n"
+        "上周泄露率为 5%[^leak]。\n\nCompared with last week, it is 5%[^leak].\n\n# Changelog\n\n- 0%[^acl]"
     )
     assert [(left["text"], left["reason"]) for left in found["left"]] == [
         ("90%", "silenced"),
         ("85%", "base"),
         ("200 ms", "earlier"),
         ("80%", "earlier"),
+        ("5%", "earlier"),
+        ("0%", "earlier"),
     ]
     assert text.startswith("It was 90%[^pass].")
     assert f"It scores 94%[^offline-pass-{TODAY.id[-8:]}]." in text

@@ -10,6 +10,7 @@ from evalcite.documents.silences import silences
 from evalcite.documents.tokens import DATE
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.audit.prose.comparisons import order
+from evalcite.features.audit.prose.cues import cues
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page, flaw
 from evalcite.features.audit.rules.superseded import is_a_base
@@ -21,6 +22,18 @@ DATED = re.compile(
     r"|as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to"
     rf"|(?:in|since) (?:20\d\d|{_MONTH}))\b|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]"
     r"|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",
+    FLAGS,
+)
+_PAST = re.compile(
+    r"\b(?:last (?:week|month|year|quarter|release)|previously|originally|initially|used to|at launch)\b"
+    r"|上[周月]|上个[月版]|上一?版|去年|此前|最初|当时",
+    FLAGS,
+)
+_AGAINST = re.compile(
+    r"\b(?:than|from|since|over|vs|versus|against|compared|now)\b|[较比自从]|以来|[现目]", FLAGS
+)
+_LOG = re.compile(
+    r"\W*(?:change ?log|release notes|(?:version )?history|news|更新(?:日志|记录)|变更记录|版本历史)\W*",
     FLAGS,
 )
 
@@ -43,7 +56,17 @@ def kept_as_history(page: Page, current: Collection[Quote]) -> dict[Quote, str]:
 
     for members in series.values():
         kept |= dict(_earlier(page, members, recency))
-    return kept
+    return {quote: "earlier" for quote in quotes if _is_of_the_past(quote)} | kept
+
+
+def _is_of_the_past(quote: Quote) -> bool:
+    """As in a changelog or in "last week it scored 80%", but not in "up on last week, to 90%"."""
+    sentence = quote.sentence
+    if any(map(_LOG.fullmatch, sentence.outline.headings)):
+        return True
+    own = sentence.text[sentence.marker_before(quote.start) : quote.start]
+    words = " | ".join([own, *sentence.headings])
+    return len(quote.sides) == 1 and bool(_PAST.search(words)) and not (_AGAINST.search(words) or cues(words))
 
 
 def _earlier(
@@ -56,7 +79,10 @@ def _earlier(
             for other in series
             if _version(other) != _version(quote) and recency(other) >= recency(quote)
         ]
-        if any(other in later and recency(other) > recency(quote) for other in page.set_against(quote)):
+        heads = (
+            other for other in page.set_against(quote) if other in later and recency(other) > recency(quote)
+        )
+        if any(head.sides[-1].time >= quote.sides[-1].time for head in heads):
             yield quote, "base"
         elif later and (_is_dated(quote) or any(_are_together(quote.sentence, o.sentence) for o in later)):
             yield quote, "earlier"

@@ -43,6 +43,7 @@ _SUMMARY = re.compile(
     r"|[Δ∆]|平均|均值|均分|总[体分计]|合计|排名|名次|变化|差[值异距]|提升",
     FLAGS,
 )
+_SAID_BY_AN_ERROR = ("words", "limit", "sign", "number", "repeat")
 _FEWEST_DIGITS = 3
 """A shorter number elsewhere may equal a figure by chance."""
 
@@ -60,8 +61,8 @@ def doubts(name: str, before: Page, after: Page, moves: Sequence[Move]) -> Itera
         yield from (
             Doubt(file, flaw.line, text, code, flaw.message, is_error) for code, flaw, is_error in own
         )
-        if not any(is_error for *_, is_error in own):
-            for reason, said in reader.doubts(old, new).items():
+        for reason, said in reader.doubts(old, new).items():
+            if reason not in _SAID_BY_AN_ERROR or not any(is_error for *_, is_error in own):
                 message = words.DOUBTS[reason](text=COMMA().join(dict.fromkeys(said)))
                 yield Doubt(file, sentence.line(), text, reason, message)
 

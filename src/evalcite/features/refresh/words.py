@@ -10,8 +10,8 @@ _REASONS = {
     "base": Phrase("it is the base of a comparison.", "它是比较的基线。"),
     "silenced": Phrase("a comment keeps it as history.", "注释表明它是历史数据。"),
     "earlier": Phrase(
-        "the document cites this figure from several runs, and this one reads as history. {keep}",
-        "文档从多次运行引用了这个数字，这一处像是历史数据。{keep}",
+        "it reads as history. If it is meant as today's, cite it anew. {keep}",
+        "这一处像是历史数据。若指的是当前结果，请重新引用。{keep}",
     ),
     "model": Phrase(
         "the text names {old}, and today's run is of {new}. Cite it anew. {keep}",
