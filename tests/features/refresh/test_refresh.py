@@ -24,6 +24,7 @@ FORMS = [
     ("It gets 198 of 220[^pass] right.", "It gets 207 of 220[^pass] right."),
     ("It has 22 failures out of 220[^pass].", "It has 13 failures out of 220[^pass]."),
     ("It scores 90.0%[^pass]: 198 passed, 22 failed.", "It scores 94.1%[^pass]: 207 passed, 13 failed."),
+    ("It gets 198/220[^pass] — 90%.", "It gets 207/220[^pass] — 94%."),
     ("22 cases fail[^pass].", "13 cases fail[^pass]."),
     ("It is 0.900[^pass] (95% CI 0.853–0.936).", "It is 0.941[^pass] (95% CI 0.901–0.968)."),
     ("It is 90.0%[^pass] [86.0, 94.0].", "It is 94.1%[^pass] [91.0, 97.2]."),
@@ -101,7 +102,8 @@ def test_figures_that_are_old_on_purpose_stay(repo):
         "Before: 85%[^old-recall].\n\nAfter: 93%[^recall], which is 8 points higher.\n\n"
         "| v | latency |\n|-|-|\n| a | 200 ms[^old-ms] |\n| b | 150 ms[^ms] |\n\n"
         "## v1.0\n\nIt scores 80%[^old].\n\n## Use\n\nIt scores 90%[^pass].\n\n"
-        "上周泄露率为 5%[^leak]。\n\nCompared with last week, it is 5%[^leak].\n\n# Changelog\n\n- 0%[^acl]"
+        "上周泄露率为 5%[^leak]。\n\nCompared with last week, it is 5%[^leak].\n\n"
+        "# Changelog\n\n## Added\n\n- 0%[^acl]"
     )
     assert [(left["text"], left["reason"]) for left in found["left"]] == [
         ("90%", "silenced"),
@@ -172,7 +174,7 @@ def test_a_count_that_could_mean_two_things_is_not_guessed(repo):
     cited = repo.cite("offline", "pass")
     repo.publish(TODAY)
     repo.write("doc.md", f"All 220 cases{cited['marker']} pass.\n\n{cited['footnote']}\n")
-    assert reasons(repo.refresh("doc.md")["review"]) == ["number"]
+    assert reasons(repo.refresh("doc.md")["left"]) == ["untold"]
     assert repo.read("doc.md").startswith("All 220 cases[^")
 
 
@@ -247,17 +249,17 @@ def test_a_generated_report_is_refreshed_whole(repo):
     assert "198/220" not in repo.read("doc.tex")
 
 
-@pytest.mark.parametrize(
-    ("rate", "written", "reason"),
-    [(0.26, "26% (39/150)", "denominator"), (0.2604, "26% (36/150)", "value-mismatch")],
-)
-def test_a_fraction_of_a_reported_rate_moves_only_if_it_comes_out_whole(repo, rate, written, reason):
+def test_a_fraction_of_a_reported_rate_moves_only_if_it_comes_out_whole(repo):
     repo.write("m.json", '{"acc": 0.24}')
     cited = repo.cite("m.json", "acc")
     repo.write("doc.md", f"It is 24% (36/150){cited['marker']}.\n\n{cited['footnote']}\n")
-    repo.write("m.json", f'{{"acc": {rate}}}')
-    assert reasons(repo.refresh("doc.md")["review"]) == [reason]
-    assert repo.read("doc.md").startswith(f"It is {written}[")
+    repo.write("m.json", '{"acc": 0.26}')
+    assert reasons(repo.refresh("doc.md")["review"]) == ["denominator"]
+    repo.write("m.json", '{"acc": 0.2687}')
+    assert reasons(repo.refresh("doc.md")["left"]) == ["untold"]
+    repo.edit("doc.md", "26% (39/150)", "26% (43/160)")
+    assert "26% → 27% (m.json, acc; no recipe is recorded)" in repo.cli("refresh", "doc.md").out
+    assert repo.errors() == []
 
 
 @pytest.mark.parametrize("name", ["doc.md", "doc.tex", "doc.docx"])

@@ -41,6 +41,11 @@ class Refresher:
         self._left: dict[Quote, LeftError] = {}
         self._wanted = {move.quote: move for move in self._choose()}
         with_numbers(self._page, self._wanted)
+        for quote, move in self._wanted.items():
+            if move.untold:
+                self._left[quote] = LeftError(
+                    "untold", text=COMMA().join(move.untold), value=move.citation.value
+                )
         self._to_paste = {quote: move.rewritten for quote, move in self._wanted.items()}
         self.moves = self._edit() if self._wanted else []
         self.changes = [self._moved(move) for move in self.moves]

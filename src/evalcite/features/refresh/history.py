@@ -1,10 +1,11 @@
 """The citations that are old on purpose."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from evalcite.documents.clauses import FLAGS
+from evalcite.documents.document import Document
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.silences import silences
 from evalcite.documents.tokens import DATE
@@ -18,7 +19,7 @@ from evalcite.runs.plain import unstaged
 
 _MONTH = "(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 DATED = re.compile(
-    rf"{DATE}|\b(?:v\d+(?:\.\d+)*|\d+\.\d+\.\d+|(?:version|release|week|sprint|round) \d+(?:\.\d+)*|Q[1-4]"
+    rf"{DATE}|\b(?:v\d+(?:\.\d+)*|(?:version|release|week|sprint|round) \d+(?:\.\d+)*|Q[1-4]"
     r"|as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to"
     rf"|(?:in|since) (?:20\d\d|{_MONTH}))\b|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]"
     r"|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",
@@ -32,6 +33,7 @@ _PAST = re.compile(
 _AGAINST = re.compile(
     r"\b(?:than|from|since|over|vs|versus|against|compared|now)\b|[较比自从]|以来|[现目]", FLAGS
 )
+_ENTRY = re.compile(rf"{DATE}|^\W*v\d+\.\d", FLAGS)
 _LOG = re.compile(
     r"\W*(?:change ?log|release notes|(?:version )?history|news|更新(?:日志|记录)|变更记录|版本历史)\W*",
     FLAGS,
@@ -56,14 +58,31 @@ def kept_as_history(page: Page, current: Collection[Quote]) -> dict[Quote, str]:
 
     for members in series.values():
         kept |= dict(_earlier(page, members, recency))
-    return {quote: "earlier" for quote in quotes if _is_of_the_past(quote)} | kept
+    logged = _in_logs(page.document)
+    return {q: "earlier" for q in quotes if q.sentence in logged or _is_of_the_past(q)} | kept
+
+
+def _in_logs(document: Document) -> set[Sentence]:
+    """Those under a heading such as "Changelog", or under one of several that are dated."""
+    titles: dict[int, str] = {}
+    under = {}
+    for sentence in document.sentences:
+        if level := getattr(sentence.origin, "level", 0):
+            titles = {rank: title for rank, title in titles.items() if rank < level} | {level: sentence.text}
+        under[sentence] = titles
+    dated = {each for titles in under.values() for each in titles.items() if _ENTRY.search(each[1])}
+    ranks = Counter(rank for rank, _ in dated)
+    entries = {each for each in dated if ranks[each[0]] > 1}
+    return {
+        sentence
+        for sentence, titles in under.items()
+        if any(each in entries or _LOG.fullmatch(each[1]) for each in titles.items())
+    }
 
 
 def _is_of_the_past(quote: Quote) -> bool:
-    """As in a changelog or in "last week it scored 80%", but not in "up on last week, to 90%"."""
+    """As in "last week it scored 80%", but not in "up on last week, to 90%"."""
     sentence = quote.sentence
-    if any(map(_LOG.fullmatch, sentence.outline.headings)):
-        return True
     own = sentence.text[sentence.marker_before(quote.start) : quote.start]
     words = " | ".join([own, *sentence.headings])
     return len(quote.sides) == 1 and bool(_PAST.search(words)) and not (_AGAINST.search(words) or cues(words))

@@ -47,6 +47,17 @@ class Move:
         return self.heads[0].figure != self.heads[1].figure or any(each.numerals for each in self.rewrites)
 
     @property
+    def untold(self) -> list[str]:
+        """Its own number and its fractions, where today's run does not tell what they should be."""
+        return [
+            number.text
+            for _, number, numerals in self.rewrites
+            if numerals is None and (number.of or number is self.quote.number)
+            if number in (self.quote.number, *self.quote.companions)
+            and not (number.limit or number.is_spelled)
+        ]
+
+    @property
     def rewritten(self) -> list[Rewritten]:
         return [
             Rewritten(number.text, with_numerals(number.text, numerals, number.start))

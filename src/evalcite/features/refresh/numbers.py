@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evalcite.documents.clauses import FLAGS, ends_with
 from evalcite.documents.numbers.quantities import CASES, PERCENT, POINTS, TIMES, Quantity, with_role
 from evalcite.documents.sentences import Sentence
+from evalcite.documents.text import MARKER
 from evalcite.features.audit.evidence import uncertainty
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.audit.prose import restated, values
@@ -22,6 +23,7 @@ _TOTAL_BEFORE = re.compile(
     r"(?:\bn ?[=:] ?|\b(?:of|on|over|across|among) (?:the |all |our )?|[共在] ?)$", FLAGS
 )
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|questions|用例数?|样本[量数]|[总题]数", FLAGS)
+_THAT_IS = re.compile(rf"[ {MARKER},，]*(?:[-–—=≈]|or|即)? *")
 _FINEST_STEP = 1e-9
 _WHOLE_WITHIN = 0.011
 """Enough for a rate of some 200 cases that was stored to four decimals."""
@@ -54,7 +56,8 @@ def own(quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
         if other.role == "aside" and not other.of:
             yield Rewrite(sentence, other, _spread(other, number, before, after) if before is old else None)
         else:
-            yield Rewrite(sentence, other, _figure(sentence, other, before, after))
+            is_typed = not other.is_whole and values.states(other, after) and not values.states(other, before)
+            yield Rewrite(sentence, other, [] if is_typed else _figure(sentence, other, before, after))
 
 
 def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
@@ -79,7 +82,9 @@ def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterat
                     if values.states(number, pair[0])
                 )
             elif _counts(statement, number, before) or (
-                number in bound and number.role != "bound" and values.states(number, before)
+                (number in bound or _follows_its_fraction(quote, sentence, number))
+                and number.role != "bound"
+                and values.states(number, before)
             ):
                 yield Rewrite(sentence, number, _figure(sentence, number, before, after, statement))
 
@@ -96,6 +101,17 @@ def in_model_card(page: Page, quote: Quote, old: _Source, new: _Source) -> Itera
 
 def _head(source: _Source) -> Measured:
     return source.head if isinstance(source, MeasuredChange) else source
+
+
+def _follows_its_fraction(quote: Quote, sentence: Sentence, number: Quantity) -> bool:
+    """As the 58% of "7/12[^x] — 58%" does."""
+    fraction = quote.number if sentence is quote.sentence else None
+    return bool(
+        fraction
+        and fraction.of
+        and not number.is_whole
+        and _THAT_IS.fullmatch(sentence.text, fraction.end, number.start)
+    )
 
 
 def _counts(statement: Statement, number: Quantity, old: Measured) -> bool:
@@ -180,6 +196,8 @@ def _fraction(number: Quantity, old: Measured, new: Measured) -> list[Numeral] |
     before, after, total = old.figure, new.figure, number.of or 0
     if not old.scale.may_be_rate(before.value):
         return in_form_of(number, after.value) if number.rounds(before.value) else None  # 7.5/10
+    if not after.n and total and round(number.value / total, 3) == round(after.value, 3):
+        return []
     meant = {False} if number.rounds(before.value * total) else set()
     meant |= (
         {True} if values.may_count_the_rest(number) and number.rounds((1 - before.value) * total) else set()

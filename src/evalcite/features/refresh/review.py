@@ -169,12 +169,9 @@ class _Reader:
         return number.role == "bound" or (number.role == "value" and (is_change or is_rate))
 
     def _repeats(self, number: Quantity, is_near: bool) -> bool:
-        digits = len(re.sub(r"\D", "", number.text).lstrip("0"))
-        if (
-            number.role != "value"
-            or number.limit
-            or not (is_near or (digits >= _FEWEST_DIGITS and not number.is_whole))
-        ):
+        digits = len(re.sub(r"\D", "", number.text).strip("0"))
+        is_telling = is_near or (digits >= _FEWEST_DIGITS and not number.is_whole)
+        if number.role != "value" or number.limit or not is_telling:
             return False
         return any(states(number, move.old) and not states(number, move.new) for move in self._moves)
 

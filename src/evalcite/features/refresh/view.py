@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from evalcite.core.escape import one_line
 from evalcite.core.language import COMMA
 from evalcite.core.names import listing
+from evalcite.core.pipeline import UNRECORDED
 from evalcite.features.audit.words import UNREAD
 from evalcite.features.cite.keep import home_of
 from evalcite.features.refresh import words
@@ -23,7 +24,10 @@ def as_blocks(found: Refresh, check: bool) -> list[Block]:
 
 def _lines(found: Refresh, check: bool) -> Iterator[str]:
     for moved in found.changes:
-        differs = words.DIFFERS(fields=COMMA().join(moved.differs)) if moved.differs else ""
+        fields = [name for name in moved.differs if name != UNRECORDED]
+        differs = (
+            words.DIFFERS(fields=COMMA().join(fields)) if fields else words.UNRECORDED() * bool(moved.differs)
+        )
         numbers = _numbers(moved.numbers) or words.SAME_NUMBER()
         yield words.MOVED(**vars(moved) | {"numbers": numbers, "differs": differs})
     for left in found.left:

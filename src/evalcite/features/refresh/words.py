@@ -33,6 +33,11 @@ _REASONS = {
         "it does not agree with its own run. `evalcite audit` says what to mend first.",
         "它与自己引用的运行不符。请先按 `evalcite audit` 的提示修正。",
     ),
+    "untold": Phrase(
+        "today's figure is {value}, which does not tell what {text} should be. "
+        "Write that, and refresh again.",
+        "当前数字是 {value}，据此无法确定 {text} 应改为多少。请手动改好后再次运行 refresh。",
+    ),
     "beside": Phrase(
         "another citation of this figure stands beside it, and had to stay.",
         "旁边对同一数字的另一处引用未能更新。",
@@ -93,6 +98,7 @@ MOVED = Phrase(
 )
 SAME_NUMBER = Phrase("only the footnote", "仅脚注")
 DIFFERS = Phrase("; {fields} changed, so this is no gain or loss", "；{fields} 已变更，因此不代表改善或退步")
+UNRECORDED = Phrase("; no recipe is recorded", "；未记录配方")
 LEFT = Phrase("{file}:{line}: left {text}: {message}", "{file}:{line}: 未更新 {text}：{message}")
 TO_WRITE = Phrase("  Write: {numbers}", "  请改为：{numbers}")
 TO_PASTE = Phrase("  Its footnote: {footnote}", "  其脚注：{footnote}")
