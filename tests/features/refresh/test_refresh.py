@@ -132,6 +132,8 @@ def test_a_wrong_citation_is_not_papered_over(repo):
 
 
 DOUBTED = [
+    ("# Notes on v0.8", ["dated"]),
+    ("## Results", []),
     ("It is the best, at 90%[^pass].", ["words"]),
     ("Recall is 93%[^recall]. That beats every rival.", ["words"]),
     ("Recall is over 90%[^recall].", ["value-mismatch"]),

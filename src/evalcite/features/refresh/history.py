@@ -19,7 +19,7 @@ from evalcite.runs.plain import unstaged
 
 _MONTH = "(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 DATED = re.compile(
-    rf"{DATE}|\b(?:v\d+(?:\.\d+)*|(?:version|release|week|sprint|round) \d+(?:\.\d+)*|Q[1-4]"
+    rf"{DATE}|(?<![-/])\b(?:v\d+(?:\.\d+)*|(?:version|release|week|sprint|round) \d+(?:\.\d+)*|Q[1-4]"
     r"|as of|last (?:week|month|year|quarter|release)|previously|originally|initially|used to"
     rf"|(?:in|since) (?:20\d\d|{_MONTH}))\b|\d+ ?月|20\d\d ?年|第 ?[\d一二三四五六七八九十]+ ?[周轮期版]"
     r"|截至|上[周月]|上个[月版]|上一?版|去年|此前|最初",

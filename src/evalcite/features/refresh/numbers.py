@@ -205,9 +205,15 @@ def _fraction(number: Quantity, old: Measured, new: Measured) -> list[Numeral] |
     total = after.n or total
     part = (1 - after.value if True in meant else after.value) * total
     # Without a count of its own, only a whole part shows that the denominator has stayed.
-    if len(meant) != 1 or (not after.n and number.step >= 1 and abs(part - round(part)) > _WHOLE_WITHIN):
+    if len(meant) != 1 or (not after.n and number.step >= 1 and not _is_whole(part, total, after.value)):
         return None
     return in_form_of(number, part, total)
+
+
+def _is_whole(part: float, total: int, rate: float) -> bool:
+    """Whether a count could have given the rate at its stored precision, and hardly by chance."""
+    decimals = len(f"{rate:.6f}".rstrip("0").partition(".")[2])
+    return abs(part - round(part)) <= min(total * 0.51 * 10.0**-decimals, _WHOLE_WITHIN)
 
 
 def _amount(

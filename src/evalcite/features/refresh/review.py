@@ -156,6 +156,8 @@ class _Reader:
     def _dates(self, old: Statement) -> list[str]:
         """Beside a base or in a difference, a date is likelier to be the base's."""
         sentence = old.sentence
+        if self._moves and getattr(sentence.origin, "level", 0) == 1:  # The title dates all of them.
+            return DATED.findall(sentence.text)
         beside = quotes_in(self._before.beside[sentence])
         if not old.quotes or any(quote not in self._own or len(quote.sides) > 1 for quote in beside):
             return []
