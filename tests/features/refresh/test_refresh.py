@@ -275,3 +275,21 @@ def test_a_table_of_models_moves_and_its_ranks_are_flagged(repo, name):
     assert not found["left"]
     assert {"bold", "words"} <= set(reasons(found["review"]))
     assert repo.errors(name) == []
+
+
+def test_an_imported_run_moves_with_the_spread_of_its_replicates(repo):
+    def bring_in(*passing):
+        rows = [
+            f"c{case},{copy},{int(case < most)}" for case in range(60) for copy, most in enumerate(passing)
+        ]
+        repo.write("a.csv", "\n".join(["case,replicate,pass", *rows]))
+        repo.cli(
+            "import", "csv", "a.csv", "--track=t", "--model=x", "--prompt=none", "--dataset=d", "--seed=1"
+        )
+
+    bring_in(20, 23, 26)
+    cited = repo.cite("t", "pass")
+    repo.write("doc.md", f"It is 38.3 ± 5.0{cited['marker']}.\n\n{cited['footnote']}\n")
+    bring_in(40, 46, 52)
+    repo.refresh("doc.md", code=0)
+    assert repo.read("doc.md").startswith("It is 76.7 ± 10.0[^")
