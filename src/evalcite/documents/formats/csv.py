@@ -39,7 +39,7 @@ def _parts(rows: Sequence[_Row]) -> list[list[_Row]]:
     is_parted = True
     for line, cells in rows:
         if is_filled := any(map(str.strip, cells)):
-            if not parts or (is_parted and not _has_notes(cells)):
+            if not parts or (is_parted and not _notes(cells)):
                 parts.append([])
             parts[-1].append((line, cells))
         is_parted = not is_filled
@@ -47,27 +47,32 @@ def _parts(rows: Sequence[_Row]) -> list[list[_Row]]:
 
 
 def _blocks(rows: Sequence[_Row], definitions: list[Definition]) -> Iterator[Block]:
-    """Lone cells at the top lead into the table. The headings are in the last row above any note."""
+    """Lone cells at the top lead into the table. Its header is the row that the first notes name."""
     while rows and not any(rows[0][1][1:]):
         yield Paragraph(rows[0][1][0], line=rows[0][0])
         rows = rows[1:]
-    first = next((at for at, (_, cells) in enumerate(rows) if _has_notes(cells)), 0)
-    header = rows[first - 1][1] if first else []
+    first = next((at for at, (_, cells) in enumerate(rows) if _notes(cells)), 0)
+    notes, above = _notes(rows[first][1]) if rows else [], (cells for _, cells in rows[:first])
+    header = max(above, key=lambda cells: sum(any(_notes_on(cell, notes)) for cell in cells), default=[])
     yield from grid([list(_cells(row, header, definitions)) for row in rows])
 
 
 def _cells(row: _Row, header: Sequence[str], definitions: list[Definition]) -> Iterator[TableCell]:
     """The cells before the first that has a note are names, whatever numbers they hold."""
     line, texts = row
-    notes = [note for text in texts if _has_notes([text]) for note in text.splitlines()]
+    notes = _notes(texts)
     is_name = bool(notes)
     for column, text in enumerate(texts):
         own = list(_notes_on(header[column] if column < len(header) else "", notes))
         is_name = is_name and not own
-        plain = Span("text", "" if _has_notes([text]) else " ".join(text.split()), line, in_code=is_name)
+        plain = Span("text", "" if _notes([text]) else " ".join(text.split()), line, in_code=is_name)
         spans, found = with_notes([plain], own, f"{line}:{column + 1}", line) if plain.text else ([], [])
         definitions += found
         yield TableCell(words(spans), line=line, spans=tuple(spans))
+
+
+def _notes(cells: Sequence[str]) -> list[str]:
+    return [note for cell in cells if TAG_END.search(cell) for note in cell.splitlines()]
 
 
 def _notes_on(heading: str, notes: Sequence[str]) -> Iterator[str]:
@@ -76,7 +81,3 @@ def _notes_on(heading: str, notes: Sequence[str]) -> Iterator[str]:
         ends = (found.start() for found in re.finditer(r"\]", note))
         if end := next((at for at in ends if header_key(note[1:at]) == header_key(heading)), 0):
             yield note[end + 1 :].strip()
-
-
-def _has_notes(cells: Sequence[str]) -> bool:
-    return any(map(TAG_END.search, cells))
