@@ -21,6 +21,7 @@ from evalcite.core.aggregators.classes import AUC, MACRO_F1
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.change import change
 from evalcite.core.figure import measure
+from evalcite.core.formula import read_formula
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
 from evalcite.core.statistics import column
@@ -87,20 +88,26 @@ def auc(pairs: Array) -> Left:
     if min(p := len(positives), n := len(negatives)) < 6:
         return None
     won = np.where(
-        pairs[:, 0], np.sort(negatives).searchsorted(pairs[:, 1]), p - np.sort(positives).searchsorted(pairs[:, 1])
+        pairs[:, 0],
+        np.sort(negatives).searchsorted(pairs[:, 1]),
+        p - np.sort(positives).searchsorted(pairs[:, 1]),
     )
     without = (won.sum() / 2 - won) / ((p - pairs[:, 0]) * (n - 1 + pairs[:, 0]))
     return Jackknife(won.sum() / 2 / (p * n), without.tolist()), min(p, n)
 
 
-def formula(name: str, text: str, names: str, function: Callable[[Array], Array]) -> Metric:
-    scale = Scale(aggregator="formula", formula=text)
+def formula(text: str, function: Callable[[Array], Array]) -> Metric:
+    scale, read = Scale(aggregator="formula", formula=text), read_formula(text)
 
     def size(counts: Array) -> float:
-        return counted if (counted := int(counts.any(1).sum())) >= 20 else 0
+        fewest = min(int(counts[:, places].any(1).sum()) for places in read.divisors)
+        return fewest if fewest >= 20 else 0
 
     return Metric(
-        name, scale, lambda own: OWN.scores("m", scale, dict(zip(names.split(), own, strict=True))), summed(function, size)
+        name,
+        scale,
+        lambda own: OWN.scores("m", scale, dict(zip(read.names, own, strict=True))),
+        summed(function, size),
     )
 
 
@@ -113,12 +120,14 @@ ROC = Metric("auc", SCALES["auc"], lambda own: AUC.scores("m", *own), auc)
 OF_TEXT = {
     "bleu": (ngrams.BLEU.statistics, partial(ngrams.BLEU.scores, "m"), summed(bleu, len)),
     "chrf": (ngrams.CHRF.statistics, partial(ngrams.CHRF.scores, "m"), summed(chrf, len)),
-    "wer": (ratio.STATISTICS, lambda own: ratio.scores("m", *own), summed(lambda s: s[0] / s[1], enough_for_ratio)),
+    "wer": (
+        ratio.STATISTICS,
+        lambda own: ratio.scores("m", *own),
+        summed(lambda s: s[0] / s[1], enough_for_ratio),
+    ),
 }
-OWN_F1 = formula("a formula", "2*tp / (2*tp + wrong)", "tp wrong", lambda s: 2 * s[0] / (2 * s[0] + s[1]))
-BALANCED = formula(
-    "a formula", "(tp/p + tn/n) / 2", "tp p tn n", lambda s: (s[0] / s[1] + s[2] / s[3]) / 2
-)
+OWN_F1 = formula("2*tp / (2*tp + wrong)", lambda s: 2 * s[0] / (2 * s[0] + s[1]))
+BALANCED = formula("(tp/p + tn/n) / 2", lambda s: (s[0] / s[1] + s[2] / s[3]) / 2)
 
 
 def of_classes(rng: np.random.Generator) -> Iterator[Setting]:
@@ -131,23 +140,41 @@ def of_classes(rng: np.random.Generator) -> Iterator[Setting]:
         other = (truth + rng.integers(1, len(shares), POPULATION)) % len(shares)
         return [np.c_[truth, np.where(luck < rate, truth, other)] for rate in (accuracy, accuracy - 0.03)]
 
-    for shares, accuracy in (((0.5, 0.5), 0.8), ((0.9, 0.1), 0.9), ((0.9, 0.1), 0.98), ((0.4, 0.3, 0.2, 0.1), 0.7)):
+    for shares, accuracy in (
+        ((0.5, 0.5), 0.8),
+        ((0.9, 0.1), 0.9),
+        ((0.9, 0.1), 0.98),
+        ((0.4, 0.3, 0.2, 0.1), 0.7),
+    ):
         name, sides = f"classes {shares}, accuracy {accuracy}", predictions(shares, accuracy)
         yield Setting(F1, name, *sides)
         if len(shares) == 2:
-            yield Setting(OWN_F1, f"F1, {name}", *(np.c_[t * s, t != s] for t, s in (each.T for each in sides)))
+            yield Setting(
+                OWN_F1, f"F1, {name}", *(np.c_[t * s, t != s] for t, s in (each.T for each in sides))
+            )
             counts = (np.c_[t * s, t, (1 - t) * (1 - s), 1 - t] for t, s in (each.T for each in sides))
             yield Setting(BALANCED, f"balanced accuracy, {name}", *counts)
-    yield Setting(F1._replace(name="macro_f1, groups"), "classes (0.7, 0.3)", *predictions((0.7, 0.3), 0.9, GROUP), GROUP)
+    yield Setting(
+        F1._replace(name="macro_f1, groups"),
+        "classes (0.7, 0.3)",
+        *predictions((0.7, 0.3), 0.9, GROUP),
+        GROUP,
+    )
 
 
 def of_scores(rng: np.random.Generator) -> Iterator[Setting]:
     for share, gap, group in ((0.5, 1, 1), (0.5, 3, 1), (0.1, 1, 1), (0.1, 3, 1), (0.3, 2, GROUP)):
         truth = (rng.random(POPULATION // group) < share).repeat(group)
-        base = gap * truth + 0.8 * rng.normal(size=POPULATION // group).repeat(group) + 0.6 * rng.normal(size=POPULATION)
+        base = (
+            gap * truth
+            + 0.8 * rng.normal(size=POPULATION // group).repeat(group)
+            + 0.6 * rng.normal(size=POPULATION)
+        )
         head = np.where(rng.random(POPULATION) < 0.05, rng.normal(gap / 2, 2, POPULATION), base)
         metric = ROC._replace(name="auc, groups") if group > 1 else ROC
-        yield Setting(metric, f"{share:.0%} positive, {gap} SD apart", np.c_[truth, base], np.c_[truth, head], group)
+        yield Setting(
+            metric, f"{share:.0%} positive, {gap} SD apart", np.c_[truth, base], np.c_[truth, head], group
+        )
 
 
 def of_texts() -> Iterator[Setting]:
@@ -155,7 +182,9 @@ def of_texts() -> Iterator[Setting]:
     heads = {
         "two systems": texts.head,
         "2% of replies lost": ["" if at % 50 == 0 else text for at, text in enumerate(texts.base)],
-        "1% of replies loop": [" ".join([text] * (1 if at % 100 else 10)) for at, text in enumerate(texts.base)],
+        "1% of replies loop": [
+            " ".join([text] * (1 if at % 100 else 10)) for at, text in enumerate(texts.base)
+        ],
     }
     for name, (statistics, scores, leave_out) in OF_TEXT.items():
         counted = counting(name, {"": texts.references[:1]}, Rules())
@@ -166,7 +195,8 @@ def of_texts() -> Iterator[Setting]:
             known[said, wanted] = [own[column(name, each)] for each in statistics]
         base, *others = (np.array([known[pair] for pair in side]) for side in sides)
         for what, head in zip(heads, others, strict=True):
-            yield Setting(Metric(name, SCALES[name], scores, leave_out), f"{texts.name}, {what}", base, head)
+            metric = Metric(f"{name}, loops" if "loop" in what else name, SCALES[name], scores, leave_out)
+            yield Setting(metric, f"{texts.name}, {what}", base, head)
 
 
 def quick(metric: Metric, base: Array, head: Array) -> list[Bounds]:
@@ -176,7 +206,7 @@ def quick(metric: Metric, base: Array, head: Array) -> list[Bounds]:
     one = jackknife.bounded_interval(*new) if metric.scale.range else jackknife.ratio_interval(head.tolist())
     if not (old := metric.leave_out(base)):
         return [one, None]
-    if metric.scale.aggregator in ("macro_f1", "auc"):
+    if metric.scale.aggregator in ("macro_f1", "auc", "formula"):
         return [one, jackknife.stepped_difference(old[0], *new)]
     return [one, jackknife.smooth_difference(old[0], new[0])]
 
@@ -216,15 +246,18 @@ def main() -> None:
     worst: dict[tuple[str, str, int], tuple[float, int, str]] = {}
     for setting in (*of_classes(rng), *of_scores(rng), *of_texts()):
         for n in SIZES if setting.group == 1 else SIZES[:2]:
-            for kind, (share, count) in zip(("figure", "change"), coverage(setting, n, trials, rng), strict=True):
+            for kind, (share, count) in zip(
+                ("figure", "change"), coverage(setting, n, trials, rng), strict=True
+            ):
                 if count >= trials / 4:
                     key = setting.metric.name, kind, n
                     worst[key] = min(worst.get(key, (2,)), (share, count, setting.name))
     print(f"The worst coverage, of settings in which a quarter or more of {trials:,} samples got an interval")
     for (name, kind, n), (share, count, where) in sorted(worst.items()):
         print(f"  {name:18}{kind:8}n = {n:<6}{share:.3f} of {count:<6}{where}")
-    for name in ("macro_f1", "auc", "bleu", "chrf"):  # The others' intervals are called approximate.
-        at_least(name, min(found[0] for key, found in worst.items() if key[0].startswith(name)), 0.93, ".3f")
+    print("`wer` and formulas are called approximate, and no interval allows for loops that a sample lacks")
+    for name in ("macro_f1", "macro_f1, groups", "auc", "auc, groups", "bleu", "chrf"):
+        at_least(name, min(found[0] for key, found in worst.items() if key[0] == name), 0.93, ".3f")
 
 
 if __name__ == "__main__":

@@ -33,9 +33,20 @@ def main() -> None:
             measure(["git", "add", "results"], folder)
             measure(["git", "commit", "-qm", side], folder)
         diff = [*EVALCITE, "diff", "HEAD~", "HEAD", "--vary", "model"]
-        peer = [sys.executable, "-m", "sacrebleu", "references.txt", "-i", "base.txt", "head.txt", "--paired-bs"]
+        peer = [
+            sys.executable,
+            "-m",
+            "sacrebleu",
+            "references.txt",
+            "-i",
+            "base.txt",
+            "head.txt",
+            "--paired-bs",
+        ]
         ours, theirs = medians([diff, peer], folder, ROUNDS)
-        delta = json.loads(measure([*diff, "--json"], folder).output)["tracks"]["mt"]["changes"]["bleu"]["delta"]
+        delta = json.loads(measure([*diff, "--json"], folder).output)["tracks"]["mt"]["changes"]["bleu"][
+            "delta"
+        ]
     before, after = (system["BLEU"]["score"] for system in json.loads(theirs.output))
     if not math.isclose(delta, after - before, abs_tol=1e-9):
         sys.exit(f"evalcite gives a change of {delta}, and sacreBLEU of {after - before}")

@@ -16,7 +16,11 @@ class Translations(NamedTuple):
 def translations(count: int = 2000) -> Translations:
     """WMT22's German to English if EVALCITE_WMT22 names a copy of wmt22-news-systems, and else made up."""
     if folder := os.environ.get("EVALCITE_WMT22"):
-        names = ("references/{}ref.A.en", "system-outputs/{}hyp.Online-A.en", "system-outputs/{}hyp.Online-B.en")
+        names = (
+            "references/{}ref.A.en",
+            "system-outputs/{}hyp.Online-A.en",
+            "system-outputs/{}hyp.Online-B.en",
+        )
         files = (Path(folder, "txt", name.format("generaltest2022.de-en.")) for name in names)
         return Translations("WMT22 de-en", *(file.read_text("utf-8").split("\n")[:-1] for file in files))
     draw = random.Random(0)

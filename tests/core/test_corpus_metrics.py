@@ -116,6 +116,13 @@ def test_a_formula_rests_on_the_cases_that_add_to_it():
     assert own("tp / (tp + fp)", [quiet] * 30, (0, 1)) is None
 
 
+def test_a_formula_rests_on_its_smallest_divisor():
+    assert Formula("(tp*tn - fp*fn) / sqrt((tp + fp) * (tn + fn)) / 2").divisors == [[0, 2], [1, 3]]
+    positive, negative = {"tp": 1, "p": 1, "tn": 0, "n": 0}, {"tp": 0, "p": 0, "tn": 1, "n": 1}
+    balanced = own("(tp/p + tn/n) / 2", [positive] * 25 + [negative] * 500, (0, 1))
+    assert balanced.low == pytest.approx(0.025**0.04)
+
+
 def test_without_a_range_only_a_plain_ratio_has_an_interval():
     costs = [{"a": 1, "b": 1}] * 30 + [{"a": 3, "b": 0}] * 10
     assert own("a / b", costs).high == pytest.approx(3.0647, abs=5e-5)

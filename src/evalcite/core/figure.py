@@ -91,8 +91,10 @@ def measure(
 
 def figures(run: Run, rows: Sequence[Row] | None = None) -> dict[str, Figure]:
     """Every metric of the run, over all of its rows or over some."""
-    cases = Cases(run.rows if rows is None else rows)
-    measured = {name: _measure(cases, name, scale, ALPHA) for name, scale in run.record.metrics.items()}
+    measured: dict[str, Figure | None] = run.measured if rows is None else {}
+    if not measured:
+        cases = Cases(run.rows if rows is None else rows)
+        measured |= {name: _measure(cases, name, scale, ALPHA) for name, scale in run.record.metrics.items()}
     return {name: figure for name, figure in measured.items() if figure}
 
 

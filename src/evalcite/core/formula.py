@@ -6,7 +6,7 @@ That is how an audit works the figure out again without running anything of the 
 import ast
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -43,6 +43,8 @@ class Formula:
             self.text = ast.unparse(tree)
             """The same however it was spaced."""
             self._term = self._compiled(tree)
+            self.divisors = [places for node in _divisors(tree) if (places := self._places(node))]
+            """For each sum that it divides by, the places of that sum's statistics in `names`."""
         except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
             raise InputError(f"the formula `{text}` cannot be read. {_ALLOWED}") from None
         if not self.names:
@@ -74,9 +76,25 @@ class Formula:
                 return self._applied(_OF_MANY[name], node.args)
         raise InputError(f"a formula cannot hold `{ast.unparse(node)}`. {_ALLOWED}")
 
+    def _places(self, node: ast.expr) -> list[int]:
+        named = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        return [place for place, name in enumerate(self.names) if name in named]
+
     def _applied(self, function: Callable[..., Any], nodes: Sequence[ast.expr]) -> _Term:
         terms = [self._compiled(node) for node in nodes]
         return lambda sums: function(*[term(sums) for term in terms])
+
+
+def _divisors(node: ast.expr, is_below: bool = False) -> Iterator[ast.expr]:
+    """Those of `a / sqrt((a + b) * c)` are `a + b` and `c`."""
+    match node:
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.Name() if is_below:
+            yield node
+            is_below = False
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.expr):
+            divides = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and child is node.right
+            yield from _divisors(child, is_below or divides)
 
 
 read_formula = lru_cache(64)(Formula)

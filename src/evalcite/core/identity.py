@@ -16,14 +16,14 @@ def canonical(value: Any) -> bytes:
 
 def json_ready(value: Any) -> Any:
     """The same data in JSON's own types, with whole floats as integers."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
     if type(value) in _SCALARS or isinstance(value, str):
         return value
     if isinstance(value, dict):
         return {str(key): json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [json_ready(item) for item in value]
-    if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
     return int(value) if isinstance(value, int) else value
 
 

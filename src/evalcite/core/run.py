@@ -246,6 +246,11 @@ class Run:
             )
 
     @cached_property
+    def measured(self) -> dict[str, Any]:
+        """Where `core.figure.figures` keeps those of the whole run, to work them out only once."""
+        return {}
+
+    @cached_property
     def replies(self) -> dict[str, int]:
         """How many rows have each of `REPLIES`."""
         counts = Counter(row.reply for row in self.rows)

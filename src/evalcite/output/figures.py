@@ -57,7 +57,9 @@ _LACKS = {
     "few_clusters": Phrase("fewer than 20 independent cases", "独立用例不足 20 个"),
     "few_denominators": Phrase("fewer than 10 cases add to the denominator", "计入分母的用例不足 10 个"),
     "few_numerators": Phrase("fewer than 2 cases add to the numerator", "计入分子的用例不足 2 个"),
-    "few_counted": Phrase("fewer than 20 cases add to its statistics", "计入其统计量的用例不足 20 个"),
+    "few_counted": Phrase(
+        "fewer than 20 cases add to a sum that it divides by", "计入其某个分母的用例不足 20 个"
+    ),
     "small_class": Phrase("a class has fewer than 5 cases", "有类别的用例不足 5 个"),
     "small_side": Phrase("fewer than 6 cases are positive or negative", "正例或负例不足 6 个"),
     "unwanted_class": Phrase("a class is predicted that no case has", "预测中出现了用例中没有的类别"),

@@ -17,6 +17,7 @@ class Own(Jackknifed[Counts]):
     """Its intervals are approximate, since no simulation has seen the formula."""
 
     is_approximate = True
+    moves_in_steps = True
 
     def scores(self, metric: str, scale: Scale, statistics: Mapping[str, float]) -> dict[str, float]:
         """What a row holds. A case on which alone the formula is not defined shows 0."""
@@ -48,7 +49,11 @@ class Own(Jackknifed[Counts]):
         if not scale.range[0] <= stored_score(value) <= scale.range[1]:
             return Estimate(value, lack="outside_range")
         # The precision of three alarms rests on three cases, however many others there are.
-        if (size := sum(any(map(any, members)) for members in clusters)) < FEWEST_CLUSTERS:
+        size = min(
+            sum(any(counts[place] for counts in members for place in places) for members in clusters)
+            for places in formula.divisors or [range(len(whole))]
+        )
+        if size < FEWEST_CLUSTERS:
             return Estimate(value, lack="few_counted")
         without = [each for each in map(formula, rests) if each is not None]
         return Estimate(value, without, size, "one_cluster" if len(without) < len(rests) else None)
