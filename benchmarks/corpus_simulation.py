@@ -1,9 +1,10 @@
 """Check the intervals of corpus metrics by seeded simulation: python benchmarks/corpus_simulation.py
 
-Each setting is a population of cases with a base and a head. Samples are drawn from it, and coverage is how often
-a 95% interval holds the population's figure or change, among the samples that got an interval at all.
-To be quick, NumPy leaves the cases out and evalcite makes the intervals. The first samples of each setting also go
-through the whole of evalcite, which must agree, and all of those with groups do.
+Each setting is a population of cases with a base and a head, from which samples are drawn. Coverage is how
+often a 95% interval holds the population's figure or change, among the samples that got an interval at all.
+To be quick, NumPy leaves the cases out and evalcite makes the intervals. The first samples of each setting
+also go through the whole of evalcite, which must agree, and all of those with groups do.
+`translations.py` says which sentences are used.
 """
 
 import argparse
@@ -104,7 +105,7 @@ def formula(text: str, function: Callable[[Array], Array]) -> Metric:
         return fewest if fewest >= 20 else 0
 
     return Metric(
-        name,
+        "a formula",
         scale,
         lambda own: OWN.scores("m", scale, dict(zip(read.names, own, strict=True))),
         summed(function, size),

@@ -1,6 +1,7 @@
-"""A paired BLEU comparison from stored runs, beside sacreBLEU's paired bootstrap: python benchmarks/corpus_speed.py
+"""A paired BLEU comparison beside sacreBLEU's paired bootstrap: python benchmarks/corpus_speed.py
 
-Both are whole processes, which take turns. evalcite counted the n-grams once, on import, and that is shown too.
+Both are whole processes, which take turns. evalcite reads two runs from git. It counted their n-grams once,
+on import, and that time is shown too. `translations.py` says which sentences are used.
 """
 
 import csv
@@ -10,7 +11,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import EVALCITE, at_least, measure, medians, run, show
+from harness import EVALCITE, at_least, measure, run, show
 from translations import translations
 
 ROUNDS = 7
@@ -43,7 +44,8 @@ def main() -> None:
             "head.txt",
             "--paired-bs",
         ]
-        ours, theirs = medians([diff, peer], folder, ROUNDS)
+        turns = [[measure(command, folder) for command in (diff, peer)] for _ in range(ROUNDS)]
+        ours, theirs = (sorted(own, key=lambda cost: cost.cpu)[ROUNDS // 2] for own in zip(*turns, strict=True))
         delta = json.loads(measure([*diff, "--json"], folder).output)["tracks"]["mt"]["changes"]["bleu"][
             "delta"
         ]

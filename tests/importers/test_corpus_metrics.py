@@ -75,7 +75,7 @@ def test_a_column_with_the_name_is_still_averaged(repo):
 
 def test_classes_are_read_however_they_were_saved(repo):
     columns = {"answer": ["1", "1", "0", "0"], "prediction": ["1.0", "", "0.0", "1.0"]}
-    result = imported(repo, "macro_f1 auc", **columns, probability=[1 - 1e-15, 0.6, 0.1, 1 - 1e-14])
+    result = imported(repo, "macro_f1 auc", **columns, Probability=[1 - 1e-15, 0.6, 0.1, 1 - 1e-14])
     assert values(result) == pytest.approx({"macro_f1": (1 / 2 + 2 / 3) / 2, "auc": 0.75})
     assert repo.cli("show", "--json").json["tracks"]["t"]["metrics"]["auc"]["value"] == 0.75
 
@@ -98,6 +98,10 @@ def test_classes_are_read_however_they_were_saved(repo):
 )
 def test_what_cannot_be_counted_is_refused_with_a_remedy(repo, metric, options, columns, remedy):
     assert remedy in imported(repo, metric, *options, code=2, **columns).err
+
+
+def test_an_auc_of_classes_is_warned_of(repo):
+    assert "ranks nothing" in imported(repo, "auc", answer=[1, 0, 1], prediction=[1, 0, 0]).err
 
 
 def test_a_formula_over_columns(repo):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import fsum
 from typing import NamedTuple
+from operator import itemgetter
 
 from evalcite.core.run import Row, by_stratum
 
@@ -67,8 +68,18 @@ class Cases:
         sums = [fsum([values[case] for case in members]) for members in clusters]
         return Totals([case for members in clusters for case in members], sums, list(map(len, clusters)))
 
+    def vectors(self, names: Sequence[str]) -> dict[str, Sequence[float]]:
+        """The same for several scores that a row has all of or none."""
+        if not self._has_repeats and len(names) > 1:
+            of_row = itemgetter(*names)
+            return {row.case: of_row(row.scores) for row in self.rows if names[0] in row.scores}
+        each = [self.values(name) for name in names]
+        return {case: tuple(values[case] for values in each) for case in each[0]}
+
     def clusters(self, chosen: Iterable[str]) -> list[list[str]]:
         """These cases, with those of one group together."""
+        if not self.groups:
+            return [[case] for case in chosen]
         found: dict[tuple[str, str], list[str]] = {}
         for case in chosen:
             found.setdefault((self.groups[case], "") if case in self.groups else ("", case), []).append(case)

@@ -17,7 +17,7 @@ def canonical(value: Any) -> bytes:
 def json_ready(value: Any) -> Any:
     """The same data in JSON's own types, with whole floats as integers."""
     if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
+        return int(value) if value.is_integer() and -1e15 < value < 1e15 else float(value)
     if type(value) in _SCALARS or isinstance(value, str):
         return value
     if isinstance(value, dict):

@@ -217,9 +217,14 @@ def _line_reader(metrics: tuple[str, ...]) -> Callable[[str], Row]:
 
 def _row(metrics: tuple[str, ...], line: list[str]) -> Row:
     case, repeat, stratum, group, *cells = unguarded(line)
-    named = dict(zip(metrics, cells, strict=False))
-    scores = {name: float(cell) for name, cell in named.items() if cell and cell != UNJUDGED}
-    unjudged = tuple(name for name, cell in named.items() if cell == UNJUDGED)
+    own = cells[: len(metrics)]
+    unjudged: tuple[str, ...] = ()
+    if "" in own or UNJUDGED in own:
+        named = dict(zip(metrics, own, strict=False))
+        scores = {name: float(cell) for name, cell in named.items() if cell and cell != UNJUDGED}
+        unjudged = tuple(name for name, cell in named.items() if cell == UNJUDGED)
+    else:  # The usual row takes a quicker way.
+        scores = dict(zip(metrics, map(float, own), strict=False))
     error, failed, case_hash, *last = cells[len(metrics) :]
     reply, replicate = "".join(last[:1]), "".join(last[1:])
     return Row(

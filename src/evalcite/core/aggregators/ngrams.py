@@ -5,7 +5,7 @@ The arithmetic is here so that reading a run needs no sacreBLEU, which is slow t
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import exp
+from math import exp, prod, sqrt
 
 from evalcite.core.aggregators import sums
 from evalcite.core.aggregators.jackknifed import Estimate, Jackknifed
@@ -42,12 +42,13 @@ class Ngrams(Jackknifed[Counts]):
 def _bleu(counts: Counts) -> float:
     """An order without a match counts as half a match, and the next such as a quarter."""
     length, wanted, matched, said = counts[0], counts[1], counts[2:6], counts[6:]
-    if not (any(matched) and all(said)):
+    if not (hits := prod(matched)):
+        missed = sum(not each for each in matched)
+        hits = any(matched) * prod(filter(None, matched)) / 2 ** (missed * (missed + 1) / 2)
+    if not (tries := prod(said)):
         return 0.0
-    product = smoothed = 1.0
-    for hits, tries in zip(matched, said, strict=True):
-        product *= (hits or (smoothed := smoothed / 2)) / tries
-    return float(100 * exp(min(1 - wanted / length, 0)) * product**0.25)
+    brevity = exp(1 - wanted / length) if length < wanted else 1
+    return 100 * brevity * sqrt(sqrt(hits / tries))
 
 
 def _chrf(counts: Counts) -> float:

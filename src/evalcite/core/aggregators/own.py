@@ -51,7 +51,7 @@ class Own(Jackknifed[Counts]):
         # The precision of three alarms rests on three cases, however many others there are.
         size = min(
             sum(any(counts[place] for counts in members for place in places) for members in clusters)
-            for places in formula.divisors or [range(len(whole))]
+            for places in formula.divisors or [list(range(len(whole)))]
         )
         if size < FEWEST_CLUSTERS:
             return Estimate(value, lack="few_counted")

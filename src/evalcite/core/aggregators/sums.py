@@ -12,8 +12,7 @@ Counts = Sequence[float]
 
 def by_case(cases: Cases, metric: str, names: Iterable[str]) -> dict[str, Counts]:
     """The statistics of each case to which the metric applies, averaged over its repeats."""
-    columns = [cases.values(column(metric, name)) for name in names]
-    return dict(zip(columns[0], zip(*(each.values() for each in columns), strict=True), strict=True))
+    return cases.vectors([column(metric, name) for name in names])
 
 
 def by_cluster(cases: Cases, counts: dict[str, Counts], chosen: Collection[str]) -> list[Counts]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evalcite.core.rule import moved_scorers
+from evalcite.core.scale import Scale
 from evalcite.features.diff.differences import describe
 from evalcite.features.replay import words
 from evalcite.features.replay.replay import Replay
@@ -73,7 +74,14 @@ def _moves(replay: Replay) -> Iterator[Block]:
         return
     scales = replay.then.record.metrics
     rows = [
-        [case, metric, *("" if score is None else figures.number(score, scales[metric]) for score in scores)]
+        [
+            case,
+            metric,
+            *(
+                "" if score is None else figures.number(score, scales.get(metric, Scale()))
+                for score in scores
+            ),
+        ]
         for case, metric, *scores in replay.scores[:_MOST_MOVES]
     ]
     yield Text(words.MOVED(count=len(replay.moved)))

@@ -52,7 +52,7 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     records = paths.followed(records, layout, source.name)
     corpus.check_columns(records)
     lines = lines_of(records, layout)
-    if not any(line.fields["case"] for line in lines):
+    if not any(line.fields.get("case") for line in lines):
         message = "its rows have no `case`. Name your own fields, as in `--case id --score pass=result.ok`."
         raise InputError(f"{message} {_AGGREGATES}.", lines[0].place)
     has_scores = source.metrics or not corpus.formulas

@@ -82,7 +82,7 @@ class Corpus(NamedTuple):
             )
         for field, usual in _COLUMNS.items() if self.built_in else ():
             found = [column for column in columns if _FIELDS.get(header_key(column)) == field]
-            is_needless = field == "output" and self.built_in == ["auc"] and "probability" in columns
+            is_needless = field == "output" and self.built_in == ["auc"] and _probability(columns)
             if len(found) != 1 and not is_needless:
                 has = f"this table has {listing(found)}" if found else "this table has none"
                 message = f"`{self.built_in[0]}` needs one column `{usual}`, and {has}."
@@ -186,12 +186,22 @@ def _text(cell: Any, place: Place) -> str:
 
 
 def _numbers(lines: Sequence[Line]) -> list[str]:
-    cells = [line.cells.get("probability", line.texts.get("output")) for line in lines]
+    column = _probability({name for line in lines for name in line.cells})
+    cells = [line.cells.get(column) if column else line.texts.get("output") for line in lines]
     remedy = "`auc` needs a number as each `prediction`, or in a column `probability`."
     numbers = _read_numbers(lines, cells, remedy)
-    if not any(number is not None for number in numbers):
+    if not (distinct := set(numbers) - {None}):
         raise InputError(remedy, lines[0].place)
+    if distinct <= {-1, 0, 1}:
+        message = "%s: `auc` is of classes, and ranks nothing. Give scores in a column `probability`."
+        log.warning(message, lines[0].place.file)
     return ["" if number is None else repr(number) for number in numbers]
+
+
+def _probability(columns: Collection[str]) -> str | None:
+    return next(
+        (name for name in sorted(columns) if header_key(name) in ("probability", "y_score", "概率")), None
+    )
 
 
 def _read_numbers(lines: Sequence[Line], cells: Sequence[Any], remedy: str) -> list[float | None]:

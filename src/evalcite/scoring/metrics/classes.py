@@ -16,8 +16,8 @@ from evalcite.scoring.metric import Answers, Counting
 from evalcite.scoring.reading import Reading
 from evalcite.scoring.rules import Rules
 
-PROBABILITY = "probability"
-"""A reply's field, or a table's column, that `auc` reads in place of the prediction."""
+_PROBABILITY = "probability"
+"""The field of a reply that `auc` reads in place of its text."""
 
 _POSITIVE = {"1", "true", "yes", "positive", "pos", "是", "阳性", "正"}
 _NEGATIVE = {"0", "-1", "false", "no", "negative", "neg", "否", "阴性", "负"}
@@ -97,7 +97,7 @@ def _positive(classes: Classes, named: str) -> str:
 
 def _read_number(reading: Reading) -> str | None:
     extra = reading.response.extra
-    texts = [as_written(extra[PROBABILITY])] if PROBABILITY in extra else statements(reading, "[")
+    texts = [as_written(extra[_PROBABILITY])] if _PROBABILITY in extra else statements(reading, "[")
     return next((text for text in texts if _number(text) is not None), None)
 
 
