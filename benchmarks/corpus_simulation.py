@@ -208,7 +208,7 @@ def quick(metric: Metric, base: Array, head: Array) -> list[Bounds]:
     if not (old := metric.leave_out(base)):
         return [one, None]
     if metric.scale.aggregator in ("macro_f1", "auc", "formula"):
-        return [one, jackknife.stepped_difference(old[0], *new)]
+        return [one, jackknife.stepped_difference(old[0], new[0], min(old[1], new[1]))]
     return [one, jackknife.smooth_difference(old[0], new[0])]
 
 

@@ -104,6 +104,14 @@ def test_an_auc_of_classes_is_warned_of(repo):
     assert "ranks nothing" in imported(repo, "auc", answer=[1, 0, 1], prediction=[1, 0, 0]).err
 
 
+def test_a_stratum_of_one_class_has_no_auc_and_cannot_pass_a_gate(repo):
+    imported(repo, "auc", stratum="aabb", answer=[1, 1, 1, 0], prediction=[4, 3, 2, 1])
+    repo.write("params.yaml", "gates:\n  t: [{metric: auc, stratum: a, margin: 0.1}]\n")
+    repo.commit("base")
+    assert "For a there is no figure" in repo.cli("show").out
+    assert repo.cli("gate", "--json", code=3).json["verdict"] == "REFUSED"
+
+
 def test_a_formula_over_columns(repo):
     options = ["--formula", "micro_f1=2*tp/(2*tp+fp+fn)", "--range", "micro_f1=0:1"]
     found = shown(imported(repo, "", *options, tp=[3, 1] * 15, fp=[1, 0] * 15, fn=[0, 1] * 15))["metrics"]
@@ -129,6 +137,7 @@ def test_diff_gives_a_verdict_only_with_an_interval(worsened):
     assert [moved["verdict"] for moved in track["changes"].values()] == ["regressed", "regressed"]
     rare = track["strata"]["rare"]["bleu"]
     assert (rare["verdict"], rare["low"], rare["no_interval"]) == ("inconclusive", None, "few_clusters")
+    assert "For rare (bleu), rare (wer) there is no interval" in worsened.cli("diff", "--md").out
     for command in ("diff", "show"):
         assert "For rare there is no interval: fewer than 20" in worsened.cli(command).out
 

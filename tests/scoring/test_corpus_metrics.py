@@ -75,6 +75,19 @@ def test_an_error_counts_as_an_empty_reply(translator):
     assert (wer["value"], wer["n"], wer["errors"]) == (pytest.approx((9 + 29) / 270), 30, 1)
 
 
+def test_a_replay_names_the_predictions_that_moved(translator, monkeypatch):
+    translator.set_cases({"id": f"c{at:02}", "input": str(at), "answer": at % 2} for at in range(4))
+    system = "import os\n\ndef answer(case, run):\n    return str(int(case['input']) * int(os.environ['BY']))\n"
+    translator.write("app/system.py", system)
+    translator.set_suite(metrics=["auc"])
+    monkeypatch.setenv("BY", "1")
+    run = translator.stages()["run"]
+    translator.commit()
+    assert translator.cli("replay", run, "--json").json["verdict"] == "identical"
+    monkeypatch.setenv("BY", "-1")
+    assert "predicted of auc" in translator.cli("replay", run, code=1).out
+
+
 def test_a_scorer_of_the_users_keeps_a_built_in_name(translator):
     translator.write("suite/scorers.py", "def bleu(case, response):\n    return 0.5\n")
     translator.set_suite(metrics=["bleu"])

@@ -15,6 +15,7 @@ from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.comparison_view import change_cells, flipped, reasons
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import Diff, TrackDiff
+from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, STRATUM
 from evalcite.features.status import view as status
 from evalcite.output import figures
@@ -117,11 +118,15 @@ def _effects(track: TrackDiff, code: Comparison, diff: Diff) -> Iterator[Block]:
 
 def _comparison(compared: Comparison, base: str, head: str, varied: bool = False) -> Iterator[Block]:
     yield from _figures({base: compared.base, head: compared.head}, compared)
+    yield from no_intervals(compared.changes.items())
     if places := [f"{stratum} ({metric})" for stratum, metric in compared.regressed_strata]:
         yield Text(words.STRATA_DOWN(places=listing(places, 10)), "bad")
     if rows := list(_strata(compared)):
         table = Table([STRATUM(), METRIC(), base, head, words.CHANGE(), words.VERDICT()], rows)
-        yield table if varied else Fold(words.BY_STRATUM(), [table])  # An experiment is never a bare ranking.
+        moved = ((f"{name} ({metric})", own[metric]) for name, own in compared.strata.items() for metric in own)
+        blocks: list[Block] = [table, *no_intervals(moved)]
+        # An experiment is never a bare ranking.
+        yield from blocks if varied else [Fold(words.BY_STRATUM(), blocks)]
     for kind, title, cases in flipped(compared, varied):
         failing = compared.base if kind == "fixed" else compared.head
         yield Fold(title, [Table([words.CASE(), STRATUM(), words.WHY()], reasons(cases, failing))])

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from evalcite.core.figure import Figure, usage_figures
 from evalcite.core.language import COMMA, LABELLED
+from evalcite.core.names import listing
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
 from evalcite.features.show import remarks, words
@@ -73,7 +74,7 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
         if (scale.is_corpus or scale.is_amount) and name not in (track.given, *run.unmetered)
     ]
     if undefined := [name for name in corpus if name not in track.metrics]:
-        yield Text(words.UNDEFINED(metrics=", ".join(undefined)), "warn")
+        yield Text(words.UNDEFINED(names=listing(undefined)), "warn")
     yield from map(Text, usage(run) if track.usage else ())
     if track.failures is not None:
         rows = [[_case_name(row, run), _why(row, run)] for row in track.failures]
@@ -115,7 +116,15 @@ def _strata(track: TrackFigures, run: Run) -> Iterator[Block]:
         rows = [[Cell(name), *_cells(figure, scale, shown)] for name, figure in found.items()]
         if rows:
             table = Table([words.STRATUM(), *shown.values()], rows)
-            yield Fold(words.METRIC_BY_STRATUM(metric=metric), [table, *remarks.no_intervals(found.items())])
+            notes = remarks.no_intervals(found.items())
+            if scale.is_corpus and (undefined := [name for name in _having(metric, track, run) if name not in found]):
+                notes.append(Text(words.UNDEFINED(names=listing(undefined)), "warn"))
+            yield Fold(words.METRIC_BY_STRATUM(metric=metric), [table, *notes])
+
+
+def _having(metric: str, track: TrackFigures, run: Run) -> list[str]:
+    """The strata with a case to which the metric applies."""
+    return [name for name in track.strata if any(metric in row.scores for row in run.strata[name])]
 
 
 def columns(run: Run, found: Collection[Figure], *, always_errors: bool = False) -> dict[str, str]:

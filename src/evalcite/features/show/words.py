@@ -70,8 +70,8 @@ CLAIM_CHANGED = Phrase("source changed", "来源已变")
 CLAIM_EXPIRED = Phrase("expired", "已过期")
 WITHOUT_INTERVAL = Phrase("For {names} there is {why}.", "{names} {why}。")
 UNDEFINED = Phrase(
-    "Not defined on these cases, as when a sum to divide by is 0: {metrics}",
-    "以下指标在这些用例上没有定义（例如分母之和为 0）：{metrics}",
+    "For {names} there is no figure, as it would divide by 0.",
+    "{names} 的分母为 0，因此没有数值。",
 )
 METRIC_BY_STRATUM = Phrase("{metric} by stratum", "{metric} 分层结果")
 LATENCY = Phrase(
