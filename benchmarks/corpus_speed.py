@@ -45,7 +45,9 @@ def main() -> None:
             "--paired-bs",
         ]
         turns = [[measure(command, folder) for command in (diff, peer)] for _ in range(ROUNDS)]
-        ours, theirs = (sorted(own, key=lambda cost: cost.cpu)[ROUNDS // 2] for own in zip(*turns, strict=True))
+        ours, theirs = (
+            sorted(own, key=lambda cost: cost.cpu)[ROUNDS // 2] for own in zip(*turns, strict=True)
+        )
         delta = json.loads(measure([*diff, "--json"], folder).output)["tracks"]["mt"]["changes"]["bleu"][
             "delta"
         ]

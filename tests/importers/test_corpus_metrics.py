@@ -100,6 +100,10 @@ def test_what_cannot_be_counted_is_refused_with_a_remedy(repo, metric, options, 
     assert remedy in imported(repo, metric, *options, code=2, **columns).err
 
 
+def test_predictions_without_a_metric_are_warned_of(repo):
+    assert "only if you name a metric" in imported(repo, "", answer=[1, 0], prediction=[1, 1]).err
+
+
 def test_an_auc_of_classes_is_warned_of(repo):
     assert "ranks nothing" in imported(repo, "auc", answer=[1, 0, 1], prediction=[1, 0, 0]).err
 

@@ -77,7 +77,9 @@ def test_an_error_counts_as_an_empty_reply(translator):
 
 def test_a_replay_names_the_predictions_that_moved(translator, monkeypatch):
     translator.set_cases({"id": f"c{at:02}", "input": str(at), "answer": at % 2} for at in range(4))
-    system = "import os\n\ndef answer(case, run):\n    return str(int(case['input']) * int(os.environ['BY']))\n"
+    system = (
+        "import os\n\ndef answer(case, run):\n    return str(int(case['input']) * int(os.environ['BY']))\n"
+    )
     translator.write("app/system.py", system)
     translator.set_suite(metrics=["auc"])
     monkeypatch.setenv("BY", "1")

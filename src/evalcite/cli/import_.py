@@ -56,7 +56,10 @@ def command(
         typer.Option(metavar="NAME", help="Tracks of one kind can be compared. Default: the track."),
     ] = None,
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Import only this metric, or compute it, as `bleu`. May be repeated.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Import only this metric, or compute it, as `bleu`. May be repeated."
+        ),
     ] = None,
     ranges: Annotated[
         list[str] | None,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import fsum
-from typing import NamedTuple
 from operator import itemgetter
+from typing import NamedTuple
 
 from evalcite.core.run import Row, by_stratum
 

@@ -123,7 +123,9 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
         yield Text(words.STRATA_DOWN(places=listing(places, 10)), "bad")
     if rows := list(_strata(compared)):
         table = Table([STRATUM(), METRIC(), base, head, words.CHANGE(), words.VERDICT()], rows)
-        moved = ((f"{name} ({metric})", own[metric]) for name, own in compared.strata.items() for metric in own)
+        moved = (
+            (f"{name} ({metric})", own[metric]) for name, own in compared.strata.items() for metric in own
+        )
         blocks: list[Block] = [table, *no_intervals(moved)]
         # An experiment is never a bare ranking.
         yield from blocks if varied else [Fold(words.BY_STRATUM(), blocks)]

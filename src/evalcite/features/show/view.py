@@ -117,7 +117,9 @@ def _strata(track: TrackFigures, run: Run) -> Iterator[Block]:
         if rows:
             table = Table([words.STRATUM(), *shown.values()], rows)
             notes = remarks.no_intervals(found.items())
-            if scale.is_corpus and (undefined := [name for name in _having(metric, track, run) if name not in found]):
+            if scale.is_corpus and (
+                undefined := [name for name in _having(metric, track, run) if name not in found]
+            ):
                 notes.append(Text(words.UNDEFINED(names=listing(undefined)), "warn"))
             yield Fold(words.METRIC_BY_STRATUM(metric=metric), [table, *notes])
 

@@ -51,6 +51,13 @@ class Corpus(NamedTuple):
         for name in (name for name in SCALES if name in columns and source.wants(name)):
             message = "%s: `%s` is that column's mean. For the corpus's, rename it and give --metric %s."
             log.warning(message, source.name, name, name)
+        if not (source.metrics or scores or formulas) and set(_COLUMNS.values()) <= set(
+            map(header_key, columns)
+        ):
+            message = (
+                "%s: `prediction` is held to `answer` only if you name a metric, as in --metric macro_f1."
+            )
+            log.warning(message, source.name)
         built_in = [name for name in source.metrics if name in SCALES and name not in {*columns, *formulas}]
         return cls(built_in, formulas, _rules(source, built_in))
 
