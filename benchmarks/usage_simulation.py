@@ -1,10 +1,11 @@
 """Check the intervals on speed and cost by seeded simulation: python benchmarks/usage_simulation.py
 
-Times are log-normal. For p95, half of the variance of their logarithm is shared by a case's repeats, by a
-group's cases and by the two runs of a pair. The head is 20% slower. It needs the `dev` extra.
+Amounts are log-normal. Half of the variance of their logarithm is shared by a case's repeats, by a group's
+cases and by the two runs of a pair. For p95 the head is 20% slower. It needs the `dev` extra.
 """
 
 import argparse
+from itertools import product
 from statistics import NormalDist
 
 import numpy as np
@@ -23,6 +24,7 @@ DESIGNS = (  # Clusters, cases in each, repeats.
     (80, 3, 1),
 )
 SIZES, SIGMAS = (20, 60, 220), (0.5, 1.0, 2.0)
+OF_THE_MEAN = ("covers", "tenfold rise covered", "no change called one", "same calls x10 seen", "new calls x10 seen")
 SHARE, SLOWER = 0.95, 1.2
 TRUE_P95 = np.exp(NormalDist().inv_cdf(SHARE))
 
@@ -41,15 +43,21 @@ def p95_coverage(rng: np.random.Generator, design: tuple[int, int, int], trials:
 
 
 def mean_rates(rng: np.random.Generator, n: int, sigma: float, trials: int) -> list[float]:
-    """How often the mean's interval covers, and how often ten times the same costs are `regressed`."""
-    found = []
-    for costs in rng.lognormal(0, sigma, (trials, n)).tolist():
-        base, head = (
-            [Row(str(at), {"c": times * cost}) for at, cost in enumerate(costs)] for times in (1, 10)
-        )
-        figure, moved = measure(base, "c", AMOUNT), change(base, head, "c", AMOUNT)
-        found.append([figure.low <= np.exp(sigma**2 / 2) <= figure.high, moved.verdict == "regressed"])
+    """How often each of `OF_THE_MEAN` holds."""
+    found, truth = [], np.exp(sigma**2 / 2)
+    for _ in range(trials):
+        first, second = np.exp(sigma * (rng.normal(size=n) + rng.normal(size=(2, n))) / np.sqrt(2))
+        base, again, dearer, scaled = map(rows, (first, second, 10 * second, 10 * first))
+        figure = measure(base, "cost", AMOUNT)
+        same, other, tenfold = (change(base, head, "cost", AMOUNT) for head in (again, dearer, scaled))
+        covers = figure.low <= truth <= figure.high, other.low <= 9 * truth <= other.high
+        is_seen = (moved.verdict == "regressed" for moved in (tenfold, other))
+        found.append([*covers, same.verdict != "inconclusive", *is_seen])
     return np.mean(found, axis=0).tolist()
+
+
+def rows(costs: np.ndarray) -> list[Row]:
+    return [Row(str(case), {"cost": cost}) for case, cost in enumerate(costs.tolist())]
 
 
 def main() -> None:
@@ -62,13 +70,10 @@ def main() -> None:
     for design in DESIGNS:
         coverage.append(p95_coverage(rng, design, trials))
         print("{:8}  {:5}  {:7}  {:7.3f}  {:6.3f}".format(*design, *coverage[-1]), flush=True)
-    print(
-        "\nThe mean: coverage, and tenfold costs called regressed\nsigma",
-        *(f"{f'n = {n}':>13}" for n in SIZES),
-    )
-    for sigma in SIGMAS:
-        cells = ("{:7.3f} {:5.3f}".format(*mean_rates(rng, n, sigma, trials)) for n in SIZES)
-        print(f"{sigma:5}", *cells, flush=True)
+    print("\nThe mean\nsigma      n", *OF_THE_MEAN, sep="  ")
+    for sigma, n in product(SIGMAS, SIZES):
+        rates = zip(OF_THE_MEAN, mean_rates(rng, n, sigma, trials), strict=True)
+        print(f"{sigma:5}  {n:5}", *(f"{rate:{len(name)}.3f}" for name, rate in rates), sep="  ", flush=True)
     print(f"\n{trials} trials for each setting, seed {options.seed}")
     allowed = 3 * np.sqrt(ALPHA * (1 - ALPHA) / trials)
     at_least(

@@ -5,6 +5,9 @@ import pytest
 import yaml
 
 from evalcite import files
+from evalcite.core.change import change
+from evalcite.core.run import Row
+from evalcite.core.usage import AMOUNT
 from evalcite.execution.plan import make_plan
 from evalcite.execution.responses import Attempt, Key, Responses, responses_path
 from evalcite.project.params.read import read_params
@@ -308,6 +311,14 @@ def test_an_imported_cost_is_gated(repo, before, after):
     import_text(repo, "csv", costs(after))
     assert changes(repo, track="t")["cost"]["verdict"] == "regressed"
     repo.cli("gate", code=1)
+
+
+def test_a_few_dear_cases_do_not_hide_a_tenfold_change():
+    cheap, dear = ([Row(str(at), {"cost": times * (100 if at < 2 else 1)}) for at in range(N)] for times in (1, 10))
+    rise, fall = change(cheap, dear, "cost", AMOUNT), change(dear, cheap, "cost", AMOUNT)
+    assert (rise.verdict, fall.verdict) == ("regressed", "improved")
+    assert rise.low < rise.delta < rise.high
+    assert change(cheap, [Row("0", {"cost": 2000}), *cheap[1:]], "cost", AMOUNT).verdict == "inconclusive"
 
 
 def test_a_column_of_verdicts_is_no_amount(repo):

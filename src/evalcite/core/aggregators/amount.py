@@ -35,7 +35,26 @@ def subtract(
     if lack := _lack(old) and _lack(new):
         return found._replace(no_interval=lack)
     low, high = jackknife.smooth_difference(jackknife.ratio(old), jackknife.ratio(new), alpha)
+    if low <= 0 <= high:
+        low, high = _sharpened(low, high, old, new, alpha)
     return found._replace(low=low, high=high, approximate=True)
+
+
+def _sharpened(
+    low: float, high: float, old: Sequence[sums.Counts], new: Sequence[sums.Counts], alpha: float
+) -> jackknife.Bounds:
+    """The bounds without zero, if the interval of head over base leaves out 1.
+
+    One dear case leaves the size of a tenfold rise in doubt, though not the rise.
+    """
+    pairs = [(after, before) for (before, _), (after, _) in zip(old, new, strict=True)]
+    if _lack(old) or _lack(new) or min(map(min, pairs)) < 0:
+        return low, high
+    least, most = jackknife.ratio_interval(pairs, alpha)
+    if least <= 1 <= most:
+        return low, high
+    base = jackknife.ratio_interval(old, alpha)[0]
+    return ((least - 1) * base, high) if least > 1 else (low, (most - 1) * base)
 
 
 def _clusters(cases: Cases, values: Mapping[str, float], chosen: Collection[str]) -> list[sums.Counts]:
