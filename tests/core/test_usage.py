@@ -115,6 +115,15 @@ def test_times_stay_out_of_the_id_and_a_citation_keeps_to_its_own(project):
     assert "footnote-edited" in findings(project)
 
 
+def test_refresh_moves_a_time_although_the_id_has_stayed(project):
+    priced(project)
+    write(project, ("Mean latency is {}.", "offline latency"))
+    spend(project, seconds=2)
+    project.cli("refresh", "a.md")
+    assert "Mean latency is 5.900 s[^" in project.read("a.md")
+    assert findings(project, "--current") == []
+
+
 def test_an_edited_time_is_seen(project):
     spend(project)
     write(project, ("Mean latency is {}.", "offline latency"))

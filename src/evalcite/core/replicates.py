@@ -16,7 +16,7 @@ def spread(cases: Cases, metric: str, scale: Scale, macro: bool = False) -> Spre
     aggregator = aggregator_of(scale, macro)
     found = (aggregator.aggregate(own, metric, scale, ALPHA) for own in cases.replicates)
     values = [each.value for each in found if each]
-    return Spread(stdev(values), len(values)) if len(values) > 1 else None
+    return Spread(round(stdev(values), 12), len(values)) if len(values) > 1 else None
 
 
 def wider_figure(found: Aggregate, between: Spread, scale: Scale, alpha: float) -> Aggregate:

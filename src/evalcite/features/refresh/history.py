@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from evalcite.core import usage
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.document import Document
 from evalcite.documents.sentences import Sentence
@@ -110,7 +111,9 @@ def _earlier(
 def _version(quote: Quote) -> object:
     """The run of a mere file also holds whatever else was cited from it."""
     side: Measured = quote.sides[-1]
-    return side.figure.value if unstaged.is_of_a_file(side.run.record) else side.run.digest
+    if unstaged.is_of_a_file(side.run.record):
+        return side.figure.value
+    return side.run.digest, usage.proof(side.run.record, side.subject.metric)
 
 
 def _is_dated(quote: Quote) -> bool:

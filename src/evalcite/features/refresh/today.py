@@ -39,7 +39,7 @@ class Today:
 
     def _figure(self, old: Measured, project: AuditedProject) -> Measured:
         run, subject = self._run(old, project), old.subject
-        if run.digest == old.run.digest:
+        if old.is_of(run):
             return old
         if (key := (project, run.id, subject)) not in self._figures:
             try:

@@ -47,6 +47,11 @@ class Measured:
         scale = self.run.record.metrics[self.subject.metric]
         return replace(scale, better=self.better) if self.better else scale
 
+    def is_of(self, run: Run) -> bool:
+        """Whether it is that run's. A run that is timed again keeps its digest, but not its speed."""
+        is_retimed = self.subject.metric in self.run.record.metered and self.run.record.spent != run.record.spent
+        return run.digest == self.run.digest and not is_retimed
+
     def counts(self, number: float) -> bool:
         """Whether a whole number may be its denominator or numerator. Any may, if there is no count."""
         figure = self.figure

@@ -27,10 +27,10 @@ def check(page: Page) -> Iterator[Flaw]:
     """An earlier figure that stands beside today's or is compared with it, as in "up from 80%", may stay."""
     for _, quote, measured, project in page.measured() if page.must_be_current else ():
         now = project.current_run(measured.run.record)
-        if not now or is_of(measured, now) or is_a_base(page, quote):
+        if not now or measured.is_of(now) or is_a_base(page, quote):
             continue
         beside = (side for other in page.set_against(quote) for side in other.sides)
-        is_updated = any(is_of(side, now) and side.subject == measured.subject for side in beside)
+        is_updated = any(side.is_of(now) and side.subject == measured.subject for side in beside)
         if not (is_updated and measured.run.record.time <= now.record.time):
             value, command = _value(measured, now), _command(quote, measured)
             yield flaw(quote, _MESSAGE(old=measured.run.id, new=now.id, value=value, command=command))
@@ -43,13 +43,6 @@ def is_a_base(page: Page, quote: Quote) -> bool:
     return own.run.record.aligned is not None or any(
         (start.run.digest, start.subject) == (own.run.digest, own.subject) for start in starts
     )
-
-
-def is_of(measured: Measured, run: Run) -> bool:
-    """A run that is timed again keeps its digest, but not its speed."""
-    own = measured.run.record
-    is_retimed = measured.subject.metric in own.metered and own.spent != run.record.spent
-    return run.digest == measured.run.digest and not is_retimed
 
 
 def _value(measured: Measured, now: Run) -> str:
