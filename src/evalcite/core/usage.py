@@ -5,6 +5,7 @@ figures are *metered*: `reporting` puts them among a run's metrics and its rows'
 measured as any other metric is, and `Run.bare` takes them out again.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -23,7 +24,6 @@ SCALES = {
     **dict.fromkeys([*TOKENS.values(), COST], AMOUNT),
     PER_SUCCESS: Scale(None, "lower", aggregator="per_success"),
 }
-MEANS = [name for name, scale in SCALES.items() if scale.aggregator == AMOUNT.aggregator]
 SOURCES = {P95: LATENCY, PER_SUCCESS: COST}
 """The amount that each figure which is no mean is worked out from."""
 DEFINITION = {"metered": 1}
@@ -33,6 +33,13 @@ PRICE_FORM = "`price: {input: 0.5, output: 2}`, per million tokens,"
 Amounts = Sequence[float | None]
 """One for each row. None where it is not known."""
 
+_SPELLINGS = {
+    LATENCY: "latency|延迟|时延|耗时",
+    TOKENS["input"]: "input[ _]tokens",
+    TOKENS["output"]: "output[ _]tokens",
+    COST: "cost|成本|费用",
+}
+_UNIT = r"(?:[ _(（]+(?:m?s|sec|seconds|usd|eur|cny|rmb|[$€¥元]|毫?秒|美元)[)）]?)?"
 _UNKNOWN = "-"
 _PRICED_PER = 1_000_000
 
@@ -51,9 +58,15 @@ def proof(record: Record, metric: str) -> str:
     return short(digest(dict(record.spent))) if record.spent and metric in record.metered else ""
 
 
+def amount_named(name: str) -> str | None:
+    """The amount that a scorer or a column has the name of: `cost` for `Cost (USD)`."""
+    spelt = (each for each, words in _SPELLINGS.items() if re.fullmatch(f"(?:{words}){_UNIT}", name.lower()))
+    return next(spelt, None)
+
+
 def as_amount(name: str, scale: Scale) -> Scale:
     """A scorer's or a column's mean without a range is an amount, if it has the name of one."""
-    if name in MEANS and not scale.range and scale.aggregator == Scale.aggregator:
+    if amount_named(name) and not scale.range and scale.aggregator == Scale.aggregator:
         return replace(AMOUNT, unit=scale.unit)
     return scale
 
@@ -103,25 +116,27 @@ def filled(run: Run) -> Run:
     return Run(run.record, [replace(row, scores=own) for row, own in zip(run.rows, scores, strict=True)])
 
 
-def _own(record: Record) -> list[str]:
-    """The amounts that a scorer or an imported column gives."""
-    return [name for name, scale in record.bare.metrics.items() if scale.is_amount]
+def _own(record: Record) -> dict[str, str]:
+    """The scorer or imported column that gives each amount. Of several, it is the first."""
+    own = [name for name, scale in record.bare.metrics.items() if scale.is_amount]
+    return {amount_named(name) or name: name for name in reversed(own)} | {name: name for name in own}
 
 
 def _scale(record: Record, name: str) -> Scale:
     """It has the unit of a scorer's or a column's amount, if it is worked out from one."""
     source = SOURCES.get(name, name)
-    is_own = source not in record.spent and source in _own(record)
-    return replace(SCALES[name], unit=record.metrics[source].unit) if is_own else SCALES[name]
+    own = None if source in record.spent else _own(record).get(source)
+    return replace(SCALES[name], unit=record.metrics[own].unit) if own else SCALES[name]
 
 
 def _amounts(run: Run, name: str) -> Amounts:
     source, spent = SOURCES.get(name, name), run.record.spent
     if source in spent:
         return [None if each == _UNKNOWN else float(each) for each in spent[source].split()]
-    if source in _own(run.record):
-        return [row.scores.get(source) for row in run.rows]
-    return _costs(run) if source == COST and run.record.recipe.price else [None] * len(run.rows)
+    if source == COST and COST not in run.record.bare.metrics and run.record.recipe.price:
+        return _costs(run)
+    own = _own(run.record).get(source, "")
+    return [row.scores.get(own) for row in run.rows]
 
 
 def _costs(run: Run) -> Amounts:

@@ -69,7 +69,7 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
 
 def _is_amount(name: str, lines: Sequence[Line], source: Source) -> bool:
     """Whether a column such as `cost` holds numbers, and not verdicts on them. A declared range stands."""
-    is_named = name in usage.MEANS and not source.ranges.get(name)
+    is_named = bool(usage.amount_named(name)) and not source.ranges.get(name)
     return is_named and any(is_numeric(line.cells.get(name)) for line in lines)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from evalcite.core.usage import COST, PER_SUCCESS
+from evalcite.core.usage import COST, PER_SUCCESS, amount_named
 from evalcite.documents.numbers.quantities import Quantity, with_role
 from evalcite.documents.numbers.roles import CURRENCY
 from evalcite.documents.sentences import Marker, Sentence
@@ -147,7 +147,7 @@ def _number_before(
 def _is_its_money(text: str, number: Quantity, source: Source | None) -> bool:
     """A sum of money is an aside, unless a cost is what is cited."""
     side = source.head if isinstance(source, MeasuredChange) else source
-    is_cost = isinstance(side, Measured) and side.subject.metric in (COST, PER_SUCCESS)
+    is_cost = isinstance(side, Measured) and (amount_named(metric := side.subject.metric) or metric) in (COST, PER_SUCCESS)
     return (
         is_cost
         and number.role == "aside"
