@@ -339,3 +339,8 @@ def test_a_few_dear_cases_do_not_hide_a_tenfold_change():
 def test_a_column_of_verdicts_is_no_amount(repo):
     metrics = shown(import_text(repo, "csv", "case,latency\na,PASS\nb,FAIL\n"))["metrics"]
     assert (list(metrics), metrics["latency"]["high"] < 1) == (["latency"], True)
+
+
+def test_a_row_of_units_under_the_header_is_named(repo):
+    result = import_text(repo, "csv", "case,latency,cost\n,s,$\na,1.5,0.1\nb,2,0.2\n", code=2)
+    assert "source:2: this row has no `case`" in result.text
