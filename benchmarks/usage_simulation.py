@@ -24,7 +24,13 @@ DESIGNS = (  # Clusters, cases in each, repeats.
     (80, 3, 1),
 )
 SIZES, SIGMAS = (20, 60, 220), (0.5, 1.0, 2.0)
-OF_THE_MEAN = ("covers", "tenfold rise covered", "no change called one", "same calls x10 seen", "new calls x10 seen")
+OF_THE_MEAN = (
+    "covers",
+    "tenfold rise covered",
+    "no change called one",
+    "same calls x10 seen",
+    "new calls x10 seen",
+)
 SHARE, SLOWER = 0.95, 1.2
 TRUE_P95 = np.exp(NormalDist().inv_cdf(SHARE))
 

@@ -325,11 +325,16 @@ def test_an_imported_cost_is_gated(repo, before, after):
 @pytest.mark.parametrize("column", ["Cost", "cost_usd", "成本（元）"])
 def test_a_cost_under_another_heading_is_no_rate(repo, column):
     metrics = shown(import_text(repo, "csv", costs(0.1).replace("cost", column)))["metrics"]
-    assert (metrics[column]["approximate"], metrics["cost_per_success"]["value"]) == (True, pytest.approx(0.2))
+    assert (metrics[column]["approximate"], metrics["cost_per_success"]["value"]) == (
+        True,
+        pytest.approx(0.2),
+    )
 
 
 def test_a_few_dear_cases_do_not_hide_a_tenfold_change():
-    cheap, dear = ([Row(str(at), {"cost": times * (100 if at < 2 else 1)}) for at in range(N)] for times in (1, 10))
+    cheap, dear = (
+        [Row(str(at), {"cost": times * (100 if at < 2 else 1)}) for at in range(N)] for times in (1, 10)
+    )
     rise, fall = change(cheap, dear, "cost", AMOUNT), change(dear, cheap, "cost", AMOUNT)
     assert (rise.verdict, fall.verdict) == ("regressed", "improved")
     assert rise.low < rise.delta < rise.high

@@ -49,7 +49,9 @@ class Measured:
 
     def is_of(self, run: Run) -> bool:
         """Whether it is that run's. A run that is timed again keeps its digest, but not its speed."""
-        is_retimed = self.subject.metric in self.run.record.metered and self.run.record.spent != run.record.spent
+        is_retimed = (
+            self.subject.metric in self.run.record.metered and self.run.record.spent != run.record.spent
+        )
         return run.digest == self.run.digest and not is_retimed
 
     def counts(self, number: float) -> bool:

@@ -147,7 +147,10 @@ def _number_before(
 def _is_its_money(text: str, number: Quantity, source: Source | None) -> bool:
     """A sum of money is an aside, unless a cost is what is cited."""
     side = source.head if isinstance(source, MeasuredChange) else source
-    is_cost = isinstance(side, Measured) and (amount_named(metric := side.subject.metric) or metric) in (COST, PER_SUCCESS)
+    is_cost = isinstance(side, Measured) and (amount_named(metric := side.subject.metric) or metric) in (
+        COST,
+        PER_SUCCESS,
+    )
     return (
         is_cost
         and number.role == "aside"
