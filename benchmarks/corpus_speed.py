@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from harness import EVALCITE, at_least, measure, run, show
 from translations import translations
 
-ROUNDS = 7
+ROUNDS = 15
 
 
 def main() -> None:
