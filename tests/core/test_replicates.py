@@ -65,6 +65,8 @@ def test_every_command_allows_for_an_imports_replicates(repo):
     repo.commit()
     import_text(repo, "csv", table(HEAD))
     assert "s = 0.050→0.044 on pass" in repo.cli("diff").out
+    assert "leaves out s = 0.044" in repo.cli("power", "t", "pass").text
+    assert "leaves out how replicates differ" in repo.cli("explain", "HEAD", "workspace").text
     assert repo.cli("gate", "--json").json["verdict"] == "INCONCLUSIVE"
     cited = repo.cli("cite", "t", "pass", "--base", "HEAD", "--json").json
     assert "s = 0.050→0.044, replicates = 3" in cited["footnote"]

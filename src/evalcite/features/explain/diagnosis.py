@@ -231,6 +231,8 @@ def _doubts(a: Subject, b: Subject, gaps: Mapping[str, Gap]) -> Iterator[tuple[s
     named, reported = {"A": a, "B": b}, {**a.run.record.metrics, **b.run.record.metrics}
     if unsplit := [name for name in reported if _is_corpus(name, a.run, b.run)]:
         yield "corpus_metrics", ", ".join(unsplit)
+    if any(subject.run.record.recipe.replicates > 1 for subject in named.values()):
+        yield "replicates", ""
     if of_repeats := list(filter(pass_k.tries, reported)):
         yield "of_repeats", ", ".join(of_repeats)
     for name, subject in named.items():

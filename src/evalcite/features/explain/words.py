@@ -86,6 +86,10 @@ DOUBTS = {
         "`evalcite diff --align` removes it.",
         "语料不同，其影响包含在漂移与能力之中。`evalcite diff --align` 可以排除这一影响。",
     ),
+    "replicates": Phrase(
+        "The interval of capability leaves out how replicates differ. That of `evalcite diff` allows for it.",
+        "能力的区间未计入副本之间的差异，`evalcite diff` 的区间已计入。",
+    ),
     "of_repeats": Phrase(
         "Not split, as they belong to a case's repeats together: {subject}. See `pass`.",
         "以下指标取决于用例的全部重复，未作分解：{subject}。请看 `pass`。",

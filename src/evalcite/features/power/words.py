@@ -35,6 +35,10 @@ BASES = {
         "The variance of per-case differences is the one that you gave.", "逐用例差值的方差取自你给定的值。"
     ),
 }
+REPLICATES = Phrase(
+    "This leaves out s = {s} between replicates, which only more replicates overcome.",
+    "以上未计入副本之间的 s = {s}，只有增加副本才能抵消它。",
+)
 CASE_BOUNDS = Phrase(
     "{low} cases would do if they move one way only, and {high} if the two runs are unrelated.",
     "若用例只朝一个方向变动，需 {low} 条；若两次运行互不相关，需 {high} 条。",
