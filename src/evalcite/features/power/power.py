@@ -164,8 +164,8 @@ def _scale(run: Run, question: Question) -> Scale:
         )
     if name not in metrics or not metrics[name].range:
         raise InputError(
-            f"`{name}` has no range and so no interval that can be planned for. Choose a metric that has one, "
-            "or declare its `range` in suite.yaml."
+            f"`{name}` has no range and so no interval that can be planned for. "
+            "Choose a metric that has a range, or declare its `range` in suite.yaml."
         )
     return metrics[name]
 
