@@ -185,3 +185,18 @@ def test_what_is_not_cited_is_counted_with_its_reason(scored, text, reason):
 
 def test_a_revision_cannot_be_cited_into(scored):
     assert "--at" in scored.cli("trace", "--cite", "--at", "HEAD", code=2).text
+
+
+def test_a_short_number_with_no_word_of_its_source_is_cited_only_if_it_is_pinned(repo):
+    repo.write("out.csv", "id,pp,qq\nxx,0.8731,0.7642\nyy,0.6518,0.4\nzz,0.4476,0.3389\n")
+    rows = "| orca | 0.8731 | 0.7642 |\n| lynx | 0.6518 | 0.4 |\n| puma | 0.4476 | 0.3389 |\n"
+    repo.write("NOTES.md", f"| Model | Left | Right |\n|-|-|-|\n{rows}")
+    assert reasons(cite(repo)) == [("0.4", "weak")]
+    repo.edit("NOTES.md", "| Model", "<!-- evalcite-source out.csv -->\n\n| Model")
+    assert cite(repo)["added"] == 1
+
+
+def test_a_short_name_of_the_key_is_not_taken_for_the_key_of_another_file(scored):
+    scored.write("attacks.json", json.dumps({"overall_f1": 0.3187}))
+    scored.write("README.md", "The F1 of orca is 0.7642.\n\nIn attacks.json, F1 is 0.3187.\n")
+    assert cite(scored)["added"] == 2

@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
+from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.cite.citation import cite_figure
 from evalcite.features.cite.subject import Subject
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.features.trace.document import Traced
-from evalcite.features.trace.matching.equals import equals
+from evalcite.features.trace.matching.equals import agrees
 from evalcite.features.trace.names import words
 from evalcite.features.trace.sources.store import Address, Store
+from evalcite.features.trace.words import PINNED
 from evalcite.files.values.base import ALL, Key
 from evalcite.output.citation import Citation
 from evalcite.project.layout import find_root, results_of
@@ -26,6 +29,8 @@ from evalcite.runs.state import Result
 from evalcite.vcs.tree import WORKSPACE, WorkTree, is_within
 
 _LAST_DIGIT = 1e-9
+_NO_CHANCE = 8
+"""Bits of surprise at which equal digits need no word in common."""
 
 
 class Figure(NamedTuple):
@@ -44,31 +49,39 @@ class Figures:
         self._top, self._store = top, store
         self._root = cache(find_root)
         self._side = cache(lambda project: resolve(WorkTree(project), WORKSPACE))
+        self._equal = cache(self._equal_in)
         self._names = cache(lambda path: unstaged.names(store.files[path]))
 
     def of(self, number: Traced) -> Figure:
         """Raises UncitableError if it has none."""
         figure = self._at(number.verdict.address)
-        if self._has_rival(number):
-            raise UncitableError("ambiguous")
+        self._check_key(number)
         return figure
 
-    def _has_rival(self, number: Traced) -> bool:
+    def _check_key(self, number: Traced) -> None:
         """An equal copy shows a number to be current, but a footnote must name the very key.
 
         In a table, a tie goes to the key that the rest of the row and column led to.
         """
-        mention, own = number.mention, number.verdict.address
+        mention, verdict, own = number.mention, number.verdict, number.verdict.address
+        near = words(mention.column) | words(mention.row)
         wider = words(f"{mention.section} {mention.sentence.text}")
 
         def fit(address: Address) -> tuple[int, int]:
-            return len(self._store.words(address) & mention.own), len(self._store.words(address) & wider)
+            return len(self._store.words(address) & near), len(self._store.words(address) & wider)
 
-        equal = (each.stored for each in equals(mention.quantity, self._store) if not each.stored.version)
-        rivals = (each.address for each in equal if each.path == own[0] and each.address != own)
+        if not any(fit(own)) and verdict.bits < _NO_CHANCE and PINNED() not in verdict.evidence:
+            raise UncitableError("weak")
+        equal = self._equal(own[0], replace(mention.quantity, start=0, end=0), verdict.scale)
         # A mean of rows often repeats a summary that is stored beside them.
-        best = max((fit(each) for each in rivals if not _is_derived(each) or _is_derived(own)), default=None)
-        return best is not None and (best > fit(own) if mention.cell else best >= fit(own))
+        rivals = (each for each in equal if each != own and (_is_derived(own) or not _is_derived(each)))
+        best = max(map(fit, rivals), default=None)
+        if best is not None and (best > fit(own) if mention.cell else best >= fit(own)):
+            raise UncitableError("ambiguous")
+
+    def _equal_in(self, path: str, number: Quantity, scale: float) -> list[Address]:
+        numbers = self._store.files[path].numbers
+        return [(path, *key) for key, value in numbers.items() if agrees(number, value, scale)]
 
     def _at(self, address: Address) -> Figure:
         file, key, values = self._top / address[0], address[1:], self._store.files[address[0]]

@@ -34,6 +34,10 @@ REASONS = {
         "another key of its file has this value, and fits its words as well. Choose with `evalcite cite`",
         "同一文件中另一个键的值相同，且同样符合上下文。请用 `evalcite cite` 指定",
     ),
+    "weak": Phrase(
+        "it has few digits, and no word in common with its source. Pin it with an `evalcite-source` comment",
+        "它的位数少，且与来源没有共同的词。请用 `evalcite-source` 注释指定来源",
+    ),
     "macro": Phrase("it comes from a macro", "它来自宏"),
     "not-located": Phrase("it cannot be located exactly in the file", "无法在文件中精确定位"),
     "markup": Phrase(
