@@ -125,7 +125,7 @@ def _add_support(line: Line, found: _Found, context: Context) -> None:
     Equal numbers count once, since a row of 1.0s is one coincidence and not several.
     """
     store = context.store
-    gains: dict[Hashable, dict[float, float]] = defaultdict(dict)
+    gains: dict[int, dict[float, float]] = defaultdict(dict)
     for mention in line:
         value = shown(mention.quantity)
         for each in found[mention]:

@@ -22,8 +22,6 @@ class Verdict:
     evidence: Sequence[str] = ()
     parts: Sequence[Address] = ()
     """For an average that is stored nowhere, the sources of the cells that it averages."""
-    withdrawal: Phrase | None = None
-    """Why a source that came close was not taken."""
 
     @property
     def agrees(self) -> bool:
@@ -37,7 +35,7 @@ class Verdict:
     def withdrawn(self, why: Phrase, store: Store) -> "Verdict":
         """Untraced, with a word on the source that came close."""
         place = f"{self.address[0]} {store.files[self.address[0]].pointer(self.address[1:])}"
-        return Verdict("untraced", evidence=[why(place=place)], withdrawal=why)
+        return Verdict("untraced", evidence=[why(place=place)])
 
 
 UNTRACED = Verdict("untraced")

@@ -151,15 +151,17 @@ def _may_be_contradicted(
     is_crossed = len(expected.lines) > 1
     # We may work out a mean over other rows than the author did.
     share = 0.9 if is_worked_out(expected.address) else 0.5 if is_crossed else 0.7
-    if any(_anchor(line, mention, found, share) < _ANCHORED for line in expected.lines):
-        return False
+    for line in expected.lines:
+        # A number that has changed places with this one is part of the same slip.
+        rest = [each for each in line if found[each].agrees or not agrees(each.quantity, now, scale)]
+        if _anchor(rest, mention, found, share) < _ANCHORED:
+            return False
     return is_near or (expected.witnesses > 1 and (are_rates or (is_crossed and distance <= log10(_FAR))))
 
 
 def _anchor(line: Line, mention: Mention, found: Verdicts, share: float) -> float:
     """How surprising it is that the rest of a line agrees with its sources. 0 unless this share does."""
     others = [each for each in line if each is not mention and not (each.is_optional or each.is_change)]
-    others = [each for each in others if found[each].withdrawal is not words.MISNAMED]
     agreeing = [each for each in others if found[each].agrees]
     if len(agreeing) < share * len(others):
         return 0

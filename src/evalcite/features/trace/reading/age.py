@@ -17,19 +17,17 @@ _DATE = (
 )
 _VERSION = r"v?\d+\.\d+\.\d+|v\d+(?:\.\d+)?\b"
 _RETIRED = r"historical|archived|superseded|outdated|obsolete|deprecated"
-_RECORD = (
-    rf"{_RETIRED}|change ?logs?|history|news|release.notes?|archives?|legacy|old|previous|post-?mortems?"
-)
+_RECORD = r"change ?logs?|history|news|release.notes?|archives?|legacy|old|previous|post-?mortems?"
 _RECORD_IN_CHINESE = r"更新(?:日志|记录)|变更|历史|归档|旧版|已过时|已废弃|日志|周报|日报"
 
 _PATH = re.compile(
-    rf"{_DATE}|(?:^|/)(?:{_VERSION})|{_RECORD_IN_CHINESE}|(?<![a-z])(?:{_RECORD}|changes|releases?|blogs?"
-    r"|posts|adrs?|(?:dev|work)?logs?|journal|diary|plans?|reviews?|handoffs?|sessions?)(?![a-z])",
+    rf"{_DATE}|(?:^|/)(?:{_VERSION})|{_RECORD_IN_CHINESE}|(?<![a-z])(?:{_RECORD}|{_RETIRED}"
+    r"|changes|releases?|blogs?|posts|adrs?|(?:dev|work)?logs?|journal|diary|plans?|reviews?|handoffs?|sessions?)(?![a-z])",
     FLAGS,
 )
 _HEADING = re.compile(
     rf"{_DATE}|^\W*(?:version |release )?(?:{_VERSION})|{_RECORD_IN_CHINESE}|示例"
-    rf"|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
+    rf"|(?:^\W*|[(:–—] ?)(?:{_RETIRED})|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
     FLAGS,
 )
 # "Archived.", "These results are out of date", "kept for reference"; but not "historical maps"

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
+from itertools import count
 from math import log2
 from operator import itemgetter
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class Stored(NamedTuple):
 class Neighbourhood(NamedTuple):
     """A set of values to which an address belongs."""
 
-    name: Hashable
+    number: int
     size_bits: float
     shares_key: bool = False
 
@@ -54,6 +55,7 @@ class Store:
         self._holders = cache(lambda key: [path for path, file in files.items() if key in file.numbers])
         self._listing, self._parts_by_word = cache(self._list), cache(self._index_parts)
         self.bits = cache(self._bits)
+        self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
         self._replaced: Counter[str] = Counter()
         self._thens: dict[Version, Values] = {}
 
@@ -100,12 +102,13 @@ class Store:
     def _neighbourhoods(self, address: Address) -> list[Neighbourhood]:
         """Its folder, its file and each record around it; and its key in any record, or in any file."""
         sizes, folder, key = self.files[address[0]].sizes, posixpath.dirname(address[0]), address[1:]
-        return [
-            *(Neighbourhood(address[:end], log2(sizes[address[1:end]])) for end in range(1, len(address))),
-            Neighbourhood(f"{folder}/", log2(self._folders[folder])),
-            Neighbourhood(("", key[-1]), log2(self._leaves[key[-1]]), True),
-            Neighbourhood(("", "", *key), log2(self._keys[key]), True),
+        found: list[tuple[Hashable, int, bool]] = [
+            *((address[:end], sizes[address[1:end]], False) for end in range(1, len(address))),
+            (f"{folder}/", self._folders[folder], False),
+            (("", key[-1]), self._leaves[key[-1]], True),
+            (("", "", *key), self._keys[key], True),
         ]
+        return [Neighbourhood(self._numbers[name], log2(size), shares) for name, size, shares in found]
 
     def alternatives(self, address: Address, position: int, having: Set[str] = frozenset()) -> list[Address]:
         """The addresses that differ from this one at most in one part, `having` one of some words there."""
@@ -167,7 +170,7 @@ class Store:
 
     @cached_property
     def _leaves(self) -> Counter[str]:
-        return _totals((key[-1], count) for key, count in self._keys.items())
+        return _totals((key[-1], size) for key, size in self._keys.items())
 
     @cached_property
     def _folders(self) -> Counter[str]:
@@ -182,7 +185,7 @@ class Store:
                 texts[own] += size
                 for label in values.labels.get(start, ()):
                     texts[label] += size * (label not in own)
-        return _totals((word, count) for text, count in texts.items() for word in part_words(text))
+        return _totals((word, size) for text, size in texts.items() for word in part_words(text))
 
     @cached_property
     def _by_word(self) -> Mapping[str, Sequence[str]]:
@@ -218,6 +221,6 @@ def part_words(part: str) -> Words:
 
 def _totals(counts: Iterable[tuple[str, int]]) -> Counter[str]:
     found = Counter[str]()
-    for name, count in counts:
-        found[name] += count
+    for name, size in counts:
+        found[name] += size
     return found
