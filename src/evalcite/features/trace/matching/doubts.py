@@ -6,11 +6,11 @@ from evalcite.core.language import Phrase
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.equals import shown
-from evalcite.features.trace.matching.proof import is_borne_out, is_proven
+from evalcite.features.trace.matching.proof import are_siblings, is_borne_out, is_proven
 from evalcite.features.trace.matching.verdict import Verdicts
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Mention
-from evalcite.features.trace.sources.store import part_words
+from evalcite.features.trace.sources.store import Address, part_words
 from evalcite.files.values.base import is_worked_out
 
 _STATISTICS = names.words("min max median mean best worst std IQR 最大 最小 中位")
@@ -77,14 +77,20 @@ def _is_from_old_copy(mention: Mention, found: Verdicts, context: Context) -> bo
 
 
 def _is_lone(mention: Mention, found: Verdicts, context: Context) -> bool:
-    """Whether it is the one cell to have found a source, in a row and a column of several."""
+    """Whether, in a row and a column of several, few other cells come from beside its source."""
+    address = found[mention].address
     others = [
         [each for each in line if each is not mention and not each.is_optional] for line in mention.lines
     ]
     if not mention.cell or mention in context.pinned or sum(map(len, others)) < _SEVERAL:
         return False
+
+    def is_beside(other: Address) -> bool:
+        """A table with a single column may gather its figures from anywhere."""
+        return are_siblings(address, other) if all(others) else bool(other)
+
     return not any(
-        line and 2 * sum(bool(found[each].address) for each in line) >= len(line) for line in others
+        line and 3 * sum(is_beside(found[each].address) for each in line) >= len(line) for line in others
     )
 
 

@@ -61,6 +61,11 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     return others > _MOST_CHANCE * 2 * _WINDOW
 
 
+def are_siblings(one: Address, other: Address) -> bool:
+    """Whether they differ in exactly one part."""
+    return len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1
+
+
 def _is_named(mention: Mention, part: str, is_last: bool, context: Context) -> bool:
     """The last part that has words says what the figure is, so only the number's own words can name it."""
     own = context.own(mention)
@@ -75,4 +80,4 @@ def _shares(one: Address, other: Address, at: int) -> bool:
     """Whether two addresses are alike up to a part, or have that part and differ only in one other."""
     if one == other or one[at : at + 1] != other[at : at + 1]:
         return False
-    return one[:at] == other[:at] or (len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1)
+    return one[:at] == other[:at] or are_siblings(one, other)
