@@ -18,7 +18,7 @@ from evalcite.vcs.tree import WorkTree
 
 def cite_traced(trace: Callable[[], Tracing], audit: Audit) -> Tracing:
     """Traces again after any edit, until there is none. So the result is of the documents as they now are."""
-    edited, kept, already = list[Path](), list[Path](), None
+    edited, kept, added, already = list[Path](), list[Path](), 0, None
     while True:
         tracing, now = trace(), list[Path]()
         top, cited, left = tracing.tree.root, 0, list[NotCited]()
@@ -27,7 +27,7 @@ def cite_traced(trace: Callable[[], Tracing], audit: Audit) -> Tracing:
             if not any(number.verdict.status == "current" for number in traced.numbers):
                 continue
             citer = Citer(traced, find([top / traced.path], None)[0], figures, audit)
-            cited += sum(1 + len(mention.twins) for mention in citer.cited)
+            cited += _count(citer.cited)
             for mention, error in citer.refused.items():
                 left += _not_cited(traced, mention, error.reason, str(error))
             if citer.contents.keys().isdisjoint(now):  # A file that two documents include waits a turn.
@@ -35,11 +35,12 @@ def cite_traced(trace: Callable[[], Tracing], audit: Audit) -> Tracing:
                     kept += (project / folder for folder in keep(WorkTree(project), runs.values()))
                 files.write_all(citer.contents)
                 now += citer.contents
+                added += _count(citer.added)
         already = cited if already is None else already
         edited += now
         if not now:
             left.sort(key=lambda each: (each.file, each.line))
-            result = Cited(cited - already, already, left, _names(edited, top), _names(kept, top))
+            result = Cited(added, already, left, _names(edited, top), _names(kept, top))
             return tracing._replace(result=replace(tracing.result, cited=result))
 
 
@@ -49,6 +50,11 @@ def _not_cited(traced: TracedDocument, mention: Mention, reason: str, message: s
         NotCited(file, sentence.line(each.start), each.text, reason, message)
         for each in (mention.quantity, *mention.twins)
     ]
+
+
+def _count(mentions: Iterable[Mention]) -> int:
+    """`9/15 (60%)` is two numbers, as in the summary, though it takes one marker."""
+    return sum(1 + len(mention.twins) for mention in mentions)
 
 
 def _names(paths: Iterable[Path], top: Path) -> list[str]:

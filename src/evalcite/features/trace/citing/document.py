@@ -47,6 +47,7 @@ class Citer:
     def __init__(self, traced: TracedDocument, source: DocumentPath, figures: Figures, audit: Audit) -> None:
         self.cited: list[Mention] = []
         """Those that have a citation as the document stands."""
+        self.added: list[Mention] = []
         self.refused: dict[Mention, UncitableError] = {}
         self.contents: dict[Path, bytes] = {}
         self.runs: dict[Path, dict[str, Run]] = defaultdict(dict)
@@ -107,7 +108,7 @@ class Citer:
             runs, after = [each.runs[0] for each in cited], draft.read(edits)
             refused = _misread(plans, before, after) or self._failing(plans, after, runs, old)
             if not refused:
-                self.contents = self._contents(draft, edits)
+                self.contents, self.added = self._contents(draft, edits), [plan.mention for plan in plans]
                 for plan, run in zip(plans, runs, strict=True):
                     self.runs[plan.figure.project][run.id] = run
                 return

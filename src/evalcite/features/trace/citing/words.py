@@ -3,8 +3,8 @@
 from evalcite.core.language import Phrase
 
 CITED = Phrase(
-    "Citations added: {added}. Cited before: {already}. Current but not cited: {left}.",
-    "新增引用 {added} 处，原有 {already} 处；另有 {left} 个与来源一致的数字未加引用。",
+    "Numbers cited now: {added}. Cited before: {already}. Current but not cited: {left}.",
+    "本次为 {added} 个数字添加了引用，原有 {already} 个；另有 {left} 个与来源一致的数字未加引用。",
 )
 COUNTED = Phrase("  {count} {reason}: {message}", "  {count} 个 {reason}：{message}")
 NOT_CITED = Phrase("{file}:{line}: {text} not cited: {message}", "{file}:{line}: {text} 未加引用：{message}")
