@@ -2,6 +2,10 @@
 
 import pytest
 
+from evalcite.features.claims import ledger
+from evalcite.features.claims.check import examine
+from evalcite.features.claims.sources.load import read_page
+from evalcite.vcs.tree import WorkTree
 from support.office import book, deck, paragraph, saved, table, word
 from support.pages import drawn, read, row
 
@@ -41,3 +45,12 @@ def test_a_quotation_from_a_pdf_keeps_the_passage_that_ledgers_hold():
         ("column", "Model DocQA MathQA"),
         ("text", "Falcon 92.1 71.0"),
     ]
+
+
+def test_a_claim_made_when_latex_was_read_as_markdown_still_holds(repo):
+    text = "\\section{Results}\nFalcon reaches \\textbf{92.1}\\% on DocQA~\\cite{docqa}.\n"
+    repo.write("paper.md", text)
+    repo.cli("claim", "add", "old", "paper.md", "--quote", "reaches \\textbf{92.1}", "--value", "92.1")
+    (claim,) = ledger.read(WorkTree(repo.path)).claims.values()
+    for written, status in ((text, "UNCHANGED"), (text.replace("92.1", "90.3"), "VALUE_CHANGED")):
+        assert examine(claim, read_page(written.encode(), "paper.tex")).status == status

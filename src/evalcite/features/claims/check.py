@@ -12,7 +12,7 @@ from evalcite.features.claims import ledger
 from evalcite.features.claims.anchors.locate import next_reading
 from evalcite.features.claims.model import Alert, Claim, Reading, Status, meaning
 from evalcite.features.claims.sources.fetch import Limits
-from evalcite.features.claims.sources.load import load
+from evalcite.features.claims.sources.load import TwiceRead, load
 from evalcite.features.claims.states import ClaimState, ClaimStates, state_of, with_upkeep
 from evalcite.vcs.tree import WorkTree
 
@@ -32,7 +32,10 @@ def check(root: Path, names: Sequence[str], limits: Limits) -> ClaimStates:
 def examine(claim: Claim, page: Document | InputError) -> ClaimState:
     if isinstance(page, InputError):
         return state_of(claim, "UNREACHABLE", None, str(page))
-    if seen := next_reading(page, claim.reading, claim.conditions if claim.conditions_quoted else ""):
+    conditions = claim.conditions if claim.conditions_quoted else ""
+    pages = [page, page.as_markdown] if isinstance(page, TwiceRead) else [page]
+    if readings := list(filter(None, (next_reading(each, claim.reading, conditions) for each in pages))):
+        seen = next((each for each in readings if compare(claim.reading, each) == "UNCHANGED"), readings[0])
         return state_of(claim, compare(claim.reading, seen), seen)
     return state_of(claim, "UNREACHABLE" if page.obstacle else "MISSING", None, page.obstacle)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from evalcite.core.errors import InputError
 from evalcite.documents import formats
 from evalcite.documents.document import Document
+from evalcite.documents.formats import latex, markdown, notebook
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.pdf import is_pdf
 from evalcite.features.claims.sources.addresses import web_address
@@ -43,6 +44,14 @@ class _RawPage(RawDocument):
             ) from error
 
 
+class TwiceRead(Document):
+    """Release 0.1.0 read LaTeX and notebooks as Markdown, and its claims quote what that gave."""
+
+    def __init__(self, page: Document, as_markdown: Document) -> None:
+        super().__init__(page.blocks, page.definitions, page.obstacle, page.unread)
+        self.as_markdown = as_markdown
+
+
 def source_name(root: Path, typed: str) -> str:
     """What the ledger calls a source: its address, or its path from the project's folder."""
     if _SCHEME.match(typed):
@@ -73,6 +82,8 @@ def read_page(data: bytes, source: str, content_type: str = "") -> Document:
     if not page.blocks:
         cause = page.obstacle or " ".join(part.reason for part in page.unread)
         raise InputError(cause or "it is empty. Check the address, or try again later.")
+    if latex.FORMAT.recognises(raw) or notebook.FORMAT.recognises(raw):
+        return TwiceRead(page, markdown.FORMAT.read(raw))
     return page
 
 
