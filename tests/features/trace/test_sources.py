@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.support.plain import PlainProject
-from tests.support.tracing import number, statuses, store, traced
+from support.plain import PlainProject
+from support.tracing import number, statuses, store, traced
 
 REPORT = """Model: SVM
               precision    recall  f1-score   support

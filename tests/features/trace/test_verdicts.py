@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
+from support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
 
 RERUN = {"detection_rate": 0.66105, "false_positive_rate": 0.16031, "f1": 0.58214}
 
@@ -85,6 +85,16 @@ def test_a_number_that_its_source_never_said_is_contradicted(board, old, new, li
     found = traced(board, code=1)
     assert codes(found) == [("contradicted", line)]
     assert number(found, new[:5])["status"] == "contradicted"
+
+
+def test_a_file_that_agrees_is_preferred_to_an_earlier_copy_that_does_not(repo):
+    for folder, seconds in (("a-first", 0.5659), ("b-second", 0.7251)):
+        store(repo, f"{folder}/bm25.json", {**MODELS["bm25"], "elapsed": seconds})
+    for name in list(MODELS)[1:]:
+        store(repo, f"a-first/{name}.json", {**MODELS[name], "elapsed": MODELS[name]["f1"] * 1.37})
+    times = ["", "", "Speed |", "---|", "0.73 |", "0.97 |", "1.12 |", "1.19 |"]
+    repo.write("README.md", "\n".join(map(str.__add__, TABLE.splitlines(), times)))
+    assert number(traced(repo), "0.73")["source"]["path"] == "b-second/bm25.json"
 
 
 def test_swapped_rows_are_not_current(board):

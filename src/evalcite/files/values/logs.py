@@ -14,6 +14,7 @@ _MOST_ALIKE = 100
 """Of more lines than this with the same words, such as a step each, only the last ones are kept."""
 _LONGEST_LINE = 2000
 _LONGEST_TITLE = 100
+_MOST_WORDS = 14
 
 _NOISE = re.compile(
     r"\x1b\[[\d;]*[A-Za-z]|\d{2,4}[-/]\d\d[-/]\d{2,4}(?:[T ]\d\d:)?|\d+:\d\d(?::\d\d)?(?:[.,]\d+)?"
@@ -25,6 +26,7 @@ _HAS_FIGURE = re.compile(r"\d\.\d|\d%")
 _WORDS = re.compile(r"[^\W_](?:[\w@/.+ -]*\w)?")
 _HEADING = re.compile(r"[^\s|│┃]+")
 _WIDE_HEADING = re.compile(r"[^\s|│┃]+(?: [^\s|│┃]+)*")
+_PLAIN_WORD = re.compile(r" [a-z]+(?= )")
 _LETTER = re.compile(r"[^\W\d_]")
 _WRAPPER = re.compile(r"(?:np\.)?float\d*\(|tensor\(")
 
@@ -83,7 +85,7 @@ def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
             if _LETTER.search(text) and not re.search(r"[:=：]\s*\d+\s*$", text):
                 title, above = _title(above) or title, text
             continue
-        if not (found := list(_NUMBER.finditer(text))):
+        if _is_prose(text) or not (found := list(_NUMBER.finditer(text))):
             continue
         before = [
             text[start:end]
@@ -119,6 +121,11 @@ def _columns(header: str, found: Sequence[re.Match[str]], before: Sequence[str])
     if "\t" in header:
         return [heading[0] for heading in headings[-len(found) :]] if len(headings) >= len(found) else None
     return [min(headings, key=lambda heading: distance(heading, number))[0] for number in found]
+
+
+def _is_prose(text: str) -> bool:
+    """A text file may as well be a transcript or a corpus."""
+    return len(_PLAIN_WORD.findall(text)) > _MOST_WORDS and not re.search(r"[:=]\s*\d", text)
 
 
 def _title(text: str) -> str:

@@ -21,6 +21,7 @@ _MOST_POINTS = 24
 """A longer list of numbers is a curve, of which it quotes only the end or the mean."""
 _LONGEST_LABEL = 80
 _MOST_LABELS = 8
+_MOST_DIGITS = 18
 _MOST_NAME_FIELDS = 4
 # "0.91", "91.2%", "1,204", "0.91 ± 0.02"
 _WRITTEN = re.compile(
@@ -154,8 +155,10 @@ def _number(item: Any) -> float | None:
 
 def _cell(cell: str, decimal_comma: bool) -> Any:
     text = cell.strip()
+    if text.replace(".", "", 1).isdecimal() and len(text) < _MOST_DIGITS:
+        return float(text) if "." in text else int(text)
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if (number := _number(text.replace(",", ".") if decimal_comma else text)) is None:
         return None if text.lower() in ("", "nan", "n/a", "na", "null", "none", "-") else text
-    return int(number) if text.isdecimal() else number
+    return number

@@ -107,6 +107,8 @@ def _by_pattern(mention: Mention, found: Verdicts, placed: pattern.Placed, conte
             return new
         if not is_settled and (then := _last_said(number, new, context)):
             return replace(new, status="stale", then=then)
+        if twin := _twin(mention, new, context):
+            return verdict if verdict.address else replace(new, address=twin)
         if not verdict.address and _may_be_contradicted(mention, expected, now, scale, found):
             return replace(new, status="contradicted")
     return verdict
@@ -135,6 +137,17 @@ def _scales(number: Quantity, expected: Expected, found: Verdicts) -> list[float
     ):
         return [found[like].scale]
     return [*(scale for scale, _ in scales(number)), *[0] * bool(number.of)]
+
+
+def _twin(mention: Mention, verdict: Verdict, context: Context) -> Address | None:
+    """The same key in another file that fits the number's words as well, and agrees with it."""
+    if verdict.address[0] in context.homes(mention):
+        return None
+    fitting, store = context.shared(mention, verdict.address), context.store
+    for other in store.alternatives(verdict.address, 0):
+        if agrees(mention.quantity, store.value(other) or 0, verdict.scale) and fitting <= store.words(other):
+            return other if fitting & store.words(other[:1]) else None
+    return None
 
 
 def _may_be_contradicted(

@@ -14,9 +14,10 @@ from evalcite.vcs import lfs
 from evalcite.vcs.git import Changed, Git
 from evalcite.vcs.tree import CommitTree
 
-_BUDGET = 24 * 2**20
-"""So many bytes of past versions are searched by value. The rest are read only for a key that is known."""
-_BATCH = 64
+# Past versions are searched by value up to so many bytes, and up to as many values as there are now, or
+# this least number. The rest are read only for a key that is known by other means.
+_BUDGET, _LEAST_VALUES = 24 * 2**20, 400_000
+_BATCH = 16
 
 
 class Version(NamedTuple):
@@ -49,7 +50,12 @@ class History:
         for _, version in sorted(wanted, key=lambda each: each[0] * sizes.get(each[1].oid, 0)):
             if (left := left - sizes.get(version.oid, 0)) >= 0:
                 chosen.append(version)
-        return ((version, values) for version, values in self._with_values(chosen) if values)
+        left = max(_LEAST_VALUES, sum(len(values.numbers) for values in self._sources.files.values()))
+        for version, values in self._with_values(chosen):
+            if values:
+                yield version, values
+                if (left := left - len(values.numbers)) < 0:
+                    return
 
     def of(self, path: str) -> Iterator[tuple[Version, Values | None]]:
         """Every past version of a file, newest first, with None for one that cannot be had."""
