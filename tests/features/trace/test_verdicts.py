@@ -175,6 +175,14 @@ def test_a_row_from_elsewhere_is_untraced(board):
     assert statuses(traced(board))["0.751"] == "untraced"
 
 
+def test_a_ratio_is_not_held_to_a_time(repo):
+    for value in (13.91, 14.5):
+        store(repo, "speed.json", {"insert_us": value, "search_us": 812.44, "load_us": 97.315})
+        repo.commit()
+    repo.write("README.md", "Insert is 13.9× faster, with search at 812.44 and load at 97.315.")
+    assert statuses(traced(repo))["13.9×"] == "untraced"
+
+
 def test_a_topic_is_no_banner(board):
     rerun(board)
     board.edit("README.md", "# Results", "# Search over historical maps\n\nThey come from one snapshot.")

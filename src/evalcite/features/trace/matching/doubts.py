@@ -1,8 +1,10 @@
 """Reasons to withdraw an error. It stands only if the number and the key are surely about the same thing."""
 
+import re
 from collections.abc import Callable
 
 from evalcite.core.language import Phrase
+from evalcite.documents.numbers.quantities import TIMES
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.equals import shown
@@ -15,6 +17,7 @@ from evalcite.files.values.base import is_worked_out
 
 _STATISTICS = names.words("min max median mean best worst std IQR 最大 最小 中位")
 _OLD_COPY = names.words("old before pre previous backup bak legacy archive")
+_RATIO = re.compile("ratio|speed.?up|factor|times|倍", re.IGNORECASE)
 _SEVERAL = 3
 
 
@@ -60,6 +63,11 @@ def _is_one_of_many(mention: Mention, found: Verdicts, context: Context) -> bool
         if others and is_unnamed and all(found[each].address in ((), address) for each in others):
             return True
     return False
+
+
+def _is_ratio(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """`13.9×` is worked out from two figures, unless a key says that it holds a ratio."""
+    return mention.quantity.unit == TIMES and not _RATIO.search(found[mention].address[-1])
 
 
 def _is_statistic(mention: Mention, found: Verdicts, context: Context) -> bool:
@@ -117,6 +125,7 @@ _CHECKS: list[tuple[Phrase, Callable[[Mention, Verdicts, Context], bool]]] = [
     (words.SHARED, _is_shared),
     (words.RELABELLED, _is_relabelled),
     (words.UNNAMED, _is_one_of_many),
+    (words.NOT_HELD_TO, _is_ratio),
     (words.NOT_HELD_TO, _is_statistic),
     (words.NOT_HELD_TO, _is_from_old_copy),
     (words.NOT_HELD_TO, _is_lone),
