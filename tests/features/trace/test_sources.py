@@ -59,6 +59,14 @@ def test_a_number_is_found_in_each_kind_of_file(repo, name, content, said, key):
     assert found["evidence"]
 
 
+def test_an_output_has_its_own_line_though_a_cell_before_it_quotes_it(repo):
+    book = json.loads(notebook("RMSE: 4.8172\n"))
+    book["cells"].insert(0, {"cell_type": "markdown", "source": ["RMSE: 4.8172"], "metadata": {}})
+    repo.write("a.ipynb", json.dumps(book, indent=1))
+    (found,) = traced(repo)["numbers"]
+    assert (found["line"], found["source"]["key"]) == (6, "L18#1")
+
+
 def test_an_evalcite_run_is_a_source(project):
     project.set_replies({"c00": "no idea"})
     project.stages()

@@ -26,6 +26,9 @@ def _lines(notebook: Any, text: str) -> Iterator[Line]:
     for cell in notebook.get("cells", ()):
         if cell.get("cell_type") == "markdown":
             topic = [topic, *_HEADING.findall("".join(cell.get("source", "")))][-1]
+        # A Markdown cell before it may quote the very same text.
+        if "outputs" in cell and (found := text.find('"outputs":', offset)) >= 0:
+            number, offset = number + text.count("\n", offset, found), found + 1
         for output in cell.get("outputs", ()):
             outputs += 1
             printed = output.get("text") or output.get("data", {}).get("text/plain") or []
