@@ -223,7 +223,12 @@ def _announced(pair: FigurePair) -> Join | None:
 
 
 def _opposed(pair: FigurePair) -> Join | None:
-    """ "(A vs B)", "one leads with A, and the other trails at B". Neither says which is the base."""
+    """ "(A vs B)", "one leads with A, and the other trails at B". Neither says which is the base.
+
+    "A (was B)" does, though it says nothing of the direction.
+    """
+    if pair.same_series and _BASE.fullmatch(pair.between.strip(" (,，为")):
+        return Join("first", None, pair.lead)
     versus = _VERSUS.search(pair.between) if pair.same_series else _VERSUS.fullmatch(pair.between.strip(" ."))
     ranks = (cue for cue in pair.cues if cue.form == "rank" and cue.sense in ("better", "worse"))
     ranked = any(
