@@ -326,3 +326,22 @@ def test_a_comment_in_the_row_can_silence_its_slip():
 )
 def test_degenerate_figures_are_no_crash(text):
     assert all(slip.flaw.message for slip in slips(text))
+
+
+def test_a_row_that_crosses_signed_columns_is_no_row_of_differences():
+    text = table(
+        "Baseline|Queries|ΔR@5|95% CI|p",
+        "Dense|4000|+0.9|[+0.1, +1.7]|0.015",
+        "Hybrid|4000|+5.9|[+4.8, +7.0]|0.000",
+        "Always|4000|+0.1|[-0.4, +0.7]|0.315",
+        "Gated|4000|+0.5|[-0.2, +1.1]|0.085",
+        "Reworded|4000|+1.1|[+0.3, +1.9]|0.005",
+        "Traces|4000|+5.6|[+4.7, +6.6]|0.000",
+    )
+    assert found(text) == []
+
+
+def test_prose_that_gives_an_earlier_figure_does_not_disagree_with_the_table():
+    rows = table("指标|数值", "Accuracy|89.38%", "Macro F1|88.29%")
+    assert found(f"{rows}\n本次的指标为 Accuracy 89.38%、Macro F1 88.47%。") == [("disagreement", 6)]
+    assert found(f"{rows}\n原论文的指标为 Accuracy 89.38%、Macro F1 88.47%。") == []

@@ -35,7 +35,7 @@ def check(document: Document) -> Iterator[Flaw]:
     for table in document.tables:
         for grid in grids(table):
             for series in filter(lambda each: each.has_figures, grid.series):
-                if CHANGE.search(series.name) or _is_signed(series):
+                if CHANGE.search(series.name) or _is_of_changes(grid, series):
                     yield from _of_series(grid, series)
                 if any(stated := [_in_brackets(entry) for entry in series.entries]):
                     yield from _of_brackets(grid, series, stated)
@@ -43,6 +43,17 @@ def check(document: Document) -> Iterator[Flaw]:
 
 def _is_signed(series: Series) -> bool:
     return sum(entry.text.startswith("+") for entry in series.entries if entry) > 1
+
+
+def _is_of_changes(grid: Grid, series: Series) -> bool:
+    """A row that only crosses some signed columns is no row of differences."""
+    crossed = (grid.across[at] for at, entry in enumerate(series.entries) if entry and entry.quantity.signed)
+    return _is_signed(series) and any(_signed_share(each) <= _signed_share(series) for each in crossed)
+
+
+def _signed_share(series: Series) -> float:
+    signs = [bool(entry.quantity.signed) for entry in series.entries if entry]
+    return sum(signs) / max(len(signs), 1)
 
 
 def _in_brackets(entry: Entry | None) -> Entry | None:

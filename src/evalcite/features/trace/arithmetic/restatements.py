@@ -12,6 +12,7 @@ from evalcite.documents.numbers.quantities import PERCENT, Quantity
 from evalcite.documents.sentences import Sentence
 from evalcite.features.trace.arithmetic.grid import Entry, grids
 from evalcite.features.trace.arithmetic.headings import CHANGE
+from evalcite.features.trace.reading.age import speaks_of_past
 
 _NEAR = 0.1
 _REACH = 4
@@ -51,7 +52,7 @@ def check(document: Document) -> Iterator[Flaw]:
                 for each in by_name[name]
                 if _is_named(each, clause, sentence.text[: number.end].casefold())
             ]
-            if len(quoted) != 1 or not _is_in_reach(quoted[0], sentence, near):
+            if len(quoted) != 1 or not _is_in_reach(quoted[0], sentence, near) or speaks_of_past(sentence):
                 continue
             if _is_other_figure(number, (entry := quoted[0].entry).quantity):
                 name = " / ".join(_as_written(sentence, name) for name in quoted[0].names)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from evalcite.core.language import Phrase
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.document import Document
+from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.trace import words
 from evalcite.features.trace.reading.mentions import Group, Mention
@@ -41,7 +42,7 @@ _BANNER = re.compile(
 _PAST = re.compile(
     rf"\b(?:{_RETIRED}|previous(?:ly)?|earlier|formerly|original(?:ly)?|initial(?:ly)?|before|old"
     r"|prior|used to|stale|legacy|pre-\w+|e\.g|for example|such as)\b"
-    r"|之前|此前|原[来先为]|曾|旧|例如|[复化进整]前",
+    r"|之前|此前|原(?:[来先为文版]|论文|项目|报告)|曾|旧|例如|[复化进整]前",
     FLAGS,
 )
 _STARTING_POINT = re.compile(r"(?:\bfrom|\(was|, was|从|由) ?~?$", FLAGS)
@@ -62,7 +63,7 @@ def why_old(path: str, document: Document, group: Group, mention: Mention) -> Ph
         return words.OLD_SECTION
     told = [each.text for each in group.introduction]
     if (
-        _says(_PAST, [sentence.text, *sentence.outline.leads[:1]])
+        speaks_of_past(sentence)
         or _says(_BANNER, told)
         or re.match(rf"\W*(?:{_DATE})", sentence.text, FLAGS)
         or _STARTING_POINT.search(sentence.text, 0, number.start)
@@ -70,6 +71,10 @@ def why_old(path: str, document: Document, group: Group, mention: Mention) -> Ph
     ):
         return words.OLD_SENTENCE
     return None
+
+
+def speaks_of_past(sentence: Sentence) -> bool:
+    return _says(_PAST, [sentence.text, *sentence.outline.leads[:1]])
 
 
 def _says(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
