@@ -183,6 +183,13 @@ def test_what_is_not_cited_is_counted_with_its_reason(scored, text, reason):
     assert scored.git("status", "--porcelain") == ""
 
 
+def test_a_cell_is_not_cited_if_nothing_tells_two_equal_keys_apart(repo):
+    repo.write("m.csv", "run,acc\nr1,0.88538\nr2,0.78606\nr3,0.88541\nr4,0.90059\n")
+    repo.write("README.md", "| Features | Acc |\n|---|---|\n| Counts | 0.8854 |\n| Vectors | 0.7861 |\n")
+    assert [each for _, each in reasons(cite(repo))] == ["ambiguous"]
+    assert "0.8854 |" in (repo.path / "README.md").read_text()
+
+
 def test_a_revision_cannot_be_cited_into(scored):
     assert "--at" in scored.cli("trace", "--cite", "--at", "HEAD", code=2).text
 

@@ -55,13 +55,14 @@ class Citer:
         self._format = format_for(source.name) or ""
         self._labels = {note.label.casefold() for note in traced.document.definitions if notes.read(note)}
         wanted: dict[Mention, Figure] = {}
+        found = {number.mention: number.verdict for number in traced.numbers}
         for number in traced.numbers:
             if number.verdict.status == "current" and self._has_marker(number.mention):
                 self.cited.append(number.mention)
             elif number.verdict.status == "current":
                 with self._refusing(number.mention):
                     self._check(number)
-                    wanted[number.mention] = figures.of(number)
+                    wanted[number.mention] = figures.of(number, found)
         try:
             if wanted:
                 self._cite(wanted)

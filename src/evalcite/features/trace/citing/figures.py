@@ -16,7 +16,9 @@ from evalcite.features.cite.subject import Subject
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.features.trace.document import Traced
 from evalcite.features.trace.matching.equals import agrees
+from evalcite.features.trace.matching.verdict import Verdicts
 from evalcite.features.trace.names import words
+from evalcite.features.trace.reading.mentions import Mention
 from evalcite.features.trace.sources.store import Address, Store
 from evalcite.features.trace.words import PINNED
 from evalcite.files.values.base import ALL, Key
@@ -52,16 +54,16 @@ class Figures:
         self._equal = cache(self._equal_in)
         self._names = cache(lambda path: unstaged.names(store.files[path]))
 
-    def of(self, number: Traced) -> Figure:
+    def of(self, number: Traced, found: Verdicts) -> Figure:
         """Raises UncitableError if it has none."""
         figure = self._at(number.verdict.address)
-        self._check_key(number)
+        self._check_key(number, found)
         return figure
 
-    def _check_key(self, number: Traced) -> None:
+    def _check_key(self, number: Traced, found: Verdicts) -> None:
         """An equal copy shows a number to be current, but a footnote must name the very key.
 
-        In a table, a tie goes to the key that the rest of the row and column led to.
+        In a table, a tie goes to the key that another figure of the row or column leads to.
         """
         mention, verdict, own = number.mention, number.verdict, number.verdict.address
         near = words(mention.column) | words(mention.row)
@@ -75,9 +77,9 @@ class Figures:
         equal = self._equal(own[0], replace(mention.quantity, start=0, end=0), verdict.scale)
         # A mean of rows often repeats a summary that is stored beside them.
         rivals = (each for each in equal if each != own and (_is_derived(own) or not _is_derived(each)))
-        best = max(map(fit, rivals), default=None)
-        if best is not None and (best > fit(own) if mention.cell else best >= fit(own)):
-            raise UncitableError("ambiguous")
+        for rival in rivals:
+            if fit(rival) > fit(own) or (fit(rival) == fit(own) and not _is_led_to(mention, rival, found)):
+                raise UncitableError("ambiguous")
 
     def _equal_in(self, path: str, number: Quantity, scale: float) -> list[Address]:
         numbers = self._store.files[path].numbers
@@ -127,6 +129,17 @@ def citations(figures: Sequence[Figure]) -> list[Citation]:
         )
         for each in figures
     ]
+
+
+def _is_led_to(mention: Mention, rival: Address, found: Verdicts) -> bool:
+    """Whether another figure of its row or column comes from a key with a part that the rival lacks."""
+    parts = set(found[mention].address) - set(rival)
+    return bool(mention.cell) and any(
+        parts.intersection(found[each].address)
+        for line in mention.lines
+        for each in line
+        if each in found and each.quantity.value != mention.quantity.value
+    )
 
 
 def _is_derived(address: Address) -> bool:
