@@ -1,7 +1,9 @@
 """The figures that a list of rows implies and does not store: means and rates, overall and by group."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from math import fsum
 from types import NoneType
 from typing import Any
@@ -17,6 +19,9 @@ _MOST_GROUPS = 24
 _MOST_GROUPINGS = 4
 _ROWS_SAMPLED = 50
 _LONGEST_NAME = 60
+_SUMMARY = re.compile(r"totals?|sum|mean|average|avg\.?|overall|[合总]计|平均值?|均值", re.IGNORECASE)
+"""Names a last row that is worked out from the others."""
+_DECIMAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _FLAGS = {True: "true", False: "false"}
 
 
@@ -32,6 +37,8 @@ def add_mean(values: Values, key: Key, numbers: Sequence[float]) -> None:
 
 
 def add_aggregates(values: Values, key: Key, rows: Sequence[Row]) -> None:
+    if rows and any(_SUMMARY.fullmatch(item) for item in islice(rows[-1].values(), 2) if type(item) is str):
+        rows = rows[:-1]
     if len(rows) < 3:
         return
     columns, where = (
@@ -102,6 +109,8 @@ def _usable(column: Sequence[Any]) -> Sequence[Any]:
     if not types <= {bool, str}:
         return []
     kinds = set(column) - {None}
+    if types == {str} and all(map(_DECIMAL.fullmatch, kinds)) and any("." in each for each in kinds):
+        return [None if item is None else float(item) for item in column]
     most = min(_MOST_GROUPS, max(len(column) // 2, 2))
     if (
         not (bool in types or len(kinds) > 1)

@@ -23,14 +23,17 @@ _LONGEST_LABEL = 80
 _MOST_LABELS = 8
 _MOST_DIGITS = 18
 _MOST_NAME_FIELDS = 4
-# "0.91", "91.2%", "1,204", "0.91 ± 0.02"
+# "0.91", "91.2%", "1,204", "0.91 ± 0.02", "7.7s"
 _WRITTEN = re.compile(
     r"\s*([-+]?(?:\d{1,3}(?:,\d{3})+|\d{1,15}|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d\d?)?)"
-    r" ?%?(?: ?(?:±|\+/?-).*)?\s*"
+    r" ?(?:[%％秒]|毫秒|ms|s|sec)?(?: ?(?:±|\+/?-).*)?\s*"
 )
 # "9/15", "9/15 (60%)"
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")
-_PREAMBLE = re.compile(r"\A(?:#[^,\n]*\n)+")
+# Comments, Excel's `sep=`, and titles: the lines without a separator above the first that has one
+_PREAMBLE = re.compile(r"\A(?:#[^,\n]*\n|sep=.\r?\n)*(?:(?:[^,;|\t\n]*\n){1,9}(?=[^\n]*[,;|\t]))?")
+# "1.204,5" and "1 204,5"
+_THOUSANDS = re.compile(r"(?<=\d)[. \xa0\u202f](?=\d{3}(?:[. \xa0\u202f]\d{3})*,\d)")
 _CHANGES_EACH_RUN = re.compile(r"\d{4}-?\d\d-?\d\d|\d\d:\d\d|[0-9a-f]{12}")
 
 
@@ -42,8 +45,8 @@ def from_json(text: str, path: str) -> Values:
 
 def from_json_lines(text: str, path: str) -> Values:
     with suppress(ValueError):
-        return flatten(msgspec.json.Decoder().decode_lines(text))
-    return flatten([value for _, value in jsonio.values(text, path)])
+        return _of_lines(msgspec.json.Decoder().decode_lines(text))
+    return _of_lines([value for _, value in jsonio.values(text, path)])
 
 
 def from_yaml(text: str, path: str) -> Values:
@@ -58,7 +61,7 @@ def from_toml(text: str, path: str) -> Values:
 
 
 def from_table(text: str, path: str) -> Values:
-    text = _PREAMBLE.sub("", text, count=1)
+    text = _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
     (table,) = read_tables(text.encode(), path, bool, "the columns' names")
     decimal_comma = table.delimiter == ";"
     return flatten(
@@ -73,6 +76,10 @@ def flatten(document: Any) -> Values:
     values = Values()
     _add(values, (), document if isinstance(document, dict | list) else {"": document})
     return values
+
+
+def _of_lines(lines: list[Any]) -> Values:
+    return flatten(lines[0] if len(lines) == 1 and isinstance(lines[0], list) else lines)
 
 
 def _add(values: Values, key: Key, node: dict[Any, Any] | list[Any]) -> None:
@@ -148,9 +155,13 @@ def _number(item: Any) -> float | None:
     """Scripts often write a number as formatted text, so that counts too."""
     if not isinstance(item, str):
         return float(item) if is_number(item) else None
-    if found := _WRITTEN.fullmatch(item):
+    if found := _WRITTEN.fullmatch(item.replace("．", ".")):
         return float(found[1].replace(",", ""))
     return int(found[1]) / int(found[2]) if (found := _FRACTION.fullmatch(item)) else None
+
+
+def _with_point(text: str) -> str:
+    return _THOUSANDS.sub("", text).replace(",", ".")
 
 
 def _cell(cell: str, decimal_comma: bool) -> Any:
@@ -159,6 +170,6 @@ def _cell(cell: str, decimal_comma: bool) -> Any:
         return float(text) if "." in text else int(text)
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if (number := _number(text.replace(",", ".") if decimal_comma else text)) is None:
+    if (number := _number(_with_point(text) if decimal_comma else text)) is None:
         return None if text.lower() in ("", "nan", "n/a", "na", "null", "none", "-") else text
     return number
