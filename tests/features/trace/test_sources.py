@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from evalcite.files.values import read_values
 from support.plain import PlainProject
 from support.tracing import number, statuses, store, traced
 
@@ -116,6 +117,34 @@ def test_a_missing_git_object_is_listed(repo):
     (repo.path / ".git/objects" / oid[:2] / oid[2:]).unlink()
     (unread,) = traced(repo, "--at", "HEAD")["unread"]
     assert unread["file"] == "m.json" and oid in unread["reason"]
+
+
+def test_a_missing_past_version_is_listed(repo):
+    repo.write("README.md", "Recall is 0.7312.")
+    store(repo, "m.json", {"recall": 0.7312})
+    was, oid = repo.commit(), repo.git("rev-parse", "HEAD:m.json")
+    store(repo, "m.json", {"recall": 0.8125})
+    repo.commit()
+    (repo.path / ".git/objects" / oid[:2] / oid[2:]).unlink()
+    (unread,) = traced(repo)["unread"]
+    assert unread["file"] == "m.json" and was[:7] in unread["reason"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "key", "value"),
+    [
+        ("m.csv", "Results of May\n\nmodel,f1\nsvm,0.62\n", ("svm", "f1"), 0.62),
+        ("m.csv", "sep=;\r\nmodel;ms\r\nsvm;1.204,5\r\n", ("svm", "ms"), 1204.5),
+        ("m.csv", "model,f1\nsvm,０．６２\n", ("svm", "f1"), 0.62),
+        ("m.csv", "f1\n0.25\n0.5\n0.75\n", ("*", "f1"), 0.5),
+        ("m.csv", "model,f1\na,0.25\nb,0.5\nc,0.75\n合计,1.5\n", ("*", "f1"), 0.5),
+        ("m.json", '{"training_time": "7.7s"}', ("training_time",), 7.7),
+        ("m.jsonl", '{"f1": "0.25"}\n{"f1": "0.5"}\n{"f1": "0.75"}\n', ("*", "f1"), 0.5),
+        ("m.jsonl", '[{"f1": 0.25}, {"f1": 0.5}, {"f1": 0.75}]', ("*", "f1"), 0.5),
+    ],
+)
+def test_a_result_file_reads_alike_however_it_was_saved(name, content, key, value):
+    assert read_values(content.encode(), name).numbers[key] == value
 
 
 def test_tools_files_and_ignored_files_are_no_sources_unless_named(repo):

@@ -5,6 +5,16 @@ import pytest
 from support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
 
 RERUN = {"detection_rate": 0.66105, "false_positive_rate": 0.16031, "f1": 0.58214}
+CSV = """模型,准确率,召回率,F1
+NB (BoW),0.8512,0.8377,0.8441
+SVM (BoW),0.8834,0.8791,0.8812
+SVM (Word2Vec),0.8671,0.8523,0.8596
+"""
+
+
+def scores_table(csv):
+    head, *rows = (line.replace(",", " | ") for line in csv.splitlines())
+    return "\n".join(f"| {line} |" for line in (head, "---|" * head.count("|") + "---", *rows))
 
 
 @pytest.fixture
@@ -102,10 +112,52 @@ def test_swapped_rows_are_not_current(board):
     assert "current" not in {number(traced(board, code=1), text)["status"] for text in ("0.614", "0.743")}
 
 
-def test_swapped_names_in_prose_are_not_current(repo):
+def test_swapped_names_in_prose_are_contradicted(repo):
     store(repo, "m.json", {"precision": 0.9132, "recall": 0.7718})
     repo.write("README.md", "Precision is 0.772 and recall is 0.913.")
-    assert set(statuses(traced(repo)).values()) == {"untraced"}
+    assert number(traced(repo, code=1), "0.772")["source"]["key"] == "/precision"
+    for doubtful in ("Precision is 0.772.", "Recall and precision are 0.772 and 0.913."):
+        repo.write("README.md", doubtful)
+        assert not traced(repo)["findings"]
+
+
+def test_swapped_headings_are_contradicted(repo):
+    repo.write("m.csv", CSV)
+    repo.write("README.md", scores_table(CSV.replace("准确率,召回率", "召回率,准确率")))
+    found = traced(repo, code=1)
+    assert codes(found) == [("contradicted", line) for line in (3, 4, 5)]
+    assert number(found, "0.8512")["source"]["key"] == "/0/召回率"
+
+
+def test_a_table_unlike_its_file_throughout_draws_one_warning(repo):
+    repo.write("m.csv", CSV)
+    other = scores_table(CSV.replace("0.8", "0.7"))
+    repo.write("README.md", other)
+    found = traced(repo)
+    assert codes(found) == [("disagreement", 3)] and set(statuses(found).values()) == {"untraced"}
+    assert "m.csv, but 9 of 9 figures differ, such as 0.7512 for 0.8512" in found["findings"][0]["message"]
+    for excuse in ("<!-- evalcite-source none -->", "# Previous results", scores_table(CSV)):
+        repo.write("README.md", f"{excuse}\n\n{other}")
+        assert not traced(repo)["findings"]
+
+
+def test_a_row_is_not_current_from_one_that_shares_part_of_its_name(repo):
+    repo.write("m.csv", CSV)
+    repo.write("README.md", "| 模型 | F1 |\n|---|---|\n| SVM (BoW) | 0.8596 |\n")
+    assert statuses(traced(repo)) == {"0.8596": "untraced"}
+
+
+def test_stray_cells_of_another_confusion_matrix_are_not_current(repo):
+    repo.write("confusion.csv", "true,anger,fear,joy,calm\nanger,88,7,3,5\nfear,13,61,9,47\njoy,4,6,95,2\n")
+    matrix = "true,anger,fear,joy,calm\nanger,205,13,10,14\nfear,21,170,8,16\njoy,23,11,163,12"
+    repo.write("README.md", f"{scores_table(matrix)}\n\n# Classes\n\nThe F1 of fear is 47.00%.")
+    assert statuses(traced(repo)) == {"47.00%": "untraced"}
+
+
+def test_sizes_and_dois_are_no_results(repo):
+    store(repo, "m.json", {"resnet": {"loss": 0.2354}})
+    repo.write("README.md", "ResNet has 23.5 million weights，约 0.2 亿. See doi 10.1016/j.cmpb.2019.105020.")
+    assert not traced(repo)["numbers"]
 
 
 def test_a_number_is_held_to_the_file_that_its_text_names(repo):

@@ -12,6 +12,7 @@ from evalcite.features.cite import notes
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.averages import with_averages
 from evalcite.features.trace.matching.context import Aliases, Context
+from evalcite.features.trace.matching.namesakes import with_namesakes
 from evalcite.features.trace.matching.verdict import Verdict
 from evalcite.features.trace.matching.verdicts import judge
 from evalcite.features.trace.reading import hints
@@ -90,11 +91,11 @@ class Tracer:
                 each: (frozenset(pins[pin]), pin.key) for each in group.mentions if pin.covers(group, each)
             }
         cited = {note.label.casefold() for note in document.definitions if notes.read(note)}
-        for mention, verdict in with_averages(judge(context), context).items():
+        for mention, verdict in with_namesakes(with_averages(judge(context), context), context).items():
             old: Phrase | None = None
             if mention in context.pinned and not context.pinned[mention][0]:
                 verdict = replace(verdict, evidence=[words.NO_SOURCE()])
-            elif verdict.differs and mention not in context.pinned:
+            elif (verdict.differs or verdict.namesake) and mention not in context.pinned:
                 old = why_old(path, document, group, mention)
             if verdict.differs and is_cited(mention, cited):
                 old = words.OLD_CITED

@@ -13,7 +13,7 @@ from evalcite.features.trace.sources.store import Store
 from evalcite.vcs.git import Git
 from evalcite.vcs.lineage import describe
 
-STALE, CONTRADICTED = "stale-number", "contradicted"
+STALE, CONTRADICTED, DISAGREEMENT = "stale-number", "contradicted", "disagreement"
 
 _LONGEST_NAME = 40
 
@@ -37,6 +37,30 @@ class Errors:
             first = row[0].mention
             message = " ".join(map(self._sentence, alike.values()))
             yield code, Flaw(first.sentence.line(first.quantity.start), message, first.sentence)
+
+    def of_tables(self, numbers: Sequence[Traced]) -> Iterator[Flaw]:
+        """Tables that are unlike their file. If the document has its figures elsewhere, the author knows."""
+        quoted = {each.verdict.address for each in numbers if each.mention.cell}
+        tables = defaultdict(list)
+        for traced in numbers:
+            if cell := traced.mention.sentence.cell:
+                tables[cell.table].append(traced)
+        for table in tables.values():
+            unlike = [
+                Traced(each.mention, each.verdict.namesake)
+                for each in table
+                if each.verdict.namesake and not each.may_be_old
+            ]
+            if unlike and quoted.isdisjoint(each.verdict.address for each in unlike):
+                first = unlike[0].mention
+                message = words.UNLIKE(
+                    file=unlike[0].verdict.address[0],
+                    differing=len(unlike),
+                    count=len(table),
+                    number=first.quantity.text,
+                    value=self._now(unlike[0]),
+                )
+                yield Flaw(first.sentence.line(first.quantity.start), message, first.sentence)
 
     def _sentence(self, numbers: Sequence[Traced]) -> str:
         path = numbers[0].verdict.address[0]

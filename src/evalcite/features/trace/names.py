@@ -62,7 +62,8 @@ def words(text: str) -> Words:
 @lru_cache(maxsize=2**16)
 def initials(text: str, whole: bool = False) -> Words:
     """`attack success rate` gives `asr`. Unless it is taken `whole`, so does any three or four words' run."""
-    letters = "".join(piece[0] for piece in _PIECE.findall(text) if not piece.isdigit()).lower()
+    pieces = (piece.lower() for piece in _PIECE.findall(text))
+    letters = "".join(piece[0] for piece in pieces if not piece.isdigit() and piece != "the")
     if whole:
         return frozenset([letters] if 2 <= len(letters) <= _STEM else []) - _EMPTY
     return frozenset(letters[at : at + n] for n in (3, 4) for at in range(len(letters) - n + 1)) - _EMPTY

@@ -16,7 +16,7 @@ from evalcite.documents.settings import AuditSettings, settings_in
 from evalcite.documents.silences import silences
 from evalcite.features.trace import arithmetic, words
 from evalcite.features.trace.document import TracedDocument, Tracer
-from evalcite.features.trace.errors import CONTRADICTED, STALE, Errors
+from evalcite.features.trace.errors import CONTRADICTED, DISAGREEMENT, STALE, Errors
 from evalcite.features.trace.matching.verdict import Verdict
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.result import Source, Trace, TracedNumber
@@ -82,11 +82,12 @@ def trace_documents(
     traced = {path: tracer.trace(path, document) for path, document in documents.items()}
     findings, silenced = _findings(traced, _flaws(traced, Errors(store, tree.git)), settings)
     shallow = [Unread(".git", words.SHALLOW())] if store.history.is_shallow else []
+    unread = [*store.history.missing(), *sources.unread, *unread, *shallow]
     result = Trace(
         passed=not any(finding.severity == "error" for finding in findings),
         numbers=[number for each in traced.values() for number in _numbers(each, store)],
         findings=findings,
-        unread=list({each.file: each for each in [*sources.unread, *unread, *shallow]}.values()),
+        unread=list({each.file: each for each in unread}.values()),
         silenced=silenced,
         documents=list(documents),
     )
@@ -160,6 +161,7 @@ def _flaws(traced: Mapping[str, TracedDocument], errors: Errors) -> Iterator[tup
     for path, each in traced.items():
         yield from ((path, code, flaw) for code, flaw in errors.of(each.numbers))
         yield from ((path, BAD_SOURCE, flaw) for flaw in each.bad_pins)
+        yield from ((path, DISAGREEMENT, flaw) for flaw in errors.of_tables(each.numbers))
     documents = {path: each.document for path, each in traced.items()}
     yield from ((slip.path, slip.code, slip.flaw) for slip in arithmetic.check(documents))
 

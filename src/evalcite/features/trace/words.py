@@ -46,6 +46,14 @@ BAD_PIN = Phrase(
     "这条注释指向 {path}，但那里没有找到任何数值。"
     "请给出结果文件相对于本文档或仓库根目录的路径，或写 `none`。",
 )
+UNLIKE = Phrase(
+    "This table has the rows and columns of {file}, but {differing} of {count} figures differ, such as "
+    "{number} for {value}. Hold it to that file with the comment `evalcite-source {file}`, or write "
+    "`evalcite-source none`.",
+    "这张表的行和列与 {file} 相同，但 {count} 个数字中有 {differing} 个不一致，"
+    "例如 {number}，文件中为 {value}。"
+    "可用注释 `evalcite-source {file}` 指定来源，或写 `evalcite-source none`。",
+)
 
 # Why a value is a number's source
 PINNED = Phrase("a comment pins it to this file", "注释把它指定到了这个文件")
@@ -59,9 +67,17 @@ LIKE_THE_REST = Phrase(
     "相邻的数字都来自各自名称所指的键，而它的名称指向这个键",
 )
 ONLY_KEY = Phrase("no other key of the file has its name", "该文件中只有这个键与它同名")
+EXCHANGED = Phrase(
+    "it has changed places with another number: each equals the key that the other names",
+    "它与另一个数字写反了：各自等于对方名称所指的键",
+)
 AVERAGE = Phrase("it is the average of cells that are current", "它是若干个与来源一致的单元格的平均值")
 
 # Why it has none
+OTHER_RUN = Phrase(
+    "its row and column name {place}, but most of the table differs from that file",
+    "它的行和列指向 {place}，但表中多数数字与该文件不一致",
+)
 NO_SOURCE = Phrase("a comment says that it has no source here", "注释说明它在本仓库中没有来源")
 MISNAMED = Phrase("it equals {place}, but its words name another key", "它等于 {place}，但其名称指向另一个键")
 CHANCE = Phrase("it equals {place}, but that may be chance", "它等于 {place}，但这可能只是巧合")
@@ -100,6 +116,11 @@ OLD_CITED = Phrase(
 )
 
 # Why a file was not read
+NO_PAST = Phrase(
+    "its version at {commit} is not in this clone, so stale numbers may be missed. "
+    "Fetch it, or run `git fsck`.",
+    "本地缺少它在 {commit} 时的版本，可能漏掉过时的数字。请拉取该版本，或运行 `git fsck`。",
+)
 NOT_PULLED = Phrase("it has not been pulled. Run `dvc pull` on it.", "尚未拉取。请对它运行 `dvc pull`。")
 TOO_LARGE = Phrase(
     "it is larger than {megabytes} MB. If it holds results, commit a summary of them.",

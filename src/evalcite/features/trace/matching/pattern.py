@@ -99,21 +99,17 @@ def in_named_file(mention: Mention, context: Context) -> Expected | None:
     )
 
 
-def is_misnamed(mention: Mention, address: Address, context: Context) -> bool:
-    """Whether its heading names another key of the same record, or its row another record, and not this."""
+def named_instead(mention: Mention, address: Address, context: Context) -> Iterator[Address]:
+    """The other keys of the same record that its heading names, and the other records that its row does."""
     own = context.own(mention)
-    if not (
-        unmet := {word for word in telling(own) - context.store.words(address) if context.store.has(word)}
-    ):
-        return False
-    for position, part in enumerate(address):
+    unmet = {word for word in telling(own) - context.store.words(address) if context.store.has(word)}
+    for position, part in enumerate(address if unmet else ()):
         ours = part_words(part)
         for other in () if part.startswith(ALL) else context.store.alternatives(address, position, unmet):
-            theirs = spelling(other[position], own)
-            name = telling(theirs - ours)
-            if name & unmet and name <= own and not (ours - theirs) & own and not all(map(str.isdigit, name)):
-                return True
-    return False
+            name = telling(spelling(other[position], own) - ours)
+            is_ours_named = (ours - part_words(other[position])) & own
+            if name & unmet and name <= own and not is_ours_named and not all(map(str.isdigit, name)):
+                yield other
 
 
 def _nearest(line: Line, mention: Mention, placed: Placed) -> list[Mention]:

@@ -13,6 +13,8 @@ from evalcite.files.values.base import ALL
 
 _SURE = 12.0
 """So many bits of agreement among a line's other numbers identify a record, or a key, without any name."""
+_RARE = 8.0
+"""So many bits beyond the size of the store, an equal value needs no other sign."""
 _WINDOW = 20
 """So many steps of its last digit, either way, are tried in place of a number."""
 _MOST_CHANCE = 0.03
@@ -50,6 +52,8 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     if not verdict.scale or number.of:
         return True
     centre, step = number.value / verdict.scale, number.step / verdict.scale
+    if centre > 1 and step < 1 and float(store.value(verdict.address) or 0).is_integer():
+        return True  # Any count would equal a number that ends in .00.
     fitting = context.near(mention) & store.words(verdict.address)
     close = store.around(centre - _WINDOW * step, centre + _WINDOW * step)
     taken = {
@@ -59,6 +63,32 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     }
     others = len(taken - {0}) * (len(close) // _MOST_LOOKED_AT + 1)
     return others > _MOST_CHANCE * 2 * _WINDOW
+
+
+def is_stray(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Whether it is one of the few cells that a table of some other run's figures matches by chance.
+
+    Its row's and its column's words fit such a source as well as they fit the true one, so they must all be
+    met. For a whole number even that is not enough.
+    """
+    verdict, is_whole = found[mention], mention.quantity.is_whole
+    if not mention.cell or mention in context.pinned or verdict.bits - context.store.size_bits >= _RARE:
+        return False
+    for line in mention.lines:
+        figures = (each for each in line if each is not mention and each.cell and each.cell.is_figure)
+        others = [each for each in figures if is_whole or not each.is_optional]
+        addresses = {found[each].address for each in others} - {(), verdict.address}
+        beside = {
+            other
+            for other in addresses
+            if are_siblings(verdict.address, other)
+            or (not is_whole and (other[0] == verdict.address[0] or other[-1] == verdict.address[-1]))
+        }
+        if not others or 3 * sum(found[each].address in beside for each in others) >= len(others):
+            return False
+    stored = context.store.words(verdict.address)
+    names = (context.said(name) for name in (mention.row, mention.column))
+    return is_whole or not all(telling(said) & stored for said in names if telling(said))
 
 
 def are_siblings(one: Address, other: Address) -> bool:

@@ -22,6 +22,10 @@ class Verdict:
     evidence: Sequence[str] = ()
     parts: Sequence[Address] = ()
     """For an average that is stored nowhere, the sources of the cells that it averages."""
+    misnamed: "Verdict | None" = None
+    """For a number whose words name another key than the one that it equals, what its value alone says."""
+    namesake: "Verdict | None" = None
+    """In a table that differs throughout from a file with its rows and columns, what that file would say."""
 
     @property
     def agrees(self) -> bool:

@@ -12,7 +12,7 @@ from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.doubts import doubt
 from evalcite.features.trace.matching.equals import agrees, scales, shown
 from evalcite.features.trace.matching.pattern import Expected
-from evalcite.features.trace.matching.proof import is_proven, may_be_chance
+from evalcite.features.trace.matching.proof import is_proven, is_stray, may_be_chance
 from evalcite.features.trace.matching.ranking import Candidate, ranked
 from evalcite.features.trace.matching.verdict import UNTRACED, Verdict, Verdicts
 from evalcite.features.trace.names import telling
@@ -25,6 +25,7 @@ _LIKELY = 2.0
 _BY_VALUE_ALONE = 8.0
 _SUPPORTED = 4.0
 _ANCHORED = 8.0
+_EXCHANGED = 14.0
 _TIE = 3.0
 
 # A number that is further than this from a value is taken for another figure, or for another unit.
@@ -48,6 +49,7 @@ def judge(context: Context) -> dict[Mention, Verdict]:
         unsettled = [mention for mention in unsettled if found[mention].status != "current"]
         if sum(verdict.agrees for verdict in found.values()) == len(placed):
             break
+    found |= dict(_exchanged(found, context))
     return {mention: _checked(mention, found, context) for mention in found}
 
 
@@ -64,8 +66,9 @@ def _by_value(mention: Mention, candidates: Sequence[Candidate], context: Contex
     evidence = list(_evidence(mention, best.address, context))
     evidence += [words.NEIGHBOURS()] if best.what + best.whose >= _SUPPORTED else []
     verdict = Verdict("current", best.address, best.scale, None, best.value_bits, evidence or [words.RARE()])
-    if pattern.is_misnamed(mention, best.address, context):
-        return verdict.withdrawn(words.MISNAMED, context.store)
+    if any(pattern.named_instead(mention, best.address, context)):
+        withdrawn = verdict.withdrawn(words.MISNAMED, context.store)
+        return withdrawn if best.is_past else replace(withdrawn, misnamed=verdict)
     if agrees(mention.quantity, context.store.value(best.address) or 0, best.scale):
         return verdict
     return replace(
@@ -181,8 +184,28 @@ def _anchor(line: Line, mention: Mention, found: Verdicts, share: float) -> floa
     return sum({shown(each.quantity): found[each].bits for each in agreeing}.values())
 
 
+def _exchanged(found: Verdicts, context: Context) -> Iterator[tuple[Mention, Verdict]]:
+    """Pairs of numbers that have changed places: each equals the key that the other names."""
+    mixed = [
+        (mention, equal, named)
+        for mention, verdict in found.items()
+        if (equal := verdict.misnamed) and not (mention.is_optional or mention.is_change)
+        for named in pattern.named_instead(mention, equal.address, context)
+    ]
+    bits = {(equal.address, named): equal.bits for _, equal, named in mixed}
+    for mention, equal, named in mixed:
+        if (other := bits.get((named, equal.address))) and other + equal.bits >= _EXCHANGED:
+            evidence = [words.EXCHANGED(), *_evidence(mention, named, context)]
+            verdict = replace(equal, status="contradicted", address=named, evidence=evidence)
+            if not agrees(mention.quantity, context.store.value(named) or 0, verdict.scale):
+                then = _last_said(mention.quantity, verdict, context)
+                yield mention, replace(verdict, status="stale", then=then) if then else verdict
+
+
 def _checked(mention: Mention, found: Verdicts, context: Context) -> Verdict:
     verdict, number = found[mention], mention.quantity
+    if verdict.status == "current" and is_stray(mention, found, context):
+        return verdict.withdrawn(words.CHANCE, context.store)
     if not verdict.differs:
         return verdict
     if number.limit and number.is_true_of((context.store.value(verdict.address) or 0) * verdict.scale):

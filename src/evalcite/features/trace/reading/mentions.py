@@ -21,6 +21,8 @@ _SETTING = re.compile(
     rf"{TARGET}|\b(?:version|default|temperature|params|parameters|price)\b|版本|默认|参数", FLAGS
 )
 _REMARK = re.compile(r"[†‡§~≈]|[(（][^()]*[^\W\d_]{3}")
+_SIZE = re.compile(r" ?(?:[mb]illion|[万亿])", FLAGS)
+_DOI = re.compile(r"\b10\.\d{4,5}/(?:[A-Za-z]|\d{4})\S*")
 _LONGEST_LABEL = 80
 _CHANGE = re.compile(
     r"[Δ∆]|\b(?:delta|diff(?:erence)?|gain|gap|change|improve\w*|increase\w*|reduc\w+|drop\w*|speed-?up|by|lift)\b"
@@ -144,7 +146,7 @@ def _in_sentence(sentence: Sentence, with_whole: bool = False) -> list[Mention]:
     numbers = [
         number
         for number in sentence.numbers
-        if number.unit != "other" and not number.is_spelled
+        if number.unit != "other" and not number.is_spelled and not _is_size_or_doi(number, sentence.text)
         if with_whole or not number.is_whole
     ]
     found: list[Mention] = []
@@ -158,6 +160,12 @@ def _in_sentence(sentence: Sentence, with_whole: bool = False) -> list[Mention]:
             name = f"{found[-1].column} CI" if found and number.role == "bound" else ""
             found.append(Mention(sentence, number, name or _clause(sentence.text, number, floor, ceiling)))
     return found
+
+
+def _is_size_or_doi(number: Quantity, text: str) -> bool:
+    return bool(_SIZE.match(text, number.end)) or any(
+        each.start() <= number.start < each.end() for each in _DOI.finditer(text)
+    )
 
 
 def _clause(text: str, number: Quantity, floor: int, ceiling: int | None) -> str:

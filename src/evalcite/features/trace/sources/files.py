@@ -42,7 +42,8 @@ class Sources:
             if values := _read(self.tree, path, data):
                 self.files[path] = values
         except InputError as error:
-            self.unread.append(Unread(path, str(error).removeprefix(f"{self.tree.label(path)}: ")))
+            names = "|".join(map(re.escape, (self.tree.label(path), path)))
+            self.unread.append(Unread(path, re.sub(rf"^(?:{names}):(?: |(\d+: ))", _line, str(error))))
 
 
 def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Sequence[str]) -> Sources:
@@ -60,6 +61,10 @@ def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Seq
         else:
             sources.add(path, in_dvc.get(path))
     return sources
+
+
+def _line(place: re.Match[str]) -> str:
+    return f"line {place[1]}" if place[1] else ""
 
 
 def _named(tree: Tree, path: str) -> Iterator[str]:

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.documents.findings import Unread
+from evalcite.features.trace import words
 from evalcite.features.trace.sources import held
 from evalcite.features.trace.sources.files import MOST_BYTES, Sources
 from evalcite.files.values import read_values
@@ -36,6 +38,7 @@ class History:
         self._sources, self._git = sources, sources.tree.git
         self._tip = self._git and (sources.tree.commit or self._git.commit("HEAD"))
         self._read: dict[tuple[str, str], Values | None] = {}
+        self._missing: dict[str, str] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -64,6 +67,10 @@ class History:
     def is_whole(self, path: str) -> bool:
         """Whether all that the file ever said is at hand."""
         return bool(self._tip) and not self.is_shallow and all(values for _, values in self.of(path))
+
+    def missing(self) -> Iterator[Unread]:
+        """Each file of which a version was wanted that git has lost, or has not fetched."""
+        return (Unread(path, words.NO_PAST(commit=commit[:7])) for path, commit in self._missing.items())
 
     def _past(self, path: str) -> Sequence[Version]:
         return [version for version in self._versions.get(path, ()) if version.oid != self._now.get(path)]
@@ -112,6 +119,8 @@ class History:
     def _values(self, version: Version, data: bytes | None) -> Values | None:
         if version.path in self._sources.in_dvc:
             data = held.content(self._sources.tree, version.path, version.oid)
+        elif data is None:
+            self._missing.setdefault(version.path, version.commit)
         try:
             data = lfs.content(self._git, data, version.path)
             return None if data is None or len(data) > MOST_BYTES else read_values(data, version.path)

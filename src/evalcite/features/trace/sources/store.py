@@ -122,6 +122,12 @@ class Store:
             parts = self._parts(before) if position else self._holders(after)
         return [other for part in parts if self.value(other := (*before, part, *after)) is not None]
 
+    def called(self, record: Words, key: Words) -> Iterator[Address]:
+        """The addresses whose last two parts have exactly these words."""
+        for start in self._records.get(record, ()) if record and key else ():
+            parts = (part for part in self._parts(start) if words(name_of(part)) == key)
+            yield from (address for part in parts if self.value(address := (*start, part)) is not None)
+
     def labels(self, stored: Stored) -> Words:
         """The words of the texts that stand beside a value, or stood there in its day."""
         values = self._thens[stored.version] if stored.version else self.files[stored.path]
@@ -193,6 +199,14 @@ class Store:
         for path in self.files:
             for word in self.words((path,)):
                 found[word].append(path)
+        return found
+
+    @cached_property
+    def _records(self) -> Mapping[Words, Sequence[Address]]:
+        found = defaultdict(list)
+        for path, values in self.files.items():
+            for start in filter(None, values.sizes):
+                found[words(name_of(start[-1]))].append((path, *start))
         return found
 
     def _parts(self, start: Address) -> Iterable[str]:
