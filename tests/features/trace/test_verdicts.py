@@ -154,6 +154,31 @@ def test_stray_cells_of_another_confusion_matrix_are_not_current(repo):
     assert statuses(traced(repo)) == {"47.00%": "untraced"}
 
 
+@pytest.mark.parametrize("is_rerun", [True, False])
+def test_a_table_is_held_to_the_lines_of_several_logs(repo, is_rerun):
+    labels = dict(zip(RERUN, ("DR", "FPR", "F1"), strict=True))
+    for name, scores in MODELS.items():
+        lines = (f"{labels[key]}: {value}" for key, value in scores.items())
+        repo.write(f"{name}.log", "\n".join([f"Test of {name}", *lines]))
+    repo.write("README.md", TABLE)
+    repo.commit()
+    repo.edit(*(("dense.log", "0.21736", "0.2712") if is_rerun else ("README.md", "0.217", "0.271")))
+    assert codes(traced(repo, code=1)) == [("stale-number" if is_rerun else "contradicted", 6)]
+
+
+def test_a_slip_is_found_among_names_that_all_have_a_gloss(repo):
+    store(repo, "m.json", {"风味": 0.357, "干净杯": 0.1439, "余韵": 0.1415, "酸度": 0.0701})
+    rows = "风味 (Flavor),0.3570\n干净杯 (Clean Cup),0.1493\n余韵 (Aftertaste),0.1415\n酸度 (Acidity),0.0701"
+    repo.write("README.md", scores_table(f"特征,重要性\n{rows}"))
+    assert number(traced(repo, code=1), "0.1493")["source"]["key"] == "/干净杯"
+
+
+def test_the_usual_models_are_known_by_their_short_names(repo):
+    repo.write("m.csv", "name,r2,rmse\nxgb,0.9660,0.4608\nlgb,0.9292,0.6654\n")
+    repo.write("README.md", scores_table("Model,R2,RMSE\nLightGBM,0.9660,0.4608\nXGBoost,0.9292,0.6654"))
+    assert set(statuses(traced(repo, code=1)).values()) == {"contradicted"}
+
+
 def test_sizes_and_dois_are_no_results(repo):
     store(repo, "m.json", {"resnet": {"loss": 0.2354}})
     repo.write("README.md", "ResNet has 23.5 million weights，约 0.2 亿. See doi 10.1016/j.cmpb.2019.105020.")

@@ -40,6 +40,11 @@ _SAME = {
     "relevance": "相关性",
     "hallucination": "幻觉",
     "ci": "interval intervals 区间",
+    "xgb": "xgboost",
+    "lgb": "lightgbm lgbm",
+    "nb": "朴素贝叶斯",
+    "rf": "随机森林",
+    "svm": "支持向量机",
 }
 _ENGLISH = {other: word for word, others in _SAME.items() for other in others.split()}
 _CHINESE = re.compile("|".join(sorted(filter(_HAN.match, _ENGLISH), key=len, reverse=True)))

@@ -65,7 +65,9 @@ def from_lines(lines: Iterable[Line]) -> Values:
         row = (title, numbered(name, seen[title, name], alike[title, name]))
         named = Counter(column for column, _ in numbers)
         for at, (column, number) in enumerate(numbers, 1):
-            key = (*row, numbered(column, at, named[column]))
+            # `acc: 0.91` is a field of its title's record, and no record of its own.
+            is_field = len(numbers) == 1 and row[1] == column
+            key = row if is_field else (*row, numbered(column, at, named[column]))
             values.numbers[key], values.places[key] = number, f"L{line.number}#{at}"
         for start in (row, row[:1], ()):
             values.sizes[start] = values.sizes.get(start, 0) + len(numbers)

@@ -69,9 +69,13 @@ def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Exp
             for each in members
             if _pick(name(each), options, position, context, spare, False) == placed[each]
         ]
-        if len(proven) >= _AGREEMENT * len(members) and (
-            address := _pick(name(mention), options, position, context, spare, True)
-        ):
+        if len(proven) < _AGREEMENT * len(members):
+            continue
+        # Where every name has a gloss that its key lacks, as in `风味 (Flavor)`, so may this one.
+        is_glossed = len(proven) > 2 and all(
+            _unexplained(name(each), placed[each], context) for each in proven
+        )
+        if address := _pick(name(mention), options, position, context, spare, True, is_glossed):
             yield Expected(address, len(proven), proven[0], [line])
 
 
@@ -148,7 +152,13 @@ def _family(others: Sequence[Mention], placed: Placed) -> tuple[int, list[Mentio
 
 
 def _pick(
-    name: str, options: Sequence[Address], position: int, context: Context, spare: Words, exactly: bool
+    name: str,
+    options: Sequence[Address],
+    position: int,
+    context: Context,
+    spare: Words,
+    exactly: bool,
+    is_glossed: bool = False,
 ) -> Address | None:
     """The one option that a name fits best. To fit `exactly`, neither has a telling word to spare."""
     said = context.said(name)
@@ -161,10 +171,14 @@ def _pick(
     if not shared or (len(scored) > 1 and scored[1][:2] == (shared, extra)):
         return None
     part = spelling(best[position], said)
-    unexplained = telling(context.meant(words(name))) - context.store.words(best)
+    unexplained = not is_glossed and _unexplained(name, best, context)
     return (
         None if exactly and (telling(part - said - spare) or (unexplained and part <= words(name))) else best
     )
+
+
+def _unexplained(name: str, address: Address, context: Context) -> Words:
+    return telling(context.meant(words(name))) - context.store.words(address)
 
 
 def spelling(part: str, said: Words) -> Words:

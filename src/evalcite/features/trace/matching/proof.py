@@ -17,6 +17,8 @@ _RARE = 8.0
 """So many bits beyond the size of the store, an equal value needs no other sign."""
 _WINDOW = 20
 """So many steps of its last digit, either way, are tried in place of a number."""
+_COUNT_STEP = 0.05
+"""A count may be written as 47.0, but a 47.00 that equals one is some other figure."""
 _MOST_CHANCE = 0.03
 _MOST_LOOKED_AT = 500
 
@@ -52,8 +54,10 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     if not verdict.scale or number.of:
         return True
     centre, step = number.value / verdict.scale, number.step / verdict.scale
-    if centre > 1 and step < 1 and float(store.value(verdict.address) or 0).is_integer():
-        return True  # Any count would equal a number that ends in .00.
+    if centre > 1 and float(store.value(verdict.address) or 0).is_integer():
+        if step < _COUNT_STEP:
+            return True
+        step = max(step, 1)
     fitting = context.near(mention) & store.words(verdict.address)
     close = store.around(centre - _WINDOW * step, centre + _WINDOW * step)
     taken = {
