@@ -179,6 +179,13 @@ def test_the_usual_models_are_known_by_their_short_names(repo):
     assert set(statuses(traced(repo, code=1)).values()) == {"contradicted"}
 
 
+def test_a_setting_is_a_source_only_for_a_number_that_names_it(repo):
+    repo.write("configs/train.yaml", "weight_decay: 0.01\nretention_days: 90\nmax_user_length: 500\n")
+    text = "The weight decay is 0.01. Retention is 90%.\n\n| Domain | Users |\n|---|---|\n| Books | 500 |"
+    repo.write("README.md", text)
+    assert statuses(traced(repo)) == {"0.01": "current", "90%": "untraced"}
+
+
 def test_sizes_and_dois_are_no_results(repo):
     store(repo, "m.json", {"resnet": {"loss": 0.2354}})
     repo.write("README.md", "ResNet has 23.5 million weights，约 0.2 亿. See doi 10.1016/j.cmpb.2019.105020.")

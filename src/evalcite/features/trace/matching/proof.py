@@ -1,5 +1,6 @@
 """Whether anything but its value ties a number to the source that was picked for it."""
 
+import re
 from itertools import islice
 
 from evalcite.features.trace.matching.context import Context
@@ -21,6 +22,10 @@ _COUNT_STEP = 0.05
 """A count may be written as 47.0, but a 47.00 that equals one is some other figure."""
 _MOST_CHANCE = 0.03
 _MOST_LOOKED_AT = 500
+_SETTINGS = re.compile(
+    r"(?:config|conf/|cfg|params|settings).*\.(?:ya?ml|toml)$|(?:config|args|params|settings)\.json$",
+    re.IGNORECASE,
+)
 
 
 def is_proven(mention: Mention, found: Verdicts, context: Context) -> bool:
@@ -93,6 +98,16 @@ def is_stray(mention: Mention, found: Verdicts, context: Context) -> bool:
     stored = context.store.words(verdict.address)
     names = (context.said(name) for name in (mention.row, mention.column))
     return is_whole or not all(telling(said) & stored for said in names if telling(said))
+
+
+def is_other_setting(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Settings are round numbers, and some will equal any other, so most of such a key must be named."""
+    verdict, own = found[mention], context.own(mention)
+    if mention in context.pinned or not _SETTINGS.search(verdict.address[0]):
+        return False
+    name = next(filter(None, (telling(spelling(part, own)) for part in reversed(verdict.address))), own)
+    value = mention.quantity.value
+    return 2 * len(name & own) <= len(name) and float(f"{value:.3g}") == value
 
 
 def are_siblings(one: Address, other: Address) -> bool:

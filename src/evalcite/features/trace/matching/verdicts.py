@@ -12,7 +12,7 @@ from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.doubts import doubt
 from evalcite.features.trace.matching.equals import agrees, scales, shown
 from evalcite.features.trace.matching.pattern import Expected
-from evalcite.features.trace.matching.proof import is_proven, is_stray, may_be_chance
+from evalcite.features.trace.matching.proof import is_other_setting, is_proven, is_stray, may_be_chance
 from evalcite.features.trace.matching.ranking import Candidate, ranked
 from evalcite.features.trace.matching.verdict import UNTRACED, Verdict, Verdicts
 from evalcite.features.trace.names import telling
@@ -204,7 +204,9 @@ def _exchanged(found: Verdicts, context: Context) -> Iterator[tuple[Mention, Ver
 
 def _checked(mention: Mention, found: Verdicts, context: Context) -> Verdict:
     verdict, number = found[mention], mention.quantity
-    if verdict.status == "current" and is_stray(mention, found, context):
+    if verdict.status == "current" and (
+        is_stray(mention, found, context) or is_other_setting(mention, found, context)
+    ):
         return verdict.withdrawn(words.CHANCE, context.store)
     if not verdict.differs:
         return verdict
