@@ -112,6 +112,22 @@ def test_a_citation_outlives_a_squash_and_changes_beside_its_figure(repo):
     assert errors(clone, "README.md", code=1) == {"superseded"}
 
 
+def test_only_the_key_that_changed_is_superseded(repo):
+    repo.write("m.json", '{"recall": 0.8731, "precision": 0.6412}')
+    repo.write("README.md", "Recall is 0.8731.\n\nPrecision is 0.6412.\n")
+    cite(repo)
+    repo.edit("m.json", "0.6412", "0.7")
+    found = repo.cli("audit", "README.md", "--current", "--json", code=1).json["findings"]
+    assert [each["line"] for each in found if each["code"] == "superseded"] == [3]
+
+
+def test_a_chinese_name_fits_an_english_key_though_another_file_has_it_too(repo):
+    repo.write("svm.json", '{"accuracy": 0.9327}')
+    repo.write("bert.json", '{"准确率": 0.9614}')
+    repo.write("README.md", "SVM 准确率：93.27%\n\nBERT 准确率：96.14%\n")
+    assert cite(repo)["added"] == 2
+
+
 def test_a_run_is_cited_by_its_metric_and_stratum(repo):
     cases = {f"c{n:03}": n % 7 != 0 and (n < 113 or n % 3 != 0) for n in range(220)}
     imported(repo, "offline", cases, strata={case: "lookup" if case < "c113" else "tables" for case in cases})

@@ -12,6 +12,7 @@ from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
+from evalcite.runs.plain import unstaged
 
 _MESSAGE = Phrase(
     "run {old} has been replaced by {new}{value}. Cite it anew with `{command}`, "
@@ -29,11 +30,21 @@ def check(page: Page) -> Iterator[Flaw]:
         now = project.current_run(measured.run.record)
         if not now or now.digest == measured.run.digest:
             continue
+        if _is_untouched(measured, now):
+            continue
         beside = (side for other in quotes_in(page.beside[quote.sentence]) for side in other.sides)
         is_updated = any((side.run.digest, side.subject) == (now.digest, measured.subject) for side in beside)
         if not (is_updated and measured.run.record.time <= now.record.time):
             value, command = _value(measured, now), _command(quote, measured)
             yield flaw(quote, _MESSAGE(old=measured.run.id, new=now.id, value=value, command=command))
+
+
+def _is_untouched(measured: Measured, now: Run) -> bool:
+    """A bare file's run is only the keys that were cited together, and each stands by itself."""
+    with suppress(InputError):
+        is_same = Measured.of(now, measured.subject).figure.value == measured.figure.value
+        return is_same and unstaged.is_of_a_file(measured.run.record)
+    return False
 
 
 def _value(measured: Measured, now: Run) -> str:

@@ -1,6 +1,5 @@
 """A number must not be given to another metric than the one that it measures."""
 
-import re
 from collections.abc import Iterator
 
 from evalcite.core.language import Phrase
@@ -11,6 +10,7 @@ from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.names import Mention
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page, flaw, rule
+from evalcite.features.trace.names import words
 
 _MESSAGE = Phrase(
     'the text says "{said}", but this figure is {metric}. Cite that metric, or name this one.',
@@ -45,12 +45,9 @@ def check(page: Page) -> Iterator[Flaw]:
 
 def _is_short_for(mention: Mention, measured: Measured) -> bool:
     """Whether it is part of the cited key, as "ASR" is of `overall_asr`, and no other key of its run."""
-    said, key = (
-        set(re.findall(r"[^\W_]+", text.lower())) for text in (mention.text, measured.subject.metric)
-    )
-    return (
-        measured.scale.is_reported and said <= key and mention.names.isdisjoint(measured.run.record.metrics)
-    )
+    said = words(mention.text)
+    is_part = bool(said) and said <= words(measured.subject.metric)
+    return measured.scale.is_reported and is_part and mention.names.isdisjoint(measured.run.record.metrics)
 
 
 def _may_take_the_caption(page: Page, quote: Quote, find: Find) -> bool:
