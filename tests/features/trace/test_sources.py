@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.support.plain import PlainProject
-from tests.support.tracing import number, statuses, store, traced
+from evalcite.files.values import read_values
+from support.plain import PlainProject
+from support.tracing import number, statuses, store, traced
 
 REPORT = """Model: SVM
               precision    recall  f1-score   support
@@ -59,6 +60,14 @@ def test_a_number_is_found_in_each_kind_of_file(repo, name, content, said, key):
     assert found["evidence"]
 
 
+def test_an_output_has_its_own_line_though_a_cell_before_it_quotes_it(repo):
+    book = json.loads(notebook("RMSE: 4.8172\n"))
+    book["cells"].insert(0, {"cell_type": "markdown", "source": ["RMSE: 4.8172"], "metadata": {}})
+    repo.write("a.ipynb", json.dumps(book, indent=1))
+    (found,) = traced(repo)["numbers"]
+    assert (found["line"], found["source"]["key"]) == (6, "L18#1")
+
+
 def test_an_evalcite_run_is_a_source(project):
     project.set_replies({"c00": "no idea"})
     project.stages()
@@ -108,6 +117,34 @@ def test_a_missing_git_object_is_listed(repo):
     (repo.path / ".git/objects" / oid[:2] / oid[2:]).unlink()
     (unread,) = traced(repo, "--at", "HEAD")["unread"]
     assert unread["file"] == "m.json" and oid in unread["reason"]
+
+
+def test_a_missing_past_version_is_listed(repo):
+    repo.write("README.md", "Recall is 0.7312.")
+    store(repo, "m.json", {"recall": 0.7312})
+    was, oid = repo.commit(), repo.git("rev-parse", "HEAD:m.json")
+    store(repo, "m.json", {"recall": 0.8125})
+    repo.commit()
+    (repo.path / ".git/objects" / oid[:2] / oid[2:]).unlink()
+    (unread,) = traced(repo)["unread"]
+    assert unread["file"] == "m.json" and was[:7] in unread["reason"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "key", "value"),
+    [
+        ("m.csv", "Results of May\n\nmodel,f1\nsvm,0.62\n", ("svm", "f1"), 0.62),
+        ("m.csv", "sep=;\r\nmodel;ms\r\nsvm;1.204,5\r\n", ("svm", "ms"), 1204.5),
+        ("m.csv", "model,f1\nsvm,０．６２\n", ("svm", "f1"), 0.62),
+        ("m.csv", "f1\n0.25\n0.5\n0.75\n", ("*", "f1"), 0.5),
+        ("m.csv", "model,f1\na,0.25\nb,0.5\nc,0.75\n合计,1.5\n", ("*", "f1"), 0.5),
+        ("m.json", '{"training_time": "7.7s"}', ("training_time",), 7.7),
+        ("m.jsonl", '{"f1": "0.25"}\n{"f1": "0.5"}\n{"f1": "0.75"}\n', ("*", "f1"), 0.5),
+        ("m.jsonl", '[{"f1": 0.25}, {"f1": 0.5}, {"f1": 0.75}]', ("*", "f1"), 0.5),
+    ],
+)
+def test_a_result_file_reads_alike_however_it_was_saved(name, content, key, value):
+    assert read_values(content.encode(), name).numbers[key] == value
 
 
 def test_tools_files_and_ignored_files_are_no_sources_unless_named(repo):

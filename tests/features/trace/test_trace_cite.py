@@ -112,6 +112,22 @@ def test_a_citation_outlives_a_squash_and_changes_beside_its_figure(repo):
     assert errors(clone, "README.md", code=1) == {"superseded"}
 
 
+def test_only_the_key_that_changed_is_superseded(repo):
+    repo.write("m.json", '{"recall": 0.8731, "precision": 0.6412}')
+    repo.write("README.md", "Recall is 0.8731.\n\nPrecision is 0.6412.\n")
+    cite(repo)
+    repo.edit("m.json", "0.6412", "0.7")
+    found = repo.cli("audit", "README.md", "--current", "--json", code=1).json["findings"]
+    assert [each["line"] for each in found if each["code"] == "superseded"] == [3]
+
+
+def test_a_chinese_name_fits_an_english_key_though_another_file_has_it_too(repo):
+    repo.write("svm.json", '{"accuracy": 0.9327}')
+    repo.write("bert.json", '{"准确率": 0.9614}')
+    repo.write("README.md", "SVM 准确率：93.27%\n\nBERT 准确率：96.14%\n")
+    assert cite(repo)["added"] == 2
+
+
 def test_a_run_is_cited_by_its_metric_and_stratum(repo):
     cases = {f"c{n:03}": n % 7 != 0 and (n < 113 or n % 3 != 0) for n in range(220)}
     imported(repo, "offline", cases, strata={case: "lookup" if case < "c113" else "tables" for case in cases})
@@ -183,5 +199,27 @@ def test_what_is_not_cited_is_counted_with_its_reason(scored, text, reason):
     assert scored.git("status", "--porcelain") == ""
 
 
+def test_a_cell_is_not_cited_if_nothing_tells_two_equal_keys_apart(repo):
+    repo.write("m.csv", "run,acc\nr1,0.88538\nr2,0.78606\nr3,0.88541\nr4,0.90059\n")
+    repo.write("README.md", "| Features | Acc |\n|---|---|\n| Counts | 0.8854 |\n| Vectors | 0.7861 |\n")
+    assert [each for _, each in reasons(cite(repo))] == ["ambiguous"]
+    assert "0.8854 |" in (repo.path / "README.md").read_text()
+
+
 def test_a_revision_cannot_be_cited_into(scored):
     assert "--at" in scored.cli("trace", "--cite", "--at", "HEAD", code=2).text
+
+
+def test_a_short_number_with_no_word_of_its_source_is_cited_only_if_it_is_pinned(repo):
+    repo.write("out.csv", "id,pp,qq\nxx,0.8731,0.7642\nyy,0.6518,0.4\nzz,0.4476,0.3389\n")
+    rows = "| orca | 0.8731 | 0.7642 |\n| lynx | 0.6518 | 0.4 |\n| puma | 0.4476 | 0.3389 |\n"
+    repo.write("NOTES.md", f"| Model | Left | Right |\n|-|-|-|\n{rows}")
+    assert reasons(cite(repo)) == [("0.4", "weak")]
+    repo.edit("NOTES.md", "| Model", "<!-- evalcite-source out.csv -->\n\n| Model")
+    assert cite(repo)["added"] == 1
+
+
+def test_a_short_name_of_the_key_is_not_taken_for_the_key_of_another_file(scored):
+    scored.write("attacks.json", json.dumps({"overall_f1": 0.3187}))
+    scored.write("README.md", "The F1 of orca is 0.7642.\n\nIn attacks.json, F1 is 0.3187.\n")
+    assert cite(scored)["added"] == 2

@@ -2,9 +2,19 @@
 
 import pytest
 
-from tests.support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
+from support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
 
 RERUN = {"detection_rate": 0.66105, "false_positive_rate": 0.16031, "f1": 0.58214}
+CSV = """模型,准确率,召回率,F1
+NB (BoW),0.8512,0.8377,0.8441
+SVM (BoW),0.8834,0.8791,0.8812
+SVM (Word2Vec),0.8671,0.8523,0.8596
+"""
+
+
+def scores_table(csv):
+    head, *rows = (line.replace(",", " | ") for line in csv.splitlines())
+    return "\n".join(f"| {line} |" for line in (head, "---|" * head.count("|") + "---", *rows))
 
 
 @pytest.fixture
@@ -87,15 +97,99 @@ def test_a_number_that_its_source_never_said_is_contradicted(board, old, new, li
     assert number(found, new[:5])["status"] == "contradicted"
 
 
+def test_a_file_that_agrees_is_preferred_to_an_earlier_copy_that_does_not(repo):
+    for folder, seconds in (("a-first", 0.5659), ("b-second", 0.7251)):
+        store(repo, f"{folder}/bm25.json", {**MODELS["bm25"], "elapsed": seconds})
+    for name in list(MODELS)[1:]:
+        store(repo, f"a-first/{name}.json", {**MODELS[name], "elapsed": MODELS[name]["f1"] * 1.37})
+    times = ["", "", "Speed |", "---|", "0.73 |", "0.97 |", "1.12 |", "1.19 |"]
+    repo.write("README.md", "\n".join(map(str.__add__, TABLE.splitlines(), times)))
+    assert number(traced(repo), "0.73")["source"]["path"] == "b-second/bm25.json"
+
+
 def test_swapped_rows_are_not_current(board):
     board.write("README.md", TABLE.replace("BM25", "X").replace("Dense", "BM25").replace("X", "Dense"))
     assert "current" not in {number(traced(board, code=1), text)["status"] for text in ("0.614", "0.743")}
 
 
-def test_swapped_names_in_prose_are_not_current(repo):
+def test_swapped_names_in_prose_are_contradicted(repo):
     store(repo, "m.json", {"precision": 0.9132, "recall": 0.7718})
     repo.write("README.md", "Precision is 0.772 and recall is 0.913.")
-    assert set(statuses(traced(repo)).values()) == {"untraced"}
+    assert number(traced(repo, code=1), "0.772")["source"]["key"] == "/precision"
+    for doubtful in ("Precision is 0.772.", "Recall and precision are 0.772 and 0.913."):
+        repo.write("README.md", doubtful)
+        assert not traced(repo)["findings"]
+
+
+def test_swapped_headings_are_contradicted(repo):
+    repo.write("m.csv", CSV)
+    repo.write("README.md", scores_table(CSV.replace("准确率,召回率", "召回率,准确率")))
+    found = traced(repo, code=1)
+    assert codes(found) == [("contradicted", line) for line in (3, 4, 5)]
+    assert number(found, "0.8512")["source"]["key"] == "/0/召回率"
+
+
+def test_a_table_unlike_its_file_throughout_draws_one_warning(repo):
+    repo.write("m.csv", CSV)
+    other = scores_table(CSV.replace("0.8", "0.7"))
+    repo.write("README.md", other)
+    found = traced(repo)
+    assert codes(found) == [("disagreement", 3)] and set(statuses(found).values()) == {"untraced"}
+    assert "m.csv, but 9 of 9 figures differ, such as 0.7512 for 0.8512" in found["findings"][0]["message"]
+    for excuse in ("<!-- evalcite-source none -->", "# Previous results", scores_table(CSV)):
+        repo.write("README.md", f"{excuse}\n\n{other}")
+        assert not traced(repo)["findings"]
+
+
+def test_a_row_is_not_current_from_one_that_shares_part_of_its_name(repo):
+    repo.write("m.csv", CSV)
+    repo.write("README.md", "| 模型 | F1 |\n|---|---|\n| SVM (BoW) | 0.8596 |\n")
+    assert statuses(traced(repo)) == {"0.8596": "untraced"}
+
+
+def test_stray_cells_of_another_confusion_matrix_are_not_current(repo):
+    repo.write("confusion.csv", "true,anger,fear,joy,calm\nanger,88,7,3,5\nfear,13,61,9,47\njoy,4,6,95,2\n")
+    matrix = "true,anger,fear,joy,calm\nanger,205,13,10,14\nfear,21,170,8,16\njoy,23,11,163,12"
+    repo.write("README.md", f"{scores_table(matrix)}\n\n# Classes\n\nThe F1 of fear is 47.00%.")
+    assert statuses(traced(repo)) == {"47.00%": "untraced"}
+
+
+@pytest.mark.parametrize("is_rerun", [True, False])
+def test_a_table_is_held_to_the_lines_of_several_logs(repo, is_rerun):
+    labels = dict(zip(RERUN, ("DR", "FPR", "F1"), strict=True))
+    for name, scores in MODELS.items():
+        lines = (f"{labels[key]}: {value}" for key, value in scores.items())
+        repo.write(f"{name}.log", "\n".join([f"Test of {name}", *lines]))
+    repo.write("README.md", TABLE)
+    repo.commit()
+    repo.edit(*(("dense.log", "0.21736", "0.2712") if is_rerun else ("README.md", "0.217", "0.271")))
+    assert codes(traced(repo, code=1)) == [("stale-number" if is_rerun else "contradicted", 6)]
+
+
+def test_a_slip_is_found_among_names_that_all_have_a_gloss(repo):
+    store(repo, "m.json", {"风味": 0.357, "干净杯": 0.1439, "余韵": 0.1415, "酸度": 0.0701})
+    rows = "风味 (Flavor),0.3570\n干净杯 (Clean Cup),0.1493\n余韵 (Aftertaste),0.1415\n酸度 (Acidity),0.0701"
+    repo.write("README.md", scores_table(f"特征,重要性\n{rows}"))
+    assert number(traced(repo, code=1), "0.1493")["source"]["key"] == "/干净杯"
+
+
+def test_the_usual_models_are_known_by_their_short_names(repo):
+    repo.write("m.csv", "name,r2,rmse\nxgb,0.9660,0.4608\nlgb,0.9292,0.6654\n")
+    repo.write("README.md", scores_table("Model,R2,RMSE\nLightGBM,0.9660,0.4608\nXGBoost,0.9292,0.6654"))
+    assert set(statuses(traced(repo, code=1)).values()) == {"contradicted"}
+
+
+def test_a_setting_is_a_source_only_for_a_number_that_names_it(repo):
+    repo.write("configs/train.yaml", "weight_decay: 0.01\nretention_days: 90\nmax_user_length: 500\n")
+    text = "The weight decay is 0.01. Retention is 90%.\n\n| Domain | Users |\n|---|---|\n| Books | 500 |"
+    repo.write("README.md", text)
+    assert statuses(traced(repo)) == {"0.01": "current", "90%": "untraced"}
+
+
+def test_sizes_and_dois_are_no_results(repo):
+    store(repo, "m.json", {"resnet": {"loss": 0.2354}})
+    repo.write("README.md", "ResNet has 23.5 million weights，约 0.2 亿. See doi 10.1016/j.cmpb.2019.105020.")
+    assert not traced(repo)["numbers"]
 
 
 def test_a_number_is_held_to_the_file_that_its_text_names(repo):
@@ -163,6 +257,14 @@ def test_a_figure_that_was_cut_and_not_rounded_is_no_error(board):
 def test_a_row_from_elsewhere_is_untraced(board):
     board.write("README.md", f"{TABLE}| Dense, as its paper reports | 0.751 | 0.209 | 0.722 |\n")
     assert statuses(traced(board))["0.751"] == "untraced"
+
+
+def test_a_ratio_is_not_held_to_a_time(repo):
+    for value in (13.91, 14.5):
+        store(repo, "speed.json", {"insert_us": value, "search_us": 812.44, "load_us": 97.315})
+        repo.commit()
+    repo.write("README.md", "Insert is 13.9× faster, with search at 812.44 and load at 97.315.")
+    assert statuses(traced(repo))["13.9×"] == "untraced"
 
 
 def test_a_topic_is_no_banner(board):

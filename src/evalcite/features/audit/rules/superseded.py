@@ -12,6 +12,7 @@ from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.output import figures
+from evalcite.runs.plain import unstaged
 
 _MESSAGE = Phrase(
     "run {old} has been replaced by {new}{value}. Run `evalcite refresh`, cite it anew with `{command}`, "
@@ -29,6 +30,8 @@ def check(page: Page) -> Iterator[Flaw]:
         now = project.current_run(measured.run.record)
         if not now or measured.is_of(now) or is_a_base(page, quote):
             continue
+        if _is_untouched(measured, now):
+            continue
         beside = (side for other in page.set_against(quote) for side in other.sides)
         is_updated = any(side.is_of(now) and side.subject == measured.subject for side in beside)
         if not (is_updated and measured.run.record.time <= now.record.time):
@@ -43,6 +46,14 @@ def is_a_base(page: Page, quote: Quote) -> bool:
     return own.run.record.aligned is not None or any(
         (start.run.digest, start.subject) == (own.run.digest, own.subject) for start in starts
     )
+
+
+def _is_untouched(measured: Measured, now: Run) -> bool:
+    """A bare file's run is only the keys that were cited together, and each stands by itself."""
+    with suppress(InputError):
+        is_same = Measured.of(now, measured.subject).figure.value == measured.figure.value
+        return is_same and unstaged.is_of_a_file(measured.run.record)
+    return False
 
 
 def _value(measured: Measured, now: Run) -> str:

@@ -47,6 +47,7 @@ class Citer:
     def __init__(self, traced: TracedDocument, source: DocumentPath, figures: Figures, audit: Audit) -> None:
         self.cited: list[Mention] = []
         """Those that have a citation as the document stands."""
+        self.added: list[Mention] = []
         self.refused: dict[Mention, UncitableError] = {}
         self.contents: dict[Path, bytes] = {}
         self.runs: dict[Path, dict[str, Run]] = defaultdict(dict)
@@ -54,13 +55,14 @@ class Citer:
         self._format = format_for(source.name) or ""
         self._labels = {note.label.casefold() for note in traced.document.definitions if notes.read(note)}
         wanted: dict[Mention, Figure] = {}
+        found = {number.mention: number.verdict for number in traced.numbers}
         for number in traced.numbers:
             if number.verdict.status == "current" and self._has_marker(number.mention):
                 self.cited.append(number.mention)
             elif number.verdict.status == "current":
                 with self._refusing(number.mention):
                     self._check(number)
-                    wanted[number.mention] = figures.of(number)
+                    wanted[number.mention] = figures.of(number, found)
         try:
             if wanted:
                 self._cite(wanted)
@@ -107,7 +109,7 @@ class Citer:
             runs, after = [each.runs[0] for each in cited], draft.read(edits)
             refused = _misread(plans, before, after) or self._failing(plans, after, runs, old)
             if not refused:
-                self.contents = self._contents(draft, edits)
+                self.contents, self.added = self._contents(draft, edits), [plan.mention for plan in plans]
                 for plan, run in zip(plans, runs, strict=True):
                     self.runs[plan.figure.project][run.id] = run
                 return

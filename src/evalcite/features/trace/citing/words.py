@@ -3,8 +3,8 @@
 from evalcite.core.language import Phrase
 
 CITED = Phrase(
-    "Citations added: {added}. Cited before: {already}. Current but not cited: {left}.",
-    "新增引用 {added} 处，原有 {already} 处；另有 {left} 个与来源一致的数字未加引用。",
+    "Numbers cited now: {added}. Cited before: {already}. Current but not cited: {left}.",
+    "本次为 {added} 个数字添加了引用，原有 {already} 个；另有 {left} 个与来源一致的数字未加引用。",
 )
 COUNTED = Phrase("  {count} {reason}: {message}", "  {count} 个 {reason}：{message}")
 NOT_CITED = Phrase("{file}:{line}: {text} not cited: {message}", "{file}:{line}: {text} 未加引用：{message}")
@@ -33,6 +33,10 @@ REASONS = {
     "ambiguous": Phrase(
         "another key of its file has this value, and fits its words as well. Choose with `evalcite cite`",
         "同一文件中另一个键的值相同，且同样符合上下文。请用 `evalcite cite` 指定",
+    ),
+    "weak": Phrase(
+        "it has few digits, and no word in common with its source. Pin it with an `evalcite-source` comment",
+        "它的位数少，且与来源没有共同的词。请用 `evalcite-source` 注释指定来源",
     ),
     "macro": Phrase("it comes from a macro", "它来自宏"),
     "not-located": Phrase("it cannot be located exactly in the file", "无法在文件中精确定位"),

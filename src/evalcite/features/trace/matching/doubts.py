@@ -1,20 +1,23 @@
 """Reasons to withdraw an error. It stands only if the number and the key are surely about the same thing."""
 
+import re
 from collections.abc import Callable
 
 from evalcite.core.language import Phrase
+from evalcite.documents.numbers.quantities import TIMES
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.equals import shown
-from evalcite.features.trace.matching.proof import is_borne_out, is_proven
+from evalcite.features.trace.matching.proof import are_siblings, is_borne_out, is_proven
 from evalcite.features.trace.matching.verdict import Verdicts
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Mention
-from evalcite.features.trace.sources.store import part_words
+from evalcite.features.trace.sources.store import Address, part_words
 from evalcite.files.values.base import is_worked_out
 
 _STATISTICS = names.words("min max median mean best worst std IQR 最大 最小 中位")
 _OLD_COPY = names.words("old before pre previous backup bak legacy archive")
+_RATIO = re.compile("ratio|speed.?up|factor|times|倍", re.IGNORECASE)
 _SEVERAL = 3
 
 
@@ -62,6 +65,11 @@ def _is_one_of_many(mention: Mention, found: Verdicts, context: Context) -> bool
     return False
 
 
+def _is_ratio(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """`13.9×` is worked out from two figures, unless a key says that it holds a ratio."""
+    return mention.quantity.unit == TIMES and not _RATIO.search(found[mention].address[-1])
+
+
 def _is_statistic(mention: Mention, found: Verdicts, context: Context) -> bool:
     """A column of maxima, say, may equal one record's values in most rows and still not be that record's."""
     address = found[mention].address
@@ -77,14 +85,20 @@ def _is_from_old_copy(mention: Mention, found: Verdicts, context: Context) -> bo
 
 
 def _is_lone(mention: Mention, found: Verdicts, context: Context) -> bool:
-    """Whether it is the one cell to have found a source, in a row and a column of several."""
+    """Whether, in a row and a column of several, few other cells come from beside its source."""
+    address = found[mention].address
     others = [
         [each for each in line if each is not mention and not each.is_optional] for line in mention.lines
     ]
     if not mention.cell or mention in context.pinned or sum(map(len, others)) < _SEVERAL:
         return False
+
+    def is_beside(other: Address) -> bool:
+        """A table with a single column may gather its figures from anywhere."""
+        return are_siblings(address, other) if all(others) else bool(other)
+
     return not any(
-        line and 2 * sum(bool(found[each].address) for each in line) >= len(line) for line in others
+        line and 3 * sum(is_beside(found[each].address) for each in line) >= len(line) for line in others
     )
 
 
@@ -111,6 +125,7 @@ _CHECKS: list[tuple[Phrase, Callable[[Mention, Verdicts, Context], bool]]] = [
     (words.SHARED, _is_shared),
     (words.RELABELLED, _is_relabelled),
     (words.UNNAMED, _is_one_of_many),
+    (words.NOT_HELD_TO, _is_ratio),
     (words.NOT_HELD_TO, _is_statistic),
     (words.NOT_HELD_TO, _is_from_old_copy),
     (words.NOT_HELD_TO, _is_lone),

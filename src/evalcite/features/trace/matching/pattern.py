@@ -69,9 +69,13 @@ def by_names(mention: Mention, placed: Placed, context: Context) -> Iterator[Exp
             for each in members
             if _pick(name(each), options, position, context, spare, False) == placed[each]
         ]
-        if len(proven) >= _AGREEMENT * len(members) and (
-            address := _pick(name(mention), options, position, context, spare, True)
-        ):
+        if len(proven) < _AGREEMENT * len(members):
+            continue
+        # Where every name has a gloss that its key lacks, as in `风味 (Flavor)`, so may this one.
+        is_glossed = len(proven) > 2 and all(
+            _unexplained(name(each), placed[each], context) for each in proven
+        )
+        if address := _pick(name(mention), options, position, context, spare, True, is_glossed):
             yield Expected(address, len(proven), proven[0], [line])
 
 
@@ -99,21 +103,17 @@ def in_named_file(mention: Mention, context: Context) -> Expected | None:
     )
 
 
-def is_misnamed(mention: Mention, address: Address, context: Context) -> bool:
-    """Whether its heading names another key of the same record, or its row another record, and not this."""
+def named_instead(mention: Mention, address: Address, context: Context) -> Iterator[Address]:
+    """The other keys of the same record that its heading names, and the other records that its row does."""
     own = context.own(mention)
-    if not (
-        unmet := {word for word in telling(own) - context.store.words(address) if context.store.has(word)}
-    ):
-        return False
-    for position, part in enumerate(address):
+    unmet = {word for word in telling(own) - context.store.words(address) if context.store.has(word)}
+    for position, part in enumerate(address if unmet else ()):
         ours = part_words(part)
         for other in () if part.startswith(ALL) else context.store.alternatives(address, position, unmet):
-            theirs = spelling(other[position], own)
-            name = telling(theirs - ours)
-            if name & unmet and name <= own and not (ours - theirs) & own and not all(map(str.isdigit, name)):
-                return True
-    return False
+            name = telling(spelling(other[position], own) - ours)
+            is_ours_named = (ours - part_words(other[position])) & own
+            if name & unmet and name <= own and not is_ours_named and not all(map(str.isdigit, name)):
+                yield other
 
 
 def _nearest(line: Line, mention: Mention, placed: Placed) -> list[Mention]:
@@ -152,7 +152,13 @@ def _family(others: Sequence[Mention], placed: Placed) -> tuple[int, list[Mentio
 
 
 def _pick(
-    name: str, options: Sequence[Address], position: int, context: Context, spare: Words, exactly: bool
+    name: str,
+    options: Sequence[Address],
+    position: int,
+    context: Context,
+    spare: Words,
+    exactly: bool,
+    is_glossed: bool = False,
 ) -> Address | None:
     """The one option that a name fits best. To fit `exactly`, neither has a telling word to spare."""
     said = context.said(name)
@@ -165,10 +171,14 @@ def _pick(
     if not shared or (len(scored) > 1 and scored[1][:2] == (shared, extra)):
         return None
     part = spelling(best[position], said)
-    unexplained = telling(context.meant(words(name))) - context.store.words(best)
+    unexplained = not is_glossed and _unexplained(name, best, context)
     return (
         None if exactly and (telling(part - said - spare) or (unexplained and part <= words(name))) else best
     )
+
+
+def _unexplained(name: str, address: Address, context: Context) -> Words:
+    return telling(context.meant(words(name))) - context.store.words(address)
 
 
 def spelling(part: str, said: Words) -> Words:

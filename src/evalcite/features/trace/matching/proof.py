@@ -1,5 +1,6 @@
 """Whether anything but its value ties a number to the source that was picked for it."""
 
+import re
 from itertools import islice
 
 from evalcite.features.trace.matching.context import Context
@@ -13,10 +14,18 @@ from evalcite.files.values.base import ALL
 
 _SURE = 12.0
 """So many bits of agreement among a line's other numbers identify a record, or a key, without any name."""
+_RARE = 8.0
+"""So many bits beyond the size of the store, an equal value needs no other sign."""
 _WINDOW = 20
 """So many steps of its last digit, either way, are tried in place of a number."""
+_COUNT_STEP = 0.05
+"""A count may be written as 47.0, but a 47.00 that equals one is some other figure."""
 _MOST_CHANCE = 0.03
 _MOST_LOOKED_AT = 500
+_SETTINGS = re.compile(
+    r"(?:config|conf/|cfg|params|settings).*\.(?:ya?ml|toml)$|(?:config|args|params|settings)\.json$",
+    re.IGNORECASE,
+)
 
 
 def is_proven(mention: Mention, found: Verdicts, context: Context) -> bool:
@@ -50,6 +59,10 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     if not verdict.scale or number.of:
         return True
     centre, step = number.value / verdict.scale, number.step / verdict.scale
+    if centre > 1 and float(store.value(verdict.address) or 0).is_integer():
+        if step < _COUNT_STEP:
+            return True
+        step = max(step, 1)
     fitting = context.near(mention) & store.words(verdict.address)
     close = store.around(centre - _WINDOW * step, centre + _WINDOW * step)
     taken = {
@@ -59,6 +72,47 @@ def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     }
     others = len(taken - {0}) * (len(close) // _MOST_LOOKED_AT + 1)
     return others > _MOST_CHANCE * 2 * _WINDOW
+
+
+def is_stray(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Whether it is one of the few cells that a table of some other run's figures matches by chance.
+
+    Its row's and its column's words fit such a source as well as they fit the true one, so they must all be
+    met. For a whole number even that is not enough.
+    """
+    verdict, is_whole = found[mention], mention.quantity.is_whole
+    if not mention.cell or mention in context.pinned or verdict.bits - context.store.size_bits >= _RARE:
+        return False
+    for line in mention.lines:
+        figures = (each for each in line if each is not mention and each.cell and each.cell.is_figure)
+        others = [each for each in figures if is_whole or not each.is_optional]
+        addresses = {found[each].address for each in others} - {(), verdict.address}
+        beside = {
+            other
+            for other in addresses
+            if are_siblings(verdict.address, other)
+            or (not is_whole and (other[0] == verdict.address[0] or other[-1] == verdict.address[-1]))
+        }
+        if not others or 3 * sum(found[each].address in beside for each in others) >= len(others):
+            return False
+    stored = context.store.words(verdict.address)
+    names = (context.said(name) for name in (mention.row, mention.column))
+    return is_whole or not all(telling(said) & stored for said in names if telling(said))
+
+
+def is_other_setting(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Settings are round numbers, and some will equal any other, so most of such a key must be named."""
+    verdict, own = found[mention], context.own(mention)
+    if mention in context.pinned or not _SETTINGS.search(verdict.address[0]):
+        return False
+    name = next(filter(None, (telling(spelling(part, own)) for part in reversed(verdict.address))), own)
+    value = mention.quantity.value
+    return 2 * len(name & own) <= len(name) and float(f"{value:.3g}") == value
+
+
+def are_siblings(one: Address, other: Address) -> bool:
+    """Whether they differ in exactly one part."""
+    return len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1
 
 
 def _is_named(mention: Mention, part: str, is_last: bool, context: Context) -> bool:
@@ -75,4 +129,4 @@ def _shares(one: Address, other: Address, at: int) -> bool:
     """Whether two addresses are alike up to a part, or have that part and differ only in one other."""
     if one == other or one[at : at + 1] != other[at : at + 1]:
         return False
-    return one[:at] == other[:at] or (len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1)
+    return one[:at] == other[:at] or are_siblings(one, other)

@@ -22,8 +22,10 @@ class Verdict:
     evidence: Sequence[str] = ()
     parts: Sequence[Address] = ()
     """For an average that is stored nowhere, the sources of the cells that it averages."""
-    withdrawal: Phrase | None = None
-    """Why a source that came close was not taken."""
+    misnamed: "Verdict | None" = None
+    """For a number whose words name another key than the one that it equals, what its value alone says."""
+    namesake: "Verdict | None" = None
+    """In a table that differs throughout from a file with its rows and columns, what that file would say."""
 
     @property
     def agrees(self) -> bool:
@@ -37,7 +39,7 @@ class Verdict:
     def withdrawn(self, why: Phrase, store: Store) -> "Verdict":
         """Untraced, with a word on the source that came close."""
         place = f"{self.address[0]} {store.files[self.address[0]].pointer(self.address[1:])}"
-        return Verdict("untraced", evidence=[why(place=place)], withdrawal=why)
+        return Verdict("untraced", evidence=[why(place=place)])
 
 
 UNTRACED = Verdict("untraced")

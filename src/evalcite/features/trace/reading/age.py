@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from evalcite.core.language import Phrase
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.document import Document
+from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.trace import words
 from evalcite.features.trace.reading.mentions import Group, Mention
@@ -17,19 +18,17 @@ _DATE = (
 )
 _VERSION = r"v?\d+\.\d+\.\d+|v\d+(?:\.\d+)?\b"
 _RETIRED = r"historical|archived|superseded|outdated|obsolete|deprecated"
-_RECORD = (
-    rf"{_RETIRED}|change ?logs?|history|news|release.notes?|archives?|legacy|old|previous|post-?mortems?"
-)
+_RECORD = r"change ?logs?|history|news|release.notes?|archives?|legacy|old|previous|post-?mortems?"
 _RECORD_IN_CHINESE = r"更新(?:日志|记录)|变更|历史|归档|旧版|已过时|已废弃|日志|周报|日报"
 
 _PATH = re.compile(
-    rf"{_DATE}|(?:^|/)(?:{_VERSION})|{_RECORD_IN_CHINESE}|(?<![a-z])(?:{_RECORD}|changes|releases?|blogs?"
-    r"|posts|adrs?|(?:dev|work)?logs?|journal|diary|plans?|reviews?|handoffs?|sessions?)(?![a-z])",
+    rf"{_DATE}|(?:^|/)(?:{_VERSION})|{_RECORD_IN_CHINESE}|(?<![a-z])(?:{_RECORD}|{_RETIRED}"
+    r"|changes|releases?|blogs?|posts|adrs?|(?:dev|work)?logs?|journal|diary|plans?|reviews?|handoffs?|sessions?)(?![a-z])",
     FLAGS,
 )
 _HEADING = re.compile(
     rf"{_DATE}|^\W*(?:version |release )?(?:{_VERSION})|{_RECORD_IN_CHINESE}|示例"
-    rf"|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
+    rf"|(?:^\W*|[(:–—] ?)(?:{_RETIRED})|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
     FLAGS,
 )
 # "Archived.", "These results are out of date", "kept for reference"; but not "historical maps"
@@ -43,7 +42,7 @@ _BANNER = re.compile(
 _PAST = re.compile(
     rf"\b(?:{_RETIRED}|previous(?:ly)?|earlier|formerly|original(?:ly)?|initial(?:ly)?|before|old"
     r"|prior|used to|stale|legacy|pre-\w+|e\.g|for example|such as)\b"
-    r"|之前|此前|原[来先为]|曾|旧|例如|[复化进整]前",
+    r"|之前|此前|原(?:[来先为文版]|论文|项目|报告)|曾|旧|例如|[复化进整]前",
     FLAGS,
 )
 _STARTING_POINT = re.compile(r"(?:\bfrom|\(was|, was|从|由) ?~?$", FLAGS)
@@ -64,7 +63,7 @@ def why_old(path: str, document: Document, group: Group, mention: Mention) -> Ph
         return words.OLD_SECTION
     told = [each.text for each in group.introduction]
     if (
-        _says(_PAST, [sentence.text, *sentence.outline.leads[:1]])
+        speaks_of_past(sentence)
         or _says(_BANNER, told)
         or re.match(rf"\W*(?:{_DATE})", sentence.text, FLAGS)
         or _STARTING_POINT.search(sentence.text, 0, number.start)
@@ -72,6 +71,10 @@ def why_old(path: str, document: Document, group: Group, mention: Mention) -> Ph
     ):
         return words.OLD_SENTENCE
     return None
+
+
+def speaks_of_past(sentence: Sentence) -> bool:
+    return _says(_PAST, [sentence.text, *sentence.outline.leads[:1]])
 
 
 def _says(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.documents.findings import Unread
+from evalcite.features.trace import words
 from evalcite.features.trace.sources import held
 from evalcite.features.trace.sources.files import MOST_BYTES, Sources
 from evalcite.files.values import read_values
@@ -14,9 +16,10 @@ from evalcite.vcs import lfs
 from evalcite.vcs.git import Changed, Git
 from evalcite.vcs.tree import CommitTree
 
-_BUDGET = 24 * 2**20
-"""So many bytes of past versions are searched by value. The rest are read only for a key that is known."""
-_BATCH = 64
+# Past versions are searched by value up to so many bytes, and up to as many values as there are now, or
+# this least number. The rest are read only for a key that is known by other means.
+_BUDGET, _LEAST_VALUES = 24 * 2**20, 400_000
+_BATCH = 16
 
 
 class Version(NamedTuple):
@@ -35,6 +38,7 @@ class History:
         self._sources, self._git = sources, sources.tree.git
         self._tip = self._git and (sources.tree.commit or self._git.commit("HEAD"))
         self._read: dict[tuple[str, str], Values | None] = {}
+        self._missing: dict[str, str] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -49,7 +53,12 @@ class History:
         for _, version in sorted(wanted, key=lambda each: each[0] * sizes.get(each[1].oid, 0)):
             if (left := left - sizes.get(version.oid, 0)) >= 0:
                 chosen.append(version)
-        return ((version, values) for version, values in self._with_values(chosen) if values)
+        left = max(_LEAST_VALUES, sum(len(values.numbers) for values in self._sources.files.values()))
+        for version, values in self._with_values(chosen):
+            if values:
+                yield version, values
+                if (left := left - len(values.numbers)) < 0:
+                    return
 
     def of(self, path: str) -> Iterator[tuple[Version, Values | None]]:
         """Every past version of a file, newest first, with None for one that cannot be had."""
@@ -58,6 +67,10 @@ class History:
     def is_whole(self, path: str) -> bool:
         """Whether all that the file ever said is at hand."""
         return bool(self._tip) and not self.is_shallow and all(values for _, values in self.of(path))
+
+    def missing(self) -> Iterator[Unread]:
+        """Each file of which a version was wanted that git has lost, or has not fetched."""
+        return (Unread(path, words.NO_PAST(commit=commit[:7])) for path, commit in self._missing.items())
 
     def _past(self, path: str) -> Sequence[Version]:
         return [version for version in self._versions.get(path, ()) if version.oid != self._now.get(path)]
@@ -106,6 +119,8 @@ class History:
     def _values(self, version: Version, data: bytes | None) -> Values | None:
         if version.path in self._sources.in_dvc:
             data = held.content(self._sources.tree, version.path, version.oid)
+        elif data is None:
+            self._missing.setdefault(version.path, version.commit)
         try:
             data = lfs.content(self._git, data, version.path)
             return None if data is None or len(data) > MOST_BYTES else read_values(data, version.path)
