@@ -6,7 +6,7 @@ import pytest
 
 from evalcite.features.cite.citation import cite_change
 from evalcite.features.cite.keep import keep
-from evalcite.stats.intervals import paired_interval
+from evalcite.stats.intervals import paired_interval_of
 from evalcite.vcs.tree import WorkTree
 from support.cited import OFFLINE, OLD, Evidence, make_run
 
@@ -22,9 +22,9 @@ def repo(tmp_path):
 def as_released(write):
     """What `write` gives with the interval of 0.1.0."""
     with pytest.MonkeyPatch.context() as patch:
-        uncorrected = partial(paired_interval, continuity=0)
+        uncorrected = partial(paired_interval_of, continuity=0)
         patch.setattr(
-            "evalcite.core.aggregators.mean.paired_interval", lambda *given: uncorrected(*given[:2])
+            "evalcite.core.aggregators.mean.paired_interval_of", lambda *given: uncorrected(*given[:3])
         )
         return write()
 
