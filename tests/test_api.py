@@ -23,7 +23,7 @@ def within(part, whole):
         return all(within(value, whole.get(key)) for key, value in part.items())
     if isinstance(part, list):
         return len(part) == len(whole) and all(map(within, part, whole))
-    return part == whole
+    return part == whole or (whole is None and part == 0)  # The JSON leaves some fields out while 0 or false.
 
 
 @pytest.fixture
@@ -168,7 +168,7 @@ def test_report_writes_in_the_projects_folder_and_in_the_language_asked_for(wors
     page = (worse.path / "report.html").read_text("utf-8")
     assert 'lang="zh-Hans"' in page and "A &lt;b&gt;title" in page
     assert within(asdict(written), worse.cli("report", "-o", "report.html", "--base", "main", "--json").json)
-    with pytest.raises(evalcite.InputError, match=r"\.md or \.html"):
+    with pytest.raises(evalcite.InputError, match=r"\.md, \.html"):
         api.report("report.pdf")
 
 
@@ -253,7 +253,10 @@ def test_nothing_else_is_exported():
     names = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert names == ["EvalciteError", "InputError", "Project", "RefusedError"]
     methods = [name for name in dir(evalcite.Project(".")) if not name.startswith("_")]
-    assert " ".join(methods) == "audit cite diff gate import_ log record report run show status trace"
+    assert (
+        " ".join(methods)
+        == "audit cite diff gate import_ log record refresh report run show status table trace"
+    )
 
 
 def test_python_traces_a_repository(repo):

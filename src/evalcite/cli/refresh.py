@@ -17,7 +17,7 @@ def command(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Move citations and their numbers to today's runs, and list each change.
+    """Move citations and their numbers to today's runs.
 
     Numbers keep your precision and form. Words are never rewritten: those that may no longer hold are listed.
     The base of a comparison stays as it is. The exit code is 1 if any other citation had to stay, or if a
