@@ -26,6 +26,8 @@ SCALES = {
 }
 SOURCES = {P95: LATENCY, PER_SUCCESS: COST}
 """The amount that each figure which is no mean is worked out from."""
+SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0}
+"""In each unit of time."""
 DEFINITION = {"metered": 1}
 """Of each of them in a recipe, which tells it from a scorer or a column of the same name."""
 PRICE_FORM = "`price: {input: 0.5, output: 2}`, per million tokens,"
@@ -39,7 +41,7 @@ _SPELLINGS = {
     TOKENS["output"]: "output[ _]tokens",
     COST: "cost|成本|费用",
 }
-_UNIT = r"(?:[ _(（]+(?:m?s|sec|seconds|usd|eur|cny|rmb|[$€¥元]|毫?秒|美元)[)）]?)?"
+_UNIT = r"(?:[ _(（]+(?:(?P<ms>ms|毫秒)|(?P<s>s|sec|seconds|秒)|usd|eur|cny|rmb|[$€¥元]|美元)[)）]?)?"
 _UNKNOWN = "-"
 _PRICED_PER = 1_000_000
 
@@ -66,8 +68,9 @@ def amount_named(name: str) -> str | None:
 
 def as_amount(name: str, scale: Scale) -> Scale:
     """A scorer's or a column's mean without a range is an amount, if it has the name of one."""
-    if amount_named(name) and not scale.range and scale.aggregator == Scale.aggregator:
-        return replace(AMOUNT, unit=scale.unit)
+    if amount_named(name) and not scale.range and scale.aggregator in (Scale.aggregator, AMOUNT.aggregator):
+        time = re.fullmatch(f"(?:{_SPELLINGS[LATENCY]}){_UNIT}", name.lower())
+        return replace(AMOUNT, unit=scale.unit or (time and time.lastgroup) or "")
     return scale
 
 
@@ -100,6 +103,11 @@ def reporting(run: Run, names: Iterable[str]) -> Run:
     scales = {name: _scale(record, name) for name in wanted}
     record = replace(record, metrics={**record.metrics, **scales}, metered=(*record.metered, *wanted))
     return filled(Run(record, run.rows))
+
+
+def under_usual_names(run: Run) -> Run:
+    """The run with `cost` too, if a scorer or a column gives that as `cost_usd`, and so on."""
+    return reporting(run, [name for name in _own(run.record) if name not in run.record.spent])
 
 
 def filled(run: Run) -> Run:

@@ -100,6 +100,7 @@ def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Che
 
 
 def floor(term: Term, run: Run, base: Shape | None = None) -> Check:
+    run = usage.under_usual_names(run) if term.gate.metric in usage.SCALES else run
     return _allowing_for_unjudged(term, run, base, lambda head: _floor(term, head, base))
 
 

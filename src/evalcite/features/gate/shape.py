@@ -87,7 +87,7 @@ def shape_of(side: Side, track: str) -> Shape | None:
     is_behind = track in side.results and not result.is_current
     if is_behind and side.tree and (shape := _of_suite(side.tree, track, result.run)):
         return shape
-    return _of_run(result.run) if result.run else None
+    return _of_run(usage.under_usual_names(result.run)) if result.run else None
 
 
 def _of_run(run: Run) -> Shape:

@@ -51,5 +51,6 @@ def differences(one: Entry, other: Entry, vary: Collection[str]) -> list[str]:
     else:
         free = {*CHOSEN, *vary, *(axis for axis in one.found.axes if axis in other.found.axes)}
         found = obstacles(base, head, [name for name in varied(base, head) if name in free])
-    is_rescaled = one.scale.definition() != other.scale.definition() or one.scale.unit != other.scale.unit
+    units = {one.scale.unit, other.scale.unit} - {""}
+    is_rescaled = one.scale.definition() != other.scale.definition() or len(units) > 1
     return [*found, SCORING] if is_rescaled and SCORING not in found else found
