@@ -66,7 +66,9 @@ def _result(figure: TableFigure, task: str) -> dict[str, Any]:
     label = figure.entry.kind if record.pipeline else record.labels.dataset
     dataset = {"type": label, "name": label, "config": part, "revision": record.tag_fields["d"]}
     bounds = {
-        name: round(bound, 6) for name in ("low", "high") if (bound := getattr(figure, name)) is not None
+        name: float(f"{bound:.6g}")
+        for name in ("low", "high")
+        if (bound := getattr(figure, name)) is not None
     }
     caveats = {"approximate": figure.approximate, "reported": record.is_reported, **figure.counts}
     args = {"n": figure.n, **bounds, "errors": figure.errors or None, "tag": figure.entry.run.tag}
