@@ -179,6 +179,9 @@ def test_the_audit_holds_a_sentence_to_the_corpus_figure(worsened):
     assert findings(text) == []
     assert findings(text.replace(", approximate", "")) == ["footnote-edited"]
     assert findings(cited("Accuracy is {}.", "bleu")) == ["wrong-metric"]
+    assert findings(cited("Its chrF is {}.", "bleu")) == ["wrong-metric"]
+    assert findings(cited("The character error rate is {}.", "wer")) == ["wrong-metric"]
+    assert findings(cited("词错误率为 {}。", "wer")) == []
     fall = cited("BLEU in rare fell: {}.", "bleu", "--stratum", "rare", "--base", "HEAD")
     assert "within-noise" in findings(fall)
 

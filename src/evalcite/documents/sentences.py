@@ -9,6 +9,7 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from evalcite.documents.blocks import Passage, Span, TableCell
+from evalcite.documents.numbers.amounts import measured
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.text import MARKER, OPAQUE, PROSE_STOPS, normalised, sentence_spans
@@ -72,7 +73,7 @@ class Sentence:
 
     @cached_property
     def numbers(self) -> list[Quantity]:
-        return quantities(self.text)
+        return measured(quantities(self.text), self.text, self.headings)
 
     @property
     def headings(self) -> list[str]:

@@ -88,6 +88,10 @@ class Quantity:
     role: Role = "value"
     limit: int = 0
     """1 for "over 90%", and -1 for "under 90%"."""
+    per: tuple[int, ...] = (1,)
+    """If it is an amount, for how many cases it may be: 1,000 for "$0.96 per 1,000 calls"."""
+    measure: str = ""
+    """`cents`, or the unit of time that its column or row names."""
 
     @property
     def is_whole(self) -> bool:

@@ -8,6 +8,8 @@ from evalcite.core.aggregators import reported
 from evalcite.core.cases import Cases
 from evalcite.core.figure import CaseScore, case_scores
 from evalcite.core.replicates import spread as spread_of
+from evalcite.core.scale import Scale
+from evalcite.core.usage import SECONDS
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.stats import replicates, usual
@@ -67,9 +69,19 @@ def _is_near(written: Quantity, exact: float, slack: float) -> bool:
 def factors_of(source: _Source) -> list[float]:
     """What turns a value into the unit written. A difference may also be relative."""
     if isinstance(source, Measured):
-        return [1, 100] if source.scale.may_be_rate(source.figure.value) else [1]
+        return [1, 100] if source.scale.may_be_rate(source.figure.value) else _measures(source.scale)
     base = abs(source.base.figure.value)
-    return [1, *([100] if source.may_be_rate else []), *([100 / base] if base else [])]
+    return [
+        *([1, 100] if source.may_be_rate else _measures(source.head.scale)),
+        *([100 / base] if base else []),
+    ]
+
+
+def _measures(scale: Scale) -> list[float]:
+    """A time may be in seconds or milliseconds, and a cost in cents or for many calls. Bounds seldom say."""
+    if scale.unit in SECONDS:
+        return [1, 0.001 if scale.unit == "ms" else 1000]
+    return [*(10.0**power for power in (0, 2, 3, 4, 5, 6)), 0.001] if scale.is_amount else [1]
 
 
 def usual_intervals(source: _Source) -> Iterator[Interval]:

@@ -19,6 +19,10 @@ _FAILURE, _HARM, _ACCURACY = "failure", "harm", "accuracy"
 _FAMILIES = {
     **{metric.name: metric.everyday for metric in BUILT_IN},
     FIRST_ATTEMPT: r"first[ _-](?:attempt|try)|首次(?:尝试|通过率)|一次通过率",
+    "bleu": r"(?:sacre)?bleu",
+    "chrf": "chrf",
+    "wer": r"wer|word[ -]error[ -]rates?|词错误?率",
+    "cer": r"cer|character[ -]error[ -]rates?|字符?错误?率",
     _ACCURACY: r"accuracy|[准正]确率|(?<=questions )correctly",
     _HARM: r"(?:hallucination|leak(?:age)?|violation)[ _-]rates?|(?:幻觉|泄[露漏]|违规|误[报判]|漏[报检])率",
     _FAILURE: rf"(?:error|fail(?:ure)?)[ _-]rates?|(?:失败|错误|出错|不通过)率"
@@ -102,6 +106,8 @@ def _belongs(metric: str, family: str, depth: str | None) -> bool:
         return metric not in SCALES and not any(stem in key(metric) for stem in _NEVER_ACCURACY)
     if family == _HARM:  # A project's own metric may be any of these, and no built-in one is.
         return not _BUILT_IN_NAME.match(metric)
+    if family in ("wer", "cer"):  # Neither is the `answer` or `concern` that holds its letters.
+        return bool(re.search(f"(?<![a-z]){family}(?![a-z])|{family[0]}[a-z]+[ _-]err", metric.lower()))
     stems = _STEMS.get(family, (family,))
     depths = re.findall(r"\d+", _BUILT_IN_NAME.sub(" ", metric))  # The 1 of `f1` is no depth.
     named = any(key(stem) in key(metric) for stem in stems) or (family, metric[:2]) == ("precision", "P_")

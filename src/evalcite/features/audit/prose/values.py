@@ -3,13 +3,14 @@
 import re
 
 from evalcite.core.scale import Scale
+from evalcite.core.usage import SECONDS
+from evalcite.documents.numbers.amounts import CENTS
 from evalcite.documents.numbers.quantities import CASES, PERCENT, POINTS, TIMES, Quantity
 from evalcite.documents.tokens import unit_of
 from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
 from evalcite.features.claims.model import Claim
 
 SUCCESS = re.compile(r"\b(?:succe|pass|correct|(?:re)?solved)")
-_SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0}
 
 
 def states(quantity: Quantity, source: Source) -> bool:
@@ -70,6 +71,8 @@ def may_count_the_rest(fraction: Quantity) -> bool:
 def _states_figure(quantity: Quantity, source: Measured) -> bool:
     figure, scale = source.figure, source.scale
     if quantity.of is not None:
+        if scale.is_amount:  # "$4/1,000 calls"
+            return quantity.rounds(figure.value * quantity.of)
         top = scale.range and scale.range[1]
         if scale.may_be_rate(figure.value):
             shares = [figure.value, 1 - figure.value] if may_count_the_rest(quantity) else [figure.value]
@@ -87,8 +90,10 @@ def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> l
     if quantity.unit == PERCENT:
         is_percent = scale.unit == PERCENT or scale.range == (0, 100) or is_unknown
         return [exact * 100] if is_rate else [exact] if is_percent else []
-    if quantity.unit in _SECONDS and scale.unit in _SECONDS:
-        return [exact * _SECONDS[scale.unit] / _SECONDS[quantity.unit]]
+    if scale.is_amount:
+        return [exact * by * times for by in _conversions(quantity, scale) for times in quantity.per]
+    if quantity.unit in SECONDS and scale.unit in SECONDS:
+        return [exact * SECONDS[scale.unit] / SECONDS[quantity.unit]]
     if not is_rate:
         return [exact]
     if quantity.unit not in ("", POINTS):
@@ -97,6 +102,18 @@ def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> l
     if abs(quantity.value) > 1 or (quantity.is_whole and 0 < exact < 1):
         return [exact * 100]
     return [exact]
+
+
+def _conversions(quantity: Quantity, scale: Scale) -> list[float]:
+    """Into the unit that is written. Times that were imported without one may be in either."""
+    if scale.unit in (CENTS, "cent", "¢", "美分"):
+        return [1] if quantity.measure == CENTS else [1, 0.01]
+    if quantity.measure == CENTS:
+        return [100]
+    written = SECONDS.get(quantity.unit or quantity.measure)
+    if not written or (scale.unit and scale.unit not in SECONDS):
+        return [1]
+    return [SECONDS[unit] / written for unit in ([scale.unit] if scale.unit else ["s", "ms"])]
 
 
 def _states_claim(quantity: Quantity, claim: Claim) -> bool:
