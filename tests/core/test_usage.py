@@ -257,6 +257,22 @@ def test_the_audit_knows_what_prose_calls_them(project):
         "A case costs $0.004{cost} (95% CI $0.0039–$0.0040).": ["value-mismatch"],
         "It costs $0.009 for each question that is asked{cost}.": ["value-mismatch"],
         "It costs $0.004 for each question that is asked{cost}.": [],
+        "A case costs 0.4 cents{cost}, or 0.4¢{cost}.": [],
+        "It costs $4.00{cost} per 1,000 calls (95% CI $3.77–$4.23).": [],
+        "It costs $4 per thousand calls{cost}, or $0.004{cost} a call.": [],
+        "It costs $4/1,000 calls{cost}.": [],
+        "It costs $4{cost} for 1,000 calls.": [],
+        "Across a thousand calls the cost is $0.004{cost}.": [],
+        "It costs $0.004{cost}, which is $4{cost} per 1,000 calls.": [],
+        "Per 1k calls, it costs $4{cost}.": [],
+        "每千次调用的成本为 4 元{cost}。": [],
+        "每 10,000 次调用花费 40 元{cost}。": [],
+        "At $2 per million tokens, it costs $0.004{cost}.": [],
+        "It costs $0.004{cost} per 1,000 calls.": ["value-mismatch"],
+        "Its cost per 1,000 calls is $0.004{cost}.": ["value-mismatch"],
+        "It costs $4{cost} a call, and we pay per 1,000 calls.": ["value-mismatch"],
+        "It costs $4,000{cost} per million tokens.": ["value-mismatch"],
+        "A case costs 0.004 cents{cost}.": ["value-mismatch"],
     }
     markers = {name: each["marker"] for name, each in cited.items()}
     paragraphs = [
@@ -268,6 +284,52 @@ def test_the_audit_knows_what_prose_calls_them(project):
     for finding in project.cli("audit", "a.md", "--json", code=1).json["findings"]:
         found[list(sentences)[finding["line"] // 2]].append(finding["code"])
     assert found == sentences
+
+
+@pytest.mark.parametrize(
+    ("heading", "metric", "right", "wrong"),
+    [
+        ("Cost per 1,000 calls", "cost", "$4.00", "$0.004"),
+        ("Cost ($/1k)", "cost", "4.00", "0.004"),
+        ("Cost (cents)", "cost", "0.40", "0.004"),
+        ("Latency (ms)", "latency", "2950", "2.95"),
+    ],
+)
+def test_a_heading_gives_the_measure_for_audit_and_refresh(project, heading, metric, right, wrong):
+    priced(project)
+    cited = project.cli("cite", "offline", metric, "--json").json
+    table = f"| run | {heading} |\n|-|-|\n| ours | NUMBER{cited['marker']} |\n\n{cited['footnote']}\n"
+    project.write("a.md", table.replace("NUMBER", wrong))
+    assert findings(project) == ["value-mismatch"]
+    project.write("a.md", table.replace("NUMBER", right))
+    assert findings(project) == []
+    spend(project, seconds=2, tokens=2)
+    project.cli("refresh", "a.md")
+    doubled = {"$4.00": "$8.00", "4.00": "8.00", "0.40": "0.80", "2950": "5900"}[right]
+    assert f"| {doubled}[^" in project.read("a.md")
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"), [("Latency (ms)", [[], [], ["value-mismatch"]]), ("latency", [[], [], []])]
+)
+def test_an_imported_time_has_the_unit_of_its_heading(repo, column, expected):
+    import_text(repo, "csv", costs(2000).replace("cost", column))
+    cited, found = repo.cli("cite", "t", "latency", "--json").json, []
+    for time in ("3,000 ms", "3.0 s", "3000 s"):
+        repo.write("a.md", f"An answer takes {time}{cited['marker']}.\n\n{cited['footnote']}\n")
+        found.append(findings(repo))
+    assert found == expected
+
+
+def test_an_edited_interval_is_seen_in_a_row_of_several_figures(project):
+    priced(project)
+    project.cli("table", "--metric", "cost", "-o", "a.md")
+    assert findings(project, "--strict") == []
+    text = project.read("a.md")
+    row = next(line for line in text.splitlines() if line.startswith("| `offline`"))
+    assert row.count("[^") > 1
+    project.write("a.md", text.replace(row, row.replace("–0.004", "–0.009")))
+    assert findings(project) == ["value-mismatch"]
 
 
 def test_a_replay_is_not_told_apart_by_its_times(tmp_path):
@@ -320,6 +382,41 @@ def test_an_imported_cost_is_gated(repo, before, after):
     import_text(repo, "csv", costs(after))
     assert changes(repo, track="t")["cost"]["verdict"] == "regressed"
     repo.cli("gate", code=1)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex", "a.docx"])
+def test_refresh_moves_the_count_in_a_tables_heading(repo, name):
+    import_text(repo, "csv", costs(1))
+    repo.cli("table", "--metric", "pass", "-o", name)
+    import_text(repo, "csv", costs(1) + "".join(f"more{at},1,1\n" for at in range(20)))
+    (moved,) = repo.cli("refresh", name, "--json").json["changes"]
+    assert {"old": "40", "new": "60"} in moved["numbers"]
+    assert findings(repo, name=name) == []
+
+
+def test_an_edited_count_in_a_tables_heading_is_seen(repo):
+    import_text(repo, "csv", costs(1))
+    repo.cli("table", "--metric", "pass", "-o", "a.md")
+    repo.write("a.md", repo.read("a.md").replace("(n = 40) |", "(n = 400) |"))
+    assert findings(repo) == ["value-mismatch"]
+
+
+def test_a_model_card_keeps_the_bounds_of_a_small_cost(repo):
+    import_text(repo, "csv", costs(1e-7))
+    index = yaml.safe_load(repo.cli("table", "--metric", "cost", "--format", "model-index").out)
+    (metric,) = index["model-index"][0]["results"][0]["metrics"]
+    assert 0 < metric["args"]["low"] < metric["value"] < metric["args"]["high"]
+
+
+def test_a_gate_finds_a_cost_under_another_heading(repo):
+    gates = [{"metric": "cost", "margin": 1}, {"metric": "cost", "max": 100}, {"metric": "cost", "max": 2}]
+    repo.write("params.yaml", yaml.safe_dump({"gates": {"t": gates}}))
+    import_text(repo, "csv", costs(1).replace("cost", "cost_usd"))
+    repo.commit()
+    import_text(repo, "csv", costs(10).replace("cost", "cost_usd"))
+    checks = repo.cli("gate", "--json", code=1).json["checks"]
+    assert [each["verdict"] for each in checks] == ["FAIL", "PASS", "FAIL"]
+    assert [each["alpha"] for each in checks] == pytest.approx([0.05 / 3] * 3)
 
 
 @pytest.mark.parametrize("column", ["Cost", "cost_usd", "成本（元）"])

@@ -81,6 +81,10 @@ def with_numbers(page: Page, moves: Mapping[Quote, Move]) -> None:
                 *(numbers.in_model_card(page, quote, old, new) if quote in moves else ()),
             ):
                 votes[rewrite.sentence, rewrite.number].append((quote, rewrite))
+    for quote in page.quotes:
+        if isinstance(old := quote.source, Measured | MeasuredChange):
+            for rewrite in numbers.in_heading(page, quote, old, moves[quote].new if quote in moves else old):
+                votes[rewrite.sentence, rewrite.number].append((quote, rewrite))
     for cast in votes.values():
         if owner := next((moves[quote] for quote, _ in cast if quote in moves), None):
             first = cast[0][1]

@@ -89,6 +89,13 @@ def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterat
                 yield Rewrite(sentence, number, _figure(sentence, number, before, after, statement))
 
 
+def in_heading(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
+    """The count that heads its column."""
+    if (found := page.column_count(quote)) and found[1].value == _head(old).figure.n:
+        n = _head(new).figure.n
+        yield Rewrite(*found, None if n is None else in_form_of(found[1], n))
+
+
 def in_model_card(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
     """The value that the front matter's `model-index` lists for it."""
     if isinstance(old, Measured) and isinstance(new, Measured):

@@ -131,7 +131,7 @@ class _Reader:
             "dated": self._dates(old),
             "old-run": [name for name in self._old_names if name in sentence.text],
             "denominator": [text for move, _ in moved for text in _with_assumed_total(move)],
-            "bold": bold[:1] if sentence.cell and (is_near or in_column) else [],
+            "bold": bold[:1] if sentence.cell and sentence.cell.row and (is_near or in_column) else [],
             "sign": [number.text for move, number in moved if _has_turned(move) and not number.signed],
             "number": [number.text for number in unsure],
             "repeat": [each.text for each in loose if each not in unsure and self._repeats(each, is_near)],

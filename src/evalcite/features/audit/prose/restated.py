@@ -15,6 +15,8 @@ from evalcite.features.audit.prose.values import SUCCESS, could_state, states
 _DENOMINATOR = re.compile(
     r"(?:\bn ?= ?|(?:\b(?:across|over|out of)|^on) (?:the |all |our )?|[共在] ?)$", FLAGS
 )
+_COUNT_IN_HEADING = re.compile(r"\bn ?= ?(\d[\d,]*) ?(?:[)\]]|$)")
+_FEWEST_CASES = 10
 _THAT_IS = re.compile(r"(?:\b(?:or|i\.e\.|that is),?|即|也就是) ?$", FLAGS)
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|用例数?|样本[量数]|总数", FLAGS)
 _PASSED, _FAILED = "passed|通过", "failed|失败|[未不]通过"
@@ -30,10 +32,14 @@ OTHER_LEVEL = re.compile(r"(?<![\d.])(?!95 ?%)[\d.]+ ?% ?的?(?:CI\b|confidence|
 def wrong_restatements(quote: Quote, source: Measured, beside: Sequence[Statement]) -> Iterator[Quantity]:
     """The numbers that restate a figure wrongly. `beside` is the quote's sentence, or its table row.
 
-    Loose numbers there are taken to be the figure's only if nothing else is cited beside it.
+    Loose numbers there are taken to be the figure's only if nothing else is cited beside it, but for an
+    interval in the next cell.
     """
     yield from _disagreeing(quote.companions, source)
-    if len(quotes_in(beside)) > 1 or source.subject.case:
+    if source.subject.case:
+        return
+    if len(quotes_in(beside)) > 1:
+        yield from _in_next_cell(quote, source, beside)
         return
     if source.subject.metric == source.run.record.headline:
         yield from _wrong_tallies(beside, source.figure)
@@ -54,6 +60,25 @@ def wrong_interval(quote: Quote, source: Measured | MeasuredChange) -> Quantity 
     return wrong_bound(bounds, source) or next(
         (s for s in spreads if is_wrong_spread(s, number, source)), None
     )
+
+
+def count_in_heading(heading: Statement) -> Quantity | None:
+    """The 220 of "pass (n = 220)". A small one, or one beside pass@K, may count seeds or tries."""
+    found = _COUNT_IN_HEADING.search(text := heading.sentence.text)
+    counts = (each for each in heading.loose if found and each.start == found.start(1))
+    return next(
+        (each for each in counts if each.value >= _FEWEST_CASES and "pass@" not in text.lower()), None
+    )
+
+
+def is_wrong_total(count: Quantity, source: Measured) -> bool:
+    """Whether it counts neither the figure's cases, nor the run's, nor their repeats."""
+    run, figure = source.run, source.figure
+    if figure.n is None or count.value in (figure.n, figure.cases):
+        return False
+    each = run.record.recipe.rows_per_case
+    cases = len({row.case for row in run.rows})
+    return count.value not in (cases, len(run.rows), figure.n * each, each)
 
 
 def _disagreeing(numbers: Sequence[Quantity], source: Measured) -> Iterator[Quantity]:
@@ -111,6 +136,20 @@ def _in_sentence(statement: Statement, source: Measured) -> Iterator[Quantity]:
             is_known = count.value in {*sizes, figure.cases - (figure.passed or 0)}
             if not (is_known or source.counts(count.value)):
                 yield count
+
+
+def _in_next_cell(quote: Quote, source: Measured, row: Sequence[Statement]) -> Iterator[Quantity]:
+    """An interval that fits none of the row's figures. Beside two runs, it may be of their difference."""
+    sides = [side for other in quotes_in(row) for side in other.sides]
+    if not (own := quote.sentence.cell) or any(side.run.digest != source.run.digest for side in sides):
+        return
+    for statement in row:
+        cell = statement.sentence.cell
+        if cell and cell.column == own.column + 1 and _INTERVAL_COLUMN.fullmatch(cell.heading.strip()):
+            bounds = with_role("bound", statement.loose)[:2]
+            wrong = wrong_bound(bounds, source)
+            if wrong and all(wrong_bound(bounds, side) for side in sides if any(side.intervals())):
+                yield wrong
 
 
 def _in_row(quote: Quote, column: int, source: Measured, row: Sequence[Statement]) -> Iterator[Quantity]:

@@ -11,6 +11,7 @@ from evalcite.core.errors import EvalciteError
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw, Severity
+from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.numbers.roles import quantities
 from evalcite.documents.numbers.spelled import spells
 from evalcite.documents.pasted import GENERATED_LABEL
@@ -26,6 +27,7 @@ from evalcite.features.audit.prose.comparisons import StatedComparison
 from evalcite.features.audit.prose.model_names import ModelNames
 from evalcite.features.audit.prose.names import Mention
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
+from evalcite.features.audit.prose.restated import count_in_heading
 
 if TYPE_CHECKING:
     from evalcite.features.replay.replay import Replay
@@ -88,6 +90,19 @@ class Page:
     @cached_property
     def quotes(self) -> list[Quote]:
         return quotes_in(self.statements)
+
+    def column_count(self, quote: Quote) -> tuple[Sentence, Quantity] | None:
+        """The "n = 220" in the heading of its column."""
+        cell = quote.sentence.cell
+        return self._column_counts.get((cell.table, cell.column)) if cell and cell.row else None
+
+    @cached_property
+    def _column_counts(self) -> dict[tuple[int, int], tuple[Sentence, Quantity]]:
+        return {
+            (cell.table, cell.column): (statement.sentence, count)
+            for statement in self.statements
+            if (cell := statement.sentence.cell) and not cell.row and (count := count_in_heading(statement))
+        }
 
     @cached_property
     def comparisons(self) -> list[StatedComparison]:

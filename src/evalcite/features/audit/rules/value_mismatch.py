@@ -1,13 +1,15 @@
 """The number before a marker, with the counts and bounds beside it, must be the cited one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evalcite.core.language import Phrase
 from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import Quantity
+from evalcite.documents.sentences import Sentence
 from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
 from evalcite.features.audit.prose.outcomes import wrong_outcome
-from evalcite.features.audit.prose.restated import wrong_interval, wrong_restatements
+from evalcite.features.audit.prose.restated import is_wrong_total, wrong_interval, wrong_restatements
 from evalcite.features.audit.prose.values import states
 from evalcite.features.audit.rules.model_card import contradicted
 from evalcite.features.audit.rules.page import Page, flaw, rule
@@ -42,7 +44,7 @@ def check(page: Page) -> Iterator[Flaw]:
     for quote in page.quotes:
         source = quote.source
         if source and quote.number and not states(quote.number, source):
-            yield flaw(quote, _message(quote.number, source))
+            yield flaw(quote, _message(replace(quote.number, role="value"), source))
         elif isinstance(source, Measured | MeasuredChange) and (bound := wrong_interval(quote, source)):
             yield flaw(quote, _message(bound, source))
         elif isinstance(source, Measured):
@@ -50,8 +52,21 @@ def check(page: Page) -> Iterator[Flaw]:
                 yield flaw(quote, _message(other, source))
             elif words := wrong_outcome(quote, source):
                 yield flaw(quote, _outcome_message(words, source))
+    yield from _wrong_headings(page)
     for number, cited in contradicted(page):
         yield Flaw(number.line, _message(number.quantity, cited), number.sentence)
+
+
+def _wrong_headings(page: Page) -> Iterator[Flaw]:
+    """Once for each column, at the first figure that has another count."""
+    flaws: dict[Sentence, Flaw] = {}
+    for quote in page.quotes:
+        if isinstance(source := quote.source, Measured) and (found := page.column_count(quote)):
+            heading, count = found
+            if not source.subject.case and is_wrong_total(count, source):
+                message = _message(replace(count, text=f"n = {count.text}"), source)
+                flaws.setdefault(heading, Flaw(heading.line(count.start), message, heading))
+    yield from flaws.values()
 
 
 def _outcome_message(words: str, source: Measured) -> str:
