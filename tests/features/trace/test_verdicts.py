@@ -267,6 +267,22 @@ def test_a_ratio_is_not_held_to_a_time(repo):
     assert statuses(traced(repo))["13.9×"] == "untraced"
 
 
+def test_another_models_past_does_not_make_a_number_stale(repo):
+    for name, recalls in (("orca", (0.8213, 0.978)), ("lynx", (0.55, 0.55))):
+        for recall in recalls:
+            store(repo, f"results/{name}.json", {"accuracy": 0.61, "recall": recall})
+            repo.commit()
+    repo.write("README.md", "Lynx is our choice, with a recall of 82.13%.")
+    assert statuses(traced(repo)) == {"82.13%": "untraced"}
+
+
+def test_a_named_file_is_found_among_many_that_hold_an_equal_value(repo):
+    for at in range(30):
+        store(repo, f"results/model-{at + 100}.json", {"accuracy": 0.452, "recall": 0.821})
+    repo.write("README.md", "Model-129 has an accuracy of 45.2% and a recall of 82.1%.")
+    assert {each["source"]["path"] for each in traced(repo)["numbers"]} == {"results/model-129.json"}
+
+
 def test_a_topic_is_no_banner(board):
     rerun(board)
     board.edit("README.md", "# Results", "# Search over historical maps\n\nThey come from one snapshot.")

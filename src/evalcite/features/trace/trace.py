@@ -207,4 +207,7 @@ def _no_collection() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            # This makes what is left of them old, so that the next collection passes over it.
+            gc.freeze()
             gc.enable()
+            gc.unfreeze()

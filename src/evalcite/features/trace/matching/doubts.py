@@ -79,6 +79,21 @@ def _is_statistic(mention: Mention, found: Verdicts, context: Context) -> bool:
     )
 
 
+def _is_of_another_file(mention: Mention, found: Verdicts, context: Context) -> bool:
+    """Whether the words near it name another file that has this key, and nothing of this file's own."""
+    address, near, store = found[mention].address, telling(context.near(mention)), context.store
+    ours = store.words(address[:1])
+    rivals = {path for word in near - store.words(address) for path in store.files_about(word)}
+    return (
+        address[0] not in context.homes(mention)
+        and not mention.cell
+        and any(
+            store.value((path, *address[1:])) is not None and near.isdisjoint(ours - store.words((path,)))
+            for path in rivals
+        )
+    )
+
+
 def _is_from_old_copy(mention: Mention, found: Verdicts, context: Context) -> bool:
     path = found[mention].address[0]
     return bool(part_words(path) & _OLD_COPY - context.near(mention)) and path not in context.homes(mention)
@@ -127,6 +142,7 @@ _CHECKS: list[tuple[Phrase, Callable[[Mention, Verdicts, Context], bool]]] = [
     (words.UNNAMED, _is_one_of_many),
     (words.NOT_HELD_TO, _is_ratio),
     (words.NOT_HELD_TO, _is_statistic),
+    (words.NOT_HELD_TO, _is_of_another_file),
     (words.NOT_HELD_TO, _is_from_old_copy),
     (words.NOT_HELD_TO, _is_lone),
     (words.NOT_HELD_TO, _is_unproven),

@@ -22,7 +22,7 @@ from evalcite.files.values.base import ALL
 
 # Where many values are equal, only the likeliest are weighed.
 _MOST_FILES, _MOST_IN_A_FILE, _MOST_LOOKED_AT = 6, 8, 400
-_VOTE = 8
+_MOST_NAMED, _VOTE = 2, 8
 _MISS = 0.4
 """What it tells against a record that one of a line's numbers is not in it."""
 
@@ -78,10 +78,13 @@ def _candidates(context: Context) -> _Found:
     for mention, each in equal.items():
         paths = holders[mention] & context.homes(mention) if mention in context.pinned else holders[mention]
         if len(paths) > _MOST_FILES:
-            merits = Counter(context.named_files(mention))
+            merits, ordered = Counter(context.named_files(mention)), sorted(paths)
+            best_named = [
+                path for path in nlargest(_MOST_NAMED, ordered, key=merits.__getitem__) if merits[path]
+            ]
             for line in mention.lines:
                 merits.update(votes.get(id(line), {}))
-            paths = set(nlargest(_MOST_FILES, sorted(paths), key=merits.__getitem__))
+            paths = {*best_named, *nlargest(_MOST_FILES, ordered, key=merits.__getitem__)}
         found[mention] = [
             candidate
             for one in each
