@@ -186,6 +186,28 @@ def test_the_audit_holds_a_sentence_to_the_corpus_figure(worsened):
     assert "within-noise" in findings(fall)
 
 
+@pytest.mark.parametrize(
+    ("wordy", "right", "wrong"), [(250, ["2.500", "250%", "250"], "2.400"), (1, ["0.010", "1%"], "0.020")]
+)
+def test_an_error_rate_of_any_size_can_be_quoted(repo, wordy, right, wrong):
+    rows = (f"c{at},{'a ' * (1 + wordy * (at == 0))},a" for at in range(100))
+    import_text(repo, "csv", "\n".join(["case,prediction,answer", *rows, ""]), "--metric", "wer")
+    cited = repo.cli("cite", "t", "wer", "--json").json
+    for number in (*right, wrong):
+        repo.write("a.md", f"The WER is {number}{cited['marker']}.\n\n{cited['footnote']}\n")
+        found = repo.cli("audit", "a.md", "--json", code=None).json["findings"]
+        assert ("value-mismatch" in [each["code"] for each in found]) == (number == wrong)
+
+
+def test_a_rate_under_one_percent_may_leave_the_sign_to_its_heading(repo):
+    rows = (f"c{at},{'b' if at < 2 else 'a'},a" for at in range(250))
+    import_text(repo, "csv", "\n".join(["case,prediction,answer", *rows, ""]), "--metric", "wer")
+    cited = repo.cli("cite", "t", "wer", "--json").json
+    for heading, code in (("WER (%)", 0), ("WER", 1)):
+        repo.write("a.md", f"| | {heading} |\n|-|-|\n| ours | 0.8{cited['marker']} |\n\n{cited['footnote']}\n")
+        repo.cli("audit", "a.md", code=code)
+
+
 def test_commands_that_need_a_mean_say_so(worsened):
     assert "no mean of the cases" in worsened.cli("power", "t", "bleu", code=2).err
     assert "no case can be said to pass" in worsened.cli("show", "--given", "bleu", code=2).err

@@ -1,4 +1,4 @@
-"""The measure in which a time or a cost is written: "in cents", "per 1,000 calls", or a heading's "(ms)"."""
+"""The measure in which a figure is written: "in cents", "per 1,000 calls", or a heading's "(ms)"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from evalcite.documents.clauses import FLAGS, ends_with
-from evalcite.documents.numbers.quantities import Quantity
+from evalcite.documents.numbers.quantities import PERCENT, Quantity
 from evalcite.documents.numbers.roles import CURRENCY
 from evalcite.documents.text import MARKER
 
@@ -26,8 +26,9 @@ _GAP = re.compile(rf"[ {MARKER}]*")
 _LEADS_TO = re.compile(r"[^\d,，;；。]{0,24}")
 _IN_CENTS = re.compile(r" ?(?:(?<!per )(?<![a-z])cents?\b|¢|美分)", FLAGS)
 _CURRENCY_BEFORE = re.compile(rf"{CURRENCY} ?$")
-_IN_TIME = re.compile(
-    r"(?:[(（\[_,/] ?|\bin )(?:(?P<ms>ms|milliseconds|毫秒)|s|secs?|seconds|秒)[)）\]]?$", FLAGS
+_UNITS = {"ms": "ms|milliseconds|毫秒", "s": "s|secs?|seconds|秒", PERCENT: "%"}
+_UNIT_OF_HEADING = re.compile(
+    rf"(?:[(（\[_,/] ?|\bin )(?:{'|'.join(f'({words})' for words in _UNITS.values())})[)）\]]?$", FLAGS
 )
 
 
@@ -53,10 +54,10 @@ def measured(numbers: list[Quantity], text: str, headings: Sequence[str]) -> lis
     if not numbers:
         return numbers
     above, phrases = " | ".join(headings), list(_phrases(text))
-    times = (found for heading in headings if (found := _IN_TIME.search(heading.strip())))
-    time = next(("ms" if found["ms"] else "s" for found in times), "")
+    units = (found for heading in headings if (found := _UNIT_OF_HEADING.search(heading.strip())))
+    unit = next((list(_UNITS)[(found.lastindex or 1) - 1] for found in units), "")
     headed = [each.cases for heading in headings for each in _phrases(heading) if each.opens][:1]
-    if not (phrases or headed or time or _IN_CENTS.search(f"{text} | {above}")):
+    if not (phrases or headed or unit or _IN_CENTS.search(f"{text} | {above}")):
         return numbers
     sizes = {each.found.start("digits") for each in phrases if each.is_certain}
 
@@ -67,7 +68,7 @@ def measured(numbers: list[Quantity], text: str, headings: Sequence[str]) -> lis
             or (_IN_CENTS.search(above) and not ends_with(_CURRENCY_BEFORE, text, number.start))
         )
         per = _cases(number, text, phrases) or headed or [1]
-        return replace(number, per=tuple(per), measure=CENTS if is_cents else time)
+        return replace(number, per=tuple(per), measure=CENTS if is_cents else unit)
 
     return [replace(each, role="aside") if each.start in sizes else with_measure(each) for each in numbers]
 

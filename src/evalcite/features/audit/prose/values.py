@@ -99,9 +99,11 @@ def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> l
     if quantity.unit not in ("", POINTS):
         return [exact] if is_unknown else []
     # Tables often leave the percent sign to the heading. A plain 0 or 1 is never a rounded rate.
+    # A transcript can need more edits than it has words.
     if abs(quantity.value) > 1 or (quantity.is_whole and 0 < exact < 1):
-        return [exact * 100]
-    return [exact]
+        is_over_one = scale.aggregator == "edits" and not quantity.unit and abs(quantity.value) > 1
+        return [exact * 100, exact] if is_over_one else [exact * 100]
+    return [exact * 100, exact] if quantity.measure == PERCENT else [exact]
 
 
 def _conversions(quantity: Quantity, scale: Scale) -> list[float]:
