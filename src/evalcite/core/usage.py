@@ -26,7 +26,7 @@ SCALES = {
 }
 SOURCES = {P95: LATENCY, PER_SUCCESS: COST}
 """The amount that each figure which is no mean is worked out from."""
-SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0}
+SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0, "min": 60.0}
 """In each unit of time."""
 DEFINITION = {"metered": 1}
 """Of each of them in a recipe, which tells it from a scorer or a column of the same name."""

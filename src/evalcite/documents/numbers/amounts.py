@@ -10,7 +10,7 @@ from evalcite.documents.numbers.quantities import PERCENT, Quantity
 from evalcite.documents.numbers.roles import CURRENCY
 from evalcite.documents.text import MARKER
 
-CENTS = "cents"
+CENTS, MINUTES = "cents", "min"
 _FEWEST = 100
 _MULTIPLES = {"hundred": 10**2, "百": 10**2, "thousand": 10**3, "k": 10**3, "千": 10**3, "万": 10**4}
 _MULTIPLES |= {"million": 10**6, "m": 10**6, "百万": 10**6}
@@ -26,7 +26,9 @@ _GAP = re.compile(rf"[ {MARKER}]*")
 _LEADS_TO = re.compile(r"[^\d,，;；。]{0,24}")
 _IN_CENTS = re.compile(r" ?(?:(?<!per )(?<![a-z])cents?\b|¢|美分)", FLAGS)
 _CURRENCY_BEFORE = re.compile(rf"{CURRENCY} ?$")
-_UNITS = {"ms": "ms|milliseconds|毫秒", "s": "s|secs?|seconds|秒", PERCENT: "%"}
+_MINUTES = "min|minutes?|分钟"
+_IN_MINUTES = re.compile(rf"\d[ -]?(?:{_MINUTES})(?![a-z])", FLAGS)
+_UNITS = {"ms": "ms|milliseconds|毫秒", "s": "s|secs?|seconds|秒", MINUTES: _MINUTES, PERCENT: "%"}
 _UNIT_OF_HEADING = re.compile(
     rf"(?:[(（\[_,/] ?|\bin )(?:{'|'.join(f'({words})' for words in _UNITS.values())})[)）\]]?$", FLAGS
 )
@@ -57,7 +59,7 @@ def measured(numbers: list[Quantity], text: str, headings: Sequence[str]) -> lis
     units = (found for heading in headings if (found := _UNIT_OF_HEADING.search(heading.strip())))
     unit = next((list(_UNITS)[(found.lastindex or 1) - 1] for found in units), "")
     headed = [each.cases for heading in headings for each in _phrases(heading) if each.opens][:1]
-    if not (phrases or headed or unit or _IN_CENTS.search(f"{text} | {above}")):
+    if not (phrases or headed or unit or _IN_MINUTES.search(text) or _IN_CENTS.search(f"{text} | {above}")):
         return numbers
     sizes = {each.found.start("digits") for each in phrases if each.is_certain}
 
@@ -68,7 +70,8 @@ def measured(numbers: list[Quantity], text: str, headings: Sequence[str]) -> lis
             or (_IN_CENTS.search(above) and not ends_with(_CURRENCY_BEFORE, text, number.start))
         )
         per = _cases(number, text, phrases) or headed or [1]
-        return replace(number, per=tuple(per), measure=CENTS if is_cents else unit)
+        measure = CENTS if is_cents else MINUTES if _IN_MINUTES.search(number.text) else unit
+        return replace(number, per=tuple(per), measure=measure)
 
     return [replace(each, role="aside") if each.start in sizes else with_measure(each) for each in numbers]
 

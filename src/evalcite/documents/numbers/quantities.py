@@ -91,7 +91,7 @@ class Quantity:
     per: tuple[int, ...] = (1,)
     """If it is an amount, for how many cases it may be: 1,000 for "$0.96 per 1,000 calls"."""
     measure: str = ""
-    """`cents`, or the `ms`, `s` or `%` that its column or row names."""
+    """`cents`, `min`, or the `ms`, `s` or `%` that its column or row names."""
 
     @property
     def is_whole(self) -> bool:

@@ -78,9 +78,9 @@ def factors_of(source: _Source) -> list[float]:
 
 
 def _measures(scale: Scale) -> list[float]:
-    """A time may be in seconds or milliseconds, and a cost in cents or for many calls. Bounds seldom say."""
+    """A time may be in another unit, and a cost in cents or for many calls. Bounds seldom say."""
     if scale.unit in SECONDS:
-        return [1, 0.001 if scale.unit == "ms" else 1000]
+        return [1, *(SECONDS[scale.unit] / SECONDS[unit] for unit in ("ms", "s", "min"))]
     return [*(10.0**power for power in (0, 2, 3, 4, 5, 6)), 0.001] if scale.is_amount else [1]
 
 

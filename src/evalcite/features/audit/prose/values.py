@@ -107,15 +107,15 @@ def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> l
 
 
 def _conversions(quantity: Quantity, scale: Scale) -> list[float]:
-    """Into the unit that is written. Times that were imported without one may be in either."""
+    """Into the unit that is written. Times that were imported without one may be in any."""
     if scale.unit in (CENTS, "cent", "¢", "美分"):
         return [1] if quantity.measure == CENTS else [1, 0.01]
     if quantity.measure == CENTS:
         return [100]
-    written = SECONDS.get(quantity.unit or quantity.measure)
+    written = SECONDS.get(quantity.unit) or SECONDS.get(quantity.measure)
     if not written or (scale.unit and scale.unit not in SECONDS):
         return [1]
-    return [SECONDS[unit] / written for unit in ([scale.unit] if scale.unit else ["s", "ms"])]
+    return [SECONDS[scale.unit] / written] if scale.unit else [1, 1 / written, SECONDS["ms"] / written]
 
 
 def _states_claim(quantity: Quantity, claim: Claim) -> bool:
