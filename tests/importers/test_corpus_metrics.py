@@ -204,7 +204,9 @@ def test_a_rate_under_one_percent_may_leave_the_sign_to_its_heading(repo):
     import_text(repo, "csv", "\n".join(["case,prediction,answer", *rows, ""]), "--metric", "wer")
     cited = repo.cli("cite", "t", "wer", "--json").json
     for heading, code in (("WER (%)", 0), ("WER", 1)):
-        repo.write("a.md", f"| | {heading} |\n|-|-|\n| ours | 0.8{cited['marker']} |\n\n{cited['footnote']}\n")
+        repo.write(
+            "a.md", f"| | {heading} |\n|-|-|\n| ours | 0.8{cited['marker']} |\n\n{cited['footnote']}\n"
+        )
         repo.cli("audit", "a.md", code=code)
 
 
