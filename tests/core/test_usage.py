@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -333,6 +334,22 @@ def test_an_edited_interval_is_seen_in_a_row_of_several_figures(project):
     assert row.count("[^") > 1
     project.write("a.md", text.replace(row, row.replace("–0.004", "–0.009")))
     assert findings(project) == ["value-mismatch"]
+
+
+@pytest.mark.parametrize("command", [("table", "--metric", "latency_p95"), ("report",)])
+def test_an_interval_without_an_upper_bound_is_audited_and_refreshed(project, command):
+    def bounds(text):
+        return set(re.findall(r"at least ([\d.]*\d)", text))
+
+    priced(project)
+    project.cli(*command, "-o", "a.md")
+    text = project.read("a.md")
+    project.write("a.md", text.replace("| at least ", "| at least 1", 1))
+    assert findings(project) == ["value-mismatch"]
+    project.write("a.md", text)
+    spend(project, seconds=2)
+    project.cli("refresh", "a.md")
+    assert {*map(float, bounds(project.read("a.md")))} == {2 * float(each) for each in bounds(text)} != set()
 
 
 def test_a_replay_is_not_told_apart_by_its_times(tmp_path):

@@ -171,6 +171,12 @@ def test_bold_and_averages_of_a_table_are_flagged(repo):
     ]
 
 
+@pytest.mark.parametrize("label", ["The evidence is directional.", "证据不足。"])
+def test_the_evidence_label_after_a_moved_figure_is_flagged(repo, label):
+    _, found = repo.refreshed(f"It passes 90.0%[^pass]. {label}")
+    assert [each["reason"] for each in found["review"]] == ["words"]
+
+
 def test_a_count_that_could_mean_two_things_is_not_guessed(repo):
     repo.publish(make_run("offline", {"pass": 220}))
     cited = repo.cite("offline", "pass")

@@ -67,7 +67,9 @@ def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterat
     for statement in beside:
         sentence = statement.sentence
         yield from _interval(sentence, with_role("bound", statement.loose), old, new)
-        for number in statement.loose:
+        floors = restated.lower_bounds(statement)
+        yield from (each for floor in floors for each in _lower_bound(sentence, floor, before, after))
+        for number in (each for each in statement.loose if each not in floors):
             is_an_end = (
                 before is not old
                 and not number.is_whole
@@ -277,6 +279,15 @@ def _interval(sentence: Sentence, bounds: Sequence[Quantity], old: _Source, new:
         Rewrite(sentence, bound, numerals if keeps_plus else unsigned(numerals))
         for bound, numerals in zip(ordered, written, strict=True)
     ]
+
+
+def _lower_bound(sentence: Sentence, bound: Quantity, old: Measured, new: Measured) -> Iterator[Rewrite]:
+    """Of an interval that has no upper one."""
+    then, now = old.figure.low, new.figure.low
+    if then is not None and (
+        by := next((by for by in uncertainty.factors_of(old) if bound.rounds(then * by)), 0)
+    ):
+        yield Rewrite(sentence, bound, None if now is None else in_form_of(bound, now * by))
 
 
 def _spread(spread: Quantity, number: Quantity, old: Measured, new: Measured) -> list[Numeral] | None:

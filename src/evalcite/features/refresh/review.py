@@ -37,6 +37,7 @@ _VERDICT = re.compile(
     rf"|{TARGET}|显著|明显|无定论|噪声|接近|相当|几乎|仅|满分|过半|一半|达标|合格|充分|[✅❌✓✗]",
     FLAGS,
 )
+_EVIDENCE = re.compile(r"\bevidence is (?:solid|directional|insufficient)\b|证据[^，。；]{1,8}", FLAGS)
 # A row or column that is worked out from the others
 _SUMMARY = re.compile(
     r"\b(?:avg|average|mean|overall|total|rank|change|diff(?:erence)?|delta|gain|gap|improvement|vs)\b"
@@ -151,7 +152,8 @@ class _Reader:
             if (new.sentence, cue.text) not in self._borne_out
             and (cue.form == "rank" or (is_close and cue.sense != "differs"))
         ]
-        return [*_RANK.findall(text), *said, *(_VERDICT.findall(text) if sentence in self._near else ())]
+        verdicts = (_VERDICT if sentence in self._near else _EVIDENCE).findall(text) if is_close else []
+        return [*_RANK.findall(text), *said, *verdicts]
 
     def _dates(self, old: Statement) -> list[str]:
         """Beside a base or in a difference, a date is likelier to be the base's."""

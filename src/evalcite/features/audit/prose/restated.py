@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from evalcite.core.figure import Figure
 from evalcite.documents.clauses import FLAGS, TARGET, clause_end, clause_start, ends_with
 from evalcite.documents.numbers.quantities import CASES, Quantity, with_role
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
-from evalcite.features.audit.evidence.uncertainty import is_wrong_spread, wrong_bound
+from evalcite.features.audit.evidence.uncertainty import factors_of, is_wrong_spread, wrong_bound
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
 from evalcite.features.audit.prose.values import SUCCESS, could_state, states
 
@@ -17,6 +18,7 @@ _DENOMINATOR = re.compile(
 )
 _COUNT_IN_HEADING = re.compile(r"\bn ?= ?(\d[\d,]*) ?(?:[)\]]|$)")
 _FEWEST_CASES = 10
+_AT_LEAST = re.compile(r"(\bCI |区间 ?)?(?:at least |至少 ?)$", FLAGS)
 _THAT_IS = re.compile(r"(?:\b(?:or|i\.e\.|that is),?|即|也就是) ?$", FLAGS)
 _TOTAL_COLUMN = re.compile(r"n|cases|count|total|用例数?|样本[量数]|总数", FLAGS)
 _PASSED, _FAILED = "passed|通过", "failed|失败|[未不]通过"
@@ -146,10 +148,31 @@ def _in_next_cell(quote: Quote, source: Measured, row: Sequence[Statement]) -> I
     for statement in row:
         cell = statement.sentence.cell
         if cell and cell.column == own.column + 1 and _INTERVAL_COLUMN.fullmatch(cell.heading.strip()):
-            bounds = with_role("bound", statement.loose)[:2]
-            wrong = wrong_bound(bounds, source)
-            if wrong and all(wrong_bound(bounds, side) for side in sides if any(side.intervals())):
+            bounds = _bounds_in(statement)
+            wrong = _wrong_in_cell(bounds, source)
+            if wrong and all(_wrong_in_cell(bounds, side) for side in sides if side.figure.low is not None):
                 yield wrong
+
+
+def lower_bounds(statement: Statement) -> list[Quantity]:
+    """The 1800 of "95% CI at least 1800", or of "at least 1800" in a column of intervals."""
+    text, cell = statement.sentence.text, statement.sentence.cell
+    in_column = cell and _INTERVAL_COLUMN.fullmatch(cell.heading.strip())
+    leads = ((number, ends_with(_AT_LEAST, text, number.start)) for number in statement.loose)
+    return [number for number, lead in leads if lead and (in_column or lead[1])]
+
+
+def _bounds_in(cell: Statement) -> list[Quantity]:
+    return with_role("bound", cell.loose)[:2] or [
+        replace(each, role="bound") for each in lower_bounds(cell)[:1]
+    ]
+
+
+def _wrong_in_cell(bounds: Sequence[Quantity], source: Measured) -> Quantity | None:
+    low = source.figure.low
+    if len(bounds) == 1 and low is not None and source.figure.high is None:
+        return None if any(bounds[0].rounds(low * by) for by in factors_of(source)) else bounds[0]
+    return wrong_bound(bounds, source)
 
 
 def _in_row(quote: Quote, column: int, source: Measured, row: Sequence[Statement]) -> Iterator[Quantity]:
@@ -163,7 +186,7 @@ def _in_row(quote: Quote, column: int, source: Measured, row: Sequence[Statement
         elif _TOTAL_COLUMN.fullmatch(heading) and cell.column > column:
             yield from _disagreeing(first, source)  # To the left, it may count the row's cases in general.
         elif _INTERVAL_COLUMN.fullmatch(heading):
-            yield from filter(None, [wrong_bound(with_role("bound", statement.loose)[:2], source)])
+            yield from filter(None, [_wrong_in_cell(_bounds_in(statement), source)])
         elif not re.search(TARGET, heading, FLAGS):
             results += [number for number in first if number.role == "value" and could_state(number, source)]
     # The marker has a cell of its own, as under "Source".
