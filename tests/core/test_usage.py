@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -264,6 +265,9 @@ def test_the_audit_knows_what_prose_calls_them(project):
         "It costs $4{cost} for 1,000 calls.": [],
         "Across a thousand calls the cost is $0.004{cost}.": [],
         "It costs $0.004{cost}, which is $4{cost} per 1,000 calls.": [],
+        "Mean latency is 0.049 minutes{latency}.": [],
+        "Mean latency is 2.95 minutes{latency}.": ["value-mismatch"],
+        "Mean latency is 2,950 ms{latency} (95% CI 2,900–3,000).": ["value-mismatch"],
         "Per 1k calls, it costs $4{cost}.": [],
         "每千次调用的成本为 4 元{cost}。": [],
         "每 10,000 次调用花费 40 元{cost}。": [],
@@ -330,6 +334,22 @@ def test_an_edited_interval_is_seen_in_a_row_of_several_figures(project):
     assert row.count("[^") > 1
     project.write("a.md", text.replace(row, row.replace("–0.004", "–0.009")))
     assert findings(project) == ["value-mismatch"]
+
+
+@pytest.mark.parametrize("command", [("table", "--metric", "latency_p95"), ("report",)])
+def test_an_interval_without_an_upper_bound_is_audited_and_refreshed(project, command):
+    def bounds(text):
+        return set(re.findall(r"at least ([\d.]*\d)", text))
+
+    priced(project)
+    project.cli(*command, "-o", "a.md")
+    text = project.read("a.md")
+    project.write("a.md", text.replace("| at least ", "| at least 1", 1))
+    assert findings(project) == ["value-mismatch"]
+    project.write("a.md", text)
+    spend(project, seconds=2)
+    project.cli("refresh", "a.md")
+    assert {*map(float, bounds(project.read("a.md")))} == {2 * float(each) for each in bounds(text)} != set()
 
 
 def test_a_replay_is_not_told_apart_by_its_times(tmp_path):

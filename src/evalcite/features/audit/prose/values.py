@@ -99,21 +99,23 @@ def readings(quantity: Quantity, exact: float, scale: Scale, is_rate: bool) -> l
     if quantity.unit not in ("", POINTS):
         return [exact] if is_unknown else []
     # Tables often leave the percent sign to the heading. A plain 0 or 1 is never a rounded rate.
+    # A transcript can need more edits than it has words.
     if abs(quantity.value) > 1 or (quantity.is_whole and 0 < exact < 1):
-        return [exact * 100]
-    return [exact]
+        is_over_one = scale.aggregator == "edits" and not quantity.unit and abs(quantity.value) > 1
+        return [exact * 100, exact] if is_over_one else [exact * 100]
+    return [exact * 100, exact] if quantity.measure == PERCENT else [exact]
 
 
 def _conversions(quantity: Quantity, scale: Scale) -> list[float]:
-    """Into the unit that is written. Times that were imported without one may be in either."""
+    """Into the unit that is written. Times that were imported without one may be in any."""
     if scale.unit in (CENTS, "cent", "¢", "美分"):
         return [1] if quantity.measure == CENTS else [1, 0.01]
     if quantity.measure == CENTS:
         return [100]
-    written = SECONDS.get(quantity.unit or quantity.measure)
+    written = SECONDS.get(quantity.unit) or SECONDS.get(quantity.measure)
     if not written or (scale.unit and scale.unit not in SECONDS):
         return [1]
-    return [SECONDS[unit] / written for unit in ([scale.unit] if scale.unit else ["s", "ms"])]
+    return [SECONDS[scale.unit] / written] if scale.unit else [1, 1 / written, SECONDS["ms"] / written]
 
 
 def _states_claim(quantity: Quantity, claim: Claim) -> bool:
