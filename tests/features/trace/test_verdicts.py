@@ -217,6 +217,7 @@ def test_a_shallow_clone_cannot_tell_stale_from_contradicted(board, tmp_path):
         ("notes/2026-03-02-run.md", TABLE),
         ("a.md", TABLE.replace("# Results", "# Notes\n\n## v0.8.2")),
         ("a.md", TABLE.replace("# Results", "> This page is superseded.")),
+        ("a.md", TABLE.replace("# Results", "# From the version without filters")),
         ("a.md", "BM25 previously had a false positive rate of 0.456."),
         ("a.md", "```\nbm25 false_positive_rate: 0.4562\n```"),
         ("a.md", "此前 BM25 的 FPR 为 0.456。"),

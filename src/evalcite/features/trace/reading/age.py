@@ -28,7 +28,7 @@ _PATH = re.compile(
 )
 _HEADING = re.compile(
     rf"{_DATE}|^\W*(?:version |release )?(?:{_VERSION})|{_RECORD_IN_CHINESE}|示例"
-    rf"|(?:^\W*|[(:–—] ?)(?:{_RETIRED})|\b(?:{_RECORD}|before|earlier|initial|original|examples?)\b",
+    rf"|(?:^\W*|[(:–—] ?)(?:{_RETIRED})|\b(?:{_RECORD}|version|before|earlier|initial|original|examples?)\b",
     FLAGS,
 )
 # "Archived.", "These results are out of date", "kept for reference"; but not "historical maps"
