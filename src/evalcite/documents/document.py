@@ -62,11 +62,6 @@ class Document:
         return self._prose.sentences
 
     @property
-    def as_written(self) -> Sequence[Block]:
-        """The blocks that its sentences were read from. In Markdown, `blocks` are the rendered page's."""
-        return self._prose.blocks
-
-    @property
     def tables(self) -> Sequence[Table]:
         """Their cells' sentences are among `sentences`."""
         return self._prose.tables
@@ -82,7 +77,7 @@ class Document:
 
     @property
     def written(self) -> Sequence[Block]:
-        """The blocks that the sentences come from."""
+        """The blocks that the sentences come from. In Markdown, `blocks` are the rendered page's."""
         return self.blocks
 
     @cached_property

@@ -16,7 +16,6 @@ _WORD = re.compile(r"[^\W\d_]")
 
 class Prose:
     def __init__(self, blocks: Iterable[Block]) -> None:
-        self.blocks = list(blocks)
         self.sentences: list[Sentence] = []
         self.comments: list[Comment] = []
         self.tables: list[Table] = []
@@ -31,7 +30,7 @@ class Prose:
         """The places in `comments` of those that stand alone, and whose block has not come."""
         self._captions: dict[int, Sequence[Sentence]] = {}
         """By the `id` of their paragraph, which several tables may share."""
-        for index, block in enumerate(self.blocks):
+        for index, block in enumerate(blocks):
             start = len(self.comments)
             if isinstance(block, Paragraph) and _is_comment(block):
                 self._keep(PassageText(block))

@@ -58,11 +58,12 @@ class Tracer:
         pairs = [*self._aliases, *hints.aliases(document)]
         aliases = [(names.words(said), names.words(stored)) for said, stored in pairs if names.words(said)]
         pins = {pin: pin.files(self._store.files) for pin in hints.pins(path, document)}
+        cited = {note.label.casefold() for note in document.definitions if notes.read(note)}
         numbers = [
             traced
             for group in groups(document)
             if group.mentions
-            for traced in self._group(path, document, group, aliases, pins)
+            for traced in self._group(path, document, group, aliases, pins, cited)
         ]
         bad = [
             Flaw(pin.comment.line, words.BAD_PIN(path=pin.paths[-1]), pin.comment.sentence)
@@ -78,6 +79,7 @@ class Tracer:
         group: Group,
         aliases: Aliases,
         pins: Mapping[hints.Pin, list[str]],
+        cited: Collection[str],
     ) -> Iterator[Traced]:
         cells = (
             [each for row in group.table.cells for cell in row for each in cell.sentences]
@@ -90,7 +92,6 @@ class Tracer:
             context.pinned |= {
                 each: (frozenset(pins[pin]), pin.key) for each in group.mentions if pin.covers(group, each)
             }
-        cited = {note.label.casefold() for note in document.definitions if notes.read(note)}
         for mention, verdict in with_namesakes(with_averages(judge(context), context), context).items():
             old: Phrase | None = None
             if mention in context.pinned and not context.pinned[mention][0]:

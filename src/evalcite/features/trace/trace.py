@@ -23,6 +23,7 @@ from evalcite.features.trace.result import Source, Trace, TracedNumber
 from evalcite.features.trace.sources.files import read_sources
 from evalcite.features.trace.sources.history import History
 from evalcite.features.trace.sources.store import Store
+from evalcite.project.layout import PARAMS
 from evalcite.runs.sides import revision_named
 from evalcite.vcs.tree import Tree, WorkTree, is_inside
 
@@ -63,7 +64,7 @@ def trace(
     tree = _repository(found)
     kept = [each for each in found if not _is_excluded(each, workspace.root, settings)]
     with speaking(lang), _no_collection():
-        documents, unread = _opened(kept)
+        documents, unread = _opened(kept, tree.root)
         return trace_documents(tree, documents, settings, [_from_top(tree, path) for path in sources], unread)
 
 
@@ -104,7 +105,7 @@ def source_of(verdict: Verdict, store: Store) -> Source | None:
 
 def _settings(tree: Tree) -> AuditSettings:
     """A params.yaml that is another tool's, and that we cannot read, must not stop a trace."""
-    return (b"audit" in (tree.read("params.yaml") or b"") and settings_in(tree)) or AuditSettings()
+    return (b"audit" in (tree.read(PARAMS) or b"") and settings_in(tree)) or AuditSettings()
 
 
 def _aliases(settings: AuditSettings) -> list[tuple[str, str]]:
@@ -130,17 +131,16 @@ def _is_excluded(document: DocumentPath, project: Path, settings: AuditSettings)
 
 def _from_top(tree: Tree, given: str | os.PathLike[str]) -> str:
     path = Path(os.path.relpath(Path(given).resolve(), tree.root)).as_posix()
-    if is_inside(path) and not tree.files(path):
-        raise InputError(f"there is no such file or folder in {tree.name}. Check the path.", str(given))
     if not is_inside(path):
         raise InputError("this source is outside the repository. Copy it into it.", str(given))
+    if not tree.files(path):
+        raise InputError(f"there is no such file or folder in {tree.name}. Check the path.", str(given))
     return path
 
 
-def _opened(found: Sequence[DocumentPath]) -> tuple[dict[str, Document], list[Unread]]:
+def _opened(found: Sequence[DocumentPath], top: Path) -> tuple[dict[str, Document], list[Unread]]:
     """A file that another includes is read there, where its macros and its headings are known."""
     documents, unread = dict[str, Document](), list[Unread]()
-    top = _repository(found).root if found else Path()
     for each in found:
         path = each.path.relative_to(top).as_posix()
         try:

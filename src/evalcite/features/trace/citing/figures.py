@@ -21,7 +21,7 @@ from evalcite.features.trace.names import words
 from evalcite.features.trace.reading.mentions import Mention
 from evalcite.features.trace.sources.store import Address, Store
 from evalcite.features.trace.words import PINNED
-from evalcite.files.values.base import ALL, Key
+from evalcite.files.values.base import ALL, Key, is_worked_out
 from evalcite.output.citation import Citation
 from evalcite.project.layout import find_root, results_of
 from evalcite.runs import stored
@@ -76,7 +76,7 @@ class Figures:
             raise UncitableError("weak")
         equal = self._equal(own[0], replace(mention.quantity, start=0, end=0), verdict.scale)
         # A mean of rows often repeats a summary that is stored beside them.
-        rivals = (each for each in equal if each != own and (_is_derived(own) or not _is_derived(each)))
+        rivals = (each for each in equal if each != own and (is_worked_out(own) or not is_worked_out(each)))
         for rival in rivals:
             if fit(rival) > fit(own) or (fit(rival) == fit(own) and not _is_led_to(mention, rival, found)):
                 raise UncitableError("ambiguous")
@@ -140,10 +140,6 @@ def _is_led_to(mention: Mention, rival: Address, found: Verdicts) -> bool:
         for each in line
         if each in found and each.quantity.value != mention.quantity.value
     )
-
-
-def _is_derived(address: Address) -> bool:
-    return any(str(part).startswith(ALL) for part in address)
 
 
 def _subject(run: Run, file: str, key: Key) -> Subject | None:

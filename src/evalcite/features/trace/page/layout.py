@@ -46,7 +46,7 @@ class Layout:
         self._captions = [each.origin for table in document.tables for each in table.caption[:1]]
         self._titled: set[int] = set()
         self.parts: list[Part] = []
-        for block in document.as_written:
+        for block in document.written:
             for part in self._table(block) if isinstance(block, DataTable) else self._paragraph(block):
                 if self.parts and self.parts[-1].kind == part.kind and part.kind in ("list", "listing"):
                     self.parts[-1].lines += part.lines
