@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from evalcite.core.identity import canonical, json_ready
 from evalcite.core.inputs import disagree
+from evalcite.core.judges import SERVED, judge_of
 
 RULER = ("track", "dataset", "scoring")
 SETUP = (
@@ -51,6 +52,11 @@ class Recipe:
         return {name: definition[FILES] for name, definition in self.scoring.items() if FILES in definition}
 
     @property
+    def judges(self) -> dict[str, str]:
+        """The model behind each metric that evalcite had judged."""
+        return {name: model for name, definition in self.scoring.items() if (model := judge_of(definition))}
+
+    @property
     def rows_per_case(self) -> int:
         return self.repeats * self.replicates
 
@@ -94,6 +100,10 @@ class Recipe:
 
 
 def is_redefined(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    """Which files a scorer uses may depend on the replies, so only those that both runs used are compared."""
-    rest = [canonical({**definition, FILES: None}) for definition in (one, other)]
+    """Which files a scorer uses may depend on the replies, so only those that both runs used are compared.
+
+    Likewise a judge's served model counts only where both runs know it.
+    """
+    unknown = (FILES,) if SERVED in one and SERVED in other else (FILES, SERVED)
+    rest = [canonical({**definition, **dict.fromkeys(unknown)}) for definition in (one, other)]
     return rest[0] != rest[1] or disagree(one.get(FILES, {}), other.get(FILES, {}))
