@@ -1,6 +1,7 @@
 """What the methods of `evalcite.Project` return. Each field is the key of that name in the command's JSON."""
 
 from evalcite.core.change import Change
+from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.documents.findings import Finding, Unread
 from evalcite.features.audit.result import Audit
@@ -34,6 +35,7 @@ __all__ = [
     "Figure",
     "Finding",
     "Gate",
+    "Judged",
     "Left",
     "Log",
     "LogEntry",

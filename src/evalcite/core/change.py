@@ -1,13 +1,14 @@
 """The paired difference between two runs that the comparison rule allows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalcite.core import replicates
 from evalcite.core.aggregators import aggregator_of
 from evalcite.core.aggregators.base import NoInterval
 from evalcite.core.cases import Cases, repeat_scores
+from evalcite.core.correction import Judged, is_corrected
 from evalcite.core.fields import only_if, optional
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
@@ -28,6 +29,8 @@ class Change:
     """Whether the interval may cover less than it says."""
     no_interval: NoInterval | None = optional()
     """Why these cases allow no interval."""
+    judged: Judged | None = optional()
+    """For a judged metric: the judge's own change, and how far people's labels bear it out."""
 
     @property
     def is_thin(self) -> bool:
@@ -80,12 +83,15 @@ def between(
     macro: bool = False,
 ) -> Change | None:
     """The same for rows that are gathered already, as when each run meets many others."""
+    if is_corrected(base.rows, metric) or is_corrected(head.rows, metric):  # The scale is one side's alone.
+        scale = replace(scale, judged=True)
     if not (delta := aggregator_of(scale, macro).subtract(base, head, metric, scale, alpha, continuity)):
         return None
     spreads = replicates.spread(base, metric, scale, macro), replicates.spread(head, metric, scale, macro)
     delta = replicates.wider_change(delta, *spreads, scale, alpha)
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
-    return Change(delta.value, delta.low, delta.high, verdict, delta.n, delta.approximate, delta.no_interval)
+    caveats = delta.approximate, delta.no_interval, delta.judged
+    return Change(delta.value, delta.low, delta.high, verdict, delta.n, *caveats)
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:

@@ -9,6 +9,7 @@ from evalcite.core import replicates
 from evalcite.core.aggregators import aggregator_of
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS, NoInterval
 from evalcite.core.cases import Cases
+from evalcite.core.correction import Judged
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.run import FIRST_ATTEMPT, PASS, REPLIES, UNJUDGED, UNREADABLE, Row, Run
 from evalcite.core.scale import Scale
@@ -46,6 +47,8 @@ class Figure:
     """The standard deviation of the replicates' own figures. The interval allows for it."""
     unmetered: int = only_if("unmetered", default=0)
     """For an amount, the replies that did not say what they used. They are outside the value and `n`."""
+    judged: Judged | None = optional()
+    """For a judged metric: the judge's own figure, and how far people's labels bear it out."""
 
     @property
     def is_thin(self) -> bool:
@@ -129,7 +132,7 @@ def _measure(cases: Cases, metric: str, scale: Scale, alpha: float, macro: bool 
     label, replies = evidence(found.clusters, found.half_width), _replies(cases, metric)
     unjudged = cases.unjudged.count(metric)
     unmetered = sum(row.is_unmetered(metric) for row in cases.rows) if scale.is_amount else 0
-    caveats = found.approximate, found.no_interval, between.s if between else None, unmetered
+    caveats = found.approximate, found.no_interval, between.s if between else None, unmetered, found.judged
     return Figure(
         found.value, found.low, found.high, found.n, errors, label, found.passed, replies, unjudged, *caveats
     )

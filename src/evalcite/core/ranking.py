@@ -23,7 +23,7 @@ def rank(entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = AL
     }
     if not scale.better or not any(map(_has_interval, changes.values())):
         return None
-    verdicts = {pair: change.verdict for pair, change in changes.items() if change}
+    verdicts = {pair: change.verdict for pair, change in changes.items() if change and _counts(change)}
     wins = [
         *((head, base) for (base, head), verdict in verdicts.items() if verdict == "improved"),
         *(pair for pair, verdict in verdicts.items() if verdict == "regressed"),
@@ -38,8 +38,13 @@ def leads(
     (first, *others), each = entrants, ranks.pair_alpha(len(entrants), alpha)
     changes = (between(other, first, metric, scale, alpha=each, macro=macro) for other in others)
     return bool(others and scale.better) and all(
-        change and change.verdict == "improved" for change in changes
+        change and _counts(change) and change.verdict == "improved" for change in changes
     )
+
+
+def _counts(change: Change) -> bool:
+    """A judge alone wins nothing among figures that people have corrected."""
+    return not (change.judged and change.judged.is_outranked)
 
 
 def _has_interval(change: Change | None) -> bool:

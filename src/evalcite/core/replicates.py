@@ -1,5 +1,6 @@
 """Widen any aggregator's intervals for replicates: copies of a system that differ as wholes."""
 
+from dataclasses import replace
 from math import inf
 from statistics import stdev
 
@@ -13,7 +14,7 @@ from evalcite.stats.replicates import Spread, reach, widened
 
 def spread(cases: Cases, metric: str, scale: Scale, macro: bool = False) -> Spread | None:
     """None unless two replicates or more have a figure."""
-    aggregator = aggregator_of(scale, macro)
+    aggregator = aggregator_of(replace(scale, judged=False), macro)  # A few labels would add their own noise.
     found = (aggregator.aggregate(own, metric, scale, ALPHA) for own in cases.replicates)
     values = [each.value for each in found if each]
     return Spread(round(stdev(values), 12), len(values)) if len(values) > 1 else None

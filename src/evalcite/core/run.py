@@ -59,6 +59,10 @@ class Row:
         """Those that apply to it, judged or not."""
         return (*self.scores, *self.unjudged)
 
+    @property
+    def has_no_reply(self) -> bool:
+        return bool(self.error) and not self.error.startswith(NO_SCORE)
+
     def has_error_in(self, metric: str) -> bool:
         if self.error.startswith(NO_SCORE):
             return f", {metric}, " in f", {self.error.removeprefix(NO_SCORE)}, "
@@ -66,8 +70,7 @@ class Row:
 
     def is_unmetered(self, metric: str) -> bool:
         """Whether the system answered, and what that used up of this amount is not known."""
-        has_answered = not self.error or self.error.startswith(NO_SCORE)
-        return has_answered and metric not in self.metrics and self.case_hash != SKIPPED
+        return not self.has_no_reply and metric not in self.metrics and self.case_hash != SKIPPED
 
     def line(self) -> bytes:
         """Its part of the run's digest, kept because a track's runs have most of their rows in common."""

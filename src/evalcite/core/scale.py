@@ -16,6 +16,8 @@ class Scale:
     """A name in `core.aggregators.AGGREGATORS`."""
     formula: str = ""
     """For a corpus metric of the user's own, as `core.formula` reads it."""
+    judged: bool = False
+    """Whether a judge gave the scores, so that people's labels may correct their mean."""
 
     @property
     def sign(self) -> int:
@@ -79,7 +81,7 @@ class Scale:
 
     def as_dict(self) -> dict[str, Any]:
         """As a run stores it. A mean goes unsaid, as in the records of 0.1.0."""
-        unsaid = (("aggregator", "mean"), ("formula", ""))
+        unsaid = (("aggregator", "mean"), ("formula", ""), ("judged", False))
         return {key: value for key, value in asdict(self).items() if (key, value) not in unsaid}
 
     def definition(self) -> dict[str, Any]:

@@ -42,6 +42,7 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
     scales = {}
     for name in (name for name in suite.manifest.metrics_of(track.name, track.kind) if name not in metered):
         scales[name] = judge.metrics[name].scale if name in judge.metrics else Scale()
+        scales[name] = replace(scales[name], judged=name in recipe.judges)
         if name == PASS and FIRST_ATTEMPT in recipe.scoring:
             scales[FIRST_ATTEMPT] = Scale()
     record = Record(

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from evalcite.core import usage
 from evalcite.core.change import Change
+from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
 from evalcite.core.language import COMMA, Phrase
@@ -79,6 +80,8 @@ _REPLIES = {
     "unjudged": Phrase("unjudged = {count}", "未评判 = {count}"),
     "unmetered": Phrase("unmetered = {count}", "未计量 = {count}"),
 }
+_UNCORRECTED = Phrase("uncorrected", "未校正")
+_CORRECTED = Phrase("corrected by {count} labels", "经 {count} 条人工标注校正")
 _BESIDE = Phrase("{count}, {unjudged} unjudged", "{count}，未评判 {unjudged} 条")
 
 
@@ -134,7 +137,18 @@ def count(figure: Figure) -> str:
     if figure.n is None:
         return ""
     cases = f"n = {figure.n}" if figure.passed is None else f"{figure.passed}/{figure.n}"
-    return with_unjudged(cases, figure.unjudged)
+    return with_correction(with_unjudged(cases, figure.unjudged), figure.judged)
+
+
+def correction(judged: Judged | None) -> str:
+    """Such as "corrected by 50 labels" or "uncorrected". Empty for a metric that has no judge."""
+    if not judged:
+        return ""
+    return _CORRECTED(count=judged.labels) if judged.corrected else _UNCORRECTED()
+
+
+def with_correction(count: str, judged: Judged | None) -> str:
+    return _joined([count, correction(judged)])
 
 
 def with_unjudged(count: str, *sides: int) -> str:
@@ -200,6 +214,7 @@ def footnote_text(
     details = [
         not case and labelled_interval(figure, scale),
         figure.n is not None and f"n = {figure.n}",
+        correction(figure.judged),
         not case and no_interval(figure),
         figure.errors and _ERRORS(count=figure.errors),
         *(_REPLIES[kind](count=count) for kind, count in figure.counts.items()),
@@ -226,6 +241,7 @@ def change_text(
     details = [
         bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),
         change.n is not None and f"n = {change.n}",
+        correction(change.judged),
         no_interval(change),
         *(
             _REPLIES[kind](count=text) if kind in _REPLIES else f"{kind} = {text}"

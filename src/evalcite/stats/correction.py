@@ -59,6 +59,12 @@ class Sample:
         )
         return cls(scaled, (judge - cases * floor) / width, cases, (floor, floor + width), is_paired)
 
+    def beside(self, known: Sequence[float]) -> Self:
+        """For the mean over these cases and further ones, whose scores need no correction."""
+        total, count = fsum(known), self.cases + len(known)
+        low, high = ((end * self.cases + total) / count for end in self.ends)
+        return replace(self, ends=(low, high))
+
     @property
     def n(self) -> float:
         """The labelled cases."""

@@ -2,6 +2,7 @@
 
 from evalcite.core.aggregators import amount, classes, mean, ngrams, own, p95, ratio, reported
 from evalcite.core.aggregators.base import Aggregator
+from evalcite.core.aggregators.judged import Correcting
 from evalcite.core.aggregators.macro import Macro
 from evalcite.core.scale import Scale
 
@@ -31,4 +32,5 @@ AT_WORST = {
 
 def aggregator_of(scale: Scale, macro: bool = False) -> Aggregator:
     """With `macro`, the one that gives the metric's mean over strata."""
-    return Macro(AGGREGATORS[scale.aggregator]) if macro else AGGREGATORS[scale.aggregator]
+    own = Macro(AGGREGATORS[scale.aggregator]) if macro else AGGREGATORS[scale.aggregator]
+    return Correcting(own) if scale.judged else own

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, Protocol
 
 from evalcite.core.cases import Cases
+from evalcite.core.correction import Judged
 from evalcite.core.scale import Scale
 
 FEWEST_CLUSTERS = 20
@@ -38,6 +39,7 @@ class Aggregate(NamedTuple):
     approximate: bool = False
     """The interval may cover less than it says, as the metric has no bound on what one case can add."""
     no_interval: NoInterval | None = None
+    judged: Judged | None = None
 
 
 class Delta(NamedTuple):
@@ -49,6 +51,7 @@ class Delta(NamedTuple):
     """No case moved, which says more than a value of 0."""
     approximate: bool = False
     no_interval: NoInterval | None = None
+    judged: Judged | None = None
 
 
 class Aggregator(Protocol):

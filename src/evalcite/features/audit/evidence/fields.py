@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.core.language import speaking
 from evalcite.core.run import ALIGNED, Run
@@ -19,6 +20,7 @@ _REPORTED = re.compile("reported,notrecomputed|报告值,未重新计算")
 _THE_SOURCES = re.compile("source['’]s95%|来源的95%")
 _APPROXIMATE = re.compile(",(?:approximate|近似)")
 _ALIGNED = re.compile("(?:^|,)((?:aligned|已对齐):[^,]*)")
+_CORRECTION = re.compile(r"(?:^|,)(uncorrected|未校正|correctedby\d+labels|经\d+条人工标注校正)(?=,|$)")
 _SETTING = re.compile(r"([^,=()]+)=([^,]*)")
 _BREAKABLE = re.compile("(?<=[a-z])-(?=[a-z])")  # A PDF loses the hyphen at which a line breaks.
 _MAY_BE_OMITTED = {"denied_cases=skip", "errors=0"}
@@ -64,6 +66,7 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
     details = note.words["details"].removesuffix(")")
     found += _in_basis(details, head.scale.is_reported)
     found += _in_alignment(details, source, note.language)
+    found += _in_correction(details, figure.judged, note.language)
     if interval := _INTERVAL.search(details):
         holds = any(all(map(_rounds, interval.groups()[1:], bounds)) for bounds in source.intervals())
         if interval[1] != "95" or not holds:
@@ -110,6 +113,14 @@ def _in_alignment(details: str, source: Measured | MeasuredChange, language: str
     written = said[1] if (said := _ALIGNED.search(details)) else ""
     if written != squash(recorded):
         yield Disagreement(ALIGNED, written, recorded)
+
+
+def _in_correction(details: str, judged: Judged | None, language: str) -> Iterator[Disagreement]:
+    with speaking(language):
+        recorded = figures.correction(judged)
+    written = said[1] if (said := _CORRECTION.search(details)) else ""
+    if written != squash(recorded):
+        yield Disagreement("correction", written, recorded)
 
 
 def _settings(source: Measured | MeasuredChange, n: int | None) -> dict[str, object]:

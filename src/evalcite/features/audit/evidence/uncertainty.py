@@ -88,6 +88,8 @@ def usual_intervals(source: _Source) -> Iterator[Interval]:
     if not (own := [Interval(*bounds) for bounds in source.intervals()]):
         return
     yield from own
+    if _is_corrected(source):  # Any other would be the judge's, or would take the labels for all the cases.
+        return
     is_change = isinstance(source, MeasuredChange)
     head = source.head if isinstance(source, MeasuredChange) else source
     mean = source.delta if isinstance(source, MeasuredChange) else source.figure.value
@@ -117,6 +119,11 @@ def usual_intervals(source: _Source) -> Iterator[Interval]:
         yield from (Interval(max(low, floor), min(high, ceiling), slack) for low, high, slack in others)
 
 
+def _is_corrected(source: _Source) -> bool:
+    measured = source.paired if isinstance(source, MeasuredChange) else source.figure
+    return bool(measured and measured.judged and measured.judged.corrected)
+
+
 def _spreads(source: _Source) -> list[Spread | None]:
     """Of each side's replicates. Empty if no side has any."""
     sides = [source.base, source.head] if isinstance(source, MeasuredChange) else [source]
@@ -130,7 +137,7 @@ def _errors(source: _Source) -> list[float]:
     That of a corpus metric is read off its interval, as the spread of its cases' own scores is another thing.
     """
     scale = (source.head if isinstance(source, MeasuredChange) else source).scale
-    if scale.is_corpus or scale.aggregator in ("p95", "per_success"):
+    if scale.is_corpus or scale.aggregator in ("p95", "per_success") or _is_corrected(source):
         return [(high - low) / 2 / _Z for low, high in islice(source.intervals(), 1)]
     if isinstance(source, MeasuredChange):
         before, after = _scores(source.base), _scores(source.head)
