@@ -15,8 +15,8 @@ class Kind(NamedTuple):
 
     @property
     def assertion(self) -> str:
-        """The field of the case that was not met. Empty for another tool's reason."""
-        return self.stored.partition(": ")[0] if self != OTHER else ""
+        """The field of the case that was not met. Empty for a judge's reason, or another tool's."""
+        return self.stored.partition(": ")[0] if self not in (OTHER, JUDGED_SHORT, NO_VERDICT) else ""
 
 
 KINDS = (
@@ -30,11 +30,14 @@ KINDS = (
     UNMATCHED_ANSWER := Kind('answer: wanted "{values}"', '" or "'),  # Rules 1 do not say what they read.
     NOT_CITED := Kind("must_cite: did not cite {values}"),
     NOT_CALLED := Kind("tool: wanted {values}"),
+    JUDGED_SHORT := Kind('judge: {values}, because "{found}"'),
+    NO_VERDICT := Kind("judge: no verdict on {values}: {found}"),
     OTHER := Kind("{found}"),
 )
 """In the order in which a stored text is tried against them."""
 
 _SEPARATOR = "; "
+_LONGEST_QUOTE = 400
 _OPENINGS = "|".join(kind.stored.partition("{")[0] for kind in KINDS if kind != OTHER)
 
 
@@ -51,6 +54,18 @@ class Failure(NamedTuple):
 
 def encode(failures: Iterable[Failure]) -> str:
     return _SEPARATOR.join(map(str, failures))
+
+
+def added(failed: str, kind: Kind, value: str, said: str) -> str:
+    """`failed` with one more, which quotes free text: on one line, and never to be read as two failures."""
+    said = re.sub(f"{_SEPARATOR}(?={_OPENINGS})", ", ", " ".join(said.split()))
+    said = said if len(said) <= _LONGEST_QUOTE else f"{said[:_LONGEST_QUOTE]}…"
+    return _SEPARATOR.join(filter(None, [failed, str(Failure(kind, [value], said))]))
+
+
+def of_judges(failed: str) -> bool:
+    """Whether it holds a judge's reason, or the want of a verdict."""
+    return any(each.kind in (JUDGED_SHORT, NO_VERDICT) for each in decode(failed))
 
 
 def decode(failed: str) -> list[Failure]:

@@ -57,6 +57,10 @@ class Recipe:
         return {name: model for name, definition in self.scoring.items() if (model := judge_of(definition))}
 
     @property
+    def served_judges(self) -> dict[str, list[str]]:
+        return {name: definition[SERVED] for name, definition in self.scoring.items() if SERVED in definition}
+
+    @property
     def rows_per_case(self) -> int:
         return self.repeats * self.replicates
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
+from evalcite.execution.judging import Judging
 from evalcite.execution.plan import make_plan
 from evalcite.execution.responses import MissingAttemptError, Responses
 from evalcite.execution.score import score
@@ -31,30 +32,39 @@ def evaluate(
     *,
     accept: Callable[[Trial], bool] = lambda _: True,
     before_calls: Callable[[], None] = lambda: None,
+    judging: Judging | None = None,
 ) -> Trial:
     """Score the system's responses to any suite, such as one from `frozen_aside`.
 
     Stored responses are taken if they are complete and the caller will `accept` their run. Those that lack
-    attempts are completed. `before_calls` may raise to forbid that the system be started.
+    attempts are completed. `before_calls` may raise to forbid that the system be started. Without `judging`
+    no judge is called.
     """
+
+    def scored(responses: Responses) -> Trial:
+        responses = judging(responses, track, suite) if judging else responses
+        return Trial(score(responses, track, suite), responses)
+
     calls, incomplete = Calls(system, track, suite.manifest), None
     for responses in store.find(calls):
         try:
-            if accept(trial := Trial(score(responses, track, suite), responses)):
+            if accept(trial := scored(responses)):
                 return trial
         except MissingAttemptError:
             incomplete = responses
     before_calls()
     with _calling(calls, suite, store, incomplete) as responses:
-        return Trial(score(responses, track, suite), responses)
+        if not (judging and suite.judged_of(track.name, track.kind)):
+            return scored(responses)
+    return scored(responses)  # A judge's own code must not be imported from the system's checkout.
 
 
 def respond(
-    system: SystemAt, track: Track, suite: Suite, store: CallStore, is_orphaned: Callable[[], bool]
+    system: SystemAt, track: Track, suite: Suite, store: CallStore, judging: Judging
 ) -> Responses:
     """`evaluate` without the scoring, which DVC runs as a stage of its own."""
     calls = Calls(system, track, suite.manifest)
-    with _calling(calls, suite, store, next(store.find(calls), None), is_orphaned) as responses:
+    with _calling(calls, suite, store, next(store.find(calls), None), judging) as responses:
         return responses
 
 
@@ -64,7 +74,7 @@ def _calling(
     suite: Suite,
     store: CallStore,
     earlier: Responses | None,
-    is_orphaned: Callable[[], bool] = lambda: False,
+    judging: Judging | None = None,
 ) -> Iterator[Responses]:
     """Make the calls that `earlier` lacks. The store gets the responses once the block has succeeded."""
     from evalcite.execution import past
@@ -78,8 +88,9 @@ def _calling(
             earlier = None
         hashed = here.hashed(track, earlier.inputs if earlier else None)
         journal = store.journal(make_plan(hashed, track, suite.manifest))
+        is_orphaned = judging.is_orphaned if judging else lambda: False
         responses = collect(Job(track, suite, tree, hashed, journal, is_orphaned), earlier)
-        yield responses
+        yield (responses := judging(responses, track, suite) if judging else responses)
         try:
             if system.tree.commit:
                 past.require_own_inputs(system, track, tree, responses.inputs)

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
+from evalcite.core.judges import JUDGING
 from evalcite.core.run import PASS
 from evalcite.files import jsonio
 from evalcite.project.layout import PARAMS
@@ -21,20 +22,28 @@ class Plan:
     """The hash of the setup, the code and the questions."""
     verdicts: str | None = None
     """With retries, the hash of what decides that an attempt has failed."""
+    judges: str | None = None
+    """With judged metrics, the hash of what decides the questions that their judges are asked."""
+
+    def as_dict(self) -> dict[str, str | None]:
+        return {key: value for key, value in asdict(self).items() if value or key != "judges"}
 
     def encode(self) -> bytes:
-        return jsonio.pretty({"format": 1, **asdict(self)}).encode()
+        return jsonio.pretty({"format": 1, **self.as_dict()}).encode()
 
 
 def make_plan(system: System, track: Track, manifest: Manifest) -> Plan:
     code, included = system.code, {"prompt_files": system.prompt_files} if system.prompt_files else {}
     calls = digest({"setup": track.setup() | included, "code": code, "questions": manifest.hashes.questions})
+    scoring = {name: manifest.scoring[name] for name in manifest.metrics_of(track.name, track.kind)}
+    judged = {name: definition for name, definition in scoring.items() if JUDGING in definition}
+    judges = digest([manifest.dataset, judged]) if judged else None
     if not track.retries:
-        return Plan(code, calls)
-    if PASS not in manifest.metrics_of(track.name, track.kind):
+        return Plan(code, calls, judges=judges)
+    if PASS not in scoring:
         raise InputError(
             f"track `{track.name}` has retries but does not report `pass`, so no attempt can fail. "
             "Give it `retries: 0`, or add `pass` to its metrics.",
             PARAMS,
         )
-    return Plan(code, calls, digest([manifest.dataset, manifest.scoring[PASS]]))
+    return Plan(code, calls, digest([manifest.dataset, manifest.scoring[PASS]]), judges)

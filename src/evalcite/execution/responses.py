@@ -1,9 +1,9 @@
-"""responses.jsonl: a header, then every attempt that was made."""
+"""responses.jsonl: a header, then every attempt that was made, then the calls of any judges."""
 
 import io
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -24,6 +24,8 @@ from evalcite.vcs.dvc_lock import output_md5s
 from evalcite.vcs.tree import Tree
 
 FORMAT = 1
+_WITH_VERDICTS = 2
+"""The format of a file that has any."""
 RESPONSES = "responses.jsonl"
 
 
@@ -48,18 +50,23 @@ class Attempt:
     resends: int = 0
     """How often this same call was sent again after a transport fault. These are not retries."""
 
-    def encode(self, key: Key) -> bytes:
+    def encode(self, key: Key, judged: str = "") -> bytes:
+        """`judged` names the metric, if this is a call of its judge."""
         outcome = (
             {"response": self.response.as_reply()}
             if self.response
             else {"error": self.error, "message": self.message}
         )
         resends = {"resends": self.resends} if self.resends else {}
-        return jsonio.line({**key._asdict(), "latency": self.latency, **resends, **outcome})
+        metric = {"judged": judged} if judged else {}
+        return jsonio.line({**metric, **key._asdict(), "latency": self.latency, **resends, **outcome})
 
     @classmethod
     def decode(cls, line: bytes) -> tuple[Key, Self]:
-        stored = json.loads(line)
+        return cls.of(json.loads(line))
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> tuple[Key, Self]:
         response = Response.parse(stored["response"]) if "response" in stored else None
         error, message = ("", "") if response else (stored["error"], stored["message"])
         details = (stored["latency"], error, message, stored.get("resends", 0))
@@ -78,6 +85,10 @@ class Responses:
     """The hashes in plan.json when the run began, if it then used other files than were known."""
     tries: int = 1
     """How many runs of this plan had been made on the machine, this one included."""
+    verdicts: Mapping[str, "Responses"] = field(default_factory=dict)
+    """For each judged metric, the calls of its judge."""
+    unanswered: int = 0
+    """How many of a judge's calls failed. The next run makes them again."""
 
     def deciding_attempts(self, case: Case, repeat: int, retries: int, judge: Judge) -> list[Attempt]:
         """The attempts up to the first that passes. The last of them is the one that is scored."""
@@ -91,41 +102,47 @@ class Responses:
         return attempts
 
     def encode(self) -> Iterator[bytes]:
-        header = {
-            "format": FORMAT,
-            "plan": asdict(self.plan),
-            "time": self.time,
-            "environment": self.environment,
-        }
+        yield jsonio.line({"format": _WITH_VERDICTS if self.verdicts else FORMAT, **self._header()})
+        for metric, own in {"": self, **self.verdicts}.items():
+            yield from (own.attempts[key].encode(key, metric) for key in sorted(own.attempts))
+
+    def _header(self) -> dict[str, Any]:
+        header = {"plan": self.plan.as_dict(), "time": self.time, "environment": self.environment}
         more = {
             "inputs": self.inputs.as_dict(),
             "announced": self.announced,
             "tries": self.tries > 1 and self.tries,
+            "verdicts": {metric: own._header() for metric, own in self.verdicts.items()},
+            "unanswered": self.unanswered,
         }
-        header |= {key: value for key, value in more.items() if value}
-        yield jsonio.line(header)
-        yield from (self.attempts[key].encode(key) for key in sorted(self.attempts))
+        return header | {key: value for key, value in more.items() if value}
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> Self:
-        header, attempts, number = _header(data, name), {}, 1
+        header, number = _header(data, name), 1
+        attempts: dict[str, dict[Key, Attempt]] = {}
         try:
             for line in islice(io.BytesIO(data), 1, None):
                 number += 1
-                key, attempt = Attempt.decode(line)
-                attempts[key] = attempt
+                key, attempt = Attempt.of(stored := json.loads(line))
+                attempts.setdefault(stored.get("judged", ""), {})[key] = attempt
             return cls._of(header, attempts)
         except (ValueError, TypeError, KeyError, RecursionError, InputError) as error:
             remedy = "Restore them with `dvc checkout`, or make them again with `evalcite run --force`."
             raise InputError(f"the stored responses are damaged. {remedy}", Place(name, number)) from error
 
     @classmethod
-    def _of(cls, header: Mapping[str, Any], attempts: Mapping[Key, Attempt]) -> Self:
+    def _of(cls, header: Mapping[str, Any], attempts: Mapping[str, Mapping[Key, Attempt]], metric: str = "") -> Self:
+        """`attempts` has the system's under "", and each judge's under its metric."""
         datetime.fromisoformat(header["time"])
         more = (header.get("inputs", {}), header.get("announced", {}), header.get("tries", 1))
         inputs, announced, tries = msgspec.convert(more, tuple[Inputs, dict[str, str], int])
+        judges = msgspec.convert(header.get("verdicts", {}), dict[str, dict[str, Any]])
         return cls(
-            Plan(**header["plan"]), header["time"], header["environment"], attempts, inputs, announced, tries
+            *(Plan(**header["plan"]), header["time"], header["environment"], attempts.get(metric, {})),
+            *(inputs, announced, tries),
+            verdicts={name: cls._of(own, attempts, name) for name, own in judges.items()},
+            unanswered=msgspec.convert(header.get("unanswered", 0), int),
         )
 
 
@@ -172,5 +189,5 @@ def _header(data: bytes, name: str) -> dict[str, Any]:
         header = dict(json.loads(io.BytesIO(data).readline()))
     except (ValueError, TypeError):
         return {}
-    jsonio.check_format(header, FORMAT, name)
+    jsonio.check_format(header, _WITH_VERDICTS, name)
     return header

@@ -9,6 +9,7 @@ from evalcite.core.identity import digest, short
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
+from evalcite.execution.judged_rows import judged_rows
 from evalcite.execution.observed import scorer_inputs
 from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
 from evalcite.execution.spent import Spent, by_row, summary
@@ -37,11 +38,13 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
             spent.append((case.id, attempts))
     served = {attempt.response.model for _, attempts in spent for attempt in attempts if attempt.response}
     used = scorer_inputs(suite.scorers, judge.metrics, track)
-    recipe = recipe_of(track, suite.manifest, sorted(served - {""}), responses.inputs, used.files)
+    judged = judged_rows(rows, responses, track, suite)
+    rows, files = list(judged.rows), {**used.files, **judged.files}
+    recipe = recipe_of(track, suite.manifest, sorted(served - {""}), responses.inputs, files, judged.served)
     metered = [name for name, definition in recipe.scoring.items() if definition == usage.DEFINITION]
     scales = {}
     for name in (name for name in suite.manifest.metrics_of(track.name, track.kind) if name not in metered):
-        scales[name] = judge.metrics[name].scale if name in judge.metrics else Scale()
+        scales[name] = metric.scale if (metric := judge.metrics.get(name) or suite.judged.get(name)) else Scale()
         scales[name] = replace(scales[name], judged=name in recipe.judges)
         if name == PASS and FIRST_ATTEMPT in recipe.scoring:
             scales[FIRST_ATTEMPT] = Scale()
@@ -62,8 +65,8 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
         usage=summary(spent),
         spent=by_row(spent),
         environment=responses.environment,
-        inputs=replace(responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched)),
-        scored=_scored(rows, spent, suite, [name for name in used.files if name not in suite.scorers.timed]),
+        inputs=replace(responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched, *judged.unwatched)),
+        scored=_scored(rows, spent, suite, [name for name in files if name not in suite.scorers.timed]),
     )
     return usage.reporting(Run(record, pass_k.scored(rows, scales)), metered)
 

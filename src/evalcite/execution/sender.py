@@ -32,7 +32,8 @@ class Sender:
     def __init__(self, track: Track, executor: Executor, marks_ends: bool = False) -> None:
         """`marks_ends` says that an earlier reply was provably whole, so that one without proof is not."""
         self.resends = 0
-        self._name, self._settings, self._executor = track.name, track.runner, executor
+        self._track, self._executor = track, executor
+        self._name, self._settings = track.name, track.runner
         self._pace, self._next_slot = asyncio.Lock(), 0.0
         self._was_reached, self._marks_ends = False, marks_ends
         self._replies = 0
@@ -63,7 +64,7 @@ class Sender:
                 f"the service of track `{self._name}` says that its quota is used up. Check the account's "
                 f"balance and limits, or set `runner.requests_per_minute`.\n  {outcome.message}"
             )
-        return _attempt(outcome, resends)
+        return _attempt(outcome, resends, self._track)
 
     def _unless_partial(self, outcome: Outcome) -> Outcome:
         """A reply that the server did not see through is a transport fault, whatever text it has."""
@@ -123,10 +124,10 @@ def _backoff(first: float, faults: int, is_throttle: bool) -> float:
     return min(first * growth ** min(faults, 30), max(longest, first))
 
 
-def _attempt(outcome: Outcome, resends: int) -> Attempt:
+def _attempt(outcome: Outcome, resends: int, track: Track) -> Attempt:
     if outcome.error:
         return Attempt(None, outcome.latency, outcome.error, outcome.message, resends)
     try:
-        return Attempt(Response.parse(outcome.reply), outcome.latency, resends=resends)
+        return Attempt(Response.parse(track.as_response(outcome.reply)), outcome.latency, resends=resends)
     except InputError as error:
         return Attempt(None, outcome.latency, "bad_reply", str(error), resends)

@@ -72,9 +72,34 @@ class DiskStore(CallStore):
 
     def read(self, calls: Calls) -> Responses | None:
         """What is filed under their key. Damaged responses are as good as none."""
-        with suppress(InputError):
-            return Responses.decode(files.read_bytes(path := self.path(calls)), path.name)
-        return None
+        return _read(self.path(calls))
 
     def path(self, calls: Calls) -> Path:
         return self.root / files.WORK / self.file.format(key=calls.key)
+
+
+@dataclass(frozen=True)
+class VerdictStore:
+    """All that each judge has said on this machine, for any track or commit. Without a root it keeps none."""
+
+    root: Path | None = None
+
+    def find(self, judge: Plan) -> Responses | None:
+        return _read(self._path(self.root, judge)) if self.root else None
+
+    def journal(self, judge: Plan, track: str) -> Journal | None:
+        return Journal(journal_folder(self.root, "_judges") / track, judge) if self.root else None
+
+    def keep(self, verdicts: Responses) -> None:
+        if self.root:
+            files.write(self._path(self.root, verdicts.plan), verdicts.encode())
+
+    @staticmethod
+    def _path(root: Path, judge: Plan) -> Path:
+        return files.work_folder(root, "verdicts") / f"{judge.calls}.jsonl"
+
+
+def _read(path: Path) -> Responses | None:
+    with suppress(InputError):
+        return Responses.decode(files.read_bytes(path), path.name)
+    return None

@@ -18,6 +18,8 @@ _IN_CHINESE = {
     failure.UNMATCHED_ANSWER: 'answer：应为 "{values}"',
     failure.NOT_CITED: "must_cite：未引用 {values}",
     failure.NOT_CALLED: "tool：应调用 {values}",
+    failure.JUDGED_SHORT: 'judge：{values}，理由是 "{found}"',
+    failure.NO_VERDICT: "judge：{values} 没有评判结果：{found}",
     failure.OTHER: "{found}",
 }
 

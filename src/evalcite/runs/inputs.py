@@ -11,6 +11,7 @@ from evalcite.core import usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest
 from evalcite.core.inputs import ABSENT, LOCAL, Inputs, present
+from evalcite.core.judges import JUDGING, SERVED
 from evalcite.core.recipe import FILES, Recipe
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.files import yaml12
@@ -136,12 +137,15 @@ def recipe_of(
     served: Sequence[str] = (),
     inputs: Inputs = UNWATCHED,
     scorer_files: Mapping[str, Mapping[str, str]] | None = None,
+    served_judges: Mapping[str, Sequence[str]] | None = None,
 ) -> Recipe:
-    """`scorer_files` has the files that each metric's scorer used."""
+    """`scorer_files` has the files that each metric's scorer used, and `served_judges` who judged it."""
     scoring: dict[str, Mapping[str, Any]] = {}
     for name in manifest.metrics_of(track.name, track.kind):
         files = (scorer_files or {}).get(name, {})
         scoring[name] = {**manifest.scoring[name], FILES: files} if files else manifest.scoring[name]
+        if JUDGING in scoring[name] and (judges := (served_judges or {}).get(name)):
+            scoring[name] = {**scoring[name], SERVED: judges}
     if track.retries and PASS in scoring:
         scoring[FIRST_ATTEMPT] = scoring[PASS]
     if track.price:
@@ -156,7 +160,7 @@ def recipe_now(
 ) -> Recipe:
     """The recipe that this tree would give the run that has the `recorded` one."""
     files = {name: hashes_now(holdings, used, track) for name, used in recorded.scorer_files.items()}
-    return recipe_of(track, manifest, recorded.served_model, inputs, files)
+    return recipe_of(track, manifest, recorded.served_model, inputs, files, recorded.served_judges)
 
 
 def suite_at(tree: Tree) -> Manifest | None:

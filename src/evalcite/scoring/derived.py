@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evalcite.core import pass_k, usage
+from evalcite.core.judges import JUDGING
 from evalcite.core.run import PASS
 from evalcite.scoring.metrics.passing import passing
 from evalcite.scoring.rules import Rules
@@ -23,8 +24,9 @@ def needs(name: str) -> list[str]:
 
 
 def left_to_score(definitions: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """Those that code scores reply by reply. A judged metric is read from recorded verdicts."""
     return {
         name: each
         for name, each in definitions.items()
-        if not pass_k.tries(name) and each != usage.DEFINITION
+        if not pass_k.tries(name) and each != usage.DEFINITION and JUDGING not in each
     }

@@ -53,13 +53,15 @@ class Pair:
         doubted = {ASSERTION_OF[each] for each in options} if _only_touch(metric, options) else None
         if name == FIRST_ATTEMPT:
             a, b = (_first_attempts(side) for side in (a, b))
+        is_judged = any(name in recipe.judges for recipe in recipes)  # Rescoring it would take calls.
+        rescored = [{} if is_judged else self._rescored(side, retries) for side in (self.a, self.b)]
         return Pairing(
             metric,
             scale,
             a,
             b,
-            a_level={**unaffected, **self._rescored(self.a, retries)},
-            b_level={**own[1], **self._rescored(self.b, retries)},
+            a_level={**unaffected, **rescored[0]},
+            b_level={**own[1], **rescored[1]},
             redefined=redefined,
             doubted_assertions=doubted,
             edited=self.edited,

@@ -19,6 +19,7 @@ from evalcite.core.rule import obstacles
 from evalcite.core.run import Row, Run, stored_score
 from evalcite.core.statistics import column
 from evalcite.execution.evaluate import Trial, evaluate
+from evalcite.execution.judging import Judging
 from evalcite.execution.responses import Responses
 from evalcite.execution.scratch.checkout import frozen_at
 from evalcite.features.replay import plain
@@ -108,7 +109,8 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     log.info(REPLAYING(run=run.id, commit=sources.commit[:8]))
     try:
         with frozen_at(CommitTree(git, sources.suite_commit)) as suite:
-            return _judge(run, sources, partial(evaluate, sources.system, sources.track, suite))
+            judging = Judging(needs_judge=True)
+            return _judge(run, sources, partial(evaluate, sources.system, sources.track, suite, judging=judging))
     except EvalciteError as error:
         raise InputError(_failure(run, sources, error)) from error
 

@@ -16,6 +16,7 @@ from evalcite.features.run.stage_inputs import pipeline_file, rewritten_pipeline
 from evalcite.features.run.stages import (
     FORCE_VARIABLE,
     QUIET_VARIABLE,
+    awaits_verdicts,
     busy_message,
     current_plan,
     journal_of,
@@ -145,7 +146,9 @@ class _OutputChecks:
 
     def is_unfinished(self) -> bool:
         """Whether a run was stopped. DVC would pass it over if older responses fit the same plan."""
-        return journal_of(self._tree, self.track.name, self._planned.plan).exists()
+        plan = self._planned.plan
+        has_journal = journal_of(self._tree, self.track.name, plan).exists()
+        return has_journal or bool(plan.judges and awaits_verdicts(self._tree, self.track))
 
     def is_planned(self) -> bool:
         return self._tree.read(f"{results_of(self.track.name)}/{PLAN}") == self._planned.announced.encode()

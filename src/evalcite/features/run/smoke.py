@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from evalcite.core.fields import internal
 from evalcite.core.run import Row
 from evalcite.execution.evaluate import evaluate
+from evalcite.execution.judging import Judging
 from evalcite.execution.system import SystemAt
 from evalcite.project.params.track import Track
 from evalcite.project.suite.freeze import frozen_aside
@@ -66,7 +67,7 @@ def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
 
 def _try(tree: WorkTree, track: Track, suite: Suite) -> Iterator[TriedCase]:
     once = replace(track, repeats=1, replicates=1, runner=replace(track.runner, max_errors=1))
-    run, responses = evaluate(SystemAt(tree), once, suite)
+    run, responses = evaluate(SystemAt(tree), once, suite, judging=Judging())
     for case, row in zip(suite.cases, run.bare.rows, strict=True):
         last = responses.deciding_attempts(case, 0, track.retries, suite.judge)[-1]
         scored = (row.case, row.stratum, row.scores, row.failed, row.error, row.reply)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from evalcite.core.inputs import Inputs
 from evalcite.core.run import Run
 from evalcite.execution.evaluate import respond
 from evalcite.execution.journal import Journal, journal_folder, release_finished
+from evalcite.execution.judging import Judging, is_outdated
 from evalcite.execution.old_rules import warn_of_old_rules
 from evalcite.execution.plan import PLAN, Plan, make_plan
 from evalcite.execution.responses import (
@@ -24,7 +25,7 @@ from evalcite.execution.responses import (
     stored_responses,
 )
 from evalcite.execution.score import score
-from evalcite.execution.store import CallStore
+from evalcite.execution.store import CallStore, VerdictStore
 from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.stage_inputs import rewritten_pipelines
@@ -33,6 +34,7 @@ from evalcite.files.appending import LineFile
 from evalcite.processes.current import watch_parent
 from evalcite.project.layout import results_of
 from evalcite.project.params.read import read_params
+from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import open_frozen, require_manifest
 from evalcite.runs.inputs import UNWATCHED, system_of
 from evalcite.runs.publish import publish, stamp_for
@@ -63,7 +65,13 @@ def run_stage(tree: WorkTree, name: str) -> None:
     with _track_lock(tree, name):
         start = planned(tree, track, suite.manifest)
         store = _ResultsStore(tree, name, start)
-        respond(SystemAt(tree, start.system.inputs), track, suite, store, dvc_has_ended)
+        judging = Judging(
+            VerdictStore(tree.root),
+            _published_verdicts(tree, name) if start.plan.judges else {},
+            asks_unread_again=bool(os.environ.get(FORCE_VARIABLE)),
+            is_orphaned=dvc_has_ended,
+        )
+        respond(SystemAt(tree, start.system.inputs), track, suite, store, judging)
 
 
 def score_stage(tree: WorkTree, name: str) -> Run:
@@ -75,6 +83,8 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         if not responses or responses.plan.calls != plan.calls:
             what = "responses for its present setup, code and questions" if responses else "stored responses"
             raise InputError(f"track `{name}` has no {what}. Run `evalcite run {name}`.")
+        if plan.judges and responses.plan.judges != plan.judges:
+            raise InputError(f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`.")
         release_finished(journal_folder(tree.root, name))
         # Only a run that was watched says what it was made from. Upstream params may have moved since.
         run = score(
@@ -86,6 +96,19 @@ def score_stage(tree: WorkTree, name: str) -> Run:
     if _is_in_stage() and not os.environ.get(QUIET_VARIABLE) and rewritten_pipelines(tree):
         log.warning("dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.", name)
     return run
+
+
+def awaits_verdicts(tree: WorkTree, track: Track) -> bool:
+    """Whether a judge failed on some of the stored responses, or its own code has changed since."""
+    verdicts = header.verdicts.values() if (header := stored_header(tree, track.name)) else ()
+    return any(each.unanswered or is_outdated(each, tree, track) for each in verdicts)
+
+
+def _published_verdicts(tree: WorkTree, name: str) -> Mapping[str, Responses]:
+    with suppress(InputError):
+        if responses := stored_responses(tree, name):
+            return responses.verdicts
+    return {}
 
 
 def _track_lock(tree: WorkTree, name: str) -> AbstractContextManager[None]:
@@ -115,8 +138,9 @@ class _ResultsStore(CallStore):
     def find(self, calls: Calls) -> Iterator[Responses]:
         """The stored responses, if only the gold or scoring changed. If nothing did, the stage was forced."""
         earlier, plan = stored_header(self._tree, self._name), self._start.plan
-        has_new_verdicts = earlier and earlier.plan != plan and earlier.plan.calls == plan.calls
-        if has_new_verdicts and not os.environ.get(FORCE_VARIABLE):
+        has_same_calls = earlier and earlier.plan.calls == plan.calls
+        is_due = earlier and (earlier.plan != plan or awaits_verdicts(self._tree, calls.track))
+        if has_same_calls and is_due and not os.environ.get(FORCE_VARIABLE):
             log.info(MISSING_ONLY(track=self._name))
             self._earlier = stored_responses(self._tree, self._name)
             yield from filter(None, [self._earlier])

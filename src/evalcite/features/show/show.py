@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from evalcite.core import failure
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.figure import Figure, figures, rows_given, usage_figures
@@ -152,5 +153,5 @@ def _failures(run: Run) -> list[Row]:
     return [
         row
         for row in run.rows
-        if row.error or (scale.has_passes and metric in row.scores and not scale.passes(row.scores[metric]))
+        if row.error or failure.of_judges(row.failed) or (scale.has_passes and metric in row.scores and not scale.passes(row.scores[metric]))
     ]

@@ -77,6 +77,10 @@ class Track:
         """For a setting that its target finds wrong."""
         return InputError(f"track `{self.name}`: {problem}", PARAMS)
 
+    def as_response(self, reply: Any) -> Any:
+        """Its target's reply, in the form that `Response.parse` reads."""
+        return reply
+
     def setup(self) -> dict[str, Any]:
         """The recipe's setup fields, short of the served model and the price, which decide no call."""
         names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")

@@ -23,15 +23,17 @@ def check_suite(draft: Draft, judge: Judge, problems: Problems) -> None:
     whole = [placed for placed in draft.cases if placed.whole]
     _check_gold(whole, draft.corpus, problems)
     _check_strata(draft, problems)
-    for placed in whole:
+    for placed in whole if judge.metrics or not draft.settings.judged else ():  # Freezing asks no judge.
         with problems.caught():
             for fault in _admission_faults(placed.case, judge):
                 problems.add(fault, str(placed))
 
 
 def check_denominators(draft: Draft, judge: Judge, problems: Problems) -> None:
-    for name, metric in judge.metrics.items():
-        if not any(metric.applies(placed.case) for placed in draft.cases):
+    tests = {name: metric.applies for name, metric in judge.metrics.items()}
+    tests |= {name: metric.rubric.applies for name, metric in draft.settings.judged.items()}
+    for name, applies in tests.items():
+        if not any(applies(placed.case) for placed in draft.cases):
             advice = "Give the cases the `gold` or `answer` that it needs, or remove it."
             problems.add(f"`{name}` applies to no case. {advice}", draft.settings.declared[name].place)
 

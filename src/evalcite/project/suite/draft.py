@@ -78,7 +78,9 @@ class Draft:
     def _scoring(self) -> dict[str, object]:
         """What the user decides about scoring. Built-ins' versions are left out: an upgrade is no edit."""
         rules, declared = self.settings.rules, self.settings.declared
+        judges = {name: metric.definition for name, metric in self.settings.judged.items()}
         return {
+            **({"judges": judges} if judges else {}),
             "metrics": {
                 name: entry.scale.definition() if entry.scale else {} for name, entry in declared.items()
             },
@@ -122,6 +124,12 @@ def _definition(
 ) -> Mapping[str, Any]:
     scale = settings.declared[name].scale
     metric = built_in(name, settings.rules)
+    if judged := settings.declared[name].judged:
+        is_built_in = metric or name in (FIRST_ATTEMPT, *SCALES) or derived.definition(name, settings.rules)
+        if is_built_in or name in source.names:
+            owner = "is built in" if is_built_in else f"is a function in {SCORERS}"
+            raise InputError(f"`{name}` {owner}, so it cannot have a judge. Give the judged one another name.")
+        return {**judged.definition, **settings.rules.identity()}
     if (metric or name == FIRST_ATTEMPT) and name in source.names:
         raise InputError(f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.")
     if name in SCALES and name not in source.names:

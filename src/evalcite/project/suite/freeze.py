@@ -55,9 +55,8 @@ def frozen_aside(tree: WorkTree) -> Iterator[Suite]:
     problems.raise_any()
     with TemporaryDirectory(prefix="evalcite-") as folder:
         files.write_all(_inputs(draft, Path(folder)))
-        yield Suite(
-            draft.manifest, [placed.case for placed in draft.cases], Path(folder, CORPUS), judge, scorers
-        )
+        cases = [placed.case for placed in draft.cases]
+        yield Suite(draft.manifest, cases, Path(folder, CORPUS), judge, scorers, draft.settings.judged)
 
 
 def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge, Scorers]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import canonical
 from evalcite.project.layout import FROZEN
 from evalcite.project.suite.draft import define_metrics
+from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.suite.manifest import Manifest, current_manifest
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.scorers import Scorers
@@ -30,6 +31,11 @@ class Suite:
     judge: Judge
     """With the metrics of every track."""
     scorers: Scorers
+    judged: Mapping[str, JudgedMetric]
+    """The metrics that a model judges. They are not among those of `judge`, which calls nothing."""
+
+    def judged_of(self, track: str, kind: str) -> dict[str, JudgedMetric]:
+        return {name: self.judged[name] for name in self.manifest.metrics_of(track, kind) if name in self.judged}
 
     def judge_of(self, track: str, kind: str) -> Judge:
         names = self.manifest.metrics_of(track, kind)
@@ -58,7 +64,7 @@ def open_frozen(tree: WorkTree) -> Suite:
     chunks = citable((json.loads(line)["id"] for line in lines[1]), cases)
     scorers = Scorers(tree)
     judge = Judge(scorers.build(source, settings, definitions, cases), settings.rules, chunks)
-    return Suite(manifest, cases, tree.root / FROZEN / CORPUS, judge, scorers)
+    return Suite(manifest, cases, tree.root / FROZEN / CORPUS, judge, scorers, settings.judged)
 
 
 def frozen_lines(tree: WorkTree, manifest: Manifest) -> list[list[bytes]] | None:

@@ -18,6 +18,7 @@ from evalcite.core.scale import Scale
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import SUITE_FILE
+from evalcite.project.suite.judged import JudgedMetric, read_judged
 from evalcite.project.suite.manifest import default_rules
 from evalcite.scoring import derived
 from evalcite.scoring.declared import is_json_path
@@ -39,6 +40,7 @@ class NamedMetric:
 
     place: Place
     scale: Scale | None
+    judged: JudgedMetric | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Settings:
     """Every metric that any track reports."""
     rules: Rules
     default_rules: int
+
+    @property
+    def judged(self) -> dict[str, JudgedMetric]:
+        return {name: metric.judged for name, metric in self.declared.items() if metric.judged}
 
 
 def read_settings(tree: Tree, problems: Problems) -> Settings:
@@ -77,8 +83,8 @@ def read_settings(tree: Tree, problems: Problems) -> Settings:
         corpus_version=_label(document, "corpus_version", problems),
         review_by=_day(document, "review_by", problems),
         strata=document.section("strata", problems),
-        metrics=_metrics(document, "metrics", declared, problems),
-        track_metrics={track: _metrics(by_track, track, declared, problems) for track in by_track},
+        metrics=_metrics(document, "metrics", declared, tree, problems),
+        track_metrics={track: _metrics(by_track, track, declared, tree, problems) for track in by_track},
         declared=declared,
         rules=_rules(document.section("scoring", problems), default, problems),
         default_rules=default,
@@ -102,7 +108,7 @@ def _day(document: Map, key: str, problems: Problems) -> str | None:
         return None
 
 
-def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], problems: Problems) -> list[str]:
+def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], tree: Tree, problems: Problems) -> list[str]:
     if holder.get(key) == []:
         problems.add(f"`{key}` lists no metric. Name one, such as `pass`.", holder.place(key))
     names = []
@@ -111,12 +117,13 @@ def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], problems: 
             name = label(entry.get("name") if isinstance(entry, Map) else entry, "a metric's name")
             scale = _scale(entry, problems) if isinstance(entry, Map) else None
             earlier = declared[name].scale if name in declared else None
-            if scale and earlier and scale != earlier:
+            judged = read_judged(name, entry, scale, tree, problems) if scale and "judge" in entry else None
+            if scale and earlier and (scale, judged) != (earlier, declared[name].judged):
                 raise InputError(
                     f"`{name}` is declared differently at {declared[name].place}. Declare it once."
                 )
             if not earlier:
-                declared[name] = NamedMetric(place, scale)
+                declared[name] = NamedMetric(place, scale, judged)
             for needed in derived.needs(name):
                 declared.setdefault(needed, NamedMetric(place, None))
             names += [*derived.needs(name), name]
@@ -124,7 +131,7 @@ def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], problems: 
 
 
 def _scale(entry: Map, problems: Problems) -> Scale:
-    entry.check_keys(("name", "range", "unit", "better", "formula"), problems)
+    entry.check_keys(("name", "range", "unit", "better", "formula", "judge"), problems)
     formula = read_formula(str(entry["formula"])).text if "formula" in entry else ""
     bounds, better = entry.get("range", None if formula else [0, 1]), entry.get("better", "higher")
     if better not in ("higher", "lower"):

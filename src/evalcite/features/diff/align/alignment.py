@@ -18,6 +18,8 @@ from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
 from evalcite.runs.inputs import UNWATCHED, suite_at
 
+_MOST_REJUDGINGS = 2
+
 
 class Aligned(NamedTuple):
     """Three runs on one ruler. The first two are one and the same where the setups agree."""
@@ -37,23 +39,34 @@ class Alignment:
     vary: Collection[str]
 
     def run(self) -> Aligned:
-        supply = self.supply
-        with supply.scratch, _refusing_on_error():
-            head = supply.get(self.head)
-            bridge = supply.get(self.bridge, like=_served_like(head, self.vary))
-            if "served_model" in obstacles(bridge.record, head.record, self.vary):
-                raise UnalignedError("served", ", ".join(bridge.record.recipe.served_model))
-            # The base's own responses come first: they may show that the served model has moved since.
-            base = supply.own(self.base) or (bridge if self._serves_as_base(bridge) else None)
-            runs = Aligned(base or supply.get(self.base), bridge, head)
+        with self.supply.scratch, _refusing_on_error():
+            runs = self._runs()
+            # Judging one side may show that another model serves now, which the other side then needs too.
+            for _ in range(_MOST_REJUDGINGS):
+                if _judged_unlike(runs):
+                    self.supply.distrust()
+                    runs = self._runs()
+        if unlike := _judged_unlike(runs):
+            why = f"no one model answers as the judge of {', '.join(unlike)}. Pin its `model` in suite.yaml."
+            raise UnalignedError("failed", why)
         if moved := [name for old, new in pairwise(runs) for name in moved_scorers(old.record, new.record)]:
             raise UnalignedError("scorer", ", ".join(dict.fromkeys(moved)))
         sides = zip(runs, (self.base, self.base, self.head), strict=True)
         marked = {id(run): self._marked(run, side) for run, side in sides}
         return Aligned(*(marked[id(run)] for run in runs))
 
+    def _runs(self) -> Aligned:
+        supply = self.supply
+        head = supply.get(self.head)
+        bridge = supply.get(self.bridge, like=_served_like(head, self.vary))
+        if "served_model" in obstacles(bridge.record, head.record, self.vary):
+            raise UnalignedError("served", ", ".join(bridge.record.recipe.served_model))
+        # The base's own responses come first: they may show that the served model has moved since.
+        base = supply.own(self.base) or (bridge if self._serves_as_base(bridge) else None)
+        return Aligned(base or supply.get(self.base), bridge, head)
+
     def by_base_scoring(self) -> Aligned:
-        """The same three runs by the metrics as the base defines them. No call is made."""
+        """The same three runs by the metrics as the base defines them. No system is called."""
         with self.supply.scratch, _refusing_on_error():
             return Aligned(*self.supply.rescored([self.base, self.bridge, self.head], self.base.system.tree))
 
@@ -125,6 +138,16 @@ def _under_setup_of(new: WantedRun, old: WantedRun) -> WantedRun:
     code["sets_replicates"] = old.track.sets_replicates or new.track.sets_replicates
     track = replace(new.track, **code, live=old.track.live or new.track.live)
     return replace(old, system=replace(old.system, setup=new.system.tree), track=track)
+
+
+def _judged_unlike(runs: Aligned) -> list[str]:
+    """The metrics whose judge was served by other models in some of the runs."""
+    served = [run.record.recipe.served_judges for run in runs]
+    return [
+        name
+        for name in runs.head.record.recipe.judges
+        if len({tuple(each[name]) for each in served if name in each}) > 1
+    ]
 
 
 def _served_like(head: Run | None, vary: Collection[str]) -> Run | None:

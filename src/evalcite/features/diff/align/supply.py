@@ -12,10 +12,11 @@ from evalcite.core.language import Phrase
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
 from evalcite.execution.evaluate import Trial, evaluate
+from evalcite.execution.judging import Judging
 from evalcite.execution.responses import MissingAttemptError, Responses, responses_behind
 from evalcite.execution.score import score
 from evalcite.execution.scratch.checkout import frozen_at
-from evalcite.execution.store import DiskStore
+from evalcite.execution.store import DiskStore, VerdictStore
 from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.diff.remedy import UnalignedError
 from evalcite.project.suite.frozen import Suite
@@ -57,6 +58,7 @@ class RunSupply:
         """With `rescore` no recorded score is taken, since a scorer has moved."""
         self._ruler, self._runs, self._call_live = ruler, list(recorded), call_live
         self._distrusted = [id(run) for run in recorded] if rescore else []
+        self._judging = Judging(VerdictStore(ruler.tree.root))
         self.scratch = ExitStack()
         """It holds the frozen suites. Whoever asks for scores closes it."""
 
@@ -69,12 +71,12 @@ class RunSupply:
         )
 
     def own(self, wanted: WantedRun) -> Run | None:
-        """The recorded run, rescored if need be. No call is made."""
+        """The recorded run, rescored if need be. The system is not called."""
         if wanted.recorded and self._fits(wanted.recorded, wanted):
             return wanted.recorded
         with suppress(MissingAttemptError):
             if responses := wanted.own_responses():
-                return score(responses, wanted.track, self._suite)
+                return self._score(responses, wanted, self._suite)
         return None
 
     def check(self, wanted: WantedRun, like: Run | None = None) -> None:
@@ -86,16 +88,24 @@ class RunSupply:
         self._runs.append(run := self.existing(wanted, like) or self._evaluate(wanted, like))
         return run
 
+    def distrust(self) -> None:
+        """Take no run that exists so far, since their judges were not one and the same."""
+        self._distrusted += map(id, self._runs)
+
     def rescored(self, runs: Sequence[WantedRun], rules: Tree) -> list[Run]:
         """The responses at hand, on this suite's cases but by another tree's scoring."""
         ours, theirs = self._suite, self.scratch.enter_context(frozen_at(rules))
         scoring = {name: getattr(theirs.manifest, name) for name in ("scoring", "metrics", "track_metrics")}
         judge = replace(theirs.judge, chunks=ours.judge.chunks)
-        suite = replace(ours, judge=judge, scorers=theirs.scorers, manifest=replace(ours.manifest, **scoring))
+        manifest = replace(ours.manifest, **scoring)
+        suite = replace(ours, judge=judge, scorers=theirs.scorers, judged=theirs.judged, manifest=manifest)
         found = [list(self._store(wanted).find(wanted)) for wanted in runs]
         if not all(found):
             raise InputError("the responses are not at hand.")
-        return [score(stored[-1], wanted.track, suite) for wanted, stored in zip(runs, found, strict=True)]
+        return [self._score(stored[-1], wanted, suite) for wanted, stored in zip(runs, found, strict=True)]
+
+    def _score(self, responses: Responses, wanted: WantedRun, suite: Suite) -> Run:
+        return score(self._judging(responses, wanted.track, suite), wanted.track, suite)
 
     @cached_property
     def _suite(self) -> Suite:
@@ -129,7 +139,7 @@ class RunSupply:
             log.info(_ALIGNING(model=track.model, cases=len(self._suite.cases), **names))
 
         store = self._store(wanted, like)
-        return evaluate(system, track, self._suite, store, accept=accept, before_calls=before_calls).run
+        return evaluate(system, track, self._suite, store, accept=accept, before_calls=before_calls, judging=self._judging).run
 
     def _allow_calls(self, wanted: WantedRun) -> None:
         if wanted.track.target_kind.is_remote:

@@ -1,0 +1,117 @@
+"""A metric that a model judges, as suite.yaml declares it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from evalcite.core import labels
+from evalcite.core.errors import InputError, Problems
+from evalcite.core.identity import content_hash, digest
+from evalcite.core.judges import JUDGING
+from evalcite.core.recipe import NONE
+from evalcite.core.scale import Scale
+from evalcite.files.text import decode, refuse_conflict
+from evalcite.files.yaml12 import Map
+from evalcite.project.layout import SUITE, SUITE_FILE
+from evalcite.project.params import values
+from evalcite.project.params.runner import LOCAL, RunnerSettings, read_runner
+from evalcite.project.params.track import Prompt, Track
+from evalcite.project.targets.kinds import check_target, options_of
+from evalcite.scoring.rubric import VERSION, Rubric
+from evalcite.vcs.tree import Tree, is_within
+
+_REQUIRED = {
+    "target": "Name what to call, such as `openai:http://127.0.0.1:8000/v1`.",
+    "model": "Name it, since every footnote will.",
+    "rubric": "Name a file in suite/. `evalcite init --rubric faithfulness` writes one.",
+}
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "target": check_target,
+    "model": lambda value: labels.label(value, "model"),
+    "seed": labels.seed,
+    "sampling": lambda value: values.mapping(value, "sampling"),
+    "params": lambda value: values.mapping(value, "params"),
+    "timeout": lambda value: values.seconds(value, "timeout"),
+}
+_TRANSPORT = ("api_key_env", "headers", "stream")
+_RUNNER = RunnerSettings(max_errors=1.0)
+"""A call that fails leaves one row unjudged, and is no reason to give up the others."""
+
+
+class JudgeTrack(Track):
+    """A judge as the runner calls it."""
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"`{self.name}`: {problem}", SUITE_FILE)
+
+    def as_response(self, reply: Any) -> Any:
+        """A function or a service may give the verdict itself, where a model gives its text."""
+        if not (isinstance(reply, dict) and "score" in reply):
+            return reply
+        verdict = {key: reply[key] for key in ("score", "reason") if key in reply}
+        kept = {key: reply[key] for key in ("model", "usage") if key in reply}
+        return {"text": json.dumps(verdict, ensure_ascii=False), **kept}
+
+
+@dataclass(frozen=True)
+class JudgedMetric:
+    track: JudgeTrack
+    rubric: Rubric
+    scale: Scale
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        """All that moves a verdict. A service may change its address, key and pace, and be the same judge."""
+        track = self.track
+        settings = {
+            "target": track.target if track.target_kind.is_local else None,
+            "seed": None if track.seed == NONE else track.seed,
+            "sampling": track.sampling,
+            "params": track.params,
+            "options": {key: value for key, value in track.options.items() if key not in _TRANSPORT},
+        }
+        judging = {"model": track.model, "rubric": content_hash(self.rubric.text.encode()), "version": VERSION}
+        judging |= {key: value for key, value in settings.items() if value not in (None, {})}
+        return {JUDGING: judging, **self.scale.definition()}
+
+    @property
+    def key(self) -> str:
+        return digest(self.definition)
+
+
+def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Problems) -> JudgedMetric:
+    if not isinstance(section := entry["judge"], Map):
+        raise InputError("write `judge` as a mapping with a `target`, a `model` and a `rubric`.")
+    if scale.formula or not scale.range:
+        raise InputError(f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1].")
+    options = options_of(section.get("target"))
+    section.check_keys([*_PARSERS, *options, "rubric", "runner"], problems)
+    for key, advice in _REQUIRED.items():
+        if section.get(key) in (None, ""):
+            raise InputError(f"the judge of `{name}` has no `{key}`. {advice}")
+    given = {key: parse(section[key]) for key, parse in _PARSERS.items() if section.get(key) is not None}
+    runner = read_runner(section.section("runner", problems), _RUNNER, problems)
+    if runner.executor != LOCAL:
+        raise InputError("a judge is called from this machine. Remove `executor`.")
+    track = JudgeTrack(
+        name=f"judge of {name}",
+        kind="judge",
+        live=False,
+        code=(),
+        prompt=Prompt(NONE, "", NONE),
+        options={key: values.data(section[key], key) for key in options if section.get(key) is not None},
+        runner=runner,
+        **{"seed": NONE, **given},
+    )
+    return JudgedMetric(track, _rubric(section["rubric"], tree, problems), scale)
+
+
+def _rubric(value: Any, tree: Tree, problems: Problems) -> Rubric:
+    if not is_within(path := values.project_path(value, "rubric"), SUITE):
+        raise InputError(f"a rubric is frozen with the suite. Move `{path}` into {SUITE}/.")
+    if (data := tree.read(path)) is None:
+        raise InputError(f"there is no rubric `{path}`. Add it, or copy one with `evalcite init --rubric`.")
+    refuse_conflict(text := decode(data, tree.label(path)), tree.label(path))
+    (rubric := Rubric(text)).check(tree.label(path), problems)
+    return rubric
