@@ -7,7 +7,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.options import Json, Lang
-from evalcite.features.init import words
+from evalcite.features.init import content, words
 from evalcite.features.init.init import init
 from evalcite.features.init.requirements import REQUIREMENTS
 from evalcite.output.blocks import Command, Table, Text
@@ -16,6 +16,12 @@ from evalcite.project.layout import SUITE_FILE
 
 def command(
     ci: Annotated[str | None, typer.Option(metavar="github|gitlab", help="Also write CI workflows.")] = None,
+    rubric: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Also copy a judge's rubric: faithfulness, correctness or relevance."
+        ),
+    ] = None,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -23,9 +29,9 @@ def command(
 
     The git and DVC repositories are created if they are absent. Nothing is overwritten or committed.
 
-    Example: evalcite init --ci github
+    Example: evalcite init --ci github --rubric faithfulness
     """
-    done = init(Path.cwd().resolve(), ci)
+    done = init(Path.cwd().resolve(), ci, rubric or ())
     if json:
         output.print_json(done)
         return
@@ -36,5 +42,8 @@ def command(
     for path, text in done.by_hand.items():
         advice = words.TO_INSTALL if path == REQUIREMENTS else words.TO_ADD
         output.write(f"\n{terminal.render([Text(advice(path=path))])}\n\n{text}")
+    if rubric:
+        entries = "".join(map(content.judged_metric, rubric))
+        output.write(f"\n{terminal.render([Text(words.TO_JUDGE(path=SUITE_FILE))])}\n\n{entries}")
     if Path(SUITE_FILE).exists():
         output.write(terminal.render([Command(words.NEXT(), "evalcite run")]))

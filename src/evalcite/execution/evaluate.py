@@ -59,9 +59,7 @@ def evaluate(
     return scored(responses)  # A judge's own code must not be imported from the system's checkout.
 
 
-def respond(
-    system: SystemAt, track: Track, suite: Suite, store: CallStore, judging: Judging
-) -> Responses:
+def respond(system: SystemAt, track: Track, suite: Suite, store: CallStore, judging: Judging) -> Responses:
     """`evaluate` without the scoring, which DVC runs as a stage of its own."""
     calls = Calls(system, track, suite.manifest)
     with _calling(calls, suite, store, next(store.find(calls), None), judging) as responses:

@@ -49,7 +49,9 @@ class Questions:
         track, judge, found = self._track, self._suite.judge, []
         for case in self._suite.cases:
             for repeat in range(track.rows_per_case):
-                if reply := self._responses.deciding_attempts(case, repeat, track.retries, judge)[-1].response:
+                if reply := self._responses.deciding_attempts(case, repeat, track.retries, judge)[
+                    -1
+                ].response:
                     found.append(((case.id, repeat), case, reply))
         return found
 

@@ -132,7 +132,9 @@ class Responses:
             raise InputError(f"the stored responses are damaged. {remedy}", Place(name, number)) from error
 
     @classmethod
-    def _of(cls, header: Mapping[str, Any], attempts: Mapping[str, Mapping[Key, Attempt]], metric: str = "") -> Self:
+    def _of(
+        cls, header: Mapping[str, Any], attempts: Mapping[str, Mapping[Key, Attempt]], metric: str = ""
+    ) -> Self:
         """`attempts` has the system's under "", and each judge's under its metric."""
         datetime.fromisoformat(header["time"])
         more = (header.get("inputs", {}), header.get("announced", {}), header.get("tries", 1))

@@ -44,7 +44,9 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
     metered = [name for name, definition in recipe.scoring.items() if definition == usage.DEFINITION]
     scales = {}
     for name in (name for name in suite.manifest.metrics_of(track.name, track.kind) if name not in metered):
-        scales[name] = metric.scale if (metric := judge.metrics.get(name) or suite.judged.get(name)) else Scale()
+        scales[name] = (
+            metric.scale if (metric := judge.metrics.get(name) or suite.judged.get(name)) else Scale()
+        )
         scales[name] = replace(scales[name], judged=name in recipe.judges)
         if name == PASS and FIRST_ATTEMPT in recipe.scoring:
             scales[FIRST_ATTEMPT] = Scale()
@@ -65,7 +67,9 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
         usage=summary(spent),
         spent=by_row(spent),
         environment=responses.environment,
-        inputs=replace(responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched, *judged.unwatched)),
+        inputs=replace(
+            responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched, *judged.unwatched)
+        ),
         scored=_scored(rows, spent, suite, [name for name in files if name not in suite.scorers.timed]),
     )
     return usage.reporting(Run(record, pass_k.scored(rows, scales)), metered)

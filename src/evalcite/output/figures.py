@@ -10,6 +10,7 @@ from evalcite.core.change import Change
 from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.core.identity import short
+from evalcite.core.judges import judge_of
 from evalcite.core.language import COMMA, Phrase
 from evalcite.core.pipeline import COMMAND, quoted
 from evalcite.core.recipe import NONE
@@ -293,6 +294,7 @@ def conditions(run: Run, metric: str) -> dict[str, object]:
     found |= {"replicates": recipe.replicates} if recipe.replicates > 1 else {}
     found |= {"retries": recipe.retries} if recipe.retries else {}
     found |= {name: definition[name] for name in QUOTED_OPTIONS if name in definition}
+    found |= {"judge": judge} if (judge := judge_of(definition)) else {}
     if recipe.price and metric in (usage.COST, usage.PER_SUCCESS) and metric in run.record.metered:
         found["price"] = "/".join(f"{recipe.price[part]:.12g}" for part in usage.TOKENS)
     found |= {"usage": proof} if (proof := usage.proof(run.record, metric)) else {}

@@ -40,7 +40,9 @@ class TrackChecks:
         """By system and number of the rerun. Shared responses are scored once: a scorer may be flaky."""
         metrics = suite.judge_of(head.name, head.kind).metrics
         if not metrics:
-            raise InputError(f"track `{head.name}` reports only speed, cost or what a judge says. Add `pass` to its metrics.")
+            raise InputError(
+                f"track `{head.name}` reports only speed, cost or what a judge says. Add `pass` to its metrics."
+            )
         self._metric = PASS if PASS in metrics else next(iter(metrics))
         self._scale = metrics[self._metric].scale
         if not self._scale.has_passes:

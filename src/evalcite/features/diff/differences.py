@@ -8,9 +8,11 @@ from typing import Any
 
 from evalcite.core.identity import short
 from evalcite.core.inputs import conflicts, present
+from evalcite.core.judges import JUDGING, SERVED
 from evalcite.core.language import COMMA, SEMICOLON
 from evalcite.core.names import listing
 from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys
+from evalcite.core.recipe import NONE
 from evalcite.core.rule import CODE, SCORING, moved_scorers, rescored_cases
 from evalcite.core.run import Record, Run
 from evalcite.features.diff import words
@@ -51,12 +53,21 @@ def _scoring(base: Run, head: Run) -> Iterator[str]:
     before, after = base.record.recipe, head.record.recipe
     if redefined := before.redefined_metrics(after):
         yield words.REDEFINED(metrics=", ".join(redefined))
+    for metric in (name for name in redefined if name in before.judges and name in after.judges):
+        old, new = (_judge(recipe.scoring[metric]) for recipe in (before, after))
+        if moved := [f"{key} {old.get(key, NONE)} → {new.get(key, NONE)}" for key in changed_keys(old, new)]:
+            yield words.OTHER_JUDGE(metric=metric, changes=COMMA().join(moved))
     used = [[recipe.scorer_files.get(metric, {}) for recipe in (before, after)] for metric in redefined]
     if files := dict.fromkeys(path for sides in used for path in _differing_files(*sides)):
         yield words.FILES_DIFFER(files=listing(files))
     for metric in moved_scorers(base.record, head.record):
         cases = rescored_cases(base, head, metric)
         yield words.SCORER_MOVED(metric=metric, count=len(cases), cases=listing(cases, 3))
+
+
+def _judge(definition: Mapping[str, Any]) -> dict[str, Any]:
+    judge = {**definition[JUDGING], "rubric": short(definition[JUDGING]["rubric"])}
+    return judge | ({"served_model": "/".join(definition[SERVED])} if SERVED in definition else {})
 
 
 def _differing_files(base: Mapping[str, str], head: Mapping[str, str]) -> list[str]:

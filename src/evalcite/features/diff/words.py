@@ -85,6 +85,7 @@ ARTIFACT = Phrase("input", "输入")
 UPSTREAM = Phrase("upstream", "上游参数")
 LACKING = Phrase("none", "无")
 FILES_DIFFER = Phrase("files differ: {files}", "文件不同：{files}")
+OTHER_JUDGE = Phrase("the judge of {metric}: {changes}", "{metric} 的评判模型：{changes}")
 SCORER_MOVED = Phrase(
     "the scorer moved: {metric} gave other scores to the same replies ({count}: {cases})",
     "评分器变了：{metric} 对相同的回复给出了不同的得分（{count}：{cases}）",

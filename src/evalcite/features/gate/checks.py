@@ -63,6 +63,8 @@ class Check:
     """It would have passed, but not if those rows are failures."""
     unmetered: int = only_if("unmetered", default=0)
     """The head's replies in the gate's scope that gave no usage. They may have used any amount."""
+    uncorrected: bool = only_if("uncorrected", default=False)
+    """It was skipped, because it would rest on a judge that no labels correct."""
 
     def __post_init__(self) -> None:
         gate, measured = self.term.gate, self.figure or self.change
@@ -97,6 +99,14 @@ def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Che
     if len(runs) == 2:
         return [code]
     return [replace(code, effect="code"), replace(paired(term, runs[0], runs[1], base), effect="setup")]
+
+
+def unless_uncorrected(check: Check) -> Check:
+    """Labels correct a figure or a change. Which cases broke is the judge's word alone, even then."""
+    measured = check.figure or check.change
+    if measured and measured.judged and measured.judged.corrected and check.kind != "no_new_failures":
+        return check
+    return replace(check, verdict="SKIPPED", uncorrected=True, rests_on_unjudged=False)
 
 
 def floor(term: Term, run: Run, base: Shape | None = None) -> Check:

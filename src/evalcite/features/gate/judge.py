@@ -10,7 +10,7 @@ from evalcite.core.rule import moved_scorers
 from evalcite.features.diff.diff import diff
 from evalcite.features.diff.remedy import SideResult
 from evalcite.features.diff.result import Diff, TrackDiff
-from evalcite.features.gate.checks import VERDICTS, Check, Verdict, read
+from evalcite.features.gate.checks import VERDICTS, Check, Verdict, read, unless_uncorrected
 from evalcite.features.gate.shape import result_on
 from evalcite.features.gate.terms import Loosening, Terms, terms_by_track
 from evalcite.runs.plain.roles import Roles
@@ -156,10 +156,12 @@ def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> Gat
             own = [Check(term, "REFUSED")]
         else:
             own = read(term, (found.runs if found else []) or [run], terms.before)
-        is_open = term.inherited and all(check.verdict != "FAIL" for check in own)
+            own = list(map(unless_uncorrected, own)) if terms.needs_labels(term) else own
+        is_open = term.inherited and all(check.verdict != "FAIL" and not check.uncorrected for check in own)
         checks += [objection] if edits and is_open and (objection := edits.objection(term)) else own
     verdicts: list[Verdict] = [check.verdict for check in checks]
-    can_align = bool(base and not base.exists and not base.live and "SKIPPED" in verdicts)
+    lacks_base = any(check.verdict == "SKIPPED" and not check.uncorrected for check in checks)
+    can_align = bool(base and not base.exists and not base.live and lacks_base)
     can_align &= name in old.results
     return GatedTrack(_worst([*verdicts, "REFUSED"] if refused else verdicts), checks, head, can_align)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalcite.core.errors import Problems
+from evalcite.core.judges import judge_of
 from evalcite.core.names import suggestion
 from evalcite.features.gate.direction import directed
 from evalcite.features.gate.shape import Shape, result_on, shape_of
@@ -16,7 +17,12 @@ from evalcite.stats.intervals import ALPHA
 log = logging.getLogger(__name__)
 
 Loss = Literal["track_gone", "metric_gone", "stratum_gone", "rescaled"]
-How = Literal["deleted", "loosened", "redirected", "made_live", "redefined", "cases_left", "regrouped"] | Loss
+How = (
+    Literal[
+        "deleted", "loosened", "redirected", "monitored", "made_live", "redefined", "cases_left", "regrouped"
+    ]
+    | Loss
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,13 @@ class Terms:
             if (self.accept or not is_lost) and (fault := self._fault(gate)):
                 problems.add(fault, gate.place)
 
+    def needs_labels(self, term: Term) -> bool:
+        """Whether a judge's word alone leaves the gate unread. Handing a metric to a judge lifts no gate."""
+        shapes = [self.after, self.before] if term.inherited and self.before else [self.after]
+        metric = term.gate.metric
+        is_judged = all(shape and judge_of(shape.scoring.get(metric, {})) for shape in shapes)
+        return is_judged and not term.gate.uncorrected
+
     def _applied(self) -> Iterator[Term]:
         if self.accept:
             yield from (Term(gate, ALPHA / self.new_checks) for gate in self.new)
@@ -87,7 +100,9 @@ class Terms:
             if looser := next((other for other in self.new if other.is_like(gate)), None):
                 if looser.better not in (None, gate.better):
                     yield Loosening(self.track, "redirected", gate)
-                if not replace(looser, better=gate.better).covers(gate):
+                if gate.uncorrected and not looser.uncorrected:
+                    yield Loosening(self.track, "monitored", gate)
+                if not replace(looser, better=gate.better, uncorrected=gate.uncorrected).covers(gate):
                     yield Loosening(self.track, "loosened", gate, looser.threshold)
             else:
                 yield Loosening(self.track, "deleted", gate)

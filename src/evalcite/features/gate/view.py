@@ -220,7 +220,10 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
             yield Text(words.REMOVED_FAIL(), "dim")
         if _holds_both_ways(check):
             yield Text(words.NO_DIRECTION(metric=check.metric), "warn")
-        if check.rests_on_unjudged:
+        if check.uncorrected:
+            phrase = words.JUDGES_WORD if check.kind == "no_new_failures" else words.UNCORRECTED
+            yield Text(phrase(gate=_title(check), track=check.track, metric=check.metric), "warn")
+        elif check.rests_on_unjudged:
             yield Text(words.RESTS_ON_UNJUDGED(gate=_title(check), count=check.unjudged), "warn")
         elif check.unmetered and check.verdict != "FAIL":
             yield Text(words.RESTS_ON_UNMETERED(gate=_title(check), count=check.unmetered), "warn")

@@ -77,6 +77,17 @@ MAY_FLAKE = Phrase(
     "“{gate}”的阈值落在区间之内，结论可能不稳定。请调整阈值、增加用例，或改用 `margin`。",
 )
 NONE_JUDGED = Phrase("nothing to read: {count} unjudged", "无从判定：未评判 {count} 条")
+UNCORRECTED = Phrase(
+    "{gate} is skipped: no labels correct its judge, so it only monitors. Label a sample with `evalcite "
+    "label sample {track} {metric}`, or give the gate `uncorrected: true`.",
+    "已跳过“{gate}”：其评判模型未经标注校正，因此只作监控。请用 `evalcite label sample {track} {metric}` "
+    "抽样标注，或为该门禁加上 `uncorrected: true`。",
+)
+JUDGES_WORD = Phrase(
+    "{gate} is skipped: which cases fail is the judge's word alone. To gate on that, give the gate "
+    "`uncorrected: true`.",
+    "已跳过“{gate}”：哪些用例未通过只凭评判模型的判断。如需据此把关，请为该门禁加上 `uncorrected: true`。",
+)
 RESTS_ON_UNJUDGED = Phrase(
     "{gate} may not hold if the unjudged rows ({count}) are failures. Grade them again.",
     "若未评判的行（{count} 条）实为失败，“{gate}”可能不成立。请重新评分。",
@@ -104,6 +115,9 @@ LOOSENINGS = LOSSES | {
     "deleted": Phrase("deleted", "已删除"),
     "loosened": Phrase("loosened to {now:g}", "放宽为 {now:g}"),
     "redirected": Phrase("a move that it held is now called better", "原本受限的变动方向现被声明为更好"),
+    "monitored": Phrase(
+        "`uncorrected` is gone, so it may only monitor", "去掉了 `uncorrected`，可能只作监控"
+    ),
     "made_live": Phrase("moved under `live`, which CI does not rerun", "已移到 `live` 下，CI 不会重跑"),
     "redefined": Phrase("the metric is defined differently", "指标的定义已改变"),
     "cases_left": Phrase("cases left it ({count}): {cases}", "移出的用例（{count}）：{cases}"),

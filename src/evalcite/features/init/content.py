@@ -3,10 +3,15 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from evalcite.core import language
+from evalcite.core.errors import InputError
+from evalcite.core.names import suggestion
 from evalcite.features.init.additions import under
 from evalcite.vcs.tree import WorkTree
 
 _TEMPLATES = Path(__file__).with_name("templates")
+
+RUBRICS = ("faithfulness", "correctness", "relevance")
 
 LINES = {
     ".gitattributes": [
@@ -70,6 +75,20 @@ def starter(*, samples: bool) -> dict[str, str]:
         return texts
     own = {path: text for path, text in texts.items() if not path.startswith("suite/")}
     return own | {"suite/suite.yaml": texts["suite/suite.yaml"].replace(", recall@2", "")}
+
+
+def rubric(name: str) -> tuple[str, str]:
+    """The path in a project, and the text, of a shipped rubric in the current language."""
+    if name not in RUBRICS:
+        raise InputError(f"there is no rubric `{name}`. {suggestion(name, RUBRICS)}")
+    file = f"{name}.{language.current()}.txt"
+    return f"suite/rubrics/{file}", _text(f"rubrics/{file}")
+
+
+def judged_metric(name: str) -> str:
+    """The entry of suite.yaml's `metrics` that uses a shipped rubric."""
+    judge = f'target: "openai:http://127.0.0.1:8000/v1", model: YOUR-MODEL, rubric: {rubric(name)[0]}'
+    return f"- name: {name}\n  judge: {{{judge}}}\n"
 
 
 def live_pipeline() -> str:

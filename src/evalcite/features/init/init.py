@@ -1,6 +1,7 @@
 """Give a folder a working project. Nothing is overwritten and nothing is committed."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,10 +25,12 @@ class Scaffolded:
     """What to add to each file that could not be extended safely."""
 
 
-def init(root: Path, service: str | None = None) -> Scaffolded:
+def init(root: Path, service: str | None = None, rubrics: Sequence[str] = ()) -> Scaffolded:
     git = Git.find(root)
     top, folder = (git.top, git.prefix.rstrip("/")) if git else (root, "")
     scaffold = _Scaffold(WorkTree(root))
+    for name in rubrics:
+        scaffold.add(*content.rubric(name))
     only_ci = bool(service and git and scaffold.has_results_of_its_own())
     if service:
         ci.check(service, folder)

@@ -16,3 +16,7 @@ TO_INSTALL = Phrase(
     "请加入它的 git 地址，以及你的系统所需的软件包：",
 )
 NEXT = Phrase("Next:", "下一步：")
+TO_JUDGE = Phrase(
+    "To judge by a rubric, edit it to suit your cases, and add this under `metrics` in {path}:",
+    "如需按评分细则评判，请先根据你的用例修改细则，再把以下内容加入 {path} 的 `metrics`：",
+)

@@ -59,6 +59,8 @@ def reconcile(
     if rerun and (published := side.result(track).run):
         published.require_cases("--rerun")
     with rerunning(tree, track) if rerun else nullcontext() as rerunner:
+        if rerunner and metric in rerunner.suite.judged:
+            raise InputError(f"`{metric}` is judged, and `reconcile` calls no judge. Leave out --rerun.")
         if rerunner and state == "stale":
             # Against a stale run, a change in the code would pass for the effect of a condition.
             _check_metric(metric, track, rerunner.suite.manifest.metrics_of(track, rerunner.track.kind))

@@ -110,7 +110,9 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     try:
         with frozen_at(CommitTree(git, sources.suite_commit)) as suite:
             judging = Judging(needs_judge=True)
-            return _judge(run, sources, partial(evaluate, sources.system, sources.track, suite, judging=judging))
+            return _judge(
+                run, sources, partial(evaluate, sources.system, sources.track, suite, judging=judging)
+            )
     except EvalciteError as error:
         raise InputError(_failure(run, sources, error)) from error
 

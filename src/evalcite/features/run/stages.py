@@ -29,7 +29,7 @@ from evalcite.execution.store import CallStore, VerdictStore
 from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.stage_inputs import rewritten_pipelines
-from evalcite.features.run.words import MISSING_ONLY
+from evalcite.features.run.words import MISSING_ONLY, VERDICTS_ONLY
 from evalcite.files.appending import LineFile
 from evalcite.processes.current import watch_parent
 from evalcite.project.layout import results_of
@@ -84,7 +84,9 @@ def score_stage(tree: WorkTree, name: str) -> Run:
             what = "responses for its present setup, code and questions" if responses else "stored responses"
             raise InputError(f"track `{name}` has no {what}. Run `evalcite run {name}`.")
         if plan.judges and responses.plan.judges != plan.judges:
-            raise InputError(f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`.")
+            raise InputError(
+                f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`."
+            )
         release_finished(journal_folder(tree.root, name))
         # Only a run that was watched says what it was made from. Upstream params may have moved since.
         run = score(
@@ -141,7 +143,7 @@ class _ResultsStore(CallStore):
         has_same_calls = earlier and earlier.plan.calls == plan.calls
         is_due = earlier and (earlier.plan != plan or awaits_verdicts(self._tree, calls.track))
         if has_same_calls and is_due and not os.environ.get(FORCE_VARIABLE):
-            log.info(MISSING_ONLY(track=self._name))
+            log.info((VERDICTS_ONLY if plan.judges else MISSING_ONLY)(track=self._name))
             self._earlier = stored_responses(self._tree, self._name)
             yield from filter(None, [self._earlier])
 

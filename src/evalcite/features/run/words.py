@@ -24,6 +24,10 @@ MISSING_ONLY = Phrase(
     "{track}: only the gold or scoring changed, so only missing attempts are made.",
     "{track}：只有标准答案或评分方式变了，因此只补做缺少的尝试。",
 )
+VERDICTS_ONLY = Phrase(
+    "{track}: the stored responses still hold, so only missing attempts and verdicts are asked for.",
+    "{track}：已有的回复仍然有效，因此只补做缺少的尝试和评判。",
+)
 CONFLICTS_CLEARED = Phrase(
     "Cleared the conflicts in {files}. `git add` them after this run.",
     "已清除 {files} 中的冲突。请在本次运行之后对它们执行 `git add`。",

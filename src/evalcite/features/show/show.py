@@ -153,5 +153,7 @@ def _failures(run: Run) -> list[Row]:
     return [
         row
         for row in run.rows
-        if row.error or failure.of_judges(row.failed) or (scale.has_passes and metric in row.scores and not scale.passes(row.scores[metric]))
+        if row.error
+        or failure.of_judges(row.failed)
+        or (scale.has_passes and metric in row.scores and not scale.passes(row.scores[metric]))
     ]

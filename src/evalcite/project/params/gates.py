@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
-from evalcite.core.fields import internal, optional
+from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.scale import Scale
 from evalcite.files import yaml12
@@ -39,6 +39,8 @@ class Gate:
     """None for `no_new_failures`."""
     better: Direction | None = optional()
     """Which way a reported figure should move. Without it, a margin on one holds both ways."""
+    uncorrected: bool = only_if("uncorrected", default=False)
+    """It holds a judged metric to the judge's word alone, where no labels correct that."""
     place: Place = internal(default=Place(PARAMS))
 
     @property
@@ -46,13 +48,17 @@ class Gate:
         return self.kind in ("margin", "no_new_failures")
 
     def is_like(self, other: "Gate") -> bool:
-        """The same check, whatever its threshold and direction."""
-        return replace(self, threshold=other.threshold, better=other.better) == other
+        """The same check, whatever its threshold, its direction and its trust in a judge."""
+        return (
+            replace(self, threshold=other.threshold, better=other.better, uncorrected=other.uncorrected)
+            == other
+        )
 
     def covers(self, other: "Gate") -> bool:
         """Whether this fails all that the other does."""
         ours, theirs = self.threshold or 0, other.threshold or 0
         is_as_tight = ours >= theirs if self.kind == "min" else ours <= theirs
+        is_as_tight &= self.uncorrected or not other.uncorrected
         return self.is_like(other) and is_as_tight and self.better in (None, other.better)
 
 
@@ -88,7 +94,7 @@ def _gates(track: str, entry: Any, problems: Problems) -> list[Gate]:
         raise InputError(f"a gate must be a mapping, such as {_EXAMPLE}.")
     if "claim" in entry or any(str(value).startswith(("claim:", "{'claim'")) for value in entry.values()):
         raise InputError(NO_CLAIMS)
-    known = ("metric", "stratum", "better", *KINDS)
+    known = ("metric", "stratum", "better", "uncorrected", *KINDS)
     entry.check_keys(known, problems)
     if not entry.keys() <= set(known):
         return []
@@ -98,8 +104,10 @@ def _gates(track: str, entry: Any, problems: Problems) -> list[Gate]:
         raise InputError(f"the gate on `{metric}` checks nothing. Give it one of: {', '.join(KINDS)}.")
     if (better := entry.get("better")) not in (None, *get_args(Direction)):
         raise InputError("`better` must be `higher` or `lower`.")
+    if not isinstance(uncorrected := entry.get("uncorrected", False), bool):
+        raise InputError("`uncorrected` must be `true` or `false`.")
     return [
-        Gate(track, metric, stratum, kind, _threshold(kind, entry[kind]), better, entry.start)
+        Gate(track, metric, stratum, kind, _threshold(kind, entry[kind]), better, uncorrected, entry.start)
         for kind in kinds
         if not (kind == "no_new_failures" and entry[kind] is False)
     ]

@@ -128,7 +128,9 @@ def _definition(
         is_built_in = metric or name in (FIRST_ATTEMPT, *SCALES) or derived.definition(name, settings.rules)
         if is_built_in or name in source.names:
             owner = "is built in" if is_built_in else f"is a function in {SCORERS}"
-            raise InputError(f"`{name}` {owner}, so it cannot have a judge. Give the judged one another name.")
+            raise InputError(
+                f"`{name}` {owner}, so it cannot have a judge. Give the judged one another name."
+            )
         return {**judged.definition, **settings.rules.identity()}
     if (metric or name == FIRST_ATTEMPT) and name in source.names:
         raise InputError(f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.")

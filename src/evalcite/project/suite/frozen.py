@@ -35,7 +35,9 @@ class Suite:
     """The metrics that a model judges. They are not among those of `judge`, which calls nothing."""
 
     def judged_of(self, track: str, kind: str) -> dict[str, JudgedMetric]:
-        return {name: self.judged[name] for name in self.manifest.metrics_of(track, kind) if name in self.judged}
+        return {
+            name: self.judged[name] for name in self.manifest.metrics_of(track, kind) if name in self.judged
+        }
 
     def judge_of(self, track: str, kind: str) -> Judge:
         names = self.manifest.metrics_of(track, kind)

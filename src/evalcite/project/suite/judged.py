@@ -71,7 +71,11 @@ class JudgedMetric:
             "params": track.params,
             "options": {key: value for key, value in track.options.items() if key not in _TRANSPORT},
         }
-        judging = {"model": track.model, "rubric": content_hash(self.rubric.text.encode()), "version": VERSION}
+        judging = {
+            "model": track.model,
+            "rubric": content_hash(self.rubric.text.encode()),
+            "version": VERSION,
+        }
         judging |= {key: value for key, value in settings.items() if value not in (None, {})}
         return {JUDGING: judging, **self.scale.definition()}
 
@@ -84,7 +88,9 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
     if not isinstance(section := entry["judge"], Map):
         raise InputError("write `judge` as a mapping with a `target`, a `model` and a `rubric`.")
     if scale.formula or not scale.range:
-        raise InputError(f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1].")
+        raise InputError(
+            f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1]."
+        )
     options = options_of(section.get("target"))
     section.check_keys([*_PARSERS, *options, "rubric", "runner"], problems)
     for key, advice in _REQUIRED.items():

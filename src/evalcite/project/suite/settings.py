@@ -108,7 +108,9 @@ def _day(document: Map, key: str, problems: Problems) -> str | None:
         return None
 
 
-def _metrics(holder: Map, key: str, declared: dict[str, NamedMetric], tree: Tree, problems: Problems) -> list[str]:
+def _metrics(
+    holder: Map, key: str, declared: dict[str, NamedMetric], tree: Tree, problems: Problems
+) -> list[str]:
     if holder.get(key) == []:
         problems.add(f"`{key}` lists no metric. Name one, such as `pass`.", holder.place(key))
     names = []

@@ -139,7 +139,9 @@ class RunSupply:
             log.info(_ALIGNING(model=track.model, cases=len(self._suite.cases), **names))
 
         store = self._store(wanted, like)
-        return evaluate(system, track, self._suite, store, accept=accept, before_calls=before_calls, judging=self._judging).run
+        return evaluate(
+            system, track, self._suite, store, accept=accept, before_calls=before_calls, judging=self._judging
+        ).run
 
     def _allow_calls(self, wanted: WantedRun) -> None:
         if wanted.track.target_kind.is_remote:
