@@ -51,7 +51,11 @@ class Rubric:
         known = ", ".join(f"{{{name}}}" for name in FIELDS)
         for found in _FIELD.finditer(self.text):
             if (name := _name(found)) not in FIELDS:
-                advice = f"Did you mean {{{meant}}}?" if (meant := closest(name, FIELDS, cutoff=0.8)) else f"Use {known}."
+                advice = (
+                    f"Did you mean {{{meant}}}?"
+                    if (meant := closest(name, FIELDS, cutoff=0.8))
+                    else f"Use {known}."
+                )
                 problems.add(
                     f"a rubric has no field {found[0]}. {advice} To keep the braces, write {{ {name} }}.",
                     Place(path, self.text.count("\n", 0, found.start()) + 1),

@@ -41,7 +41,7 @@ class TrackChecks:
         metrics = suite.judge_of(head.name, head.kind).metrics
         if not metrics:
             raise InputError(
-                f"track `{head.name}` reports only speed, cost or what a judge says. Add `pass` to its metrics."
+                f"track `{head.name}` has only speed, cost or judged metrics. Add `pass` to them."
             )
         self._metric = PASS if PASS in metrics else next(iter(metrics))
         self._scale = metrics[self._metric].scale

@@ -54,7 +54,9 @@ class Pair:
         if name == FIRST_ATTEMPT:
             a, b = (_first_attempts(side) for side in (a, b))
         is_judged = any(name in recipe.judges for recipe in recipes)  # Rescoring it would take calls.
-        rescored = [{} if is_judged else self._rescored(side, retries) for side in (self.a, self.b)]
+        rescored: list[Outcomes] = [
+            {} if is_judged else self._rescored(side, retries) for side in (self.a, self.b)
+        ]
         return Pairing(
             metric,
             scale,

@@ -78,7 +78,7 @@ class Draft:
     def _scoring(self) -> dict[str, object]:
         """What the user decides about scoring. Built-ins' versions are left out: an upgrade is no edit."""
         rules, declared = self.settings.rules, self.settings.declared
-        judges = {name: metric.definition for name, metric in self.settings.judged.items()}
+        judges = {name: metric.settings for name, metric in self.settings.judged.items()}
         return {
             **({"judges": judges} if judges else {}),
             "metrics": {

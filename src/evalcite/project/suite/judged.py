@@ -61,23 +61,23 @@ class JudgedMetric:
     scale: Scale
 
     @property
-    def definition(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         """All that moves a verdict. A service may change its address, key and pace, and be the same judge."""
         track = self.track
         settings = {
+            "model": track.model,
+            "rubric": content_hash(self.rubric.text.encode()),
             "target": track.target if track.target_kind.is_local else None,
             "seed": None if track.seed == NONE else track.seed,
             "sampling": track.sampling,
             "params": track.params,
             "options": {key: value for key, value in track.options.items() if key not in _TRANSPORT},
         }
-        judging = {
-            "model": track.model,
-            "rubric": content_hash(self.rubric.text.encode()),
-            "version": VERSION,
-        }
-        judging |= {key: value for key, value in settings.items() if value not in (None, {})}
-        return {JUDGING: judging, **self.scale.definition()}
+        return {key: value for key, value in settings.items() if value not in (None, {})}
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {JUDGING: {**self.settings, "version": VERSION}, **self.scale.definition()}
 
     @property
     def key(self) -> str:

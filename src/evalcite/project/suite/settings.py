@@ -119,7 +119,9 @@ def _metrics(
             name = label(entry.get("name") if isinstance(entry, Map) else entry, "a metric's name")
             scale = _scale(entry, problems) if isinstance(entry, Map) else None
             earlier = declared[name].scale if name in declared else None
-            judged = read_judged(name, entry, scale, tree, problems) if scale and "judge" in entry else None
+            judged = None
+            if scale and isinstance(entry, Map) and "judge" in entry:
+                judged = read_judged(name, entry, scale, tree, problems)
             if scale and earlier and (scale, judged) != (earlier, declared[name].judged):
                 raise InputError(
                     f"`{name}` is declared differently at {declared[name].place}. Declare it once."
