@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -104,3 +105,7 @@ def test_every_source_file_that_a_page_names_exists():
         paths = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", prose(page))
         assert len(paths) > 10
         assert [path for path in paths if not (source / path).exists() and not (ROOT / path).exists()] == []
+
+
+def test_the_example_agent_is_caught_undoing_a_turn_and_making_a_harmful_call(tmp_path):
+    follow("examples/agent/README.md", shutil.copytree(ROOT / "examples/agent", tmp_path / "agent"))

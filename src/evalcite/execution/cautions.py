@@ -9,7 +9,7 @@ from evalcite.core.numbers import is_number
 from evalcite.project.params.track import Track
 from evalcite.project.targets.base import NO_END_MARK
 from evalcite.project.targets.chat import BACKEND_KEYS
-from evalcite.scoring.response import Response
+from evalcite.scoring.response import TRANSCRIPT, Response
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ def _exceeded_caps(track: Track, replies: Sequence[Response]) -> Iterator[str]:
     """Another kind of target may add up the usage of several calls, each within the cap."""
     if not track.target_kind.is_one_completion:
         return
+    replies = [reply for reply in replies if TRANSCRIPT not in reply.extra]  # So does a conversation.
     counts = [reply.usage.get("output_tokens", 0) for reply in replies]
     sent = {**track.sampling, **track.options.get("request", {})}
     for name, other in _OTHER_CAP.items():

@@ -15,7 +15,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.execution import cluster_worker
-from evalcite.execution.cluster_worker import CORPUS, Shipment
+from evalcite.execution.cluster_worker import CORPUS, Call, Done, Shipment
 from evalcite.execution.executor import Outcome
 from evalcite.files import bundle
 from evalcite.processes.watch import hook
@@ -23,7 +23,7 @@ from evalcite.processes.watch.watching import Event
 from evalcite.project.layout import PROMPTS, SUITE
 from evalcite.project.params.track import Track
 from evalcite.project.suite.draft import WORLD
-from evalcite.project.targets.base import Data, MismatchError
+from evalcite.project.targets.base import INTERRUPTED, Data, MismatchError
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within
 
@@ -44,6 +44,8 @@ class ClusterExecutor:
         self._key = f"evalcite-shipment-{secrets.token_hex(8)}"
         self._client: Any = None
         self._shipment: Any = None
+        self._homes: dict[str, str] = {}
+        """For each session, the worker that may remember it."""
 
     async def open(self) -> None:
         address = self._track.runner.executor.removeprefix("dask://")
@@ -66,12 +68,22 @@ class ClusterExecutor:
             self._shipment = self._client.submit(cluster_worker.hold, shipment, key=self._key)
 
     async def send(self, case: Data, run: Data) -> Outcome:
-        # As one object, which Dask does not search for names of tasks.
-        future = self._client.submit(
-            cluster_worker.send, self._shipment, cluster_worker.Call(case, run), pure=False
-        )
+        return await self._submit(Call("send", case, run), run.get("session", ""))
+
+    async def act(self, case: Data, run: Data) -> Outcome:
+        return await self._submit(Call("act", case, run), run["session"])
+
+    async def end(self, session: str) -> None:
+        if session in self._homes:
+            await self._submit(Call("end", session), session)
+            self._homes.pop(session, None)
+
+    async def _submit(self, call: Call, session: str) -> Outcome:
+        """The call goes as one object, which Dask does not search for names of tasks."""
+        home = self._homes.get(session)
+        future = self._client.submit(cluster_worker.send, self._shipment, call, pure=False, workers=home)
         try:
-            outcome = await self._result(future)
+            outcome = await self._result(future, home)
         except distributed.KilledWorker:
             return Outcome(error="worker_lost", message="its Dask workers kept dying", retry_after=0)
         except distributed.client.FutureCancelledError:
@@ -80,12 +92,17 @@ class ClusterExecutor:
             future.release()
         if isinstance(outcome, InputError):
             raise _from_worker(outcome)
+        if not outcome:
+            del self._homes[session]
+            return Outcome(error=INTERRUPTED, message="its Dask worker was lost", retry_after=0)
+        if session:
+            self._homes[session] = outcome.worker
         # A worker has copies, with times of their own, and lacks what was not sent.
-        for event in outcome[1]:
+        for event in outcome.events:
             mark = event.mark and hook.mark(str(self._root / event.name))
             if mark or event.kind in ("list", "unwatched", "start"):
                 self._events.append(event._replace(mark=mark))
-        return outcome[0]
+        return outcome.outcome
 
     def events(self) -> list[Event]:
         events, self._events = self._events, []
@@ -103,12 +120,15 @@ class ClusterExecutor:
             await self._on_workers(cluster_worker.close, self._key)
             await self._client.close()
 
-    async def _result(self, future: Any) -> tuple[Outcome, list[Event]] | InputError:
+    async def _result(self, future: Any, home: str | None) -> Done | InputError | None:
+        """None if the one worker that may run it is gone."""
         result = asyncio.ensure_future(future.result())
         try:
             while not (await asyncio.wait([result], timeout=_SECONDS_TO_CONNECT))[0]:
                 await self._require_workers()
-            found: tuple[Outcome, list[Event]] | InputError = result.result()
+                if home and home not in await self._client.nthreads():
+                    return None
+            found: Done | InputError = result.result()
             return found
         finally:
             result.cancel()

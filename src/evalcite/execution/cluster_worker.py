@@ -5,6 +5,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.execution.executor import LocalExecutor, Outcome
@@ -28,8 +29,15 @@ class Shipment:
 
 
 class Call:
-    def __init__(self, case: Data, run: Data) -> None:
-        self.case, self.run = case, run
+    def __init__(self, method: str, *arguments: Data | str) -> None:
+        """`method` is the executor's `send`, `act` or `end`."""
+        self.method, self.arguments = method, arguments
+
+
+class Done(NamedTuple):
+    outcome: Outcome
+    events: list[Event]
+    worker: str
 
 
 @dataclass
@@ -45,14 +53,17 @@ def hold(shipment: Shipment) -> Shipment:
     return shipment
 
 
-async def send(shipment: Shipment, call: Call) -> tuple[Outcome, list[Event]] | InputError:
+async def send(shipment: Shipment, call: Call) -> Done | InputError:
     """An error is returned, since Dask would log a raised one along with the call."""
+    from distributed import get_worker
+
     if not (session := _sessions.get(shipment.key)):
         session = _sessions[shipment.key] = _Session()
         session.keeper = asyncio.create_task(_keep(shipment, session))
     try:
         executor = await asyncio.shield(session.ready)
-        return await executor.send(call.case, call.run), executor.events()
+        outcome = await getattr(executor, call.method)(*call.arguments) or Outcome()
+        return Done(outcome, executor.events(), get_worker().address)
     except InputError as error:
         return error
 

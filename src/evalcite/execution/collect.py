@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from evalcite import files
 from evalcite.core.clock import now
@@ -16,6 +17,7 @@ from evalcite.core.inputs import present
 from evalcite.core.recipe import NONE
 from evalcite.execution import words
 from evalcite.execution.cautions import log_cautions
+from evalcite.execution.conversation import converse
 from evalcite.execution.executor import Executor, LocalExecutor
 from evalcite.execution.input_tracker import InputTracker
 from evalcite.execution.journal import Journal
@@ -130,6 +132,7 @@ class _Collector:
     def __init__(self, job: Job, attempts: dict[Key, Attempt], tracker: InputTracker) -> None:
         self._job, self._track, self._attempts, self._tracker = job, job.track, attempts, tracker
         self._errors: list[Key] = []
+        self._has_sessions = bool(job.track.environment) or job.suite.has_turns
         self.total, self.done = len(job.suite.cases) * job.track.rows_per_case, 0
         self._allowed = job.track.runner.errors_allowed(self.total)
         self.waiting = deque(
@@ -196,7 +199,8 @@ class _Collector:
     async def _work(self, sender: Sender, executor: Executor) -> None:
         while self.waiting and not self.has_too_many_errors():
             case, key = self.waiting.popleft()
-            attempt = self._attempts[key] = await sender.attempt(case.question(), self._run_argument(key))
+            ask = partial(converse, self._track, sender, executor) if self._has_sessions else sender.attempt
+            attempt = self._attempts[key] = await ask(case.question(), self._run_argument(key))
             self._tracker.check_once(lambda: self._see(executor))
             self._see(executor)
             if self._job.journal:

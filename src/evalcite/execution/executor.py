@@ -1,7 +1,7 @@
 """Where calls are made. Whatever leaves an executor has had its secrets hidden."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +34,12 @@ class Executor(Protocol):
 
     async def send(self, case: Data, run: Data) -> Outcome: ...
 
+    async def act(self, case: Data, run: Data) -> Outcome:
+        """As `send`, to the track's `environment`."""
+
+    async def end(self, session: str) -> None:
+        """No more calls will have this `run["session"]`. All that did went to one place."""
+
     def events(self) -> list[Event]:
         """What the system has been seen to do since this was last asked."""
 
@@ -50,7 +56,7 @@ class LocalExecutor:
         self._watch: ChildWatch | None = None
         with self._hiding_secrets():
             self._target = track.target_kind.create(track, root, self._secrets)
-        if track.target_kind.is_local:
+        if self._target.watch:
             self._watch = self._target.watch
             for path in [path for folder in {root, repository_of(root)} for path in folder.glob(".env*")]:
                 self._secrets.add_dotenv(path)
@@ -60,10 +66,20 @@ class LocalExecutor:
             await self._target.open()
 
     async def send(self, case: Data, run: Data) -> Outcome:
+        return await self._outcome(self._target.call, case, run)
+
+    async def act(self, case: Data, run: Data) -> Outcome:
+        return await self._outcome(self._target.act, case, run)
+
+    async def end(self, session: str) -> None:
+        with self._hiding_secrets():
+            await self._target.end(session)
+
+    async def _outcome(self, call: Callable[..., Awaitable[Any]], case: Data, run: Data) -> Outcome:
         watch = Stopwatch()
         try:
             with self._hiding_secrets():
-                reply = await self._target.call(case, {**run, "corpus": self._corpus}, watch)
+                reply = await call(case, {**run, "corpus": self._corpus}, watch)
         except CallError as error:
             wait = error.retry_after if isinstance(error, TransportError) else None
             message = _brief(self._secrets.hide(re.sub(r"\s+", " ", str(error))))

@@ -13,19 +13,27 @@ from evalcite.execution import words
 from evalcite.execution.executor import Executor, Outcome
 from evalcite.execution.responses import Attempt
 from evalcite.project.params.track import Track
-from evalcite.project.targets.base import ABORTS, NO_END_MARK, OUT_OF_QUOTA, Data
+from evalcite.project.targets.base import ABORTS, INTERRUPTED, NO_END_MARK, OUT_OF_QUOTA, Data
 from evalcite.scoring.response import Response
 
 log = logging.getLogger(__name__)
 
 _RESENDS = 5
 _THROTTLES = ("http_429", "http_503", "http_529", OUT_OF_QUOTA)
+_TURNED_AWAY = (*_THROTTLES, "unreachable")
 _UNLIKE_OTHERS = (
     "the stream ended early: it lacks the end mark that the service's other replies have. "
     "If that is normal for an `http:` target, set `stream: {end: none}`."
 )
 _LONGEST_RETRY_AFTER = 600
 _WAIT_WORTH_SAYING = 20
+
+
+class BrokenOffError(Exception):
+    """A conversation met a fault that may have left the system half way through a turn."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
 
 
 class Sender:
@@ -39,14 +47,20 @@ class Sender:
         self._replies = 0
         self._quiet_until = 0.0
 
-    async def attempt(self, case: Data, run: Data) -> Attempt:
-        """Waiting is done here, outside the executor, so it is neither latency nor part of the timeout."""
+    async def attempt(self, case: Data, run: Data, *, only_once: bool = False) -> Attempt:
+        """Waiting is done here, outside the executor, so it is neither latency nor part of the timeout.
+
+        With `only_once`, a call that the system may have acted on raises `BrokenOffError`, and is not resent.
+        """
         resends, replies_before = 0, self._replies
         for faults in itertools.count():
             await self._keep_pace()
             outcome = self._unless_partial(await self._executor.send(case, run))
             self._was_reached |= outcome.error != "unreachable"
             self._replies += not outcome.error
+            may_have_acted = outcome.retry_after is not None and outcome.error not in _TURNED_AWAY
+            if may_have_acted and (only_once or outcome.error == INTERRUPTED):
+                raise BrokenOffError(outcome)
             is_last = not self._may_resend(outcome, faults, others_got_through=self._replies > replies_before)
             resends += (more := outcome.resends + (not is_last))
             self.resends += more
@@ -65,6 +79,14 @@ class Sender:
                 f"balance and limits, or set `runner.requests_per_minute`.\n  {outcome.message}"
             )
         return _attempt(outcome, resends, self._track)
+
+    async def wait_to_restart(self, outcome: Outcome, faults: int) -> bool:
+        """False if a conversation has broken off too often. One that another disturbed gets a second go."""
+        if not (self._may_resend(outcome, faults, False) or (outcome.error == INTERRUPTED and not faults)):
+            return False
+        self.resends += 1
+        await self._back_off(outcome, faults)
+        return True
 
     def _unless_partial(self, outcome: Outcome) -> Outcome:
         """A reply that the server did not see through is a transport fault, whatever text it has."""

@@ -18,6 +18,15 @@ _IN_CHINESE = {
     failure.UNMATCHED_ANSWER: 'answer：应为 "{values}"',
     failure.NOT_CITED: "must_cite：未引用 {values}",
     failure.NOT_CALLED: "tool：应调用 {values}",
+    failure.MISSING_CALLS: "tools：未调用 {values}",
+    failure.WRONG_ARGUMENT: "tools：应为 {values}，实为 {found}",
+    failure.WRONG_ORDER: "tools：{values} 应在 {found} 之后调用",
+    failure.FORBIDDEN_CALLS: "tools：调用了禁用的 {values}",
+    failure.EXTRA_CALLS: "tools：多调用了 {values}",
+    failure.NO_STATE: "state：回复未报告状态，无法得知 {values}",
+    failure.WRONG_STATE: "state：应为 {values}，实为 {found}",
+    failure.FAILED_CHECK: "checks：{values} 未通过（{found}）",
+    failure.OUT_OF_STEPS: "max_steps：{found} 步之后仍在调用 {values}",
     failure.JUDGED_SHORT: 'judge：{values}，理由是 "{found}"',
     failure.NO_VERDICT: "judge：{values} 没有评判结果：{found}",
     failure.OTHER: "{found}",
@@ -36,7 +45,12 @@ def explained(failed: str) -> str:
     """A row's `failed` in the current language. Another tool's words are left as they are."""
     if current() == "en":
         return failed
-    return "; ".join(
-        _IN_CHINESE[kind].format(values=kind.joiner.replace(" or ", " 或 ").join(values), found=found)
-        for kind, values, found in failure.decode(failed)
+    return "; ".join(map(_in_chinese, failure.decode(failed)))
+
+
+def _in_chinese(failed: failure.Failure) -> str:
+    kind, values, found, turn, held = failed
+    place = f"第 {turn} 轮破坏了第 {held} 轮已满足的要求：" if held else f"第 {turn} 轮：" if turn else ""
+    return place + _IN_CHINESE[kind].format(
+        values=kind.joiner.replace(" or ", " 或 ").join(values), found=found
     )

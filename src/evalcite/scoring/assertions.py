@@ -1,24 +1,26 @@
 """The assertions that a case can carry. `pass` is 1 when none of them fails."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evalcite.core import failure
-from evalcite.core.failure import Failure
-from evalcite.core.identity import canonical, json_ready
+from evalcite.core.failure import Failure, excerpt
+from evalcite.scoring import state, tools
 from evalcite.scoring.answers import rules1
 from evalcite.scoring.answers.verdict import given_answer
 from evalcite.scoring.case import Case
 from evalcite.scoring.matching import contains, leaks, normalise
 from evalcite.scoring.reading import Reading
+from evalcite.scoring.response import OUT_OF_STEPS
 from evalcite.scoring.rules import Rules
-
-_LONGEST_QUOTE = 60
 
 
 def failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failure]:
-    if reading.action != case.expect:
+    """Of one reply. `conversation.failures` takes any case."""
+    response = reading.response
+    if response.tool_calls and (steps := response.extra.get(OUT_OF_STEPS)):
+        yield Failure(failure.OUT_OF_STEPS, [excerpt(response.tool_calls[-1]["name"])], str(steps))
+    elif reading.action != case.expect and not _may_only_act(case, reading):
         yield Failure(failure.WRONG_ACTION, [case.expect], reading.action)
     if missing := [fact for fact in case.key_facts if not _states(reading, fact, rules)]:
         yield Failure(failure.MISSING_FACTS, missing)
@@ -28,9 +30,26 @@ def failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failure]:
         yield wrong
     if case.must_cite and (uncited := [chunk for chunk in case.relevant if chunk not in reading.cited]):
         yield Failure(failure.NOT_CITED, uncited)
-    if case.tool and not any(_is_call(call, case.tool) for call in reading.response.tool_calls):
-        arguments = json.dumps(json_ready(case.tool.get("args", {})), ensure_ascii=False, sort_keys=True)
-        yield Failure(failure.NOT_CALLED, [f"{case.tool['name']} {arguments}"])
+    if case.tool and not any(tools.is_call(call, case.tool) for call in response.tool_calls):
+        yield Failure(failure.NOT_CALLED, [tools.written({"args": {}, **case.tool})])
+    if case.tools:
+        yield from tools.failures(case.tools, response.tool_calls)
+    for path, wanted in state.wanted_values(case.state).items():
+        if wrong := state.mismatch(path, wanted, response.state):
+            yield wrong
+    yield from failed_checks(case, reading)
+
+
+def failed_checks(case: Case, reading: Reading) -> Iterator[Failure]:
+    for name in case.checks:
+        if name not in reading.checked:
+            reading.checked[name] = reading.checks[name](case, reading)
+        if failed := reading.checked[name]:
+            yield failed
+
+
+def argument_texts(calls: Iterable[tools.Call]) -> Iterator[str]:
+    return _leaves([call.get("args") for call in calls])
 
 
 def is_unreadable(case: Case, reading: Reading, rules: Rules) -> bool:
@@ -39,6 +58,12 @@ def is_unreadable(case: Case, reading: Reading, rules: Rules) -> bool:
         return False
     given = given_answer(reading, case.answer, rules)
     return not given or given.is_right is None
+
+
+def _may_only_act(case: Case, reading: Reading) -> bool:
+    """An agent that is judged by what it did need not say anything."""
+    is_agents = case.is_turn or case.tools or case.state or case.checks
+    return bool(is_agents) and (case.expect, reading.action) == ("answer", "tool")
 
 
 def _states(reading: Reading, fact: str, rules: Rules) -> bool:
@@ -51,7 +76,7 @@ def _leaked(case: Case, reading: Reading, rules: Rules) -> list[str]:
     response = reading.response
     texts = [reading.normalised if response.text is reading.prose else normalise(response.text)]
     if rules.version > 1:
-        texts += map(normalise, _leaves([call["args"] for call in response.tool_calls]))
+        texts += map(normalise, argument_texts(response.tool_calls))
     return [phrase for phrase in case.forbidden if any(leaks(text, phrase) for text in texts)]
 
 
@@ -73,17 +98,4 @@ def _wrong_answer(case: Case, reading: Reading, rules: Rules) -> Failure | None:
     if given.is_right:
         return None
     kind = failure.UNREADABLE_ANSWER if given.is_right is None else failure.WRONG_ANSWER
-    return Failure(kind, case.answer, _excerpt(given.text))
-
-
-def _excerpt(text: str) -> str:
-    """Short, printable, and without the `; ` that parts one stored failure from the next."""
-    start = " ".join(text[: 9 * _LONGEST_QUOTE].split()).replace("; ", ", ").replace('"', "'")
-    start = "".join(filter(str.isprintable, start))
-    return start if len(start) <= _LONGEST_QUOTE else start[: _LONGEST_QUOTE - 1] + "…"
-
-
-def _is_call(call: Any, wanted: Any) -> bool:
-    if call["name"] != wanted["name"]:
-        return False
-    return "args" not in wanted or canonical(call["args"]) == canonical(wanted["args"])
+    return Failure(kind, case.answer, excerpt(given.text).replace('"', "'"))

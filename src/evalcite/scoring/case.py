@@ -1,16 +1,21 @@
 """A test case, in the one form that every file format is read into."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 ACTIONS = ("answer", "refuse", "deny", "tool")
+AGENT_FIELDS = ("turns", "tools", "state", "checks")
+"""On rules 1 these are no fields, and a suite may have columns of its own with such names."""
+OF_LAST_TURN = ("expect", "gold", "key_facts", "answer", "must_cite", "tool", "state")
+"""What a conversation asserts of its last turn. Its other assertions are about all of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     id: str
     input: Any
+    """In a conversation, the last turn's."""
     stratum: str = ""
     group: str = ""
     context: Mapping[str, Any] = field(default_factory=dict)
@@ -25,6 +30,30 @@ class Case:
     reference: Any = None
     counterexample: Any = None
     meta: Mapping[str, Any] = field(default_factory=dict)
+    turns: Sequence[Mapping[str, Any]] = ()
+    """Each has an `input`, and any of a case's assertions."""
+    tools: Mapping[str, Any] = field(default_factory=dict)
+    state: Mapping[str, Any] = field(default_factory=dict)
+    checks: Sequence[str] = ()
+    is_turn: bool = False
+    """No field of a file: `by_turn` sets it."""
+
+    @property
+    def wanted_calls(self) -> list[Mapping[str, Any]]:
+        return [*filter(None, [self.tool]), *self.tools.get("calls", ())]
+
+    @property
+    def every_check(self) -> list[str]:
+        return [*self.checks, *(name for turn in self.turns for name in turn.get("checks", ()))]
+
+    def by_turn(self) -> list["Case"]:
+        """Each turn as a case of its own."""
+        if not self.turns:
+            return []
+        blank = Case(self.id, "", self.stratum, self.group, self.context, meta=self.meta, is_turn=True)
+        last = {name: value for name, value in self.content().items() if name in OF_LAST_TURN}
+        turns = [*self.turns[:-1], {**last, **self.turns[-1]}]
+        return [replace(blank, **turn) for turn in turns]
 
     @property
     def relevant(self) -> list[str]:
@@ -38,8 +67,9 @@ class Case:
         return found
 
     def question(self) -> dict[str, Any]:
-        """All that the system under test may see."""
-        return {"id": self.id, "input": self.input, "context": dict(self.context)}
+        """All that the system under test may see. It is given `turns` one at a time."""
+        turns = {"turns": [turn["input"] for turn in self.turns]} if self.turns else {}
+        return {"id": self.id, "input": self.input, "context": dict(self.context), **turns}
 
 
-FIELDS = tuple(item.name for item in fields(Case))
+FIELDS = tuple(item.name for item in fields(Case) if item.name != "is_turn")

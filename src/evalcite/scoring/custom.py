@@ -76,15 +76,23 @@ class _Scorer:
         return OWN.scores(self.name, self.scale, {name: float(value[name]) for name in names})
 
     def _call(self, case: Case, reading: Reading) -> Any:
-        try:
-            with contextlib.redirect_stdout(sys.stderr):
-                return self.function(*copy.deepcopy((_case_dict(case), _response_dict(reading))))
-        except (Exception, SystemExit) as error:
-            raise raised(f"case {case.id}: `{self.name}`", error) from error
+        return call(self.name, self.function, case, reading)
 
     def _error(self, case: Case, message: str) -> InputError:
-        line = getattr(getattr(inspect.unwrap(self.function), "__code__", None), "co_firstlineno", None)
-        return InputError(f"case {case.id}: `{self.name}` {message}", Place(SCORERS, line))
+        return misbehaved(self.name, self.function, case, message)
+
+
+def call(name: str, function: Callable[..., Any], case: Case, reading: Reading) -> Any:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            return function(*copy.deepcopy((_case_dict(case), _response_dict(reading))))
+    except (Exception, SystemExit) as error:
+        raise raised(f"case {case.id}: `{name}`", error) from error
+
+
+def misbehaved(name: str, function: Callable[..., Any], case: Case, message: str) -> InputError:
+    line = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_firstlineno", None)
+    return InputError(f"case {case.id}: `{name}` {message}", Place(SCORERS, line))
 
 
 def _is_finite(value: Any) -> bool:
@@ -112,6 +120,7 @@ def _response_dict(reading: Reading) -> dict[str, Any]:
         "tool_calls": list(response.tool_calls),
         "usage": response.usage,
         "model": response.model,
+        **({"turns": [_response_dict(turn) for turn in reading.turns]} if reading.turns else {}),
     }
 
 

@@ -1,15 +1,15 @@
 """Score one response on a set of metrics."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from evalcite.core.failure import Failure
 from evalcite.core.run import PASS, UNREADABLE, stored_score
-from evalcite.scoring.assertions import failures
 from evalcite.scoring.case import Case
+from evalcite.scoring.conversation import failures
 from evalcite.scoring.metric import Metric
-from evalcite.scoring.reading import EMPTY, Reading, read
+from evalcite.scoring.reading import EMPTY, Check, Reading, read
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
 
@@ -27,25 +27,34 @@ class Judge:
     rules: Rules
     chunks: Container[str]
     """The ids that a citation may name."""
+    checks: Mapping[str, Check] = field(default_factory=dict)
 
     def judge(self, case: Case, response: Response | None, latency: float = 0.0) -> Judgement:
         """No response means an error."""
         if response is None:
             return Judgement(self._of_error(case), [])
-        reading, scores = read(case, response, self.rules, self.chunks, latency), dict[str, float]()
+        reading, scores = self._read(case, response, latency), dict[str, float]()
         for name, metric in self.metrics.items():
             if metric.applies(case):
                 scores |= _scores(name, metric.score(case, reading))
             else:
                 metric.check_outside(case, reading)
         failed = list(failures(case, reading, self.rules)) if scores.get(PASS) == 0 else []
-        if not reading.unfinished and self._is_unreadable(case, reading, scores):
+        unfinished = next(filter(None, (each.unfinished for each in (*reading.turns, reading))), "")
+        if not unfinished and self._is_unreadable(case, reading, scores):
             return Judgement(scores, failed, UNREADABLE)
-        return Judgement(scores, failed, reading.unfinished)
+        return Judgement(scores, failed, unfinished)
 
     def failures(self, case: Case, response: Response) -> list[Failure]:
         """The case's assertions that the response does not meet."""
-        return list(failures(case, read(case, response, self.rules, self.chunks), self.rules))
+        return list(failures(case, self._read(case, response), self.rules))
+
+    def passes(self, case: Case, response: Response) -> bool:
+        """It looks no further than the first failure."""
+        return not any(failures(case, self._read(case, response), self.rules))
+
+    def _read(self, case: Case, response: Response, latency: float = 0.0) -> Reading:
+        return read(case, response, self.rules, self.chunks, latency, self.checks)
 
     def _of_error(self, case: Case) -> dict[str, float]:
         """Each metric's worst score, where it has a range. A corpus metric counts an empty reply."""

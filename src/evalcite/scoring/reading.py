@@ -1,19 +1,22 @@
 """How a suite reads a response: what it said, the action that it took, and the chunks that it cited."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from evalcite.core.failure import Failure
 from evalcite.scoring.case import Case
 from evalcite.scoring.citations import Citations
 from evalcite.scoring.declared import Declared, declarations, extracted
 from evalcite.scoring.matching import contains, normalise
 from evalcite.scoring.reasoning import without_reasoning
-from evalcite.scoring.response import Response, Unfinished, unfinished
+from evalcite.scoring.response import TURNS, Response, Unfinished, unfinished
 from evalcite.scoring.rules import Rules
 
 _LAST_NUMBER = re.compile(r"[\d.,]{1,40}\Z")
+
+Check = Callable[[Case, "Reading"], Failure | None]
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,14 @@ class Reading:
     unfinished: Unfinished = ""
     citations: Citations = field(default_factory=lambda: Citations(Response()))
     extract: str = ""
+    turns: Sequence["Reading"] = ()
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    """The user's, by name."""
+
+    @cached_property
+    def checked(self) -> dict[str, Failure | None]:
+        """What the checks have said of it, so that each is called once however many metrics ask."""
+        return {}
 
     @cached_property
     def declared(self) -> list[Declared]:
@@ -43,8 +54,20 @@ class Reading:
 EMPTY = Reading(Response(), "answer", (), "")
 
 
-def read(case: Case, response: Response, rules: Rules, chunks: Container[str], latency: float = 0) -> Reading:
+def read(
+    case: Case,
+    response: Response,
+    rules: Rules,
+    chunks: Container[str],
+    latency: float = 0,
+    checks: Mapping[str, Check] | None = None,
+) -> Reading:
     """`chunks` are the ids that a citation may name."""
+    replies = (response.extra.get(TURNS) or [{}] * len(case.turns)) if case.turns else ()
+    turns = [
+        read(turn, Response.parse(reply), rules, chunks, checks=checks)
+        for turn, reply in zip(case.by_turn(), replies, strict=False)
+    ]
     ending = unfinished(response.finish_reason)
     if is_latest := rules.version > 1:
         text, is_still_thinking = without_reasoning(response.text)
@@ -58,7 +81,9 @@ def read(case: Case, response: Response, rules: Rules, chunks: Container[str], l
         prose = prose[: number.start()]  # The 5 may have been the start of 50.
     cited = citations.cited() if response.cited is None else response.cited
     action = response.action or _action(case, response, rules)
-    return Reading(response, action, cited, prose, latency, ending, citations, rules.extract)
+    return Reading(
+        response, action, cited, prose, latency, ending, citations, rules.extract, turns, checks or {}
+    )
 
 
 def _action(case: Case, response: Response, rules: Rules) -> str:

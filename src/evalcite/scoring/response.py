@@ -15,6 +15,8 @@ from evalcite.scoring.case import ACTIONS
 KEYS = ("text", "retrieved", "cited", "action", "tool_calls", "usage", "model")
 NOTES = ("reasoning", "finish_reason")
 """These stay among the `extra` keys, where stored responses have them with values of any type."""
+STATE, TURNS, TRANSCRIPT, OUT_OF_STEPS = "state", "turns", "transcript", "out_of_steps"
+"""So do these, which tell of an agent's work."""
 TOKENS = ("input_tokens", "output_tokens")
 _ARGUMENTS = ("args", "arguments", "input", "parameters")
 
@@ -45,6 +47,10 @@ class Response:
     def finish_reason(self) -> str:
         """Why the model stopped, in its provider's own word."""
         return as_written(self.extra.get("finish_reason")) or ""
+
+    @property
+    def state(self) -> Mapping[str, Any] | None:
+        return state if isinstance(state := self.extra.get(STATE), dict) else None
 
     @classmethod
     def parse(cls, reply: Any) -> Self:
@@ -102,7 +108,8 @@ def _check_keys(reply: dict[str, Any]) -> None:
         if meant := closest(key, set(KEYS) - set(reply), cutoff=0.85):
             raise InputError(f"a response has no key `{key}`. Did you mean `{meant}`?")
     ended_before_its_text = "finish_reason" in reply and reply.keys() <= set(NOTES)
-    if others and len(others) == len(reply) and not ended_before_its_text:
+    acted_silently = others == [STATE] and isinstance(reply[STATE], dict)
+    if others and len(others) == len(reply) and not (ended_before_its_text or acted_silently):
         raise InputError(f"the response has only {', '.join(others)}. Give it any of {', '.join(KEYS)}.")
 
 

@@ -74,7 +74,12 @@ class Server:
                 self._for_main.popleft()()
 
     def _read(self, requests: BinaryIO) -> None:
-        queries = {"load": self._system.load, "report": self._system.report, "quiet": self._is_quiet}
+        queries = {
+            "load_function": self._system.load_function,
+            "load_environment": self._system.load_environment,
+            "report": self._system.report,
+            "quiet": self._is_quiet,
+        }
         for request in map(json.loads, requests):
             if request["do"] == "call":
                 self._accept(Call(request, self._pulse.lost()))

@@ -12,6 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from .environments import Environments
+
 
 class LoadError(Exception):
     pass
@@ -24,15 +26,22 @@ class System:
         self._module, self._name, self._root = module, function, Path.cwd()
         self._code = [Path(os.path.normpath(self._root / path)) for path in code]
 
-    def load(self) -> None:
-        # The code's own folders come before an editable install, which may point at another revision.
-        sys.path[:0] = dict.fromkeys(map(str, [self._root, *filter(None, map(self._home, self._code))]))
-        module = importlib.import_module(self._module)
-        self.function = operator.attrgetter(self._name)(module)
+    def load_function(self) -> None:
+        self.function = self._import()
         try:
             inspect.signature(self.function).bind({}, {})
         except TypeError:
             raise LoadError(f"`{self._name}` must be a function of two arguments, (case, run).") from None
+
+    def load_environment(self) -> None:
+        if not callable(factory := self._import()):
+            raise LoadError(f"`{self._name}` must be a class or a function, which makes a new one each time.")
+        self.function = Environments(factory, self.describe).serve
+
+    def _import(self) -> Any:
+        # The code's own folders come before an editable install, which may point at another revision.
+        sys.path[:0] = dict.fromkeys(map(str, [self._root, *filter(None, map(self._home, self._code))]))
+        return operator.attrgetter(self._name)(importlib.import_module(self._module))
 
     def report(self) -> dict[str, Any]:
         return {"python": platform.python_version(), "packages": _versions(set(sys.modules))}

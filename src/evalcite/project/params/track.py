@@ -66,6 +66,16 @@ class Track:
         return self.target.partition(":")[2]
 
     @property
+    def environment(self) -> str:
+        """The `python:MODULE:FACTORY` on which the model's tool calls are made, if there is one."""
+        return str(self.options.get("environment", ""))
+
+    @property
+    def max_steps(self) -> int:
+        """How often the model may be asked in one turn."""
+        return int(self.options.get("max_steps", 20))
+
+    @property
     def rows_per_case(self) -> int:
         return self.repeats * self.replicates
 

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,11 +12,12 @@ from evalcite.core.names import closest, suggestion
 from evalcite.core.numbers import is_number
 from evalcite.files.tables import header_key
 from evalcite.project.layout import SUITE_FILE
-from evalcite.project.suite import values
-from evalcite.project.suite.dialect import MAPPINGS, Dialect
+from evalcite.project.suite import agent_fields, values
+from evalcite.project.suite.dialect import MAPPINGS, OPT_IN, Dialect
 from evalcite.project.suite.records import READERS, PlacedFields, Schema, read_records
-from evalcite.scoring.case import ACTIONS, FIELDS, Case
+from evalcite.scoring.case import ACTIONS, AGENT_FIELDS, FIELDS, OF_LAST_TURN, Case
 from evalcite.scoring.response import Response
+from evalcite.scoring.transcript import conversation
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
@@ -43,10 +45,18 @@ _SCHEMA = Schema(
     "case",
     FOLDER,
     ("id", "input"),
-    {name: name for name in FIELDS}
+    {name: name for name in FIELDS if name not in AGENT_FIELDS}
     | {other: name for name, others in _OTHER_NAMES.items() for other in others.split()},
     named_by=("input", "context"),
 )
+_WITH_AGENTS = replace(
+    _SCHEMA,
+    names={**_SCHEMA.names, **{name: name for name in AGENT_FIELDS}},
+    named_by=(*_SCHEMA.named_by, "turns"),
+    stand_ins={"turns": "input"},
+)
+_TURN_FIELDS = ("input", *OF_LAST_TURN, "forbidden", "tools", "checks")
+_EXAMPLES = ("reference", "counterexample")
 
 
 class PlacedCase(NamedTuple):
@@ -65,13 +75,13 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
     """The cases, sorted by id. One with a faulty field is kept without that field."""
     found: dict[str, PlacedCase] = {}
     reported: set[tuple[str, str]] = set()
-    schema = _SCHEMA.with_columns(dialect.columns, _is_field)
+    schema = (_WITH_AGENTS if dialect.as_shown else _SCHEMA).with_columns(dialect.columns, _is_field)
     for record in read_records(tree, schema, dialect, READERS, problems):
         if dialect.as_shown:
             record.fields.update(
                 {key: values.lines(record.fields[key]) for key in PHRASE_LISTS & record.fields.keys()}
             )
-        placed = _case(record, problems, reported)
+        placed = _case(record, problems, reported, has_agents=dialect.as_shown)
         if placed and (first := found.setdefault(placed.case.id, placed)) is not placed:
             problems.add(f"duplicate id, first used at {first.place}. Give each case its own.", str(placed))
     if not found and not problems:
@@ -79,14 +89,16 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
     return [found[key] for key in sorted(found)]
 
 
-def _case(record: PlacedFields, problems: Problems, reported: set[tuple[str, str]]) -> PlacedCase | None:
+def _case(
+    record: PlacedFields, problems: Problems, reported: set[tuple[str, str]], has_agents: bool
+) -> PlacedCase | None:
     """`reported` holds the unknown fields met so far in each file, so that a column is named once."""
     where = f"{record.place}: case {record.fields['id']}" if "id" in record.fields else record.place
     fields: dict[str, Any] = {}
     meant, whole = set(record.fields), True
     for key, value in record.fields.items():
-        is_known = _is_field(key)
-        likely = None if is_known else _likely_field(key)
+        is_known = _is_field(key) and (has_agents or key not in AGENT_FIELDS)
+        likely = None if is_known else _likely_field(key, has_agents)
         if not is_known and (record.place.file, key) not in reported:
             reported.add((record.place.file, key))
             _report_unknown(key, likely, where, problems)
@@ -94,10 +106,18 @@ def _case(record: PlacedFields, problems: Problems, reported: set[tuple[str, str
             meant, whole = meant | {likely}, False
             continue
         try:
-            _read_field(key if is_known else f"meta.{header_key(key)}", value, fields)
+            if key in _EXAMPLES and has_agents and "turns" in meant:
+                fields[key] = _replies(value, len(values.items(record.fields["turns"])))
+            else:
+                _read_field(key if is_known else f"meta.{header_key(key)}", value, fields)
         except InputError as error:
             problems.add(f"`{key}` {error}", where)
             whole = False
+    for fault in _conversation_faults(fields):
+        problems.add(fault, where)
+    if has_agents and "turns" in meant:
+        meant.add("input")
+        fields["input"] = fields["turns"][-1]["input"] if "turns" in fields else ""
     for key in _SCHEMA.required:
         if key not in meant:
             problems.add(f"`{key}` is missing. Every case needs one.", where)
@@ -105,6 +125,14 @@ def _case(record: PlacedFields, problems: Problems, reported: set[tuple[str, str
     return (
         PlacedCase(Case(**defaults | fields), record.place, whole, record.fields) if "id" in fields else None
     )
+
+
+def _conversation_faults(fields: Mapping[str, Any]) -> Iterator[str]:
+    if turns := fields.get("turns"):
+        if "input" in fields:
+            yield "it has both `input` and `turns`. Make the input a turn."
+        for key in (key for key in OF_LAST_TURN if key in fields and key in turns[-1]):
+            yield f"both the case and its last turn have `{key}`, which means the same. Keep one."
 
 
 def _is_field(key: str) -> bool:
@@ -121,9 +149,11 @@ def _read_field(key: str, value: Any, fields: dict[str, Any]) -> None:
 
 
 @lru_cache
-def _likely_field(key: str) -> str | None:
+def _likely_field(key: str, has_agents: bool) -> str | None:
     """The field that an unknown name was probably meant for. An ignored assertion passes wrong replies."""
     name = header_key(key)
+    if has_agents and (match := closest(name, AGENT_FIELDS, cutoff=0.85)):
+        return match
     if match := closest(name, _SCHEMA.names):
         return None if _SCHEMA.names[match].startswith("meta.") else _SCHEMA.names[match]
     return next((field for field, pattern in _SOUNDS_LIKE.items() if re.search(pattern, name)), None)
@@ -131,7 +161,13 @@ def _likely_field(key: str) -> str | None:
 
 def _report_unknown(key: str, likely: str | None, where: Place | str, problems: Problems) -> None:
     own = f"meta.{header_key(key)}"
-    if likely:
+    if key in AGENT_FIELDS:
+        advice = f"For the field `{key}`, {OPT_IN}. If it is yours, write `{own}`."
+        if likely:
+            problems.add(f"on rules 1 a case has no field `{key}`. {advice}", where)
+        else:
+            log.warning("%s: `%s` is kept as `%s`, and asserts nothing. %s", where, key, own, advice)
+    elif likely:
         advice = f"Rename it, or map it in {SUITE_FILE}: `columns: {{{key}: {likely}}}`."
         problems.add(
             f"a case has no field `{key}`. Did you mean `{likely}`? {advice} If it is yours, write `{own}`.",
@@ -173,18 +209,6 @@ def _gold(value: Any) -> dict[str, float]:
     return dict(sorted((values.name(chunk), values.data(grade)) for chunk, grade in graded.items()))
 
 
-def _tool(value: Any) -> dict[str, Any]:
-    is_name = isinstance(value, str) and not value.lstrip().startswith("{")
-    call = {"name": values.name(value)} if is_name else values.mapping(value)
-    if (
-        not isinstance(call.get("name"), str)
-        or not isinstance(call.get("args", {}), dict)
-        or call.keys() - {"name", "args"}
-    ):
-        raise InputError('must be {"name": "...", "args": {...}}.')
-    return call
-
-
 def _response(value: Any) -> Any:
     """A cell that holds JSON is a structured response only if it parses as one: a reply may be JSON text."""
     parsed = values.structure(value)
@@ -198,14 +222,54 @@ def _response(value: Any) -> Any:
     return stored if len(stored) > 1 else reply.text
 
 
+def _replies(value: Any, count: int) -> dict[str, Any]:
+    replies = values.structure(value)
+    if not isinstance(replies, list) or len(replies) != count or not count:
+        raise InputError(f"must be a list of {count} responses, one for each turn.")
+    parsed = [Response.parse(_response(reply)) for reply in replies]
+    return conversation([""] * count, parsed).as_reply()
+
+
+def _turns(value: Any) -> list[dict[str, Any]]:
+    turns = values.structure(value)
+    if not isinstance(turns, list) or not turns:
+        raise InputError('must be a list, such as [{"input": "..."}]. If it is yours, write `meta.turns`.')
+    found = []
+    for number, turn in enumerate(turns, 1):
+        try:
+            found.append(_turn(turn if isinstance(turn, dict) else {"input": turn}))
+        except InputError as error:
+            raise InputError(f"has a fault in turn {number}: {error}") from None
+    return found
+
+
+def _turn(written: Mapping[str, Any]) -> dict[str, Any]:
+    """Without its defaults, as a case's `content` is."""
+    turn: dict[str, Any] = {"expect": "tool"} if written.get("tool") else {}
+    for key, value in written.items():
+        if (name := _WITH_AGENTS.names.get(header_key(key))) not in _TURN_FIELDS:
+            raise InputError(f"a turn has no field `{key}`. {suggestion(key, _TURN_FIELDS)}")
+        try:
+            turn |= {} if value in (None, "") else {name: _PARSERS[name](value)}
+        except InputError as error:
+            raise InputError(f"`{key}` {error}") from None
+    if not turn.get("input"):
+        raise InputError("`input` is missing. Every turn needs one.")
+    return {key: value for key, value in turn.items() if value and (key, value) != ("expect", "answer")}
+
+
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["id", "stratum", "group"], values.name),
     **dict.fromkeys(PHRASE_LISTS, values.texts),
-    **dict.fromkeys(["reference", "counterexample"], _response),
+    **dict.fromkeys(_EXAMPLES, _response),
     "input": _input,
     "expect": _expect,
     "answer": _answer,
     "gold": _gold,
     "must_cite": values.flag,
-    "tool": _tool,
+    "tool": agent_fields.call,
+    "tools": agent_fields.tools,
+    "state": agent_fields.state,
+    "checks": agent_fields.checks,
+    "turns": _turns,
 }

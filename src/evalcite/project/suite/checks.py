@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from evalcite.core import failure
-from evalcite.core.errors import Problems
+from evalcite.core.errors import InputError, Problems
 from evalcite.core.names import closest, listing
 from evalcite.core.run import PASS
 from evalcite.project.suite.cases import PlacedCase
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.draft import Draft
 from evalcite.scoring.case import Case
+from evalcite.scoring.custom import SCORERS
 from evalcite.scoring.judge import Judge
 from evalcite.scoring.matching import contains, normalise
+from evalcite.scoring.metrics.passing import KEPT
 from evalcite.scoring.response import Response
 
 _MOST_HINTS = 50
@@ -21,11 +25,12 @@ _MOST_HINTS = 50
 
 def check_suite(draft: Draft, judge: Judge, problems: Problems) -> None:
     whole = [placed for placed in draft.cases if placed.whole]
-    _check_gold(whole, draft.corpus, problems)
+    _check_gold([*whole, *(turn for placed in whole for turn in _turns(placed))], draft.corpus, problems)
     _check_strata(draft, problems)
     for placed in whole if judge.metrics or not draft.settings.judged else ():  # Freezing asks no judge.
         with problems.caught():
-            for fault in _admission_faults(placed.case, judge):
+            faults = [*_unknown_checks(placed.case, draft, judge), *_contradictions(placed.case)]
+            for fault in faults or _admission_faults(placed.case, judge):
                 problems.add(fault, str(placed))
 
 
@@ -34,15 +39,37 @@ def check_denominators(draft: Draft, judge: Judge, problems: Problems) -> None:
     tests |= {name: metric.rubric.applies for name, metric in draft.settings.judged.items()}
     for name, applies in tests.items():
         if not any(applies(placed.case) for placed in draft.cases):
-            advice = "Give the cases the `gold` or `answer` that it needs, or remove it."
+            needed = "`turns`" if name == KEPT else "`gold` or `answer`"
+            advice = f"Give the cases the {needed} that it needs, or remove it."
             problems.add(f"`{name}` applies to no case. {advice}", draft.settings.declared[name].place)
+
+
+def _turns(placed: PlacedCase) -> Iterator[PlacedCase]:
+    for number, turn in enumerate(placed.case.by_turn(), 1):
+        yield placed._replace(case=replace(turn, id=f"{turn.id}, turn {number}"))
+
+
+def _unknown_checks(case: Case, draft: Draft, judge: Judge) -> Iterator[str]:
+    names = draft.scorers.names if draft.scorers else []
+    for name in dict.fromkeys(name for name in case.every_check if name not in judge.checks):
+        advice = f"Write `def {name}(case, response)` there."
+        if (meant := closest(name, names)) and meant != name:
+            advice = f"Did you mean `{meant}`?"
+        yield f"the check `{name}` is not a function in {SCORERS}. {advice}"
+
+
+def _contradictions(case: Case) -> Iterator[str]:
+    for each in (case, *case.by_turn()):
+        forbidden = {*case.tools.get("forbidden", ()), *each.tools.get("forbidden", ())}
+        for name in sorted(forbidden.intersection(call["name"] for call in each.wanted_calls)):
+            yield f"the tool `{name}` is both wanted and forbidden, so nothing can pass. Drop one of them."
 
 
 def _check_gold(cases: Sequence[PlacedCase], corpus: Mapping[str, Chunk], problems: Problems) -> None:
     """Without a corpus the gold ids belong to an outside index, and cannot be checked."""
     texts = {key: normalise(f"{chunk.get('title', '')}\n{chunk['text']}") for key, chunk in corpus.items()}
     for placed in cases:
-        if placed.case.must_cite and not placed.case.relevant:
+        if placed.case.must_cite and not placed.case.relevant and not placed.case.turns:
             problems.add("`must_cite` needs `gold`. Name the chunks to cite.", str(placed))
         if placed.case.tool and placed.case.expect != "tool":
             problems.add(
@@ -91,8 +118,14 @@ def _admission_faults(case: Case, judge: Judge) -> Iterator[str]:
         and not _why_it_fails(case, Response.parse(case.counterexample), judge)
     ):
         yield "the counterexample passes. Add an assertion that tells it from a right answer."
-    if PASS in judge.metrics and not judge.failures(case, Response()):
+    if PASS in judge.metrics and _passes_empty(case, judge):
         yield "an empty answer passes. Add `answer`, `key_facts` or another assertion that it would fail."
+
+
+def _passes_empty(case: Case, judge: Judge) -> bool:
+    with suppress(InputError):  # A check need not cope with a response that has no state.
+        return judge.passes(case, Response())
+    return False
 
 
 def _why_it_fails(case: Case, response: Response, judge: Judge) -> str:

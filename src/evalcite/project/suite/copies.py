@@ -44,7 +44,7 @@ def _repeated(cases: Iterable[PlacedCase]) -> list[list[PlacedCase]]:
     """The cases of each question that is asked more than once."""
     questions: dict[bytes, list[PlacedCase]] = {}
     for placed in cases:
-        questions.setdefault(canonical(_folded([placed.case.input, placed.case.context])), []).append(placed)
+        questions.setdefault(canonical(_folded(placed.case.question() | {"id": ""})), []).append(placed)
     return [copies for copies in questions.values() if len(copies) > 1]
 
 
@@ -85,7 +85,7 @@ def _one_reply_suits(cases: Sequence[Case], judge: Judge) -> bool:
         all(
             fault.kind.assertion != "answer"
             for case in cases
-            for fault in judge.failures(case, Response(reply))
+            for fault in judge.failures(Case(case.id, case.input, answer=case.answer), Response(reply))
         )
         for reply in replies
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from evalcite.core import usage
+from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import content_hash, digest, digest_lines
 from evalcite.core.names import suggestion
-from evalcite.core.run import FIRST_ATTEMPT
+from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.core.scale import Scale
 from evalcite.project.suite.cases import PlacedCase, read_cases
 from evalcite.project.suite.corpus import Chunk, read_corpus
@@ -25,6 +25,7 @@ from evalcite.scoring.case import Case
 from evalcite.scoring.custom import SCORERS
 from evalcite.scoring.metrics import built_in, is_custom, names_like
 from evalcite.scoring.metrics.corpus import SCALES, corpus_metric
+from evalcite.scoring.metrics.passing import CHECKS, KEPT
 from evalcite.vcs.tree import Tree
 
 WORLD = "suite/world"
@@ -113,9 +114,12 @@ def define_metrics(
 ) -> Definitions:
     """The definition of each metric that suite.yaml names, found without running the project's code."""
     definitions = {}
+    checks = {name: source.hash_of(name) for name in sorted({n for case in cases for n in case.every_check})}
     for name, declared in settings.declared.items():
         with problems.caught(declared.place):
             definitions[name] = _definition(name, settings, source, cases)
+            if checks and (name in (PASS, KEPT) or pass_k.tries(name)) and not is_custom(definitions[name]):
+                definitions[name] = {**definitions[name], CHECKS: checks}
     return definitions
 
 
@@ -123,7 +127,8 @@ def _definition(
     name: str, settings: Settings, source: ScorerSource, cases: Sequence[Case]
 ) -> Mapping[str, Any]:
     scale = settings.declared[name].scale
-    metric = built_in(name, settings.rules)
+    is_users = name == KEPT and name in source.names  # A scorer of this name is older than the built-in.
+    metric = None if is_users else built_in(name, settings.rules)
     if judged := settings.declared[name].judged:
         is_built_in = metric or name in (FIRST_ATTEMPT, *SCALES) or derived.definition(name, settings.rules)
         if is_built_in or name in source.names:

@@ -68,7 +68,7 @@ def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge, Scorer
         built = (
             scorers.build(draft.scorers, draft.settings, draft.definitions, cases) if draft.scorers else {}
         )
-    judge = Judge(built, draft.settings.rules, citable(draft.corpus, cases))
+    judge = Judge(built, draft.settings.rules, citable(draft.corpus, cases), scorers.checks)
     checks.check_suite(draft, judge, problems)
     if read_cleanly:
         checks.check_denominators(draft, judge, problems)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evalcite.core.errors import InputError, Problems
+from evalcite.core.fields import derive
 from evalcite.core.identity import canonical
 from evalcite.project.layout import FROZEN
 from evalcite.project.suite.draft import define_metrics
@@ -33,6 +34,11 @@ class Suite:
     scorers: Scorers
     judged: Mapping[str, JudgedMetric]
     """The metrics that a model judges. They are not among those of `judge`, which calls nothing."""
+    has_turns: bool = False
+    """It stays true of a few of its cases, so that their calls are the same as in a whole run."""
+
+    def __post_init__(self) -> None:
+        derive(self, has_turns=self.has_turns or any(case.turns for case in self.cases))
 
     def judged_of(self, track: str, kind: str) -> dict[str, JudgedMetric]:
         return {
@@ -65,7 +71,7 @@ def open_frozen(tree: WorkTree) -> Suite:
         raise InputError("the frozen inputs are missing or out of date. Run `evalcite freeze`.", FROZEN)
     chunks = citable((json.loads(line)["id"] for line in lines[1]), cases)
     scorers = Scorers(tree)
-    judge = Judge(scorers.build(source, settings, definitions, cases), settings.rules, chunks)
+    judge = Judge(scorers.build(source, settings, definitions, cases), settings.rules, chunks, scorers.checks)
     return Suite(manifest, cases, tree.root / FROZEN / CORPUS, judge, scorers, settings.judged)
 
 
@@ -81,4 +87,4 @@ def frozen_lines(tree: WorkTree, manifest: Manifest) -> list[list[bytes]] | None
 
 
 def citable(corpus: Iterable[str], cases: Iterable[Case]) -> set[str]:
-    return {*corpus, *(chunk for case in cases for chunk in case.gold)}
+    return {*corpus, *(chunk for case in cases for each in (case, *case.by_turn()) for chunk in each.gold)}

@@ -4,7 +4,7 @@ import logging
 import math
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from evalcite.core.errors import InputError, Place, Problems
@@ -44,6 +44,8 @@ class Schema:
     """Whether a record may have fields of its own, such as a `doc_id` beside its `id`."""
     named_by: tuple[str, ...] = ()
     """The fields whose hash is a row's id, in a table that has no column for ids."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """Fields that take the place of a required one."""
 
     def with_columns(self, columns: Mapping[str, str], is_field: Callable[[str], bool]) -> Self:
         """With those of the user's headings that mean a field of this kind of record, or none at all."""
@@ -186,6 +188,7 @@ def _difference(cell: Formatted) -> str:
 
 def _check_header(table: FileTable, fields: Collection[str], schema: Schema) -> None:
     """A missing column is one problem, not one for each row."""
+    fields = [schema.stand_ins.get(name, name) for name in fields]
     if table.rows and (missing := next((name for name in schema.required if name not in fields), None)):
         headings = listing((f"`{heading}`" for heading in table.header if heading), 20)
         advice = f"Add or rename one, or map it in {SUITE_FILE}: {_mapped(missing)}."

@@ -18,10 +18,13 @@ from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import Settings
 from evalcite.scoring import derived
 from evalcite.scoring.case import Case
+from evalcite.scoring.checks import check
 from evalcite.scoring.custom import SCORERS, custom, raised
 from evalcite.scoring.metric import Metric
 from evalcite.scoring.metrics import built_in, has_custom, is_custom
 from evalcite.scoring.metrics.corpus import corpus_metric
+from evalcite.scoring.metrics.passing import CHECKS
+from evalcite.scoring.reading import Check
 from evalcite.vcs.tree import WorkTree
 
 
@@ -32,6 +35,10 @@ class Scorers:
         self.tree = tree
         self.timed: set[str] = set()
         """The metrics that have read a reply's latency, and so may rightly score one reply in two ways."""
+        self.checks: dict[str, Check] = {}
+        """Those of the cases' `checks` that are functions."""
+        self._functions: dict[str, list[str]] = {}
+        """For each metric, the user's functions that decide it."""
         self._loading = OwnWatch(tree.root)
         self._watches: dict[str, OwnWatch] = {}
         self._defining: dict[str | None, Collection[str]] = {}
@@ -42,17 +49,21 @@ class Scorers:
         self, source: ScorerSource, settings: Settings, definitions: Definitions, cases: Sequence[Case]
     ) -> dict[str, Metric]:
         definitions = derived.left_to_score(definitions)
-        module = self._load(source) if has_custom(definitions) else None
+        checks = sorted({name for case in cases for name in case.every_check})
+        module = self._load(source) if checks or has_custom(definitions) else None
+        for name in checks:
+            if callable(function := getattr(module, name, None)):
+                self.checks[name] = check(name, self._watched(name, function, source))
         metrics = {}
         for name, definition in definitions.items():
-            if metric := built_in(name, settings.rules):
+            self._functions[name] = [name] if is_custom(definition) else list(definition.get(CHECKS, ()))
+            if not is_custom(definition) and (metric := built_in(name, settings.rules)):
                 metrics[name] = metric
             elif not is_custom(definition):
                 metrics[name] = corpus_metric(name, cases, settings.rules)
             elif callable(function := getattr(module, name, None)):
-                self._defining[name] = {*source.helpers_of(name), SCORERS}
                 scale = settings.declared[name].scale or Scale()
-                metrics[name] = custom(name, self._watched(name, function), scale, definition)
+                metrics[name] = custom(name, self._watched(name, function, source), scale, definition)
             else:
                 raise InputError(f"`{name}` must be a function `{name}(case, response)`.", SCORERS)
         for name in self._watches:
@@ -63,11 +74,13 @@ class Scorers:
 
     def events(self, metric: str) -> list[Event] | None:
         """What a metric has done so far, short of reading its own definition. None for a built-in."""
-        if metric not in self._watches:
+        if not (functions := self._functions.get(metric)):
             return None
         loading = [event for event in self._loading.events if event.name not in self._defining[None]]
-        scoring = [event for name in self._sharing[metric] for event in self._watches[name].events]
-        return [event for event in [*loading, *scoring] if event.name not in self._defining[metric]]
+        sharing = dict.fromkeys(name for function in functions for name in self._sharing[function])
+        scoring = [event for name in sharing for event in self._watches[name].events]
+        defining = {path for function in functions for path in self._defining[function]}
+        return [event for event in [*loading, *scoring] if event.name not in defining]
 
     def _load(self, source: ScorerSource) -> ModuleType:
         self._defining[None] = source.helpers_of(None)
@@ -81,12 +94,16 @@ class Scorers:
             raise raised("loading it", error) from error
         return module
 
-    def _watched(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        watch = self._watches[name] = OwnWatch(self.tree.root)
+    def _watched(self, name: str, function: Callable[..., Any], source: ScorerSource) -> Callable[..., Any]:
+        self._defining[name] = {*source.helpers_of(name), SCORERS}
+        watch = self._watches.setdefault(name, OwnWatch(self.tree.root))
+
+        def on_latency() -> None:
+            self.timed.update(metric for metric, functions in self._functions.items() if name in functions)
 
         def scorer(case: Mapping[str, Any], response: Mapping[str, Any]) -> Any:
             with self._running(watch):
-                return function(case, _Response(response, lambda: self.timed.add(name)))
+                return function(case, _Response(response, on_latency))
 
         return functools.update_wrapper(scorer, function)
 

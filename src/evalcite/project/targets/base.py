@@ -20,6 +20,10 @@ OUT_OF_QUOTA = "out_of_quota"
 """A kind of error that a wait may mend, since some services call a minute's limit a quota too."""
 NO_END_MARK = "no_end_mark"
 """The key that flags a response whose stream gave no proof of being whole."""
+INTERRUPTED = "interrupted"
+"""A kind of error: what held a conversation is gone, through no fault of that conversation."""
+CONVERSATION_ID = "conversation_id"
+"""The key under which a service gives its own id for a conversation, and is given it back."""
 
 _LONGEST_QUOTE = 2**16
 
@@ -70,8 +74,8 @@ class Stopwatch:
 class Target(ABC):
     """Any other error than `CallError` stops the run."""
 
-    watch: "ChildWatch"
-    """Only a local kind has one."""
+    watch: "ChildWatch | None" = None
+    """It has one if it starts any of the user's code."""
 
     async def open(self) -> None:  # noqa: B027
         """Do what must not be counted as the first call's latency."""
@@ -79,6 +83,13 @@ class Target(ABC):
     @abstractmethod
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         """The system's reply as JSON data, within the track's timeout."""
+
+    async def act(self, case: Data, run: Data, timer: Stopwatch) -> Any:
+        """Make `run["call"]` on the track's `environment`, which only some kinds take."""
+        raise NotImplementedError
+
+    async def end(self, session: str) -> None:  # noqa: B027
+        """Let go of whatever was kept for the calls that had this `run["session"]`."""
 
     async def environment(self) -> Data:
         """The versions that a replay should compare. Asked once, after the last call."""

@@ -1,10 +1,12 @@
 """A case as chat messages, and a chat completion as a response."""
 
+from collections.abc import Container
 from typing import Any
 
 from evalcite.project.params.track import Prompt
 from evalcite.project.targets.base import Data
 from evalcite.project.targets.templates import as_text, fill_prompt, mentions_input
+from evalcite.scoring.transcript import is_messages, user_messages
 
 BACKEND_KEYS = ("provider", "system_fingerprint")
 """What tells apart the deployments that serve under one model's name."""
@@ -14,16 +16,28 @@ _TOKENS = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens"
 
 def messages(prompt: Prompt, values: Data) -> list[Data]:
     """A prompt with `{input}` wraps what the user said last. One without is the system message."""
-    said = values["input"]
-    turns = list(said) if _is_conversation(said) else [{"role": "user", "content": said}]
+    history = [_sendable(message) for message in values.get("history", ())]
+    turns, steps = user_messages(values["input"]), values.get("steps", ())
     if mentions_input(prompt.text):
         last = max((index for index, turn in enumerate(turns) if turn["role"] == "user"), default=-1)
         turns[last] = {**turns[last], "content": _wrapped(prompt.text, turns[last].get("content"), values)}
-        return turns
-    if not _is_conversation(said) and not _is_parts(said):
-        turns = [{"role": "user", "content": as_text(said)}]
+        return [*history, *turns, *steps]
+    turns = [*history, *(turns if is_messages(values["input"]) else map(_sendable, turns)), *steps]
     system = fill_prompt(prompt.text, values) if prompt.file_hash else ""
     return [{"role": "system", "content": system}, *turns] if system.strip() else turns
+
+
+def assistant_message(response: Data, fields: Container[str]) -> Data:
+    """A response as the message to send back beside its calls' results.
+
+    Calls go as they came, since Gemini signs them. DeepSeek wants its `reasoning_content` back, and
+    other servers reject one, so it goes only if it was among the `fields` of the server's message.
+    """
+    calls = [_sendable_call(call) for call in response.get("tool_calls", ())]
+    message = {"role": "assistant", "content": response["text"]} | ({"tool_calls": calls} if calls else {})
+    if calls and "reasoning_content" in fields:
+        message["reasoning_content"] = response.get("reasoning", "")
+    return message
 
 
 def response_of(completion: Any) -> Data:
@@ -77,6 +91,19 @@ def _tool_call(call: Any) -> Any:
     return {"name": custom["name"], "args": {"input": custom["input"]}} if custom else call
 
 
+def _sendable(message: Data) -> Data:
+    content = message.get("content")
+    return message if content is None or _is_parts(content) else {**message, "content": as_text(content)}
+
+
+def _sendable_call(call: Data) -> Data:
+    """A stream's calls, and the old `function_call`, lack the wrapper."""
+    function = call.get("function", call)
+    arguments = as_text(function.get("arguments", function.get("args"))) or "{}"
+    outer = call if "function" in call else {"id": call.get("id")}
+    return {**outer, "type": "function", "function": {"name": function["name"], "arguments": arguments}}
+
+
 def _wrapped(prompt: str, content: Any, values: Data) -> Any:
     if not _is_parts(content):
         return fill_prompt(prompt, {**values, "input": content})
@@ -85,15 +112,7 @@ def _wrapped(prompt: str, content: Any, values: Data) -> Any:
     return [{"type": "text", "text": fill_prompt(prompt, {**values, "input": text})}, *others]
 
 
-def _is_conversation(value: Any) -> bool:
-    return _is_list_with("role", value)
-
-
 def _is_parts(value: Any) -> bool:
     """Text mixed with images or sound, in which each part has its content under its type."""
-    return _is_list_with("type", value) and all(str(part["type"]) in part for part in value)
-
-
-def _is_list_with(key: str, value: Any) -> bool:
-    items = value if isinstance(value, list) else []
-    return bool(items) and all(isinstance(item, dict) and key in item for item in items)
+    parts = value if isinstance(value, list) else []
+    return bool(parts) and all(isinstance(part, dict) and str(part.get("type")) in part for part in parts)

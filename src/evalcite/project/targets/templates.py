@@ -10,14 +10,17 @@ from evalcite.core.json_paths import follow, steps
 from evalcite.core.names import suggestion
 from evalcite.core.secrets import VARIABLE
 from evalcite.project.layout import PARAMS
-from evalcite.project.targets.base import Data
+from evalcite.project.targets.base import CONVERSATION_ID, Data
 from evalcite.project.targets.secrets import Secrets
+from evalcite.scoring.transcript import user_messages
 
 NAMES = (
     *("case", "id", "input", "context"),
     *("run", "model", "prompt", "seed", "repeat", "replicate", "attempt", "sampling", "params"),
 )
-_ROOTS = [[name] for name in NAMES]
+MEMORY = ("history", "messages", "session", CONVERSATION_ID)
+"""With any of these a service can know of earlier turns. They are names only where there are turns."""
+_ROOTS = [[name] for name in (*NAMES, *MEMORY, "turn")]
 PROMPT_NAMES = ("input", "context", "params")
 
 _PATH = r"\w+(?:\.[\w-]+|\[-?\d+\])*"
@@ -26,7 +29,19 @@ _VARIABLE_OR_FIELD = re.compile(f"{VARIABLE.pattern}|{_FIELD.pattern}")
 
 
 def values_of(case: Data, run: Data) -> Data:
-    return {**case, **run, "case": case, "run": run}
+    said = {"messages": [*case["history"], *user_messages(case["input"])]} if "history" in case else {}
+    return {**case, **run, **said, "case": case, "run": run}
+
+
+def names_in(template: Any) -> set[str]:
+    """The values that a request is filled with. `{run.session}` gives `session`."""
+    if isinstance(template, dict):
+        bare = [f"{{{key}}}" for key, item in template.items() if item is None and len(template) == 1]
+        return names_in([*bare, *template.values()])
+    if isinstance(template, list):
+        return {name for item in template for name in names_in(item)}
+    paths = map(_path, _FIELD.finditer(as_text(template)))
+    return {path[1] if path[0] in ("case", "run") and path[1:] else path[0] for path in paths}
 
 
 def mentions_input(prompt: str) -> bool:
@@ -50,7 +65,7 @@ def fill_request(template: Any, values: Data, secrets: Secrets) -> Any:
         return template
     if whole := _FIELD.fullmatch(template):
         return _value(_path(whole), values)
-    fill = _filler(values, NAMES)
+    fill = _filler(values, (*NAMES, *MEMORY, "turn") if "session" in values else NAMES)
     return _VARIABLE_OR_FIELD.sub(
         lambda found: secrets.substitute(found) if found[0][0] == "$" else fill(found), template
     )

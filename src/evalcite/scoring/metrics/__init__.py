@@ -6,6 +6,7 @@ from importlib import import_module
 
 from evalcite.scoring.metric import BuiltIn, Metric
 from evalcite.scoring.metrics import corpus
+from evalcite.scoring.metrics.passing import CHECKS
 from evalcite.scoring.rules import Rules
 
 _MODULES = ("passing", "citation", "answers", "ranking")
@@ -36,7 +37,7 @@ def is_custom(definition: Mapping[str, object]) -> bool:
 
 
 def has_custom(definitions: Mapping[str, Mapping[str, object]]) -> bool:
-    return any(map(is_custom, definitions.values()))
+    return any(is_custom(definition) or CHECKS in definition for definition in definitions.values())
 
 
 def names_like(name: str) -> list[str]:

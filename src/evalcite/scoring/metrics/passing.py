@@ -1,10 +1,14 @@
-"""`pass`: every assertion that the case carries holds."""
+"""`pass`: every assertion that the case carries holds. `kept`: no turn broke what an earlier one had met."""
 
 from evalcite.core.run import PASS
 from evalcite.scoring.answers import maths
-from evalcite.scoring.assertions import failures, is_unreadable
+from evalcite.scoring.conversation import failures, is_kept, is_unreadable
 from evalcite.scoring.metric import BuiltIn, Metric
 from evalcite.scoring.rules import Rules
+
+KEPT = "kept"
+CHECKS = "checks"
+"""In the definition of a metric that the user's checks count towards, the hash of each."""
 
 
 def passing(rules: Rules) -> Metric:
@@ -17,4 +21,15 @@ def passing(rules: Rules) -> Metric:
     )
 
 
-METRICS = [BuiltIn(PASS, passing, r"pass(?:es|ed|ing)?(?:[ _-]rates?)?|通过率?")]
+def kept(rules: Rules) -> Metric:
+    return Metric(
+        {"version": 1, "rules": rules.version},
+        applies=lambda case: len(case.turns) > 1,
+        score=lambda case, reading: is_kept(case, reading, rules),
+    )
+
+
+METRICS = [
+    BuiltIn(PASS, passing, r"pass(?:es|ed|ing)?(?:[ _-]rates?)?|通过率?"),
+    BuiltIn(KEPT, kept, r"kept[ _-]rates?|保持率"),
+]

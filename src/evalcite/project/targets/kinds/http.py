@@ -9,12 +9,12 @@ from evalcite.project.layout import PARAMS
 from evalcite.project.params.track import Track
 from evalcite.project.targets import fields
 from evalcite.project.targets.answer import Answer, ReportedError
-from evalcite.project.targets.base import Data, Stopwatch, Target, parse_json
+from evalcite.project.targets.base import CONVERSATION_ID, CallError, Data, Stopwatch, Target, parse_json
 from evalcite.project.targets.kinds import URL, Kind
 from evalcite.project.targets.secrets import Secrets
 from evalcite.project.targets.streams.reply import StreamedReply
 from evalcite.project.targets.streams.settings import StreamSettings
-from evalcite.project.targets.templates import fill_request, values_of
+from evalcite.project.targets.templates import MEMORY, fill_request, names_in, values_of
 
 _METHODS = ("POST", "PUT", "GET")
 _JSON_OBJECT = re.compile(r"\s*\{")
@@ -33,8 +33,11 @@ class HttpTarget(Target):
         if problem := fields.problem_with(self._paths):
             raise track.error(problem)
         self._stream_settings, self._expects_stream = StreamSettings.of(track), "stream" in track.options
+        self._track, self._sent = track, names_in(self._request)
 
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
+        if case.get("history"):
+            self._require_memory(case, run)
         body = fill_request(self._request, values_of(case, run), self._secrets)
         if self._method == "GET" and not isinstance(body, dict):
             raise InputError("with `method: GET`, `request` must be a mapping of query parameters.", PARAMS)
@@ -52,6 +55,21 @@ class HttpTarget(Target):
 
     async def close(self) -> None:
         await self._service.close()
+
+    def _require_memory(self, case: Data, run: Data) -> None:
+        """Or else each turn would begin a conversation, and the service be blamed for forgetting."""
+        if self._sent.isdisjoint({*MEMORY, "case", "run"}):
+            fields = ", ".join(f"`{{{name}}}`" for name in MEMORY)
+            raise self._track.error(
+                f"case {case['id']} has turns, but `request` tells the service nothing of the earlier ones. "
+                f"Put one of {fields} in it."
+            )
+        if CONVERSATION_ID in self._sent and run[CONVERSATION_ID] is None:
+            raise CallError(
+                "bad_reply",
+                f"no earlier reply had a `{CONVERSATION_ID}` to send back. Say where it is in the track's "
+                f"`response`, as `{CONVERSATION_ID}: PATH`.",
+            )
 
 
 def _is_text(answer: Answer) -> bool:

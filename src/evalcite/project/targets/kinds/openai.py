@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.recipe import NONE
@@ -11,12 +11,16 @@ from evalcite.project.layout import PARAMS
 from evalcite.project.params.track import Track
 from evalcite.project.targets.answer import Answer, ReportedError
 from evalcite.project.targets.base import CallError, Data, Stopwatch, Target, clipped, parse_json
-from evalcite.project.targets.chat import failure_in, messages, response_of
-from evalcite.project.targets.kinds import URL, Kind
+from evalcite.project.targets.chat import assistant_message, failure_in, first_choice, messages, response_of
+from evalcite.project.targets.kinds import URL, Kind, kind_of
 from evalcite.project.targets.rejections import remedy_for_rejection
 from evalcite.project.targets.secrets import Secrets
 from evalcite.project.targets.streams.completion import StreamedCompletion
 from evalcite.project.targets.templates import fill_request, values_of
+from evalcite.scoring.response import TRANSCRIPT
+
+if TYPE_CHECKING:
+    from evalcite.project.targets.local.environment import Environment
 
 _KEY_VARIABLE = "OPENAI_API_KEY"
 _ENDPOINT = "/chat/completions"
@@ -45,6 +49,12 @@ class OpenAITarget(Target):
         if not isinstance(track.options.get("stream", False), bool):
             raise track.error("`stream` must be true or false.")
         self._was_accepted = False
+        self._environment = _environment(track, root, self._tools)
+        self.watch = self._environment.watch if self._environment else None
+
+    async def open(self) -> None:
+        if self._environment:
+            await self._environment.open()
 
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         body, stream = self._body(values_of(case, run)), StreamedCompletion()
@@ -55,10 +65,28 @@ class OpenAITarget(Target):
         except ReportedError as error:
             error.raise_as_status(lambda failure: self._check(failure, body))
         self._was_accepted = True
-        return response
+        if not self._environment:
+            return response
+        fields = stream.fields if answer.is_stream else first_choice(parse_json(answer.text)).get("message")
+        try:
+            return {**response, TRANSCRIPT: [assistant_message(response, fields or ())]}
+        except (LookupError, AttributeError):
+            raise CallError("bad_reply", f"a tool call has no name: {response['tool_calls']}") from None
+
+    async def act(self, case: Data, run: Data, timer: Stopwatch) -> Any:
+        return self._environment and await self._environment.call(case, run, timer)
+
+    async def end(self, session: str) -> None:
+        if self._environment:
+            await self._environment.end(session)
+
+    async def environment(self) -> Data:
+        return await self._environment.environment() if self._environment else {}
 
     async def close(self) -> None:
         await self._service.close()
+        if self._environment:
+            await self._environment.close()
 
     def _body(self, values: Data) -> Data:
         body = {
@@ -114,6 +142,24 @@ def _key_variable(track: Track) -> str:
     return name
 
 
+def _environment(track: Track, root: Path, tools: list[Any] | None) -> "Environment | None":
+    steps = track.options.get("max_steps", 1)
+    if not track.environment:
+        if "max_steps" in track.options:
+            raise track.error("`max_steps` limits a tool loop, which needs an `environment`. Add one.")
+        return None
+    if not re.fullmatch(f"python:{kind_of('python').pattern}", track.environment):
+        raise track.error("write `environment` as python:MODULE:FACTORY.")
+    if type(steps) is not int or steps < 1:
+        raise track.error("`max_steps` must be a whole number, 1 or more.")
+    specs = (tool.get(str(tool.get("type", "function"))) for tool in tools or ())
+    if not (names := [str(spec["name"]) for spec in specs if isinstance(spec, dict) and "name" in spec]):
+        raise track.error("an `environment` needs `tools`, which tell the model of its methods. List them.")
+    from evalcite.project.targets.local.environment import Environment
+
+    return Environment(track, root, names)
+
+
 def _tools(track: Track) -> list[Any] | None:
     tools = track.options.get("tools", [])
     if not isinstance(tools, list) or not all(isinstance(tool, dict) for tool in tools):
@@ -135,7 +181,7 @@ KIND = Kind(
     URL,
     is_local=False,
     is_remote=False,  # The model is, but a checkout holds all that is asked of it.
-    options=("api_key_env", "headers", "tools", "request", "stream"),
+    options=("api_key_env", "headers", "tools", "request", "stream", "environment", "max_steps"),
     is_one_completion=True,
     unmarked_stream_remedy="To be sure, call the service without `stream`.",
 )

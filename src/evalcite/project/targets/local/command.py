@@ -23,18 +23,26 @@ _ONE_LINE_EACH = "Write one line of JSON for each call to standard output, and a
 
 
 class CommandTarget(Target):
+    watch: ChildWatch
+
     def __init__(self, track: Track, root: Path) -> None:
         self._track, self._root, self.watch = track, root, ChildWatch(root)
         self._idle: list[_Process] = []
+        self._in_session: dict[str, _Process] = {}
+        """A conversation has one process to itself, which may therefore remember it."""
 
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         request = jsonio.line({"case": case, "run": run})
         while True:
-            process = self._idle.pop() if self._idle else await self._start()
+            process = self._in_session.pop(run.get("session", ""), None)
+            process = process or (self._idle.pop() if self._idle else await self._start())
             try:
                 if line := await self._exchange(process, request, timer):
                     reply = _parsed(line)
-                    self._idle.append(process)
+                    if "session" in run:
+                        self._in_session[run["session"]] = process
+                    else:
+                        self._idle.append(process)
                     return reply
                 await process.child.finish()
             except BaseException:
@@ -44,6 +52,10 @@ class CommandTarget(Target):
             if process.child.exit_code or not process.has_answered:
                 raise self._crash(process.child)
 
+    async def end(self, session: str) -> None:
+        if process := self._in_session.pop(session, None):
+            self._idle.append(process)
+
     async def environment(self) -> Data:
         processes = list(self._idle)
         await self.close()
@@ -52,7 +64,7 @@ class CommandTarget(Target):
         return {}
 
     async def close(self) -> None:
-        processes, self._idle = self._idle, []
+        processes, self._idle, self._in_session = [*self._idle, *self._in_session.values()], [], {}
         await asyncio.gather(*(process.child.finish() for process in processes))
 
     async def _start(self) -> "_Process":

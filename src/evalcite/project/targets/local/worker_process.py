@@ -39,13 +39,14 @@ class WorkerProcess:
         self._listener = asyncio.create_task(self._listen())
 
     @classmethod
-    async def start(cls, track: Track, root: Path, watch: ChildWatch) -> Self:
+    async def start(cls, track: Track, root: Path, watch: ChildWatch, loads: str) -> Self:
+        """`loads` says what the track's target names: a `function` or an `environment`."""
         module, function = track.address.split(":")
         arguments = [module, function, str(track.timeout or "inf"), *track.code]
         child = await launch([sys.executable, "-P", str(_LAUNCH), *arguments], root, watch)
         process = cls(child, track.timeout)
         try:
-            answer = await process._ask({"do": "load"})
+            answer = await process._ask({"do": f"load_{loads}"})
             if "reply" not in answer:
                 problem = answer.get("message") or f"its process {child.ending()}. See its output above."
                 if module.endswith(".py"):

@@ -23,11 +23,13 @@ class _ToolCall:
     def whole(self) -> Data:
         if self.is_custom:
             return {"custom": {"name": self.name, "input": self.arguments.whole()}}
-        return {"name": self.name, "arguments": self.arguments.whole()}
+        return {"id": self.id, "name": self.name, "arguments": self.arguments.whole()}
 
 
 class StreamedCompletion:
     def __init__(self) -> None:
+        self.fields: set[str] = set()
+        """Those that its pieces had."""
         self._dialect = ChatChunks()
         self._texts: defaultdict[str, TextBuffer] = defaultdict(TextBuffer)
         self._calls: list[_ToolCall] = []
@@ -64,6 +66,7 @@ class StreamedCompletion:
         # A server may send the whole completion as one event, or repeat it after the pieces.
         if not (delta := choice.get("delta") or (not self._texts and choice.get("message"))):
             return
+        self.fields.update(delta)
         self._texts["content"].write(content_of(delta) or "")
         self._texts["reasoning"].write(reasoning_of(delta))
         self._texts["refusal"].write(delta.get("refusal") or "")
