@@ -40,6 +40,18 @@ def answer(case, run):
     word += Path("app/weights").read_text() + Path("suite/world/gap.txt").read_text()
     return word + case["id"] if random.Random(run["seed"]).random() < 0.6 else "no"
 """
+REMEMBERS = """\
+import os, signal, time
+
+heard = {}
+
+def answer(case, run):
+    heard.setdefault(run["session"], []).append(case["input"])
+    if run["turn"] and os.environ.get("DOOMED"):
+        os.kill(os.getppid(), signal.SIGKILL)
+    time.sleep(0.02)
+    return " ".join(heard[run["session"]])
+"""
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +100,24 @@ def test_scores_are_those_of_a_local_run_even_when_a_worker_is_lost(project, clu
     parents, folders, sees_gold = map(set, zip(*project.take_calls(), strict=True))
     assert (parents, sees_gold) == (workers, {False})
     assert str(project.path) not in folders
+
+
+def test_a_conversation_stays_on_its_worker_or_starts_again(project, cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("evalcite.execution.cluster._SECONDS_TO_CONNECT", 1)
+    project.write("app/system.py", REMEMBERS)
+    project.set_cases([{"id": n, "turns": [n, "b", "c"], "key_facts": f"{n} b c"} for n in range(1, 13)])
+    project.set_params(runner={"executor": cluster[0], "backoff": 0.001})
+    address, env = cluster[0].replace("dask", "tcp"), os.environ | {"DOOMED": "1", "TMPDIR": str(tmp_path)}
+    with distributed.Client(address, set_as_default=False) as client:
+        before = len(client.nthreads())
+        with subprocess.Popen([sys.executable, "-c", WORKER, address], env=env, cwd=tmp_path) as doomed:
+            try:
+                client.wait_for_workers(before + 1, timeout=60)
+                result = project.stages()
+            finally:
+                doomed.kill()
+    assert result["metrics"]["pass"]["value"] == 1
+    assert result["usage"]["resends"]["total"] >= 1
 
 
 def test_a_system_that_a_worker_cannot_load_stops_the_run(project, cluster):

@@ -140,6 +140,6 @@ def test_the_examples_live_track_catches_a_model_that_cancels_too_much(tmp_path,
     cancels = (call("cancel", json.dumps({"order": order})) for order in ("A1", "B2"))
     service.answer = calling(call("find_orders", '{"name": "Haddad"}'), *cancels)
     assert example.stages("model")["metrics"]["pass^4"]["value"] == 0
-    shown = example.cli("show", "model", "--cases").text
+    shown = example.cli("show", "workspace:model", "--cases").text
     assert 'also called cancel {"order": "B2"}' in shown
     assert "others_untouched gave False" in shown
