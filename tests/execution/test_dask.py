@@ -117,7 +117,7 @@ def test_a_conversation_stays_on_its_worker_or_starts_again(project, cluster, tm
             finally:
                 doomed.kill()
     assert result["metrics"]["pass"]["value"] == 1
-    assert result["usage"]["resends"]["total"] >= 1
+    assert any(attempt.get("resends") for attempt in project.attempts())
 
 
 def test_a_system_that_a_worker_cannot_load_stops_the_run(project, cluster):

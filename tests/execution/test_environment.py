@@ -7,7 +7,7 @@ import pytest
 
 from support.project import Project
 from support.repo import ROOT
-from support.service import Reply, Stream, chunk, completion, event
+from support.service import Reply, Service, Stream, chunk, completion, event
 
 BANK = """\
 import sqlite3, time
@@ -66,6 +66,22 @@ def test_each_conversation_has_its_own_environment_and_a_resend_repeats_no_call(
     assert max((request.body["messages"] for request in service.requests), key=len)[:4] == transcript[:4]
     project.write("fee.txt", "1")
     assert "stale" in project.cli("status", code=None).text
+
+
+def test_a_judge_reads_the_whole_transcript_once_and_is_no_conversation(project, service):
+    project.write("suite/fair.txt", "Was it fair? {transcript}")
+    project.set_params(repeats=2, runner={"concurrency": 1})
+    service.answer = lambda request: calling(call(id=str(request.time)), reasoning_content="hmm")(request)
+    with Service() as judge:
+        judge.always({"text": '{"reason": "yes", "score": 1}'})
+        asked = {"target": judge.url, "model": "j1", "rubric": "suite/fair.txt"}
+        project.set_suite(metrics=["pass", {"name": "fair", "judge": asked}])
+        project.with_dvc().process("run")
+    (request,) = judge.requests
+    question = request.body["case"]["input"]
+    assert (question.count('"role": "tool"'), question.count('"name": "pay"')) == (2, 2)
+    assert "hmm" not in question
+    assert "session" not in request.body["run"]
 
 
 def test_a_streamed_call_without_an_id_is_given_one(project, service):

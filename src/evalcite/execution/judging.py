@@ -136,7 +136,9 @@ class _Judge:
         from evalcite.execution.collect import Job, collect
 
         judge, tree = self._metric.track, self._tree
-        suite = replace(self._suite, cases=[Case(question.key, question.text) for question in questions], has_turns=False)
+        suite = replace(
+            self._suite, cases=[Case(question.key, question.text) for question in questions], has_turns=False
+        )
         if self._journal:
             self._journal.forget_errors()
         system = SystemAt(tree).hashed(judge)

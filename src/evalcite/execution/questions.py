@@ -13,8 +13,9 @@ from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.targets.templates import as_text
 from evalcite.scoring.case import Case
 from evalcite.scoring.reading import read
-from evalcite.scoring.response import Response
+from evalcite.scoring.response import TRANSCRIPT, Response
 from evalcite.scoring.rubric import Question, reference_of
+from evalcite.scoring.transcript import as_spoken
 from evalcite.scoring.verdict import Verdict, read_verdict
 
 NO_PASSAGES, NOT_ASKED = "no_passages", "not_asked"
@@ -73,6 +74,9 @@ class Questions:
 
     def _transcript(self, case: Case, reply: Response) -> Iterator[Mapping[str, Any]]:
         """Each message is a line of JSON, so that none can pass for another speaker's."""
+        if case.turns or self._track.environment:
+            yield from map(as_spoken, reply.extra[TRANSCRIPT])
+            return
         yield {"role": "user", "content": case.input}
         calls = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
         yield {"role": "assistant", "content": self._said(case, reply), **calls}

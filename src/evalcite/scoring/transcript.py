@@ -45,6 +45,19 @@ def messages(inputs: Sequence[Any], replies: Sequence[Response], *, with_calls: 
     return found
 
 
+def as_spoken(message: Message) -> Message:
+    """Without its reasoning, and without the ids that would make two equal conversations differ."""
+    content = message.get("content")
+    if message["role"] == "assistant" and isinstance(content, str):
+        content = without_reasoning(content).text
+    calls = message.get("tool_calls")
+    made = [
+        call.get("function", call) if isinstance(call, dict) else call
+        for call in (calls if isinstance(calls, list) else ())
+    ]
+    return {"role": message["role"], "content": content} | ({"tool_calls": made} if made else {})
+
+
 def user_messages(said: Any) -> list[Message]:
     return list(said) if is_messages(said) else [{"role": "user", "content": said}]
 
