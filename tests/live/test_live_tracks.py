@@ -1,10 +1,12 @@
 """A few cases through the real embedding model, Milvus and the language model."""
 
+import csv
 import json
 import shutil
 import subprocess
 
 import pytest
+import yaml
 
 from support.repo import ROOT
 
@@ -35,3 +37,37 @@ def test_a_live_track_answers_without_errors_and_finds_gold(repo, evalcite, trac
     assert ("output_tokens" in result["usage"]) == (track == "runtime")
     if track == "runtime":
         assert "SmolLM2" in result["recipe"]["served_model"]
+
+
+def test_the_real_model_judges_each_reply_once_and_what_it_garbles_is_no_zero(repo, evalcite):
+    """A model this small often answers in prose, so every row must be either a verdict or counted as none."""
+    track = yaml.safe_load(repo.read("params.yaml"))["live"]["runtime"]
+    evalcite("init", "--rubric", "relevance")
+    judge = {
+        "target": f"openai:{track['params']['base_url']}",
+        "model": track["model"],
+        "rubric": "suite/rubrics/relevance.en.txt",
+        "sampling": {"temperature": 0, "max_tokens": 64},
+        "timeout": 600,
+        "runner": {"concurrency": 1},
+    }
+    metrics = ["pass", {"name": "relevant", "judge": judge}]
+    repo.write("suite/suite.yaml", yaml.safe_dump({"name": "few", "version": 2, "metrics": metrics}))
+    evalcite("freeze")
+
+    def verdicts():
+        evalcite("stage", "run", "offline")
+        lines = map(json.loads, repo.read("results/offline/responses.jsonl").splitlines())
+        return [line for line in lines if "judged" in line]
+
+    made = verdicts()
+    assert len(made) == 8
+    assert all(call["response"]["text"] for call in made)
+    assert verdicts() == made  # A second call would have another latency.
+    result = json.loads(evalcite("stage", "score", "offline", "--json").stdout)["tracks"]["offline"]
+    assert "SmolLM2" in result["recipe"]["scoring"]["relevant"]["served_judge"][0]
+    rows = list(csv.DictReader(repo.read("results/offline/scores.csv").splitlines()))
+    assert len(rows) == 8
+    for row in rows:
+        assert (row["relevant"] == "unjudged") == ("no verdict on relevant" in row["failed"])
+        assert row["relevant"] == "unjudged" or 0 <= float(row["relevant"]) <= 1
