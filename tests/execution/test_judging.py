@@ -153,6 +153,7 @@ def test_a_function_may_judge_and_its_code_is_part_of_the_ruler(project):
     project.commit()
     project.edit("judges/rule.py", '"score": 1', '"score": 0.25')
     assert project.cli("status", "--json", code=None).json["tracks"]["offline"]["state"] == "stale"
+    assert "no verdicts of its present judges" in project.cli("stage", "score", "offline", code=2).err
     project.take_calls()
     assert (good(project)["value"], project.take_calls()) == (0.25, [])
     assert "judges/rule.py" in project.cli("diff", "HEAD", code=3).text

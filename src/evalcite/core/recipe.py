@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from evalcite.core.identity import canonical, json_ready
-from evalcite.core.inputs import disagree
-from evalcite.core.judges import SERVED, judge_of
+from evalcite.core.inputs import conflicts, disagree
+from evalcite.core.judges import JUDGING, SERVED, judge_of
 
 RULER = ("track", "dataset", "scoring")
 SETUP = (
@@ -110,4 +110,6 @@ def is_redefined(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
     """
     unknown = (FILES,) if SERVED in one and SERVED in other else (FILES, SERVED)
     rest = [canonical({**definition, **dict.fromkeys(unknown)}) for definition in (one, other)]
-    return rest[0] != rest[1] or disagree(one.get(FILES, {}), other.get(FILES, {}))
+    # A judge is always watched, so one without files was not called.
+    differ = conflicts if JUDGING in one else disagree
+    return rest[0] != rest[1] or bool(differ(one.get(FILES, {}), other.get(FILES, {})))

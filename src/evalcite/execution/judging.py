@@ -68,7 +68,7 @@ class _Judge:
         self._known = Responses(self._plan, now(), {}, {})
         self._failed: dict[Key, Attempt] = {}
         self._served_now: set[str] = set()
-        self._has_stopped = False
+        self._is_journal_taken = False
 
     def verdicts(self, questions: Collection[Question], offered: Collection[Responses]) -> Responses:
         """One for each question. `offered` may be any judge's."""
@@ -82,7 +82,7 @@ class _Judge:
                 self._ask(missing)
         if self._known.attempts and self._known != stored:
             store.keep(self._known)
-        if self._journal and not self._has_stopped:
+        if self._journal and self._is_journal_taken:
             self._journal.remove()
         attempts = {key: attempt for key in wanted if (attempt := self._attempt(key))}
         return replace(self._known, attempts=attempts, unanswered=len(self._failed))
@@ -118,12 +118,13 @@ class _Judge:
     def _ask(self, questions: Collection[Question]) -> None:
         try:
             attempts, used = self._call(questions)
+            self._is_journal_taken = True
         except EvalciteError as error:
             if self._judging.needs_judge:
                 raise
             # Code that was stopped has not shown all that it uses, so its verdicts wait in the journal.
-            self._has_stopped = self._metric.track.target_kind.is_local
-            saved = self._journal.read() if self._journal and not self._has_stopped else None
+            self._is_journal_taken = not self._metric.track.target_kind.is_local
+            saved = self._journal.read() if self._journal and self._is_journal_taken else None
             stopped = Attempt(None, error="unavailable", message=str(error))
             attempts = dict.fromkeys(map(key_of, questions), stopped) | dict(saved.attempts if saved else {})
             used = Inputs()

@@ -100,8 +100,25 @@ def test_a_judge_that_drifts_under_one_name_is_seen(project, service):
 def test_replay_asks_the_judge_afresh_and_needs_it(project, service):
     assert project.cli("replay", "HEAD", "--json").json["verdict"] == "identical"
     assert len(service.take()) == 6
+    first = iter([verdict(0)])
+    service.answer = lambda request: next(first, fair(request))
+    assert project.cli("replay", "HEAD", "--json").json["verdict"] == "consistent"
     service.always(Reply(status=401))
     assert "could not be replayed" in project.cli("replay", "HEAD", code=2).text
+
+
+def test_a_judge_that_is_down_leaves_the_other_metrics_comparable(project, service):
+    service.always(Reply(status=401))
+    project.stages()
+    changes = project.cli("diff", "HEAD", "--json").json["tracks"]["offline"]["changes"]
+    assert (changes["pass"]["delta"], changes["good"]["n"]) == (pytest.approx(-1 / 6), 5)
+
+
+def test_blame_calls_no_judge(project, service):
+    project.commit()
+    blamed = project.cli("blame", "HEAD~1..HEAD", "--track", "offline", code=None).text
+    assert "c01" in blamed
+    assert ("judge" in blamed, service.take()) == (False, [])
 
 
 def test_a_gate_on_an_uncorrected_judge_only_monitors_unless_it_says_otherwise(project):
@@ -130,4 +147,5 @@ def test_handing_a_gated_metric_to_a_judge_does_not_lift_its_gate(project):
     project.set_judge()
     project.set_suite(version="1.2.0")
     project.stages()
-    assert project.cli("gate", "HEAD", "--align", code=1)
+    (check,) = project.cli("gate", "HEAD", "--align", "--json", code=1).json["checks"]
+    assert (check["verdict"], check["value"]) == ("FAIL", pytest.approx(5 / 6))

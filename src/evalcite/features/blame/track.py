@@ -96,7 +96,9 @@ class TrackChecks:
     def _call(
         self, system: SystemAt, track: Track, cases: Set[str], store: CallStore
     ) -> tuple[CheckRun, Inputs | None]:
-        suite = replace(self._suite, cases=[case for case in self._suite.cases if case.id in cases])
+        suite = replace(
+            self._suite, cases=[case for case in self._suite.cases if case.id in cases], judged={}
+        )
         try:
             run, responses = evaluate(system, track, suite, store)
         except EvalciteError as error:

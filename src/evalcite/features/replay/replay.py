@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -128,7 +128,9 @@ def _only_run(side: Side) -> Run:
 def _judge(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) -> Replay:
     trial = make_every_call()
     then, now, responses = then.bare, trial.run.bare, trial.responses  # No replay takes the same time.
-    differs, is_steady = obstacles(then.record, now.record), False
+    # A judge that is asked afresh may answer otherwise. That is noise like the system's, and weighed as such.
+    scored = {name: each for name, each in now.record.scored.items() if name not in now.record.recipe.judges}
+    differs, is_steady = obstacles(then.record, replace(now.record, scored=scored)), False
     changes, moves = ({}, []) if differs else (_changes(then, now), _moves(then, now))
     telling = [moved for name, moved in changes.items() if not then.record.metrics[name].is_amount]
     verdict: Verdict = "different"

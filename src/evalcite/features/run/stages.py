@@ -83,7 +83,8 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         if not responses or responses.plan.calls != plan.calls:
             what = "responses for its present setup, code and questions" if responses else "stored responses"
             raise InputError(f"track `{name}` has no {what}. Run `evalcite run {name}`.")
-        if plan.judges and responses.plan.judges != plan.judges:
+        is_edited = any(is_outdated(verdicts, tree, track) for verdicts in responses.verdicts.values())
+        if plan.judges and (responses.plan.judges != plan.judges or is_edited):
             raise InputError(
                 f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`."
             )
