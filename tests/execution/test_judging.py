@@ -206,6 +206,7 @@ def test_a_smoke_test_tries_the_judge(project, service):
         (RUBRIC, {"rubric": "suite/none.txt"}, "there is no rubric `suite/none.txt`"),
         (RUBRIC, {"rubric": "prompts/v1.txt"}, "Move `prompts/v1.txt` into suite/"),
         (RUBRIC, {"model": None}, "the judge of `good` has no `model`"),
+        (RUBRIC, {"environment": "python:app.shop:Shop"}, "`environment`"),
         (RUBRIC, {"samplng": {}}, "Did you mean `sampling`?"),
     ],
 )

@@ -33,7 +33,7 @@ def test_each_kind_is_told_from_the_others_and_has_chinese_words(kind):
     stored = str(Failure(kind, ["甲", "乙"], "丙"))
     assert [(each.kind, each.values) for each in decode(stored)] == [(kind, ["甲", "乙"])]
     with speaking("zh"):
-        assert re.findall("[a-z_]+", explained(stored)) == [kind.assertion]
+        assert re.findall("[a-z_]+", explained(stored)) == [kind.assertion or "judge"]
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "timeout": lambda value: values.seconds(value, "timeout"),
 }
 _TRANSPORT = ("api_key_env", "headers", "stream")
+_OF_AGENTS = ("tools", "environment", "max_steps")
 _RUNNER = RunnerSettings(max_errors=1.0)
 """A call that fails leaves one row unjudged, and is no reason to give up the others."""
 
@@ -91,7 +92,7 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
         raise InputError(
             f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1]."
         )
-    options = options_of(section.get("target"))
+    options = [key for key in options_of(section.get("target")) if key not in _OF_AGENTS]
     section.check_keys([*_PARSERS, *options, "rubric", "runner"], problems)
     for key, advice in _REQUIRED.items():
         if section.get(key) in (None, ""):
