@@ -129,6 +129,18 @@ def test_a_request_may_hold_all_the_messages(project, service):
     assert len({request.body["chat"] for request in service.requests} - {"eval-{session}"}) == 1
 
 
+def test_the_session_may_go_in_the_url_and_a_header(project, service):
+    project.set_cases(conversations(2))
+    project.aim(
+        f"{service.url}/{{session}}?s={{session}}", request="{input}", headers={"X-Chat": "{session}"}
+    )
+    service.always("ok")
+    project.call()
+    seen = {request.headers["X-Chat"]: request.path for request in service.requests}
+    assert len(seen) == 2
+    assert all(path == f"/{session}?s={session}" for session, path in seen.items())
+
+
 def test_a_model_gets_the_history_without_reasoning_or_unanswered_calls(project, service):
     project.write("prompts/v1.txt", "Be brief.")
     project.set_cases(conversations(1))

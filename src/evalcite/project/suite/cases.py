@@ -2,39 +2,26 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError, Place, Problems
-from evalcite.core.names import closest, suggestion
-from evalcite.core.numbers import is_number
+from evalcite.core.names import closest
 from evalcite.files.tables import header_key
 from evalcite.project.layout import SUITE_FILE
-from evalcite.project.suite import agent_fields, values
+from evalcite.project.suite import values
+from evalcite.project.suite.case_fields import EXAMPLES, NAMES, PARSERS, PHRASE_LISTS, replies
 from evalcite.project.suite.dialect import MAPPINGS, OPT_IN, Dialect
 from evalcite.project.suite.records import READERS, PlacedFields, Schema, read_records
-from evalcite.scoring.case import ACTIONS, AGENT_FIELDS, FIELDS, OF_LAST_TURN, Case
-from evalcite.scoring.response import Response
-from evalcite.scoring.transcript import conversation
+from evalcite.scoring.case import AGENT_FIELDS, OF_LAST_TURN, Case
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
 
 FOLDER = "suite/cases"
-PHRASE_LISTS = ("key_facts", "forbidden")
 
-_OTHER_NAMES = {
-    "id": "_id case case_id qid query_id question_id 编号 用例编号",
-    "input": "question query 问题 输入",
-    "stratum": "category 类别 分类 分层",
-    "group": "分组",
-    "answer": "answers expected_answer 答案 标准答案",
-    "key_facts": "关键事实",
-    "meta": "metadata",
-    "meta.notes": "note notes comment comments remarks 备注",
-}
 _SOUNDS_LIKE = {
     "forbidden": "forbid|must_not|not_contain|禁",
     "key_facts": "fact|must_|contain|keyword|关键",
@@ -45,18 +32,15 @@ _SCHEMA = Schema(
     "case",
     FOLDER,
     ("id", "input"),
-    {name: name for name in FIELDS if name not in AGENT_FIELDS}
-    | {other: name for name, others in _OTHER_NAMES.items() for other in others.split()},
+    {spelling: name for spelling, name in NAMES.items() if name not in AGENT_FIELDS},
     named_by=("input", "context"),
 )
 _WITH_AGENTS = replace(
     _SCHEMA,
-    names={**_SCHEMA.names, **{name: name for name in AGENT_FIELDS}},
+    names=NAMES,
     named_by=(*_SCHEMA.named_by, "turns"),
     stand_ins={"turns": "input"},
 )
-_TURN_FIELDS = ("input", *OF_LAST_TURN, "forbidden", "tools", "checks")
-_EXAMPLES = ("reference", "counterexample")
 
 
 class PlacedCase(NamedTuple):
@@ -106,8 +90,8 @@ def _case(
             meant, whole = meant | {likely}, False
             continue
         try:
-            if key in _EXAMPLES and has_agents and "turns" in meant:
-                fields[key] = _replies(value, len(values.items(record.fields["turns"])))
+            if key in EXAMPLES and has_agents and "turns" in meant:
+                fields[key] = replies(value, len(values.items(record.fields["turns"])))
             else:
                 _read_field(key if is_known else f"meta.{header_key(key)}", value, fields)
         except InputError as error:
@@ -136,12 +120,12 @@ def _conversation_faults(fields: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _is_field(key: str) -> bool:
-    return key in _PARSERS or key.partition(".")[0].lower() in MAPPINGS
+    return key in PARSERS or key.partition(".")[0].lower() in MAPPINGS
 
 
 def _read_field(key: str, value: Any, fields: dict[str, Any]) -> None:
-    if key in _PARSERS:
-        fields[key] = _PARSERS[key](value)
+    if key in PARSERS:
+        fields[key] = PARSERS[key](value)
     else:
         holder, _, inner = key.partition(".")
         entries = {inner: values.free(value)} if inner else values.mapping(value)
@@ -176,100 +160,3 @@ def _report_unknown(key: str, likely: str | None, where: Place | str, problems: 
     else:
         advice = f"If it means a field, rename it, or map it under `columns` in {SUITE_FILE}."
         log.warning("%s: `%s` is kept as `%s`, which only custom scorers see. %s", where, key, own, advice)
-
-
-def _answer(value: Any) -> list[str]:
-    answers = values.texts(value)
-    for answer in answers:
-        if re.fullmatch(r"-?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d\d?", answer):
-            raise InputError(
-                f"`{answer}` is ambiguous. Write a number with a decimal point, a list with `, `."
-            )
-    return answers
-
-
-def _input(value: Any) -> Any:
-    if isinstance(value, list | dict) and not value:
-        raise InputError("is empty. Every case needs one.")
-    return values.data(value) if isinstance(value, list | dict) else values.text(value)
-
-
-def _expect(value: Any) -> str:
-    if (action := values.text(value).lower()) not in ACTIONS:
-        raise InputError(f"cannot be `{action}`. {suggestion(action, ACTIONS)}")
-    return action
-
-
-def _gold(value: Any) -> dict[str, float]:
-    graded = values.structure(value)
-    if not isinstance(graded, dict):
-        return dict.fromkeys(sorted(values.name(chunk) for chunk in values.items(values.lines(value))), 1)
-    if not all(is_number(grade) and abs(grade) < 1e15 for grade in graded.values()):
-        raise InputError("must give each chunk a small number as its grade.")
-    return dict(sorted((values.name(chunk), values.data(grade)) for chunk, grade in graded.items()))
-
-
-def _response(value: Any) -> Any:
-    """A cell that holds JSON is a structured response only if it parses as one: a reply may be JSON text."""
-    parsed = values.structure(value)
-    try:
-        reply = Response.parse(values.data(parsed) if isinstance(parsed, list | dict) else values.text(value))
-    except InputError as error:
-        if parsed is value:
-            raise InputError(f"is not a response: {error}") from error
-        return values.text(value)
-    stored = reply.as_reply()
-    return stored if len(stored) > 1 else reply.text
-
-
-def _replies(value: Any, count: int) -> dict[str, Any]:
-    replies = values.structure(value)
-    if not isinstance(replies, list) or len(replies) != count or not count:
-        raise InputError(f"must be a list of {count} responses, one for each turn.")
-    parsed = [Response.parse(_response(reply)) for reply in replies]
-    return conversation([""] * count, parsed).as_reply()
-
-
-def _turns(value: Any) -> list[dict[str, Any]]:
-    turns = values.structure(value)
-    if not isinstance(turns, list) or not turns:
-        raise InputError('must be a list, such as [{"input": "..."}]. If it is yours, write `meta.turns`.')
-    found = []
-    for number, turn in enumerate(turns, 1):
-        try:
-            found.append(_turn(turn if isinstance(turn, dict) else {"input": turn}))
-        except InputError as error:
-            raise InputError(f"has a fault in turn {number}: {error}") from None
-    return found
-
-
-def _turn(written: Mapping[str, Any]) -> dict[str, Any]:
-    """Without its defaults, as a case's `content` is."""
-    turn: dict[str, Any] = {"expect": "tool"} if written.get("tool") else {}
-    for key, value in written.items():
-        if (name := _WITH_AGENTS.names.get(header_key(key))) not in _TURN_FIELDS:
-            raise InputError(f"a turn has no field `{key}`. {suggestion(key, _TURN_FIELDS)}")
-        try:
-            turn |= {} if value in (None, "") else {name: _PARSERS[name](value)}
-        except InputError as error:
-            raise InputError(f"`{key}` {error}") from None
-    if not turn.get("input"):
-        raise InputError("`input` is missing. Every turn needs one.")
-    return {key: value for key, value in turn.items() if value and (key, value) != ("expect", "answer")}
-
-
-_PARSERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(["id", "stratum", "group"], values.name),
-    **dict.fromkeys(PHRASE_LISTS, values.texts),
-    **dict.fromkeys(_EXAMPLES, _response),
-    "input": _input,
-    "expect": _expect,
-    "answer": _answer,
-    "gold": _gold,
-    "must_cite": values.flag,
-    "tool": agent_fields.call,
-    "tools": agent_fields.tools,
-    "state": agent_fields.state,
-    "checks": agent_fields.checks,
-    "turns": _turns,
-}

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from evalcite.core.names import listing
-from evalcite.project.suite.cases import PHRASE_LISTS, PlacedCase
+from evalcite.project.suite.case_fields import PHRASE_LISTS
+from evalcite.project.suite.cases import PlacedCase
 from evalcite.project.suite.dialect import OPT_IN
 from evalcite.project.suite.draft import Draft
 from evalcite.project.suite.values import CellText, structure

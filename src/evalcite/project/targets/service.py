@@ -5,6 +5,7 @@ import logging
 import ssl
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
+from urllib.parse import quote
 
 import aiohttp
 from yarl import URL
@@ -17,7 +18,7 @@ from evalcite.project.params.track import Track
 from evalcite.project.targets.answer import Answer, Listener, read_answer
 from evalcite.project.targets.base import LONGEST_REPLY, OUT_OF_QUOTA, CallError, Stopwatch, TransportError
 from evalcite.project.targets.secrets import Secrets
-from evalcite.project.targets.templates import as_text
+from evalcite.project.targets.templates import SESSION, as_text
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +39,14 @@ class Service:
         self._client, self._proxy = web.Client(), web.proxy_for(self.url)
         secrets.add_from_url(str(self._proxy or ""))
 
-    async def send(self, body: Any, timer: Stopwatch, listener: Listener, method: str = "POST") -> Answer:
+    async def send(
+        self, body: Any, timer: Stopwatch, listener: Listener, method: str = "POST", session: str = ""
+    ) -> Answer:
         """The timeout covers a stream to its end, so keep-alives cannot prolong it."""
         timer.restart()
         try:
             async with asyncio.timeout(self._track.timeout) as limit:
-                async with self._request(method, body) as response:
+                async with self._request(method, body, session) as response:
                     too_large = CallError("bad_reply", f"the reply is longer than {LONGEST_REPLY >> 20} MB")
                     return await read_answer(
                         response, web.chunks(response, LONGEST_REPLY, too_large), listener
@@ -88,13 +91,18 @@ class Service:
             return str(error)
         return f"{error}. The call went to the proxy {self._proxy.origin()}. To do without it, {web.BYPASS}."
 
-    def _request(self, method: str, body: Any) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
-        url, data = self.url, None
+    def _request(
+        self, method: str, body: Any, session: str
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        url, headers, data = self.url, self.headers, None
+        if session:
+            url = URL(str(url).replace(quote(SESSION), session), encoded=True)
+            headers = {name: value.replace(SESSION, session) for name, value in headers.items()}
         if method == "GET":
             url = url.update_query({key: as_text(value) for key, value in body.items()})
         else:
             data = aiohttp.BytesPayload(jsonio.line(body), content_type="application/json")
-        return self._client.request(method, url, self._proxy, data=data, headers=self.headers)
+        return self._client.request(method, url, self._proxy, data=data, headers=headers)
 
 
 def _url(track: Track, secrets: Secrets) -> URL:

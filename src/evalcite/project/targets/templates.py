@@ -18,6 +18,8 @@ NAMES = (
     *("case", "id", "input", "context"),
     *("run", "model", "prompt", "seed", "repeat", "replicate", "attempt", "sampling", "params"),
 )
+SESSION = "{session}"
+"""The one field that a URL or a header may have."""
 MEMORY = ("history", "messages", "session", CONVERSATION_ID)
 """With any of these a service can know of earlier turns. They are names only where there are turns."""
 _ROOTS = [[name] for name in (*NAMES, *MEMORY, "turn")]

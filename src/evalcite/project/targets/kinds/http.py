@@ -14,7 +14,7 @@ from evalcite.project.targets.kinds import URL, Kind
 from evalcite.project.targets.secrets import Secrets
 from evalcite.project.targets.streams.reply import StreamedReply
 from evalcite.project.targets.streams.settings import StreamSettings
-from evalcite.project.targets.templates import MEMORY, fill_request, names_in, values_of
+from evalcite.project.targets.templates import MEMORY, SESSION, fill_request, names_in, values_of
 
 _METHODS = ("POST", "PUT", "GET")
 _JSON_OBJECT = re.compile(r"\s*\{")
@@ -34,6 +34,8 @@ class HttpTarget(Target):
             raise track.error(problem)
         self._stream_settings, self._expects_stream = StreamSettings.of(track), "stream" in track.options
         self._track, self._sent = track, names_in(self._request)
+        if any(SESSION in text for text in (track.address, *self._service.headers.values())):
+            self._sent.add("session")
 
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         if case.get("history"):
@@ -43,7 +45,7 @@ class HttpTarget(Target):
             raise InputError("with `method: GET`, `request` must be a mapping of query parameters.", PARAMS)
         stream = StreamedReply(self._paths, self._stream_settings)
         try:
-            answer = await self._service.send(body, timer, stream.add, self._method)
+            answer = await self._service.send(body, timer, stream.add, self._method, run.get("session", ""))
         except ReportedError as error:
             error.raise_as_status(self._service.check)
         self._service.check(answer)

@@ -59,7 +59,7 @@ class OpenAITarget(Target):
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         body, stream = self._body(values_of(case, run)), StreamedCompletion()
         try:
-            answer = await self._service.send(body, timer, stream.add)
+            answer = await self._service.send(body, timer, stream.add, session=run.get("session", ""))
             self._check(answer, body)
             response = stream.response() if answer.is_stream else _response(answer)
         except ReportedError as error:
