@@ -3,7 +3,7 @@
     python benchmarks/judging.py [--cases 6400]
 
 The responses are stored first. Then the suite gains a judged metric, and the whole `evalcite stage run`
-process is timed: its start-up, reading the responses, filling the rubric, the calls, and storing the verdicts.
+process is timed: start-up, reading the responses, filling the rubric, the calls, and storing the verdicts.
 """
 
 import argparse
