@@ -214,3 +214,13 @@ def test_a_faulty_judge_is_refused_when_the_suite_is_frozen(project, rubric, cha
     project.write("suite/good.txt", rubric)
     project.set_judge(**changes)
     assert message in project.cli("freeze", code=2).text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_a_rubric_is_the_same_however_it_was_saved(project, service, encoding):
+    rubric = "请判断这条回复是否正确回答了用户提出的问题，并给出理由。\n问题：{input}\n回复：{text}\n"
+    project.write("suite/good.txt", rubric)
+    before = project.stages()["recipe"]
+    assert "只回复一个 JSON 对象" in asked(service.take()[0])
+    project.write("suite/good.txt", rubric.replace("\n", "\r\n").encode(encoding))
+    assert (project.stages()["recipe"], service.take()) == (before, [])
