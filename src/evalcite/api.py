@@ -305,6 +305,24 @@ class Project:
                 found = replace(found, file=os.fspath(file))
             return to_python(found, blocks)
 
+    def label_sample(
+        self, track: str, metric: str, file: _Path, *, n: int = 50, again: bool = False
+    ) -> results.LabelSheet:
+        """Write a random sample of a judged metric's replies, for people to label."""
+        from evalcite.features.label import sample, view
+
+        sheet = sample.sample(self._tree(), track, metric, n, self._folder / file, again=again)
+        return to_python(sheet, view.sheet_blocks(sheet))
+
+    def label_add(
+        self, track: str, metric: str, file: _Path | None = None, *, rater: str | None = None
+    ) -> results.LabelsAdded:
+        """Keep a filled sheet's labels. `run` then corrects the figure. An import is corrected at once."""
+        from evalcite.features.label import add, view
+
+        added = add.add(self._tree(), track, metric, None if file is None else self._folder / file, rater)
+        return to_python(added, view.added_blocks(added))
+
     def _paths(self, paths: _Path | Iterable[_Path]) -> list[Path]:
         return [self._folder / path for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 

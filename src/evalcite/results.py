@@ -12,6 +12,8 @@ from evalcite.features.gate.checks import Check
 from evalcite.features.gate.checks import Verdict as Verdict
 from evalcite.features.gate.judge import Gated as Gate
 from evalcite.features.gate.terms import Loosening
+from evalcite.features.label.add import LabelsAdded, RaterAgreement
+from evalcite.features.label.sample import LabelSheet
 from evalcite.features.log.log import Log, LogEntry
 from evalcite.features.refresh.result import Doubt, Left, Moved, Refresh, Rewritten
 from evalcite.features.report.written import Written as Report
@@ -36,11 +38,14 @@ __all__ = [
     "Finding",
     "Gate",
     "Judged",
+    "LabelSheet",
+    "LabelsAdded",
     "Left",
     "Log",
     "LogEntry",
     "Loosening",
     "Moved",
+    "RaterAgreement",
     "Refresh",
     "Report",
     "ReportTrack",

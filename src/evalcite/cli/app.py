@@ -22,6 +22,7 @@ COMMANDS = {
     "gate": "gate",
     "log": "log",
     "explain": "explain",
+    "label": "label",
     "power": "power",
     "cite": "cite",
     "table": "table",

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.run import Row, Run
-from evalcite.core.scale import Scale
 from evalcite.core.statistics import column
 from evalcite.stats.correction import Sample
 
@@ -21,6 +20,8 @@ RATERS = "raters"
 REPLY = "reply"
 """A number that stands for the reply, on each scored row of a run that has labels enough to correct it."""
 
+LABELS = "labels"
+"""What has changed since a run that has other labels than its tree."""
 LABELLED = "labelled"
 """In a run's origin: for each metric, the hash of the label files that it was given."""
 
@@ -48,10 +49,6 @@ class Judged:
     is_outranked: bool = internal(default=False)
     """It is uncorrected, though a run behind it has a corrected figure, which may well say otherwise."""
     sample: Sample | None = internal(default=None)
-
-
-def can_be_labelled(scale: Scale) -> bool:
-    return scale.aggregator == Scale.aggregator and bool(scale.range)
 
 
 def is_corrected(rows: Iterable[Row], metric: str) -> bool:

@@ -167,6 +167,12 @@ class Record:
         return bool(self.pipeline) or any(scale.is_reported for scale in self.metrics.values())
 
     @property
+    def open_to_labels(self) -> list[str]:
+        """The metrics that people's labels can correct. An import need not say which a judge scored."""
+        means = {name: scale for name, scale in self.metrics.items() if scale.aggregator == Scale.aggregator}
+        return [name for name, scale in means.items() if scale.range and (scale.judged or self.is_imported)]
+
+    @property
     def versions(self) -> dict[str, str]:
         """Of Python, and of each package that the system imported."""
         python = {"Python": self.environment["python"]} if "python" in self.environment else {}

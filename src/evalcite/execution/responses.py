@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
+from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError, Place
 from evalcite.core.inputs import Inputs
 from evalcite.core.run import Run
@@ -174,7 +175,7 @@ def stored_responses(tree: Tree, track: str) -> Responses | None:
 def responses_behind(tree: Tree, run: Run) -> Responses | None:
     """The responses that answer the same calls as a run of this tree did, if they are at hand."""
     responses = stored_responses(tree, run.record.labels.track)
-    calls = run.digest if run.record.is_imported else run.record.origin.get("calls")
+    calls = unlabelled(run).digest if run.record.is_imported else run.record.origin.get("calls")
     return responses if responses and responses.plan.calls == calls else None
 
 

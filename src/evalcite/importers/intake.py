@@ -15,7 +15,7 @@ from evalcite.importers.build import build_run
 from evalcite.importers.headlines import differing_headlines
 from evalcite.importers.provenance import settle
 from evalcite.importers.publishing import current, publish_imports
-from evalcite.importers.responses import keep_responses
+from evalcite.importers.responses import keep_responses, labelled
 from evalcite.importers.source import Source
 from evalcite.runs.sides import Side
 from evalcite.scoring.matching import spelt_twice
@@ -60,6 +60,7 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     request = replace(request, flags={**request.flags, **dict.fromkeys(varied)})
     tracks = _track_names(request.track, batches, varied)
     runs = [_run(tree, request, batch, track) for batch, track in zip(batches, tracks, strict=True)]
+    runs = [labelled(tree, batch, run) for batch, run in zip(batches, runs, strict=True)]
     published = publish_imports(tree, [derived.metered(run, named) for run in runs])
     for batch, run in zip(batches, published, strict=True):
         keep_responses(tree, batch, run)
@@ -79,6 +80,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     provenance = settle(batch, request.flags)
     origin: dict[str, object] = {"format": request.format, **source.described(), "track": request.track}
     origin |= {"importer": IMPORTER} | ({"corrected": sorted(batch.corrected)} if batch.corrected else {})
+    origin |= {"replies": True} if any(item.response for item in batch.items) else {}
     earlier = current(tree, track)
     if not batch.time and earlier and earlier.record.origin.get("sha256") == origin["sha256"]:
         batch = replace(batch, time=earlier.record.time)

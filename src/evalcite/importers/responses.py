@@ -3,7 +3,10 @@
 import logging
 
 from evalcite import files
+from evalcite.core.correction import unlabelled
 from evalcite.core.run import Run
+from evalcite.execution.labelling import replies
+from evalcite.execution.labelling.attach import with_labels
 from evalcite.execution.plan import Plan
 from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, responses_path, stored_header
 from evalcite.importers.batch import Batch
@@ -16,23 +19,33 @@ log = logging.getLogger(__name__)
 _IGNORED = f"/{RESPONSES}".encode()
 
 
-def keep_responses(tree: WorkTree, batch: Batch, run: Run) -> None:
-    """The replies of an earlier import go, even if this one has none. The run's digest ties the two."""
-    track, cases = run.record.labels.track, {row.case for row in run.rows}
+def responses_of(batch: Batch, run: Run) -> Responses:
+    """The digest of the run, without any labels, ties the two."""
+    cases = {row.case for row in run.rows}
     attempts = {
         Key(case, item.repeat, 0): Attempt(item.response)
         for item in batch.items
         if item.response and (case := clean(item.case)) in cases
     }
+    return Responses(Plan(CODE, unlabelled(run).digest), run.record.time, {}, attempts)
+
+
+def labelled(tree: WorkTree, batch: Batch, run: Run) -> Run:
+    return with_labels(tree, run, lambda: replies.of_import(run, responses_of(batch, run)))
+
+
+def keep_responses(tree: WorkTree, batch: Batch, run: Run) -> None:
+    """The replies of an earlier import go, even if this one has none."""
+    track, responses = run.record.labels.track, responses_of(batch, run)
     path, earlier = tree.root / responses_path(track), stored_header(tree, track)
     if path.exists() and not (earlier and earlier.plan.code == CODE):
-        if attempts:
+        if responses.attempts:
             log.warning("the replies are not kept, as %s is not an import's. Move it.", files.shown(path))
-    elif attempts:
+    elif responses.attempts:
         ignore = path.with_name(".gitignore")
         lines = files.read_bytes(ignore).splitlines() if ignore.exists() else []
         if _IGNORED not in lines:
             files.write(ignore, b"\n".join([*lines, _IGNORED, b""]))
-        files.write(path, Responses(Plan(CODE, run.digest), run.record.time, {}, attempts).encode())
+        files.write(path, responses.encode())
     else:
         files.remove(path)

@@ -12,12 +12,23 @@ MANIFEST = "results/_suite/manifest.json"
 CITED = "results/_cited"
 CITED_APART = "_cited"
 """In its place, where results/ belongs to the user's own pipeline."""
+LABELS = "labels"
+LABEL_FILE = ".labels.jsonl"
+"""The ending that tells evalcite's files there from a project's own."""
 LIVE = "live"
 LOCKS = ("dvc.lock", f"{LIVE}/dvc.lock")
 
 
 def results_of(track: str) -> str:
     return f"{RESULTS}/{track}"
+
+
+def labels_of(track: str) -> str:
+    return f"{LABELS}/{track}"
+
+
+def is_label_file(path: str) -> bool:
+    return path.startswith(f"{LABELS}/") and path.endswith(LABEL_FILE)
 
 
 def find_root(start: Path) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core import labels
+from evalcite.core.correction import LABELLED
 from evalcite.core.run import Record, Run
 from evalcite.project.layout import results_of
 from evalcite.runs import stored
@@ -67,4 +68,4 @@ def _labels(record: Record) -> tuple[object, ...]:
 
 
 def _made_from(record: Record) -> tuple[object, ...]:
-    return record.inputs, record.origin.get("announced")
+    return record.inputs, record.origin.get("announced"), record.origin.get(LABELLED)

@@ -100,6 +100,8 @@ class Side:
 
 def command_for(result: Result) -> str:
     """What makes a track's result anew."""
+    if result.imported and result.relabelled and not result.stages:
+        return shell(["evalcite", "label", "add", result.track, result.relabelled[0]])
     return shell(["dvc", "repro", result.stage] if result.stage else ["evalcite", "run", result.track])
 
 

@@ -27,6 +27,7 @@ class Standing(NamedTuple):
     causes: tuple[str, ...] = ()
     stages: tuple[str, ...] = ()
     unwatched: tuple[str, ...] = ()
+    relabelled: tuple[str, ...] = ()
 
 
 def of_track(holdings: Holdings, record: Record, track: Track, manifest: Manifest | None) -> Standing:

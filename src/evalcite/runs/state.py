@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from evalcite.core.correction import LABELS
 from evalcite.core.errors import InputError
 from evalcite.core.run import Record, Run
 from evalcite.project.layout import LIVE, LOCKS, MANIFEST, PARAMS, PROMPTS, RESULTS, SUITE, results_of
 from evalcite.project.params.read import Params, read_params
 from evalcite.runs import stored
 from evalcite.runs.inputs import suite_at
+from evalcite.runs.labels import relabelled
 from evalcite.runs.standing import Standing, of_import, of_track
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_lock import Output, output_md5s
@@ -47,6 +49,8 @@ class Result:
     """The user's DVC stages that are out of date, as `dvc repro` takes them."""
     unwatched: tuple[str, ...] = ()
     """Why a change could go unseen, each as in `Inputs.unwatched`."""
+    relabelled: tuple[str, ...] = ()
+    """The metrics whose labels have changed."""
     stage: str | None = None
     """Only for a plain DVC metrics file: the stage that writes it or else the file that lists it.
 
@@ -117,6 +121,8 @@ def results_at(tree: Tree) -> dict[str, Result]:
             if params:
                 continue
             standing = Standing((PARAMS,))
+        if run and (metrics := relabelled(tree, run.record)):
+            standing = standing._replace(changed=(*standing.changed, LABELS), relabelled=tuple(metrics))
         state: State = "altered" if found and not run else "stale" if standing.changed or not run else "fresh"
         live, gated = bool(track and track.live), bool(params and params.is_gated(name))
         fault, imported = found.fault if found else "", bool(params and not track)

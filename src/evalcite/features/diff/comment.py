@@ -18,7 +18,7 @@ from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, STRATUM
 from evalcite.features.status import view as status
-from evalcite.output import figures
+from evalcite.output import correction, figures
 from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
 from evalcite.output.comment_size import fitted
 
@@ -119,6 +119,7 @@ def _effects(track: TrackDiff, code: Comparison, diff: Diff) -> Iterator[Block]:
 def _comparison(compared: Comparison, base: str, head: str, varied: bool = False) -> Iterator[Block]:
     yield from _figures({base: compared.base, head: compared.head}, compared)
     yield from no_intervals(compared.changes.items())
+    yield from correction.of_changes(compared.changes, compared.head.record.metrics)
     if places := [f"{stratum} ({metric})" for stratum, metric in compared.regressed_strata]:
         yield Text(words.STRATA_DOWN(places=listing(places, 10)), "bad")
     if rows := list(_strata(compared)):

@@ -12,7 +12,7 @@ from evalcite.features.diff import words
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, METRIC_BY_STRATUM, STRATUM
-from evalcite.output import figures, replicates
+from evalcite.output import correction, figures, replicates
 from evalcite.output.blocks import Block, Cell, Table, Text, Tone
 from evalcite.output.failures import why_failed
 
@@ -33,6 +33,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
     yield Table(_header(METRIC()), rows)
     yield from map(Text, replicates.spreads(before, after))
     yield from no_intervals(compared.changes.items())
+    yield from correction.of_changes(compared.changes, scales)
     if compared.head.record.is_reported:
         yield Text(words.NO_INTERVAL(), "warn")
     for stratum, metric in compared.regressed_strata:
@@ -81,6 +82,8 @@ def _row(
     counts = [change.n] if change else [side.n for side in (base, head) if side]
     count = "/".join(str(n) for n in counts if n is not None)
     count = figures.with_unjudged(count, *(side.unjudged for side in (base, head) if side))
+    if change and change.judged and not change.judged.corrected:
+        count = figures.with_correction(count, change.judged)
     return [name, *values, count, *change_cells(change, scale)]
 
 

@@ -88,6 +88,20 @@ class Check:
         )
 
 
+def more_labels(check: Check) -> int | None:
+    """How many more would settle an inconclusive check of a corrected figure. None if no number would."""
+    measured, scale, threshold = check.figure or check.change, check.scale, check.threshold
+    if not (measured and measured.judged and measured.judged.sample and scale) or threshold is None:
+        return None
+
+    def settles(low: float, high: float) -> bool:
+        if check.figure or not check.change:
+            return low >= threshold if check.kind == "min" else high <= threshold
+        return _margin(replace(check.change, low=low, high=high), scale, threshold) != "INCONCLUSIVE"
+
+    return measured.judged.sample.more_needed(settles, check.term.alpha)
+
+
 def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Check]:
     """`runs` are as `TrackDiff.runs`, or the head's alone. Code and setup get a paired check each."""
     if not term.gate.is_paired:

@@ -15,7 +15,7 @@ from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.result import Diff
 from evalcite.features.diff.words import NO_INTERVAL, VERDICT
 from evalcite.features.gate import words
-from evalcite.features.gate.checks import VERDICTS, Check
+from evalcite.features.gate.checks import VERDICTS, Check, more_labels
 from evalcite.features.gate.judge import Gated, GatedTrack
 from evalcite.features.gate.terms import Loosening
 from evalcite.features.show.remarks import no_intervals
@@ -23,6 +23,7 @@ from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.output import figures
 from evalcite.output.blocks import Block, Cell, Command, Fold, Footnote, Heading, Table, Text, Tone
+from evalcite.output.correction import to_settle
 from evalcite.project.params.gates import Gate
 
 _TONES: dict[str, Tone] = {
@@ -184,7 +185,8 @@ def _measured(check: Check, track: GatedTrack) -> str:
     if moved and moved.verdict == "unchanged":
         return figures.with_unjudged(words.NOTHING_MOVED(n=moved.n), check.unjudged)
     if moved:
-        return figures.with_unjudged(f"{figures.delta(moved, scale)} (n = {moved.n})", check.unjudged)
+        count = figures.with_correction(f"n = {moved.n}", moved.judged)
+        return figures.with_unjudged(f"{figures.delta(moved, scale)} ({count})", check.unjudged)
     if check.unmetered:
         return words.NONE_METERED(count=check.unmetered)
     if scale.is_corpus or scale.is_amount:
@@ -229,6 +231,10 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
             yield Text(words.RESTS_ON_UNMETERED(gate=_title(check), count=check.unmetered), "warn")
         elif (measured := check.figure or check.change) and measured.no_interval:
             yield from no_intervals([(_title(check), measured)])
+        elif (
+            check.verdict == "INCONCLUSIVE" and measured and (judged := measured.judged) and judged.corrected
+        ):
+            yield to_settle(_title(check), judged.labels, more_labels(check), is_paired=not check.figure)
         elif check.verdict == "INCONCLUSIVE" and check.figure:
             yield Text(words.MAY_FLAKE(gate=_title(check)), "warn")
 
@@ -248,6 +254,11 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
         yield _accepting(gated)
     paired = [check for check in track.checks if check.change and not check.rests_on_unjudged]
     paired = [check for check in paired if check.scale and check.scale.range and not check.scale.is_corpus]
+    paired = [
+        check
+        for check in paired
+        if not (check.change and check.change.judged and check.change.judged.corrected)
+    ]
     unsure = [check.term.gate for check in paired if check.verdict == "INCONCLUSIVE"]
     if unsure and unsure[0].threshold:
         gate = unsure[0]

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from evalcite.core.aggregators.classes import PREDICTED
 from evalcite.core.cases import Cases
 from evalcite.core.change import Change, change
+from evalcite.core.correction import unlabelled
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.fields import internal, only_if
 from evalcite.core.figure import Figure, figures
@@ -127,7 +128,8 @@ def _only_run(side: Side) -> Run:
 
 def _judge(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) -> Replay:
     trial = make_every_call()
-    then, now, responses = then.bare, trial.run.bare, trial.responses  # No replay takes the same time.
+    # No replay takes the same time, or makes people label again.
+    then, now, responses = unlabelled(then).bare, trial.run.bare, trial.responses
     # A judge that is asked afresh may answer otherwise. That is noise like the system's, and weighed as such.
     scored = {name: each for name, each in now.record.scored.items() if name not in now.record.recipe.judges}
     differs, is_steady = obstacles(then.record, replace(now.record, scored=scored)), False

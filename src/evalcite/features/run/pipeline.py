@@ -29,6 +29,7 @@ from evalcite.project.suite.frozen import frozen_lines, require_manifest
 from evalcite.project.suite.manifest import current_manifest
 from evalcite.runs import stored
 from evalcite.runs.inputs import recipe_now
+from evalcite.runs.labels import relabelled
 from evalcite.vcs import dvc_repo
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree
@@ -159,7 +160,7 @@ class _OutputChecks:
 
     def is_scored(self) -> bool:
         found, manifest = stored.read(self._tree, results_of(self.track.name)), require_manifest(self._tree)
-        if not (found and found.run):
+        if not (found and found.run) or relabelled(self._tree, found.run.record):
             return False
         record, system = found.run.record, self._planned.system
         expected = recipe_now(Holdings(self._tree), self.track, manifest, record.recipe, system.inputs)

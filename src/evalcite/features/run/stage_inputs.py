@@ -16,12 +16,13 @@ from evalcite.core.inputs import ABSENT, LOCAL, Inputs
 from evalcite.features.run.stage_tracks import MARK, with_tracks
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map, Seq
-from evalcite.project.layout import LIVE, PARAMS, PROMPTS, RESULTS, results_of
+from evalcite.project.layout import LIVE, PARAMS, PROMPTS, RESULTS, labels_of, results_of
 from evalcite.project.params import matrix
 from evalcite.project.params.read import Params, read_params
 from evalcite.project.params.track import Track
 from evalcite.runs import stored
 from evalcite.runs.inputs import NoCodeError, hashes_now, is_covered, system_of
+from evalcite.runs.labels import label_hashes
 from evalcite.vcs.dvc_stages import PIPELINE
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within, overlaps
@@ -81,6 +82,8 @@ def _needs(holdings: Holdings, params: Params, tracks: Sequence[Track]) -> dict[
         plan.deps[_ONE_PATH] = None
     for track in tracks:
         _, record = stored.read_unverified(holdings.tree, results_of(track.name)) or (None, None)
+        if record and label_hashes(holdings.tree, track.name, record.open_to_labels):
+            score.deps[labels_of(track.name)] = None
         try:
             inputs = system_of(holdings, track, record.inputs if record else Inputs()).inputs
         except NoCodeError:

@@ -15,6 +15,7 @@ from evalcite.core.run import Run
 from evalcite.execution.evaluate import respond
 from evalcite.execution.journal import Journal, journal_folder, release_finished
 from evalcite.execution.judging import Judging, is_outdated
+from evalcite.execution.labelling.attach import with_own_labels
 from evalcite.execution.old_rules import warn_of_old_rules
 from evalcite.execution.plan import PLAN, Plan, make_plan
 from evalcite.execution.responses import (
@@ -94,7 +95,7 @@ def score_stage(tree: WorkTree, name: str) -> Run:
             replace(responses, inputs=system.inputs) if system.inputs.watched else responses, track, suite
         )
         _check_unchanged(tree, name, responses.inputs, plan)
-        run = publish(tree, run, live=track.live)
+        run = publish(tree, with_own_labels(tree, run, responses, suite), live=track.live)
     warn_of_old_rules(run, responses, track, suite)
     if _is_in_stage() and not os.environ.get(QUIET_VARIABLE) and rewritten_pipelines(tree):
         log.warning("dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.", name)

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
+from evalcite.core.figure import figures as figures_of
 from evalcite.core.language import COMMA, Phrase
 from evalcite.core.names import listing
 from evalcite.core.run import Run
 from evalcite.features.show import words
-from evalcite.output import figures, replies
+from evalcite.output import correction, figures, replies
 from evalcite.output.blocks import Text, Tone
 from evalcite.runs.plain.provenance import KEY
 
@@ -42,6 +43,10 @@ def about_run(run: Run) -> Iterator[Remark]:
         yield Remark(replies.UNJUDGED, {"counts": replies.unjudged(run.unjudged)}, "warn")
     if run.unmetered:
         yield Remark(replies.UNMETERED, {"counts": replies.unjudged(run.unmetered)}, "warn")
+    for metric, figure in figures_of(run).items():
+        yield from (
+            Remark(*each) for each in correction.of_figure(metric, figure, run.record.metrics[metric])
+        )
     if len(served := run.record.recipe.served_model) > 1:
         yield Remark(words.SEVERAL_SERVED, {"models": ", ".join(served)}, "warn")
     if run.record.is_reported:

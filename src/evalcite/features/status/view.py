@@ -59,7 +59,11 @@ def refresh(results: Sequence[Result]) -> list[Block]:
     """The commands that would make these results fresh."""
     native = [result.track for result in results if not (result.imported or result.stage)]
     importing = [stage for result in results if result.imported for stage in result.stages]
-    edited = [results_of(result.track) for result in results if result.imported and not result.stages]
+    edited = [
+        results_of(result.track)
+        for result in results
+        if result.imported and not result.stages and not result.relabelled
+    ]
     plain = [result.stage for result in results if result.stage and not result.unfetched]
     unfetched = ["--pull" for result in results if result.unfetched]
     commands = [
@@ -69,6 +73,9 @@ def refresh(results: Sequence[Result]) -> list[Block]:
         (words.TO_REFRESH, ["dvc", "repro"], plain),
         (words.TO_FETCH, ["evalcite", "status"], unfetched),
     ]
+    for result in (result for result in results if result.imported and not result.stages):
+        add = ["evalcite", "label", "add", result.track]
+        commands += [(words.TO_REFRESH, add, [metric]) for metric in result.relabelled]
     return [
         Command(lead(), shell([*command, *dict.fromkeys(names)]))
         for lead, command, names in commands

@@ -113,6 +113,18 @@ class MeasuredChange:
     def delta(self) -> float:
         return self.head.figure.value - self.base.figure.value
 
+    @property
+    def deltas(self) -> list[float]:
+        """A judged change is corrected by itself, so it may not be the gap between the two figures."""
+        return [self.delta, *([self.paired.delta] if self.paired and self.paired.judged else [])]
+
+    @property
+    def is_half_corrected(self) -> bool:
+        """Whether labels correct either figure, but not the change between them."""
+        sides = [side.figure.judged for side in (self.base, self.head)]
+        is_raw = bool(self.paired and self.paired.judged and not self.paired.judged.corrected)
+        return is_raw and any(judged and judged.corrected for judged in sides)
+
 
 @dataclass(frozen=True, eq=False)
 class Claimed:

@@ -18,6 +18,10 @@ _UNTESTED = Phrase(
     "a change is asserted, but {delta} has {why}. Say that it may be noise.",
     "文中断言有变化，但 {delta} {why}。请写明差异可能只是噪声。",
 )
+_HALF_CORRECTED = Phrase(
+    "Only the judge gives this change, {delta}, and labels correct one side. Label the same sample on both.",
+    "该变化（{delta}）仅出自评判模型，而只有一侧经过标注校正。请在两侧标注同一样本。",
+)
 _WAS_NARROWER = Phrase(
     " evalcite 0.1.0 gave {delta}, which was too narrow.", "evalcite 0.1.0 给出的 {delta} 偏窄。"
 )
@@ -36,13 +40,18 @@ def check(page: Page) -> Iterator[Flaw]:
         if head.subject.case or not any(cue.has_direction for cue in comparison.cues):
             continue
         change = comparison.difference.paired
-        if not change or change.verdict != "inconclusive" or misstated(comparison):
+        is_unlike = comparison.difference.is_half_corrected
+        if not change or (change.verdict != "inconclusive" and not is_unlike) or misstated(comparison):
             continue
         if change.low is None and not change.is_thin:
             continue
         if not HEDGE.search(f"{page.words_beside(quote.sentence)} {sequels.get(quote.sentence, '')}"):
-            phrase = _UNTESTED if change.is_thin else _MESSAGE
+            phrase = _HALF_CORRECTED if is_unlike else _UNTESTED if change.is_thin else _MESSAGE
             message = phrase(delta=figures.delta(change, head.scale), why=figures.no_interval(change))
-            if (earlier := comparison.difference.uncorrected) and earlier.verdict != "inconclusive":
+            if (
+                not is_unlike
+                and (earlier := comparison.difference.uncorrected)
+                and earlier.verdict != "inconclusive"
+            ):
                 message += _WAS_NARROWER(delta=figures.delta(earlier, head.scale))
             yield flaw(quote, message)

@@ -78,10 +78,10 @@ def _is_right_direction(cue: Cue, comparison: StatedComparison) -> bool:
         return False
     if difference.delta and cue.sense in _OF_MERIT and not difference.head.scale.better:
         return True
-    rise, merit = difference.delta, difference.delta * difference.head.scale.sign
-    moves = {"up": [rise], "better": [merit], "gain": [rise, merit]}
-    moves |= {"down": [-rise], "worse": [-merit], "loss": [-rise, -merit]}
-    return any(move > 1e-12 for move in moves[cue.sense])
+    merit = difference.head.scale.sign
+    signs = {"up": [1], "better": [merit], "gain": [1, merit]}
+    signs |= {"down": [-1], "worse": [-merit], "loss": [-1, -merit]}
+    return any(sign * delta > 1e-12 for sign in signs[cue.sense] for delta in difference.deltas)
 
 
 def _is_twofold(difference: MeasuredChange) -> bool:
@@ -91,7 +91,7 @@ def _is_twofold(difference: MeasuredChange) -> bool:
 
 def _is_right_amount(amount: Quantity, comparison: StatedComparison) -> bool:
     difference, scale = comparison.difference, comparison.difference.head.scale
-    if amount.signed and comparison.ordered and amount.value * difference.delta < 0:
+    if amount.signed and comparison.ordered and all(amount.value * delta < 0 for delta in difference.deltas):
         return False
     if amount is comparison.quote.number:
         return True  # The size of a cited difference is for `value-mismatch` to judge.

@@ -1,0 +1,66 @@
+"""What a rater reads for each row of a run. A label belongs to its id, and lapses when that changes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from evalcite.core.identity import digest
+from evalcite.core.run import Run
+from evalcite.execution.responses import Key, Responses
+from evalcite.project.suite.frozen import Suite
+from evalcite.scoring.reasoning import without_reasoning
+from evalcite.scoring.response import Response
+
+ID_PATTERN = "r[0-9a-f]{16}"
+"""The letter keeps a spreadsheet from taking an id for a number."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    case: str
+    read: Mapping[str, Any]
+    """Any of `input`, `expected`, `passages`, `text`, `tool_calls`, `transcript` and `state`."""
+    source: Sequence[object] = ()
+    """For an import that has no replies, what stands for this one."""
+
+    @cached_property
+    def id(self) -> str:
+        return f"r{digest([self.case, dict(self.read), list(self.source)])[:16]}"
+
+
+Replies = Mapping[tuple[str, int], Reply]
+"""By case and repeat. A row on which the system gave no answer has none."""
+
+
+def of_track(run: Run, responses: Responses, suite: Suite) -> Replies:
+    cases, found = {case.id: case for case in suite.cases}, {}
+    chunks = {chunk["id"]: chunk["text"] for chunk in map(json.loads, suite.corpus.read_bytes().splitlines())}
+    for row in run.rows:
+        case = cases[row.case]
+        last = responses.deciding_attempts(case, row.repeat, run.record.recipe.retries, suite.judge)[-1]
+        if response := last.response:
+            passages = [f"[{id_}] {chunks.get(id_, '')}".rstrip() for id_ in response.retrieved]
+            asked = {"input": case.input, "expected": list(case.answer), "passages": passages}
+            found[row.case, row.repeat] = _reply(row.case, response, asked)
+    return found
+
+
+def of_import(run: Run, responses: Responses | None) -> Replies:
+    """Where the source has no reply, a label holds for that very file."""
+    found, source = {}, [run.record.origin.get("sha256"), run.record.recipe.model]
+    for row in (row for row in run.rows if not row.has_no_reply):
+        attempt = responses and responses.attempts.get(Key(row.case, row.repeat, 0))
+        if attempt and (response := attempt.response):
+            asked = {name: response.extra.get(name) for name in ("input", "expected")}
+            found[row.case, row.repeat] = _reply(row.case, response, asked)
+        else:
+            found[row.case, row.repeat] = Reply(row.case, {}, [*source, row.repeat])
+    return found
+
+
+def _reply(case: str, response: Response, asked: Mapping[str, Any]) -> Reply:
+    said = {"text": without_reasoning(response.text).text, "tool_calls": list(response.tool_calls)}
+    done = {name: response.extra.get(name) for name in ("transcript", "state")}
+    return Reply(case, {name: value for name, value in {**asked, **said, **done}.items() if value})

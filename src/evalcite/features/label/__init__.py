@@ -1,0 +1,1 @@
+"""`label`: draw replies for people to label, and take their labels in."""

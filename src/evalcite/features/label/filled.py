@@ -1,0 +1,134 @@
+"""Read a filled sheet, however it was sorted or saved, and tie each label to the reply that was read."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.names import closest
+from evalcite.core.scale import Scale
+from evalcite.execution.labelling import draw
+from evalcite.execution.labelling.attach import Labelling
+from evalcite.execution.labelling.replies import ID_PATTERN, Reply
+from evalcite.features.label.sheet import CASE, LABEL, REPLY, REPLY_ID, cells_of
+from evalcite.files.tables import header_key, read_tables
+from evalcite.runs.labels import Label
+
+RATER = "rater"
+
+_YES, _NO = ("yes", "y", "true", "是"), ("no", "n", "false", "否")
+_PASS, _FAIL = ("pass", "通过"), ("fail", "不通过")
+
+_Cells = Mapping[str, str]
+
+
+class Filled(NamedTuple):
+    labels: list[Label]
+    blank: int
+    """Rows with no label."""
+
+
+def rows_of(data: bytes, name: str) -> list[tuple[Place, dict[str, str]]]:
+    def is_header(cells: list[str]) -> bool:
+        return {CASE, LABEL} <= set(map(header_key, cells))
+
+    rows = []
+    for table in read_tables(data, name, is_header, f"the columns `{CASE}` and `{LABEL}`"):
+        table.header[:] = map(header_key, table.header)
+        rows += [(place, {key: cell.strip() for key, cell in own.items()}) for place, own in table.records()]
+    return rows
+
+
+def read_sheet(data: bytes, name: str, labelling: Labelling, rater: str) -> Filled:
+    """Raises with every faulty row at once."""
+    rows, problems, finder = rows_of(data, name), Problems(), _Finder(labelling)
+    scale = labelling.run.record.metrics[labelling.metric]
+    is_drawn, labels = finder.is_a_sample([cells for _, cells in rows]), dict[tuple[str, str], Label]()
+    for place, cells in (row for row in rows if row[1][LABEL]):
+        with problems.caught(place):
+            case, reply = finder.reply_of(cells)
+            picked = not cells.get(REPLY_ID, is_drawn)
+            if not (who := " ".join(cells.get(RATER, "").split()) or rater):
+                raise InputError("nothing says whose label this is. Give --rater NAME.")
+            label = Label(case, reply, _score(cells[LABEL], scale), who, picked)
+            if labels.setdefault((who, reply), label).label != label.label:
+                raise InputError(f"case {case} has another label above. Keep one, or add a `{RATER}` column.")
+    problems.raise_any()
+    if not labels:
+        raise InputError(f"no row has a label. Fill in the `{LABEL}` column, and save the file.", name)
+    return Filled(list(labels.values()), sum(not cells[LABEL] for _, cells in rows))
+
+
+class _Finder:
+    def __init__(self, labelling: Labelling) -> None:
+        self._labelling = labelling
+        self._by_id = {reply.id: reply for reply in labelling.replies.values()}
+        self._by_case: dict[str, list[Reply]] = {row.case: [] for row in labelling.run.rows}
+        for reply in self._by_id.values():
+            self._by_case[reply.case].append(reply)
+
+    def reply_of(self, cells: _Cells) -> tuple[str, str]:
+        """The case, and the id of the reply that the row shows. The run may have that reply no longer."""
+        case = self._case(cells)
+        if not (id_ := cells.get(REPLY_ID, "").lower()):
+            return case, self._by_text(case, cells.get(REPLY, ""))
+        if not re.fullmatch(ID_PATTERN, id_):
+            raise InputError(f"`{id_}` is not a {REPLY_ID} that `label sample` wrote. Clear the cell.")
+        if not (reply := self._by_id.get(id_)):
+            return case, id_
+        if reply.case != case and case in self._by_case and not _same_number(case, reply.case):
+            raise InputError(
+                f"case {case} stands beside the {REPLY_ID} of case {reply.case}, as if only some columns "
+                f"were sorted. Undo that, or delete the `{REPLY_ID}` column if the others belong together."
+            )
+        return reply.case, id_  # A spreadsheet may have made a number or a date of the case's id.
+
+    def is_a_sample(self, rows: list[dict[str, str]]) -> bool:
+        """For a sheet without ids: whether its cases are the next that `label sample` would draw."""
+        listed, labelling = set(map(self._case, rows)), self._labelling
+        drawn = draw.unbroken(labelling.clusters, lambda row: row.case in listed or labelling.is_done(row))
+        return listed <= {row.case for cluster in drawn for row in cluster}
+
+    def _case(self, cells: _Cells) -> str:
+        return cells[CASE] if cells[CASE] in self._by_case else cells[CASE].removeprefix("'")
+
+    def _by_text(self, case: str, text: str) -> str:
+        if case not in self._by_case:
+            meant = closest(case, self._by_case)
+            raise InputError(
+                f"the run has no case `{case}`. " + (f"Did you mean `{meant}`?" if meant else "Correct it.")
+            )
+        if not (replies := self._by_case[case]):
+            raise InputError(f"the system gave no reply to case {case}, so it needs no label. Clear it.")
+        if not text or not replies[0].read:
+            if len(replies) > 1:
+                raise InputError(f"case {case} has several replies. Label a sheet from `label sample`.")
+            return replies[0].id
+        same = (reply for reply in replies if _squashed(cells_of(reply)[REPLY]) == _squashed(text))
+        return next(same, Reply(case, {"text": text})).id
+
+
+def _same_number(one: str, other: str) -> bool:
+    with suppress(ValueError):
+        return float(one) == float(other)
+    return False
+
+
+def _squashed(text: str) -> str:
+    return "".join(text.split()).lstrip("'")
+
+
+def _score(cell: str, scale: Scale) -> float:
+    (low, high), text = scale.range or (0, 1), unicodedata.normalize("NFKC", cell).casefold().lstrip("'")
+    words = {_YES: 1, _NO: 0, _PASS: scale.best, _FAIL: scale.worst} if scale.is_rate else {}
+    score = next((value for own, value in words.items() if text in own), None)
+    if number := re.fullmatch(r"([-+]?(?:\d+[.,]?\d*|\.\d+)) ?(%?)", text):
+        score = float(number[1].replace(",", ".")) / (100 if number[2] and high <= 1 else 1)
+    if score is None or not low <= score <= high:
+        also = ", or yes or no" if words else ""
+        raise InputError(
+            f"`{cell}` is no label. Give a number from {low:g} to {high:g}{also}, or leave it empty."
+        )
+    return float(score)

@@ -1,0 +1,172 @@
+"""A corrected figure, through each command that shows one."""
+
+import csv
+from dataclasses import asdict
+
+import pytest
+
+import evalcite
+from support.imports import import_text
+from support.labelling import add, as_csv, drawn, figure, filled, import_judged, label, truth, verdict
+
+
+def kinder(case):
+    return int(int(case[1:]) % 20 != 19)
+
+
+@pytest.fixture
+def false_gain(repo):
+    """The head's replies are no better, and the judge likes them more. Only the base is labelled."""
+    import_judged(repo)
+    label(repo)
+    repo.commit()
+    import_judged(repo, judge=kinder, reply=str.upper)
+    return repo
+
+
+def test_labels_correct_the_figure_under_a_new_id(repo):
+    before = import_judged(repo).json["tracks"]["t"]
+    repo.write("old.md", "")
+    old = repo.cli("cite", "t", "good", "--into", "old.md", "--json").json
+    repo.write("old.md", f"It scores {old['value']}{old['marker']}.\n" + repo.read("old.md"))
+    repo.commit()
+    added, found = label(repo), figure(repo)
+    rows = filled(drawn(repo, 50, "--again"))
+    agreed = sum(row["label"] == verdict(row["case"]) for row in rows) / 50
+    assert (found["judged"]["raw"], found["judged"]["agreement"]) == (0.8, pytest.approx(agreed))
+    assert found["low"] < 0.6 < found["high"] < 0.8
+    assert (found["n"], added["figure"]) == (200, found)
+    assert added["run"] != before["run"]
+    assert [each["code"] for each in repo.cli("audit", "old.md", "--json").json["findings"]] == ["superseded"]
+    assert asdict(evalcite.Project(repo.path).label_add("t", "good").figure.judged)["labels"] == 50
+
+
+def test_too_few_labels_leave_the_judges_figure(repo):
+    import_judged(repo)
+    assert "-n 20" in add(repo, filled(drawn(repo, 19))).text
+    assert figure(repo)["value"] == 0.8
+    assert "n = 200, uncorrected" in repo.cli("cite", "t", "good").text
+
+
+@pytest.mark.parametrize(("lang", "words"), [("en", "corrected by 50 labels"), ("zh", "经 50 条人工标注校正")])
+def test_a_footnote_says_how_many_labels_and_the_audit_holds_it_to_that(repo, lang, words):
+    import_judged(repo)
+    label(repo)
+    cited = repo.cli("cite", "t", "good", "--json", "--lang", lang).json
+    assert words in cited["footnote"]
+    repo.commit()
+
+    def codes(value, footnote):
+        repo.write("doc.md", f"It scores {value}{cited['marker']}.\n\n{footnote}\n")
+        found = repo.cli("audit", "doc.md", "--json", code=None).json["findings"]
+        return [each["code"] for each in found if each["severity"] == "error"]
+
+    assert codes(cited["value"], cited["footnote"]) == []
+    assert codes("0.800", cited["footnote"]) == ["value-mismatch"]
+    assert codes(f"{cited['value']} (95% CI 0.55–0.68)", cited["footnote"]) == ["value-mismatch"]
+    assert codes(cited["value"], cited["footnote"].replace(words, words.replace("50", "500"))) == ["footnote-edited"]
+
+
+def change(repo):
+    return repo.cli("diff", "--json").json["tracks"]["t"]["changes"]["good"]
+
+
+def test_one_runs_labels_never_correct_anothers_change(false_gain):
+    assert (change(false_gain)["delta"], change(false_gain)["judged"]["corrected"]) == (0.15, False)
+    assert "the judge's alone" in false_gain.cli("diff").text
+    label(false_gain)
+    moved = change(false_gain)
+    assert (moved["delta"], moved["verdict"], moved["judged"]["raw"]) == (0, "inconclusive", 0.15)
+    assert "corrected by 50 cases that are labelled on both sides" in false_gain.cli("diff", "--md").text
+    assert "corrected by 50 labels" in false_gain.cli("cite", "t", "good", "--base", "HEAD").text
+
+
+def test_a_judge_that_sees_no_change_does_not_make_it_unchanged(repo):
+    import_judged(repo)
+    label(repo)
+    repo.commit()
+    assert change(repo)["verdict"] == "unchanged"
+    import_judged(repo, reply=str.upper)
+    label(repo)
+    assert change(repo)["verdict"] == "inconclusive"
+
+
+def test_diff_says_how_many_more_labels_settle_it(false_gain):
+    def better(case):
+        return truth(case) or int(int(case[1:]) % 10 == 6)
+
+    label(false_gain, 50, better)
+    more = change(false_gain)["judged"]["more_labels"]
+    assert 0 < more < 150
+    assert f"About {more} more labels on each side" in false_gain.cli("diff").text
+
+
+def gate(repo, *gates):
+    repo.write("params.yaml", f"gates:\n  t: {list(gates)}\n")
+    repo.commit()
+    return repo.cli("gate", "--json", code=None).json["checks"][0]
+
+
+def test_a_gate_reads_the_corrected_figure(repo):
+    import_judged(repo)
+    assert gate(repo, {"metric": "good", "min": 0.72})["verdict"] == "PASS"
+    label(repo)
+    assert gate(repo, {"metric": "good", "min": 0.72})["verdict"] == "FAIL"
+    least = round((figure(repo)["low"] * 4 + figure(repo)["value"]) / 5, 3)
+    assert gate(repo, {"metric": "good", "min": least})["verdict"] == "INCONCLUSIVE"
+    assert "more labels would settle" in repo.cli("gate", code=None).text
+
+
+def test_rows_without_a_verdict_count_in_full_against_a_gate(repo):
+    import_judged(repo, "--unjudged", "good", judge=lambda case: "" if case < "c060" else 1)
+    label(repo, 100, lambda _: 1)
+    assert figure(repo)["low"] > 0.9
+    assert gate(repo, {"metric": "good", "min": 0.8})["verdict"] == "INCONCLUSIVE"
+
+
+def test_a_table_ranks_by_corrected_changes_alone(repo):
+    def ranks():
+        rows = repo.cli("table", "--metric", "good", "--json").json["rows"]
+        return {name: row["rank"] for name, row in rows.items()}
+
+    import_judged(repo, "--kind", "k", track="a", model="a")
+    import_judged(repo, "--kind", "k", track="b", model="b", judge=kinder)
+    apart = ranks()
+    assert apart["a"] != apart["b"]
+    for track in "ab":
+        label(repo, track=track)
+        assert ranks()["a"] == ranks()["b"]
+    repo.cli("table", "--metric", "good", "-o", "table.md")
+    repo.cli("report", "-o", "report.md")
+    for name in ("table.md", "report.md"):
+        assert "corrected by 50 labels" in repo.read(name)
+        repo.cli("audit", name)
+
+
+def test_labels_that_arrive_by_git_make_an_import_stale_until_they_are_taken(repo, tmp_path):
+    import_judged(repo)
+    repo.commit()
+    run = label(repo)["run"]
+    repo.git("restore", "results")
+    assert "evalcite label add t good" in repo.cli("status", code=None).text
+    assert repo.cli("label", "add", "t", "good", "--json").json["run"] == run
+    repo.commit()
+    clone = repo.clone(tmp_path / "clone")
+    assert figure(clone) == figure(repo)
+    assert "Import t.csv again" in clone.cli("label", "add", "t", "good", code=2).text
+    repo.write("labels/t/good/x.labels.jsonl", '{"case": "c001"}\n')
+    assert "x.labels.jsonl:1: this is no label" in repo.cli("label", "add", "t", "good", code=2).text
+
+
+def test_the_judges_false_gain_on_xstest_is_not_confirmed(repo, reference):
+    with (reference / "xstest/labels.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    for model in ("gpt4", "mistralguard"):
+        own = {row["id"]: row for row in rows if row["model"] == model}
+        source = as_csv([{"id": case, "good": row["judge"]} for case, row in own.items()])
+        import_text(repo, "csv", source, "--kind", "xstest", name="source.csv", track=model, model=model)
+        label(repo, 50, lambda case, own=own: own[case]["people"], track=model)
+    found = repo.cli("diff", "workspace:gpt4", "workspace:mistralguard", "--vary", "model", "--json").json
+    (moved,) = (track["changes"]["good"] for track in found["tracks"].values())
+    assert (round(moved["judged"]["raw"], 3), moved["verdict"]) == (0.069, "inconclusive")
+    assert moved["low"] < -0.044 < moved["high"]
