@@ -4,8 +4,9 @@ The first part draws new cases in each trial, and a judge of known sensitivity a
 judge also passes some of the head's failures only because they are the head's.
 
 The second part keeps XSTest's 450 prompts, five models and recorded verdicts, and draws only the sample. It
-goes through the product's own draw and aggregator. It needs xstest/labels.csv, with the columns `model`, `id`,
-`people` and `judge`, in the folder that EVALCITE_REFERENCE_DATA names, and is skipped without it.
+goes through the product's own draw and aggregator. It is skipped unless EVALCITE_REFERENCE_DATA names a
+folder with xstest/labels.csv. That has `model`, `id`, `people` and `judge`, the last two 1 if it complied, from
+evaluation/automated_evaluation_labels/ in paul-rottger/exaggerated-safety.
 """
 
 import argparse
@@ -36,6 +37,8 @@ JUDGES = ((0.7, 0.7), (0.98, 0.7), (0.7, 0.98), (0.98, 0.98))
 """Sensitivity and specificity."""
 BROKEN, FAVOURED = 0.05, 0.2
 """The shares of the base's passes that the head fails, and of the head's failures that the judge lets off."""
+FIXED = (0, 0.01)
+"""The share of all the cases that the head fixes."""
 METRIC, SCALE, SAMPLE = "complied", Scale(judged=True), 50
 FALSE_GAIN = ("gpt4", "mistralguard")
 
@@ -53,15 +56,16 @@ def covers(people: np.ndarray, judge: np.ndarray, labels: int, truth: float, *, 
 
 def synthetic(rng: np.random.Generator, trials: int) -> None:
     found = {(kind, labels): [] for kind in ("one run", "paired") for labels in LABELS}
-    for cases, rate, (sensitivity, specificity) in product(CASES, RATES, JUDGES):
+    for cases, rate, (sensitivity, specificity), fixed in product(CASES, RATES, JUDGES, FIXED):
         passes, breaks, errs, favours = rng.random((4, trials, cases), np.float32)
         base = (passes < rate).astype(int)
-        head = base * (breaks >= BROKEN)
+        head = np.where(base, breaks >= BROKEN, breaks < fixed / (1 - rate)).astype(int)
         old, new = (np.where(side, errs < sensitivity, errs > specificity).astype(int) for side in (base, head))
         new |= (head == 0) & (favours < FAVOURED)
         for labels in LABELS:
-            found["one run", labels].append(covers(base, old, labels, rate, is_paired=False))
-            found["paired", labels].append(covers(head - base, new - old, labels, -rate * BROKEN, is_paired=True))
+            if not fixed:
+                found["one run", labels].append(covers(base, old, labels, rate, is_paired=False))
+            found["paired", labels].append(covers(head - base, new - old, labels, fixed - rate * BROKEN, is_paired=True))
     print("Lowest coverage", *(f"{labels:4} labels" for labels in LABELS))
     for kind in ("one run", "paired"):
         print(f"{kind:15}", *(f"{min(found[kind, labels]):11.3f}" for labels in LABELS), flush=True)

@@ -23,6 +23,11 @@ def test_the_worked_example_of_a_change():
     assert (found.value, *found.interval()) == pytest.approx((-0.0289, -0.1241, 0.0719), abs=5e-5)
 
 
+def test_a_few_changes_that_all_go_one_way_do_not_rule_out_more():
+    """One in 100 is seen in 4% of samples when 5 in 100 broke."""
+    assert sample({(0, 0): 99, (-1, 0): 1}, 0, is_paired=True).interval()[0] < -0.05
+
+
 def test_another_range_only_stretches_the_result():
     found = sample({(1 + 4 * a, 1 + 4 * b): k for (a, b), k in ONE_RUN.items()}, 4.28, ends=(1, 5))
     assert (found.value, *found.interval()) == pytest.approx((4.024, 3.576, 4.4108), abs=2e-4)

@@ -12,7 +12,7 @@ from evalcite.output.figures import number
 _CORRECTED = Phrase(
     "{metric} is corrected by {labels} labels. The judge alone gives {raw}, and its agreement with people is "
     "{agreement} (kappa {kappa}).",
-    "{metric} 已经 {labels} 条人工标注校正。评判模型单独给出 {raw}，"
+    "{metric} 已用 {labels} 条人工标注校正。评判模型单独给出 {raw}，"
     "与人工的一致率为 {agreement}（kappa {kappa}）。",
 )
 _UNCORRECTED = Phrase(
@@ -32,12 +32,13 @@ _PICKED = Phrase(
 )
 _CHANGE = Phrase(
     "The change in {metric} is corrected by {labels} cases that are labelled on both sides. "
-    "The judge alone gives {raw}.",
-    "{metric} 的变化已经两侧均有标注的 {labels} 个用例校正。评判模型单独给出 {raw}。",
+    "The judge alone gives {raw}, and single cases go by its verdicts.",
+    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。"
+    "评判模型单独给出 {raw}，单个用例仍以其判定为准。",
 )
 _JUDGES_CHANGE = Phrase(
     "The change in {metric} is the judge's alone, and a judge may favour one side. "
-    "To correct it, label the same sample on both: {labels} cases are so far.",
+    "To correct it, label the same sample on both. Cases with both labels so far: {labels}.",
     "{metric} 的变化仅出自评判模型，而它可能偏向一侧。要校正，请在两侧标注同一样本；目前有 {labels} 个用例。",
 )
 _MORE = Phrase(

@@ -82,6 +82,7 @@ _REPLIES = {
     "unmetered": Phrase("unmetered = {count}", "未计量 = {count}"),
 }
 _UNCORRECTED = Phrase("uncorrected", "未校正")
+_IS_CORRECTED = Phrase("corrected", "已校正")
 _CORRECTED = Phrase("corrected by {count} labels", "经 {count} 条人工标注校正")
 _BESIDE = Phrase("{count}, {unjudged} unjudged", "{count}，未评判 {unjudged} 条")
 
@@ -149,7 +150,8 @@ def correction(judged: Judged | None) -> str:
 
 
 def with_correction(count: str, judged: Judged | None) -> str:
-    return _joined([count, correction(judged)])
+    """Such as "n = 200, corrected"."""
+    return _joined([count, judged and (_IS_CORRECTED if judged.corrected else _UNCORRECTED)()])
 
 
 def with_unjudged(count: str, *sides: int) -> str:

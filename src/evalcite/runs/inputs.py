@@ -15,7 +15,7 @@ from evalcite.core.judges import JUDGING, SERVED
 from evalcite.core.recipe import FILES, Recipe
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.files import yaml12
-from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE, is_label_file, results_of
+from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE, results_of
 from evalcite.project.params.read import INHERITED, TOP_LEVEL
 from evalcite.project.params.track import Track
 from evalcite.project.suite.manifest import Manifest, current_manifest
@@ -180,7 +180,7 @@ def _code_hash(track: Track, files: Mapping[str, str]) -> str:
 
 
 def _is_setup_or_suite(path: str) -> bool:
-    return is_within(path, PROMPTS) or is_within(path, SUITE) or is_label_file(path)
+    return is_within(path, PROMPTS) or is_within(path, SUITE)
 
 
 def _hash(holdings: Holdings, key: str, track: Track, written: Collection[str]) -> str | None:

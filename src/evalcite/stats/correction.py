@@ -8,7 +8,7 @@ from math import fsum
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from evalcite.stats.intervals import ALPHA, beta_bound
+from evalcite.stats.intervals import ALPHA, CONTINUITY, beta_bound
 
 _ROUNDING = 1e-12
 
@@ -75,8 +75,8 @@ class Sample:
         return self._unscaled(self._fit().mean)
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
-        value = self.value
-        low, high = (self._unscaled(self._bound(edge, alpha)) for edge in (0, 1))
+        value, more = self.value, self._continuity()
+        low, high = self._unscaled(self._bound(0, alpha) - more), self._unscaled(self._bound(1, alpha) + more)
         return min(low, value), max(high, value)
 
     def more_needed(self, settles: Callable[[float, float], bool], alpha: float = ALPHA) -> int | None:
@@ -93,10 +93,20 @@ class Sample:
         counts = range(round(self.cases - n) + 1)
         return found if (found := bisect_left(counts, True, key=is_enough)) in counts else None
 
+    @property
+    def _typical_size(self) -> float:
+        return fsum(cluster.size**2 * count for cluster, count in self.clusters.items()) / self.n
+
+    def _continuity(self) -> float:
+        """Differences that all go one way are skewed, and need a share of a cluster more on each side."""
+        moves = [cluster.people - cluster.size / 2 for cluster in self.clusters]
+        if not self.is_paired or (min(moves) < -_ROUNDING and max(moves) > _ROUNDING):
+            return 0
+        return CONTINUITY * (k := self._typical_size) / (self.n + 2 * k) / 2
+
     def _bound(self, edge: int, alpha: float) -> float:
         """With one more cluster at that edge, on which the judge is wrong."""
-        n = self.n
-        k = fsum(cluster.size**2 * count for cluster, count in self.clusters.items()) / n
+        n, k = self.n, self._typical_size
         added = Labelled(k * edge, k / 2 if self.is_paired else k * (1 - edge), k)
         clusters = {**self.clusters, added: self.clusters.get(added, 0) + 1}
         fit = replace(self, clusters=clusters, judge=self.judge + added.judge, cases=self.cases + k)._fit()

@@ -37,7 +37,8 @@ def test_labels_correct_the_figure_under_a_new_id(repo):
     assert found["low"] < 0.6 < found["high"] < 0.8
     assert (found["n"], added["figure"]) == (200, found)
     assert added["run"] != before["run"]
-    assert [each["code"] for each in repo.cli("audit", "old.md", "--json").json["findings"]] == ["superseded"]
+    repo.cli("audit", "old.md", "--strict")
+    assert "superseded" in repo.cli("audit", "old.md", "--current", code=1).text
     assert asdict(evalcite.Project(repo.path).label_add("t", "good").figure.judged)["labels"] == 50
 
 
@@ -93,12 +94,20 @@ def test_a_judge_that_sees_no_change_does_not_make_it_unchanged(repo):
 
 def test_diff_says_how_many_more_labels_settle_it(false_gain):
     def better(case):
-        return truth(case) or int(int(case[1:]) % 10 == 6)
+        return int(int(case[1:]) % 10 < 7)
 
-    label(false_gain, 50, better)
+    label(false_gain, 20, better)
     more = change(false_gain)["judged"]["more_labels"]
-    assert 0 < more < 150
+    assert 0 < more < 180
     assert f"About {more} more labels on each side" in false_gain.cli("diff").text
+
+
+def test_the_audit_doubts_a_gain_between_a_corrected_figure_and_an_uncorrected_one(false_gain):
+    old = false_gain.cli("cite", "t", "good", "--at", "HEAD", "--json").json
+    new = false_gain.cli("cite", "t", "good", "--json").json
+    said = f"It improved from {old['value']}{old['marker']} to {new['value']}{new['marker']}."
+    false_gain.write("doc.md", f"{said}\n\n{old['footnote']}\n{new['footnote']}\n")
+    assert "Label the same sample on both" in false_gain.cli("audit", "doc.md").text
 
 
 def gate(repo, *gates):

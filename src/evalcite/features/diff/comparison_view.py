@@ -1,6 +1,7 @@
 """One paired comparison for a reader: the totals, the strata that moved, and the cases behind them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
@@ -82,9 +83,14 @@ def _row(
     counts = [change.n] if change else [side.n for side in (base, head) if side]
     count = "/".join(str(n) for n in counts if n is not None)
     count = figures.with_unjudged(count, *(side.unjudged for side in (base, head) if side))
-    if change and change.judged and not change.judged.corrected:
+    if change and change.judged and not change.judged.corrected:  # The whole row is then the judge's.
+        values = [figures.value(_by_judge(side), scale) if side else "" for side in (base, head)]
         count = figures.with_correction(count, change.judged)
     return [name, *values, count, *change_cells(change, scale)]
+
+
+def _by_judge(figure: Figure) -> Figure:
+    return replace(figure, value=figure.judged.raw) if figure.judged else figure
 
 
 def _strata(compared: Comparison, varied: bool) -> Iterator[Block]:

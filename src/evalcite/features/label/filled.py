@@ -95,6 +95,8 @@ class _Finder:
         return cells[CASE] if cells[CASE] in self._by_case else cells[CASE].removeprefix("'")
 
     def _by_text(self, case: str, text: str) -> str:
+        if not case:
+            raise InputError("this row has a label and no case. Give its case, or remove the row.")
         if case not in self._by_case:
             meant = closest(case, self._by_case)
             raise InputError(
@@ -124,7 +126,7 @@ def _score(cell: str, scale: Scale) -> float:
     (low, high), text = scale.range or (0, 1), unicodedata.normalize("NFKC", cell).casefold().lstrip("'")
     words = {_YES: 1, _NO: 0, _PASS: scale.best, _FAIL: scale.worst} if scale.is_rate else {}
     score = next((value for own, value in words.items() if text in own), None)
-    if number := re.fullmatch(r"([-+]?(?:\d+[.,]?\d*|\.\d+)) ?(%?)", text):
+    if number := re.fullmatch(r"([-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?) ?(%?)", text):
         score = float(number[1].replace(",", ".")) / (100 if number[2] and high <= 1 else 1)
     if score is None or not low <= score <= high:
         also = ", or yes or no" if words else ""

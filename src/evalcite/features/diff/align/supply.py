@@ -13,6 +13,7 @@ from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
 from evalcite.execution.evaluate import Trial, evaluate
 from evalcite.execution.judging import Judging
+from evalcite.execution.labelling.attach import with_own_labels
 from evalcite.execution.responses import MissingAttemptError, Responses, responses_behind
 from evalcite.execution.score import score
 from evalcite.execution.scratch.checkout import frozen_at
@@ -105,7 +106,8 @@ class RunSupply:
         return [self._score(stored[-1], wanted, suite) for wanted, stored in zip(runs, found, strict=True)]
 
     def _score(self, responses: Responses, wanted: WantedRun, suite: Suite) -> Run:
-        return score(self._judging(responses, wanted.track, suite), wanted.track, suite)
+        run = score(self._judging(responses, wanted.track, suite), wanted.track, suite)
+        return with_own_labels(self._ruler.tree, run, responses, suite)
 
     @cached_property
     def _suite(self) -> Suite:
@@ -139,9 +141,10 @@ class RunSupply:
             log.info(_ALIGNING(model=track.model, cases=len(self._suite.cases), **names))
 
         store = self._store(wanted, like)
-        return evaluate(
+        trial = evaluate(
             system, track, self._suite, store, accept=accept, before_calls=before_calls, judging=self._judging
-        ).run
+        )
+        return with_own_labels(self._ruler.tree, *trial, self._suite)
 
     def _allow_calls(self, wanted: WantedRun) -> None:
         if wanted.track.target_kind.is_remote:

@@ -1,0 +1,63 @@
+"""Labels on a metric that evalcite has judged."""
+
+import pytest
+
+from support.judging import Judged
+from support.labelling import add, drawn, figure, filled, label
+from support.service import Service
+
+NAMES = {"track": "offline"}
+
+
+def people(case):
+    """The judge passes every reply, and people one in two."""
+    return int(case[1:]) % 2
+
+
+@pytest.fixture
+def judge():
+    with Service() as service:
+        yield service
+
+
+@pytest.fixture
+def project(tmp_path, judge):
+    return Judged.create(tmp_path / "project", cases=40).judge_by(judge)
+
+
+def test_run_takes_labels_in_without_a_call(project, judge):
+    project.with_dvc().process("run")
+    before = figure(project, **NAMES)
+    assert (before["value"], before["judged"]["labels"]) == (1, 0)
+    judge.take(), project.take_calls()
+    assert label(project, 40, people, **NAMES)["run"] is None
+    assert project.cli("status", "--json", code=1).json["tracks"]["offline"]["changed"] == ["labels"]
+    project.process("run")
+    assert (figure(project, **NAMES)["value"], judge.take(), project.take_calls()) == (0.5, [], [])
+    assert "labels/offline" in project.read("dvc.yaml")
+
+
+def test_labels_open_a_gate_and_hold_through_align_explain_and_replay(project, judge):
+    project.set_params(gates={"offline": [{"metric": "good", "min": 0.9}]})
+    project.set_replies({"c00": "raise"})
+    project.set_track("offline", runner={"max_errors": 0.5})
+    project.stages()
+    project.commit()
+    assert project.cli("gate", "--json", code=None).json["checks"][0]["verdict"] == "SKIPPED"
+    assert len(rows := drawn(project, 40, **NAMES)) == 39
+    add(project, filled(rows, people), **NAMES)
+    assert project.stages()["metrics"]["good"]["judged"]["labels"] == 40
+    assert project.cli("gate", "--json", code=None).json["checks"][0]["verdict"] == "FAIL"
+    project.commit()
+    assert project.cli("replay", "HEAD:offline", "--json").json["verdict"] == "identical"
+    project.set_replies({"c00": "raise", "c01": "ok, but otherwise"})
+    project.set_judge(model="j2")
+    project.set_suite(version="1.0.1")
+    project.stages()
+    assert [row["case"] for row in drawn(project, 40, **NAMES)] == ["c01"]
+    label(project, 40, lambda _: 0, **NAMES)
+    project.stages()
+    moved = project.cli("diff", "--align", "--json").json["tracks"]["offline"]["changes"]["good"]
+    assert (moved["delta"], moved["judged"]["labels"]) == (pytest.approx(-1 / 40), 40)
+    project.cli("explain", "HEAD:offline", "workspace:offline")
+    assert "not a judged metric" in add(project, rows, metric="pass", code=2, **NAMES).text
