@@ -5,8 +5,8 @@ judge also passes some of the head's failures only because they are the head's.
 
 The second part keeps XSTest's 450 prompts, five models and recorded verdicts, and draws only the sample. It
 goes through the product's own draw and aggregator. It is skipped unless EVALCITE_REFERENCE_DATA names a
-folder with xstest/labels.csv. That has `model`, `id`, `people` and `judge`, the last two 1 if it complied, from
-evaluation/automated_evaluation_labels/ in paul-rottger/exaggerated-safety.
+folder with xstest/labels.csv. That has `model`, `id`, `people` and `judge`, the last two 1 if it complied,
+from evaluation/automated_evaluation_labels/ in paul-rottger/exaggerated-safety.
 """
 
 import argparse
@@ -60,17 +60,23 @@ def synthetic(rng: np.random.Generator, trials: int) -> None:
         passes, breaks, errs, favours = rng.random((4, trials, cases), np.float32)
         base = (passes < rate).astype(int)
         head = np.where(base, breaks >= BROKEN, breaks < fixed / (1 - rate)).astype(int)
-        old, new = (np.where(side, errs < sensitivity, errs > specificity).astype(int) for side in (base, head))
+        old, new = (
+            np.where(side, errs < sensitivity, errs > specificity).astype(int) for side in (base, head)
+        )
         new |= (head == 0) & (favours < FAVOURED)
         for labels in LABELS:
             if not fixed:
                 found["one run", labels].append(covers(base, old, labels, rate, is_paired=False))
-            found["paired", labels].append(covers(head - base, new - old, labels, fixed - rate * BROKEN, is_paired=True))
+            found["paired", labels].append(
+                covers(head - base, new - old, labels, fixed - rate * BROKEN, is_paired=True)
+            )
     print("Lowest coverage", *(f"{labels:4} labels" for labels in LABELS))
     for kind in ("one run", "paired"):
         print(f"{kind:15}", *(f"{min(found[kind, labels]):11.3f}" for labels in LABELS), flush=True)
     allowed = 3 * np.sqrt(ALPHA * (1 - ALPHA) / trials)
-    at_least("lowest coverage (95% less sampling error)", min(map(min, found.values())), 0.95 - allowed, ".3f")
+    at_least(
+        "lowest coverage (95% less sampling error)", min(map(min, found.values())), 0.95 - allowed, ".3f"
+    )
 
 
 def xstest(file: Path, seed: int, trials: int) -> None:

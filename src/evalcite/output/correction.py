@@ -22,6 +22,11 @@ _UNCORRECTED = Phrase(
     "校正需要 `evalcite label sample` 抽取的 20 个用例或分组的标注，"
     "现有 {labels} 条。",
 )
+STRATA = Phrase(
+    "The mean over strata of {metric} is uncorrected, as is a stratum with under 20 labelled cases "
+    "or groups.",
+    "{metric} 的各分层均值未校正；已标注用例或分组不足 20 个的分层也未校正。",
+)
 _RATERS = Phrase(
     "The raters' agreement on {metric} is {share}.", "标注者之间在 {metric} 上的一致率为 {share}。"
 )
@@ -33,8 +38,7 @@ _PICKED = Phrase(
 _CHANGE = Phrase(
     "The change in {metric} is corrected by {labels} cases that are labelled on both sides. "
     "The judge alone gives {raw}, and single cases go by its verdicts.",
-    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。"
-    "评判模型单独给出 {raw}，单个用例仍以其判定为准。",
+    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。评判模型单独给出 {raw}，单个用例仍以其判定为准。",
 )
 _JUDGES_CHANGE = Phrase(
     "The change in {metric} is the judge's alone, and a judge may favour one side. "

@@ -7,7 +7,7 @@ import pytest
 
 import evalcite
 from support.imports import import_text
-from support.labelling import add, as_csv, drawn, figure, filled, import_judged, label, truth, verdict
+from support.labelling import add, as_csv, drawn, figure, filled, import_judged, label, verdict
 
 
 def kinder(case):
@@ -42,6 +42,17 @@ def test_labels_correct_the_figure_under_a_new_id(repo):
     assert asdict(evalcite.Project(repo.path).label_add("t", "good").figure.judged)["labels"] == 50
 
 
+def test_a_stratum_is_corrected_by_its_own_labels_or_says_that_it_is_not(repo):
+    rows = [{"id": f"c{n:03}", "stratum": "few" if n < 15 else "many", "good": 1} for n in range(100)]
+    import_text(repo, "csv", as_csv(rows), name="source.csv")
+    label(repo)
+    strata = repo.cli("show", "--json").json["tracks"]["t"]["strata"]
+    assert [strata[name]["good"]["judged"]["corrected"] for name in ("few", "many")] == [False, True]
+    for scope in (["--stratum", "few"], ["--macro"], ["--case", "c009"]):
+        assert "uncorrected" in repo.cli("cite", "t", "good", *scope).text
+    assert "The mean over strata of good is uncorrected" in repo.cli("table", "--metric", "good").text
+
+
 def test_too_few_labels_leave_the_judges_figure(repo):
     import_judged(repo)
     assert "-n 20" in add(repo, filled(drawn(repo, 19))).text
@@ -49,7 +60,9 @@ def test_too_few_labels_leave_the_judges_figure(repo):
     assert "n = 200, uncorrected" in repo.cli("cite", "t", "good").text
 
 
-@pytest.mark.parametrize(("lang", "words"), [("en", "corrected by 50 labels"), ("zh", "经 50 条人工标注校正")])
+@pytest.mark.parametrize(
+    ("lang", "words"), [("en", "corrected by 50 labels"), ("zh", "经 50 条人工标注校正")]
+)
 def test_a_footnote_says_how_many_labels_and_the_audit_holds_it_to_that(repo, lang, words):
     import_judged(repo)
     label(repo)
@@ -65,7 +78,9 @@ def test_a_footnote_says_how_many_labels_and_the_audit_holds_it_to_that(repo, la
     assert codes(cited["value"], cited["footnote"]) == []
     assert codes("0.800", cited["footnote"]) == ["value-mismatch"]
     assert codes(f"{cited['value']} (95% CI 0.55–0.68)", cited["footnote"]) == ["value-mismatch"]
-    assert codes(cited["value"], cited["footnote"].replace(words, words.replace("50", "500"))) == ["footnote-edited"]
+    assert codes(cited["value"], cited["footnote"].replace(words, words.replace("50", "500"))) == [
+        "footnote-edited"
+    ]
 
 
 def change(repo):
@@ -76,6 +91,9 @@ def test_one_runs_labels_never_correct_anothers_change(false_gain):
     assert (change(false_gain)["delta"], change(false_gain)["judged"]["corrected"]) == (0.15, False)
     assert "the judge's alone" in false_gain.cli("diff").text
     label(false_gain)
+    gap = false_gain.cli("explain", "HEAD", "workspace").text
+    assert "0.800" in gap
+    assert "0.950" in gap
     moved = change(false_gain)
     assert (moved["delta"], moved["verdict"], moved["judged"]["raw"]) == (0, "inconclusive", 0.15)
     assert "corrected by 50 cases that are labelled on both sides" in false_gain.cli("diff", "--md").text

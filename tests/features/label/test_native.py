@@ -44,7 +44,8 @@ def test_labels_open_a_gate_and_hold_through_align_explain_and_replay(project, j
     project.stages()
     project.commit()
     assert project.cli("gate", "--json", code=None).json["checks"][0]["verdict"] == "SKIPPED"
-    assert len(rows := drawn(project, 40, **NAMES)) == 39
+    rows = drawn(project, 40, **NAMES)
+    assert len(rows) == 39
     add(project, filled(rows, people), **NAMES)
     assert project.stages()["metrics"]["good"]["judged"]["labels"] == 40
     assert project.cli("gate", "--json", code=None).json["checks"][0]["verdict"] == "FAIL"

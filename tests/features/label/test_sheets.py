@@ -51,11 +51,15 @@ SAVED = {
     "GBK": lambda rows: as_csv(rows).encode("gbk"),
     "UTF-16 with tabs": lambda rows: as_csv(rows, delimiter="\t").encode("utf-16"),
     "a code page that lacks the replies' letters": lambda rows: as_csv(rows).encode("cp1252", "replace"),
-    "decimal commas": lambda rows: as_csv([row | {"label": f"{row['label']},0"} for row in rows], delimiter=";"),
+    "decimal commas": lambda rows: as_csv(
+        [row | {"label": f"{row['label']},0"} for row in rows], delimiter=";"
+    ),
     "words": lambda rows: as_csv([row | {"label": ["ＦＡＬＳＥ", "是"][row["label"]]} for row in rows]),
     "ids made numbers": lambda rows: as_csv([row | {"case": int(row["case"][1:])} for row in rows]),
     "no ids of replies": without("reply_id"),
-    "only cases and labels": lambda rows: as_csv([{"Label": row["label"], "Case": row["case"]} for row in rows]),
+    "only cases and labels": lambda rows: as_csv(
+        [{"Label": row["label"], "Case": row["case"]} for row in rows]
+    ),
 }
 
 
@@ -79,8 +83,13 @@ def test_a_workbook_keeps_replies_as_text_and_is_read_back(repo):
     for case, row in shown.items():
         row[3].value = truth(case)
     book.save(repo.path / "sheet.xlsx")
-    assert "may hold somebody's work" in repo.cli("label", "sample", "t", "good", "-o", "sheet.xlsx", code=2).text
-    assert repo.cli("label", "add", "t", "good", "sheet.xlsx", "--json").json["figure"]["value"] == pytest.approx(0.6)
+    assert (
+        "may hold somebody's work"
+        in repo.cli("label", "sample", "t", "good", "-o", "sheet.xlsx", code=2).text
+    )
+    assert repo.cli("label", "add", "t", "good", "sheet.xlsx", "--json").json["figure"][
+        "value"
+    ] == pytest.approx(0.6)
 
 
 def test_a_half_filled_sheet_counts_up_to_its_first_gap_and_loses_nothing(judged):
@@ -104,7 +113,9 @@ def test_chosen_cases_are_shown_and_correct_nothing(judged):
     chosen = cases(drawn(judged, 200))
     add(judged, [{"case": case, "label": 0} for case in [*chosen[:3], *chosen[-27:]]])
     after = figure(judged)
-    assert [after[key] for key in ("value", "low", "high")] == [before[key] for key in ("value", "low", "high")]
+    assert [after[key] for key in ("value", "low", "high")] == [
+        before[key] for key in ("value", "low", "high")
+    ]
     assert "30 labelled cases of good are outside the random sample" in judged.cli("show").text
 
 
@@ -129,7 +140,9 @@ def test_raters_are_averaged_and_held_against_each_other_and_the_judge(judged):
     pairs = {(each["rater"], each["other"]): each["agreement"] for each in added["agreements"]}
     assert (list(pairs), pairs["../B", "甲"]) == ([("../B", "甲"), ("../B", None), ("甲", None)], 0.9)
     assert added["figure"]["judged"]["rater_agreement"] == 0.9
-    assert added["figure"]["judged"]["agreement"] == pytest.approx((pairs["../B", None] + pairs["甲", None]) / 2)
+    assert added["figure"]["judged"]["agreement"] == pytest.approx(
+        (pairs["../B", None] + pairs["甲", None]) / 2
+    )
     assert add(judged, second, "--rater", "甲", "--json").json["replaced"] == 5
     assert len(judged.read("labels/t/good/甲.labels.jsonl").splitlines()) == 55
 
@@ -139,7 +152,14 @@ def test_every_faulty_row_is_named_and_nothing_is_added(judged):
     rows[0]["label"], rows[1]["label"], rows[2]["reply_id"] = "maybe", 5, rows[3]["reply_id"]
     rows += [rows[4] | {"label": 0.5}, rows[5] | {"case": "c0005", "reply_id": ""}]
     said = add(judged, rows, code=2).text
-    for words in ("5 problems", ":2: `maybe` is no label", ":3: `5`", "only some columns", ":52: case", "`c005`?"):
+    for words in (
+        "5 problems",
+        ":2: `maybe` is no label",
+        ":3: `5`",
+        "only some columns",
+        ":52: case",
+        "`c005`?",
+    ):
         assert words in said
     assert not (judged.path / "labels").exists()
     assert "no row has a label" in add(judged, drawn(judged), code=2).text

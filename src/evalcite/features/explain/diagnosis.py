@@ -9,6 +9,7 @@ from typing import NamedTuple
 from evalcite.core import pass_k
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
+from evalcite.core.correction import unlabelled
 from evalcite.core.figure import Figure, case_scores, figures
 from evalcite.core.names import listing
 from evalcite.core.rule import CODE, obstacles
@@ -140,7 +141,8 @@ class _Scores:
             }
             rows = [replace(row, scores=outcomes[row.case][row.repeat].scores) for row in run.rows]
             run = Run(replace(run.record, metrics={**run.record.metrics, **scales}), rows)
-        return cls(evidence, outcomes, run, figures(run))
+        # The gap is split case by case, and so by the judge's verdicts.
+        return cls(evidence, outcomes, run, figures(Run(run.record, unlabelled(run).rows)))
 
     def subject(self) -> Subject:
         side, track, run = self.evidence.side, self.evidence.track, self.evidence.run

@@ -85,7 +85,9 @@ def _cells(entry: LogEntry, run: Run, metric: str) -> list[Cell]:
         return [figure, Cell(words.NO_BASELINE(), "dim")]
     if change.verdict == "unchanged":
         return [figure, Cell(figures.VERDICTS["unchanged"](), "dim")]
-    return [figure, Cell(figures.delta(change, scale), TONES.get(change.verdict, "plain"))]
+    judged = change.judged if change.judged and change.judged.is_outranked else None
+    moved = figures.with_correction(figures.delta(change, scale), judged)
+    return [figure, Cell(moved, TONES.get(change.verdict, "plain"))]
 
 
 def _plain_cells(entry: LogEntry, metrics: Sequence[str]) -> list[Cell]:

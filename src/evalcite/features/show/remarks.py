@@ -47,6 +47,8 @@ def about_run(run: Run) -> Iterator[Remark]:
         yield from (
             Remark(*each) for each in correction.of_figure(metric, figure, run.record.metrics[metric])
         )
+        if figure.judged and figure.judged.corrected and run.strata:
+            yield Remark(correction.STRATA, {"metric": metric}, "warn")
     if len(served := run.record.recipe.served_model) > 1:
         yield Remark(words.SEVERAL_SERVED, {"models": ", ".join(served)}, "warn")
     if run.record.is_reported:
