@@ -253,9 +253,9 @@ def test_nothing_else_is_exported():
     names = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert names == ["EvalciteError", "InputError", "Project", "RefusedError"]
     methods = [name for name in dir(evalcite.Project(".")) if not name.startswith("_")]
-    assert (
-        " ".join(methods)
-        == "audit cite diff gate import_ label_add label_sample log record refresh report run show status table trace"
+    assert " ".join(methods) == (
+        "audit cite diff gate import_ label_add label_sample log record refresh report run show status "
+        "table trace"
     )
 
 

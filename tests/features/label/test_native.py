@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.judging import Judged
+from support.judging import Judged, verdict
 from support.labelling import add, drawn, figure, filled, label
 from support.service import Service
 
@@ -62,3 +62,21 @@ def test_labels_open_a_gate_and_hold_through_align_explain_and_replay(project, j
     assert (moved["delta"], moved["judged"]["labels"]) == (pytest.approx(-1 / 40), 40)
     project.cli("explain", "HEAD:offline", "workspace:offline")
     assert "not a judged metric" in add(project, rows, metric="pass", code=2, **NAMES).text
+
+
+def test_a_rater_reads_the_whole_conversation_and_the_passages(project, judge):
+    judge.answer = lambda _: verdict(1)
+    project.write_lines("suite/corpus/all.jsonl", [{"id": "p1", "text": "Refunds take a week."}])
+    project.set_cases(
+        [{"id": "c00", "turns": [{"input": "hello"}, {"input": "when?", "key_facts": ["week"]}]}]
+    )
+    project.set_replies({"c00": {"text": "<think>hmm</think>In a week.", "retrieved": ["p1"]}})
+    project.stages()
+    (row,) = drawn(project, **NAMES)
+    assert row["reply"].split("\n\n") == [
+        "user: hello",
+        "assistant: In a week.",
+        "user: when?",
+        "assistant: In a week.",
+    ]
+    assert row["passages"] == "[p1] Refunds take a week."

@@ -11,7 +11,8 @@ from evalcite.core.run import Run
 from evalcite.execution.responses import Key, Responses
 from evalcite.project.suite.frozen import Suite
 from evalcite.scoring.reasoning import without_reasoning
-from evalcite.scoring.response import Response
+from evalcite.scoring.response import STATE, TRANSCRIPT, Response
+from evalcite.scoring.transcript import as_spoken, is_messages
 
 ID_PATTERN = "r[0-9a-f]{16}"
 """The letter keeps a spreadsheet from taking an id for a number."""
@@ -62,5 +63,6 @@ def of_import(run: Run, responses: Responses | None) -> Replies:
 
 def _reply(case: str, response: Response, asked: Mapping[str, Any]) -> Reply:
     said = {"text": without_reasoning(response.text).text, "tool_calls": list(response.tool_calls)}
-    done = {name: response.extra.get(name) for name in ("transcript", "state")}
+    messages = response.extra[TRANSCRIPT] if is_messages(response.extra.get(TRANSCRIPT)) else []
+    done = {TRANSCRIPT: list(map(as_spoken, messages)), STATE: response.state}
     return Reply(case, {name: value for name, value in {**asked, **said, **done}.items() if value})

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from evalcite.core import pass_k
+from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
-from evalcite.core.correction import unlabelled
 from evalcite.core.figure import Figure, case_scores, figures
 from evalcite.core.names import listing
 from evalcite.core.rule import CODE, obstacles

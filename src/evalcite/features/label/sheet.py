@@ -11,6 +11,7 @@ from evalcite.core.escape import printable
 from evalcite.execution.labelling.replies import Reply
 from evalcite.files.tables import to_csv
 from evalcite.files.text import unify_newlines
+from evalcite.scoring.response import STATE, TRANSCRIPT
 
 ENDINGS = (".csv", ".xlsx")
 CASE, REPLY, LABEL, REPLY_ID = "case", "reply", "label", "reply_id"
@@ -23,9 +24,11 @@ _CUT = " […] (cut here: the track's responses.jsonl has it all)"
 
 
 def cells_of(reply: Reply) -> dict[str, str]:
-    """A conversation is shown whole, in place of its last reply."""
+    """A conversation is shown whole."""
     read = reply.read
-    parts = ("transcript", "state") if "transcript" in read else ("text", "tool_calls", "state")
+    whole = _as_text(read.get(TRANSCRIPT))
+    is_told = bool(whole) and whole.rstrip().endswith(read.get("text", "").strip())
+    parts = (TRANSCRIPT, STATE) if is_told else (TRANSCRIPT, "text", "tool_calls", STATE)
     cells = {name: _as_text(read.get(name)) for name in ("input", *_ONLY_IF_FILLED)}
     cells[REPLY] = "\n\n".join(_as_text(read[part]) for part in parts if part in read)
     cells |= {CASE: reply.case, LABEL: "", REPLY_ID: reply.id}
@@ -45,7 +48,7 @@ def _as_text(value: Any) -> str:
     if isinstance(value, dict) and "role" in value:
         parts = [
             value.get("content"),
-            *(call.get("function", call) for call in value.get("tool_calls") or ()),
+            value.get("tool_calls"),
         ]
         return f"{value['role']}: {_as_text([part for part in parts if part])}"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
