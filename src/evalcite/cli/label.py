@@ -60,7 +60,7 @@ def add(
     json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Keep a sheet's labels under labels/, and say how the raters and the judge agree.
+    """Keep a sheet's labels, and say how the raters and the judge agree.
 
     `evalcite run` then corrects the figure, and calls no model for that. An import is corrected at once.
 
