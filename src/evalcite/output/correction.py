@@ -37,8 +37,8 @@ _PICKED = Phrase(
 )
 _CHANGE = Phrase(
     "The change in {metric} is corrected by {labels} cases that are labelled on both sides. "
-    "The judge alone gives {raw}, and single cases go by its verdicts.",
-    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。评判模型单独给出 {raw}，单个用例仍以其判定为准。",
+    "The judge alone gives {raw} (n = {n}), and single cases go by its verdicts.",
+    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。评判模型单独给出 {raw}（n = {n}），单个用例仍以其判定为准。",
 )
 _JUDGES_CHANGE = Phrase(
     "The change in {metric} is the judge's alone, and a judge may favour one side. "
@@ -89,7 +89,7 @@ def of_changes(changes: Mapping[str, Change], scales: Mapping[str, Scale]) -> It
             yield Text(_JUDGES_CHANGE(metric=metric, labels=judged.labels), "warn")
             continue
         raw = number(judged.raw, scales[metric], signed=True)
-        yield Text(_CHANGE(metric=metric, labels=judged.labels, raw=raw))
+        yield Text(_CHANGE(metric=metric, labels=judged.labels, raw=raw, n=change.n))
         if change.verdict == "inconclusive" and judged.more_labels != 0:
             yield to_settle(metric, judged.labels, judged.more_labels, is_paired=True)
 

@@ -96,7 +96,9 @@ def test_one_runs_labels_never_correct_anothers_change(false_gain):
     assert "0.950" in gap
     moved = change(false_gain)
     assert (moved["delta"], moved["verdict"], moved["judged"]["raw"]) == (0, "inconclusive", 0.15)
-    assert "corrected by 50 cases that are labelled on both sides" in false_gain.cli("diff", "--md").text
+    false_gain.write("comment.md", false_gain.cli("diff", "--md").out)
+    assert "corrected by 50 cases that are labelled on both sides" in false_gain.read("comment.md")
+    false_gain.cli("audit", "comment.md", "--strict")
     assert "corrected by 50 labels" in false_gain.cli("cite", "t", "good", "--base", "HEAD").text
 
 
