@@ -38,7 +38,8 @@ _PICKED = Phrase(
 _CHANGE = Phrase(
     "The change in {metric} is corrected by {labels} cases that are labelled on both sides. "
     "The judge alone gives {raw} (n = {n}), and single cases go by its verdicts.",
-    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。评判模型单独给出 {raw}（n = {n}），单个用例仍以其判定为准。",
+    "{metric} 的变化已用两侧均有标注的 {labels} 个用例校正。"
+    "评判模型单独给出 {raw}（n = {n}），单个用例仍以其判定为准。",
 )
 _JUDGES_CHANGE = Phrase(
     "The change in {metric} is the judge's alone, and a judge may favour one side. "
