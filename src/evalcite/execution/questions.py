@@ -12,7 +12,7 @@ from evalcite.project.suite.frozen import Suite
 from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.targets.templates import as_text
 from evalcite.scoring.case import Case
-from evalcite.scoring.reading import read
+from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, Response
 from evalcite.scoring.rubric import Question, reference_of
 from evalcite.scoring.transcript import as_spoken
@@ -65,12 +65,11 @@ class Questions:
             case "passages":
                 return self._passages(case, reply)
             case "text":
-                return self._said(case, reply)
+                return self._said(reply)
         return "\n".join(map(as_text, self._transcript(case, reply)))
 
-    def _said(self, case: Case, reply: Response) -> str:
-        judge = self._suite.judge
-        return read(case, reply, judge.rules, judge.chunks).response.text
+    def _said(self, reply: Response) -> str:
+        return without_reasoning(reply.text).text if self._suite.judge.rules.version > 1 else reply.text
 
     def _transcript(self, case: Case, reply: Response) -> Iterator[Mapping[str, Any]]:
         """Each message is a line of JSON, so that none can pass for another speaker's."""
@@ -79,7 +78,7 @@ class Questions:
             return
         yield {"role": "user", "content": case.input}
         calls = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
-        yield {"role": "assistant", "content": self._said(case, reply), **calls}
+        yield {"role": "assistant", "content": self._said(reply), **calls}
 
     def _passages(self, case: Case, reply: Response) -> str | None:
         given = reply.extra.get("passages")

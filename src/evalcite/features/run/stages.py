@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import cached_property
 
 from evalcite import files
 from evalcite.core.clock import now
@@ -68,7 +69,7 @@ def run_stage(tree: WorkTree, name: str) -> None:
         store = _ResultsStore(tree, name, start)
         judging = Judging(
             VerdictStore(tree.root),
-            _published_verdicts(tree, name) if start.plan.judges else {},
+            store.published_verdicts() if start.plan.judges else {},
             asks_unread_again=bool(os.environ.get(FORCE_VARIABLE)),
             is_orphaned=dvc_has_ended,
         )
@@ -108,13 +109,6 @@ def awaits_verdicts(tree: WorkTree, track: Track) -> bool:
     return any(each.unanswered or is_outdated(each, tree, track) for each in verdicts)
 
 
-def _published_verdicts(tree: WorkTree, name: str) -> Mapping[str, Responses]:
-    with suppress(InputError):
-        if responses := stored_responses(tree, name):
-            return responses.verdicts
-    return {}
-
-
 def _track_lock(tree: WorkTree, name: str) -> AbstractContextManager[None]:
     """It waits a moment, which is what a stage needs to notice that its DVC was killed."""
     return files.exclusive(tree.root, name, busy_message(name), wait=1)
@@ -139,6 +133,16 @@ class _ResultsStore(CallStore):
         self._journal = journal_of(tree, name, start.plan)
         self._earlier: Responses | None = None
 
+    @cached_property
+    def _stored(self) -> Responses | None:
+        return stored_responses(self._tree, self._name)
+
+    def published_verdicts(self) -> Mapping[str, Responses]:
+        """They serve whatever the code, since each is keyed by what was judged. Damaged ones are none."""
+        with suppress(InputError):
+            return self._stored.verdicts if self._stored else {}
+        return {}
+
     def find(self, calls: Calls) -> Iterator[Responses]:
         """The stored responses, if only the gold or scoring changed. If nothing did, the stage was forced."""
         earlier, plan = stored_header(self._tree, self._name), self._start.plan
@@ -146,7 +150,7 @@ class _ResultsStore(CallStore):
         is_due = earlier and (earlier.plan != plan or awaits_verdicts(self._tree, calls.track))
         if has_same_calls and is_due and not os.environ.get(FORCE_VARIABLE):
             log.info((VERDICTS_ONLY if plan.judges else MISSING_ONLY)(track=self._name))
-            self._earlier = stored_responses(self._tree, self._name)
+            self._earlier = self._stored
             yield from filter(None, [self._earlier])
 
     def journal(self, plan: Plan) -> Journal:
