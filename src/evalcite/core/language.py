@@ -25,6 +25,11 @@ class Phrase(NamedTuple):
         return (self.zh if current() == "zh" else self.en).format(**fields)
 
 
+def worded(en: str, zh: str) -> str:
+    """An error or a warning, or a part of one, in the current language. Not for use at import."""
+    return zh if current() == "zh" else en
+
+
 def current() -> Language:
     name = _chosen.get() or os.environ.get(VARIABLE) or "en"
     code = name.lower().replace("_", "-").partition("-")[0]
