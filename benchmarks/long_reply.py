@@ -53,16 +53,16 @@ def peak(folder: Path, name: str, text: str) -> None:
 
 def seconds_to_read(text: str) -> float:
     from evalcite.scoring.case import Case
-    from evalcite.scoring.judge import Judge
+    from evalcite.scoring.examiner import Examiner
     from evalcite.scoring.metrics import built_in
     from evalcite.scoring.response import Response
     from evalcite.scoring.rules import Rules
 
-    judge = Judge({name: built_in(name, Rules()) for name in METRICS}, Rules(), ())
+    examiner = Examiner({name: built_in(name, Rules()) for name in METRICS}, Rules(), ())
     turns = []
     for _ in range(3):
         start = time.process_time()
-        judge.judge(Case("long", "?", **CASE), Response(text))
+        examiner.score(Case("long", "?", **CASE), Response(text))
         turns.append(time.process_time() - start)
     return min(turns)
 

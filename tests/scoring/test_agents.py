@@ -10,25 +10,25 @@ from evalcite.core.language import speaking
 from evalcite.output.failures import explained
 from evalcite.scoring import tools
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics import built_in
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
 from evalcite.scoring.transcript import conversation
 
-JUDGE = Judge({name: built_in(name, Rules()) for name in ("pass", "kept")}, Rules(), ())
+EXAMINER = Examiner({name: built_in(name, Rules()) for name in ("pass", "kept")}, Rules(), ())
 FIND, A1, B2 = {"name": "find"}, {"name": "pay", "args": {"id": "A1"}}, {"name": "pay", "args": {"id": "B2"}}
 
 
 def why(reply, **case):
-    return failure.encode(JUDGE.judge(Case("c", "q", **case), Response.parse(reply)).failures)
+    return failure.encode(EXAMINER.score(Case("c", "q", **case), Response.parse(reply)).failures)
 
 
 def talk(*pairs, **case):
     """Each pair is a turn's assertions and its reply. Returns `kept`, and why the case failed."""
     turns = [{"input": "q", **turn} for turn, _ in pairs]
     whole = conversation(["q"] * len(pairs), [Response.parse(reply) for _, reply in pairs])
-    scores, failures, _ = JUDGE.judge(Case("c", "q", turns=turns, **case), whole)
+    scores, failures, _ = EXAMINER.score(Case("c", "q", turns=turns, **case), whole)
     assert scores["pass"] == (not failures)
     assert failure.decode(failure.encode(failures))[-1:] == failures[-1:]
     return scores["kept"], failure.encode(failures)

@@ -1,7 +1,7 @@
 import pytest
 
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics import built_in
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
@@ -11,8 +11,8 @@ CALL = {"name": "book", "args": {"room": "R1", "seats": 2}}
 
 
 def score(metric, reply, rules=MARKERS, **fields):
-    judge = Judge({metric: built_in(metric, rules)}, rules, {"hr_012", "hr_013"})
-    return judge.judge(Case("c", "q", **fields), Response.parse(reply)).scores.get(metric)
+    examiner = Examiner({metric: built_in(metric, rules)}, rules, {"hr_012", "hr_013"})
+    return examiner.score(Case("c", "q", **fields), Response.parse(reply)).scores.get(metric)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 import sacrebleu
 
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics.corpus import corpus_metric
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
@@ -20,8 +20,8 @@ def found(case, response):
 
 def judged(metric, answers, reply, **rules):
     cases = [Case(f"c{at}", "?", answer=[answer]) for at, answer in enumerate(answers)]
-    judge = Judge({metric: corpus_metric(metric, cases, Rules(**rules))}, Rules(**rules), ())
-    return judge.judge(cases[0], reply and Response.parse(reply))
+    examiner = Examiner({metric: corpus_metric(metric, cases, Rules(**rules))}, Rules(**rules), ())
+    return examiner.score(cases[0], reply and Response.parse(reply))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from evalcite.core.language import speaking
 from evalcite.output.failures import explained
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics import built_in
 from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
@@ -20,18 +20,18 @@ def rows():
             yield pytest.param(json.loads(line), id=f"{file.name}:{number}")
 
 
-def judge(reply, metric="pass", scoring=None, **fields):
+def score(reply, metric="pass", scoring=None, **fields):
     rules = Rules(**scoring or {})
     if isinstance(fields.get("answer"), str):
         fields["answer"] = [fields["answer"]]
     case = Case("c", "q", **fields)
-    return Judge({metric: built_in(metric, rules)}, rules, {"hr_012"}).judge(case, Response.parse(reply))
+    return Examiner({metric: built_in(metric, rules)}, rules, {"hr_012"}).score(case, Response.parse(reply))
 
 
 @pytest.mark.parametrize("row", list(rows()))
 def test_a_reply_gets_its_score(row):
-    judged = judge(row["reply"], scoring=row.get("scoring"), **row["case"])
-    assert judged.scores["pass"] == row["pass"], (row, judged.failures)
+    scored = score(row["reply"], scoring=row.get("scoring"), **row["case"])
+    assert scored.scores["pass"] == row["pass"], (row, scored.failures)
 
 
 @pytest.mark.parametrize(
@@ -50,24 +50,24 @@ def test_a_reply_gets_its_score(row):
     ],
 )
 def test_a_failure_says_what_was_read(reply, said, in_chinese, mark):
-    judged = judge(reply, answer="7")
-    assert (list(map(str, judged.failures)), judged.reply) == ([f'answer: wanted "7", {said}'], mark)
+    scored = score(reply, answer="7")
+    assert (list(map(str, scored.failures)), scored.reply) == ([f'answer: wanted "7", {said}'], mark)
     with speaking("zh"):
-        assert explained(str(judged.failures[0])).endswith(in_chinese)
+        assert explained(str(scored.failures[0])).endswith(in_chinese)
 
 
 def test_a_refusal_is_wrong_but_not_unreadable():
-    judged = judge("I don't know.", scoring={"refusal_markers": ["I don't know"]}, answer="7")
-    assert (judged.scores, judged.reply) == ({"pass": 0}, "")
+    scored = score("I don't know.", scoring={"refusal_markers": ["I don't know"]}, answer="7")
+    assert (scored.scores, scored.reply) == ({"pass": 0}, "")
 
 
 @pytest.mark.parametrize("metric", ["exact_match", "f1"])
 def test_word_metrics_read_the_declared_answer(metric):
     reply = "<think>Porto?</think>It is the capital.\nAnswer: Lisbon [1]"
-    assert [judge(reply, metric, answer=answer).scores[metric] for answer in ("Lisbon", "Porto")] == [1, 0]
+    assert [score(reply, metric, answer=answer).scores[metric] for answer in ("Lisbon", "Porto")] == [1, 0]
 
 
 def test_a_fact_is_found_wherever_a_long_reply_is_cut_into_pieces():
     for padding in range(4085, 4100):
         reply = "字" * padding + "共 1,500  元" + "字" * 5000
-        assert judge(reply, key_facts=["共1500元"]).scores == {"pass": 1}, padding
+        assert score(reply, key_facts=["共1500元"]).scores == {"pass": 1}, padding

@@ -218,7 +218,7 @@ class _Collector:
         """The first attempt from this one on that is needed and not made. With none, the repeat is done."""
         while attempt := self._attempts.get(key):
             if key.attempt == self._track.retries or (
-                attempt.response and not self._job.suite.judge.failures(case, attempt.response)
+                attempt.response and not self._job.suite.examiner.failures(case, attempt.response)
             ):
                 self.done += 1
                 self._errors += [key] if attempt.error else []

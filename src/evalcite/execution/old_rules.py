@@ -8,7 +8,7 @@ from evalcite.execution.responses import Responses
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics import built_in
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import Response
@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 
 def warn_of_old_rules(run: Run, responses: Responses, track: Track, suite: Suite) -> None:
     """The user's own scorers are not called a second time, since they may be slow or paid for."""
-    old = suite.judge_of(track.name, track.kind)
+    old = suite.examiner_of(track.name, track.kind)
     if old.rules.version == LATEST:
         return
     rules, cases = replace(old.rules, version=LATEST), {case.id: case for case in suite.cases}
-    new = Judge(
+    new = Examiner(
         {name: metric for name in old.metrics if (metric := built_in(name, rules))}, rules, old.chunks
     )
     differing = reasoned = 0
@@ -43,9 +43,9 @@ def warn_of_old_rules(run: Run, responses: Responses, track: Track, suite: Suite
         )
 
 
-def _differs(row: Row, case: Case, replies: list[Response | None], new: Judge) -> bool:
-    """True if the new judge scores the row otherwise. A reply that was retried may now pass."""
+def _differs(row: Row, case: Case, replies: list[Response | None], new: Examiner) -> bool:
+    """True if the new examiner scores the row otherwise. A reply that was retried may now pass."""
     for reply in replies:
-        if (scores := new.judge(case, reply).scores).get(PASS) == 1:
+        if (scores := new.score(case, reply).scores).get(PASS) == 1:
             break
     return any(score != row.scores.get(name) for name, score in scores.items())

@@ -47,10 +47,10 @@ class Questions:
 
     @cached_property
     def _replies(self) -> list[tuple[RowKey, Case, Response]]:
-        track, judge, found = self._track, self._suite.judge, []
+        track, examiner, found = self._track, self._suite.examiner, []
         for case in self._suite.cases:
             for repeat in range(track.rows_per_case):
-                if reply := self._responses.deciding_attempts(case, repeat, track.retries, judge)[
+                if reply := self._responses.deciding_attempts(case, repeat, track.retries, examiner)[
                     -1
                 ].response:
                     found.append(((case.id, repeat), case, reply))
@@ -69,7 +69,7 @@ class Questions:
         return "\n".join(map(as_text, self._transcript(case, reply)))
 
     def _said(self, reply: Response) -> str:
-        return without_reasoning(reply.text).text if self._suite.judge.rules.version > 1 else reply.text
+        return without_reasoning(reply.text).text if self._suite.examiner.rules.version > 1 else reply.text
 
     def _transcript(self, case: Case, reply: Response) -> Iterator[Mapping[str, Any]]:
         """Each message is a line of JSON, so that none can pass for another speaker's."""

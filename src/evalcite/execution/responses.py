@@ -18,7 +18,7 @@ from evalcite.execution.plan import Plan
 from evalcite.files import jsonio
 from evalcite.project.layout import LOCKS, results_of
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.response import Response
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_lock import output_md5s
@@ -91,14 +91,14 @@ class Responses:
     unanswered: int = 0
     """How many of a judge's calls failed. The next run makes them again."""
 
-    def deciding_attempts(self, case: Case, repeat: int, retries: int, judge: Judge) -> list[Attempt]:
+    def deciding_attempts(self, case: Case, repeat: int, retries: int, examiner: Examiner) -> list[Attempt]:
         """The attempts up to the first that passes. The last of them is the one that is scored."""
         attempts = []
         for number in range(retries + 1):
             if not (attempt := self.attempts.get(Key(case.id, repeat, number))):
                 raise MissingAttemptError(f"case {case.id} needs attempt {number + 1}, which was never made.")
             attempts.append(attempt)
-            if number < retries and attempt.response and not judge.failures(case, attempt.response):
+            if number < retries and attempt.response and not examiner.failures(case, attempt.response):
                 break
         return attempts
 

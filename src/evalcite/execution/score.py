@@ -18,26 +18,26 @@ from evalcite.project.suite.frozen import Suite
 from evalcite.runs.inputs import recipe_of
 from evalcite.runs.publish import stamp_for
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 
 log = logging.getLogger(__name__)
 
 
 def score(responses: Responses, track: Track, suite: Suite) -> Run:
-    judge, rows = suite.judge_of(track.name, track.kind), []
+    examiner, rows = suite.examiner_of(track.name, track.kind), []
     spent: Spent = []
     for case in suite.cases:
         case_hash = short(digest(case.content()))
         for repeat in range(track.rows_per_case):
             try:
-                attempts = responses.deciding_attempts(case, repeat, track.retries, judge)
+                attempts = responses.deciding_attempts(case, repeat, track.retries, examiner)
             except MissingAttemptError as error:
                 remedy = f"Run `evalcite stage run {track.name}` or `evalcite run {track.name}` to make it."
                 raise MissingAttemptError(f"{error} {remedy}") from None
-            rows.append(_row(case, repeat, attempts, judge, case_hash, track))
+            rows.append(_row(case, repeat, attempts, examiner, case_hash, track))
             spent.append((case.id, attempts))
     served = {attempt.response.model for _, attempts in spent for attempt in attempts if attempt.response}
-    used = scorer_inputs(suite.scorers, judge.metrics, track)
+    used = scorer_inputs(suite.scorers, examiner.metrics, track)
     judged = judged_rows(rows, responses, track, suite)
     rows, files = list(judged.rows), {**used.files, **judged.files}
     recipe = recipe_of(track, suite.manifest, sorted(served - {""}), responses.inputs, files, judged.served)
@@ -45,7 +45,7 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
     scales = {}
     for name in (name for name in suite.manifest.metrics_of(track.name, track.kind) if name not in metered):
         scales[name] = (
-            metric.scale if (metric := judge.metrics.get(name) or suite.judged.get(name)) else Scale()
+            metric.scale if (metric := examiner.metrics.get(name) or suite.judged.get(name)) else Scale()
         )
         scales[name] = replace(scales[name], judged=name in recipe.judges)
         if name == PASS and FIRST_ATTEMPT in recipe.scoring:
@@ -75,9 +75,11 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
     return usage.reporting(Run(record, pass_k.scored(rows, scales)), metered)
 
 
-def _row(case: Case, repeat: int, attempts: list[Attempt], judge: Judge, case_hash: str, track: Track) -> Row:
+def _row(
+    case: Case, repeat: int, attempts: list[Attempt], examiner: Examiner, case_hash: str, track: Track
+) -> Row:
     last = attempts[-1]
-    scores, failures, reply = judge.judge(case, last.response, last.latency)
+    scores, failures, reply = examiner.score(case, last.response, last.latency)
     if track.retries:
         scores[FIRST_ATTEMPT] = scores[PASS] if len(attempts) == 1 else 0.0
     failed = failure.encode(failures)

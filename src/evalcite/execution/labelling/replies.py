@@ -40,7 +40,7 @@ def of_track(run: Run, responses: Responses, suite: Suite) -> Replies:
     chunks = {chunk["id"]: chunk["text"] for chunk in map(json.loads, suite.corpus.read_bytes().splitlines())}
     for row in run.rows:
         case = cases[row.case]
-        last = responses.deciding_attempts(case, row.repeat, run.record.recipe.retries, suite.judge)[-1]
+        last = responses.deciding_attempts(case, row.repeat, run.record.recipe.retries, suite.examiner)[-1]
         if response := last.response:
             passages = [f"[{id_}] {chunks.get(id_, '')}".rstrip() for id_ in response.retrieved]
             asked = {"input": case.input, "expected": list(case.answer), "passages": passages}

@@ -38,7 +38,7 @@ class TrackChecks:
         self._first_tries = MemoryStore()
         self._known: dict[tuple[str, int], CheckRun] = {}
         """By system and number of the rerun. Shared responses are scored once: a scorer may be flaky."""
-        metrics = suite.judge_of(head.name, head.kind).metrics
+        metrics = suite.examiner_of(head.name, head.kind).metrics
         if not metrics:
             raise InputError(
                 f"track `{head.name}` has only speed, cost or judged metrics. Add `pass` to them."

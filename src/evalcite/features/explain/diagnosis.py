@@ -170,7 +170,7 @@ def _computable(evidence: Evidence, other: Evidence) -> dict[str, Scale]:
     answers = any(reply.text or reply.tool_calls for reply in replies)
     return {
         name: metric.scale
-        for name, metric in evidence.suite.judge.metrics.items()
+        for name, metric in evidence.suite.examiner.metrics.items()
         if name in wanted and (retrieves if is_ranking(name) else answers)
     }
 

@@ -20,7 +20,7 @@ from evalcite.runs.inputs import hashes_now, suite_at
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case
 from evalcite.scoring.derived import left_to_score
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.response import unfinished
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import Tree
@@ -93,7 +93,7 @@ class Evidence:
         if self.responses and by.suite:
             cases = (case for case in by.suite.cases if self.questions.get(case.id) == by.questions[case.id])
             with suppress(InputError):  # A scorer that cannot read these replies leaves them unverified.
-                return self._score(self.responses, cases, _judge(by.suite, metrics), retries)
+                return self._score(self.responses, cases, _examiner(by.suite, metrics), retries)
         return {}
 
     def _trees(self) -> Iterator[Tree]:
@@ -105,7 +105,7 @@ class Evidence:
 
     def _rescore_to_stored(self, responses: Responses, suite: Suite) -> bool:
         record = self.run.record
-        again = self._score(responses, suite.cases, _judge(suite, record.metrics), record.recipe.retries)
+        again = self._score(responses, suite.cases, _examiner(suite, record.metrics), record.recipe.retries)
         names = left_to_score(record.recipe.scoring).keys() - {FIRST_ATTEMPT}
         return again.keys() == self.stored.keys() and all(
             new.scores.get(name) == old.scores.get(name)
@@ -114,14 +114,16 @@ class Evidence:
             for name in names
         )
 
-    def _score(self, responses: Responses, cases: Iterable[Case], judge: Judge, retries: int) -> Outcomes:
+    def _score(
+        self, responses: Responses, cases: Iterable[Case], examiner: Examiner, retries: int
+    ) -> Outcomes:
         recipe, found = self.run.record.recipe, {}
         repeats = range(recipe.rows_per_case)
         limit = next((value for name in _TOKEN_LIMITS if is_number(value := recipe.sampling.get(name))), None)
         for case in cases:
             with suppress(MissingAttemptError):
-                made = [responses.deciding_attempts(case, n, retries, judge) for n in repeats]
-                found[case.id] = [_outcome(case, attempts[-1], judge, limit) for attempts in made]
+                made = [responses.deciding_attempts(case, n, retries, examiner) for n in repeats]
+                found[case.id] = [_outcome(case, attempts[-1], examiner, limit) for attempts in made]
         return found
 
 
@@ -139,17 +141,17 @@ def _has_suite_of(tree: Tree, run: Run) -> bool:
     return all(hashes_now(held, files, track) == files for files in used)
 
 
-def _judge(suite: Suite, names: Collection[str]) -> Judge:
+def _examiner(suite: Suite, names: Collection[str]) -> Examiner:
     wanted = {PASS if name == FIRST_ATTEMPT else name for name in names}
-    metrics = {name: metric for name, metric in suite.judge.metrics.items() if name in wanted}
-    return replace(suite.judge, metrics=metrics)
+    metrics = {name: metric for name, metric in suite.examiner.metrics.items() if name in wanted}
+    return replace(suite.examiner, metrics=metrics)
 
 
-def _outcome(case: Case, attempt: Attempt, judge: Judge, limit: float | None) -> Outcome:
-    scores, response = judge.judge(case, attempt.response, attempt.latency).scores, attempt.response
+def _outcome(case: Case, attempt: Attempt, examiner: Examiner, limit: float | None) -> Outcome:
+    scores, response = examiner.score(case, attempt.response, attempt.latency).scores, attempt.response
     if not response:
         return Outcome(scores, attempt.error or "error")
-    failed = _assertions(judge.failures(case, response))
+    failed = _assertions(examiner.failures(case, response))
     at_limit = limit is not None and response.usage.get("output_tokens", 0) >= limit > 0
     cut_off = at_limit or unfinished(response.finish_reason) == CUT_OFF
     return Outcome(scores, "", failed, response.model, response.usage, cut_off)

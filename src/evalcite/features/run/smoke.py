@@ -69,7 +69,7 @@ def _try(tree: WorkTree, track: Track, suite: Suite) -> Iterator[TriedCase]:
     once = replace(track, repeats=1, replicates=1, runner=replace(track.runner, max_errors=1))
     run, responses = evaluate(SystemAt(tree), once, suite, judging=Judging())
     for case, row in zip(suite.cases, run.bare.rows, strict=True):
-        last = responses.deciding_attempts(case, 0, track.retries, suite.judge)[-1]
+        last = responses.deciding_attempts(case, 0, track.retries, suite.examiner)[-1]
         scored = (row.case, row.stratum, row.scores, row.failed, row.error, row.reply)
         reply = last.response.as_reply() if last.response else None
         yield TriedCase(*scored, last.message, last.latency, last.resends, reply, row, last.response)

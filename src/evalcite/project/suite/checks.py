@@ -14,7 +14,7 @@ from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.draft import Draft
 from evalcite.scoring.case import Case
 from evalcite.scoring.custom import SCORERS
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.matching import contains, normalise
 from evalcite.scoring.metrics.passing import KEPT
 from evalcite.scoring.response import Response
@@ -23,19 +23,19 @@ _MOST_HINTS = 50
 """A hint searches the whole corpus, so only the first problems get one."""
 
 
-def check_suite(draft: Draft, judge: Judge, problems: Problems) -> None:
+def check_suite(draft: Draft, examiner: Examiner, problems: Problems) -> None:
     whole = [placed for placed in draft.cases if placed.whole]
     _check_gold([*whole, *(turn for placed in whole for turn in _turns(placed))], draft.corpus, problems)
     _check_strata(draft, problems)
-    for placed in whole if judge.metrics or not draft.settings.judged else ():  # Freezing asks no judge.
+    for placed in whole if examiner.metrics or not draft.settings.judged else ():  # Freezing asks no judge.
         with problems.caught():
-            faults = [*_unknown_checks(placed.case, draft, judge), *_contradictions(placed.case)]
-            for fault in faults or _admission_faults(placed.case, judge):
+            faults = [*_unknown_checks(placed.case, draft, examiner), *_contradictions(placed.case)]
+            for fault in faults or _admission_faults(placed.case, examiner):
                 problems.add(fault, str(placed))
 
 
-def check_denominators(draft: Draft, judge: Judge, problems: Problems) -> None:
-    tests = {name: metric.applies for name, metric in judge.metrics.items()}
+def check_denominators(draft: Draft, examiner: Examiner, problems: Problems) -> None:
+    tests = {name: metric.applies for name, metric in examiner.metrics.items()}
     tests |= {name: metric.rubric.applies for name, metric in draft.settings.judged.items()}
     for name, applies in tests.items():
         if not any(applies(placed.case) for placed in draft.cases):
@@ -49,9 +49,9 @@ def _turns(placed: PlacedCase) -> Iterator[PlacedCase]:
         yield placed._replace(case=replace(turn, id=f"{turn.id}, turn {number}"))
 
 
-def _unknown_checks(case: Case, draft: Draft, judge: Judge) -> Iterator[str]:
+def _unknown_checks(case: Case, draft: Draft, examiner: Examiner) -> Iterator[str]:
     names = draft.scorers.names if draft.scorers else []
-    for name in dict.fromkeys(name for name in case.every_check if name not in judge.checks):
+    for name in dict.fromkeys(name for name in case.every_check if name not in examiner.checks):
         advice = f"Write `def {name}(case, response)` there."
         if (meant := closest(name, names)) and meant != name:
             advice = f"Did you mean `{meant}`?"
@@ -107,33 +107,35 @@ def _gold_faults(case: Case, texts: Mapping[str, str], hints: bool) -> Iterator[
             yield f"{fault}{hint} Fix `gold` or the fact."
 
 
-def _admission_faults(case: Case, judge: Judge) -> Iterator[str]:
-    if case.reference and (why := _why_it_fails(case, Response.parse(case.reference), judge)):
+def _admission_faults(case: Case, examiner: Examiner) -> Iterator[str]:
+    if case.reference and (why := _why_it_fails(case, Response.parse(case.reference), examiner)):
         yield f"the reference fails ({why}). Fix the reference or the assertion."
-    first = next(iter(judge.metrics.values()), None)
-    can_fail = PASS in judge.metrics or not (first and first.scale.is_corpus and not first.scale.has_passes)
+    first = next(iter(examiner.metrics.values()), None)
+    can_fail = PASS in examiner.metrics or not (
+        first and first.scale.is_corpus and not first.scale.has_passes
+    )
     if (
         case.counterexample
         and can_fail
-        and not _why_it_fails(case, Response.parse(case.counterexample), judge)
+        and not _why_it_fails(case, Response.parse(case.counterexample), examiner)
     ):
         yield "the counterexample passes. Add an assertion that tells it from a right answer."
-    if PASS in judge.metrics and _passes_empty(case, judge):
+    if PASS in examiner.metrics and _passes_empty(case, examiner):
         yield "an empty answer passes. Add `answer`, `key_facts` or another assertion that it would fail."
 
 
-def _passes_empty(case: Case, judge: Judge) -> bool:
+def _passes_empty(case: Case, examiner: Examiner) -> bool:
     with suppress(InputError):  # A check need not cope with a response that has no state.
-        return judge.passes(case, Response())
+        return examiner.passes(case, Response())
     return False
 
 
-def _why_it_fails(case: Case, response: Response, judge: Judge) -> str:
+def _why_it_fails(case: Case, response: Response, examiner: Examiner) -> str:
     """Empty if it passes. A suite that does not report `pass` is judged by its first metric."""
-    if PASS in judge.metrics or not judge.metrics:
-        return failure.encode(judge.failures(case, response))
-    name, metric = next(iter(judge.metrics.items()))
+    if PASS in examiner.metrics or not examiner.metrics:
+        return failure.encode(examiner.failures(case, response))
+    name, metric = next(iter(examiner.metrics.items()))
     if metric.scale.is_corpus and not metric.scale.has_passes:
         return ""
-    score = judge.judge(case, response).scores.get(name)
+    score = examiner.score(case, response).scores.get(name)
     return "" if score is None or metric.scale.passes(score) else f"{name} = {score:g}"

@@ -10,7 +10,7 @@ from evalcite.core.identity import canonical
 from evalcite.core.names import listing
 from evalcite.project.suite.cases import PlacedCase
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.matching import normalise
 from evalcite.scoring.response import Response
 
@@ -21,7 +21,7 @@ _MOST_REPLIES = 5
 """How many of a question's answers are tried against every copy, which keeps the work linear."""
 
 
-def warn_of_copies(cases: Iterable[PlacedCase], judge: Judge) -> None:
+def warn_of_copies(cases: Iterable[PlacedCase], examiner: Examiner) -> None:
     """One warning for each kind of fault. It names the first question, and counts the others."""
     repeated = _repeated(cases)
     if ungrouped := [copies for copies in repeated if not _share_a_group(copies)]:
@@ -31,7 +31,7 @@ def warn_of_copies(cases: Iterable[PlacedCase], judge: Judge) -> None:
             _places(ungrouped[0]),
             _others(ungrouped),
         )
-    if conflicts := [found for copies in repeated if (found := _conflict(copies, judge))]:
+    if conflicts := [found for copies in repeated if (found := _conflict(copies, examiner))]:
         log.warning(
             "%s ask the same question but expect different answers. "
             "Make them agree, or put what tells them apart in `input` or `context`.%s",
@@ -62,7 +62,7 @@ def _share_a_group(copies: Sequence[PlacedCase]) -> bool:
     return len(groups) == 1 and all(groups)
 
 
-def _conflict(copies: Sequence[PlacedCase], judge: Judge) -> list[PlacedCase]:
+def _conflict(copies: Sequence[PlacedCase], examiner: Examiner) -> list[PlacedCase]:
     """A case for each of the things that the copies expect, or none if those agree."""
     calls = [(placed.case.tool, placed) for placed in copies if placed.case.tool]
     for expected in (
@@ -74,10 +74,10 @@ def _conflict(copies: Sequence[PlacedCase], judge: Judge) -> list[PlacedCase]:
             return list(expected.values())
     answered = {frozenset(placed.case.answer): placed for placed in copies if placed.case.answer}
     cases = [placed.case for placed in answered.values()]
-    return [] if len(cases) < 2 or _one_reply_suits(cases, judge) else list(answered.values())
+    return [] if len(cases) < 2 or _one_reply_suits(cases, examiner) else list(answered.values())
 
 
-def _one_reply_suits(cases: Sequence[Case], judge: Judge) -> bool:
+def _one_reply_suits(cases: Sequence[Case], examiner: Examiner) -> bool:
     """Whether one of the cases' answers would be right for all, as `18.0` is for the answer `18`."""
     answers = Counter(answer for case in cases for answer in case.answer)
     replies = [max(answers, key=len), *(answer for answer, _ in answers.most_common(_MOST_REPLIES))]
@@ -85,7 +85,7 @@ def _one_reply_suits(cases: Sequence[Case], judge: Judge) -> bool:
         all(
             fault.kind.assertion != "answer"
             for case in cases
-            for fault in judge.failures(Case(case.id, case.input, answer=case.answer), Response(reply))
+            for fault in examiner.failures(Case(case.id, case.input, answer=case.answer), Response(reply))
         )
         for reply in replies
     )

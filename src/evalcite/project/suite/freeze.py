@@ -20,7 +20,7 @@ from evalcite.project.suite.frozen import CASES, CORPUS, Suite, citable
 from evalcite.project.suite.likely_mistakes import warn_of_likely_mistakes
 from evalcite.project.suite.manifest import Manifest, stored_manifest
 from evalcite.project.suite.scorers import Scorers
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.vcs.tree import CommitTree, WorkTree
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,13 @@ def freeze(tree: WorkTree) -> Manifest:
     """Freeze the workspace's suite into results/_suite. Every problem is reported at once."""
     stored_manifest(tree)  # A newer evalcite's manifest is refused, not overwritten.
     problems = Problems()
-    draft, judge, _ = _validated(tree, problems)
+    draft, examiner, _ = _validated(tree, problems)
     if not problems:
         _check_versions(tree, draft, problems)
     problems.raise_any()
     warn_of_likely_mistakes(draft)
-    warn_of_copies(draft.cases, judge)
-    for caution in filter(None, (metric.caution for metric in judge.metrics.values())):
+    warn_of_copies(draft.cases, examiner)
+    for caution in filter(None, (metric.caution for metric in examiner.metrics.values())):
         log.warning("%s", caution)
     if not draft.sources.match(tree):
         raise InputError("a suite file changed while it was being frozen. Run the command again.")
@@ -51,15 +51,15 @@ def freeze(tree: WorkTree) -> Manifest:
 def frozen_aside(tree: WorkTree) -> Iterator[Suite]:
     """Freeze a suite into a temporary folder, leaving the project's results alone."""
     problems = Problems()
-    draft, judge, scorers = _validated(tree, problems)
+    draft, examiner, scorers = _validated(tree, problems)
     problems.raise_any()
     with TemporaryDirectory(prefix="evalcite-") as folder:
         files.write_all(_inputs(draft, Path(folder)))
         cases = [placed.case for placed in draft.cases]
-        yield Suite(draft.manifest, cases, Path(folder, CORPUS), judge, scorers, draft.settings.judged)
+        yield Suite(draft.manifest, cases, Path(folder, CORPUS), examiner, scorers, draft.settings.judged)
 
 
-def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge, Scorers]:
+def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Examiner, Scorers]:
     draft, built = read_draft(tree, problems), {}
     read_cleanly = not problems
     scorers = Scorers(tree)
@@ -68,11 +68,11 @@ def _validated(tree: WorkTree, problems: Problems) -> tuple[Draft, Judge, Scorer
         built = (
             scorers.build(draft.scorers, draft.settings, draft.definitions, cases) if draft.scorers else {}
         )
-    judge = Judge(built, draft.settings.rules, citable(draft.corpus, cases), scorers.checks)
-    checks.check_suite(draft, judge, problems)
+    examiner = Examiner(built, draft.settings.rules, citable(draft.corpus, cases), scorers.checks)
+    checks.check_suite(draft, examiner, problems)
     if read_cleanly:
-        checks.check_denominators(draft, judge, problems)
-    return draft, judge, scorers
+        checks.check_denominators(draft, examiner, problems)
+    return draft, examiner, scorers
 
 
 def _check_versions(tree: WorkTree, draft: Draft, problems: Problems) -> None:

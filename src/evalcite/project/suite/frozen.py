@@ -17,7 +17,7 @@ from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.scorers import Scorers
 from evalcite.project.suite.settings import read_settings
 from evalcite.scoring.case import Case
-from evalcite.scoring.judge import Judge
+from evalcite.scoring.examiner import Examiner
 from evalcite.vcs.tree import WorkTree
 
 CASES, CORPUS = "cases.jsonl", "corpus.jsonl"
@@ -29,11 +29,11 @@ class Suite:
     cases: Sequence[Case]
     """Sorted by id."""
     corpus: Path
-    judge: Judge
+    examiner: Examiner
     """With the metrics of every track."""
     scorers: Scorers
     judged: Mapping[str, JudgedMetric]
-    """The metrics that a model judges. They are not among those of `judge`, which calls nothing."""
+    """The metrics that a model judges. They are not among those of `examiner`, which calls nothing."""
     has_turns: bool = False
     """It stays true of a few of its cases, so that their calls are the same as in a whole run."""
 
@@ -45,10 +45,10 @@ class Suite:
             name: self.judged[name] for name in self.manifest.metrics_of(track, kind) if name in self.judged
         }
 
-    def judge_of(self, track: str, kind: str) -> Judge:
+    def examiner_of(self, track: str, kind: str) -> Examiner:
         names = self.manifest.metrics_of(track, kind)
-        every = self.judge.metrics
-        return replace(self.judge, metrics={name: every[name] for name in names if name in every})
+        every = self.examiner.metrics
+        return replace(self.examiner, metrics={name: every[name] for name in names if name in every})
 
 
 def require_manifest(tree: WorkTree) -> Manifest:
@@ -71,8 +71,10 @@ def open_frozen(tree: WorkTree) -> Suite:
         raise InputError("the frozen inputs are missing or out of date. Run `evalcite freeze`.", FROZEN)
     chunks = citable((json.loads(line)["id"] for line in lines[1]), cases)
     scorers = Scorers(tree)
-    judge = Judge(scorers.build(source, settings, definitions, cases), settings.rules, chunks, scorers.checks)
-    return Suite(manifest, cases, tree.root / FROZEN / CORPUS, judge, scorers, settings.judged)
+    examiner = Examiner(
+        scorers.build(source, settings, definitions, cases), settings.rules, chunks, scorers.checks
+    )
+    return Suite(manifest, cases, tree.root / FROZEN / CORPUS, examiner, scorers, settings.judged)
 
 
 def frozen_lines(tree: WorkTree, manifest: Manifest) -> list[list[bytes]] | None:

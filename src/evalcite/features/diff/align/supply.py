@@ -97,9 +97,11 @@ class RunSupply:
         """The responses at hand, on this suite's cases but by another tree's scoring."""
         ours, theirs = self._suite, self.scratch.enter_context(frozen_at(rules))
         scoring = {name: getattr(theirs.manifest, name) for name in ("scoring", "metrics", "track_metrics")}
-        judge = replace(theirs.judge, chunks=ours.judge.chunks)
+        examiner = replace(theirs.examiner, chunks=ours.examiner.chunks)
         manifest = replace(ours.manifest, **scoring)
-        suite = replace(ours, judge=judge, scorers=theirs.scorers, judged=theirs.judged, manifest=manifest)
+        suite = replace(
+            ours, examiner=examiner, scorers=theirs.scorers, judged=theirs.judged, manifest=manifest
+        )
         found = [list(self._store(wanted).find(wanted)) for wanted in runs]
         if not all(found):
             raise InputError("the responses are not at hand.")

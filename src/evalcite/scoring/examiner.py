@@ -1,4 +1,4 @@
-"""Score one response on a set of metrics."""
+"""Score one response by code, on a set of metrics."""
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from evalcite.scoring.response import Response
 from evalcite.scoring.rules import Rules
 
 
-class Judgement(NamedTuple):
+class Scored(NamedTuple):
     scores: dict[str, float]
     failures: list[Failure]
     reply: str = ""
@@ -22,17 +22,17 @@ class Judgement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judge:
+class Examiner:
     metrics: Mapping[str, Metric]
     rules: Rules
     chunks: Container[str]
     """The ids that a citation may name."""
     checks: Mapping[str, Check] = field(default_factory=dict)
 
-    def judge(self, case: Case, response: Response | None, latency: float = 0.0) -> Judgement:
+    def score(self, case: Case, response: Response | None, latency: float = 0.0) -> Scored:
         """No response means an error."""
         if response is None:
-            return Judgement(self._of_error(case), [])
+            return Scored(self._of_error(case), [])
         reading, scores = self._read(case, response, latency), dict[str, float]()
         for name, metric in self.metrics.items():
             if metric.applies(case):
@@ -42,8 +42,8 @@ class Judge:
         failed = list(failures(case, reading, self.rules)) if scores.get(PASS) == 0 else []
         unfinished = next(filter(None, (each.unfinished for each in (*reading.turns, reading))), "")
         if not unfinished and self._is_unreadable(case, reading, scores):
-            return Judgement(scores, failed, UNREADABLE)
-        return Judgement(scores, failed, unfinished)
+            return Scored(scores, failed, UNREADABLE)
+        return Scored(scores, failed, unfinished)
 
     def failures(self, case: Case, response: Response) -> list[Failure]:
         """The case's assertions that the response does not meet."""
