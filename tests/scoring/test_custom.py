@@ -96,3 +96,13 @@ def test_a_custom_metric_is_defined_by_all_the_source_that_it_reaches(project, f
         project.cli("diff", "--json", code=3 if differs else 0).json["tracks"]["offline"]["differs"]
         == differs
     )
+
+
+def test_a_package_that_a_scorer_lacks_is_to_be_installed_and_a_hook_says_where(project, monkeypatch):
+    project.write("suite/scorers.py", "import absent_package\n\ndef tone(case, response):\n    return 1\n")
+    project.set_suite(metrics=["pass", "tone"])
+    monkeypatch.delenv("PRE_COMMIT", raising=False)
+    said = project.cli("freeze", code=2).text
+    assert "scorers.py:1" in said and "'absent_package'. Install the package" in said
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert "`additional_dependencies`" in project.cli("freeze", code=2).text

@@ -13,6 +13,8 @@ from typing import Any
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place
 from evalcite.core.formula import read_formula
+from evalcite.core.language import worded
+from evalcite.core.packages import how_to_install
 from evalcite.core.run import stored_score
 from evalcite.core.scale import Scale
 from evalcite.scoring.case import FIELDS, Case
@@ -129,4 +131,8 @@ def raised(subject: str, error: BaseException) -> InputError:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == SCORERS]
     what = f"{type(error).__name__}: {error}".rstrip(": .")
     place = Place(SCORERS, lines[-1] if lines else None)
-    return InputError(f"{subject} raised {what}. Mend the scorer.", place)
+    is_lacking = isinstance(error, ModuleNotFoundError)
+    remedy = how_to_install() if is_lacking else worded("Mend the scorer.", "请修正评分器。")
+    return InputError(
+        worded(f"{subject} raised {what}. {remedy}", f"{subject} 抛出了 {what}。{remedy}"), place
+    )

@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.packages import how_to_install
 from evalcite.scoring.answers import numbers
 from evalcite.scoring.answers.given import Given, ending
 from evalcite.scoring.declared import Declared, first_sentence, without_contrast
@@ -19,7 +20,6 @@ from evalcite.scoring.matching import HAN
 SECONDS = 10
 """The longest that one comparison may take."""
 
-_INSTALL = "Run `pip install 'evalcite[math]'`."
 _LONGEST = 2000
 _WORD = re.compile(
     rf"(?<![\\A-Za-z])(?!(?:sqrt|sin|cos|tan|log|exp)[xyz]?(?![a-z]))[a-zA-Z][a-z]{{2,}}|[{HAN}]"
@@ -46,7 +46,9 @@ def library() -> dict[str, str]:
     try:
         return {"math_verify": version("math-verify")}
     except PackageNotFoundError:
-        raise InputError(f"`answer_match: math` needs the math-verify library. {_INSTALL}") from None
+        raise InputError(
+            f"`answer_match: math` needs the math-verify library. {how_to_install('math')}"
+        ) from None
 
 
 def is_formula(text: str) -> bool:
@@ -113,7 +115,9 @@ def _worker() -> subprocess.Popen[str]:
     atexit.register(_end, worker)
     assert worker.stdout
     if (greeting := worker.stdout.readline().strip()) != "ready":
-        raise InputError(f"math-verify did not start ({greeting or 'it gave no reason'}). {_INSTALL}")
+        raise InputError(
+            f"math-verify did not start ({greeting or 'it gave no reason'}). {how_to_install('math')}"
+        )
     return worker
 
 
