@@ -88,6 +88,20 @@ def test_each_command_works_or_names_the_cause(project, monkeypatch, arrange):
         assert cause in result.text or "offline altered" in result.text, command
 
 
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_that_is_offline_says_so_and_how_to_fill_it(project, tmp_path, left_out):
+    project.git("config", "uploadpack.allowFilter", "true")
+    clone = project.clone(tmp_path / "clone", f"--filter={left_out}", "--config=maintenance.auto=false")
+    away = project.path.rename(tmp_path / "away")
+    for command in ("log", "diff HEAD~1", "gate HEAD~1", "show HEAD~1"):
+        said = clone.cli(*command.split(), code=2).text
+        assert "this is a partial clone" in said, command
+    away.rename(project.path)
+    clone.git(*said.partition("first run: git ")[2].split())
+    project.path.rename(away)
+    assert "offline" in clone.cli("log").out
+
+
 def test_a_hook_of_a_linked_worktree_can_run_a_project_in_a_subfolder_whose_lock_is_torn(tmp_path):
     """There git sets GIT_DIR, and for a partial commit a GIT_INDEX_FILE of its own."""
     main = Project.create(tmp_path / "main", folder="evals").with_dvc()

@@ -13,6 +13,7 @@ from typing import Any
 from evalcite import files
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.identity import json_ready
+from evalcite.core.language import worded
 from evalcite.files import yaml12
 from evalcite.processes.shell import write_launcher
 from evalcite.vcs import dvc_meta, git
@@ -54,6 +55,7 @@ def walk(
         raise InputError("this project is not in a DVC repository. Run `evalcite init` to create one.")
     from dvc.repo import Repo
 
+    _require_readable_git(root)
     with tempfile.TemporaryDirectory() as folder, chdir(root), _stdout_to_stderr(), _explained():
         write_launcher(Path(folder, "evalcite"), [sys.executable, "-P", "-m", "evalcite"])
         path = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])
@@ -68,6 +70,7 @@ def opened(root: Path) -> Iterator[Any]:
     """DVC's own repository, whose errors become ours."""
     from dvc.repo import Repo
 
+    _require_readable_git(root)
     with _explained(), git.own_environment(), Repo(str(root)) as repo:
         yield repo
 
@@ -114,10 +117,31 @@ def create(root: Path, *, subdir: bool) -> None:
     """A new DVC repository that does not phone home."""
     from dvc.repo import Repo
 
+    _require_readable_git(root)
     with _explained(), git.own_environment(), _stdout_to_stderr():
         logging.getLogger("dvc").setLevel(logging.WARNING)
         with Repo.init(str(root), subdir=subdir) as repo, repo.config.edit() as config:
             config["core"].update(analytics=False, check_update=False)
+
+
+def _require_readable_git(root: Path) -> None:
+    """DVC reads git through libraries that know only SHA-1, unless it is told to leave git alone."""
+    from dvc.config import Config
+
+    if not (found := git.Git.find(root)) or found.object_format() == "sha1":
+        return
+    top = dvc_meta.dvc_root(root)
+    with _explained():
+        if top and Config(str(top / ".dvc"))["core"].get("no_scm"):
+            return
+    command = "dvc config core.no_scm true" if top else "dvc init --no-scm"
+    raise InputError(
+        worded(
+            "this git repository names its objects by SHA-256, which DVC cannot read. "
+            f"Run `{command}`, so that DVC leaves git alone, and try again.",
+            f"这个 git 仓库使用 SHA-256 对象格式，DVC 无法读取。请运行 `{command}`，让 DVC 不再访问 git，然后重试。",
+        )
+    )
 
 
 def _is_worth_saying(record: logging.LogRecord) -> bool:

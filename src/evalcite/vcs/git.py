@@ -4,19 +4,23 @@ Reading calls git's plumbing directly: importing GitPython would be a third of a
 """
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from evalcite.core.errors import InputError
+from evalcite.core.escape import shell
+from evalcite.core.language import worded
 from evalcite.vcs.objects import SUBMODULE, Entry, Objects
 
 # Hooks set these for the repository that they run in, and relative to a folder that we may have left.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_PROMISORS = ("config", "--get-regexp", r"^remote\..*\.promisor$")
 
 
 class Changed(NamedTuple):
@@ -69,7 +73,8 @@ class Git:
 
     @cached_property
     def objects(self) -> Objects:
-        return Objects(_command(self.root, ["cat-file", "--batch"]), environment())
+        command = _command(self.root, ["cat-file", "--batch"])
+        return Objects(command, environment(), partial(_failure, self.root, "cat-file"))
 
     def whole(self) -> Self:
         """The same repository, with paths from its top."""
@@ -78,7 +83,7 @@ class Git:
     def output(self, *arguments: str, stdin: bytes = b"") -> bytes:
         done = _call(self.root, arguments, stdin)
         if done.returncode:
-            raise InputError(f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+            raise _failure(self.root, next(word for word in arguments if word[0] != "-"), done.stderr)
         return done.stdout
 
     def answer(self, *arguments: str) -> str | None:
@@ -119,6 +124,10 @@ class Git:
 
     def remotes(self) -> list[str]:
         return (self.answer("remote") or "").split()
+
+    def object_format(self) -> str:
+        """`sha1` or `sha256`."""
+        return self.answer("rev-parse", "--show-object-format") or "sha1"
 
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
@@ -176,6 +185,24 @@ class Git:
         """The files under a path that are tracked, or would be by `git add`."""
         arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path]
         return sorted({name.rstrip("/") for name in _split(self.output(*arguments))})
+
+
+def _failure(folder: Path, command: str, stderr: bytes) -> InputError:
+    """Git's words are in the user's language, so an object's id in them is the sign of a failed fetch."""
+    said = os.fsdecode(stderr).strip()
+    promisor = re.match(rb"remote\.(.+)\.promisor true", _call(folder, _PROMISORS).stdout)
+    if not promisor or not re.search(r"\b[0-9a-f]{40,64}\b", said):
+        return InputError(worded(f"git {command} failed: {said}", f"git {command} 失败：{said}"))
+    remote, why = os.fsdecode(promisor[1]), said.splitlines()[0]
+    fetch = shell(["git", "fetch", "--refetch", "--no-filter", remote])
+    return InputError(
+        worded(
+            f"this is a partial clone, and `{remote}`, which holds the rest of its history, did not send it "
+            f"({why}). Try again when it can be reached. To work offline, first run: {fetch}",
+            f"这是一个部分克隆，其余历史在 `{remote}` 上，但未能取回（{why}）。"
+            f"请在能连上它时重试。如需离线使用，请先运行：{fetch}",
+        )
+    )
 
 
 def _split(output: bytes) -> list[str]:

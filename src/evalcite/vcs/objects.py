@@ -5,7 +5,7 @@ import re
 import subprocess
 import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -37,9 +37,11 @@ class Object(NamedTuple):
 class Objects:
     """A name is an object's id, or `COMMIT:PATH`. The process starts when needed, and ends with this."""
 
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
-        """`command` runs `git cat-file --batch` in the repository."""
-        self._command, self._environment = command, environment
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], failure: Callable[[bytes], InputError]
+    ) -> None:
+        """`command` runs `git cat-file --batch` in the repository. `failure` explains its last words."""
+        self._command, self._environment, self._failure = command, environment, failure
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._recent: dict[str, Object] = {}
@@ -106,7 +108,7 @@ class Objects:
             found = _answers(process, asked, len(names))
         except (OSError, ValueError):  # It has died. Asking again is the way to hear why.
             again = subprocess.run(self._command, input=asked, capture_output=True, env=self._environment)
-            raise InputError(f"git cat-file failed: {os.fsdecode(again.stderr).strip()}") from None
+            raise self._failure(again.stderr) from None
         self._process = process
         return found
 

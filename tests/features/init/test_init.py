@@ -23,6 +23,22 @@ def test_from_a_wheel_an_empty_folder_runs_at_once(tmp_path):
     assert "no commits yet" in folder.cli("diff", code=2).err
 
 
+def test_a_sha256_repository_is_told_how_to_go_on(tmp_path):
+    repo = Repo(tmp_path)
+    repo.git("init", "--object-format=sha256")
+    said = repo.cli("init", code=2).text
+    assert "SHA-256" in said and "`dvc init --no-scm`" in said
+    assert [path.name for path in tmp_path.iterdir()] == [".git"]
+    repo.dvc("init", "--no-scm")
+    repo.cli("init")
+    repo.process("run")
+    repo.commit()
+    assert repo.git("ls-files", ".dvc").split() == [".dvc/.gitignore", ".dvc/config"]
+    assert repo.cli("diff", "--json").json["tracks"]["offline"]["comparable"]
+    repo.write(".dvc/config", "")
+    assert "`dvc config core.no_scm true`" in repo.cli("run", code=2).text
+
+
 def test_a_second_init_changes_nothing(repo):
     repo.cli("init")
     repo.commit()

@@ -82,8 +82,7 @@ def top_of(checkout: Path, source: Git) -> Path:
 def _check_out(source: Git, commit: str, top: Path) -> None:
     """Submodules come too, where the workspace has them at that commit."""
     objects = source.root / os.fsdecode(source.output("rev-parse", "--git-path", "objects")).strip()
-    hashing = source.answer("rev-parse", "--show-object-format") or "sha1"
-    run_git(top, "init", "--quiet", "--template=", f"--object-format={hashing}")
+    run_git(top, "init", "--quiet", "--template=", f"--object-format={source.object_format()}")
     (top / ".git/objects/info/alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
     (top / ".git/shallow").write_text(f"{commit}\n")
     settings = [word for setting in (*_AS_STORED, f"core.hooksPath={os.devnull}") for word in ("-c", setting)]

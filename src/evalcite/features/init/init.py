@@ -114,6 +114,8 @@ class _Scaffold:
         if not dvc_meta.dvc_root(root):
             dvc_repo.create(root, subdir=bool(git.prefix))
             self.done.created.append(".dvc/")
+        elif dvc_meta.dvc_root(root) == root:  # `dvc init --no-scm` writes none.
+            self.add(".dvc/.gitignore", "/config.local\n/tmp\n/cache\n")
 
     def add(self, path: str, text: str) -> None:
         if self.tree.read(path) is None:
