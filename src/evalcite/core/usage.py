@@ -55,6 +55,10 @@ def encode(spent: Mapping[str, Amounts]) -> dict[str, str]:
     }
 
 
+def decode(amounts: str) -> Amounts:
+    return [None if each == _UNKNOWN else float(each) for each in amounts.split()]
+
+
 def proof(record: Record, metric: str) -> str:
     """The hash of what each row spent, for a figure that the run id does not prove. Otherwise empty."""
     return short(digest(dict(record.spent))) if record.spent and metric in record.metered else ""
@@ -140,7 +144,7 @@ def _scale(record: Record, name: str) -> Scale:
 def _amounts(run: Run, name: str) -> Amounts:
     source, spent = SOURCES.get(name, name), run.record.spent
     if source in spent:
-        return [None if each == _UNKNOWN else float(each) for each in spent[source].split()]
+        return decode(spent[source])
     if source == COST and COST not in run.record.bare.metrics and run.record.recipe.price:
         return _costs(run)
     own = _own(run.record).get(source, "")

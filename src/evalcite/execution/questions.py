@@ -1,20 +1,23 @@
 """What a judge is asked about each row of a run, and what it answered. No call is made here."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from evalcite import files
 from evalcite.execution.responses import Key, Responses
 from evalcite.project.params.track import Track
+from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.frozen import Suite
 from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.targets.templates import as_text
 from evalcite.scoring.case import Case
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, Response
-from evalcite.scoring.rubric import Question, reference_of
+from evalcite.scoring.rubric import Question, Rubric, reference_of
+from evalcite.scoring.rules import Rules
 from evalcite.scoring.transcript import as_spoken
 from evalcite.scoring.verdict import Verdict, read_verdict
 
@@ -34,10 +37,9 @@ class Questions:
     def of(self, metric: JudgedMetric) -> dict[RowKey, Question | None]:
         """For each reply to which the metric applies. None where the passages that it needs are unknown."""
         replies = [each for each in self._replies if metric.rubric.applies(each[1])]
-        values = {
-            key: {name: self._value(name, case, reply) for name in metric.rubric.fields}
-            for key, case, reply in replies
-        }
+        rules, has_environment = self._suite.examiner.rules, bool(self._track.environment)
+        quoting = Quoting(rules, has_environment, lambda id_: self._corpus.get(id_))
+        values = {key: quoting.values(metric.rubric, case, reply) for key, case, reply in replies}
         # A system that never gives a passage does not report them. It has not answered from nothing.
         is_blind = "passages" in metric.rubric.fields and not any(own["passages"] for own in values.values())
         return {
@@ -56,6 +58,25 @@ class Questions:
                     found.append(((case.id, repeat), case, reply))
         return found
 
+    @cached_property
+    def _corpus(self) -> dict[str, Chunk]:
+        return {
+            chunk["id"]: chunk for chunk in map(json.loads, files.read_bytes(self._suite.corpus).splitlines())
+        }
+
+
+@dataclass(frozen=True)
+class Quoting:
+    """How a case and its reply fill the fields of a rubric."""
+
+    rules: Rules
+    has_environment: bool
+    chunk: Callable[[str], Chunk | None]
+
+    def values(self, rubric: Rubric, case: Case, reply: Response) -> dict[str, Any]:
+        """`passages` is None where they are unknown."""
+        return {name: self._value(name, case, reply) for name in rubric.fields}
+
     def _value(self, field: str, case: Case, reply: Response) -> Any:
         match field:
             case "input":
@@ -69,11 +90,11 @@ class Questions:
         return "\n".join(map(as_text, self._transcript(case, reply)))
 
     def _said(self, reply: Response) -> str:
-        return without_reasoning(reply.text).text if self._suite.examiner.rules.version > 1 else reply.text
+        return without_reasoning(reply.text).text if self.rules.version > 1 else reply.text
 
     def _transcript(self, case: Case, reply: Response) -> Iterator[Mapping[str, Any]]:
         """Each message is a line of JSON, so that none can pass for another speaker's."""
-        if case.turns or self._track.environment:
+        if case.turns or self.has_environment:
             yield from map(as_spoken, reply.extra[TRANSCRIPT])
             return
         yield {"role": "user", "content": case.input}
@@ -83,19 +104,14 @@ class Questions:
     def _passages(self, case: Case, reply: Response) -> str | None:
         given = reply.extra.get("passages")
         if not given and reply.retrieved:
-            if not all(chunk in self._corpus for chunk in reply.retrieved):
+            chunks = [chunk for id_ in dict.fromkeys(reply.retrieved) if (chunk := self.chunk(id_))]
+            if len(chunks) < len(set(reply.retrieved)):
                 return None
-            given = [self._corpus[chunk] for chunk in dict.fromkeys(reply.retrieved)]
+            given = [
+                f"[{each['id']}] {each.get('title', '')}".strip() + f"\n{each['text']}" for each in chunks
+            ]
         given = given or case.context.get("passages") or []
         return "\n\n".join(map(as_text, given if isinstance(given, list) else [given]))
-
-    @cached_property
-    def _corpus(self) -> dict[str, str]:
-        chunks = map(json.loads, files.read_bytes(self._suite.corpus).splitlines())
-        return {
-            chunk["id"]: f"[{chunk['id']}] {chunk.get('title', '')}".strip() + f"\n{chunk['text']}"
-            for chunk in chunks
-        }
 
 
 def verdict_on(question: Question | None, metric: JudgedMetric, recorded: Responses | None) -> Verdict:

@@ -70,7 +70,7 @@ def read(
     ]
     ending = unfinished(response.finish_reason)
     if is_latest := rules.version > 1:
-        text, is_still_thinking = without_reasoning(response.text)
+        text, is_still_thinking, _ = without_reasoning(response.text)
         ending = "cut_off" if is_still_thinking and not response.finish_reason else ending
         # Arguments that were cut short stay text, and such a call could not have been made.
         calls = [call for call in response.tool_calls if not (ending and isinstance(call["args"], str))]

@@ -75,6 +75,15 @@ def outputs_in(tree: Tree, file: str, wdir: str | None = None) -> dict[str, Hash
     return found
 
 
+def made_from(tree: Tree, lock: str, output: str) -> dict[str, Hashed]:
+    """The dependencies and outputs of the stage that wrote a file, if it runs in the project's root."""
+    with suppress(InputError, AttributeError, KeyError, TypeError):
+        for stage in _document(tree.read(lock) or b"", lock).get("stages", {}).values():
+            if output in (outs := dict(_hashes(stage.get("outs", ()), "."))):
+                return dict(_hashes(stage.get("deps", ()), ".")) | outs
+    return {}
+
+
 def pointed_around(tree: Tree, path: str) -> Output | None:
     """The file that `dvc add` or `dvc import` tracks at this path, or such a folder around it."""
     for pointer in (f"{part}.dvc" for part in prefixes(path) if is_inside(path)):

@@ -32,8 +32,13 @@ def listing_hash(hashes: Mapping[str, str], folder: str) -> str:
 
 def cached(root: Path, md5: str) -> bytes | None:
     """A file from the local DVC cache."""
-    place = _cache_place(_cache_folder(root), md5)
+    place = cached_file(root, md5)
     return read_bytes(place) if place else None
+
+
+def cached_file(root: Path, md5: str) -> Path | None:
+    """Where the local DVC cache holds a file."""
+    return _cache_place(_cache_folder(root), md5)
 
 
 def listing(root: Path, path: str, md5: str) -> dict[str, str] | None:

@@ -1,0 +1,96 @@
+"""A sorted file of JSON Lines, in which a record is found by bisection. It is never held in memory."""
+
+import hashlib
+import io
+import json
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, Self
+
+from evalcite import files
+from evalcite.core.errors import InputError
+from evalcite.core.identity import canonical, short
+from evalcite.core.language import worded
+
+Record = dict[str, Any]
+
+
+class UnreadableError(InputError):
+    """The file is damaged, or was replaced after it had been verified."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The file is opened anew for each question, so that threads may share it and a run may replace it."""
+
+    source: Path | bytes
+    header: bytes = b""
+    """The line before the records. A file that no longer begins with it is another file."""
+
+    @classmethod
+    def of(cls, records: Iterable[Any]) -> Self:
+        return cls(b"".join(canonical(record) + b"\n" for record in records))
+
+    def headed(self) -> Self:
+        with self._opened() as file:
+            return type(self)(self.source, file.readline())
+
+    def hash(self, algorithm: str) -> str:
+        with self._opened() as file:
+            file.seek(0)
+            return hashlib.file_digest(
+                file, partial(hashlib.new, algorithm, usedforsecurity=False)
+            ).hexdigest()
+
+    def line_hashes(self) -> set[str]:
+        """The short hash of each line, as a row has it of its case."""
+        with self._opened() as file:
+            return {short(hashlib.sha256(line.rstrip()).hexdigest()) for line in file}
+
+    def __iter__(self) -> Iterator[Record]:
+        with self._opened() as file:
+            yield from map(json.loads, file)
+
+    def find(self, wanted: Any, key: Callable[[Record], Any]) -> list[Record]:
+        """The records that have this key, by which the file is sorted."""
+        with self._opened() as file:
+            start, end = file.tell(), file.seek(0, io.SEEK_END)
+
+            def seek_line(offset: int) -> None:
+                """To the first line that begins at the offset or after it."""
+                file.seek(max(offset - 1, 0))
+                if offset:
+                    file.readline()
+
+            def is_reached(offset: int) -> bool:
+                seek_line(offset)
+                return not (line := file.readline()) or bool(key(json.loads(line)) >= wanted)
+
+            seek_line(bisect_left(range(end), True, start, key=is_reached))
+            return list(takewhile(lambda record: key(record) == wanted, map(json.loads, file)))
+
+    @contextmanager
+    def _opened(self) -> Iterator[io.BufferedIOBase]:
+        source = self.source
+        try:
+            with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+                if file.read(len(self.header)) != self.header:
+                    raise ValueError("another header")
+                yield file
+        except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            message = worded(
+                "this is damaged, or was just replaced. Try again, or restore it with `dvc checkout`.",
+                "此文件已损坏，或刚被替换。请重试，或用 `dvc checkout` 恢复。",
+            )
+            raise UnreadableError(
+                message, None if isinstance(source, bytes) else files.shown(source)
+            ) from error
+
+
+def by_id(record: Record) -> str:
+    return str(record["id"])

@@ -1,0 +1,95 @@
+"""The responses that belong to a run, read a case at a time."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from evalcite import files
+from evalcite.core.correction import unlabelled
+from evalcite.core.errors import InputError
+from evalcite.core.run import Run
+from evalcite.execution.responses import Attempt, Key, Responses, responses_path
+from evalcite.features.cases.lines import Lines, Record
+from evalcite.project.layout import LOCKS, results_of
+from evalcite.runs import stored
+from evalcite.vcs import dvc_meta
+from evalcite.vcs.dvc_lock import Hashed, made_from
+from evalcite.vcs.tree import Tree
+
+
+@dataclass(frozen=True)
+class Recorded:
+    lines: Lines
+    is_proved: bool = False
+    """Whether a hash ties the file to the run. If not, each case is held to what its rows recorded."""
+
+    @cached_property
+    def header(self) -> Responses:
+        """Without any attempts."""
+        return Responses.decode(self.lines.header, "")
+
+    def attempts(self, case: str, judged: str = "") -> dict[Key, Attempt]:
+        """The system's at a case, or those of a metric's judge at a question."""
+        sections = ["", *self.header.verdicts]
+
+        def key(record: Record) -> tuple[int, Any]:
+            return sections.index(record.get("judged", "")), record["case"]
+
+        return dict(map(Attempt.of, self.lines.find((sections.index(judged), case), key)))
+
+    def replies(self) -> Iterator[tuple[str, Any]]:
+        """Each of the system's, with its case, as it is stored."""
+        return ((each["case"], each.get("response", "")) for each in self.lines if "judged" not in each)
+
+    @classmethod
+    def of(cls, responses: Responses) -> "Recorded":
+        return cls(Lines(b"".join(responses.encode())).headed(), is_proved=True)
+
+
+def locked_responses(tree: Tree, run: Run) -> Hashed | None:
+    """The responses from which, by the tree's dvc.lock, this very run was scored."""
+    track = run.record.labels.track
+    record = f"{results_of(track)}/{stored.RECORD}"
+    data = tree.read(record) or b""
+    for lock in LOCKS:
+        used = made_from(tree, lock, record)
+        if record in used and used[record].md5 in dvc_meta.file_hashes(data) and _claims(data) == run.id:
+            return used.get(responses_path(track))
+    return None
+
+
+def find_recorded(run: Run, tree: Tree) -> Recorded | None:
+    """In DVC's cache, in the workspace, in git, or where aligning keeps them."""
+    locked = locked_responses(tree, run)
+    for lines, is_locked in _candidates(run, tree, locked):
+        with suppress(InputError):
+            header = (found := Recorded(lines.headed())).header
+            # A run that scores as the published one did leaves that one's record in place, time and all.
+            if run.record.is_imported:
+                if header.plan.calls == unlabelled(run).digest:
+                    return Recorded(found.lines, is_proved=True)
+            elif is_locked or (locked and lines.hash("md5") == locked.md5):
+                return Recorded(found.lines, is_proved=True)
+            elif (header.plan.calls, header.time) == (run.record.origin.get("calls"), run.record.time):
+                return found
+    return None
+
+
+def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[Lines, bool]]:
+    path = responses_path(run.record.labels.track)
+    if locked and (cached := dvc_meta.cached_file(tree.root, locked.md5)):
+        yield Lines(cached), True
+    yield Lines(tree.root / path), False
+    if tree.commit and (data := tree.read(path)):
+        yield Lines(data), False
+    aligned = sorted((tree.root / files.WORK / "aligned").glob("*.jsonl"))
+    yield from ((Lines(file), False) for file in aligned)
+
+
+def _claims(record: bytes) -> str:
+    with suppress(ValueError, KeyError, TypeError):
+        return str(json.loads(record)["run"])
+    return ""

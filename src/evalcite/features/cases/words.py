@@ -1,0 +1,38 @@
+"""What is said of a case, in both languages."""
+
+from evalcite.core.language import Phrase
+
+NOT_PULLED = Phrase(
+    "The replies of this run are kept by DVC, and are not on this machine.",
+    "这次运行的回复由 DVC 保管，不在本机。",
+)
+NOT_KEPT = Phrase(
+    "The replies of this run are not on this machine, and no dvc.lock records them. "
+    "The case can be asked again, of today's system.",
+    "这次运行的回复不在本机，也没有 dvc.lock 记录它们。可以用现在的系统重新运行这条用例。",
+)
+IMPORT_AGAIN = Phrase(
+    "Only the replies of the latest import are kept, outside git, and this run's are not here. "
+    "Import {source} again.",
+    "只保留最近一次导入的回复，且不入 git；这次运行的回复不在本机。请重新导入 {source}。",
+)
+NONE_IMPORTED = Phrase(
+    "This run was imported without replies, so it has only scores.", "这次运行导入时没有回复，只有分数。"
+)
+NOT_IN_IMPORT = Phrase("The imported file has no reply to this case.", "导入的文件中没有这条用例的回复。")
+ANOTHER_RUNS = Phrase(
+    "The replies on this machine are not those that this run scored, so they are not shown.",
+    "本机的回复不是这次运行所评分的回复，因此不予显示。",
+)
+LATER = Phrase(
+    "These replies are from {time}. That run gave every case the same scores, so it kept this run's id.",
+    "这些回复产生于 {time}。那次运行的每条用例得分都相同，因此沿用了这个运行 id。",
+)
+NO_CASE = Phrase(
+    "The case has been edited since the run, or its file is not here, so its question is not shown.",
+    "用例在运行之后被修改过，或其文件不在本机，因此不显示问题。",
+)
+NO_CORPUS = Phrase(
+    "The corpus has changed since the run, or is not here, so passages have only their ids.",
+    "语料在运行之后有改动，或不在本机，因此段落只显示 id。",
+)
