@@ -139,7 +139,8 @@ def _require_readable_git(root: Path) -> None:
         worded(
             "this git repository names its objects by SHA-256, which DVC cannot read. "
             f"Run `{command}`, so that DVC leaves git alone, and try again.",
-            f"这个 git 仓库使用 SHA-256 对象格式，DVC 无法读取。请运行 `{command}`，让 DVC 不再访问 git，然后重试。",
+            "这个 git 仓库使用 SHA-256 对象格式，DVC 无法读取。"
+            f"请运行 `{command}`，让 DVC 不再访问 git，然后重试。",
         )
     )
 
