@@ -152,6 +152,11 @@ class Record:
         return "target" not in self.origin
 
     @property
+    def has_replies(self) -> bool:
+        """Whether any were kept beside its scores, on the machine that made it."""
+        return not self.is_imported or bool(self.origin.get("replies"))
+
+    @property
     def aligned(self) -> Sequence[str] | None:
         """None unless aligning made the run. Then the recipe fields that it took from a later side."""
         return self.origin.get(ALIGNED)

@@ -41,6 +41,15 @@ class Command(Struct, frozen=True):
     command: str
 
 
+class Quote(Struct, frozen=True):
+    """Somebody's text, such as a reply, with its line breaks."""
+
+    spans: Sequence[tuple[str, bool]]
+    """Its parts, and whether each is marked."""
+    mark: Literal["del", "ins"] = "ins"
+    tone: Tone = "plain"
+
+
 class Cell(Struct, frozen=True):
     text: Line
     tone: Tone = "plain"
@@ -108,7 +117,9 @@ class Widget(Struct, frozen=True):
     instead: "Sequence[Block]" = ()
 
 
-Block: TypeAlias = Heading | Text | Command | Table | Bullets | Footnote | Fold | Section | Plot | Widget
+Block: TypeAlias = (
+    Heading | Text | Command | Quote | Table | Bullets | Footnote | Fold | Section | Plot | Widget
+)
 
 
 class Silence(Struct, frozen=True, order=True):

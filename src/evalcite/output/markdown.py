@@ -1,5 +1,6 @@
 """Blocks as GitHub's Markdown, which `evalcite audit` can check."""
 
+import html
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -8,6 +9,10 @@ from evalcite.core.escape import one_line
 from evalcite.output import blocks as b
 from evalcite.output.citation import Citation, Notes
 from evalcite.output.lines import Line, Name, Numbers, Piece, Strong, pieces
+from evalcite.output.terminal import quoted_lines
+
+_QUOTE_WIDTH = 96
+"""GitHub does not wrap preformatted text."""
 
 
 def render(blocks: Sequence[b.Block]) -> str:
@@ -53,6 +58,8 @@ class _Writer:
             case b.Command(lead, command):
                 fence = _fence(command, 3)
                 return f"{escaped(lead)}\n\n{fence}sh\n{one_line(command)}\n{fence}".lstrip()
+            case b.Quote():
+                return _quote(block)
             case b.Bullets():
                 return "\n".join(self._bullets(block))
             case b.Footnote(label, text, tag):
@@ -110,6 +117,17 @@ class _Writer:
                 return text
             case _:
                 return escaped(piece)
+
+
+def _quote(quote: b.Quote) -> str:
+    """Nothing in a `pre` is read as Markdown, a link or a mention, and unlike a fence it can hold marks."""
+
+    def written(text: str, marked: bool) -> str:
+        text = html.escape(text, quote=False)
+        return f"<{quote.mark}>{text}</{quote.mark}>" if marked else text
+
+    lines = ("".join(written(*span) for span in line) for line in quoted_lines(quote.spans, _QUOTE_WIDTH))
+    return "\n".join(["<pre>", *lines, "</pre>"])
 
 
 def _comment(silence: b.Silence, scope: str = "") -> str:

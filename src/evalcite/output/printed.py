@@ -95,6 +95,8 @@ def _unfolded(
                 yield from _unfolded(instead, level)
             case b.Bullets():
                 yield from [Items(items)] if (items := list(_items(block, 0))) else []
+            case b.Quote(spans, _, tone):
+                yield from (b.Text(line, tone) for line in "".join(text for text, _ in spans).splitlines())
             case b.Plot() | b.Table(rows=[]):
                 pass
             case _:

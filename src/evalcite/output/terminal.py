@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from rich.cells import cell_len, chop_cells
 
-from evalcite.core.escape import one_line
+from evalcite.core.escape import one_line, printable
 from evalcite.output import blocks as b
 from evalcite.output.citation import Notes
 from evalcite.output.lines import as_text
 
 _COLOURS: dict[b.Tone, str] = {"plain": "", "good": "32", "bad": "31", "warn": "33", "dim": "2"}
+_MARKS = {"del": ("[-{}-]", "1;4;31"), "ins": ("{{+{}+}}", "1;4;32")}
+"""Without colour, as git writes them, and with it."""
 _GAP = "  "
 _NARROWEST_COLUMN = 8
 _LONGEST_NAME = 20
@@ -45,6 +47,8 @@ class Terminal:
                     line = one_line((lead + command if lead.endswith("：") else f"{lead} {command}").strip())
                     fits = cell_len(line) <= self.width
                     yield from [line] if fits else [*wrap(lead, self.width), _GAP + one_line(command)]
+                case b.Quote():
+                    yield from self._quote(block)
                 case b.Bullets(items):
                     for item in items:
                         if isinstance(item, b.Bullets):
@@ -64,6 +68,19 @@ class Terminal:
                     yield from self._lines([b.Heading(text), *inner], notes)
                 case b.Widget(_, instead):
                     yield from self._lines(instead, notes)
+
+    def _quote(self, quote: b.Quote) -> Iterator[str]:
+        """The bar keeps a line of it from passing for one of ours, or for a command to a CI runner."""
+        brackets, codes = _MARKS[quote.mark]
+        spans = quote.spans
+        if not self.colour:
+            spans = [(brackets.format(text) if marked else text, False) for text, marked in spans]
+        for line in quoted_lines(spans, self.width - 4):
+            parts = (
+                f"\x1b[{codes}m{text}\x1b[0m" if marked else self._paint(text, quote.tone)
+                for text, marked in line
+            )
+            yield f"{_GAP}{self._paint('│', 'dim')} {''.join(parts)}".rstrip()
 
     def _inset(self) -> "Terminal":
         return replace(self, width=self.width - len(_GAP))
@@ -105,6 +122,22 @@ def wrap(text: str, width: int) -> list[str]:
         else:
             lines += chop_cells(word.lstrip(), width)
     return [line for line in lines if line] or [""]
+
+
+def quoted_lines(spans: Sequence[tuple[str, bool]], width: int) -> Iterator[list[tuple[str, bool]]]:
+    """A quote's lines, wrapped and printable, each as spans."""
+    spans = [(printable(text.replace("\r\n", "\n")), marked) for text, marked in spans]
+    whole = "".join(text for text, _ in spans).strip("\n")
+    # Wrapping drops only spaces, so the other characters keep their order.
+    marks = (marked for text, marked in spans for character in text if not character.isspace())
+    for line in (line for paragraph in whole.split("\n") for line in wrap(paragraph, width)):
+        pieces, was_marked = [], False
+        for space, character in re.findall(r"(\s*)(\S)", line.rstrip()):
+            marked = next(marks)
+            pieces += [(space, marked and was_marked), (character, marked)]
+            was_marked = marked
+        runs = groupby((piece for piece in pieces if piece[0]), lambda piece: piece[1])
+        yield [("".join(text for text, _ in run), marked) for marked, run in runs]
 
 
 def wrap_message(message: str, width: int) -> str:

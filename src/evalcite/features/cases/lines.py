@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +17,8 @@ from evalcite.core.identity import canonical, short
 from evalcite.core.language import worded
 
 Record = dict[str, Any]
+
+_BLOCK = 2**20
 
 
 class UnreadableError(InputError):
@@ -41,11 +42,12 @@ class Lines:
             return type(self)(self.source, file.readline())
 
     def hash(self, algorithm: str) -> str:
+        hasher = hashlib.new(algorithm, usedforsecurity=False)
         with self._opened() as file:
-            file.seek(0)
-            return hashlib.file_digest(
-                file, partial(hashlib.new, algorithm, usedforsecurity=False)
-            ).hexdigest()
+            hasher.update(self.header)
+            while block := file.read(_BLOCK):
+                hasher.update(block)
+        return hasher.hexdigest()
 
     def line_hashes(self) -> set[str]:
         """The short hash of each line, as a row has it of its case."""

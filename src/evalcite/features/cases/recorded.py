@@ -16,7 +16,7 @@ from evalcite.features.cases.lines import Lines, Record
 from evalcite.project.layout import LOCKS, results_of
 from evalcite.runs import stored
 from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Hashed, made_from
+from evalcite.vcs.dvc_lock import Hashed, made_from, output_md5s
 from evalcite.vcs.tree import Tree
 
 
@@ -82,6 +82,8 @@ def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[L
     path = responses_path(run.record.labels.track)
     if locked and (cached := dvc_meta.cached_file(tree.root, locked.md5)):
         yield Lines(cached), True
+    if cached := dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, "")):
+        yield Lines(cached), False  # Aligning may have scored them again.
     yield Lines(tree.root / path), False
     if tree.commit and (data := tree.read(path)):
         yield Lines(data), False

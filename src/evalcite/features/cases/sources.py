@@ -99,7 +99,7 @@ class Sources:
     def why_no_replies(self, case: str) -> Note:
         record = self.run.record
         if record.is_imported:
-            if record.origin.get("replies"):
+            if record.has_replies:
                 return Note("replies", words.IMPORT_AGAIN(source=record.origin.get("source")))
             return Note("replies", words.NONE_IMPORTED())
         for tree in self._trees():

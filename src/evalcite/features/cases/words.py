@@ -36,3 +36,42 @@ NO_CORPUS = Phrase(
     "The corpus has changed since the run, or is not here, so passages have only their ids.",
     "语料在运行之后有改动，或不在本机，因此段落只显示 id。",
 )
+
+QUESTION = Phrase("Question", "问题")
+CONTEXT = Phrase("Context", "上下文")
+EXPECTED = Phrase("Expected", "期望")
+REFERENCE = Phrase("Reference", "参考回复")
+REPLY = Phrase("Reply", "回复")
+REASONING = Phrase("Reasoning", "思考过程")
+STATE = Phrase("State", "状态")
+TOOL_CALLS = Phrase("Tool calls", "工具调用")
+EMPTY = Phrase("The reply has no text.", "回复没有文字。")
+ROLES = {
+    "system": Phrase("system", "系统"),
+    "user": Phrase("user", "用户"),
+    "assistant": Phrase("assistant", "助手"),
+    "tool": Phrase("tool", "工具"),
+}
+CALLS = Phrase("{role} calls", "{role}调用")
+REPEATS = Phrase("repeat {numbers}", "重复 {numbers}")
+ATTEMPT = Phrase("attempt {number}", "第 {number} 次尝试")
+OUTCOMES = {True: Phrase("passed", "通过"), False: Phrase("failed", "未通过")}
+RETRIED = Phrase("failed, and was tried again", "未通过，已重试")
+ERROR = Phrase("error", "出错")
+
+RESULTS = {
+    True: Phrase("held", "满足"),
+    False: Phrase("FAILED", "未满足"),
+    None: Phrase("not scored", "未评定"),
+}
+IN_TURN = Phrase("turn {turn}: {name}", "第 {turn} 轮：{name}")
+JUDGED = Phrase("Judge, {metric} = {score}", "评判模型，{metric} = {score}")
+NO_VERDICT = Phrase("Judge, no verdict on {metric}", "评判模型，{metric} 没有评判结果")
+SCORES = Phrase("Scores", "得分")
+
+PASSAGES = Phrase("Passages", "检索段落")
+GOLD = Phrase("gold", "标准段落")
+CITED = Phrase("cited", "已引用")
+MISSED = Phrase("missed", "未检索到")
+SAME_PASSAGES = Phrase("The same passages as above.", "段落同上。")
+FETCH = Phrase("Run:", "请运行：")

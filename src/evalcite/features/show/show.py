@@ -17,6 +17,7 @@ from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
 
 if TYPE_CHECKING:
+    from evalcite.features.cases.model import CaseReplies
     from evalcite.features.claims.model import Claim
 
 _ROW_KEYS = ("case", "repeat", "stratum", "error", "failed", "reply", "scores")
@@ -42,6 +43,8 @@ class TrackFigures(TrackState):
     """The rows that did not pass the headline metric, if they were asked for."""
     failures: Sequence[Row] | None = internal(default=None)
     """The same rows, whole."""
+    case: "CaseReplies | None" = optional()
+    """The case that was asked for, with its replies."""
     reported_by_others: dict[str, list[dict[str, Any]]] | None = optional()
     """Only in `show`: the claims that are linked to each metric."""
     claims: "Sequence[Claim]" = internal(default=())

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from evalcite.core.escape import shell
 from evalcite.core.figure import Figure, usage_figures
 from evalcite.core.language import COMMA, LABELLED
 from evalcite.core.names import listing
@@ -13,8 +14,9 @@ from evalcite.features.show.show import Shown, TrackFigures
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.output import figures, replicates
-from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
+from evalcite.output.blocks import Block, Cell, Command, Fold, Footnote, Heading, Table, Text
 from evalcite.output.failures import why_failed
+from evalcite.output.lines import Strong
 from evalcite.output.terminal import Terminal
 from evalcite.vcs.tree import WORKSPACE
 
@@ -60,6 +62,13 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
         yield from status.refresh([result] if shown.side == WORKSPACE and not result.is_usable else [])
     if not run:
         return
+    if track.case:
+        from evalcite.features.cases.view import case_blocks, title
+
+        yield from (Text(Strong(words.CASE(case=title(track.case)))), *case_blocks(track.case))
+        if not track.given and track.failures is None:
+            return
+        yield Text("")
     yield from (Text(phrase(**fields), tone) for phrase, fields, tone in remarks.about_run(run))
     if track.given:
         yield Text((words.GIVEN if track.metrics else words.NONE_GIVEN)(metric=track.given), "warn")
@@ -79,6 +88,11 @@ def _track(track: TrackFigures, shown: Shown) -> Iterator[Block]:
     if track.failures is not None:
         rows = [[_case_name(row, run), _why(row, run)] for row in track.failures]
         yield Fold(words.FAILED_CASES(count=len({row.case for row in track.failures})), [Table([], rows)])
+        if track.failures and run.record.has_replies:
+            side = f"{shown.side}:{result.track}"
+            yield Command(
+                words.TO_READ(), shell(["evalcite", "show", side, "--case", track.failures[0].case])
+            )
     yield Text("")
     yield from footnotes(track)
     yield from map(_claim_note, track.claims)

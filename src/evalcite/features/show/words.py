@@ -88,6 +88,8 @@ RESENDS = Phrase(
     "因传输故障重发：{total} 次（不计入重试）",
 )
 FAILED_CASES = Phrase("Failed cases: {count}", "未通过的用例：{count}")
+TO_READ = Phrase("To read a case's replies:", "查看一条用例的回复：")
+CASE = Phrase("Case {case}", "用例 {case}")
 REPEAT = Phrase("{case} (repeat {repeat})", "{case}（重复 {repeat}）")
 SEEN_GOLD = Phrase(
     "The system opened {files}, so it could see the gold.", "被测系统打开过 {files}，因此可能看到了标准答案。"
