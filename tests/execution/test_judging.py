@@ -146,6 +146,66 @@ def test_one_run_never_mixes_an_old_served_judge_with_a_new_one(project, service
     assert replies(service) == [*ALL[:5], "ok then"]
 
 
+def test_a_model_that_changes_during_the_calls_judges_the_earlier_replies_again(project, service):
+    project.set_judge(runner={"concurrency": 1})
+    service.answer = lambda request: verdict(0) if len(service.requests) < 3 else fair(request, "j1-0202")
+    track = project.stages()
+    assert track["recipe"]["scoring"]["good"]["served_judge"] == ["j1-0202"]
+    assert (track["metrics"]["good"]["value"], replies(service)) == (1, sorted(ALL + ALL[:2]))
+    project.set_judge(seed=2)
+    service.answer = lambda request: fair(request, quoted(request)[-1])
+    assert "several models answer as the judge of `good`" in project.call().text
+
+
+def test_a_judge_on_another_backend_is_warned_of(project, service):
+    service.answer = lambda request: fair(request) | {"system_fingerprint": "fp_a"}
+    assert "system_fingerprint" not in project.call().text
+    project.set_replies({"c05": "ok then"})
+    service.answer = lambda request: fair(request) | {"system_fingerprint": "fp_b"}
+    assert "`system_fingerprint` was fp_a and is now fp_b" in project.call().text
+
+
+def test_a_one_out_of_ten_is_not_the_best_score_from_0_to_1(project, service):
+    service.answer = lambda request: verdict(1 if quoted(request) < "ok c04" else 9)
+    assert "`range` in suite.yaml is [0, 1]" in project.call().text
+    assert "good" not in project.stages()["metrics"]
+    project.set_suite(metrics=[{"name": "good", "range": [1, 10], "judge": project.judge}])
+    assert good(project)["value"] == pytest.approx(22 / 6)
+    project.set_judge(seed=2)
+    service.answer = lambda request: verdict(9 if quoted(request) == "ok c04" else 1)
+    assert (good(project)["n"], good(project)["unjudged"]) == (5, 1)
+
+
+def test_two_services_never_share_their_verdicts(project, service):
+    def declare(*targets):
+        judges = [project.judge | {"target": target} for target in targets]
+        project.set_suite(
+            metrics=[{"name": name, "judge": each} for name, each in zip("ab", judges, strict=True)]
+        )
+
+    service.answer = lambda request: {"score": int(request.path == "/polite")}
+    declare(f"{service.url}/polite", f"{service.url}/true")
+    assert [figure["value"] for figure in project.stages()["metrics"].values()] == [1, 0]
+    declare(f"openai:{service.url}/one", f"openai:{service.url}/other")
+    assert "Give each its own `model`" in project.cli("freeze", code=2).text
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"api_key_env": "NO_SUCH_KEY"},
+        {"sampling": {"n": 2}},
+        {"request": {"a": "{params.b}"}},
+        {"runner": {"max_errors": 0}},
+    ],
+)
+def test_a_judges_faulty_setting_is_placed_in_the_suite(project, service, setting):
+    project.set_judge(**setting)
+    service.always(Reply(status=400))
+    said = project.call().text
+    assert (said.count("suite/suite.yaml"), "params.yaml" in said) == (2, False)
+
+
 def test_a_function_may_judge_and_its_code_is_part_of_the_ruler(project):
     project.write("judges/rule.py", 'def judge(case, run):\n    return {"score": 1, "reason": "kind"}\n')
     project.set_judge(target="python:judges.rule:judge")

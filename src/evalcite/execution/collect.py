@@ -247,5 +247,5 @@ class _Collector:
         return CheckError(
             f"track `{self._track.name}` stopped: `max_errors` allows {self._allowed} of {self.total} calls "
             f"to fail, and more did. Nothing was published.{examples}\n"
-            "Mend the system, or raise `runner.max_errors` in params.yaml."
+            f"Mend the system, or raise `runner.max_errors` in {self._track.file}."
         )

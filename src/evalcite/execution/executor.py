@@ -119,7 +119,8 @@ class LocalExecutor:
             finally:
                 self._take_events()  # The system may just have loaded a key.
         except InputError as error:
-            raise type(error)(_brief(self._secrets.hide(str(error)), 3 * _LONGEST_MESSAGE)) from None
+            message = _brief(self._secrets.hide(error.message), 3 * _LONGEST_MESSAGE)
+            raise type(error)(message, error.place) from None
 
 
 def _brief(message: str, most: int = _LONGEST_MESSAGE) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evalcite.core import failure
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
-from evalcite.execution.questions import Questions, verdict_on
+from evalcite.execution.questions import Questions, RowKey, verdicts_on
 from evalcite.execution.responses import Responses
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
@@ -21,14 +21,17 @@ class JudgedRows(NamedTuple):
     files: dict[str, Mapping[str, str]]
     """For each metric, what its judge's own code used."""
     unwatched: list[str]
+    asked: dict[str, dict[RowKey, str]]
+    """For each metric, the hash of what its judge was asked about each row."""
 
 
 def judged_rows(rows: Sequence[Row], responses: Responses, track: Track, suite: Suite) -> JudgedRows:
-    found, questions = JudgedRows(rows, {}, {}, []), Questions(responses, track, suite)
+    found, questions = JudgedRows(rows, {}, {}, [], {}), Questions(responses, track, suite)
     for name, metric in suite.judged_of(track.name, track.kind).items():
         recorded = responses.verdicts.get(name)
         recorded = recorded if recorded and recorded.plan.calls == metric.key else None
-        verdicts = {row: verdict_on(asked, metric, recorded) for row, asked in questions.of(metric).items()}
+        verdicts = verdicts_on(asked := questions.of(metric), metric, recorded)
+        found.asked[name] = {row: question.key for row, question in asked.items() if question}
         cases = {case.id for case in suite.cases if metric.rubric.applies(case)}
         rows = [
             _with(row, name, metric.scale, verdicts.get((row.case, row.repeat))) if row.case in cases else row

@@ -3,19 +3,19 @@
 A judge's verdicts are `Responses` whose cases are its questions, each under the hash of its text.
 """
 
-import logging
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from evalcite.core.clock import now
-from evalcite.core.errors import EvalciteError
+from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.inputs import Inputs
+from evalcite.execution.judge_warnings import warn_of_other_backend, warn_of_verdicts
 from evalcite.execution.plan import Plan
-from evalcite.execution.questions import NO_PASSAGES, Questions, key_of, verdict_on
+from evalcite.execution.questions import Questions, key_of, verdict_on
 from evalcite.execution.responses import Attempt, Key, Responses
 from evalcite.execution.store import VerdictStore
 from evalcite.execution.system import SystemAt
+from evalcite.project.layout import PARAMS
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.project.suite.judged import JudgedMetric
@@ -25,11 +25,8 @@ from evalcite.scoring.rubric import Question
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import Tree
 
-log = logging.getLogger(__name__)
-
 _LATEST = "served"
 """In the environment of a judge's verdicts: the models that answered its latest calls."""
-_LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
@@ -47,10 +44,9 @@ class Judging:
     def __call__(self, responses: Responses, track: Track, suite: Suite) -> Responses:
         questions, verdicts = Questions(responses, track, suite), {}
         for name, metric in suite.judged_of(track.name, track.kind).items():
-            asked = list(questions.of(metric).values())
-            judge = _Judge(self, metric, track, suite)
-            verdicts[name] = judge.verdicts(list(filter(None, asked)), responses.verdicts.values())
-            _warn_of_unjudged(track, name, metric, asked, verdicts[name])
+            asked, judge = questions.of(metric), _Judge(self, metric, track, suite)
+            verdicts[name] = judge.verdicts(list(filter(None, asked.values())), responses.verdicts.values())
+            warn_of_verdicts(track, name, metric, asked, verdicts[name])
         return replace(responses, verdicts=verdicts)
 
 
@@ -80,10 +76,10 @@ class _Judge:
         for _ in range(2):  # The first calls may show that another model serves now.
             if missing := [each for key, each in wanted.items() if not self._attempt(key)]:
                 self._ask(missing)
-        if self._known.attempts and self._known != stored:
-            store.keep(self._known)
-        if self._journal and self._is_journal_taken:
-            self._journal.remove()
+            if self._known.attempts and self._known != stored:
+                store.keep(stored := self._known)
+            if self._journal and self._is_journal_taken:
+                self._journal.remove()
         attempts = {key: attempt for key in wanted if (attempt := self._attempt(key))}
         return replace(self._known, attempts=attempts, unanswered=len(self._failed))
 
@@ -129,7 +125,10 @@ class _Judge:
             attempts = dict.fromkeys(map(key_of, questions), stopped) | dict(saved.attempts if saved else {})
             used = Inputs()
         self._failed |= {key: attempts[key] for key in map(key_of, questions) if attempts[key].error}
-        self._served_now |= {each.response.model for each in attempts.values() if each.response} - {""}
+        warn_of_other_backend(self._metric, self._known.attempts.values(), attempts.values())
+        served = [each.response.model for each in attempts.values() if each.response and each.response.model]
+        # If the model changed during the first calls, the last to answer is asked the earlier ones again.
+        self._served_now.update(served if self._served_now else served[-1:])
         environment = {_LATEST: sorted(self._served_now)} if self._served_now else {}
         self._take([self._known, Responses(self._plan, now(), environment, attempts, used)])
 
@@ -143,38 +142,11 @@ class _Judge:
         if self._journal:
             self._journal.forget_errors()
         system = SystemAt(tree).hashed(judge)
-        made = collect(Job(judge, suite, tree, system, self._journal, self._judging.is_orphaned))
+        try:
+            made = collect(Job(judge, suite, tree, system, self._journal, self._judging.is_orphaned))
+        except InputError as error:  # A target takes its settings for a track's.
+            raise (judge.error(error.message) if error.place == PARAMS else error) from None
         if not judge.target_kind.is_local:
             return made.attempts, Inputs()
         used = hashes_now(Holdings(tree), made.inputs.files, self._track)
         return made.attempts, Inputs(files=used, unwatched=made.inputs.unwatched)
-
-
-def _warn_of_unjudged(
-    track: Track, name: str, metric: JudgedMetric, asked: Collection[Question | None], made: Responses
-) -> None:
-    verdicts = ((question, verdict_on(question, metric, made)) for question in asked)
-    faults = [(verdict.reason, question) for question, verdict in verdicts if verdict.score is None]
-    examples = dict(faults)
-    for fault, count in Counter(fault for fault, _ in faults).items():
-        question = examples[fault]
-        log.warning(
-            "track `%s`: %d of %d replies are unjudged on `%s` (%s), and are outside its figure. %s",
-            *(track.name, count, len(asked), name, fault),
-            _advice(fault, made.attempts.get(key_of(question)) if question else None),
-        )
-
-
-def _advice(fault: str, attempt: Attempt | None) -> str:
-    if fault == NO_PASSAGES:
-        return (
-            "The rubric has {passages}. Have the system give `retrieved` ids of the corpus, or the texts "
-            "themselves as `passages`."
-        )
-    if not (attempt and attempt.response):
-        return f"The next `evalcite run` asks for them again.\n  {attempt.message if attempt else ''}".strip()
-    said = " ".join(attempt.response.text.split())[:_LONGEST_QUOTE]
-    return (
-        'The judge must reply with one JSON object that has a "score" within the range. Mend the rubric or '
-        f"the judge's `sampling`, or ask again with `evalcite run --force`.\n  It said: {said}"
-    )

@@ -19,9 +19,12 @@ from evalcite.scoring.response import TRANSCRIPT, Response
 from evalcite.scoring.rubric import Question, Rubric, reference_of
 from evalcite.scoring.rules import Rules
 from evalcite.scoring.transcript import as_spoken
-from evalcite.scoring.verdict import Verdict, read_verdict
+from evalcite.scoring.verdict import OUT_OF_RANGE, Verdict, read_verdict
 
-NO_PASSAGES, NOT_ASKED = "no_passages", "not_asked"
+NO_PASSAGES, NOT_ASKED, OTHER_SCALE = "no_passages", "not_asked", "other_scale"
+
+_MOST_STRAYS = 0.1
+"""The share of a judge's scores that may lie outside the range before the rest are doubted too."""
 
 RowKey = tuple[str, int]
 
@@ -112,6 +115,18 @@ class Quoting:
             ]
         given = given or case.context.get("passages") or []
         return "\n\n".join(map(as_text, given if isinstance(given, list) else [given]))
+
+
+def verdicts_on(
+    asked: Mapping[RowKey, Question | None], metric: JudgedMetric, recorded: Responses | None
+) -> dict[RowKey, Verdict]:
+    """A judge that scores out of 10 gives the worst replies a 1, which from 0 to 1 would be the best."""
+    found = {question: verdict_on(question, metric, recorded) for question in set(asked.values())}
+    scored = [question for question, verdict in found.items() if verdict.score is not None]
+    strays = sum(verdict == (None, OUT_OF_RANGE) for verdict in found.values())
+    if strays > max(1, _MOST_STRAYS * (strays + len(scored))):
+        found |= dict.fromkeys(scored, Verdict(None, OTHER_SCALE))
+    return {row: found[question] for row, question in asked.items()}
 
 
 def verdict_on(question: Question | None, metric: JudgedMetric, recorded: Responses | None) -> Verdict:

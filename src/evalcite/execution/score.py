@@ -9,7 +9,7 @@ from evalcite.core.identity import digest, short
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
-from evalcite.execution.judged_rows import judged_rows
+from evalcite.execution.judged_rows import JudgedRows, judged_rows
 from evalcite.execution.observed import scorer_inputs
 from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
 from evalcite.execution.spent import Spent, by_row, summary
@@ -70,7 +70,9 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
         inputs=replace(
             responses.inputs, unwatched=(*responses.inputs.unwatched, *used.unwatched, *judged.unwatched)
         ),
-        scored=_scored(rows, spent, suite, [name for name in files if name not in suite.scorers.timed]),
+        scored=_scored(
+            rows, spent, suite, [name for name in files if name not in suite.scorers.timed], judged
+        ),
     )
     return usage.reporting(Run(record, pass_k.scored(rows, scales)), metered)
 
@@ -87,8 +89,13 @@ def _row(
     return replace(row, replicate=str(track.replicate_of(repeat))) if track.replicates > 1 else row
 
 
-def _scored(rows: Sequence[Row], spent: Spent, suite: Suite, metrics: Sequence[str]) -> dict[str, str]:
-    """For each of these metrics, which reply got which score. A scorer that moves shows in it."""
+def _scored(
+    rows: Sequence[Row], spent: Spent, suite: Suite, metrics: Sequence[str], judged: JudgedRows
+) -> dict[str, str]:
+    """For each of these metrics, which reply got which score. A scorer that moves shows in it.
+
+    To a judge, two replies are the same if it was asked the same, whatever their usage or reasoning.
+    """
     if not metrics:
         return {}
     replies = (attempts[-1].response for _, attempts in spent)
@@ -96,12 +103,13 @@ def _scored(rows: Sequence[Row], spent: Spent, suite: Suite, metrics: Sequence[s
         digest([row.case_hash, suite.manifest.hashes.corpus, reply.as_reply()]) if reply else ""
         for row, reply in zip(rows, replies, strict=True)
     ]
-    found = {
-        name: scored.encode(
-            (key, row.scores.get(name) if key else None) for key, row in zip(keys, rows, strict=True)
+    found = {}
+    for name in metrics:
+        asked = judged.asked.get(name)
+        own = keys if asked is None else [asked.get((row.case, row.repeat), "") for row in rows]
+        found[name] = scored.encode(
+            (key, row.scores.get(name) if key else None) for key, row in zip(own, rows, strict=True)
         )
-        for name in metrics
-    }
     for name in [name for name, scores in found.items() if scored.moved_rows(scores, scores)]:
         log.warning("`%s` gave two scores to one and the same reply. Make the scorer deterministic.", name)
     return found

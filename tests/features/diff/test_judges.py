@@ -91,6 +91,7 @@ def test_another_served_judge_is_refused_and_aligning_brings_both_sides_to_today
 def test_a_judge_that_drifts_under_one_name_is_seen(project, service):
     shutil.rmtree(project.path / ".evalcite")
     (project.path / "results/offline/responses.jsonl").unlink()
+    project.set_replies({f"c0{n}": {"text": f"ok c0{n}", "reasoning": "anew"} for n in range(6)})
     service.always(verdict(0))
     project.stages()
     assert "good gave other scores to the same replies" in project.cli("diff", "HEAD", code=3).text

@@ -87,6 +87,11 @@ class Track:
         """For a setting that its target finds wrong."""
         return InputError(f"track `{self.name}`: {problem}", PARAMS)
 
+    @property
+    def file(self) -> str:
+        """Where its settings are written."""
+        return PARAMS
+
     def as_response(self, reply: Any) -> Any:
         """Its target's reply, in the form that `Response.parse` reads."""
         return reply

@@ -1,7 +1,8 @@
 """A metric that a model judges, as suite.yaml declares it."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,10 @@ from evalcite.core import labels
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import content_hash, digest
 from evalcite.core.judges import JUDGING
+from evalcite.core.language import worded
 from evalcite.core.recipe import NONE
 from evalcite.core.scale import Scale
+from evalcite.core.secrets import without_credentials
 from evalcite.files.text import decode, refuse_conflict
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import SUITE, SUITE_FILE
@@ -34,6 +37,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "params": lambda value: values.mapping(value, "params"),
     "timeout": lambda value: values.seconds(value, "timeout"),
 }
+_ORIGIN = re.compile(r"\A(\w+://)?[^/?]*/?")
 _TRANSPORT = ("api_key_env", "headers", "stream")
 _OF_AGENTS = ("tools", "environment", "max_steps")
 _RUNNER = RunnerSettings(max_errors=1.0)
@@ -45,6 +49,10 @@ class JudgeTrack(Track):
 
     def error(self, problem: str) -> InputError:
         return InputError(f"`{self.name}`: {problem}", SUITE_FILE)
+
+    @property
+    def file(self) -> str:
+        return SUITE_FILE
 
     def as_response(self, reply: Any) -> Any:
         """A function or a service may give the verdict itself, where a model gives its text."""
@@ -63,12 +71,18 @@ class JudgedMetric:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """All that moves a verdict. A service may change its address, key and pace, and be the same judge."""
+        """All that moves a verdict. A service may change its host, key and pace, and be the same judge.
+
+        A chat API is told the model. Any other service may well be chosen by its path.
+        """
         track = self.track
         settings = {
             "model": track.model,
             "rubric": content_hash(self.rubric.text.encode()),
             "target": track.target if track.target_kind.is_local else None,
+            "path": _ORIGIN.sub("", without_credentials(track.address)) or None
+            if track.target_kind.is_remote
+            else None,
             "seed": None if track.seed == NONE else track.seed,
             "sampling": track.sampling,
             "params": track.params,
@@ -112,6 +126,19 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
         **{"seed": NONE, **given},
     )
     return JudgedMetric(track, _rubric(section["rubric"], tree, problems), scale)
+
+
+def check_distinct(name: str, metric: JudgedMetric, others: Mapping[str, JudgedMetric | None]) -> None:
+    """Verdicts are kept by a judge's settings, and its host is none of them."""
+    for other, known in others.items():
+        if other != name and known and known.key == metric.key and known.track.target != metric.track.target:
+            raise InputError(
+                worded(
+                    f"the judges of `{other}` and `{name}` differ only in their address, so they would share "
+                    "their verdicts. Give each its own `model`.",
+                    f"`{other}` 和 `{name}` 的评判模型只有地址不同，会共用判定。请为它们各给一个 `model`。",
+                )
+            )
 
 
 def _rubric(value: Any, tree: Tree, problems: Problems) -> Rubric:

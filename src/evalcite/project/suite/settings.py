@@ -18,7 +18,7 @@ from evalcite.core.scale import Scale
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import SUITE_FILE
-from evalcite.project.suite.judged import JudgedMetric, read_judged
+from evalcite.project.suite.judged import JudgedMetric, check_distinct, read_judged
 from evalcite.project.suite.manifest import default_rules
 from evalcite.scoring import derived
 from evalcite.scoring.declared import is_json_path
@@ -122,6 +122,7 @@ def _metrics(
             judged = None
             if scale and isinstance(entry, Map) and "judge" in entry:
                 judged = read_judged(name, entry, scale, tree, problems)
+                check_distinct(name, judged, {other: each.judged for other, each in declared.items()})
             if scale and earlier and (scale, judged) != (earlier, declared[name].judged):
                 raise InputError(
                     f"`{name}` is declared differently at {declared[name].place}. Declare it once."
