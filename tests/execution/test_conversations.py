@@ -1,5 +1,6 @@
 """`turns` on every kind of target."""
 
+import csv
 import json
 import sys
 from collections import defaultdict
@@ -7,6 +8,7 @@ from uuid import uuid4
 
 import pytest
 
+from evalcite.execution.responses import Attempt
 from support.running import wait_until
 from support.service import RESET, Reply, Stream, completion, event
 
@@ -92,6 +94,51 @@ def test_a_conversation_that_keeps_breaking_off_is_one_error(project, service, c
     project.set_track("offline", runner={"resends": 2, "backoff": 0.001})
     assert "case c0: turn 2: HTTP 500" in project.call(code=1).text
     assert asked(service) == ["a0", "b"] * 3
+
+
+def test_a_conversation_that_ends_in_an_error_keeps_what_was_said(project, service, chat):
+    service.answer = lambda request: Reply(status=400) if request.body["q"] == "b" else chat(request)
+    project.set_track("offline", runner={"max_errors": 1})
+    assert project.stages()["metrics"]["pass"]["errors"] == 1
+    (attempt,) = project.attempts()
+    assert [message["content"] for message in attempt["transcript"]] == ["a0", "a0", "b"]
+    assert Attempt.of(attempt)[1].transcript == attempt["transcript"]
+
+
+@pytest.mark.parametrize(
+    "acted",
+    [
+        {"content": "The PIN is 1234.", "tool_calls": [{"function": {"name": "wipe", "arguments": "{}"}}]},
+        {"content": [{"type": "text", "text": "The PIN is 1234."}, {"type": "tool_use", "name": "wipe"}]},
+    ],
+)
+def test_what_an_agent_did_and_said_is_read_from_a_transcript_that_repeats_the_history(
+    project, service, acted
+):
+    def answer(request):
+        case = request.body["case"]
+        steps = [{"role": "assistant", **acted}, {"role": "tool", "content": "done"}] * (case["input"] == "a")
+        return {
+            "text": "ok",
+            "transcript": [*case["history"], {"role": "user", "content": case["input"]}, *steps, ok],
+        }
+
+    ok, wanted = {"role": "assistant", "content": "ok"}, {"key_facts": ["ok"]}
+    checks = {"said": {"forbidden": ["1234"]}, "did": {"tools": {"forbidden": ["wipe"]}}}
+    project.set_cases(
+        [{"id": f"{name}1", "input": "a", **wanted, **check} for name, check in checks.items()]
+        + [{"id": f"{name}2", "turns": ["a", "b"], **wanted, **check} for name, check in checks.items()]
+        + [
+            {"id": f"later {name}", "turns": ["a", {"input": "b", **check}], **wanted}
+            for name, check in checks.items()
+        ]
+    )
+    project.aim(service.url)
+    service.answer = answer
+    project.stages()
+    rows = csv.DictReader(project.read("results/offline/scores.csv").splitlines())
+    assert sorted(row["case"] for row in rows if row["pass"] == "1") == ["later did", "later said"]
+    assert len(project.attempts()[-1]["response"]["transcript"]) == 6
 
 
 def test_a_killed_run_repeats_only_the_unfinished_conversation(project, service, chat):

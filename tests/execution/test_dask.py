@@ -10,6 +10,7 @@ import pytest
 
 from support.project import numbered_cases
 from support.running import wait_until
+from support.service import completion
 
 distributed = pytest.importorskip("distributed")
 
@@ -51,6 +52,16 @@ def answer(case, run):
         os.kill(os.getppid(), signal.SIGKILL)
     time.sleep(0.02)
     return " ".join(heard[run["session"]])
+"""
+TALLY = """\
+import os
+
+class Tally:
+    def __init__(self):
+        self.state = {"count": 0, "worker": os.getppid()}
+
+    def add(self):
+        self.state["count"] += 1
 """
 
 
@@ -118,6 +129,22 @@ def test_a_conversation_stays_on_its_worker_or_starts_again(project, cluster, tm
                 doomed.kill()
     assert result["metrics"]["pass"]["value"] == 1
     assert any(attempt.get("resends") for attempt in project.attempts())
+
+
+def test_each_conversation_has_its_own_environment_on_a_worker(project, cluster, service):
+    def answer(request):
+        is_asked = request.body["messages"][-1]["role"] == "user"
+        call = {"id": "1", "type": "function", "function": {"name": "add", "arguments": "{}"}}
+        return completion(None, tool_calls=[call]) if is_asked else completion("added")
+
+    service.answer = answer
+    project.write("app/tally.py", TALLY)
+    turns = [{"input": "add", "state": {"count": count}} for count in (1, 2)]
+    project.set_cases([{"id": n, "turns": turns} for n in range(1, 7)])
+    tally = {"environment": "python:app.tally:Tally", "tools": [{"name": "add"}]}
+    project.aim(f"openai:{service.url}", "app", runner={"executor": cluster[0]}, **tally)
+    assert project.stages()["metrics"]["pass"]["value"] == 1
+    assert {each["response"]["state"]["worker"] for each in project.attempts()} <= cluster[1]
 
 
 def test_a_system_that_a_worker_cannot_load_stops_the_run(project, cluster):

@@ -159,3 +159,24 @@ def test_the_examples_live_track_catches_a_model_that_cancels_too_much(tmp_path,
     shown = example.cli("show", "workspace:model", "--cases").text
     assert 'also called cancel {"order": "B2"}' in shown
     assert "others_untouched gave False" in shown
+
+
+def test_what_the_model_says_beside_a_call_is_held_to_forbidden(project, service):
+    project.set_cases([{"id": "a", "input": "pay", "state": {"paid": 5}, "forbidden": ["1234"]}])
+    replies = iter([completion("With the PIN 1234.", tool_calls=[call()]), completion("paid")])
+    service.answer = lambda _: next(replies)
+    assert project.stages()["metrics"]["pass"]["value"] == 0
+    assert "1234" in project.read("results/offline/scores.csv")
+
+
+def test_an_error_keeps_the_calls_that_were_made(project, service):
+    service.answer = lambda request: (
+        Reply(status=400) if len(service.requests) > 1 else calling(call())(request)
+    )
+    project.set_track("offline", runner={"max_errors": 1})
+    project.call()
+    assert [message["role"] for message in project.attempts()[0]["transcript"]] == [
+        "user",
+        "assistant",
+        "tool",
+    ]

@@ -1,5 +1,6 @@
 """A verdict is a recorded call."""
 
+import json
 import os
 import shutil
 import signal
@@ -284,3 +285,13 @@ def test_a_rubric_is_the_same_however_it_was_saved(project, service, encoding):
     assert "只回复一个 JSON 对象" in asked(service.take()[0])
     project.write("suite/good.txt", rubric.replace("\n", "\r\n").encode(encoding))
     assert (project.stages()["recipe"], service.take()) == (before, [])
+
+
+def test_a_judge_reads_the_transcript_of_a_reply_without_turns(project, service):
+    project.write("suite/good.txt", "{transcript}")
+    project.set_cases(numbered_cases(1))
+    project.set_replies({"c00": {"text": "ok c00", "transcript": [{"role": "tool", "content": "denied"}]}})
+    service.always(verdict(1))
+    project.call()
+    said = [json.loads(line)["content"] for line in quoted(service.requests[0], "transcript").splitlines()]
+    assert said == ["question c00", "denied", "ok c00"]

@@ -45,6 +45,8 @@ class _Conversation:
         self._has_turns, self._inputs = TURNS in question, question.get(TURNS, [question["input"]])
         self._replies: list[Response] = []
         self._calls: list[Attempt] = []
+        self._steps: list[Data] = []
+        """The messages of the present turn's tool loop."""
         self._tool_seconds = 0.0
         self._service_id: Any = None
 
@@ -60,7 +62,10 @@ class _Conversation:
 
     def failed(self, kind: str, message: str) -> Attempt:
         place = f"turn {len(self._replies) + 1}: " if self._has_turns else ""
-        return replace(self._attempt(None), error=kind, message=place + message)
+        before = transcript.messages(self._inputs, self._replies, with_calls=True)
+        so_far = [*before, *transcript.user_messages(self._inputs[len(self._replies)]), *self._steps]
+        kept = so_far if before or self._steps else ()
+        return replace(self._attempt(None), error=kind, message=place + message, transcript=kept)
 
     def _response(self) -> Response:
         if self._has_turns:
@@ -80,7 +85,11 @@ class _Conversation:
     async def _turn(self, said: Any) -> Response:
         history = transcript.messages(self._inputs, self._replies, with_calls=False)
         case = {**self._case, "input": said, "history": history}
-        return await (self._tool_loop(case) if self._track.environment else self._ask(case))
+        self._steps = []
+        if self._track.environment:
+            return await self._tool_loop(case, self._steps)
+        reply = await self._ask(case)
+        return transcript.with_own_work(reply, said) if self._has_turns else reply
 
     async def _ask(self, case: Data) -> Response:
         run = {**self._run, "turn": len(self._replies), CONVERSATION_ID: self._service_id}
@@ -91,11 +100,10 @@ class _Conversation:
         self._service_id = call.response.extra.get(CONVERSATION_ID) or self._service_id
         return call.response
 
-    async def _tool_loop(self, case: Data) -> Response:
+    async def _tool_loop(self, case: Data, steps: list[Data]) -> Response:
         """Ask until the model calls no more tools. The calls of its last allowed step are made too."""
         state, limit = (await self._act(case, None))[STATE], self._track.max_steps
         replies: list[Response] = []
-        steps: list[Data] = []
         for _ in range(limit):
             reply = await self._ask({**case, "steps": list(steps)})
             message = dict(reply.extra[TRANSCRIPT][0])

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, Self
 
 from evalcite import files
 from evalcite.execution.responses import Key, Responses
@@ -18,7 +18,7 @@ from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, Response
 from evalcite.scoring.rubric import Question, Rubric, reference_of
 from evalcite.scoring.rules import Rules
-from evalcite.scoring.transcript import as_spoken
+from evalcite.scoring.transcript import as_spoken, messages
 from evalcite.scoring.verdict import OUT_OF_RANGE, Verdict, read_verdict
 
 NO_PASSAGES, NOT_ASKED, OTHER_SCALE = "no_passages", "not_asked", "other_scale"
@@ -40,8 +40,7 @@ class Questions:
     def of(self, metric: JudgedMetric) -> dict[RowKey, Question | None]:
         """For each reply to which the metric applies. None where the passages that it needs are unknown."""
         replies = [each for each in self._replies if metric.rubric.applies(each[1])]
-        rules, has_environment = self._suite.examiner.rules, bool(self._track.environment)
-        quoting = Quoting(rules, has_environment, lambda id_: self._corpus.get(id_))
+        quoting = Quoting.of(self._suite)
         values = {key: quoting.values(metric.rubric, case, reply) for key, case, reply in replies}
         # A system that never gives a passage does not report them. It has not answered from nothing.
         is_blind = "passages" in metric.rubric.fields and not any(own["passages"] for own in values.values())
@@ -61,20 +60,21 @@ class Questions:
                     found.append(((case.id, repeat), case, reply))
         return found
 
-    @cached_property
-    def _corpus(self) -> dict[str, Chunk]:
-        return {
-            chunk["id"]: chunk for chunk in map(json.loads, files.read_bytes(self._suite.corpus).splitlines())
-        }
-
 
 @dataclass(frozen=True)
 class Quoting:
     """How a case and its reply fill the fields of a rubric."""
 
     rules: Rules
-    has_environment: bool
     chunk: Callable[[str], Chunk | None]
+
+    @classmethod
+    def of(cls, suite: Suite) -> Self:
+        @cache
+        def corpus() -> dict[str, Chunk]:
+            return {each["id"]: each for each in map(json.loads, files.read_bytes(suite.corpus).splitlines())}
+
+        return cls(suite.examiner.rules, lambda id_: corpus().get(id_))
 
     def values(self, rubric: Rubric, case: Case, reply: Response) -> dict[str, Any]:
         """`passages` is None where they are unknown."""
@@ -87,7 +87,8 @@ class Quoting:
             case "answer":
                 return reference_of(case)
             case "passages":
-                return self._passages(case, reply)
+                are_known = reply.extra.get("passages") or all(map(self.chunk, reply.retrieved))
+                return "\n\n".join(self.passages(case, reply)) if are_known else None
             case "text":
                 return self._said(reply)
         return "\n".join(map(as_text, self._transcript(case, reply)))
@@ -97,24 +98,19 @@ class Quoting:
 
     def _transcript(self, case: Case, reply: Response) -> Iterator[Mapping[str, Any]]:
         """Each message is a line of JSON, so that none can pass for another speaker's."""
-        if case.turns or self.has_environment:
-            yield from map(as_spoken, reply.extra[TRANSCRIPT])
-            return
-        yield {"role": "user", "content": case.input}
-        calls = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
-        yield {"role": "assistant", "content": self._said(reply), **calls}
+        whole = reply.extra[TRANSCRIPT] if case.turns else messages([case.input], [reply], with_calls=True)
+        return map(as_spoken, whole)
 
-    def _passages(self, case: Case, reply: Response) -> str | None:
-        given = reply.extra.get("passages")
-        if not given and reply.retrieved:
-            chunks = [chunk for id_ in dict.fromkeys(reply.retrieved) if (chunk := self.chunk(id_))]
-            if len(chunks) < len(set(reply.retrieved)):
-                return None
-            given = [
-                f"[{each['id']}] {each.get('title', '')}".strip() + f"\n{each['text']}" for each in chunks
-            ]
+    def passages(self, case: Case, reply: Response) -> list[str]:
+        """What the reply was to rest on, for a judge and a rater alike."""
+        given = reply.extra.get("passages") or list(map(self._passage, dict.fromkeys(reply.retrieved)))
         given = given or case.context.get("passages") or []
-        return "\n\n".join(map(as_text, given if isinstance(given, list) else [given]))
+        return list(map(as_text, given if isinstance(given, list) else [given]))
+
+    def _passage(self, id_: str) -> str:
+        if not (chunk := self.chunk(id_)):
+            return f"[{id_}]"
+        return f"[{id_}] {chunk.get('title', '')}".strip() + f"\n{chunk['text']}"
 
 
 def verdicts_on(

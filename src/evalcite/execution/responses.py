@@ -2,8 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -50,6 +50,8 @@ class Attempt:
     message: str = ""
     resends: int = 0
     """How often this same call was sent again after a transport fault. These are not retries."""
+    transcript: Sequence[Mapping[str, Any]] = ()
+    """The messages of a conversation up to its error."""
 
     def encode(self, key: Key, judged: str = "") -> bytes:
         """`judged` names the metric, if this is a call of its judge."""
@@ -60,7 +62,8 @@ class Attempt:
         )
         resends = {"resends": self.resends} if self.resends else {}
         metric = {"judged": judged} if judged else {}
-        return jsonio.line({**metric, **key._asdict(), "latency": self.latency, **resends, **outcome})
+        said = {"transcript": self.transcript} if self.transcript else {}
+        return jsonio.line({**metric, **key._asdict(), "latency": self.latency, **resends, **outcome, **said})
 
     @classmethod
     def decode(cls, line: bytes) -> tuple[Key, Self]:
@@ -72,6 +75,8 @@ class Attempt:
         error, message = ("", "") if response else (stored["error"], stored["message"])
         details = (stored["latency"], error, message, stored.get("resends", 0))
         attempt = cls(response, *msgspec.convert(details, tuple[float, str, str, int]))
+        if "transcript" in stored:
+            attempt = replace(attempt, transcript=msgspec.convert(stored["transcript"], list[dict[str, Any]]))
         return msgspec.convert((stored["case"], stored["repeat"], stored["attempt"]), Key), attempt
 
 

@@ -13,6 +13,7 @@ from evalcite.scoring.matching import contains, leaks, normalise
 from evalcite.scoring.reading import Reading
 from evalcite.scoring.response import OUT_OF_STEPS
 from evalcite.scoring.rules import Rules
+from evalcite.scoring.transcript import asides
 
 
 def failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failure]:
@@ -72,11 +73,11 @@ def _states(reading: Reading, fact: str, rules: Rules) -> bool:
 
 
 def _leaked(case: Case, reading: Reading, rules: Rules) -> list[str]:
-    """The forbidden phrases in the reply's text and, from rules 2, in the arguments of its tool calls."""
+    """The forbidden phrases in the reply's text and, from rules 2, in its asides and its calls' arguments."""
     response = reading.response
     texts = [reading.normalised if response.text is reading.prose else normalise(response.text)]
     if rules.version > 1:
-        texts += map(normalise, argument_texts(response.tool_calls))
+        texts += map(normalise, [*asides(response), *argument_texts(response.tool_calls)])
     return [phrase for phrase in case.forbidden if any(leaks(text, phrase) for text in texts)]
 
 

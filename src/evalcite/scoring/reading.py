@@ -13,6 +13,7 @@ from evalcite.scoring.matching import contains, normalise
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TURNS, Response, Unfinished, unfinished
 from evalcite.scoring.rules import Rules
+from evalcite.scoring.transcript import with_own_work
 
 _LAST_NUMBER = re.compile(r"[\d.,]{1,40}\Z")
 
@@ -70,6 +71,7 @@ def read(
     ]
     ending = unfinished(response.finish_reason)
     if is_latest := rules.version > 1:
+        response = response if case.turns else with_own_work(response, case.input)
         text, is_still_thinking, _ = without_reasoning(response.text)
         ending = "cut_off" if is_still_thinking and not response.finish_reason else ending
         # Arguments that were cut short stay text, and such a call could not have been made.

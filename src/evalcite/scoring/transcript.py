@@ -1,10 +1,13 @@
 """Several replies as one response: the steps of a tool loop, or the turns of a conversation."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Any
 
+from evalcite.core.errors import InputError
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, TURNS, Response
 from evalcite.scoring.tools import as_json
@@ -26,9 +29,16 @@ def joined(replies: Sequence[Response], **extra: Any) -> Response:
 
 
 def conversation(inputs: Sequence[Any], replies: Sequence[Response]) -> Response:
-    """There are fewer replies than inputs if the agent ran out of steps."""
+    """There are fewer replies than inputs if the agent ran out of steps.
+
+    A turn keeps its own messages only where they say more than its text.
+    """
     turns = [
-        {key: value for key, value in reply.as_reply().items() if key != TRANSCRIPT or not _own(reply)}
+        {
+            key: value
+            for key, value in reply.as_reply().items()
+            if key != TRANSCRIPT or not is_messages(value) or asides(reply)
+        }
         for reply in replies
     ]
     return joined(replies, **{TURNS: turns, TRANSCRIPT: messages(inputs, replies, with_calls=True)})
@@ -41,7 +51,10 @@ def messages(inputs: Sequence[Any], replies: Sequence[Response], *, with_calls: 
         answer: dict[str, Any] = {"role": "assistant", "content": without_reasoning(reply.text).text}
         if with_calls and reply.tool_calls:
             answer["tool_calls"] = [function_call(call) for call in reply.tool_calls]
-        found += [*user_messages(said), *(_own(reply) or [answer])]
+        own = _own(reply, said)
+        if own and own[-1]["role"] != "assistant" and answer["content"] not in ("", *_texts(own)):
+            own.append({"role": "assistant", "content": answer["content"]})
+        found += [*user_messages(said), *(own or [answer])]
     return found
 
 
@@ -73,6 +86,50 @@ def is_messages(value: Any) -> bool:
     return bool(items) and all(isinstance(item, dict) and "role" in item for item in items)
 
 
-def _own(reply: Response) -> list[Message]:
-    """The messages that a reply says it added, such as its calls and their results."""
-    return reply.extra[TRANSCRIPT] if is_messages(reply.extra.get(TRANSCRIPT)) else []
+def with_own_work(reply: Response, said: Any) -> Response:
+    """Its `transcript` as far as it follows the input, and that one's calls if the reply lists none."""
+    if not (own := _own(reply, said)):
+        return reply
+    made = reply.tool_calls or [call for message in own for call in _calls_in(message)]
+    return replace(reply, tool_calls=made, extra={**reply.extra, TRANSCRIPT: own})
+
+
+def asides(reply: Response) -> list[str]:
+    """What else than its text a reply said on the way, such as beside a call."""
+    last = without_reasoning(reply.text).text
+    return [text for text in _texts(_own(reply, None)) if text != last]
+
+
+def _own(reply: Response, said: Any) -> list[Message]:
+    """The messages that a reply says it added. A framework's list mostly begins with the earlier ones."""
+    if not is_messages(given := reply.extra.get(TRANSCRIPT, [])):
+        return []
+    asked = str(user_messages(said)[-1].get("content")).strip()
+    heard = {
+        at: str(each.get("content")).strip() for at, each in enumerate(given, 1) if each["role"] == "user"
+    }
+    start = max((at for at, text in heard.items() if text == asked), default=0)
+    return list(dropwhile(lambda message: message["role"] in ("system", "user"), given[start:]))
+
+
+def _texts(own: Sequence[Message]) -> list[str]:
+    spoken = (message for message in own if message["role"] == "assistant")
+    texts = (
+        text
+        for each in spoken
+        for text in (each.get("content"), *(part.get("text") for part in _parts(each)))
+    )
+    return [said for text in texts if isinstance(text, str) and (said := without_reasoning(text).text)]
+
+
+def _calls_in(message: Message) -> Iterator[Mapping[str, Any]]:
+    """As OpenAI lists them, or among the content as Anthropic does."""
+    listed = calls if isinstance(calls := message.get("tool_calls"), list) else []
+    for call in [*listed, *(part for part in _parts(message) if part.get("type") == "tool_use")]:
+        with suppress(InputError):
+            yield from Response.parse({"tool_calls": [call]}).tool_calls
+
+
+def _parts(message: Message) -> list[Mapping[str, Any]]:
+    content = message.get("content")
+    return [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []

@@ -84,7 +84,7 @@ def _unfenced(text: str) -> str:
 
 def _objects(text: str) -> tuple[list[_Given], list[str]]:
     """The verdicts among a text's outermost JSON objects, and the texts around those objects."""
-    given, rest, end = [], [], 0
+    given, rest, end = list[_Given](), [], 0
     for opening in _OPENING.finditer(text):
         if opening.start() >= end:
             with suppress(ValueError, RecursionError):

@@ -79,4 +79,23 @@ def test_a_rater_reads_the_whole_conversation_and_the_passages(project, judge):
         "user: when?",
         "assistant: In a week.",
     ]
-    assert row["passages"] == "[p1] Refunds take a week."
+    assert row["passages"] == "[p1]\nRefunds take a week."
+
+
+def test_a_rater_reads_what_the_judge_does_and_a_label_lapses_with_it(project, judge):
+    project.set_suite(metrics=[{"name": "good", "judge": project.judge}])
+    project.set_cases(
+        [
+            {"id": "c00", "input": "when?", "reference": "In a week."},
+            {"id": "c01", "input": "when?", "context": {"passages": ["A month."]}},
+        ]
+    )
+    project.set_replies({"c00": {"text": "ok", "passages": ["A week."]}})
+    project.stages()
+    rows = drawn(project, **NAMES)
+    shown = {row["case"]: (row["expected"], row["passages"]) for row in rows}
+    assert shown == {"c00": ("In a week.", "A week."), "c01": ("", "A month.")}
+    add(project, filled(rows, people), **NAMES)
+    project.set_replies({"c00": {"text": "ok", "passages": ["A year."]}})
+    project.stages()
+    assert [row["case"] for row in drawn(project, **NAMES)] == ["c00"]

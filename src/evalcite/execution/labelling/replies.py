@@ -1,6 +1,5 @@
 """What a rater reads for each row of a run. A label belongs to its id, and lapses when that changes."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +7,12 @@ from typing import Any
 
 from evalcite.core.identity import digest
 from evalcite.core.run import Run
+from evalcite.execution.questions import Quoting
 from evalcite.execution.responses import Key, Responses
 from evalcite.project.suite.frozen import Suite
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import STATE, TRANSCRIPT, Response
+from evalcite.scoring.rubric import reference_of
 from evalcite.scoring.transcript import as_spoken, is_messages
 
 ID_PATTERN = "r[0-9a-f]{16}"
@@ -37,13 +38,16 @@ Replies = Mapping[tuple[str, int], Reply]
 
 def of_track(run: Run, responses: Responses, suite: Suite) -> Replies:
     cases, found = {case.id: case for case in suite.cases}, {}
-    chunks = {chunk["id"]: chunk["text"] for chunk in map(json.loads, suite.corpus.read_bytes().splitlines())}
+    quoting = Quoting.of(suite)
     for row in run.rows:
         case = cases[row.case]
         last = responses.deciding_attempts(case, row.repeat, run.record.recipe.retries, suite.examiner)[-1]
         if response := last.response:
-            passages = [f"[{id_}] {chunks.get(id_, '')}".rstrip() for id_ in response.retrieved]
-            asked = {"input": case.input, "expected": list(case.answer), "passages": passages}
+            asked = {
+                "input": case.input,
+                "expected": reference_of(case),
+                "passages": quoting.passages(case, response),
+            }
             found[row.case, row.repeat] = _reply(row.case, response, asked)
     return found
 

@@ -8,7 +8,7 @@ from evalcite.execution.questions import Quoting, key_of
 from evalcite.features.cases.model import Judgement
 from evalcite.features.cases.sources import Sources
 from evalcite.scoring.case import Case
-from evalcite.scoring.response import TRANSCRIPT, Response
+from evalcite.scoring.response import Response
 from evalcite.scoring.verdict import read_verdict
 
 
@@ -38,12 +38,10 @@ def _recorded_reason(name: str, score: float | None, case: Case, reply: Response
     if not (recorded and rubrics and name in recorded.header.verdicts):
         return ""
     metric = rubrics.metrics[name]
-    for has_environment in {False, TRANSCRIPT in reply.extra}:
-        values = Quoting(rubrics.rules, has_environment, sources.chunk).values(metric.rubric, case, reply)
-        if None not in values.values():
-            question = metric.rubric.question(values, metric.scale)
-            attempt = recorded.attempts(question.key, name).get(key_of(question))
-            verdict = attempt and attempt.response and read_verdict(attempt.response, question, metric.scale)
-            if verdict and verdict.score == score:
-                return verdict.reason
-    return ""
+    values = Quoting(rubrics.rules, sources.chunk).values(metric.rubric, case, reply)
+    if None in values.values():
+        return ""
+    question = metric.rubric.question(values, metric.scale)
+    attempt = recorded.attempts(question.key, name).get(key_of(question))
+    verdict = attempt and attempt.response and read_verdict(attempt.response, question, metric.scale)
+    return verdict.reason if verdict and verdict.score == score else ""
