@@ -120,10 +120,18 @@ class Project:
         track: str | None = None,
         vary: _Names = (),
         align: bool = False,
+        shared: bool = False,
     ) -> results.Diff:
         """Head minus base, for each track that the comparison rule allows."""
         tree = self._tree()
-        found = diff(resolve(tree, base), resolve(tree, head), track=track, vary=_listed(vary), align=align)
+        found = diff(
+            resolve(tree, base),
+            resolve(tree, head),
+            track=track,
+            vary=_listed(vary),
+            align=align,
+            shared=shared,
+        )
         return to_python(found, diff_view.as_blocks(found))
 
     def gate(
@@ -134,6 +142,7 @@ class Project:
         strict: bool = False,
         vary: _Names = (),
         align: bool = False,
+        shared: bool = False,
         accept_gate_changes: bool = False,
     ) -> results.Gate:
         """Hold the workspace to its gates, against its merge base with `base` or the main branch."""
@@ -144,6 +153,7 @@ class Project:
             strict=strict,
             vary=_listed(vary),
             align=align,
+            shared=shared,
             accept_gate_changes=accept_gate_changes,
         )
         return to_python(gated, gate_view.as_blocks(gated))
@@ -166,6 +176,7 @@ class Project:
         base: str | None = None,
         vary: _Names = (),
         align: bool = False,
+        shared: bool = False,
         percent: bool = False,
         claim: str | None = None,
         into: _Path | None = None,
@@ -189,6 +200,7 @@ class Project:
             base=base,
             vary=_listed(vary),
             align=align,
+            shared=shared,
             percent=percent,
             claim=claim,
             into=into and self._folder / into,

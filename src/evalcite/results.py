@@ -7,7 +7,7 @@ from evalcite.documents.findings import Finding, Unread
 from evalcite.features.audit.result import Audit
 from evalcite.features.cite.result import Citation
 from evalcite.features.diff.context import Difference
-from evalcite.features.diff.result import Diff, TrackDiff
+from evalcite.features.diff.result import Diff, SharedCases, TrackDiff
 from evalcite.features.gate.checks import Check
 from evalcite.features.gate.checks import Verdict as Verdict
 from evalcite.features.gate.judge import Gated as Gate
@@ -50,6 +50,7 @@ __all__ = [
     "Report",
     "ReportTrack",
     "Rewritten",
+    "SharedCases",
     "Show",
     "Source",
     "Status",

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Align, Json, Lang, Pull, fields, workspace
+from evalcite.cli.options import SIDE_HELP, Align, Json, Lang, Pull, Shared, fields, workspace
 from evalcite.core.escape import one_line
 from evalcite.vcs.tree import WORKSPACE
 
@@ -37,6 +37,7 @@ def command(
         list[str] | None, typer.Option(metavar="FIELD", help="With --base: the effect of this setup field.")
     ] = None,
     align: Align = False,
+    shared: Shared = False,
     percent: Annotated[
         bool, typer.Option("--percent", help="A percentage, or a difference in points.")
     ] = False,
@@ -88,6 +89,7 @@ def command(
             base=base,
             vary=fields(vary),
             align=align,
+            shared=shared,
             percent=percent,
             claim=claim,
             into=into,

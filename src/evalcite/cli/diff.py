@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import SIDE_HELP, Json, Lang, Md, OnlyTrack, Pull, fields, one_format, workspace
+from evalcite.cli.options import (
+    SIDE_HELP,
+    Json,
+    Lang,
+    Md,
+    OnlyTrack,
+    Pull,
+    Shared,
+    fields,
+    one_format,
+    workspace,
+)
 from evalcite.core.errors import RefusedError
 from evalcite.features.diff import view
 from evalcite.features.diff.diff import MAX_GAP, diff
@@ -24,6 +35,7 @@ def command(
         list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
     ] = None,
     align: Annotated[bool, typer.Option("--align", help=_ALIGN_HELP)] = False,
+    shared: Shared = False,
     max_gap: Annotated[int, typer.Option(metavar="DAYS", min=0, help=_GAP_HELP)] = MAX_GAP,
     pull: Pull = False,
     md: Md = False,
@@ -36,12 +48,14 @@ def command(
     results/_cited/, so that the footnotes can be audited.
 
     Example: evalcite diff main --vary model
+
+    Example: evalcite diff main --shared
     """
     one_format(md, json)
     tree = workspace(pull)
     sides = resolve(tree, base), resolve(tree, head)
     with output.progress_if(align):
-        found = diff(*sides, track=track, vary=fields(vary), align=align, max_gap=max_gap)
+        found = diff(*sides, track=track, vary=fields(vary), align=align, shared=shared, max_gap=max_gap)
     if md:
         from evalcite.features.diff.comment import of_diff
 

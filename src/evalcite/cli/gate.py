@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
-from evalcite.cli.options import Json, Lang, Md, Pull, fields, one_format, workspace
+from evalcite.cli.options import Json, Lang, Md, Pull, Shared, fields, one_format, workspace
 from evalcite.cli.progress import showing_progress
 from evalcite.features.gate import view
 from evalcite.features.gate.judge import gate
@@ -27,6 +27,7 @@ def command(
     align: Annotated[
         bool, typer.Option("--align", help="Rerun the base on this suite, and judge code and setup apart.")
     ] = False,
+    shared: Shared = False,
     accept: Annotated[
         bool, typer.Option("--accept-gate-changes", help="Apply only the workspace's gates, even if looser.")
     ] = False,
@@ -40,11 +41,11 @@ def command(
     It is compared with its merge base with BASE, whose gates apply too. The exit code is 1 on any FAIL,
     else 3 if a gated track is refused.
 
-    Example: evalcite gate origin/main --align
+    Example: evalcite gate origin/main --align --shared
     """
     one_format(md, json)
     with showing_progress():
-        options = {"strict": strict, "align": align, "accept_gate_changes": accept}
+        options = {"strict": strict, "align": align, "shared": shared, "accept_gate_changes": accept}
         gated = gate(workspace(pull), base, track=track, vary=fields(vary), **options)
     if md:
         output.write(view.as_comment(gated))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from evalcite.cli.help import Help
 from evalcite.core.errors import InputError
 from evalcite.core.language import choose
 from evalcite.files import explained
@@ -41,6 +42,17 @@ def workspace(pull: bool = False) -> WorkTree:
 Align = Annotated[
     bool,
     typer.Option("--align", help="With --base: run its code on this suite and setup, and keep that run."),
+]
+
+Shared = Annotated[
+    bool,
+    typer.Option(
+        "--shared",
+        help=Help(
+            "Where only the cases differ, compare on those that both runs have unchanged.",
+            "若只有用例不同，则在两次运行共有且未修改的用例上比较。",
+        ),
+    ),
 ]
 
 

@@ -16,6 +16,10 @@ SETUP = (
 NONE = "none"
 FILES = "files"
 """In a metric's definition, the hash of each file that its scorer was seen to use."""
+CHECKS = "checks"
+"""Likewise, the hash of each of the user's checks that count towards it, and that some case names."""
+COVERED = "cases"
+"""Likewise, the hash of the ids that an imported metric covers, if those are not all."""
 
 
 @dataclass(frozen=True)

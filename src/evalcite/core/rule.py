@@ -2,16 +2,20 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Literal
 
 from evalcite.core import scored
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import conflicts
 from evalcite.core.names import suggestion
 from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys, differs_only_by, names_param
-from evalcite.core.recipe import RULER, SETUP
+from evalcite.core.recipe import CHECKS, COVERED, RULER, SETUP
 from evalcite.core.run import Record, Run
+from evalcite.core.shared import Shared, shared_by
 
-CODE, SCORING = "code", "scoring"
+CODE, DATASET, SCORING = "code", "dataset", "scoring"
+
+Unshared = Literal["reported", "corpus", "world", "unhashed", "none"]
 
 
 def obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> list[str]:
@@ -42,7 +46,61 @@ def varied(base: Record, head: Record) -> list[str]:
         keys = changed_keys(base.recipe.params, head.recipe.params)
         return [*keys, COMMAND] if COMMAND in obstacles(base, head, keys) else keys
     fields = base.recipe.differences(head.recipe)
+    fields = [name for name in fields if name not in RULER]
     return [name for name in fields if name != "served_model" or "model" not in fields]
+
+
+def to_vary(base: Record, head: Record) -> list[str]:
+    """The fewest setup fields that an experiment on these two must declare."""
+    fields = [name for name in obstacles(base, head) if name in SETUP]
+    return [name for name in fields if name not in freed({*fields} - {name})]
+
+
+def sharing(base: Run, head: Run, vary: Collection[str] = ()) -> tuple[Shared | None, list[str]]:
+    """The cases that `--shared` compares, and the fields that still forbid it.
+
+    There are none where the datasets are the same, or where `why_unshared` has a reason.
+    """
+    found = obstacles(base.record, head.record, vary)
+    if DATASET not in found or why_unshared(shared := shared_by(base, head)):
+        return None, found
+    return shared, obstacles(_on_shared(base, head, shared), _on_shared(head, base, shared), vary)
+
+
+def is_lifted_by_sharing(base: Run, head: Run, vary: Collection[str] = ()) -> bool:
+    """Whether the two are refused, and `--shared` would compare them."""
+    shared, found = sharing(base, head, vary)
+    return bool(shared) and not found
+
+
+def why_unshared(shared: Shared) -> Unshared | None:
+    """Why two runs of different datasets cannot be put on one by leaving cases out."""
+    base, head = shared.base.record, shared.head.record
+    if base.is_reported or head.is_reported:
+        return "reported"
+    if base.origin.get("corpus") != head.origin.get("corpus"):
+        return "corpus"
+    if len({base.world, head.world} - {None}) > 1 or not (shared.left_out or head.is_imported):
+        return "world"
+    if shared.cases and shared.left_out:
+        return None
+    is_hashed = all(row.case_hash for run in (shared.base, shared.head) for row in run.rows)
+    return "unhashed" if not is_hashed and (shared.edited or shared.cases) else "none"
+
+
+def _on_shared(run: Run, other: Run, shared: Shared) -> Record:
+    """The record that the run would have if it had only these cases, as far as the rule reads it."""
+    scoring = {}
+    for name, definition in run.record.recipe.scoring.items():
+        theirs = other.record.recipe.scoring.get(name, {})
+        scoring[name] = own = dict(definition)
+        if CHECKS in own or CHECKS in theirs:  # A shared case names the same checks on both sides.
+            own[CHECKS] = {
+                key: code for key, code in own.get(CHECKS, {}).items() if key in theirs.get(CHECKS, {})
+            }
+        if COVERED in own or COVERED in theirs:
+            own[COVERED] = sorted({row.case for row in shared.part_of(run).rows if name in row.metrics})
+    return replace(run.record, recipe=replace(run.record.recipe, dataset="", scoring=scoring))
 
 
 def recipe_obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> list[str]:

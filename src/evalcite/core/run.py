@@ -162,6 +162,11 @@ class Record:
         return self.origin.get(ALIGNED)
 
     @property
+    def world(self) -> str | None:
+        """The hash of suite/world, or empty. None for an import or a run of 0.1.0, which have no `spent`."""
+        return str(self.origin["world"]) if "world" in self.origin else "" if self.spent else None
+
+    @property
     def importer(self) -> int:
         """The version of the readers that imported it."""
         return int(self.origin.get("importer", 1))

@@ -22,7 +22,7 @@ from evalcite.processes.watch import hook
 from evalcite.processes.watch.watching import Event
 from evalcite.project.layout import PROMPTS, SUITE
 from evalcite.project.params.track import Track
-from evalcite.project.suite.draft import WORLD
+from evalcite.project.suite.world import WORLD
 from evalcite.project.targets.base import INTERRUPTED, Data, MismatchError
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within

@@ -15,6 +15,7 @@ from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
 from evalcite.execution.spent import Spent, by_row, summary
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
+from evalcite.project.suite.world import world_hash
 from evalcite.runs.inputs import recipe_of
 from evalcite.runs.publish import stamp_for
 from evalcite.scoring.case import Case
@@ -61,6 +62,7 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
             "target": without_credentials(track.target),
             "calls": responses.plan.calls,
             "corpus": suite.manifest.hashes.corpus,
+            **({"world": world} if (world := world_hash(suite.scorers.tree, suite.manifest)) else {}),
             **({"announced": responses.announced} if responses.announced else {}),
             **({"tries": responses.tries} if responses.tries > 1 else {}),
         },

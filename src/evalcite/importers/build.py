@@ -12,7 +12,7 @@ from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, digest_lines, short
 from evalcite.core.names import listing
-from evalcite.core.recipe import Recipe
+from evalcite.core.recipe import COVERED, Recipe
 from evalcite.core.run import NO_SCORE, SKIPPED, Labels, Record, Row, Run, stored_score
 from evalcite.core.scale import REPORTED, Scale
 from evalcite.importers import derived
@@ -176,7 +176,7 @@ def _definition(name: str, measure: Measure, counted: Sequence[Row]) -> dict[str
     return {
         **measure.definition,
         **measure.scale.definition(),
-        **({} if is_whole else {"cases": digest(cases)}),
+        **({} if is_whole else {COVERED: digest(cases)}),
     }
 
 

@@ -16,6 +16,7 @@ from evalcite.core.pipeline import COMMAND, quoted
 from evalcite.core.recipe import NONE
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Run, stored_score
 from evalcite.core.scale import Scale
+from evalcite.core.shared import Shared
 from evalcite.scoring.rules import QUOTED_OPTIONS
 
 EVIDENCE = {
@@ -42,6 +43,9 @@ _STRATUM = Phrase("stratum {stratum}", "分层 {stratum}")
 _GIVEN = Phrase("among cases that passed {metric}", "仅限通过 {metric} 的用例")
 _CASE = Phrase("case {case}", "用例 {case}")
 MACRO = Phrase("mean over strata", "各分层均值")
+_SHARED_WITH = Phrase("on the cases shared with run {run}", "仅限与运行 {run} 共有的用例")
+_ON_SHARED = Phrase("on shared cases", "仅限共有的用例")
+_UNSHARED = Phrase("unshared = {count}", "非共有 = {count}")
 _SINCE = Phrase("change since run {run}", "较运行 {run} 的变化")
 _VARIED = Phrase("varying {field} from {old}", "变量 {field} 原为 {old}")
 _ALIGNED = Phrase("aligned: earlier code measured again", "已对齐：重新测量了较早的代码")
@@ -196,6 +200,11 @@ def footnote_label(run: Run, metric: str, *scope: str) -> str:
     return "-".join(map(slug, parts))
 
 
+def shared_scope(run: Run, shared: Shared | None) -> list[str]:
+    """What the label of a figure on shared cases has beside that of the whole run's."""
+    return ["shared", short(shared.other_than(run).digest)] if shared else []
+
+
 def slug(name: str) -> str:
     """A name as part of a label or as a folder: `eval/metrics.json` gives `eval-metrics-json`."""
     return re.sub(r"[^\w-]+", "-", name).strip("-")
@@ -210,13 +219,16 @@ def footnote_text(
     given: str | None = None,
     case: str | None = None,
     macro: bool = False,
+    shared: Shared | None = None,
 ) -> str:
     """A figure's footnote, up to the run's tag."""
     scale = run.record.metrics[metric]
     scope = [stratum and _STRATUM(stratum=stratum), given and _GIVEN(metric=given), case and _CASE(case=case)]
+    among = shared and _SHARED_WITH(run=shared.other_than(run).id)
     details = [
         not case and labelled_interval(figure, scale),
         figure.n is not None and f"n = {figure.n}",
+        shared and _UNSHARED(count=shared.left_out),
         correction(figure.judged),
         not case and no_interval(figure),
         figure.errors and _ERRORS(count=figure.errors),
@@ -224,7 +236,7 @@ def footnote_text(
         figure.s is not None and f"s = {spread(figure)}",
         alignment(run),
     ]
-    return _footnote(run, metric, value(figure, scale), [*scope, macro and MACRO()], details)
+    return _footnote(run, metric, value(figure, scale), [among, *scope, macro and MACRO()], details)
 
 
 def change_text(
@@ -237,6 +249,7 @@ def change_text(
     varied: Sequence[str],
     replies: Mapping[str, str],
     macro: bool = False,
+    shared: Shared | None = None,
 ) -> str:
     """A change's footnote, up to the head's tag."""
     scale = head.record.metrics[metric]
@@ -244,6 +257,7 @@ def change_text(
     details = [
         bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),
         change.n is not None and f"n = {change.n}",
+        shared and _UNSHARED(count=shared.left_out),
         correction(change.judged),
         no_interval(change),
         *(
@@ -255,7 +269,12 @@ def change_text(
         *(_VARIED(field=field, old=setting(base, field)) for field in varied),
     ]
     moved = f"{number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
-    scope = [stratum and _STRATUM(stratum=stratum), macro and MACRO(), _SINCE(run=base.id)]
+    scope = [
+        shared and _ON_SHARED(),
+        stratum and _STRATUM(stratum=stratum),
+        macro and MACRO(),
+        _SINCE(run=base.id),
+    ]
     return _footnote(head, metric, moved, scope, details)
 
 

@@ -11,6 +11,7 @@ from evalcite.core.names import suggestion
 from evalcite.core.pipeline import STAMP
 from evalcite.core.run import Run
 from evalcite.runs.history import RunIndex
+from evalcite.runs.inputs import suite_at
 from evalcite.runs.plain.find import distinct, find_run, plain_results, pulled
 from evalcite.runs.plain.provenance import with_provenance
 from evalcite.runs.plain.roles import Roles
@@ -74,6 +75,19 @@ class Side:
             if there and there.run and there.state == "fresh" and there.run.digest == run.digest:
                 return tree
         return None
+
+    def with_world(self, run: Run) -> Run:
+        """One of its runs, told which recorded world it had if its record does not say."""
+        if run.record.world is not None or run.record.is_imported:
+            return run
+        from evalcite.project.suite.world import world_hash
+
+        tree = self.source() or self.workspace
+        manifest, dataset = suite_at(tree) if tree else None, run.record.recipe.dataset
+        world = world_hash(tree, manifest) if tree and manifest else dataset
+        if world and manifest and manifest.dataset != dataset:
+            world = dataset  # These recordings may not be the run's.
+        return replace(run, record=replace(run.record, origin={**run.record.origin, "world": world}))
 
     def result(self, track: str) -> Result:
         if track not in self.results:

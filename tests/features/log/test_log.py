@@ -35,7 +35,7 @@ def test_series_split_at_each_change_of_recipe(project):
     shown = project.cli("log")
     assert "1.000 (8/8) no baseline Not comparable with the run before it" in shown.text
     assert "(cases added: 2) model m1 → m2" in shown.text
-    assert max(map(len, shown.out.splitlines())) <= 80
+    assert max(len(line) for line in shown.out.splitlines() if "evalcite diff" not in line) <= 80
     assert len(entries(project, "HEAD~1")) == 2
 
 

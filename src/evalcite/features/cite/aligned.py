@@ -17,9 +17,9 @@ from evalcite.runs.sides import Side
 log = logging.getLogger(__name__)
 
 
-def aligned_runs(base: Side, head: Side, vary: Sequence[str]) -> list[Run]:
+def aligned_runs(base: Side, head: Side, vary: Sequence[str], shared: bool) -> list[Run]:
     """As `TrackDiff.runs`: the last two give the effect of the code. Empty if there is nothing to align."""
-    compared = diff(base, head, vary=vary, align=True)
+    compared = diff(base, head, vary=vary, align=True, shared=shared)
     name, found = next(iter(compared.tracks.items()))
     if found.unaligned:
         lines = [

@@ -7,9 +7,11 @@ from evalcite.core import usage
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.figure import Figure
 from evalcite.core.identity import digest, short
-from evalcite.core.rule import obstacles, varied
+from evalcite.core.language import COMMA, SPACE
+from evalcite.core.rule import is_lifted_by_sharing, obstacles, sharing, to_vary, varied
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
+from evalcite.core.shared import Shared
 from evalcite.features.cite import words
 from evalcite.features.cite.subject import Subject
 from evalcite.output import figures
@@ -24,10 +26,11 @@ def cite_figure(
     given: str | None = None,
     case: str | None = None,
     macro: bool = False,
+    shared: Shared | None = None,
     percent: bool = False,
 ) -> Citation:
     """A metric over the whole run, a stratum, the cases that passed `given`, or one case."""
-    run, subject = usage.reporting(run, [metric]), Subject(metric, stratum, given, case, macro)
+    run, subject = usage.reporting(run, [metric]), Subject(metric, stratum, given, case, macro, shared)
     return cite_measured(run, subject, subject.figure(run), percent=percent)
 
 
@@ -41,10 +44,12 @@ def cite_measured(run: Run, subject: Subject, figure: Figure, *, percent: bool =
         value = f"{_percent(figure.value, scale)}%"
     if case and figure.passed is not None and scale.better == "higher" and not percent:
         value = (words.PASSES if figure.passed else words.FAILS)()
+    stratum, given, macro, shared = subject.stratum, subject.given, subject.macro, subject.shared
     text = figures.footnote_text(
-        run, metric, figure, stratum=subject.stratum, given=subject.given, case=case, macro=subject.macro
+        run, metric, figure, stratum=stratum, given=given, case=case, macro=macro, shared=shared
     )
-    return Citation(value, figure_label(run, subject), text, run.tag, (run,))
+    runs = (shared.other_than(run), run) if shared else (run,)
+    return Citation(value, figure_label(run, subject), text, run.tag, runs)
 
 
 def cite_change(
@@ -55,17 +60,17 @@ def cite_change(
     stratum: str | None = None,
     macro: bool = False,
     vary: Sequence[str] = (),
+    shared: bool = False,
     percent: bool = False,
 ) -> Citation:
     """Head minus base, paired by case. Raises RefusedError if the comparison rule refuses the two."""
-    if differs := obstacles(base.record, head.record, vary):
-        raise RefusedError(
-            f"runs {base.id} and {head.id} are not comparable: they differ in {', '.join(differs)}. "
-            f"`evalcite diff {base.id} {head.id}` says what would make them so. "
-            "Where cases, scoring or setup changed, add --align."
-        )
+    cases, differs = (
+        sharing(base, head, vary) if shared else (None, obstacles(base.record, head.record, vary))
+    )
+    if differs:
+        raise _refusal(base, head, differs, shared)
     base, head = (usage.reporting(run, [metric]) for run in (base, head))
-    subject, fields = Subject(metric, stratum, macro=macro), varied(base.record, head.record)
+    subject, fields = Subject(metric, stratum, macro=macro, shared=cases), varied(base.record, head.record)
     change = subject.change(base, head, varied=bool(fields))
     scale, before, after = head.record.metrics[metric], subject.figure(base), subject.figure(head)
     value = f"{figures.number(change.delta, scale, signed=True)} {scale.unit}".rstrip()
@@ -73,16 +78,26 @@ def cite_change(
         _check_percent(metric, scale, before.value, after.value)
         value = words.POINTS(points=_percent(change.delta, scale, signed=True))
     since = filter(None, [short(base.digest), usage.proof(base.record, metric)])
-    label = figures.footnote_label(head, metric, *_scope(subject), "since", *since)
+    label = figures.footnote_label(head, metric, *["shared"] * bool(cases), *_scope(subject), "since", *since)
     replies = figures.moved_replies(before, after)
     text = figures.change_text(
-        base, head, metric, change, stratum=stratum, varied=fields, replies=replies, macro=macro
+        base, head, metric, change, stratum=stratum, varied=fields, replies=replies, macro=macro, shared=cases
     )
     return Citation(value, label, text, head.tag, (base, head))
 
 
 def figure_label(run: Run, subject: Subject) -> str:
-    return figures.footnote_label(run, subject.metric, *_scope(subject))
+    return figures.footnote_label(
+        run, subject.metric, *figures.shared_scope(run, subject.shared), *_scope(subject)
+    )
+
+
+def _refusal(base: Run, head: Run, differs: Sequence[str], shared: bool) -> RefusedError:
+    command = " ".join(["evalcite diff", base.id, head.id, *["--shared"] * shared])
+    said = [words.REFUSED(base=base.id, head=head.id, fields=COMMA().join(differs), command=command)]
+    if is_lifted_by_sharing(base, head, fields := to_vary(base.record, head.record)):
+        said.append(words.TO_SHARE(options=" ".join([*(f"--vary {name}" for name in fields), "--shared"])))
+    return RefusedError(SPACE().join(said))
 
 
 def _scope(subject: Subject) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError, RefusedError
-from evalcite.core.language import speaking
+from evalcite.core.language import speaking, worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.rule import check_varied
 from evalcite.core.run import Run
@@ -43,6 +43,7 @@ def cite(
     base: str | None = None,
     vary: Sequence[str] = (),
     align: bool = False,
+    shared: bool = False,
     percent: bool = False,
     claim: str | None = None,
     into: str | os.PathLike[str] | None = None,
@@ -54,6 +55,13 @@ def cite(
     """A figure, with `base` a difference, or with `claim` somebody else's number."""
     if align and base is None:
         raise InputError("--align measures a base on the same suite, so it needs --base.")
+    if shared and base is None:
+        raise InputError(
+            worded(
+                "--shared chooses the cases that a base has too, so it needs --base.",
+                "--shared 选取的是与基线共有的用例，因此需要 --base。",
+            )
+        )
     aligned: Sequence[Run] = ()
     path = None if into is None else Path(into)
     check_place(path, after, replace)
@@ -73,14 +81,21 @@ def cite(
                 raise InputError(
                     "a difference is over a track or a stratum. Drop --base, or --given and --case."
                 )
-            head = _run(tree, at, track, metric)
+            head = _run(tree, at, track, metric, paired=True)
             if align:
                 Subject(metric, stratum).figure(head)  # A mistyped name should cost no calls.
-                aligned = _aligned(tree, base, at, track, vary)
-            runs = aligned[-2:] or (_run(tree, base, track, metric, as_base=True), head)
+                aligned = _aligned(tree, base, at, track, vary, shared)
+            runs = aligned[-2:] or (_run(tree, base, track, metric, paired=True, as_base=True), head)
             check_varied(vary, [run.record for run in runs if run.record.pipeline])
             citation = cite_change(
-                runs[0], runs[1], metric, stratum=stratum, macro=macro, vary=vary, percent=percent
+                runs[0],
+                runs[1],
+                metric,
+                stratum=stratum,
+                macro=macro,
+                vary=vary,
+                shared=shared,
+                percent=percent,
             )
         elif vary:
             raise InputError("--vary declares how two runs differ, so it needs --base.")
@@ -106,7 +121,9 @@ def cite(
     return result.Citation(*cited, kept)
 
 
-def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = False) -> Run:
+def _run(
+    tree: WorkTree, at: str, track: str, metric: str, *, paired: bool = False, as_base: bool = False
+) -> Run:
     """A base may name another track. A stale result is refused: its tree did not produce it."""
     side = resolve(tree, at)
     name = side.track if as_base and side.track else track
@@ -134,14 +151,18 @@ def _run(tree: WorkTree, at: str, track: str, metric: str, *, as_base: bool = Fa
         log.warning("%s", message)
     for caution in cautions([dataclasses.replace(result, skipped=())]):
         log.warning("%s", caution.text)
-    return run
+    return side.with_world(run) if paired else run
 
 
-def _aligned(tree: WorkTree, base: str, at: str, track: str, vary: Sequence[str]) -> Sequence[Run]:
+def _aligned(
+    tree: WorkTree, base: str, at: str, track: str, vary: Sequence[str], shared: bool
+) -> Sequence[Run]:
     from evalcite.features.cite.aligned import aligned_runs
 
     head = resolve(tree, at)
-    return aligned_runs(resolve(tree, base), head if head.track else resolve(tree, f"{at}:{track}"), vary)
+    return aligned_runs(
+        resolve(tree, base), head if head.track else resolve(tree, f"{at}:{track}"), vary, shared
+    )
 
 
 def _claim(tree: WorkTree, name: str, at: str) -> Citation:

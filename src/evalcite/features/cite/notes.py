@@ -40,6 +40,8 @@ _INTACT = re.compile(
 )
 _EDITED = re.compile(_WORDS.format(scope=".+?", number=NUMBER, opening=r"(?:95%|[^()]*\))"))
 _SINCE = re.compile(rf"(?:changesincerun|较运行)({_RUN_ID})(?:的变化)?,")
+_SHARED_WITH = re.compile(rf"^(?:onthecasessharedwithrun|仅限与运行)({_RUN_ID})(?:共有的用例)?,")
+_ON_SHARED = re.compile("^(?:onsharedcases|仅限共有的用例),")
 _VARIED = ("varying{}from", "变量{}原为")
 _SCOPES = {
     "stratum": ("stratum{},", "分层{},"),
@@ -73,6 +75,22 @@ class RunNote:
         found = _SINCE.search(self.words.get("scope", ""))
         return found[1] if found else None
 
+    @property
+    def shared_with(self) -> str | None:
+        """The other run, if only the cases that the two share are measured. Of a difference, its base."""
+        if not (found := self._sharing.match(self.words.get("scope", ""))):
+            return None
+        return self.base or found[1]
+
+    @property
+    def other(self) -> str | None:
+        """The second run that the footnote rests on, if there is one."""
+        return self.base or self.shared_with
+
+    @property
+    def _sharing(self) -> re.Pattern[str]:
+        return _ON_SHARED if self.base else _SHARED_WITH
+
     def varied(self, known: Iterable[str]) -> list[str]:
         """Those of these setup fields or params that the footnote declares as varied."""
         details = self.words.get("details", "")
@@ -81,6 +99,7 @@ class RunNote:
     def subject(self, run: Run) -> Subject | None:
         """Names may hold any character, so they are matched against the run's own."""
         rest, metrics = _SINCE.sub("", self.words.get("scope", "")), run.record.metrics
+        rest = self._sharing.sub("", rest)
         known: dict[str, Iterable[str]] = {
             "stratum": (row.stratum for row in run.rows),
             "given": metrics,
@@ -91,7 +110,8 @@ class RunNote:
             scope[kind], rest = _take(rest, forms, known[kind])
         rest, macro = _MACRO.subn("", rest)
         named = (metric for metric in (*metrics, *usage.offered(run.record)) if squash(metric) == rest)
-        return next((Subject(metric, **scope, macro=bool(macro)) for metric in named), None)
+        parts = scope["stratum"], scope["given"], scope["case"], bool(macro)
+        return next((Subject(metric, *parts) for metric in named), None)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from evalcite.core import usage
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError
 from evalcite.core.figure import Figure, measure, rows_given
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.run import Row, Run
+from evalcite.core.shared import Shared
 from evalcite.stats.intervals import CONTINUITY
 
 
@@ -21,12 +23,15 @@ class Subject:
     case: str | None = None
     macro: bool = False
     """The mean over strata, in place of the pooled figure. A case without a stratum takes no part."""
+    shared: Shared | None = None
+    """Only the cases that the run shares with another."""
 
     def is_called(self, word: str) -> bool:
         """Whether the word is in the name of the stratum or case, as a track's or metric's may be."""
         return any(word in name for name in (self.stratum, self.case) if name)
 
     def rows(self, run: Run) -> Sequence[Row]:
+        run = self.shared.part_of(run) if self.shared else run
         rows = rows_given(run, self.given) if self.given else run.rows
         if self.macro:
             rows = [row for row in rows if row.stratum]
@@ -84,6 +89,15 @@ class Subject:
             raise InputError(f"run {run.id} has no strata, so it has no mean over them. Drop --macro.")
 
     def _empty(self) -> InputError:
+        if self.shared:
+            return InputError(
+                worded(
+                    f"the shared cases give no figure of `{self.metric}` here. "
+                    "`evalcite diff --shared` lists those that they give.",
+                    f"共有的用例在这里得不出 `{self.metric}` 的数字。"
+                    "`evalcite diff --shared` 会列出已有的数字。",
+                )
+            )
         if self.macro:
             return InputError(
                 f"a stratum has no figure of `{self.metric}`, so there is no mean over strata. Drop --macro."

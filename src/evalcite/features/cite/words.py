@@ -29,6 +29,16 @@ ALREADY_IN_PARAGRAPH = Phrase(
     "Paragraph {paragraph} of {file} has this footnote already: {words}",
     "{file} 的第 {paragraph} 段已有这条脚注：{words}",
 )
+REFUSED = Phrase(
+    "runs {base} and {head} are not comparable: they differ in {fields}. `{command}` says what would make "
+    "them so. Where cases, scoring or setup changed, add --align.",
+    "运行 {base} 和 {head} 不可比较：二者的 {fields} 不同。`{command}` 会说明如何使其可比。"
+    "若用例、评分或设置有变化，请加上 --align。",
+)
+TO_SHARE = Phrase(
+    "To cite the change on the cases that both share, give: {options}",
+    "若要引用共有用例上的变化，请改用：{options}",
+)
 UNALIGNED = Phrase("`{track}` cannot be aligned with {base}.", "`{track}` 无法与 {base} 对齐。")
 ONLY_SETUP = Phrase(
     "the code is the same on both sides, and {fields} differs. To cite the effect of that, add: {options}",

@@ -9,6 +9,7 @@ from evalcite.core.names import listing
 from evalcite.core.recipe import RULER
 from evalcite.core.rule import varied as varied_between
 from evalcite.core.run import Run
+from evalcite.core.shared import Shared
 from evalcite.features.diff import context_view as context
 from evalcite.features.diff import differences, words
 from evalcite.features.diff import view as diff_view
@@ -136,7 +137,7 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
 
 
 def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterator[Block]:
-    columns = [_column(run) for run in runs.values()]
+    columns = [_column(run, compared.shared if compared else None) for run in runs.values()]
     scales = {metric: scale for run in runs.values() for metric, scale in run.record.metrics.items()}
     rows, notes = [], [note for column in columns for _, note in column.values()]
     for metric in dict.fromkeys(metric for column in reversed(columns) for metric in column):
@@ -161,17 +162,19 @@ def _effect(compared: Comparison, metric: str) -> Footnote:
         varied_between(base.record, head.record),
         figures.moved_replies(*(side[metric] for side in compared.figures())),
     )
+    change, shared = compared.changes[metric], compared.shared
     text = figures.change_text(
-        base, head, metric, compared.changes[metric], stratum=None, varied=fields, replies=replies
+        base, head, metric, change, stratum=None, varied=fields, replies=replies, shared=shared
     )
-    return Footnote(figures.footnote_label(head, metric, "since", short(base.digest)), text, head.tag)
+    scope = [*["shared"] * bool(shared), "since", short(base.digest)]
+    return Footnote(figures.footnote_label(head, metric, *scope), text, head.tag)
 
 
-def _column(run: Run) -> dict[str, tuple[Cell, Footnote]]:
-    column = {}
-    for metric, figure in figures_of(run).items():
-        scale, text = run.record.metrics[metric], figures.footnote_text(run, metric, figure)
-        note = Footnote(figures.footnote_label(run, metric), text, run.tag)
+def _column(run: Run, shared: Shared | None) -> dict[str, tuple[Cell, Footnote]]:
+    column, scope = {}, figures.shared_scope(run, shared)
+    for metric, figure in figures_of(shared.part_of(run) if shared else run).items():
+        scale, text = run.record.metrics[metric], figures.footnote_text(run, metric, figure, shared=shared)
+        note = Footnote(figures.footnote_label(run, metric, *scope), text, run.tag)
         column[metric] = Cell(figures.with_interval(figure, scale), note=note.label), note
     return column
 

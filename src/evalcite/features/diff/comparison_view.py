@@ -41,7 +41,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
         alone = compared.changes[metric].verdict != "regressed"
         phrase = words.STRATUM_REGRESSED_ALONE if alone else words.STRATUM_REGRESSED
         yield Text(phrase(stratum=stratum, metric=metric), "bad")
-    errors = [len({row.case for row in run.rows if row.error}) for run in (compared.base, compared.head)]
+    errors = [len({row.case for row in run.rows if row.error}) for run in compared.parts]
     if any(errors):
         yield Text(words.ERRORS(base=errors[0], head=errors[1]), "warn")
     if varied or any(change.verdict != "unchanged" for change in compared.changes.values()):

@@ -6,7 +6,7 @@ from typing import Any
 
 from evalcite.core.identity import short
 from evalcite.core.names import listing
-from evalcite.features.diff import words
+from evalcite.features.diff import shared_view, words
 from evalcite.features.diff.context import Context, Difference
 from evalcite.features.diff.result import TrackDiff
 from evalcite.features.show import remarks
@@ -18,6 +18,7 @@ _MOST_ROWS = 12
 
 def headline(text: str, *tracks: TrackDiff) -> str:
     edited = {case for track in tracks for case in track.context.edited}
+    text = words.ON_SHARED(heading=text) if any(track.shared for track in tracks) else text
     return words.GOLDS(heading=text, count=len(edited)) if edited else text
 
 
@@ -34,6 +35,8 @@ def as_blocks(track: TrackDiff) -> list[Block]:
 
 def cautions(track: TrackDiff) -> Iterator[str]:
     """Each reason why the change in the figures may not be the system's own doing."""
+    if track.comparison and track.comparison.shared:
+        yield from shared_view.cautions(track.comparison.shared)
     if edited := track.context.edited:
         yield f"{words.GOLDS_EDITED(count=len(edited), cases=listing(edited))} {_without_them(track.context)}"
     if versions := [f"{each.name} {each.base} → {each.head}" for each in track.context.environment]:

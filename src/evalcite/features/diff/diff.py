@@ -8,7 +8,8 @@ from datetime import date
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import SETUP
-from evalcite.core.rule import check_varied, obstacles
+from evalcite.core.rule import DATASET, check_varied, obstacles, sharing, why_unshared
+from evalcite.core.shared import shared_by
 from evalcite.features.diff.context import context, edited_golds
 from evalcite.features.diff.paired import compare
 from evalcite.features.diff.remedy import SideResult, UnalignedError
@@ -32,9 +33,13 @@ def diff(
     track: str | None = None,
     vary: Sequence[str] = (),
     align: bool = False,
+    shared: bool = False,
     max_gap: int = MAX_GAP,
 ) -> Diff:
-    """With `align`, make the runs that are missing. A live track is called only if it is named."""
+    """With `align`, make the runs that are missing. A live track is called only if it is named.
+
+    With `shared`, compare a track that is not aligned on the cases that both runs have unchanged.
+    """
     vary, named = list(dict.fromkeys(vary)), (base.track, head.track, track)
     base, head = base.only(track or head.track), head.only(track or base.track)
     check_varied(vary, [each.record for side in (base, head) for each in side.plain.values() if each.record])
@@ -46,7 +51,7 @@ def diff(
             SideResult(side, side.results[name]) if name in side.results else None
             for side, name in ((base, old), (head, new))
         )
-        if found := _diff_track(before, after, fields, align, call_live=any(named)):
+        if found := _diff_track(before, after, fields, align, shared, call_live=any(named)):
             tracks[new] = _with_gap(new, _with_context(found, before, after, bool(fields)), max_gap)
     plain = {}
     files = [{name.removeprefix("./"): each for name, each in side.plain.items()} for side in (base, head)]
@@ -55,7 +60,8 @@ def diff(
         results = [_existing(side.get(path)) for side, path in zip(files, paths, strict=True)]
         if any(results) and not (any(named) and new in tracks):
             plain[distinct(new, tracks)] = _as_recorded(results[0], results[1], vary)
-    return Diff(base.name, head.name, tracks, plain, vary, named, base.tree.commit if base.tree else None)
+    commit = base.tree.commit if base.tree else None
+    return Diff(base.name, head.name, tracks, plain, vary, named, commit, align, shared)
 
 
 def _as_recorded(base: Result | None, head: Result | None, vary: Collection[str]) -> TrackDiff:
@@ -97,7 +103,12 @@ def _existing(result: Result | None) -> Result | None:
 
 
 def _diff_track(
-    base: SideResult | None, head: SideResult | None, vary: Sequence[str], align: bool, call_live: bool
+    base: SideResult | None,
+    head: SideResult | None,
+    vary: Sequence[str],
+    align: bool,
+    shared: bool,
+    call_live: bool,
 ) -> TrackDiff | None:
     old, new = (_existing(side.result) if side else None for side in (base, head))
     found, failure = _as_recorded(old, new, vary), None
@@ -107,11 +118,25 @@ def _diff_track(
         except UnalignedError as error:
             failure = error.remedy
             found = replace(found, unaligned=failure.way, remedies=[failure])
+    if shared and base and head and DATASET in found.differs:
+        found = _on_shared_cases(found, base, head, vary)
     if found.differs:
         from evalcite.features.diff.remedies import remedies  # A diff that is not refused starts sooner.
 
         return replace(found, remedies=remedies(base if old else None, head if new else None, vary, failure))
     return found if old or new else None
+
+
+def _on_shared_cases(found: TrackDiff, base: SideResult, head: SideResult, vary: Sequence[str]) -> TrackDiff:
+    if not (base.result.is_usable and head.result.is_usable):
+        return found
+    old, new = base.with_world(), head.with_world()
+    shared, differs = sharing(old, new, vary)
+    if not shared:
+        return replace(found, unshared=why_unshared(shared_by(old, new)))
+    if differs:
+        return replace(found, differs=differs)
+    return TrackDiff(base=found.base, head=found.head, comparison=compare(old, new, bool(vary), shared))
 
 
 def _lacks_a_run(found: TrackDiff, head: SideResult) -> bool:

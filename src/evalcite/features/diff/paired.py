@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from evalcite.core.change import Change, Flips, change, flips
 from evalcite.core.figure import Figure, figures
+from evalcite.core.rule import SCORING
 from evalcite.core.run import PASS, Row, Run
+from evalcite.core.shared import Shared
 
 
 @dataclass(frozen=True)
@@ -18,16 +21,23 @@ class Comparison:
     head: Run
     metric: str | None
     """The head's headline metric, or else the first that both report."""
+    shared: Shared | None = None
+    """If they were compared on these cases only. `base` and `head` are still the whole runs."""
+
+    @cached_property
+    def parts(self) -> tuple[Run, Run]:
+        """The base and the head, each with only the cases that were compared."""
+        return _parts(self.base, self.head, self.shared)
 
     def figures(self, stratum: str | None = None) -> list[dict[str, Figure]]:
         """The base's figures and the head's, in total or in one stratum."""
-        runs = self.base, self.head
-        return [figures(run, run.strata.get(stratum, ()) if stratum else None) for run in runs]
+        return [figures(run, run.strata.get(stratum, ()) if stratum else None) for run in self.parts]
 
     @property
     def differing(self) -> list[str]:
         """The recipe fields in which the two runs differ."""
-        return self.base.record.recipe.differences(self.head.record.recipe)
+        fields = self.base.record.recipe.differences(self.head.record.recipe)
+        return [name for name in fields if not (self.shared and name == SCORING)]
 
     @property
     def regressed_strata(self) -> list[tuple[str, str]]:
@@ -40,22 +50,28 @@ class Comparison:
         ]
 
 
-def compare(base: Run, head: Run, varied: bool = False) -> Comparison:
+def compare(base: Run, head: Run, varied: bool = False, shared: Shared | None = None) -> Comparison:
     """Head minus base in each metric that both report. The caller has asked the comparison rule."""
-    shared = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
+    old, new = _parts(base, head, shared)
+    scales = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
 
     def changes(before: Sequence[Row], after: Sequence[Row]) -> dict[str, Change]:
-        found = {name: change(before, after, name, scale, varied=varied) for name, scale in shared.items()}
+        found = {name: change(before, after, name, scale, varied=varied) for name, scale in scales.items()}
         return {name: moved for name, moved in found.items() if moved}
 
-    metric, totals = PASS if PASS in shared else next(iter(shared), None), changes(base.rows, head.rows)
+    metric, totals = PASS if PASS in scales else next(iter(scales), None), changes(old.rows, new.rows)
     if head.record.pipeline and base.id == head.id:  # Without cases, only this shows that nothing moved.
         totals = {name: replace(moved, verdict="unchanged") for name, moved in totals.items()}
     return Comparison(
         totals,
-        {name: changes(base.strata.get(name, ()), rows) for name, rows in head.strata.items()},
-        flips(base.rows, head.rows, metric, shared[metric]) if metric else Flips([], [], []),
+        {name: changes(old.strata.get(name, ()), rows) for name, rows in new.strata.items()},
+        flips(old.rows, new.rows, metric, scales[metric]) if metric else Flips([], [], []),
         base,
         head,
         metric,
+        shared,
     )
+
+
+def _parts(base: Run, head: Run, shared: Shared | None) -> tuple[Run, Run]:
+    return (shared.part_of(base), shared.part_of(head)) if shared else (base, head)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from evalcite.core.recipe import SETUP
-from evalcite.core.rule import freed, obstacles
+from evalcite.core.rule import DATASET, is_lifted_by_sharing, obstacles, to_vary
 from evalcite.core.run import Record
 from evalcite.features.diff.align.alignment import prepare
 from evalcite.features.diff.remedy import Remedy, SideResult, UnalignedError
 from evalcite.runs.publications import publications
 from evalcite.runs.sides import Side
+
+_DEAD_ENDS = ("imported", "lost", "remote")
+"""Aligning measures every case, and so is offered first, unless it can only be done by hand."""
 
 
 def remedies(
@@ -22,15 +24,21 @@ def remedies(
         return [Remedy("alone")]
     before, after = base.result.run.record, head.result.run.record
     first, found = _reimport(before, after, vary), []
-    if base.result.is_usable and head.result.is_usable:
-        fields = [name for name in obstacles(before, after) if name in SETUP]
-        fields = [name for name in fields if name not in freed({*fields} - {name})]
+    fields, are_usable = to_vary(before, after), base.result.is_usable and head.result.is_usable
+    if are_usable:
         if not obstacles(before, after, fields):
             return [*first, Remedy("vary", vary=fields)]
     elif not obstacles(before, after, vary):
         found.append(Remedy("ids", vary=vary))
     tried = failure if failure and failure.way != "experiment" else None
-    return [*first, tried or _aligning(base, head, vary), *found]
+    aligning = tried or _aligning(base, head, vary)
+    if DATASET in obstacles(before, after) and is_lifted_by_sharing(
+        base.with_world(), head.with_world(), fields
+    ):
+        found.append(Remedy("shared" if are_usable else "shared_ids", vary=fields))
+        if aligning.way in _DEAD_ENDS:
+            return [*first, *found, aligning]
+    return [*first, aligning, *found]
 
 
 def _repairs(found: SideResult | None, which: Literal["base", "head"]) -> Iterator[Remedy]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from evalcite.core.run import Run
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
 
@@ -22,6 +23,8 @@ Way = Literal[
     "remote",
     "scorer",  # It gives two scores to one reply even now.
     "served",
+    "shared",  # The runs are comparable on the cases that they share.
+    "shared_ids",  # So are the runs as they were recorded, though one is stale.
     "sound",  # An earlier commit holds a run that is not altered.
     "uncommitted",
     "unsound",  # None does.
@@ -51,3 +54,7 @@ class SideResult(NamedTuple):
 
     side: Side
     result: Result
+
+    def with_world(self) -> Run:
+        """Its run, as the rule needs it to share cases."""
+        return self.side.with_world(self.side.run(self.result.track))

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from evalcite.core.escape import shell
+from evalcite.core.rule import is_lifted_by_sharing, to_vary
+from evalcite.core.run import Run
 from evalcite.features.diff import remedy_words as words
 from evalcite.features.diff.remedy import Remedy
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.status import view as status
 from evalcite.output.blocks import Block, Command, Text
 from evalcite.vcs.tree import WORKSPACE
+
+SHARED = "--shared"
 
 
 def blocks(name: str, track: TrackDiff, diff: Diff, command: Sequence[str] = ()) -> list[Block]:
@@ -17,12 +21,18 @@ def blocks(name: str, track: TrackDiff, diff: Diff, command: Sequence[str] = ())
     return list(dict.fromkeys(found))
 
 
+def to_share(base: Run, head: Run) -> Iterator[Block]:
+    """For a refusal outside `diff`: the command that compares the two on their shared cases, if it would."""
+    if is_lifted_by_sharing(base, head, fields := to_vary(base.record, head.record)):
+        yield _command(words.WAYS["shared"](), "evalcite", "diff", base.id, head.id, *varying(fields), SHARED)
+
+
 def diff_command(diff: Diff, *, base: str = "", head: str = "", track: str = "") -> list[str]:
     """The command that was given, without --vary and --align, and with any of these parts replaced."""
     sides = side_names(diff, base, head)
     track = "" if any(diff.named[:2]) and not diff.named[2] else track or diff.named[2] or ""
     given = sides[:1] if sides[1] == WORKSPACE else sides
-    return ["evalcite", "diff", *given, *(["--track", track] if track else [])]
+    return ["evalcite", "diff", *given, *(["--track", track] if track else []), *[SHARED] * diff.shared]
 
 
 def side_names(diff: Diff, base: str = "", head: str = "") -> list[str]:
@@ -57,6 +67,10 @@ def _blocks(remedy: Remedy, name: str, track: TrackDiff, diff: Diff, other: Sequ
             yield _command(lead, *named, *vary, "--align")
         case "ids":
             yield _command(lead, "evalcite", "diff", *ids, *vary)
+        case "shared":
+            yield _command(lead, *again, *vary, *["--align"] * diff.align, *[SHARED] * (not diff.shared))
+        case "shared_ids":
+            yield _command(lead, "evalcite", "diff", *ids, *vary, SHARED)
         case "sound":
             base, head = (remedy.detail, "") if remedy.side == "base" else ("", remedy.detail)
             yield _command(lead, *diff_command(diff, base=base, head=head, track=name), *varying(diff.vary))

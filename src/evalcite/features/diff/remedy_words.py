@@ -69,6 +69,11 @@ WAYS = {
         "The code of {base} was served by {detail}, and the head by another model. To run both now:",
         "{base} 的代码由 {detail} 提供服务，与当前一侧不同。现在把两侧都重跑：",
     ),
+    "shared": Phrase("To compare on the cases that both runs share:", "只在两次运行共有的用例上比较："),
+    "shared_ids": Phrase(
+        "To compare the runs as they were recorded, on the cases that they share:",
+        "按当时的记录，只在两次运行共有的用例上比较：",
+    ),
     "sound": Phrase(
         "An altered run cannot be used. To compare with the last commit whose run is sound:",
         "被改动的运行不能使用。改与最近一个运行完好的提交比较：",
@@ -85,6 +90,31 @@ WAYS = {
         "请检出该提交，重新运行或导入这条轨道，并提交结果。",
     ),
     "vary": Phrase("To measure the effect of {fields}:", "衡量 {fields} 的效果："),
+}
+UNSHARED = {
+    "reported": Phrase(
+        "--shared needs per-case scores, and these are reported values.",
+        "--shared 需要逐条用例的得分，而这些是报告值。",
+    ),
+    "corpus": Phrase(
+        "--shared does not apply: the corpus differs, and every case is answered from it.",
+        "--shared 不适用：语料不同，而每条用例都依据语料作答。",
+    ),
+    "world": Phrase(
+        "--shared does not apply: suite/world differs or cannot be read, and any case may use it.",
+        "--shared 不适用：suite/world 不同或无法读取，而任何用例都可能用到它。",
+    ),
+    "unhashed": Phrase(
+        "--shared cannot tell an edited case from an untouched one: an import has no questions, and the "
+        "datasets, strata or groups are named differently. Import both with their questions, or under one "
+        "--dataset if no case was edited.",
+        "--shared 无法区分用例是否被修改：导入的结果不含问题，且数据集、分层或分组的名称不同。"
+        "请连同问题一起导入两侧；若没有修改过用例，也可使用同一个 --dataset。",
+    ),
+    "none": Phrase(
+        "--shared does not apply: no case is the same in both runs.",
+        "--shared 不适用：两次运行没有相同的用例。",
+    ),
 }
 NOTHING_VARIED = Phrase(
     "Only the code differs, so there is nothing to vary:", "只有代码不同，不需要 --vary："

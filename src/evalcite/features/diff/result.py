@@ -6,12 +6,28 @@ from typing import Any
 
 from evalcite.core.change import Change, Flips
 from evalcite.core.fields import derive, derived, inline, internal, optional
+from evalcite.core.figure import Figure
+from evalcite.core.rule import Unshared
 from evalcite.core.run import Run
 from evalcite.features.diff.context import Context, Difference
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.remedy import Remedy
 from evalcite.features.show.show import TrackFigures, track_figures
 from evalcite.runs.state import Result
+
+
+@dataclass(frozen=True)
+class SharedCases:
+    """What `--shared` compared, and what it left out."""
+
+    n: int
+    left_out: int
+    added: Sequence[str]
+    removed: Sequence[str]
+    edited: Sequence[str]
+    base: Mapping[str, Figure]
+    head: Mapping[str, Figure]
+    """Each side's figures on the shared cases."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +52,8 @@ class TrackDiff:
     broke: list[str] | None = derived("comparable")
     fixed: list[str] | None = derived("comparable")
     still_failing: list[str] | None = derived("comparable")
+    shared: SharedCases | None = derived("shared")
+    """Only if cases were left out. `base` and `head` still hold the figures of the whole runs."""
     aligned: Sequence[str] | None = optional()
     """What aligning has overcome. `base` then holds the figures of the base's code under the head's setup."""
     setup_differs: list[str] | None = derived("setup")
@@ -58,6 +76,8 @@ class TrackDiff:
     """Once aligned, the run that the base itself holds."""
     unaligned: str = internal(default="")
     """Why aligning failed, if it was tried."""
+    unshared: Unshared | None = internal(default=None)
+    """Why no cases could be shared, if that was tried."""
     remedies: Sequence[Remedy] = internal(default=())
     context: Context = internal(default_factory=Context)
 
@@ -67,6 +87,13 @@ class TrackDiff:
         derive(self, comparable=not self.differs, unedited_changes=unedited and unedited.changes, **context)
         if self.comparable:
             derive(self, **_spelled_out(self.comparison), _last_keys=self.context if self.is_plain else None)
+        if self.comparison and (shared := self.comparison.shared):
+            counts, left_out = (
+                (len(shared.cases), shared.left_out),
+                (shared.added, shared.removed, shared.edited),
+            )
+            base_figures, head_figures = self.comparison.figures()
+            derive(self, shared=SharedCases(*counts, *left_out, base_figures, head_figures))
         if setup := self.setup:
             base = track_figures(Result(setup.base.record.labels.track, "fresh", setup.base))
             derive(self, setup_differs=setup.differing, setup_base=base, **_spelled_out(setup, "setup_"))
@@ -110,6 +137,8 @@ class Diff:
     named: tuple[str | None, str | None, str | None] = internal()
     """The tracks that were asked for: of the base, of the head, and of both."""
     base_commit: str | None = internal()
+    align: bool = internal(default=False)
+    shared: bool = internal(default=False)
 
     def __post_init__(self) -> None:
         derive(self, tracks={**self.scored, **self.plain})

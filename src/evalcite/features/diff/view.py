@@ -9,6 +9,7 @@ from evalcite.features.diff import differences, words
 from evalcite.features.diff import plain_view as plain
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff.paired import Comparison
+from evalcite.features.diff.remedy_words import UNSHARED
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.show.show import TrackFigures
 from evalcite.features.show.words import METRIC
@@ -71,6 +72,8 @@ def _refusal(track: TrackDiff, diff: Diff) -> Iterator[Block]:
     elif len(records) == 2:
         rows += differences.pipeline_rows(fields, *records)
     yield Table([], rows)
+    if track.unshared:
+        yield Text(UNSHARED[track.unshared](), "warn")
     yield from context.as_blocks(track)
     if runs:
         yield Text(words.BACKGROUND())

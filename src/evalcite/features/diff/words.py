@@ -70,6 +70,7 @@ REDEFINED = Phrase("defined differently: {metrics}", "定义不同：{metrics}")
 RUN = Phrase("run", "运行")
 
 # What else differs between two runs.
+ON_SHARED = Phrase("{heading}, on shared cases", "{heading}（仅共有用例）")
 GOLDS = Phrase("{heading}; golds edited: {count}", "{heading}；修改的标准答案：{count}")
 GOLDS_EDITED = Phrase(
     "The same change edited the gold of {count} of the cases: {cases}.",

@@ -10,6 +10,7 @@ from evalcite.core.fields import derive, internal, only_if
 from evalcite.core.figure import Figure, measure, usage_figures
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
+from evalcite.core.shared import Shared, are_too_few
 from evalcite.features.gate.shape import Shape
 from evalcite.features.gate.terms import Loss, Term
 from evalcite.project.params.gates import Direction, Gate
@@ -52,6 +53,10 @@ class Check:
     broke: Sequence[str] = field(default=(), hash=False)
     removed: Sequence[str] = field(default=(), hash=False)
     """Cases that the base gave the gate, and without which it cannot be said to hold."""
+    edited: Sequence[str] = field(default=(), hash=False)
+    """Cases that `--shared` left out, and with whose new scores it does not hold."""
+    too_few_shared: bool = only_if("too_few_shared", default=False)
+    """It did not fail, but `--shared` left it too few of its cases to pass."""
     lost: Loss | None = field(init=False)
     by_value: bool = field(init=False)
     """It read a reported figure, and so cannot tell noise from change."""
@@ -102,13 +107,20 @@ def more_labels(check: Check) -> int | None:
     return measured.judged.sample.more_needed(settles, check.term.alpha)
 
 
-def read(term: Term, runs: Sequence[Run], base: Shape | None = None) -> list[Check]:
-    """`runs` are as `TrackDiff.runs`, or the head's alone. Code and setup get a paired check each."""
+def read(
+    term: Term, runs: Sequence[Run], base: Shape | None = None, shared: Shared | None = None
+) -> list[Check]:
+    """`runs` are as `TrackDiff.runs`, or the head's alone. Code and setup get a paired check each.
+
+    With `shared`, a paired check reads only those cases. A floor always reads the whole of the head.
+    """
     if not term.gate.is_paired:
         return [floor(term, runs[-1], base)]
     if len(runs) < 2:
         return [Check(term, "SKIPPED")]
     runs = [usage.reporting(run, [term.gate.metric]) for run in runs]
+    if shared:
+        return [_on_shared(term, runs[0], runs[1], base, shared)]
     code = paired(term, runs[-2], runs[-1], base)
     if len(runs) == 2:
         return [code]
@@ -131,6 +143,14 @@ def floor(term: Term, run: Run, base: Shape | None = None) -> Check:
 def paired(term: Term, before: Run, after: Run, base: Shape | None = None) -> Check:
     """The caller has asked the comparison rule."""
     return _allowing_for_unjudged(term, after, base, lambda head: _paired(term, before, head, base))
+
+
+def _on_shared(term: Term, before: Run, after: Run, base: Shape | None, shared: Shared) -> Check:
+    found = paired(term, shared.part_of(before), shared.part_of(after), base)
+    had = {row.case for row in _rows(term, before, base) if term.gate.metric in row.metrics}
+    if found.verdict in ("PASS", "SKIPPED") and are_too_few(len(had & shared.cases), len(had)):
+        return replace(found, verdict="INCONCLUSIVE", too_few_shared=True)
+    return found
 
 
 def _allowing_for_unjudged(term: Term, head: Run, base: Shape | None, check: Callable[[Run], Check]) -> Check:

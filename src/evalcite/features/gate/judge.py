@@ -62,6 +62,7 @@ def gate(
     strict: bool = False,
     vary: Sequence[str] = (),
     align: bool = False,
+    shared: bool = False,
     accept_gate_changes: bool = False,
 ) -> Gated:
     """Without `base`, the repository's default branch. Gates are validated before any run is paid for."""
@@ -73,7 +74,7 @@ def gate(
     terms = {name: own for name, own in every.items() if track in (None, name)}
     gated = [name for name, own in terms.items() if own.applied]
     old, new = _as_gated(old, gated), _as_gated(new, gated)
-    found = diff(old, new, track=track, vary=vary, align=align)
+    found = diff(old, new, track=track, vary=vary, align=align, shared=shared)
     tracks = {name: _judge(name, terms[name], old, new, found) for name in gated}
     verdict = _worst(judged.verdict for judged in tracks.values())
     checks = [check for judged in tracks.values() for check in judged.checks]
@@ -148,6 +149,7 @@ def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> Gat
         sides = SideResult(old, base), SideResult(new, head)
         vary = [field for field in compared.vary if field in SETUP]
         edits = SuiteEdits(*sides, terms.before, terms.after, found, vary)
+    shared = found.comparison.shared if found and found.comparison else None
     checks: list[Check] = []
     for term in terms.applied:
         if term.lost:
@@ -155,7 +157,7 @@ def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> Gat
         elif not run or (refused and term.gate.is_paired) or term.gate.metric in moved:
             own = [Check(term, "REFUSED")]
         else:
-            own = read(term, (found.runs if found else []) or [run], terms.before)
+            own = read(term, (found.runs if found else []) or [run], terms.before, shared)
             own = list(map(unless_uncorrected, own)) if terms.needs_labels(term) else own
         is_open = term.inherited and all(check.verdict != "FAIL" and not check.uncorrected for check in own)
         checks += [objection] if edits and is_open and (objection := edits.objection(term)) else own

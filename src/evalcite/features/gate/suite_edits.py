@@ -13,6 +13,7 @@ from evalcite.core.cases import repeat_scores
 from evalcite.core.recipe import SETUP
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
+from evalcite.core.shared import Shared
 from evalcite.features.diff.context import without
 from evalcite.features.diff.remedy import SideResult, UnalignedError
 from evalcite.features.diff.result import TrackDiff
@@ -35,6 +36,7 @@ class SuiteEdits:
         """The first reading without the suite's edits that fails or is refused, or None if all hold."""
         readings = (
             self._without_removed_cases,
+            self._with_edited_cases,
             self._without_added_cases,
             self._without_edited_golds,
             self._by_base_scoring,
@@ -42,8 +44,20 @@ class SuiteEdits:
         found = (check for reading in readings for check in reading(term))
         return next((check for check in found if check.verdict in ("FAIL", "REFUSED")), None)
 
+    def _with_edited_cases(self, term: Term) -> Iterator[Check]:
+        """An edit takes a case out of those that are shared, and must not take its failure along."""
+        if not (self._shared and term.gate.is_paired):
+            return
+        edited = sorted(self.before.members(term.gate.stratum).intersection(self._shared.edited))
+        is_strict = term.gate.kind == "no_new_failures"
+        if edited and (is_strict or self._system_changed):
+            for failure in self._failures(term, self._runs):
+                yield Check(term, "FAIL", edited=failure.broke if is_strict else edited)
+
     def _without_added_cases(self, term: Term) -> Iterator[Check]:
         """Enough easy cases would water any fall down."""
+        if self._shared and term.gate.is_paired:
+            return
         own = self.before.members(term.gate.stratum)
         if term.gate.kind == "no_new_failures" or self.after.members(term.gate.stratum) <= own:
             return
@@ -52,7 +66,10 @@ class SuiteEdits:
 
     def _without_edited_golds(self, term: Term) -> Iterator[Check]:
         """Golds that were turned to fit the new replies show as a gain, which could offset a fall."""
-        if (edited := self.found.context.edited) and self._system_changed:
+        if self._shared and term.gate.is_paired:
+            return
+        edited = self._shared.edited if self._shared else self.found.context.edited
+        if edited and self._system_changed:
             runs = [without(edited, run) for run in self._whole(term)]
             yield from (replace(check, reading="unedited") for check in self._failures(term, runs))
 
@@ -72,7 +89,7 @@ class SuiteEdits:
                 if scale.is_corpus
                 else _scored(gone, recorded, metric, scale)
             )
-            first, last = _with(self._runs[0], old), _with(self._runs[-1], new)
+            first, last = _with(without(gone, self._runs[0]), old), _with(self._runs[-1], new)
             if not new or self._failures(term, [first, last] if len(self._runs) > 1 else [last]):
                 yield Check(term, "FAIL", removed=gone)
 
@@ -105,6 +122,10 @@ class SuiteEdits:
     def _failures(self, term: Term, runs: list[Run]) -> list[Check]:
         return [check for check in checks.read(term, runs, self.before) if check.verdict == "FAIL"]
 
+    @property
+    def _shared(self) -> Shared | None:
+        return self.found.comparison.shared if self.found.comparison else None
+
     @cached_property
     def _runs(self) -> list[Run]:
         run = self.head.result.run
@@ -114,6 +135,9 @@ class SuiteEdits:
     def _system_changed(self) -> bool:
         if not self._runs:
             return False
+        head = self.head.result
+        if self._shared and (head.live or "service" in head.unwatched or self._runs[-1].record.is_imported):
+            return True  # No hash shows whether it did.
         earlier, last = self._runs[0] if self.found.runs else self.base.result.run, self._runs[-1].record
         if not earlier or earlier.record.code != last.code:
             return True

@@ -140,6 +140,7 @@ def _command(gated: Gated) -> list[str]:
     """The command that was given, without --vary and --align."""
     track = gated.diff.named[2]
     options = ["--strict"] * gated.strict + ["--accept-gate-changes"] * gated.accepted
+    options += [remedy.SHARED] * gated.diff.shared
     return ["evalcite", "gate", *filter(None, [gated.base]), *(["--track", track] if track else []), *options]
 
 
@@ -176,6 +177,10 @@ def _measured(check: Check, track: GatedTrack) -> str:
         return words.LOSSES[check.term.lost]()
     if check.removed:
         return words.REMOVED(count=len(check.removed))
+    if check.edited:
+        return words.EDITED(count=len(check.edited))
+    if check.too_few_shared and not moved:
+        return words.NONE_SHARED()
     if check.by_value and check.value is not None:
         return _by_value(check.value, check.delta)
     if check.figure:
@@ -216,15 +221,19 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
     if len(levels) > 1:
         yield Text(words.LEVEL_KEPT(), "warn")
     for check in track.checks:
-        if check.verdict == "FAIL" and (cases := check.removed or check.broke):
+        if check.verdict == "FAIL" and (cases := check.removed or check.edited or check.broke):
             yield Text(words.BEHIND(gate=_title(check), cases=listing(cases, 10)))
         if check.removed:
             yield Text(words.REMOVED_FAIL(), "dim")
+        if check.edited:
+            yield Text(words.EDITED_FAIL(), "dim")
         if _holds_both_ways(check):
             yield Text(words.NO_DIRECTION(metric=check.metric), "warn")
         if check.uncorrected:
             phrase = words.JUDGES_WORD if check.kind == "no_new_failures" else words.UNCORRECTED
             yield Text(phrase(gate=_title(check), track=check.track, metric=check.metric), "warn")
+        elif check.too_few_shared:
+            yield Text(words.TOO_FEW_SHARED(gate=_title(check)), "warn")
         elif check.rests_on_unjudged:
             yield Text(words.RESTS_ON_UNJUDGED(gate=_title(check), count=check.unjudged), "warn")
         elif check.unmetered and check.verdict != "FAIL":
@@ -250,7 +259,7 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
         yield Command(words.TO_ALIGN(), shell([*_command(gated), "--align"]))
     if found := gated.diff.scored.get(name):
         yield from remedy.blocks(name, found, gated.diff, _command(gated))
-    if not gated.loosened and any(check.reading or check.removed for check in track.checks):
+    if not gated.loosened and any(check.reading or check.removed or check.edited for check in track.checks):
         yield _accepting(gated)
     paired = [check for check in track.checks if check.change and not check.rests_on_unjudged]
     paired = [check for check in paired if check.scale and check.scale.range and not check.scale.is_corpus]
@@ -259,7 +268,9 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
         for check in paired
         if not (check.change and check.change.judged and check.change.judged.corrected)
     ]
-    unsure = [check.term.gate for check in paired if check.verdict == "INCONCLUSIVE"]
+    unsure = [
+        check.term.gate for check in paired if check.verdict == "INCONCLUSIVE" and not check.too_few_shared
+    ]
     if unsure and unsure[0].threshold:
         gate = unsure[0]
         scope = ["--stratum", gate.stratum] if gate.stratum else []

@@ -56,6 +56,17 @@ READINGS = {
 }
 NOT_RESCORED = Phrase("the responses cannot be rescored", "无法对回复重新评分")
 REMOVED_FAIL = Phrase("A case that was removed counts as failed.", "被删除的用例按失败计。")
+EDITED = Phrase("cases edited: {count}", "修改的用例：{count}")
+EDITED_FAIL = Phrase(
+    "A case that was edited is not shared, so it counts as it scored before and as it scores now.",
+    "被修改的用例不属于共有用例，按其修改前后各自的得分计。",
+)
+NONE_SHARED = Phrase("no case is shared", "没有共有的用例")
+TOO_FEW_SHARED = Phrase(
+    "{gate} cannot pass: too few of its cases are shared. Merge the change to the cases first, and the "
+    "change to the system after it.",
+    "“{gate}”的共有用例太少，无法通过。请先合并对用例的改动，再合并对系统的改动。",
+)
 LEVELS = Phrase(
     "The checks share a 5% error rate, so their intervals are at {levels}.",
     "各项检查分摊 5% 的错误率，因此其区间的置信水平为 {levels}。",

@@ -8,6 +8,7 @@ from evalcite.core.run import Run
 from evalcite.features.diff import differences
 from evalcite.features.diff.comparison_view import TONES
 from evalcite.features.diff.plain_view import number
+from evalcite.features.diff.remedy_view import to_share
 from evalcite.features.diff.words import CHANGE, NO_INTERVAL, RUN
 from evalcite.features.log import words
 from evalcite.features.log.log import Log, LogEntry, followed
@@ -74,6 +75,7 @@ def _series(track: str, entries: Sequence[LogEntry], metric: str | None) -> Iter
     if first.differs and first.previous:
         yield Text(words.SINCE_RUN(run=label(first.previous.id)), "warn")
         yield Table([], differences.rows(first.differs, first.previous, runs[-1]))
+        yield from to_share(first.previous, runs[-1])
 
 
 def _cells(entry: LogEntry, run: Run, metric: str) -> list[Cell]:

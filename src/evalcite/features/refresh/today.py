@@ -41,6 +41,8 @@ class Today:
         run, subject = self._run(old, project), old.subject
         if old.is_of(run):
             return old
+        if subject.shared:
+            raise LeftError("shared-cases")
         if (key := (project, run.id, subject)) not in self._figures:
             try:
                 self._figures[key] = replace(Measured.of(run, subject), better=old.better)

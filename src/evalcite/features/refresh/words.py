@@ -29,6 +29,12 @@ _REASONS = {
         "当前运行与基线的 {fields} 不同，二者不可比较。"
         "请用 `evalcite cite --base` 加 --align 或 --vary 重新引用。{keep}",
     ),
+    "shared-cases": Phrase(
+        "it is over the cases that two runs share, and today's run may share others. Cite the change anew, "
+        "with `evalcite cite --base` and --shared. {keep}",
+        "它只涉及两次运行共有的用例，而当前运行的共有用例可能不同。"
+        "请用 `evalcite cite --base` 加 --shared 重新引用。{keep}",
+    ),
     "unsound": Phrase(
         "it does not agree with its own run. `evalcite audit` says what to mend first.",
         "它与自己引用的运行不符。请先按 `evalcite audit` 的提示修正。",

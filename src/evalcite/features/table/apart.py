@@ -7,7 +7,7 @@ from evalcite.core.language import LABELLED
 from evalcite.core.pipeline import COMMAND
 from evalcite.core.recipe import SETUP
 from evalcite.features.diff import differences
-from evalcite.features.diff.remedy_view import varying
+from evalcite.features.diff.remedy_view import to_share, varying
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.features.table import grid, words
@@ -47,6 +47,7 @@ def _refused(refusal: Refusal, table: Table) -> Iterator[Block]:
             words.TO_REPRO if record.pipeline else words.TO_IMPORT if record.is_imported else words.TO_RUN
         )
         yield Text(fill(phrase, rival=other, target=Name("target"), code=Name("code")))
+        yield from to_share(rival.run, entry.run)
 
 
 def _unusable(found: Found) -> Iterator[Block]:

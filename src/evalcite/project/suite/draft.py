@@ -8,27 +8,26 @@ from typing import Any
 
 from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError, Problems
-from evalcite.core.identity import content_hash, digest, digest_lines
+from evalcite.core.identity import digest, digest_lines
 from evalcite.core.names import suggestion
+from evalcite.core.recipe import CHECKS
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.core.scale import Scale
 from evalcite.project.suite.cases import PlacedCase, read_cases
 from evalcite.project.suite.corpus import Chunk, read_corpus
 from evalcite.project.suite.dialect import read_dialect
 from evalcite.project.suite.manifest import Definitions, Hashes, Manifest
-from evalcite.project.suite.records import content_files
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.settings import OPTIONS, Settings, read_settings
 from evalcite.project.suite.sources import Sources
+from evalcite.project.suite.world import recordings
 from evalcite.scoring import derived
 from evalcite.scoring.case import Case
 from evalcite.scoring.custom import SCORERS
 from evalcite.scoring.metrics import built_in, is_custom, names_like
 from evalcite.scoring.metrics.corpus import SCALES, corpus_metric
-from evalcite.scoring.metrics.passing import CHECKS, KEPT
+from evalcite.scoring.metrics.passing import KEPT
 from evalcite.vcs.tree import Tree
-
-WORLD = "suite/world"
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ def read_draft(tree: Tree, problems: Problems) -> Draft:
     dialect = read_dialect(settings.document, settings.rules.version, problems)
     corpus = read_corpus(tree, dialect, problems)
     cases = read_cases(tree, dialect, problems)
-    world = {path: content_hash(tree.read(path) or b"") for path in content_files(tree, WORLD)}
+    world = recordings(tree)
     scorers = None
     with problems.caught():
         scorers = ScorerSource(tree)

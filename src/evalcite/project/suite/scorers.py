@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.recipe import CHECKS
 from evalcite.core.scale import Scale
 from evalcite.processes.watch.watching import Event, OwnWatch
 from evalcite.project.layout import SUITE
@@ -23,7 +24,6 @@ from evalcite.scoring.custom import SCORERS, custom, raised
 from evalcite.scoring.metric import Metric
 from evalcite.scoring.metrics import built_in, has_custom, is_custom
 from evalcite.scoring.metrics.corpus import corpus_metric
-from evalcite.scoring.metrics.passing import CHECKS
 from evalcite.scoring.reading import Check
 from evalcite.vcs.tree import WorkTree
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 
+from evalcite.core.recipe import CHECKS
 from evalcite.scoring.metric import BuiltIn, Metric
 from evalcite.scoring.metrics import corpus
-from evalcite.scoring.metrics.passing import CHECKS
 from evalcite.scoring.rules import Rules
 
 _MODULES = ("passing", "citation", "answers", "ranking")

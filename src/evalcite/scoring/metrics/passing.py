@@ -7,8 +7,6 @@ from evalcite.scoring.metric import BuiltIn, Metric
 from evalcite.scoring.rules import Rules
 
 KEPT = "kept"
-CHECKS = "checks"
-"""In the definition of a metric that the user's checks count towards, the hash of each."""
 
 
 def passing(rules: Rules) -> Metric:

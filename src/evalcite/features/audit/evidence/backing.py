@@ -12,6 +12,7 @@ from evalcite.core.language import speaking
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import varied
 from evalcite.core.run import ALIGNED, REPLIES, Run
+from evalcite.core.shared import shared_by
 from evalcite.documents.document import Definition
 from evalcite.features.audit.evidence import fields
 from evalcite.features.audit.evidence.archive import Archive, FoundRun
@@ -58,7 +59,7 @@ def trace(
 ) -> list[Backing]:
     """Ordinary footnotes are left out."""
     read = [(definition, note) for definition in definitions if (note := notes.read(definition))]
-    run_ids = (run for _, note in read if isinstance(note, RunNote) for run in (note.run, note.base) if run)
+    run_ids = (run for _, note in read if isinstance(note, RunNote) for run in (note.run, note.other) if run)
     runs = archive.find(run_ids, nearest)
     return [
         _trace_run(Backing(definition, nearest[0], note.language), note, runs)
@@ -69,7 +70,7 @@ def trace(
 
 
 def _trace_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Backing:
-    sound, names = [], [note.run, *filter(None, [note.base])]
+    sound, names = [], [note.run, *filter(None, [note.other])]
     for run_id in names:
         stored = runs[run_id].stored if run_id in runs else None
         if not (stored and stored.run):
@@ -126,11 +127,13 @@ def _source(
     """`known` has the whole run's figures, which verifying it has worked out."""
     if not subject:
         return None
+    if base and note.shared_with:
+        subject = replace(subject, shared=shared_by(base, run))
     if not base and subject == Subject(subject.metric) and subject.metric in known:
         return Measured(run, subject, known[subject.metric])
     try:
         head = Measured.of(run, subject)
-        if not base:
+        if not (base and note.base):
             return head
         records = base.record, run.record
         names = varied(*records) if all(record.pipeline for record in records) else SETUP
@@ -163,11 +166,19 @@ def _trace_claim(backing: Backing, note: ClaimNote, projects: Iterable[AuditedPr
 
 def _cite(source: Source | None) -> Citation | None:
     match source:
-        case Measured(run, Subject(metric, stratum, given, case, macro)):
-            return cite_figure(run, metric, stratum=stratum, given=given, case=case, macro=macro)
+        case Measured(run, Subject(metric, stratum, given, case, macro, shared)):
+            return cite_figure(
+                run, metric, stratum=stratum, given=given, case=case, macro=macro, shared=shared
+            )
         case MeasuredChange(base, Measured(head, subject), vary) if not source.obstacles:
             return cite_change(
-                base.run, head, subject.metric, stratum=subject.stratum, macro=subject.macro, vary=vary
+                base.run,
+                head,
+                subject.metric,
+                stratum=subject.stratum,
+                macro=subject.macro,
+                vary=vary,
+                shared=bool(subject.shared),
             )
         case Claimed(cited):
             return cite_claim(cited)

@@ -31,6 +31,7 @@ _IN_CHINESE = {
     "无法判读": "unreadable",
     "未评判": "unjudged",
     "未计量": "unmetered",
+    "非共有": "unshared",
 }
 
 
@@ -80,7 +81,8 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
         found.append(Disagreement("approximate", "", ""))
     for chinese, name in _IN_CHINESE.items():
         details = details.replace(f"{chinese}=", f"{name}=")
-    return [*found, *_in_settings(details, _settings(source, figure.n))]
+    unshared = {"unshared": shared.left_out} if (shared := head.subject.shared) else {}
+    return [*found, *_in_settings(details, _settings(source, figure.n) | unshared)]
 
 
 def in_claim(note: ClaimNote, versions: Sequence[Claim]) -> list[Disagreement]:

@@ -8,7 +8,7 @@ from typing import Self, TypeAlias
 from evalcite.core import usage
 from evalcite.core.change import Change
 from evalcite.core.figure import Figure
-from evalcite.core.rule import obstacles
+from evalcite.core.rule import obstacles, sharing
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.features.cite.subject import Subject
@@ -80,7 +80,12 @@ class MeasuredChange:
 
     @cached_property
     def obstacles(self) -> list[str]:
-        return obstacles(self.base.run.record, self.head.run.record, self.vary)
+        """Two figures are on one dataset if each is over the cases that its run shares with the other's."""
+        base, head = self.base.run, self.head.run
+        scopes = self.base.subject.shared, self.head.subject.shared
+        if all(shared and shared.is_between(base, head) for shared in scopes):
+            return sharing(base, head, self.vary)[1]
+        return obstacles(base.record, head.record, self.vary)
 
     @cached_property
     def paired(self) -> Change | None:

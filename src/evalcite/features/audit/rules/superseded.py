@@ -57,6 +57,8 @@ def _is_untouched(measured: Measured, now: Run) -> bool:
 
 
 def _value(measured: Measured, now: Run) -> str:
+    if measured.subject.shared:  # Those cases may have been edited since.
+        return ""
     with suppress(InputError):
         current = Measured.of(now, measured.subject)
         return _VALUE(metric=measured.subject.metric, value=figures.brief(current.figure, current.scale))
@@ -68,5 +70,8 @@ def _command(quote: Quote, measured: Measured) -> str:
     options = [("--stratum", subject.stratum), ("--given", subject.given), ("--case", subject.case)]
     if isinstance(change := quote.source, MeasuredChange):
         options += [("--base", change.base.run.id), *(("--vary", field) for field in change.vary)]
+    elif subject.shared:
+        options.append(("--base", subject.shared.other_than(measured.run).id))
+    flags = ["--macro"] * subject.macro + ["--shared"] * bool(subject.shared)
     given = (word for option, value in options if value for word in (option, value))
-    return shell(["evalcite", "cite", measured.track, subject.metric, *given, *["--macro"] * subject.macro])
+    return shell(["evalcite", "cite", measured.track, subject.metric, *given, *flags])

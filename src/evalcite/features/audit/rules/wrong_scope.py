@@ -22,6 +22,7 @@ _MESSAGE = Phrase(
 _STRATUM = Phrase("stratum {name}", "分层 {name}")
 _CASE = Phrase("case {name}", "用例 {name}")
 _GIVEN = Phrase("the cases that passed {name}", "通过 {name} 的用例")
+_SHARED = Phrase("the cases that two runs share", "两次运行共有的用例")
 _WHOLE = Phrase("the whole run", "全部用例")
 _MISTAKEN = Phrase(
     'the text says "{said}", but this figure is {kind}. `evalcite cite --macro` gives the mean over strata.',
@@ -55,7 +56,7 @@ def check(page: Page) -> Iterator[Flaw]:
             names = Names({row.case: () for row in run.rows if row.case in words and not row.case.isdigit()})
         else:
             names = strata(tuple(run.strata), project)
-        overall = (subject.stratum or subject.given) and _called_overall(quote, names)
+        overall = (subject.stratum or subject.given or subject.shared) and _called_overall(quote, names)
         if subject.case or subject.stratum:
             mention = misnamed(statement, quote, names.find, _scopes)
             said = mention.text if mention else overall
@@ -113,4 +114,6 @@ def _called_a_stratum(quote: Quote, names: Names) -> str | None:
 
 def _describe(subject: Subject) -> str:
     scopes = ((_CASE, subject.case), (_STRATUM, subject.stratum), (_GIVEN, subject.given))
-    return next((phrase(name=name) for phrase, name in scopes if name), _WHOLE())
+    return next(
+        (phrase(name=name) for phrase, name in scopes if name), (_SHARED if subject.shared else _WHOLE)()
+    )
