@@ -17,7 +17,7 @@ def helps(*words: str) -> Iterator[tuple[str, str]]:
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         execute([*words, "--help"])
     yield " ".join(["evalcite", *words]), printed.getvalue()
-    for name in re.findall(r"(?m)^  (\S+)", printed.getvalue().partition("\nCommands:\n")[2]):
+    for name in re.findall(r"(?m)^  (\S+)", printed.getvalue().partition("\nCommands")[2]):
         yield from helps(*words, name)
 
 

@@ -83,9 +83,9 @@ def test_every_command_has_an_example_and_help_that_fits():
     helps = re.findall(r"(?ms)^## (.*?)\n\n```text\n(.*?)```", read("docs/commands.md"))
     assert len(helps) > 20
     for name, text in helps:
-        assert "\nCommands:" in text or f"Example: {name}" in " ".join(text.split()), name
+        assert "\nCommands" in text or f"Example: {name}" in " ".join(text.split()), name
         assert max(map(len, text.splitlines())) <= 80, name
-        assert not re.search(r"(?m)\w\.\.\.$", text.partition("\nCommands:")[2]), name
+        assert not re.search(r"(?m)\w\.\.\.$", text.partition("\nCommands")[2]), name
 
 
 def test_every_link_leads_somewhere():

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError
 from evalcite.vcs.git import Git
@@ -17,25 +18,76 @@ class Format(StrEnum):
     github = "github"
 
 
+@in_chinese(
+    """对照所引用的运行，核查文档中的数字。
+
+    目录中 Markdown 以外的文档，含有引用才会核查，否则列为未读取。有错误时退出码为 1；加上 --strict 后，
+    有警告时也是如此。
+
+    示例：evalcite audit README.md docs --strict
+    """
+)
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Documents, or folders of them.")],
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH", help=Help("Documents, or folders of them.", "文档，或文档所在的目录。")
+        ),
+    ],
     at: Annotated[
-        str | None, typer.Option(metavar="REV", help="Audit the documents as they stood at this revision.")
+        str | None,
+        typer.Option(
+            metavar="REV",
+            help=Help("Audit the documents as they stood at this revision.", "核查文档在该版本时的内容。"),
+        ),
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help=Help("Fail on warnings too.", "有警告也算失败。"))
+    ] = False,
     fix: Annotated[
-        bool, typer.Option("--fix", help="Regenerate edited footnotes. Your numbers and words stay.")
+        bool,
+        typer.Option(
+            "--fix",
+            help=Help(
+                "Regenerate edited footnotes. Your numbers and words stay.",
+                "重新生成被改动过的脚注。你写的数字和文字保持不变。",
+            ),
+        ),
     ] = False,
     replay: Annotated[
-        bool, typer.Option("--replay", help="Also run each cited run again. This runs the repository's code.")
+        bool,
+        typer.Option(
+            "--replay",
+            help=Help(
+                "Also run each cited run again. This runs the repository's code.",
+                "同时重放每次被引用的运行。这会执行仓库中的代码。",
+            ),
+        ),
     ] = False,
     current: Annotated[
-        bool, typer.Option("--current", help="Fail where a cited run is no longer its track's current one.")
+        bool,
+        typer.Option(
+            "--current",
+            help=Help(
+                "Fail where a cited run is no longer its track's current one.",
+                "被引用的运行已不是所在轨道的当前运行时，算作失败。",
+            ),
+        ),
     ] = False,
     trace: Annotated[
-        bool, typer.Option("--trace", help="Also trace the numbers that have no citation, as `trace` does.")
+        bool,
+        typer.Option(
+            "--trace",
+            help=Help(
+                "Also trace the numbers that have no citation, as `trace` does.",
+                "同时像 `trace` 一样追溯没有引用的数字。",
+            ),
+        ),
     ] = False,
-    format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
+    format_: Annotated[
+        Format,
+        typer.Option("--format", help=Help("`github` prints annotations.", "`github` 输出 GitHub 注解。")),
+    ] = Format.text,
     json: Json = False,
     lang: Lang = None,
 ) -> None:

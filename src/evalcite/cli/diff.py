@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import (
     SIDE_HELP,
     Json,
@@ -23,16 +24,34 @@ from evalcite.features.diff.diff import MAX_GAP, diff
 from evalcite.runs.sides import resolve
 from evalcite.vcs.tree import WORKSPACE
 
-_ALIGN_HELP = "Run the base's code on the head's suite and setup. A live track is called only if you name it."
-_GAP_HELP = "Warn when the runs of a live track are further apart than this."
+_ALIGN_HELP = Help(
+    "Run the base's code on the head's suite and setup. A live track is called only if you name it.",
+    "用新一侧的测试集和设置运行基线的代码。在线轨道只有明确指定才会调用。",
+)
+_GAP_HELP = Help(
+    "Warn when the runs of a live track are further apart than this.",
+    "在线轨道的两次运行相隔超过该天数时发出警告。",
+)
 
 
+@in_chinese(
+    """比较两侧，或说明为什么不能比较。
+
+    有轨道被拒绝时退出码为 3。同时使用 --align 和 --md 时，对齐后的运行会复制到 results/_cited/，
+    以便核查脚注。
+
+    示例：evalcite diff main --vary model
+    """
+)
 def command(
     base: Annotated[str, typer.Argument(metavar="BASE", help=SIDE_HELP)] = "HEAD",
-    head: Annotated[str, typer.Argument(metavar="HEAD", help="Likewise.")] = WORKSPACE,
+    head: Annotated[str, typer.Argument(metavar="HEAD", help=Help("Likewise.", "同上。"))] = WORKSPACE,
     track: OnlyTrack = None,
     vary: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD", help=Help("Measure the effect of this setup field.", "衡量该设置字段的效果。")
+        ),
     ] = None,
     align: Annotated[bool, typer.Option("--align", help=_ALIGN_HELP)] = False,
     shared: Shared = False,

@@ -5,17 +5,31 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
 from evalcite.features.explain import view
 from evalcite.features.explain.diagnosis import explain
 from evalcite.runs.sides import resolve
 
 
+@in_chinese(
+    """说明两次运行的差距从何而来。
+
+    差距分解为评分口径、漂移和能力三部分。两者的配方可以不同。不会调用模型。
+
+    示例：evalcite explain workspace:probe workspace:runtime
+    """
+)
 def command(
     a: Annotated[str, typer.Argument(metavar="A", help=SIDE_HELP)],
-    b: Annotated[str, typer.Argument(metavar="B", help="Likewise.")],
+    b: Annotated[str, typer.Argument(metavar="B", help=Help("Likewise.", "同上。"))],
     track: Annotated[
-        str | None, typer.Option("--track", metavar="TRACK", help="The track of a side that names none.")
+        str | None,
+        typer.Option(
+            "--track",
+            metavar="TRACK",
+            help=Help("The track of a side that names none.", "某一侧未指明轨道时所用的轨道。"),
+        ),
     ] = None,
     json: Json = False,
     lang: Lang = None,

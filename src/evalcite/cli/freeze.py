@@ -1,10 +1,19 @@
 """`evalcite freeze`."""
 
 from evalcite.cli import output
+from evalcite.cli.help import in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.run.freeze import as_blocks, freeze_suite
 
 
+@in_chinese(
+    """校验测试集并生成指纹。
+
+    所有问题一次报出，并注明文件和行号。
+
+    示例：evalcite freeze --json
+    """
+)
 def command(json: Json = False, lang: Lang = None) -> None:
     """Validate and fingerprint the suite.
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang
 from evalcite.features.init import content, words
 from evalcite.features.init.init import init
@@ -14,12 +15,27 @@ from evalcite.output.blocks import Command, Table, Text
 from evalcite.project.layout import SUITE_FILE
 
 
+@in_chinese(
+    """在当前目录建立一个可运行的小项目。
+
+    git 和 DVC 仓库不存在时会自动创建。不覆盖任何文件，也不提交。
+
+    示例：evalcite init --ci github --rubric faithfulness
+    """
+)
 def command(
-    ci: Annotated[str | None, typer.Option(metavar="github|gitlab", help="Also write CI workflows.")] = None,
+    ci: Annotated[
+        str | None,
+        typer.Option(metavar="github|gitlab", help=Help("Also write CI workflows.", "同时生成 CI 工作流。")),
+    ] = None,
     rubric: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="Also copy a judge's rubric: faithfulness, correctness or relevance."
+            metavar="NAME",
+            help=Help(
+                "Also copy a judge's rubric: faithfulness, correctness or relevance.",
+                "同时复制一份评分细则：faithfulness、correctness 或 relevance。",
+            ),
         ),
     ] = None,
     json: Json = False,

@@ -10,6 +10,7 @@ from contextvars import copy_context
 from evalcite.cli import output, streams
 from evalcite.cli.app import build
 from evalcite.core.errors import EvalciteError, InputError
+from evalcite.core.language import worded
 from evalcite.processes.current import restart_in_utf8
 
 BUG, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
@@ -28,12 +29,16 @@ def execute(arguments: Sequence[str]) -> int:
     logger = logging.getLogger("evalcite")
     logger.handlers, logger.propagate = [output.LogHandler()], False
     logger.setLevel(logging.INFO)
+    return copy_context().run(_exit_code, arguments)  # --lang ends with it.
+
+
+def _exit_code(arguments: Sequence[str]) -> int:
     try:
-        copy_context().run(build(arguments), list(arguments), prog_name="evalcite")  # --lang ends with it.
+        build(arguments)(list(arguments), prog_name="evalcite")
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else int(bool(done.code))
     except EvalciteError as error:
-        output.tell(f"error: {error}")
+        output.tell(worded(f"error: {error}", f"错误：{error}"))
         return error.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -41,11 +46,14 @@ def execute(arguments: Sequence[str]) -> int:
         return PIPE_CLOSED
     except OSError as error:  # A full temporary folder, say, or a current folder that was deleted.
         place = f"{error.filename}: " if error.filename else ""
-        output.tell(f"error: {place}{error.strerror or error}. Mend that and try again.")
+        fault = f"{place}{error.strerror or error}"
+        output.tell(worded(f"error: {fault}. Mend that and try again.", f"错误：{fault}。请解决后重试。"))
         return InputError.exit_code
     except Exception:
-        output.say(
-            f"{traceback.format_exc()}This is a bug in evalcite. Please report it with the text above."
+        plea = worded(
+            "This is a bug in evalcite. Please report it with the text above.",
+            "这是 evalcite 的缺陷。请附上以上内容报告。",
         )
+        output.say(traceback.format_exc() + plea)
         return BUG
     return 0

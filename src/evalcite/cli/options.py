@@ -7,41 +7,63 @@ import typer
 
 from evalcite.cli.help import Help
 from evalcite.core.errors import InputError
-from evalcite.core.language import choose
+from evalcite.core.language import choose, worded, write_for_programs
 from evalcite.files import explained
 from evalcite.project.layout import find_root
 from evalcite.vcs.tree import WorkTree
 
-SIDE_HELP = "A git revision, a run id or `workspace`, optionally followed by :TRACK."
+SIDE_HELP = Help(
+    "A git revision, a run id or `workspace`, optionally followed by :TRACK.",
+    "git 版本、运行 id 或 `workspace`，后面可加 :TRACK。",
+)
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Md = Annotated[bool, typer.Option("--md", help="Print a pull request comment.")]
-OnlyTrack = Annotated[str | None, typer.Option("--track", metavar="TRACK", help="Only this track.")]
+Json = Annotated[
+    bool, typer.Option("--json", help=Help("Print JSON.", "输出 JSON。"), callback=write_for_programs)
+]
+Md = Annotated[bool, typer.Option("--md", help=Help("Print a pull request comment.", "输出拉取请求的评论。"))]
+OnlyTrack = Annotated[
+    str | None, typer.Option("--track", metavar="TRACK", help=Help("Only this track.", "只看这条轨道。"))
+]
 Lang = Annotated[
     str | None,
     typer.Option(
         "--lang",
         metavar="en|zh",
-        help="The report's language. Default: $EVALCITE_LANG, else en.",
+        help=Help(
+            "The language of reports, messages and help. Default: $EVALCITE_LANG, else en.",
+            "报告、消息和帮助的语言。默认：$EVALCITE_LANG，否则为 en。",
+        ),
         callback=choose,
     ),
 ]
 """Declaring it is enough: its callback sets the language for the rest of the command."""
 Side = Annotated[str, typer.Argument(metavar="SIDE", help=SIDE_HELP)]
 Pull = Annotated[
-    bool, typer.Option("--pull", help="Fetch the metrics files that it needs from DVC's remote.")
+    bool,
+    typer.Option(
+        "--pull",
+        help=Help(
+            "Fetch the metrics files that it needs from DVC's remote.", "从 DVC 远端取回所需的指标文件。"
+        ),
+    ),
 ]
 
 
 def workspace(pull: bool = False) -> WorkTree:
     """The project that the command was run in."""
-    with explained("the current folder", "open"):
+    with explained(worded("the current folder", "当前目录"), "open"):
         return WorkTree(find_root(Path.cwd()), pulls=pull)
 
 
 Align = Annotated[
     bool,
-    typer.Option("--align", help="With --base: run its code on this suite and setup, and keep that run."),
+    typer.Option(
+        "--align",
+        help=Help(
+            "With --base: run its code on this suite and setup, and keep that run.",
+            "与 --base 同用：用当前的测试集和设置运行它的代码，并保留这次运行。",
+        ),
+    ),
 ]
 
 Shared = Annotated[
@@ -63,4 +85,9 @@ def fields(vary: list[str] | None) -> list[str]:
 
 def one_format(md: bool, json: bool) -> None:
     if md and json:
-        raise InputError("--md and --json are two forms of one report. Give one of them.")
+        raise InputError(
+            worded(
+                "--md and --json are two forms of one report. Give one of them.",
+                "--md 和 --json 是同一份报告的两种形式。请只指定一个。",
+            )
+        )

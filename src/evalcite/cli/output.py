@@ -11,6 +11,7 @@ from typing import TypeVar
 from evalcite.cli import streams
 from evalcite.core.errors import InputError
 from evalcite.core.escape import printable
+from evalcite.core.language import worded
 from evalcite.files import jsonio
 from evalcite.output.blocks import Block
 from evalcite.output.json import to_json
@@ -36,7 +37,7 @@ class LogHandler(logging.Handler):
             tell(message)
         elif message not in self._warned:
             self._warned.add(message)
-            tell(f"warning: {message}")
+            tell(worded(f"warning: {message}", f"警告：{message}"))
 
 
 def print_json(result: object) -> None:
@@ -74,7 +75,12 @@ def write(text: str) -> None:
         streams.silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
             raise PipeClosedError from None
-        raise InputError(f"cannot write the output: {error.strerror}. Mend that and try again.") from error
+        raise InputError(
+            worded(
+                f"cannot write the output: {error.strerror}. Mend that and try again.",
+                f"无法写出结果：{error.strerror}。请解决后重试。",
+            )
+        ) from error
 
 
 def tell(message: str) -> None:

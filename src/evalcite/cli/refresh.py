@@ -5,14 +5,35 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError
 
 
+@in_chinese(
+    """把引用及其数字更新到当前的运行。
+
+    数字保持你原来的精度和写法。文字不会被改写，可能不再成立的会列出来。比较的基线保持不变。
+    其他引用无法更新，或有句子已不再正确时，退出码为 1。
+
+    示例：evalcite refresh README.md docs
+    """
+)
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Documents, or folders of them.")],
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH", help=Help("Documents, or folders of them.", "文档，或文档所在的目录。")
+        ),
+    ],
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and fail if anything would change.")
+        bool,
+        typer.Option(
+            "--check",
+            help=Help(
+                "Write nothing, and fail if anything would change.", "不写入文件；若有内容需要更新则失败。"
+            ),
+        ),
     ] = False,
     json: Json = False,
     lang: Lang = None,

@@ -5,12 +5,27 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, Pull, workspace
 from evalcite.core.errors import CheckError
 
 
+@in_chinese(
+    """重放过去的一次运行，并比较得分。
+
+    这会在临时检出中，执行包含该运行全部输入的那个提交的代码，并重新发起每次调用。无法复现时退出码为 1。
+
+    示例：evalcite replay 20260830-0112-3fa9c1d2
+    """
+)
 def command(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run id, a tag, a marker, or REV:TRACK.")],
+    run: Annotated[
+        str,
+        typer.Argument(
+            metavar="RUN",
+            help=Help("A run id, a tag, a marker, or REV:TRACK.", "运行 id、标签、引用标记或 REV:TRACK。"),
+        ),
+    ],
     pull: Pull = False,
     json: Json = False,
     lang: Lang = None,

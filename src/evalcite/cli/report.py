@@ -6,24 +6,53 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Align, Json, Lang, Pull, Side, fields, workspace
 from evalcite.core.errors import RefusedError
 from evalcite.vcs.tree import WORKSPACE
 
 
+@in_chinese(
+    """生成 Markdown、单个 HTML 文件、LaTeX 或 Word 报告。
+
+    除 HTML 外，所用的运行会像 `cite` 那样复制到 results/_cited/。被改动的运行不显示数字，退出码为 3。
+
+    示例：evalcite report --base main -o report.html
+    """
+)
 def command(
     file: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Ending in .md, .html, .tex or .docx.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help=Help("Ending in .md, .html, .tex or .docx.", "以 .md、.html、.tex 或 .docx 结尾。"),
+        ),
     ],
     side: Side = WORKSPACE,
-    base: Annotated[str | None, typer.Option(metavar="SIDE", help="Compare with this side.")] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="SIDE", help=Help("Compare with this side.", "与这一侧比较。"))
+    ] = None,
     vary: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD", help="Measure the effect of this setup field.")
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD", help=Help("Measure the effect of this setup field.", "衡量该设置字段的效果。")
+        ),
     ] = None,
     align: Align = False,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help=Help("The report's title.", "报告的标题。"))
+    ] = None,
     fragment: Annotated[
-        bool, typer.Option("--fragment", help="LaTeX to \\input, and no whole document.")
+        bool,
+        typer.Option(
+            "--fragment",
+            help=Help(
+                "LaTeX to \\input, and no whole document.",
+                "生成供 \\input 使用的 LaTeX 片段，而不是完整文档。",
+            ),
+        ),
     ] = False,
     pull: Pull = False,
     json: Json = False,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
 from evalcite.features.run.pipeline import chosen_tracks
@@ -15,14 +16,39 @@ from evalcite.vcs.dvc_repo import StageFailedError
 from evalcite.vcs.tree import WorkTree
 
 
+@in_chinese(
+    """通过 DVC 更新轨道，然后显示结果。
+
+    中断的运行会继续。合并后留有冲突的生成文件会重新生成。
+
+    示例：evalcite run offline
+    """
+)
 def command(
     tracks: Annotated[
-        list[str] | None, typer.Argument(metavar="TRACK", help="Default: every track that is not live.")
+        list[str] | None,
+        typer.Argument(
+            metavar="TRACK",
+            help=Help("Default: every track that is not live.", "默认：除在线轨道外的所有轨道。"),
+        ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Call the system even if nothing changed.")] = False,
+    force: Annotated[
+        bool,
+        typer.Option(
+            "--force", help=Help("Call the system even if nothing changed.", "即使没有任何变化也调用系统。")
+        ),
+    ] = False,
     limit: Annotated[
         int | None,
-        typer.Option("--limit", metavar="N", min=1, help="Try N cases as a smoke test, and publish nothing."),
+        typer.Option(
+            "--limit",
+            metavar="N",
+            min=1,
+            help=Help(
+                "Try N cases as a smoke test, and publish nothing.",
+                "试跑 N 个用例作冒烟测试，不发布任何结果。",
+            ),
+        ),
     ] = None,
     json: Json = False,
     lang: Lang = None,

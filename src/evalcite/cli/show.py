@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, Pull, Side, workspace
 from evalcite.core.errors import RefusedError
 from evalcite.features.show import view
@@ -14,12 +15,30 @@ from evalcite.runs.sides import resolve
 from evalcite.vcs.tree import WORKSPACE
 
 
+@in_chinese(
+    """按轨道和分层显示数字，并附脚注。
+
+    与指标关联的声明会并列显示，并标明由他人报告。被改动的运行不显示数字，退出码为 3。
+
+    示例：evalcite show main:offline --given recall@5
+    """
+)
 def command(
     side: Side = WORKSPACE,
     given: Annotated[
-        str | None, typer.Option(metavar="METRIC", help="Count only the cases that passed this metric.")
+        str | None,
+        typer.Option(
+            metavar="METRIC",
+            help=Help("Count only the cases that passed this metric.", "只统计通过了该指标的用例。"),
+        ),
     ] = None,
-    cases: Annotated[bool, typer.Option("--cases", help="List each failed case, and why it failed.")] = False,
+    cases: Annotated[
+        bool,
+        typer.Option(
+            "--cases",
+            help=Help("List each failed case, and why it failed.", "列出每个未通过的用例及其原因。"),
+        ),
+    ] = False,
     pull: Pull = False,
     json: Json = False,
     lang: Lang = None,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
 from evalcite.features.run import stages
@@ -16,15 +17,29 @@ from evalcite.runs.state import Result
 from evalcite.vcs.tree import WORKSPACE
 
 group = typer.Typer(
-    help="One stage of a track, as dvc.yaml calls it.\n\nThey also work without DVC, after `evalcite freeze`."
-    "\n\nExample: evalcite stage run offline && evalcite stage score offline"
+    help=Help(
+        "One stage of a track, as dvc.yaml calls it.\n\nThey also work without DVC, after `evalcite freeze`."
+        "\n\nExample: evalcite stage run offline && evalcite stage score offline",
+        "轨道的单个阶段，供 dvc.yaml 调用。\n\n运行 `evalcite freeze` 之后，不用 DVC 也能使用。\n\n"
+        "示例：evalcite stage run offline && evalcite stage score offline",
+    )
 )
 
-Track = Annotated[str, typer.Argument(metavar="TRACK", help="A track of params.yaml.")]
+Track = Annotated[
+    str, typer.Argument(metavar="TRACK", help=Help("A track of params.yaml.", "params.yaml 中的一条轨道。"))
+]
 
 
 @group.command()
-def plan(track: Track) -> None:
+@in_chinese(
+    """写下决定该轨道各次调用的全部因素。
+
+    只有这些因素变化时，DVC 才会重新调用系统。
+
+    示例：evalcite stage plan offline
+    """
+)
+def plan(track: Track, lang: Lang = None) -> None:
     """Write down what decides the track's calls.
 
     DVC calls the system again only when that changes.
@@ -35,7 +50,15 @@ def plan(track: Track) -> None:
 
 
 @group.command()
-def run(track: Track) -> None:
+@in_chinese(
+    """对每个用例调用系统，并保存回复。
+
+    中断的运行会继续，只补上缺少的调用。
+
+    示例：evalcite stage run offline
+    """
+)
+def run(track: Track, lang: Lang = None) -> None:
     """Call the system on every case and store its responses.
 
     A run that was stopped resumes, and makes only the missing calls.
@@ -47,6 +70,12 @@ def run(track: Track) -> None:
 
 
 @group.command()
+@in_chinese(
+    """对已保存的回复评分，并发布运行。
+
+    示例：evalcite stage score offline
+    """
+)
 def score(track: Track, json: Json = False, lang: Lang = None) -> None:
     """Score the stored responses and publish the run.
 

@@ -3,6 +3,7 @@
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import in_chinese
 from evalcite.cli.options import Json, Lang, Pull, Side, workspace
 from evalcite.features.status import view
 from evalcite.features.status.status import status
@@ -10,6 +11,14 @@ from evalcite.runs.sides import resolve
 from evalcite.vcs.tree import WORKSPACE
 
 
+@in_chinese(
+    """显示各轨道是最新、已过时还是被改动。
+
+    除非全部最新，否则退出码为 1。在线轨道允许滞后，普通 DVC 文件允许未经验证。
+
+    示例：evalcite status HEAD
+    """
+)
 def command(side: Side = WORKSPACE, pull: Pull = False, json: Json = False, lang: Lang = None) -> None:
     """Whether each track is fresh, stale or altered.
 

@@ -7,37 +7,87 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import output
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import SIDE_HELP, Json, Lang, Pull, fields, workspace
 from evalcite.core.errors import RefusedError
 
 
+@in_chinese(
+    """并列比较多个模型，名次以区间给出。
+
+    同一种类的轨道，每个分层一列；多个种类则每个种类一列，且不求平均。不可比较的轨道单独列出。使用 -o 时，
+    被引用的运行会复制到 results/_cited/。被改动的运行不显示数字，退出码为 3。
+
+    示例：evalcite table --metric pass -o models.md
+    """
+)
 def command(
     metric: Annotated[
         list[str],
-        typer.Option("--metric", metavar="METRIC", help="Repeat it where kinds name theirs differently."),
+        typer.Option(
+            "--metric",
+            metavar="METRIC",
+            help=Help(
+                "Repeat it where kinds name theirs differently.", "各种类的指标名称不同时，可多次指定。"
+            ),
+        ),
     ],
     sides: Annotated[
-        list[str] | None, typer.Argument(metavar="SIDE...", help=f"{SIDE_HELP} Default: workspace.")
+        list[str] | None,
+        typer.Argument(
+            metavar="SIDE...",
+            help=Help(f"{SIDE_HELP} Default: workspace.", f"{SIDE_HELP.zh}默认：workspace。"),
+        ),
     ] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="FIELD", help="Let rows differ in this setup field, besides model and prompt."),
+        typer.Option(
+            metavar="FIELD",
+            help=Help(
+                "Let rows differ in this setup field, besides model and prompt.",
+                "除 model 和 prompt 外，还允许各行的该设置字段不同。",
+            ),
+        ),
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write it with footnotes, as the ending says."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help=Help("Write it with footnotes, as the ending says.", "连同脚注写入文件，格式由扩展名决定。"),
+        ),
     ] = None,
     fragment: Annotated[
-        bool, typer.Option("--fragment", help="LaTeX to \\input, and no whole document.")
+        bool,
+        typer.Option(
+            "--fragment",
+            help=Help(
+                "LaTeX to \\input, and no whole document.",
+                "生成供 \\input 使用的 LaTeX 片段，而不是完整文档。",
+            ),
+        ),
     ] = False,
     format_: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="model-index", help="Hugging Face's YAML. With -o, put in that card."
+            "--format",
+            metavar="model-index",
+            help=Help(
+                "Hugging Face's YAML. With -o, put in that card.",
+                "Hugging Face 的 YAML。与 -o 同用时写入该模型卡。",
+            ),
         ),
     ] = None,
     task: Annotated[
-        str | None, typer.Option(metavar="TYPE", help="With model-index, the Hub's task. Default: other.")
+        str | None,
+        typer.Option(
+            metavar="TYPE",
+            help=Help(
+                "With model-index, the Hub's task. Default: other.",
+                "与 model-index 同用：Hub 上的任务类型。默认：other。",
+            ),
+        ),
     ] = None,
     pull: Pull = False,
     json: Json = False,

@@ -7,31 +7,65 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.audit import Format
+from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError, InputError
+from evalcite.core.language import worded
 
 
+@in_chinese(
+    """对照结果文件，核查任意文档中的数字。
+
+    无需配置，也不执行仓库中的任何代码。有错误时退出码为 1。
+
+    示例：evalcite trace README.md paper/
+    """
+)
 def command(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH]...", help="Documents, or folders of them. By default, the repository's."
+            metavar="[PATH]...",
+            help=Help(
+                "Documents, or folders of them. By default, the repository's.",
+                "文档，或文档所在的目录。默认：整个仓库的文档。",
+            ),
         ),
     ] = None,
     at: Annotated[
-        str | None, typer.Option(metavar="REV", help="Trace the repository as it stood at this revision.")
+        str | None,
+        typer.Option(
+            metavar="REV",
+            help=Help("Trace the repository as it stood at this revision.", "追溯仓库在该版本时的内容。"),
+        ),
     ] = None,
     source: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATH", help="Look only in this result file or folder. May be repeated."),
+        typer.Option(
+            metavar="PATH",
+            help=Help(
+                "Look only in this result file or folder. May be repeated.",
+                "只在这个结果文件或目录中查找。可多次指定。",
+            ),
+        ),
     ] = None,
     verbose: Annotated[
-        bool, typer.Option("--all", help="List every number, with its source and the evidence for it.")
+        bool,
+        typer.Option(
+            "--all",
+            help=Help(
+                "List every number, with its source and the evidence for it.", "列出每个数字及其来源和依据。"
+            ),
+        ),
     ] = False,
     cite: Annotated[
         bool,
         typer.Option(
-            "--cite", help="Give each current number of a text document a citation. Your words stay."
+            "--cite",
+            help=Help(
+                "Give each current number of a text document a citation. Your words stay.",
+                "为文本文档中每个仍然成立的数字加上引用。你写的文字保持不变。",
+            ),
         ),
     ] = False,
     file: Annotated[
@@ -40,10 +74,16 @@ def command(
             "--output",
             "-o",
             metavar="FILE.html",
-            help="Also write the documents as one page, with each number's source a click away.",
+            help=Help(
+                "Also write the documents as one page, with each number's source a click away.",
+                "同时把文档写成一个网页，点击数字即可查看来源。",
+            ),
         ),
     ] = None,
-    format_: Annotated[Format, typer.Option("--format", help="`github` prints annotations.")] = Format.text,
+    format_: Annotated[
+        Format,
+        typer.Option("--format", help=Help("`github` prints annotations.", "`github` 输出 GitHub 注解。")),
+    ] = Format.text,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -62,7 +102,12 @@ def command(
     if file:
         page.check_name(file)
     if cite and at is not None:
-        raise InputError("--cite changes the working tree, so it cannot be combined with --at.")
+        raise InputError(
+            worded(
+                "--cite changes the working tree, so it cannot be combined with --at.",
+                "--cite 会修改工作区，因此不能与 --at 同用。",
+            )
+        )
 
     def traced() -> Tracing:
         return trace(workspace(), paths or (), at=at, sources=source or (), lang=lang)

@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, NamedTuple
 
-from evalcite.core.errors import InputError
-
 Language = Literal["en", "zh"]
 
 VARIABLE = "EVALCITE_LANG"
 
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
+_for_programs: ContextVar[bool] = ContextVar("for_programs", default=False)
 
 
 class Phrase(NamedTuple):
@@ -27,14 +26,19 @@ class Phrase(NamedTuple):
 
 def worded(en: str, zh: str) -> str:
     """An error or a warning, or a part of one, in the current language. Not for use at import."""
-    return zh if current() == "zh" else en
+    return zh if messages_are_chinese() else en
+
+
+def messages_are_chinese() -> bool:
+    return _code() == "zh" and not _for_programs.get()
 
 
 def current() -> Language:
-    name = _chosen.get() or os.environ.get(VARIABLE) or "en"
-    code = name.lower().replace("_", "-").partition("-")[0]
-    if code not in ("en", "zh"):
-        raise InputError(f"there is no language `{name}`. Give --lang or EVALCITE_LANG as `en` or `zh`.")
+    if (code := _code()) not in ("en", "zh"):
+        from evalcite.core.errors import InputError  # That module imports this one.
+
+        # English: nothing says what else the user reads.
+        raise InputError(f"there is no language `{_name()}`. Give --lang or EVALCITE_LANG as `en` or `zh`.")
     return "zh" if code == "zh" else "en"
 
 
@@ -55,6 +59,20 @@ def speaking(language: str | None) -> Iterator[None]:
         yield
     finally:
         _chosen.reset(token)
+
+
+def write_for_programs(is_wanted: bool) -> bool:
+    """Keep errors and warnings in English for the rest of this context, since JSON quotes them."""
+    _for_programs.set(is_wanted)
+    return is_wanted
+
+
+def _name() -> str:
+    return _chosen.get() or os.environ.get(VARIABLE) or "en"
+
+
+def _code() -> str:
+    return _name().lower().replace("_", "-").partition("-")[0]
 
 
 COMMA = Phrase(", ", "，")

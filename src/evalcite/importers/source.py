@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest
+from evalcite.core.language import Phrase
 from evalcite.scoring.derived import needs
 from evalcite.vcs import lfs
 from evalcite.vcs.tree import WorkTree
@@ -24,7 +25,7 @@ class Option(NamedTuple, Generic[Value]):
     name: str
     type: type[Value]
     metavar: str
-    help: str
+    help: Phrase
     least: int | None = None
 
     @property

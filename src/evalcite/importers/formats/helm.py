@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase
 from evalcite.core.names import suggestion
 from evalcite.core.scale import Scale
 from evalcite.files import shown
@@ -20,7 +21,9 @@ from evalcite.importers.source import Option, Source
 
 log = logging.getLogger(__name__)
 
-OPTIONS = (SPLIT := Option("split", str, "NAME", "the split. Default: test."),)
+OPTIONS = (
+    SPLIT := Option("split", str, "NAME", Phrase("the split. Default: test.", "数据划分。默认：test。")),
+)
 
 Shape = TypeVar("Shape")
 

@@ -10,6 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files import shown
@@ -30,7 +31,12 @@ from evalcite.importers.source import Option, Source
 log = logging.getLogger(__name__)
 
 OPTIONS = (
-    MERGE_RETRIES := Option("merge_retries", bool, "", "a test that fails and is listed again is one case."),
+    MERGE_RETRIES := Option(
+        "merge_retries",
+        bool,
+        "",
+        Phrase("a test that fails and is listed again is one case.", "失败后再次出现的测试算作同一个用例。"),
+    ),
 )
 
 _CHILDREN: dict[str, Outcome] = {"failure": "failed", "error": "error", "skipped": "skipped"}

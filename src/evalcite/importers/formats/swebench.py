@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files import shown
@@ -13,7 +14,14 @@ from evalcite.importers import typed_json
 from evalcite.importers.batch import Batch, Headline, Item, Measure, Shortfall
 from evalcite.importers.source import Option, Source
 
-OPTIONS = (INSTANCES := Option("instances", Path, "FILE", "the id of every instance, one a line."),)
+OPTIONS = (
+    INSTANCES := Option(
+        "instances",
+        Path,
+        "FILE",
+        Phrase("the id of every instance, one a line.", "所有实例的 id，每行一个。"),
+    ),
+)
 
 
 class Report(Struct):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import Batch, Measure
@@ -19,7 +20,15 @@ from evalcite.importers.source import Option, Source
 
 log = logging.getLogger(__name__)
 
-UNJUDGED = Option("unjudged", list[str], "METRIC", "its empty cells are the grader's failures, not errors.")
+UNJUDGED = Option(
+    "unjudged",
+    list[str],
+    "METRIC",
+    Phrase(
+        "its empty cells are the grader's failures, not errors.",
+        "该指标的空单元格表示评判失败，而不是系统出错。",
+    ),
+)
 OPTIONS = (CASE, SCORE, FIELD, UNJUDGED, FORMULA, TOKENIZE, POSITIVE)
 
 _AGGREGATES = "If it holds only aggregates, give --summary"

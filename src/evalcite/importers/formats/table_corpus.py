@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
+from evalcite.core.language import Phrase
 from evalcite.core.names import listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.core.run import UNREADABLE
@@ -23,11 +24,29 @@ from evalcite.scoring.rules import Rules, Tokenizer
 
 log = logging.getLogger(__name__)
 
-FORMULA = Option("formula", list[str], "NAME=FORMULA", "a metric from sums of columns, as in p=tp/(tp+fp).")
-TOKENIZE = Option(
-    "tokenize", str, "NAME", "for `bleu`: 13a, zh, char, intl or none. Default: by the answers."
+FORMULA = Option(
+    "formula",
+    list[str],
+    "NAME=FORMULA",
+    Phrase("a metric from sums of columns, as in p=tp/(tp+fp).", "由各列之和算出的指标，如 p=tp/(tp+fp)。"),
 )
-POSITIVE = Option("positive", str, "CLASS", "for `auc`: the answer that a high prediction stands for.")
+TOKENIZE = Option(
+    "tokenize",
+    str,
+    "NAME",
+    Phrase(
+        "for `bleu`: 13a, zh, char, intl or none. Default: by the answers.",
+        "`bleu` 的分词方式：13a、zh、char、intl 或 none。默认：根据答案选择。",
+    ),
+)
+POSITIVE = Option(
+    "positive",
+    str,
+    "CLASS",
+    Phrase(
+        "for `auc`: the answer that a high prediction stands for.", "用于 `auc`：预测值高所代表的那个答案。"
+    ),
+)
 
 _FIELDS = {**FIELDS, **spelt(expected="answer label y_true 答案 标签", output="hypothesis y_pred 预测")}
 _COLUMNS = {"output": "prediction", "expected": "answer"}

@@ -9,14 +9,34 @@ from typing import Any, Self
 
 from evalcite.core import json_paths
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
 from evalcite.importers.formats.table_rows import FIELDS, Layout, Record
 from evalcite.importers.source import Option, Source
 
-CASE = Option("case", str, "FIELD", "the column or a.dotted.path that names a case.")
-SCORE = Option("score", list[str], "NAME=FIELD", "a metric, and where its scores are. May be repeated.")
-FIELD = Option("field", list[str], "NAME=FIELD", "likewise for `stratum`, `repeat`, `input` and so on.")
+CASE = Option(
+    "case",
+    str,
+    "FIELD",
+    Phrase("the column or a.dotted.path that names a case.", "标识用例的列，或形如 a.b.c 的路径。"),
+)
+SCORE = Option(
+    "score",
+    list[str],
+    "NAME=FIELD",
+    Phrase(
+        "a metric, and where its scores are. May be repeated.", "一个指标及其得分所在的位置。可多次指定。"
+    ),
+)
+FIELD = Option(
+    "field",
+    list[str],
+    "NAME=FIELD",
+    Phrase(
+        "likewise for `stratum`, `repeat`, `input` and so on.", "同上，用于 `stratum`、`repeat`、`input` 等。"
+    ),
+)
 
 _NAMES = [name for name in dict.fromkeys(FIELDS.values()) if name not in ("id", "unused")]
 _ALSO_CALLED = {"answer": "expected", "prediction": "output"}

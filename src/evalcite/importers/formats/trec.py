@@ -8,6 +8,7 @@ from typing import cast
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import digest
+from evalcite.core.language import Phrase
 from evalcite.core.names import listing
 from evalcite.files import shown
 from evalcite.files.text import decode, refuse_conflict
@@ -24,9 +25,20 @@ log = logging.getLogger(__name__)
 
 METRICS = ("map", "mrr", "precision@10", "recall@100", "ndcg@10")
 OPTIONS = (
-    QRELS := Option("qrels", Path, "FILE", "the judgments."),
-    MIN_GRADE := Option("min_grade", int, "N", "the lowest relevant grade. Default: 1.", least=1),
-    IGNORE_IDENTICAL := Option("ignore_identical_ids", bool, "", "drop self-hits, as BEIR does."),
+    QRELS := Option("qrels", Path, "FILE", Phrase("the judgments.", "相关性标注文件。")),
+    MIN_GRADE := Option(
+        "min_grade",
+        int,
+        "N",
+        Phrase("the lowest relevant grade. Default: 1.", "算作相关的最低等级。默认：1。"),
+        least=1,
+    ),
+    IGNORE_IDENTICAL := Option(
+        "ignore_identical_ids",
+        bool,
+        "",
+        Phrase("drop self-hits, as BEIR does.", "像 BEIR 那样去掉与查询 id 相同的结果。"),
+    ),
 )
 
 ByQuery = dict[str, dict[str, float]]
