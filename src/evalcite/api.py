@@ -8,7 +8,7 @@ from typing import Any
 
 from evalcite import results
 from evalcite.core.errors import InputError
-from evalcite.core.language import speaking
+from evalcite.core.language import speaking, worded
 from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.diff import diff
 from evalcite.features.gate import view as gate_view
@@ -46,7 +46,12 @@ class Project:
         self._pull = pull
         self._folder = Path(path).absolute()
         if not self._folder.is_dir():
-            raise InputError(f"`{path}` is not a folder. Give a project's folder, or one inside it.")
+            raise InputError(
+                worded(
+                    f"`{path}` is not a folder. Give a project's folder, or one inside it.",
+                    f"`{path}` 不是目录。请给出项目目录或其中的子目录。",
+                )
+            )
         self._root = find_root(self._folder)
 
     def run(self, tracks: _Names = (), *, force: bool = False) -> results.Show:
@@ -306,7 +311,12 @@ class Project:
         from evalcite.features.table.table import table
 
         if format and file is None:
-            raise InputError("`format` is that of a file. Give `file` too.")
+            raise InputError(
+                worded(
+                    "`format` is that of a file. Give `file` too.",
+                    "`format` 指的是文件的格式。请同时给出 `file`。",
+                )
+            )
         written.check(None if file is None else Path(file), format, task, fragment)
         tree = self._tree()
         with speaking(lang):

@@ -16,6 +16,7 @@ from aiohttp.abc import AbstractResolver
 from yarl import URL
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 
 UNREACHED = (
     *(aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError),
@@ -25,7 +26,7 @@ UNREACHED = (
 """The errors that mean that a request did not get as far as the server."""
 
 _SOCKS = {"socks": "socks5", "socks5": "socks5", "socks5h": "socks5", "socks4": "socks4"}
-BYPASS = "add the service's host to NO_PROXY"
+BYPASS = Phrase("add the service's host to NO_PROXY", "把该服务的主机加入 NO_PROXY")
 
 
 class Client:
@@ -92,8 +93,12 @@ def proxy_for(url: URL) -> URL | None:
         if proxy.host and proxy.scheme in ("http", "https", *_SOCKS):
             return proxy
     raise InputError(
-        f"the proxy in {url.scheme.upper()}_PROXY or ALL_PROXY is not an http:// or socks5:// URL. "
-        f"Correct it, or {BYPASS}."
+        worded(
+            f"the proxy in {url.scheme.upper()}_PROXY or ALL_PROXY is not an http:// or socks5:// URL. "
+            f"Correct it, or {BYPASS.en}.",
+            f"{url.scheme.upper()}_PROXY 或 ALL_PROXY 中的代理不是 http:// 或 socks5:// 地址。"
+            f"请修正，或{BYPASS.zh}。",
+        )
     )
 
 

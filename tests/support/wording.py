@@ -6,7 +6,7 @@ import re
 PAIRS = {"worded", "Phrase", "Help"}
 # What these are given is not said to a person: patterns, commands, and faults that would be bugs.
 NOT_SAID = re.compile(
-    r"re\.\w+|.*\.(startswith|endswith|removeprefix|removesuffix|r?partition|split|strftime)|in_chinese"
+    r"re\.\w+|.*\.(startswith|endswith|removeprefix|removesuffix|r?partition|split|replace|strftime|xpath)|in_chinese"
     r"|(Value|Type|Key|Runtime|Assertion|Attribute|NotImplemented|Lookup|Index)Error"
     r"|CallError|TransportError|Kind"  # Stored with a run, and so in English for everyone.
 )
@@ -17,7 +17,8 @@ SMALL_WORDS = (
 )
 _WORD = r"[A-Za-z][a-z']+"
 PROSE = re.compile(
-    rf"(?i:(?<![\w\\|/.-])(?:{SMALL_WORDS})(?= )|(?<= )(?:{SMALL_WORDS})(?![\w=|/-]))|{_WORD} {_WORD} {_WORD}"
+    rf"(?i:(?<![\w\\|/.-])(?:{SMALL_WORDS})(?= )|(?<= )(?:{SMALL_WORDS})(?![\w=|/-]))|{_WORD} {_WORD} {_WORD}(?=.*[.,:{{])"
+    rf"|[.,:}}].*{_WORD} {_WORD} {_WORD}"
 )
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 KEPT = "# English:"
@@ -36,16 +37,22 @@ def untranslated(source):
     def walk(node, is_said):
         if isinstance(node, ast.Expr) and text_of(node.value) is not None:
             return
-        if isinstance(node, ast.stmt | ast.expr) and KEPT in lines[node.lineno - 1]:
+        if text_of(node) is not None and KEPT in lines[node.lineno - 1]:
             return
         if isinstance(node, ast.stmt) and lines[node.lineno - 2].lstrip().startswith(KEPT):
             return
         if (text := text_of(node)) is not None:
             words = re.sub(r"`[^`]*`", "", text)
             is_english = PROSE.search(words) or (is_said and re.search(f"{_WORD}[ .]| {_WORD}", words))
-            if is_english and not CHINESE.search(text) and not re.search(r"\(\?|\\[bsdw]|</", text):
+            if (
+                is_english
+                and not CHINESE.search(text)
+                and not re.search(r"^(git|dvc|evalcite) [^A-Z`]*[^.]$|\[href|\(\?|\\[bsdw]|</", text)
+            ):
                 yield node
                 return
+        if isinstance(node, ast.Dict) and any(CHINESE.search(text_of(each) or "") for each in node.values):
+            return
         if isinstance(node, ast.Call):
             called = ast.unparse(node.func)
             if called in PAIRS or NOT_SAID.fullmatch(called):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from evalcite.core.language import worded
+
 _MOST_PROBLEMS_SHOWN = 200
 
 
@@ -66,8 +68,13 @@ class Problems:
     def raise_any(self) -> None:
         messages = list(self._messages)
         if len(messages) > _MOST_PROBLEMS_SHOWN:
-            messages[_MOST_PROBLEMS_SHOWN:] = [f"... and {len(messages) - _MOST_PROBLEMS_SHOWN} more."]
+            messages[_MOST_PROBLEMS_SHOWN:] = [
+                worded(
+                    f"... and {len(messages) - _MOST_PROBLEMS_SHOWN} more.",
+                    f"……另有 {len(messages) - _MOST_PROBLEMS_SHOWN} 个。",
+                )
+            ]
         if len(messages) > 1:
-            messages.insert(0, f"{len(self)} problems")
+            messages.insert(0, worded(f"{len(self)} problems", f"共 {len(self)} 个问题"))
         if messages:
             raise InputError("\n".join(messages))

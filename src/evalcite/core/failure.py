@@ -48,6 +48,7 @@ KINDS = (
 _SEPARATOR = "; "
 _LONGEST_QUOTE = 400
 _OPENINGS = "|".join(kind.stored.partition("{")[0] for kind in KINDS if kind != OTHER)
+# English: stored in runs.
 _IN_TURN, _BROKEN = "turn {turn}: ", "turn {turn} broke what held in turn {held}: "
 _TURN = r"turn ([1-9][0-9]{0,5})(?: broke what held in turn ([1-9][0-9]{0,5}))?: "
 _BETWEEN = re.compile(f"{_SEPARATOR}(?=(?:{_TURN.replace('([', '(?:[')})?(?:{_OPENINGS}))")

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 
 _Term = Callable[[Sequence[float]], float]
 
@@ -29,7 +30,10 @@ _OF_ONE: Mapping[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
 }
 _OF_MANY: Mapping[str, Callable[..., float]] = {"max": max, "min": min}
-_ALLOWED = "Write it with names of statistics, numbers, + - * / ** and abs, exp, log, sqrt, max, min."
+_ALLOWED = Phrase(
+    "Write it with names of statistics, numbers, + - * / ** and abs, exp, log, sqrt, max, min.",
+    "公式只能包含统计量的名称、数字、+ - * / ** 以及 abs、exp、log、sqrt、max、min。",
+)
 
 
 class Formula:
@@ -37,7 +41,12 @@ class Formula:
         self.names: list[str] = []
         """The statistics that it reads, in the order in which it takes their sums."""
         if len(text) > _LONGEST:
-            raise InputError(f"the formula has more than {_LONGEST} characters. Shorten it.")
+            raise InputError(
+                worded(
+                    f"the formula has more than {_LONGEST} characters. Shorten it.",
+                    f"公式超过 {_LONGEST} 个字符。请缩短。",
+                )
+            )
         try:
             tree = ast.parse(" ".join(text.split()), mode="eval").body
             self.text = ast.unparse(tree)
@@ -46,9 +55,19 @@ class Formula:
             self.divisors = [places for node in _divisors(tree) if (places := self._places(node))]
             """For each sum that it divides by, the places of that sum's statistics in `names`."""
         except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
-            raise InputError(f"the formula `{text}` cannot be read. {_ALLOWED}") from None
+            raise InputError(
+                worded(
+                    f"the formula `{text}` cannot be read. {_ALLOWED.en}",
+                    f"无法解析公式 `{text}`。{_ALLOWED.zh}",
+                )
+            ) from None
         if not self.names:
-            raise InputError(f"the formula `{text}` names no statistic. {_ALLOWED}")
+            raise InputError(
+                worded(
+                    f"the formula `{text}` names no statistic. {_ALLOWED.en}",
+                    f"公式 `{text}` 没有用到任何统计量。{_ALLOWED.zh}",
+                )
+            )
         self.is_ratio = self.text == " / ".join(self.names) and len(self.names) == 2
 
     def __call__(self, sums: Sequence[float]) -> float | None:
@@ -74,7 +93,12 @@ class Formula:
                 return self._applied(_OF_ONE[name], node.args)
             case ast.Call(func=ast.Name(id=name), args=[_, _, *_], keywords=[]) if name in _OF_MANY:
                 return self._applied(_OF_MANY[name], node.args)
-        raise InputError(f"a formula cannot hold `{ast.unparse(node)}`. {_ALLOWED}")
+        raise InputError(
+            worded(
+                f"a formula cannot hold `{ast.unparse(node)}`. {_ALLOWED.en}",
+                f"公式中不能出现 `{ast.unparse(node)}`。{_ALLOWED.zh}",
+            )
+        )
 
     def _places(self, node: ast.expr) -> list[int]:
         named = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 
 _CUT_SHORT = Phrase("{names} and {rest} more", "{names} 等 {total} 项")
 
@@ -26,5 +26,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the likely name, or else lists the choices."""
     names = list(known)
     if match := closest(word, names):
-        return f"Did you mean `{match}`?"
-    return f"Choose from: {listing(names, 20)}." if names else "There are none."
+        return worded(f"Did you mean `{match}`?", f"是不是想写 `{match}`？")
+    return (
+        worded(f"Choose from: {listing(names, 20)}.", f"可选：{listing(names, 20)}。")
+        if names
+        else worded("There are none.", "没有可选项。")
+    )

@@ -7,6 +7,7 @@ from typing import Literal
 from evalcite.core import scored
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import conflicts
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys, differs_only_by, names_param
 from evalcite.core.recipe import CHECKS, COVERED, RULER, SETUP
@@ -150,10 +151,16 @@ def check_varied(vary: Collection[str], plain: Iterable[Record] = ()) -> None:
             continue
         if name in RULER:
             raise InputError(
-                f"`{name}` is part of the ruler, so it cannot be varied. "
-                "Use --align to measure both sides with the same ruler."
+                worded(
+                    f"`{name}` is part of the ruler, so it cannot be varied. "
+                    "Use --align to measure both sides with the same ruler.",
+                    f"`{name}` 是尺子的一部分，不能作为变量。请用 --align 以同一把尺子衡量两侧。",
+                )
             )
         if name not in SETUP:
             raise InputError(
-                f"`{name}` is not a setup field, so it cannot be varied. {suggestion(name, SETUP)}"
+                worded(
+                    f"`{name}` is not a setup field, so it cannot be varied. {suggestion(name, SETUP)}",
+                    f"`{name}` 不是设置字段，不能作为变量。{suggestion(name, SETUP)}",
+                )
             )

@@ -10,6 +10,7 @@ from typing import Any
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, digest, short
 from evalcite.core.inputs import Inputs, conflicts
+from evalcite.core.language import worded
 from evalcite.core.pipeline import UNRECORDED, Pipeline
 from evalcite.core.recipe import Recipe
 from evalcite.core.scale import Scale
@@ -22,6 +23,7 @@ UNJUDGED = "unjudged"
 ALIGNED = "aligned"
 SKIPPED = "skipped"
 """The `case_hash` of an imported row without scores."""
+# English: stored in runs.
 NO_SCORE = "no score for "
 """Starts an error that touches only the metrics that it goes on to list."""
 
@@ -259,9 +261,14 @@ class Run:
         """Raise if the run has only reported values. `purpose` is the command or option that needs more."""
         if self.record.is_reported:
             raise InputError(
-                f"{purpose} needs per-case scores, and `{self.record.labels.track}` has only reported "
-                "values. Have the evaluation write a row for each case, and bring those in with "
-                "`evalcite import`. Meanwhile `show`, `diff`, `cite` and `gate` work on the values."
+                worded(
+                    f"{purpose} needs per-case scores, and `{self.record.labels.track}` has only reported "
+                    "values. Have the evaluation write a row for each case, and bring those in with "
+                    "`evalcite import`. Meanwhile `show`, `diff`, `cite` and `gate` work on the values.",
+                    f"{purpose} 需要逐用例的得分，而 `{self.record.labels.track}` 只有报告值。"
+                    "请让评测为每个用例写出一行，再用 `evalcite import` 导入。"
+                    "在此之前，`show`、`diff`、`cite` 和 `gate` 仍可使用这些值。",
+                )
             )
 
     @cached_property

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from evalcite.core.formula import read_formula
+from evalcite.core.language import worded
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,15 @@ class Scale:
 
     def why_no_passes(self, metric: str) -> str:
         """The opening of an error, for when `has_passes` is false."""
-        why = "is a figure of all the cases together" if self.is_corpus else "has no range"
-        return f"`{metric}` {why}, so no case can be said to pass it."
+        why = (
+            worded("is a figure of all the cases together", "是由全部用例共同算出的数字")
+            if self.is_corpus
+            else worded("has no range", "没有取值范围")
+        )
+        return worded(
+            f"`{metric}` {why}, so no case can be said to pass it.",
+            f"`{metric}` {why}，因此无法判定单个用例是否通过。",
+        )
 
     def passes(self, score: float) -> bool:
         """A case passes a metric when it has the best score there is."""

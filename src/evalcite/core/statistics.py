@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 
 def column(metric: str, name: str) -> str:
-    return f"{name} of {metric}"
+    return f"{name} of {metric}"  # English: stored in runs.
 
 
 def as_scores(metric: str, alone: float, statistics: Mapping[str, float]) -> dict[str, float]:

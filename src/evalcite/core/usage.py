@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from evalcite.core.aggregators import ratio
 from evalcite.core.identity import digest, short
+from evalcite.core.language import Phrase, worded
 from evalcite.core.run import PASS, Record, Run
 from evalcite.core.scale import Scale
 
@@ -30,7 +31,10 @@ SECONDS = {"ms": 0.001, "s": 1.0, "seconds": 1.0, "min": 60.0}
 """In each unit of time."""
 DEFINITION = {"metered": 1}
 """Of each of them in a recipe, which tells it from a scorer or a column of the same name."""
-PRICE_FORM = "`price: {input: 0.5, output: 2}`, per million tokens,"
+PRICE_FORM = Phrase(
+    "`price: {input: 0.5, output: 2}`, per million tokens,",
+    "`price: {input: 0.5, output: 2}`（每百万 token 的价格）",
+)
 
 Amounts = Sequence[float | None]
 """One for each row. None where it is not known."""
@@ -91,10 +95,19 @@ def how_to_get(record: Record, metric: str) -> str:
     """What would give a run one of these figures that it does not offer."""
     source = SOURCES.get(metric, metric)
     if record.is_imported:
-        return f"Import it from a column `{source}`, with no range."
+        return worded(
+            f"Import it from a column `{source}`, with no range.",
+            f"请从 `{source}` 列导入它，且不设取值范围。",
+        )
     if source == COST and not record.recipe.price:
-        return f"Give the track {PRICE_FORM} in params.yaml, and run it: no call is made again."
-    return f"Add `{metric}` to `metrics` in suite.yaml, and run the track: no call is made again."
+        return worded(
+            f"Give the track {PRICE_FORM.en} in params.yaml, and run it: no call is made again.",
+            f"请在 params.yaml 中为轨道加上 {PRICE_FORM.zh}，然后运行：不会重新调用。",
+        )
+    return worded(
+        f"Add `{metric}` to `metrics` in suite.yaml, and run the track: no call is made again.",
+        f"请把 `{metric}` 加入 suite.yaml 的 `metrics`，然后运行该轨道：不会重新调用。",
+    )
 
 
 def reporting(run: Run, names: Iterable[str]) -> Run:

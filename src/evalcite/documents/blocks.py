@@ -4,9 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias, cast
 
+from evalcite.core.language import Phrase
+
 MOST_PLACES = 500_000
 """Rows times columns. A few cells that span can ask for any number."""
-TOO_MANY_PLACES = f"a table has over {MOST_PLACES:,} cells. Split it, or keep it as a CSV file."
+TOO_MANY_PLACES = Phrase(
+    f"a table has over {MOST_PLACES:,} cells. Split it, or keep it as a CSV file.",
+    f"有表格的单元格超过 {MOST_PLACES:,} 个。请拆分，或改存为 CSV 文件。",
+)
 
 
 class Span(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evalcite import files
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.documents.document import Document
 from evalcite.documents.formats import BY_ENDING
 from evalcite.documents.formats.base import Format, RawDocument
@@ -64,21 +65,32 @@ class DocumentPath(NamedTuple):
             return document if self.format is MARKDOWN else with_pasted_notes(document)
         except InputError as error:
             line = error.place.line if isinstance(error.place, Place) else None
-            raise InputError(error.message, f"line {line}" if line else None) from error
+            raise InputError(
+                error.message, worded(f"line {line}", f"第 {line} 行") if line else None
+            ) from error
 
     def _beside(self, name: str) -> bytes | None:
         """A commit's tree follows links itself, and only within the commit."""
         resolved = os.path.normpath if self.tree.commit else os.path.realpath
         path = Path(resolved(self.path.parent / name))
         if not path.is_relative_to(self.tree.root) or ".git" in path.relative_to(self.tree.root).parts:
-            raise InputError("it is outside the repository. Copy it into the repository.", name)
+            raise InputError(
+                worded(
+                    "it is outside the repository. Copy it into the repository.",
+                    "它在仓库之外。请把它复制到仓库中。",
+                ),
+                name,
+            )
         if self.tree.commit:
             return self.tree.read(path.relative_to(self.tree.root).as_posix())
         return self._replace(path=path).read().data if os.path.isfile(path) else None  # noqa: PTH113
 
     def _refuse_large(self, size: int) -> None:
         if size > (most := self.format.most_bytes):
-            message = f"it is larger than {most // 2**20} MB. Split it, or save a copy without its pictures."
+            message = worded(
+                f"it is larger than {most // 2**20} MB. Split it, or save a copy without its pictures.",
+                f"它超过 {most // 2**20} MB。请拆分，或另存一份不含图片的副本。",
+            )
             raise InputError(message, self.name)
 
 
@@ -97,7 +109,13 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
         elif documents := [file for file in inside if _is_document(file.relative_to(path))]:
             found = {file: DocumentPath(file, format_of(file), True, tree) for file in documents} | found
         else:
-            raise InputError("this folder holds no document. Name the document itself.", str(given))
+            raise InputError(
+                worded(
+                    "this folder holds no document. Name the document itself.",
+                    "该目录中没有文档。请直接指定文档。",
+                ),
+                str(given),
+            )
     return [found[path] for path in sorted(found)]
 
 
@@ -122,8 +140,14 @@ def _in_commit(tree: CommitTree, path: Path, given: Path) -> list[Path] | None:
     """The files in a folder, or None if the path is itself a file."""
     name = path.relative_to(tree.root).as_posix() if path.is_relative_to(tree.root) else None
     if not (names := tree.files(name) if name else []):
-        advice = "Give the path that it had then, or drop --at."
-        raise InputError(f"there is no such file or folder at {tree.name}. {advice}", str(given))
+        advice = worded("Give the path that it had then, or drop --at.", "请给出它当时的路径，或去掉 --at。")
+        raise InputError(
+            worded(
+                f"there is no such file or folder at {tree.name}. {advice}",
+                f"{tree.name} 中没有这个文件或目录。{advice}",
+            ),
+            str(given),
+        )
     return None if names == [name] else [tree.root / name for name in names]
 
 

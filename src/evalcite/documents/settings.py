@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from evalcite.core import labels
 from evalcite.core.errors import InputError, Problems
+from evalcite.core.language import worded
 from evalcite.documents.findings import Severity
 from evalcite.files.yaml12 import Map, load_mapping
 from evalcite.project.layout import PARAMS
@@ -43,7 +44,7 @@ def settings_in(tree: Tree, codes: Collection[str] | None = None) -> AuditSettin
     except InputError as error:
         if not tree.commit:
             raise
-        log.warning("%s The defaults are used.", error)
+        log.warning(worded("%s The defaults are used.", "%s将使用默认设置。"), error)
         return None
 
 
@@ -67,7 +68,11 @@ def _severities(section: Map, codes: Collection[str] | None, problems: Problems)
     for code, value in found.items():
         if value not in ("error", "warning", "off"):
             problems.add(
-                f"the severity of `{code}` must be `error`, `warning` or `off`.", section.place(code)
+                worded(
+                    f"the severity of `{code}` must be `error`, `warning` or `off`.",
+                    f"`{code}` 的级别必须是 `error`、`warning` 或 `off`。",
+                ),
+                section.place(code),
             )
     return found
 

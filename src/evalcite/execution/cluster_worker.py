@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from evalcite.core import language
 from evalcite.core.errors import InputError
 from evalcite.execution.executor import LocalExecutor, Outcome
 from evalcite.files import bundle
@@ -26,6 +27,7 @@ class Shipment:
     def __init__(self, key: str, track: Track, files: bytes, folder: str) -> None:
         """`folder` is the project's place among the files."""
         self.key, self.track, self.files, self.folder = key, track, files, folder
+        self.language = "zh" if language.messages_are_chinese() else "en"
 
 
 class Call:
@@ -57,6 +59,7 @@ async def send(shipment: Shipment, call: Call) -> Done | InputError:
     """An error is returned, since Dask would log a raised one along with the call."""
     from distributed import get_worker
 
+    language.choose(shipment.language)
     if not (session := _sessions.get(shipment.key)):
         session = _sessions[shipment.key] = _Session()
         session.keeper = asyncio.create_task(_keep(shipment, session))

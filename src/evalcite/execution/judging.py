@@ -113,7 +113,8 @@ class _Judge:
 
     def _ask(self, questions: Collection[Question]) -> None:
         try:
-            attempts, used = self._call(questions)
+            with speaking(None if self._judging.needs_judge else "en"):  # Its error would be stored.
+                attempts, used = self._call(questions)
             self._is_journal_taken = True
         except EvalciteError as error:
             if self._judging.needs_judge:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import speaking
 from evalcite.execution import words
 from evalcite.execution.executor import Executor, Outcome
 from evalcite.execution.responses import Attempt
@@ -150,6 +151,7 @@ def _attempt(outcome: Outcome, resends: int, track: Track) -> Attempt:
     if outcome.error:
         return Attempt(None, outcome.latency, outcome.error, outcome.message, resends)
     try:
-        return Attempt(Response.parse(track.as_response(outcome.reply)), outcome.latency, resends=resends)
+        with speaking("en"):  # What is wrong with a reply is stored.
+            return Attempt(Response.parse(track.as_response(outcome.reply)), outcome.latency, resends=resends)
     except InputError as error:
         return Attempt(None, outcome.latency, "bad_reply", str(error), resends)

@@ -5,16 +5,45 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 
 Content = str | bytes | Iterable[bytes]
+# English: `explained` has their Chinese.
+Verb = Literal[
+    "read",
+    "open",
+    "write",
+    "create",
+    "replace",
+    "rename",
+    "remove",
+    "copy",
+    "keep a copy of",
+    "restore",
+    "lock",
+]
 
 WORK = ".evalcite"
 ASIDE = ".evalcite-tmp"
 """The ending of a folder in which files are built."""
 
 _IGNORE = ".gitignore"
+_IN_CHINESE: dict[Verb, str] = {
+    "read": "读取",
+    "open": "打开",
+    "write": "写入",
+    "create": "创建",
+    "replace": "替换",
+    "rename": "重命名",
+    "remove": "删除",
+    "copy": "复制",
+    "keep a copy of": "备份",
+    "restore": "恢复",
+    "lock": "锁定",
+}
 
 
 def read_bytes(path: Path, name: str | None = None) -> bytes:
@@ -82,13 +111,20 @@ def exclusive(root: Path, name: str, busy: str, wait: float = 0) -> Iterator[Non
 
 
 @contextmanager
-def explained(path: Path | str, verb: str) -> Iterator[None]:
+def explained(path: Path | str, verb: Verb) -> Iterator[None]:
     """Turn an operating system error into a message that names the file and the remedy."""
     try:
         yield
     except OSError as error:
-        remedy = "Check the path" if isinstance(error, FileNotFoundError) else "Mend that"
-        message = f"cannot {verb} it: {error.strerror or error}. {remedy} and try again."
+        remedy = (
+            worded("Check the path", "请检查路径")
+            if isinstance(error, FileNotFoundError)
+            else worded("Mend that", "请解决该问题")
+        )
+        message = worded(
+            f"cannot {verb} it: {error.strerror or error}. {remedy} and try again.",
+            f"无法{_IN_CHINESE[verb]}：{error.strerror or error}。{remedy}后重试。",
+        )
         raise InputError(message, shown(path)) from error
 
 

@@ -8,6 +8,7 @@ import zlib
 import zstandard
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 
 MOST_MEMBER_BYTES = 500_000_000
 MOST_BYTES = 20_000_000_000
@@ -30,7 +31,10 @@ class ZipArchive:
         sizes = [member.file_size for member in self.members.values()]
         allowed = min(MOST_BYTES, max(_ALWAYS_ALLOWED_BYTES, MOST_RATIO * len(data)))
         if sum(sizes) > allowed or max(sizes, default=0) > MOST_MEMBER_BYTES:
-            message = f"the archive is too large: its {len(data):,} bytes unpack to {sum(sizes):,}."
+            message = worded(
+                f"the archive is too large: its {len(data):,} bytes unpack to {sum(sizes):,}.",
+                f"压缩包过大：{len(data):,} 字节解压后达 {sum(sizes):,} 字节。",
+            )
             raise InputError(f"{message} {remedy}", name)
 
     def read(self, name: str) -> bytes:
@@ -59,4 +63,10 @@ class ZipArchive:
         )
 
     def _damaged(self) -> InputError:
-        return InputError("the archive is damaged or cut short. Copy or produce it again.", self.name)
+        return InputError(
+            worded(
+                "the archive is damaged or cut short. Copy or produce it again.",
+                "压缩包已损坏或不完整。请重新复制或生成。",
+            ),
+            self.name,
+        )

@@ -18,7 +18,7 @@ class Backup:
             name: folder / str(number) for number, name in enumerate(names) if (root / name).exists()
         }
         for name, kept in self._kept.items():
-            with files.explained(name, "keep a copy of"):
+            with files.explained(name, "keep a copy of"):  # English: a `Verb`.
                 try:
                     os.link(root / name, kept, follow_symlinks=False)
                 except (OSError, NotImplementedError):

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.core.numbers import WrittenFloat
 from evalcite.files.text import refuse_conflict
 
@@ -30,14 +31,26 @@ def values(text: str, name: str) -> Iterator[tuple[Place, Any]]:
         position = _skip(text, end)
         position = _skip(text, position + text.startswith(",", position))
     if in_array and text[position:].strip() != "]":
-        raise InputError("not valid JSON: the list must end the file with `]`.", Place(name, line))
+        raise InputError(
+            worded(
+                "not valid JSON: the list must end the file with `]`.",
+                "不是有效的 JSON：列表必须以文件末尾的 `]` 结束。",
+            ),
+            Place(name, line),
+        )
 
 
 def parse(text: str, place: Place) -> Any:
     """One JSON value that is the whole of the text."""
     value, end = _decode(text, _skip(text, 0), place)
     if _skip(text, end) < len(text):
-        raise InputError("not valid JSON: more text follows the value. Remove it.", place)
+        raise InputError(
+            worded(
+                "not valid JSON: more text follows the value. Remove it.",
+                "不是有效的 JSON：值的后面还有其他文本。请删去。",
+            ),
+            place,
+        )
     return value
 
 
@@ -59,8 +72,12 @@ def check_format(stored: Mapping[str, Any], newest: int, name: str) -> None:
     version = stored.get("format")
     if isinstance(version, int) and version > newest:
         raise InputError(
-            f"this file has format {version}, from a newer evalcite; this one reads up to format {newest}. "
-            "Upgrade evalcite.",
+            worded(
+                f"this file has format {version}, from a newer evalcite; this one reads up to format "
+                f"{newest}. Upgrade evalcite.",
+                f"该文件的格式版本为 {version}，出自更新的 evalcite；当前版本最高支持格式 {newest}。"
+                "请升级 evalcite。",
+            ),
             name,
         )
 
@@ -86,10 +103,25 @@ def _decode(text: str, position: int, place: Place) -> tuple[Any, int]:
     except json.JSONDecodeError as error:
         last = min(error.pos, len(text.rstrip()))
         at = Place(place.file, (place.line or 1) + text.count("\n", position, last))
-        start = f" in the value that starts on line {place.line}" if place.line and at != place else ""
-        remedy = "Check its quotes, commas and brackets, and that the file was not cut short."
-        raise InputError(f"not valid JSON{start}: {error.msg.removesuffix(' at')}. {remedy}", at) from error
+        start = (
+            worded(f" in the value that starts on line {place.line}", f"（在从第 {place.line} 行开始的值中）")
+            if place.line and at != place
+            else ""
+        )
+        remedy = worded(
+            "Check its quotes, commas and brackets, and that the file was not cut short.",
+            "请检查引号、逗号和括号，并确认文件完整。",
+        )
+        raise InputError(
+            worded(
+                f"not valid JSON{start}: {error.msg.removesuffix(' at')}. {remedy}",
+                f"不是有效的 JSON{start}：{error.msg.removesuffix(' at')}。{remedy}",
+            ),
+            at,
+        ) from error
     except RecursionError:
-        raise InputError("values are nested too deeply. Flatten them.", place) from None
+        raise InputError(
+            worded("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。"), place
+        ) from None
     except ValueError as error:
-        raise InputError(f"not valid JSON: {error}.", place) from error
+        raise InputError(worded(f"not valid JSON: {error}.", f"不是有效的 JSON：{error}。"), place) from error

@@ -20,6 +20,7 @@ _ENGLISH = re.compile(r"\[\$-(?:\w{1,2}09|en-\w+)]")
 _DIGITS = ("0", "#", "?")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 # Spelt out, since `calendar` and `strftime` follow the locale.
+# English: what a spreadsheet shows.
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files.encodings import encoding_of
 
 _NEWLINE = re.compile(r"\r\r\n|\r\n|\r|\n")
@@ -24,7 +25,13 @@ def splice(data: bytes, text: str, edits: Sequence[Edit], name: str) -> bytes:
     encoding = _exact_encoding(data)
     saved = data.decode(encoding)
     if len(saved.encode(encoding)) != len(data):
-        raise InputError("its encoding cannot be written back unchanged. Save it as UTF-8.", name)
+        raise InputError(
+            worded(
+                "its encoding cannot be written back unchanged. Save it as UTF-8.",
+                "无法按原编码原样写回。请另存为 UTF-8。",
+            ),
+            name,
+        )
     # An editor that saved GBK may not read the longer sequences of its superset.
     narrowest = "gbk" if encoding == "gb18030" else encoding
     newlines = _NEWLINE.findall(saved)

@@ -13,6 +13,7 @@ from itertools import islice
 from types import SimpleNamespace
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.files.text import decode, refuse_conflict
 
 log = logging.getLogger(__name__)
@@ -41,11 +42,22 @@ class FileTable:
         """Each row by column name. An unnamed first column is the row number that pandas and R write."""
         named = Counter(filter(None, self.header))
         if twice := next((column for column, count in named.items() if count > 1), None):
-            raise InputError(f"two columns are named `{twice}`. Keep one.", self.place)
+            raise InputError(
+                worded(
+                    f"two columns are named `{twice}`. Keep one.", f"有两列都叫 `{twice}`。请只保留一列。"
+                ),
+                self.place,
+            )
         for place, cells in self.rows:
             pairs = list(zip(self.header, cells, strict=True))
             if any(cell.strip() and not column for column, cell in pairs[1:]):
-                raise InputError("this row has a cell in a column without a name. Name the column.", place)
+                raise InputError(
+                    worded(
+                        "this row has a cell in a column without a name. Name the column.",
+                        "这一行有单元格位于没有名称的列中。请为该列命名。",
+                    ),
+                    place,
+                )
             yield place, {column: cell for column, cell in pairs if column}
 
 
@@ -69,7 +81,13 @@ def read_tables(
         delimiter = max(_DELIMITERS, key=lambda candidate: _header_width(text, candidate, is_header))
         found = [_table(_csv_rows(text, name, delimiter), is_header, delimiter)]
     if not any(found):
-        raise InputError(f"no header row was found. Add one with {wanted}.", Place(name, 1))
+        raise InputError(
+            worded(
+                f"no header row was found. Add one with {wanted}.",
+                f"未找到表头行。请添加表头，其中包含：{wanted}。",
+            ),
+            Place(name, 1),
+        )
     return [table for table in found if table]
 
 
@@ -133,7 +151,10 @@ def _csv_rows(text: str, name: str, delimiter: str) -> Iterator[tuple[Place, Cel
     for cells in reader:
         ran_on = not tidy and (reader.line_num > start or "\n" in "".join(cells))
         if ran_on and not _quotes_balance("\n".join(lines[start - 1 : reader.line_num]), delimiter):
-            message = 'a quotation mark opens here and is not closed. Write a " inside a quoted cell as "".'
+            message = worded(
+                'a quotation mark opens here and is not closed. Write a " inside a quoted cell as "".',
+                '此处的引号没有闭合。带引号的单元格中，" 应写成 ""。',
+            )
             raise InputError(message, Place(name, start))
         yield Place(name, start), cells
         start = reader.line_num + 1
@@ -153,7 +174,14 @@ def _sheet_table(rows: list[tuple[Place, Cells]], is_header: IsHeader, wanted: s
     """A page of notes is passed over in silence, but not what looks like a table."""
     table = _table(iter(rows), is_header)
     if not table and sum(sum(map(bool, cells)) > 1 for _, cells in rows) > 1:
-        log.warning("%s was not read. Hide the sheet, or give it a header with %s.", rows[0][0].file, wanted)
+        log.warning(
+            worded(
+                "%s was not read. Hide the sheet, or give it a header with %s.",
+                "%s 未被读取。请隐藏该工作表，或为它添加表头，其中包含：%s。",
+            ),
+            rows[0][0].file,
+            wanted,
+        )
     return table
 
 
@@ -167,8 +195,12 @@ def _table(rows: Iterator[tuple[Place, Cells]], is_header: IsHeader, delimiter: 
     table, width = FileTable(found[0], header, [], delimiter), len(header)
     for place, cells in rows:
         if "".join(cells[width:]).strip():
-            message = "this row has more cells than the header. Name the column, or quote a cell that holds"
-            raise InputError(f"{message} the separator.", place)
+            message = worded(
+                "this row has more cells than the header. Name the column, or quote a cell that holds the "
+                "separator.",
+                "这一行的单元格比表头多。请为该列命名，或给含有分隔符的单元格加上引号。",
+            )
+            raise InputError(message, place)
         if "".join(cells).strip() and [cell.strip() for cell in cells[:width]] != header:
             table.rows.append((place, cells[:width] + [""] * (width - len(cells))))
     return table

@@ -15,6 +15,7 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.files.number_formats import Formatted, shown
 from evalcite.files.text import unify_newlines
 
@@ -90,12 +91,17 @@ def _check_size(data: bytes, name: str) -> None:
     with _explained(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
             raise InputError(
-                f"the workbook unpacks to over {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV.", name
+                worded(
+                    f"the workbook unpacks to over {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV.",
+                    f"工作簿解压后超过 {MOST_UNPACKED_BYTES:,} 字节。请另存为 CSV。",
+                ),
+                name,
             )
         spans = (span for member in archive.infolist() for span in _SPAN.findall(archive.read(member)))
         if sum(map(_cells_in, spans)) > MOST_SPANNED_CELLS:
-            message = (
-                f"its merged ranges span over {MOST_SPANNED_CELLS:,} cells. Unmerge them, or save it as CSV."
+            message = worded(
+                f"its merged ranges span over {MOST_SPANNED_CELLS:,} cells. Unmerge them, or save it as CSV.",
+                f"合并区域覆盖的单元格超过 {MOST_SPANNED_CELLS:,} 个。请取消合并，或另存为 CSV。",
             )
             raise InputError(message, name)
 
@@ -119,8 +125,9 @@ def _explained(name: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file makes its parts raise.
-        message = (
-            "this is not a readable .xlsx workbook. Save it again as .xlsx, with no password, or as CSV."
+        message = worded(
+            "this is not a readable .xlsx workbook. Save it again as .xlsx, with no password, or as CSV.",
+            "这不是可读的 .xlsx 工作簿。请重新保存为不带密码的 .xlsx，或另存为 CSV。",
         )
         raise InputError(message, name) from error
 
@@ -130,8 +137,9 @@ def _rows(sheet: Any, formulas: Any, label: str, with_formats: bool) -> dict[int
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in sheet._cells.items():
         if _is_uncomputed(cell, formulas) or cell.data_type == "e":
-            message = (
-                f"the formula in {cell.coordinate} has no value. Mend it in a spreadsheet program and save."
+            message = worded(
+                f"the formula in {cell.coordinate} has no value. Mend it in a spreadsheet program and save.",
+                f"{cell.coordinate} 中的公式没有值。请在电子表格软件中修正后保存。",
             )
             raise InputError(message, Place(label, row))
         if cell.value is not None:

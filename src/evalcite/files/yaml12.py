@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import WrittenFloat, WrittenInt
 from evalcite.files.text import decode, refuse_conflict
@@ -17,7 +18,10 @@ MOST_DIGITS = 250
 """A longer number might not fit a float, and stays text."""
 
 _CHARACTERS_A_VALUE = 100
-_TOO_DEEP = f"values are nested more than {MOST_DEPTH} deep. Flatten them."
+_TOO_DEEP = Phrase(
+    f"values are nested more than {MOST_DEPTH} deep. Flatten them.",
+    f"值的嵌套超过 {MOST_DEPTH} 层。请减少嵌套。",
+)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -45,13 +49,25 @@ class Map(dict[str, Any]):
     def check_keys(self, known: Collection[str], problems: Problems) -> None:
         for key in self:
             if key not in known:
-                problems.add(f"`{key}` is not a setting here. {suggestion(key, known)}", self.place(key))
+                problems.add(
+                    worded(
+                        f"`{key}` is not a setting here. {suggestion(key, known)}",
+                        f"这里没有 `{key}` 这项设置。{suggestion(key, known)}",
+                    ),
+                    self.place(key),
+                )
 
     def section(self, key: str, problems: Problems) -> "Map":
         """The mapping under a key. One that is absent or blank is empty."""
         value = self.get(key)
         if value is not None and not isinstance(value, Map):
-            problems.add(f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.", self.place(key))
+            problems.add(
+                worded(
+                    f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.",
+                    f"`{key}` 必须是映射，如 `{key}: {{name: value}}`。",
+                ),
+                self.place(key),
+            )
         return value if isinstance(value, Map) else Map(self.place(key))
 
     def entries(self, key: str) -> list[tuple[Any, Place]]:
@@ -78,13 +94,30 @@ def load(data: bytes, name: str) -> Any:
     except yaml.MarkedYAMLError as error:
         place = Place(name, error.problem_mark.line + 1 if error.problem_mark else None)
         if "nesting depth" in str(error.problem):
-            raise InputError(_TOO_DEEP, place) from error
-        remedy = "Indent with spaces, and quote text that holds `: ` or starts with punctuation."
+            raise InputError(worded(*_TOO_DEEP), place) from error
+        remedy = worded(
+            "Indent with spaces, and quote text that holds `: ` or starts with punctuation.",
+            "请用空格缩进；含有 `: ` 或以标点开头的文本要加引号。",
+        )
         if re.search("(?m)^[ -]*(?:[\xa0\u3000]|\\w+(?:：|:[\xa0\u3000]))", text):
-            remedy = "Retype any full-width colon, and any non-breaking or full-width space, in ASCII."
-        raise InputError(f"not valid YAML: {error.problem}. {remedy}", place) from error
+            remedy = worded(
+                "Retype any full-width colon, and any non-breaking or full-width space, in ASCII.",
+                "请把全角冒号、全角空格和不换行空格改为半角。",
+            )
+        raise InputError(
+            worded(
+                f"not valid YAML: {error.problem}. {remedy}", f"不是有效的 YAML：{error.problem}。{remedy}"
+            ),
+            place,
+        ) from error
     except yaml.YAMLError as error:
-        raise InputError("not valid YAML: it holds a control character. Remove it.", name) from error
+        raise InputError(
+            worded(
+                "not valid YAML: it holds a control character. Remove it.",
+                "不是有效的 YAML：含有控制字符。请删去。",
+            ),
+            name,
+        ) from error
 
 
 def load_mapping(data: bytes, name: str) -> Map:
@@ -92,7 +125,10 @@ def load_mapping(data: bytes, name: str) -> Map:
     if document is None:
         return Map(Place(name))
     if not isinstance(document, Map):
-        raise InputError("expected lines of the form `key: value`.", Place(name, 1))
+        raise InputError(
+            worded("expected lines of the form `key: value`.", "每行应为 `key: value` 的形式。"),
+            Place(name, 1),
+        )
     return document
 
 
@@ -112,7 +148,13 @@ class _Reader:
             if isinstance(event, yaml.NodeEvent):
                 found = self._value(event, 0)
                 if value is not None and found is not None:
-                    raise self._error("a second YAML document starts here. Remove the `---` above.", event)
+                    raise self._error(
+                        worded(
+                            "a second YAML document starts here. Remove the `---` above.",
+                            "此处开始了第二个 YAML 文档。请删去上方的 `---`。",
+                        ),
+                        event,
+                    )
                 value = found if value is None else value
         return value
 
@@ -137,20 +179,30 @@ class _Reader:
 
     def _reach(self, depth: int, event: Any) -> None:
         if depth > MOST_DEPTH:
-            raise self._error(_TOO_DEEP, event)
+            raise self._error(worded(*_TOO_DEEP), event)
         self._deepest = max(self._deepest, depth)
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise self._error(
-                f"no anchor `&{event.anchor}` is complete by here. If it is text, quote it.", event
+                worded(
+                    f"no anchor `&{event.anchor}` is complete by here. If it is text, quote it.",
+                    f"此前没有完整定义过锚点 `&{event.anchor}`。如果它是文本，请加引号。",
+                ),
+                event,
             )
         value, size, height = self._anchors[event.anchor]
         self._reach(depth + height, event)
         self._values += size
         self._aliased += size
         if self._aliased > MOST_ALIASED_VALUES:
-            raise self._error(f"aliases expand to over {MOST_ALIASED_VALUES:,} values. Use fewer.", event)
+            raise self._error(
+                worded(
+                    f"aliases expand to over {MOST_ALIASED_VALUES:,} values. Use fewer.",
+                    f"别名展开后超过 {MOST_ALIASED_VALUES:,} 个值。请减少别名。",
+                ),
+                event,
+            )
         return value
 
     def _sequence(self, depth: int) -> Seq:
@@ -164,18 +216,26 @@ class _Reader:
         mapping, merged = Map(self._place(start)), []
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
-                raise self._error("a key must be plain text. Quote it.", event)
+                raise self._error(
+                    worded("a key must be plain text. Quote it.", "键必须是纯文本。请加引号。"), event
+                )
             key, value = event.value, self._value(next(self._events), depth + 1)
             self._values += len(key) // _CHARACTERS_A_VALUE
             if key == "<<" and event.implicit[0]:
                 merged += value if isinstance(value, list) else [value]
             elif key in mapping:
-                raise self._error(f"`{key}` is already set on line {mapping.lines[key]}. Keep one.", event)
+                raise self._error(
+                    worded(
+                        f"`{key}` is already set on line {mapping.lines[key]}. Keep one.",
+                        f"`{key}` 已在第 {mapping.lines[key]} 行设置过。请只保留一处。",
+                    ),
+                    event,
+                )
             else:
                 mapping[key], mapping.lines[key] = value, self._place(event).line
         for source in merged:
             if not isinstance(source, Map):
-                raise self._error("`<<` must be given a mapping.", start)
+                raise self._error(worded("`<<` must be given a mapping.", "`<<` 的值必须是映射。"), start)
             for key in [key for key in source if key not in mapping]:
                 mapping[key], mapping.lines[key] = source[key], source.lines[key]
         return mapping

@@ -52,5 +52,6 @@ def _in_chinese(failed: failure.Failure) -> str:
     kind, values, found, turn, held = failed
     place = f"第 {turn} 轮破坏了第 {held} 轮已满足的要求：" if held else f"第 {turn} 轮：" if turn else ""
     return place + _IN_CHINESE[kind].format(
-        values=kind.joiner.replace(" or ", " 或 ").join(values), found=found
+        values=kind.joiner.replace(" or ", " 或 ").join(values),
+        found=found,
     )

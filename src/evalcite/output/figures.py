@@ -118,7 +118,7 @@ def interval(figure: Figure, scale: Scale) -> str:
         return ""
     if figure.high is None:
         return _qualified(_AT_LEAST(low=number(figure.low, scale)), figure)
-    joint = " to " if figure.low < 0 else "–"
+    joint = " to " if figure.low < 0 else "–"  # English: footnotes are read back by it.
     return _qualified(f"{number(figure.low, scale)}{joint}{number(figure.high, scale)}", figure)
 
 
@@ -255,7 +255,7 @@ def change_text(
     scale = head.record.metrics[metric]
     bounds = [number(bound, scale, signed=True) for bound in (change.low, change.high) if bound is not None]
     details = [
-        bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),
+        bounds and INTERVAL(interval=_qualified(" to ".join(bounds), change)),  # English: as above.
         change.n is not None and f"n = {change.n}",
         shared and _UNSHARED(count=shared.left_out),
         correction(change.judged),

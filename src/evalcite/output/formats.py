@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import PurePath
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.output.blocks import Document
 
 _MODULES = {
@@ -27,10 +28,20 @@ def check_name(file: PurePath, *, fragment: bool = False, endings: Sequence[str]
     """Raises InputError unless the file can be written. Call it before any slow work."""
     if file.suffix.lower() not in endings:
         *others, last = (ending for ending in endings if ending not in (".markdown", ".htm"))
-        advice = f"End the name in {', '.join(others)} or {last}."
-        raise InputError(f"the ending chooses the format. {advice}", str(file))
+        advice = worded(
+            f"End the name in {', '.join(others)} or {last}.", f"请以 {', '.join(others)} 或 {last} 结尾。"
+        )
+        raise InputError(
+            worded(f"the ending chooses the format. {advice}", f"格式由扩展名决定。{advice}"), str(file)
+        )
     if fragment and file.suffix.lower() != ".tex":
-        raise InputError("only LaTeX has fragments. End the name in .tex, or drop --fragment.", str(file))
+        raise InputError(
+            worded(
+                "only LaTeX has fragments. End the name in .tex, or drop --fragment.",
+                "只有 LaTeX 才能生成片段。请以 .tex 结尾，或去掉 --fragment。",
+            ),
+            str(file),
+        )
 
 
 def render(document: Document, file: PurePath, *, fragment: bool = False) -> str | bytes:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from evalcite.core.language import Phrase
 from evalcite.processes.trees import ProcessTree
 from evalcite.processes.worker import INTERRUPT
 
@@ -71,12 +72,12 @@ class Child:
         self.input.close()
         await self._wait()
 
-    def ending(self) -> str:
+    def ending(self) -> Phrase:
         """How it ended, in words."""
-        code = self.exit_code or 0
-        return (
-            f"was ended by a signal ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
-        )
+        if (code := self.exit_code or 0) >= 0:
+            return Phrase(f"exited with code {code}", f"已退出，退出码为 {code}")
+        name = signal.strsignal(-code)
+        return Phrase(f"was ended by a signal ({name})", f"被信号终止（{name}）")
 
     async def _wait(self) -> None:
         with suppress(TimeoutError):

@@ -13,7 +13,7 @@ from typing import Any
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place
 from evalcite.core.formula import read_formula
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.core.packages import how_to_install
 from evalcite.core.run import stored_score
 from evalcite.core.scale import Scale
@@ -23,7 +23,10 @@ from evalcite.scoring.reading import EMPTY, Reading
 
 SCORERS = "suite/scorers.py"
 
-_NONE_RULE = "None means 'does not apply', which only the case may decide. Give a poor reply a score."
+_NONE_RULE = Phrase(
+    "None means 'does not apply', which only the case may decide. Give a poor reply a score.",
+    "None 表示“不适用”，只能由用例决定。回复再差也要给出得分。",
+)
 
 
 def custom(name: str, function: Callable[..., Any], scale: Scale, definition: Mapping[str, Any]) -> Metric:
@@ -49,32 +52,63 @@ class _Scorer:
     def score(self, case: Case, reading: Reading) -> float | dict[str, float]:
         value = self._call(case, reading)
         if value is None:
-            raise self._error(case, f"returned None for this reply but not for an empty one. {_NONE_RULE}")
+            raise self._error(
+                case,
+                worded(
+                    f"returned None for this reply but not for an empty one. {_NONE_RULE.en}",
+                    f"对这条回复返回了 None，对空回复却没有。{_NONE_RULE.zh}",
+                ),
+            )
         if self.scale.formula:
             return self._statistics(case, value)
         if not _is_finite(value):
-            counts = " Statistics need a `formula` under `metrics` in suite.yaml." * isinstance(
-                value, Mapping
+            counts = worded(
+                " Statistics need a `formula` under `metrics` in suite.yaml.",
+                "统计量需要在 suite.yaml 的 `metrics` 下给出 `formula`。",
+            ) * isinstance(value, Mapping)
+            raise self._error(
+                case,
+                worded(
+                    f"returned {value!r}. It must return a finite number.{counts}",
+                    f"返回了 {value!r}。它必须返回有限的数。{counts}",
+                ),
             )
-            raise self._error(case, f"returned {value!r}. It must return a finite number.{counts}")
         number, bounds = stored_score(float(value)), self.scale.range
         if bounds and not bounds[0] <= number <= bounds[1]:
             raise self._error(
                 case,
-                f"returned {number:g}, outside its range [{bounds[0]:g}, {bounds[1]:g}]. "
-                "Mend it, or declare its `range` under `metrics` in suite.yaml.",
+                worded(
+                    f"returned {number:g}, outside its range [{bounds[0]:g}, {bounds[1]:g}]. "
+                    "Mend it, or declare its `range` under `metrics` in suite.yaml.",
+                    f"返回了 {number:g}，超出取值范围 [{bounds[0]:g}, {bounds[1]:g}]。"
+                    "请修正，或在 suite.yaml 的 `metrics` 下声明它的 `range`。",
+                ),
             )
         return number
 
     def check_outside(self, case: Case, reading: Reading) -> None:
         if self._call(case, reading) is not None:
-            raise self._error(case, f"returned None for an empty reply but not for this one. {_NONE_RULE}")
+            raise self._error(
+                case,
+                worded(
+                    f"returned None for an empty reply but not for this one. {_NONE_RULE.en}",
+                    f"对空回复返回了 None，对这条回复却没有。{_NONE_RULE.zh}",
+                ),
+            )
 
     def _statistics(self, case: Case, value: Any) -> dict[str, float]:
         names = read_formula(self.scale.formula).names
         if not isinstance(value, Mapping) or not all(_is_finite(value.get(name)) for name in names):
-            wanted = f"a dict with a finite number for each name in its formula: {', '.join(names)}"
-            raise self._error(case, f"returned {value!r}. It must return {wanted}.")
+            wanted = worded(
+                f"a dict with a finite number for each name in its formula: {', '.join(names)}",
+                f"一个字典，为公式中的每个名称给出有限的数：{', '.join(names)}",
+            )
+            raise self._error(
+                case,
+                worded(
+                    f"returned {value!r}. It must return {wanted}.", f"返回了 {value!r}。它必须返回{wanted}。"
+                ),
+            )
         return OWN.scores(self.name, self.scale, {name: float(value[name]) for name in names})
 
     def _call(self, case: Case, reading: Reading) -> Any:
@@ -94,7 +128,10 @@ def call(name: str, function: Callable[..., Any], case: Case, reading: Reading) 
 
 def misbehaved(name: str, function: Callable[..., Any], case: Case, message: str) -> InputError:
     line = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_firstlineno", None)
-    return InputError(f"case {case.id}: `{name}` {message}", Place(SCORERS, line))
+    return InputError(
+        worded(f"case {case.id}: `{name}` {message}", f"用例 {case.id}：`{name}` {message}"),
+        Place(SCORERS, line),
+    )
 
 
 def _is_finite(value: Any) -> bool:

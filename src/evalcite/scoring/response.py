@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
+from evalcite.core.language import worded
 from evalcite.core.names import closest, suggestion
 from evalcite.core.numbers import as_written, is_number
 from evalcite.scoring.case import ACTIONS
@@ -58,11 +59,21 @@ class Response:
         if (text := as_written(reply)) is not None:
             return cls(text)
         if not isinstance(reply, dict):
-            raise InputError(f"a response must be a string or a mapping, not {_kind(reply)}.")
+            raise InputError(
+                worded(
+                    f"a response must be a string or a mapping, not {_kind(reply)}.",
+                    f"回复必须是字符串或映射，而不是 {_kind(reply)}。",
+                )
+            )
         _check_keys(reply)
         action, cited = reply.get("action"), reply.get("cited")
         if action is not None and action not in ACTIONS:
-            raise InputError(f"`{action}` is not an action. {suggestion(str(action), ACTIONS)}")
+            raise InputError(
+                worded(
+                    f"`{action}` is not an action. {suggestion(str(action), ACTIONS)}",
+                    f"`{action}` 不是有效的动作。{suggestion(str(action), ACTIONS)}",
+                )
+            )
         return cls(
             text=_text(reply, "text"),
             retrieved=_ids(reply.get("retrieved"), "retrieved"),
@@ -93,7 +104,12 @@ def _tool_call(call: Any) -> dict[str, Any]:
     if isinstance(call, dict) and isinstance(call.get("function"), dict):
         call = call["function"]
     if not isinstance(call, dict) or not isinstance(call.get("name"), str):
-        raise InputError("a tool call must be a mapping with `name` and `args`.")
+        raise InputError(
+            worded(
+                "a tool call must be a mapping with `name` and `args`.",
+                "工具调用必须是含有 `name` 和 `args` 的映射。",
+            )
+        )
     args = next((call[key] for key in _ARGUMENTS if key in call), None) or {}
     if isinstance(args, str):
         with suppress(ValueError, RecursionError):  # Malformed arguments are a wrong answer, not a fault.
@@ -106,38 +122,65 @@ def _check_keys(reply: dict[str, Any]) -> None:
     others = [key for key in reply if key not in KEYS]
     for key in others:
         if meant := closest(key, set(KEYS) - set(reply), cutoff=0.85):
-            raise InputError(f"a response has no key `{key}`. Did you mean `{meant}`?")
+            raise InputError(
+                worded(
+                    f"a response has no key `{key}`. Did you mean `{meant}`?",
+                    f"回复中不应有键 `{key}`。是不是想写 `{meant}`？",
+                )
+            )
     ended_before_its_text = "finish_reason" in reply and reply.keys() <= set(NOTES)
     acted_silently = others == [STATE] and isinstance(reply[STATE], dict)
     if others and len(others) == len(reply) and not (ended_before_its_text or acted_silently):
-        raise InputError(f"the response has only {', '.join(others)}. Give it any of {', '.join(KEYS)}.")
+        raise InputError(
+            worded(
+                f"the response has only {', '.join(others)}. Give it any of {', '.join(KEYS)}.",
+                f"回复中只有 {', '.join(others)}。请至少给出 {', '.join(KEYS)} 之一。",
+            )
+        )
 
 
 def _text(reply: dict[str, Any], key: str) -> str:
     text = "" if reply.get(key) is None else as_written(reply[key])
     if text is None:
-        raise InputError(f"a response's `{key}` must be a string, not {_kind(reply[key])}.")
+        raise InputError(
+            worded(
+                f"a response's `{key}` must be a string, not {_kind(reply[key])}.",
+                f"回复的 `{key}` 必须是字符串，而不是 {_kind(reply[key])}。",
+            )
+        )
     return text
 
 
 def _list(value: Any, key: str) -> list[Any]:
     if value is not None and not isinstance(value, list | tuple):
-        raise InputError(f"a response's `{key}` must be a list, not {_kind(value)}.")
+        raise InputError(
+            worded(
+                f"a response's `{key}` must be a list, not {_kind(value)}.",
+                f"回复的 `{key}` 必须是列表，而不是 {_kind(value)}。",
+            )
+        )
     return list(value or [])
 
 
 def _ids(value: Any, key: str) -> list[str]:
     ids = [as_written(item.get("id") if isinstance(item, dict) else item) for item in _list(value, key)]
     if None in ids:
-        raise InputError(f"a response's `{key}` must list chunk ids.")
+        raise InputError(
+            worded(f"a response's `{key}` must list chunk ids.", f"回复的 `{key}` 必须是片段 id 的列表。")
+        )
     return [chunk for chunk in ids if chunk is not None]
 
 
 def _usage(usage: Any) -> dict[str, float]:
     if not isinstance(usage, dict) or any(not is_number(usage.get(key) or 0) for key in TOKENS):
-        raise InputError(f"a response's `usage` must give {' and '.join(TOKENS)} as numbers.")
+        raise InputError(
+            worded(
+                f"a response's `usage` must give {' and '.join(TOKENS)} as numbers.",
+                f"回复的 `usage` 必须以数字给出 {' 和 '.join(TOKENS)}。",
+            )
+        )
     return {key: value for key, value in usage.items() if is_number(value)}
 
 
 def _kind(value: Any) -> str:
-    return "nothing" if value is None else f"a {type(value).__name__}"
+    return "nothing" if value is None else worded(f"a {type(value).__name__}", f"{type(value).__name__}")

@@ -21,6 +21,7 @@ def failures(tools: Mapping[str, Any], made: Sequence[Call]) -> Iterator[Failure
         if nearest := _nearest(want, others):
             others.remove(nearest)
             path, value, found = next(_differences(want["args"], nearest["args"]))
+            # English: stored in runs.
             yield Failure(
                 failure.WRONG_ARGUMENT, [f"{want['name']} with {path[1:]} = {value}"], excerpt(found)
             )

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.vcs.dvc_lock import Hashed, Locked, leaves, locked_stage, pointed_around
 from evalcite.vcs.dvc_stages import DEFAULT_PARAMS, PIPELINE, Pipeline, Stage, lock_of, read_pipeline
 from evalcite.vcs.tree import Tree, is_inside, is_within, overlaps
@@ -124,6 +125,6 @@ class Graph:
             if self._strict and not self.tree.commit:
                 raise
             if self._strict:
-                log.warning("in %s, %s", self.tree.name, error)
+                log.warning(worded("in %s, %s", "在 %s 中，%s"), self.tree.name, error)
             self.unread.append(file)
             return Pipeline([], [])

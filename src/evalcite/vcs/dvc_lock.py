@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, json_ready
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.files import yaml12
 from evalcite.vcs.dvc_meta import listing_hash
@@ -57,7 +58,10 @@ def locked_stage(tree: Tree, lock: str, name: str, wdir: str) -> Locked | None:
         deps, outs = (dict(_hashes(entry.get(key, ()), wdir)) for key in ("deps", "outs"))
         return Locked(command_line(entry["cmd"]), deps, params, outs)
     except (AttributeError, KeyError, TypeError) as error:
-        raise InputError(f"stage `{name}` is not as DVC writes it.", lock) from error
+        raise InputError(
+            worded(f"stage `{name}` is not as DVC writes it.", f"阶段 `{name}` 的内容不是 DVC 写出的形式。"),
+            lock,
+        ) from error
 
 
 def outputs_in(tree: Tree, file: str, wdir: str | None = None) -> dict[str, Hashed]:

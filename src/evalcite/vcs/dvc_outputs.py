@@ -14,7 +14,7 @@ from evalcite.vcs.dvc_lock import Output, outputs_in
 from evalcite.vcs.dvc_stages import DEFAULT_PARAMS, PIPELINE, Stage, lock_of
 from evalcite.vcs.tree import Tree, is_inside, overlaps
 
-NOT_MADE = "not made"
+NOT_MADE = "not made"  # English: it stands in for a hash.
 
 
 class Outputs:

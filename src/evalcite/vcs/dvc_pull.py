@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from evalcite.core.language import Phrase, worded
 from evalcite.files import read_bytes
 from evalcite.vcs import dvc_meta, dvc_repo
 from evalcite.vcs.dvc_lock import Hashed, Output, is_import
@@ -14,7 +15,10 @@ from evalcite.vcs.tree import Tree, is_within
 
 log = logging.getLogger(__name__)
 
-_NOWHERE = "the remote does not have it. Its author can `dvc push` it, or commit it if it has `cache: false`"
+_NOWHERE = Phrase(
+    "the remote does not have it. Its author can `dvc push` it, or commit it if it has `cache: false`",
+    "远端没有该文件。其作者可以运行 `dvc push`；若它设置了 `cache: false`，则应提交它",
+)
 
 
 def pull(tree: Tree, path: str, output: Output) -> None:
@@ -43,14 +47,21 @@ def pull(tree: Tree, path: str, output: Output) -> None:
         fetch(output.name, recorded.md5)
         files = dvc_meta.listing(tree.root, output.name, recorded.md5)
         if files is None or not all(fetch(name, md5) for name, md5 in files.items() if is_within(name, path)):
-            why = "; ".join(dict.fromkeys(faults)) or _NOWHERE
-            log.warning("%s could not be pulled: %s.", tree.label(path), why.rstrip("."))
+            why = "; ".join(dict.fromkeys(faults)) or worded(*_NOWHERE)
+            log.warning(
+                worded("%s could not be pulled: %s.", "无法取回 %s：%s。"), tree.label(path), why.rstrip(".")
+            )
 
 
 def _stored(repo: Any, recorded: Hashed, hash_name: str, md5: str, faults: list[str]) -> Iterator[bytes]:
     """From the remote that `dvc pull` would ask, and no other."""
     if not (remote := recorded.remote or repo.config["core"].get("remote")):
-        faults.append("there is no remote to ask. Set one with `dvc remote add -d` or `dvc remote default`")
+        faults.append(
+            worded(
+                "there is no remote to ask. Set one with `dvc remote add -d` or `dvc remote default`",
+                "没有可用的远端。请用 `dvc remote add -d` 或 `dvc remote default` 设置",
+            )
+        )
     elif recorded.is_md5:
         try:
             with suppress(FileNotFoundError):

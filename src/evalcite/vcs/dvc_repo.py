@@ -23,7 +23,12 @@ class StageFailedError(EvalciteError):
     """A stage's command failed, and has already said why."""
 
     def __init__(self, exit_code: int) -> None:
-        super().__init__("a stage failed, and gave its reason on standard error. Mend that and run again.")
+        super().__init__(
+            worded(
+                "a stage failed, and gave its reason on standard error. Mend that and run again.",
+                "有一个阶段失败，原因已输出到标准错误。请解决后重新运行。",
+            )
+        )
         self.exit_code = exit_code
 
 
@@ -52,7 +57,12 @@ def walk(
     The stages call this very evalcite, with `variables` set, and all that they print goes to stderr.
     """
     if not dvc_meta.dvc_root(root):
-        raise InputError("this project is not in a DVC repository. Run `evalcite init` to create one.")
+        raise InputError(
+            worded(
+                "this project is not in a DVC repository. Run `evalcite init` to create one.",
+                "该项目不在 DVC 仓库中。请运行 `evalcite init` 创建。",
+            )
+        )
     from dvc.repo import Repo
 
     _require_readable_git(root)
@@ -81,7 +91,11 @@ def hash_of(path: Path, *, legacy: bool) -> str:
 
     if not (root := dvc_meta.dvc_root(path.parent)):
         raise InputError(
-            "DVC tracks this, but it is not in a DVC repository. Run `dvc init`.", files.shown(path)
+            worded(
+                "DVC tracks this, but it is not in a DVC repository. Run `dvc init`.",
+                "它由 DVC 跟踪，却不在 DVC 仓库中。请运行 `dvc init`。",
+            ),
+            files.shown(path),
         )
     with opened(root) as repo:
         cache = repo.cache.legacy if legacy else repo.cache.local

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.files import jsonio, yaml12
 from evalcite.files.text import decode
 from evalcite.vcs.dvc_lock import command_line, joined
@@ -89,9 +90,21 @@ def read_pipeline(tree: Tree, file: str) -> Pipeline:
         ]
         return Pipeline(stages, *(_paths(folder, document.get(key), names) for key in ("metrics", "params")))
     except UnresolvedError as error:
-        raise InputError(f"`${{{error}}}` has no value. Set it in params.yaml or `vars`.", file) from error
+        raise InputError(
+            worded(
+                f"`${{{error}}}` has no value. Set it in params.yaml or `vars`.",
+                f"`${{{error}}}` 没有值。请在 params.yaml 或 `vars` 中设置。",
+            ),
+            file,
+        ) from error
     except (AttributeError, KeyError, TypeError) as error:
-        raise InputError("this is not a pipeline that DVC can read. `dvc status` says why.", file) from error
+        raise InputError(
+            worded(
+                "this is not a pipeline that DVC can read. `dvc status` says why.",
+                "DVC 无法读取这个流水线。`dvc status` 会说明原因。",
+            ),
+            file,
+        ) from error
 
 
 def read_values(tree: Tree, path: str) -> Any:
@@ -116,7 +129,7 @@ def parse_values(data: bytes, path: str) -> Any:
     try:
         return tomllib.loads(decode(data, path))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}.", path) from error
+        raise InputError(worded(f"not valid TOML: {error}.", f"不是有效的 TOML：{error}。"), path) from error
 
 
 def _python_values(text: str, path: str) -> Any:
@@ -125,7 +138,7 @@ def _python_values(text: str, path: str) -> Any:
     try:
         return parse_py(text, path)
     except ParseError as error:
-        raise InputError("not valid Python. Mend it.", path) from error
+        raise InputError(worded("not valid Python. Mend it.", "不是有效的 Python。请修正。"), path) from error
 
 
 @lru_cache(64)

@@ -218,7 +218,9 @@ def _call(folder: Path, arguments: Sequence[str], stdin: bytes = b"") -> subproc
     try:
         return subprocess.run(command, input=stdin, capture_output=True, env=environment(), check=False)
     except FileNotFoundError:
-        raise InputError("git was not found. Install it and put it on PATH.") from None
+        raise InputError(
+            worded("git was not found. Install it and put it on PATH.", "未找到 git。请安装并加入 PATH。")
+        ) from None
 
 
 def run_git(folder: Path, *arguments: str) -> None:
@@ -229,4 +231,9 @@ def run_git(folder: Path, *arguments: str) -> None:
         with own_environment():
             git.Git(folder).execute(["git", *arguments])
     except git.GitCommandError as error:
-        raise InputError(f"git failed in {folder}: {error.stderr.strip()}") from error
+        raise InputError(
+            worded(
+                f"git failed in {folder}: {error.stderr.strip()}",
+                f"git 在 {folder} 中执行失败：{error.stderr.strip()}",
+            )
+        ) from error

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files import large_files, read_bytes
 from evalcite.vcs.git import Git
 
@@ -35,7 +36,13 @@ def pointed_by(file: Path, name: str | None = None) -> str | None:
 
 def refuse_pointer(data: bytes, name: str) -> None:
     if pointed(data):
-        raise NotFetchedError("this is only Git LFS's pointer to the file. Run `git lfs pull`.", name)
+        raise NotFetchedError(
+            worded(
+                "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
+                "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
+            ),
+            name,
+        )
 
 
 def place_of(git: Git | None, oid: str, name: str, commit: str | None = None) -> Path:
@@ -43,7 +50,13 @@ def place_of(git: Git | None, oid: str, name: str, commit: str | None = None) ->
     if git and (place := git.folder / "lfs" / "objects" / oid[:2] / oid[2:4] / oid).is_file():
         return place
     command = f"git lfs fetch origin {commit[:10]}" if commit else "git lfs pull"
-    raise NotFetchedError(f"Git LFS holds this file, and it has not been fetched. Run `{command}`.", name)
+    raise NotFetchedError(
+        worded(
+            f"Git LFS holds this file, and it has not been fetched. Run `{command}`.",
+            f"该文件由 Git LFS 保存，尚未取回。请运行 `{command}`。",
+        ),
+        name,
+    )
 
 
 def content(git: Git | None, data: bytes | None, name: str, commit: str | None = None) -> bytes | None:

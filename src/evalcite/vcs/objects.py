@@ -13,6 +13,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 
 FOLDER, LINK, SUBMODULE = "040000", "120000", "160000"
 
@@ -76,7 +77,12 @@ class Objects:
     def folder(self, oid: str) -> Mapping[str, Entry]:
         if oid not in self._folders:
             if not (found := self.read(oid)).oid:
-                raise InputError(f"this clone lacks the git object {oid}. Fetch it, or run `git fsck`.")
+                raise InputError(
+                    worded(
+                        f"this clone lacks the git object {oid}. Fetch it, or run `git fsck`.",
+                        f"本克隆缺少 git 对象 {oid}。请取回它，或运行 `git fsck`。",
+                    )
+                )
             entries = re.findall(rb"(?s)[^\0]*\0.{%d}" % (len(found.oid) // 2), found.content)
             self._folders[oid] = dict(map(_folder_entry, entries))
         return self._folders[oid]

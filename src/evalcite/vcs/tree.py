@@ -15,6 +15,7 @@ from typing import Self
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash
+from evalcite.core.language import worded
 from evalcite.files import ASIDE, explained, read_bytes
 from evalcite.vcs import lfs
 from evalcite.vcs.git import Git
@@ -89,7 +90,12 @@ class WorkTree(Tree):
 
     def require_git(self) -> Git:
         if not self.git:
-            raise InputError(f"{self.root} is not in a git repository. Run `evalcite init` to create one.")
+            raise InputError(
+                worded(
+                    f"{self.root} is not in a git repository. Run `evalcite init` to create one.",
+                    f"{self.root} 不在 git 仓库中。请运行 `evalcite init` 创建。",
+                )
+            )
         return self.git
 
     def whole(self) -> "WorkTree":
@@ -219,7 +225,10 @@ class CommitTree(Tree):
         if not entry or entry.mode in (FOLDER, SUBMODULE):
             return None
         if not (found := self._objects.read(entry.oid)).oid:
-            message = f"this clone lacks the git object {entry.oid}. Fetch it, or run `git fsck`."
+            message = worded(
+                f"this clone lacks the git object {entry.oid}. Fetch it, or run `git fsck`.",
+                f"本克隆缺少 git 对象 {entry.oid}。请取回它，或运行 `git fsck`。",
+            )
             raise lfs.NotFetchedError(message, self.label(path))
         return found.content
 

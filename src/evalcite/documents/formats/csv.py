@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
@@ -19,13 +20,22 @@ _Row = tuple[int, list[str]]
 def _read(raw: RawDocument) -> Document:
     rows = [(place.line or 1, unguarded(cells)) for place, cells in rows_of(raw.text, raw.name)]
     if len(rows) > MOST_ROWS or any(len(cells) > MOST_COLUMNS for _, cells in rows):
-        size = f"over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns"
-        raise InputError(f"it has {size}, so it is taken for data. Name the report that quotes it.", raw.name)
+        size = worded(
+            f"over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns", f"超过 {MOST_ROWS:,} 行或 {MOST_COLUMNS} 列"
+        )
+        raise InputError(
+            worded(
+                f"it has {size}, so it is taken for data. Name the report that quotes it.",
+                f"它{size}，因此被视为数据。请指定引用它的报告。",
+            ),
+            raw.name,
+        )
     definitions: list[Definition] = []
     blocks = [block for part in _parts(rows) for block in _blocks(part, definitions)]
     lost = sum(len(TAG_END.findall(cell)) for _, cells in rows for cell in cells) - len(definitions)
-    reason = (
-        f"{lost} of its footnotes name no column. Start each with its column's heading, in square brackets."
+    reason = worded(
+        f"{lost} of its footnotes name no column. Start each with its column's heading, in square brackets.",
+        f"有 {lost} 条脚注没有指明所属的列。请在每条的开头用方括号写上该列的表头。",
     )
     return Document(blocks, definitions, unread=[Unread("", reason)] if lost > 0 else [])
 

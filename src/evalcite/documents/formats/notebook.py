@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 from evalcite.documents.blocks import Block, Paragraph, Passage, with_passages
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
@@ -20,7 +21,10 @@ from evalcite.files.text import refuse_conflict, unify_newlines
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SOURCE = re.compile(rf'"source"\s*:\s*({_STRING}|\[(?:\s*{_STRING}\s*,?)*+\s*\])')
-_REMEDY = "Restore it from git, or open it in Jupyter and save it again."
+_REMEDY = Phrase(
+    "Restore it from git, or open it in Jupyter and save it again.",
+    "请从 git 恢复，或在 Jupyter 中打开后重新保存。",
+)
 
 
 class _Notebook(Document):
@@ -32,7 +36,16 @@ class _Notebook(Document):
         for text, lines in _markdown_cells(raw):
             refuse_deep(text, raw.name)
             self._add(cell := WrittenMarkdown(text), lines)
-            unread += [Unread("", f"in the cell on line {lines[0]}, {each.reason}") for each in cell.unread]
+            unread += [
+                Unread(
+                    "",
+                    worded(
+                        f"in the cell on line {lines[0]}, {each.reason}",
+                        f"在第 {lines[0]} 行的单元格中，{each.reason}",
+                    ),
+                )
+                for each in cell.unread
+            ]
         super().__init__(self._blocks, self._definitions, unread=unread)
 
     @property
@@ -72,7 +85,13 @@ def _markdown_cells(raw: RawDocument) -> Iterator[tuple[str, list[int]]]:
         # An output may have a key of the same name.
         found = next((each for each in sources if json.loads(each[1], strict=False) == source), None)
         if not found:
-            raise InputError(f"a cell's `source` is not written as Jupyter writes it. {_REMEDY}", raw.name)
+            raise InputError(
+                worded(
+                    f"a cell's `source` is not written as Jupyter writes it. {_REMEDY.en}",
+                    f"有单元格的 `source` 不是 Jupyter 写出的形式。{_REMEDY.zh}",
+                ),
+                raw.name,
+            )
         if cell.get("cell_type") != "markdown":
             continue
         text, lines = "", list[int]()
@@ -93,10 +112,24 @@ def _cells(raw: RawDocument) -> list[dict[str, Any]]:
             case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}]}:
                 return [cell for cell in cells if isinstance(cell, dict)]
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg}. {_REMEDY}", Place(raw.name, error.lineno)) from error
+        raise InputError(
+            worded(
+                f"not valid JSON: {error.msg}. {_REMEDY.en}", f"不是有效的 JSON：{error.msg}。{_REMEDY.zh}"
+            ),
+            Place(raw.name, error.lineno),
+        ) from error
     except RecursionError as error:
-        raise InputError(f"its values are nested too deeply. {_REMEDY}", raw.name) from error
-    raise InputError(f"it has no list of cells, so it is no notebook. {_REMEDY}", raw.name)
+        raise InputError(
+            worded(f"its values are nested too deeply. {_REMEDY.en}", f"值的嵌套层数过多。{_REMEDY.zh}"),
+            raw.name,
+        ) from error
+    raise InputError(
+        worded(
+            f"it has no list of cells, so it is no notebook. {_REMEDY.en}",
+            f"它没有单元格列表，因此不是笔记本。{_REMEDY.zh}",
+        ),
+        raw.name,
+    )
 
 
 def _is_text(source: object) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, TypeAlias
 
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, Paragraph, TableCell
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
@@ -28,13 +29,30 @@ def _read(data: bytes) -> Document:
         if not sheet or len({column for _, column in cells}) > MOST_COLUMNS:
             size = f"over {MOST_COLUMNS} columns" if sheet else f"over {MOST_ROWS:,} rows"
             unread.append(
-                Unread("", f"sheet `{name}` has {size}, so it is taken for data and not for a report.")
+                Unread(
+                    "",
+                    worded(
+                        f"sheet `{name}` has {size}, so it is taken for data and not for a report.",
+                        f"工作表 `{name}` {size}，因此被视为数据而非报告。",
+                    ),
+                )
             )
         elif cells:
             blocks += [Paragraph(name, "heading", 2, line=1), *captioned(list(_blocks(cells)))]
         if formulas:
-            reason = f"sheet `{name}` has formulas without a stored value, such as {formulas[0]}."
-            unread.append(Unread("", f"{reason} Open it in a spreadsheet program, and save it."))
+            reason = worded(
+                f"sheet `{name}` has formulas without a stored value, such as {formulas[0]}.",
+                f"工作表 `{name}` 中有公式没有保存计算结果，如 {formulas[0]}。",
+            )
+            unread.append(
+                Unread(
+                    "",
+                    worded(
+                        f"{reason} Open it in a spreadsheet program, and save it.",
+                        f"{reason}请在电子表格软件中打开并保存。",
+                    ),
+                )
+            )
     return Document(blocks, definitions, unread=unread)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from evalcite.core.clock import now
 from evalcite.core.errors import InputError
+from evalcite.core.language import speaking
 from evalcite.documents.document import Document
 from evalcite.documents.tokens import same_value
 from evalcite.features.claims import ledger
@@ -22,9 +23,10 @@ def check(root: Path, names: Sequence[str], limits: Limits) -> ClaimStates:
     tree = WorkTree(root)
     book = ledger.read(tree)
     claims = [book.require(name) for name in dict.fromkeys(names or book.claims)]
-    pages = load(root, (claim.source for claim in claims), limits)
     by_source = sorted(claims, key=lambda claim: claim.source)  # So that each page is analysed once.
-    found = {claim.name: examine(claim, pages[claim.source]) for claim in by_source}
+    with speaking("en"):  # The ledger keeps why a source could not be read.
+        pages = load(root, (claim.source for claim in claims), limits)
+        found = {claim.name: examine(claim, pages[claim.source]) for claim in by_source}
     states = [remember(root, found[claim.name]) for claim in claims]
     return ClaimStates(states) if names else with_upkeep(states, book, tree)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from evalcite.core import usage
 from evalcite.core.errors import Problems
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import is_redefined
 from evalcite.core.run import Run
@@ -51,7 +52,7 @@ class Shape:
         if metric not in self.scales and metric not in self.usage:
             advice = suggestion(metric, [*self.scales, *self.usage])
             if usage.SOURCES.get(metric, metric) == usage.COST and self.usage:
-                advice = f"Give it {usage.PRICE_FORM} in params.yaml."
+                advice = f"Give it {worded(*usage.PRICE_FORM)} in params.yaml."
             return f"track `{gate.track}` does not report `{metric}`. {advice}"
         strata = sorted({placed.stratum for placed in self.cases.values()} - {""})
         if stratum and stratum not in strata:

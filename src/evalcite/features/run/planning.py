@@ -12,6 +12,7 @@ from typing import NamedTuple
 from evalcite.core import pass_k, usage
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.execution.journal import journal_folder, written_so_far
 from evalcite.execution.plan import Plan, make_plan
 from evalcite.execution.responses import stored_header
@@ -64,7 +65,7 @@ def _check_metrics(track: Track, manifest: Manifest) -> None:
             lack = f"`{name}` needs {k} repeats of each case, and it has {track.repeats}."
             raise track.error(f"{lack} Set `repeats: {k}` or more, {elsewhere}")
         if name == usage.COST and manifest.scoring[name] == usage.DEFINITION and not track.price:
-            raise track.error(f"`{name}` needs a price. Set {usage.PRICE_FORM} {elsewhere}")
+            raise track.error(f"`{name}` needs a price. Set {worded(*usage.PRICE_FORM)} {elsewhere}")
 
 
 def _last_runs(tree: WorkTree, track: str) -> Iterator[_LastRun]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files.values.base import Values
 from evalcite.files.values.logs import Line, from_lines
 
@@ -17,7 +18,11 @@ def read(text: str, path: str) -> Values:
         return from_lines(_lines(json.loads(text), text))
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(
-            "this is not a notebook as Jupyter saves it. Open it and save it again.", path
+            worded(
+                "this is not a notebook as Jupyter saves it. Open it and save it again.",
+                "这不是 Jupyter 保存的笔记本。请打开后重新保存。",
+            ),
+            path,
         ) from error
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files import jsonio, yaml12
 from evalcite.files.tables import read_tables
 from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_number
@@ -57,12 +58,12 @@ def from_toml(text: str, path: str) -> Values:
     try:
         return flatten(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}.", path) from error
+        raise InputError(worded(f"not valid TOML: {error}.", f"不是有效的 TOML：{error}。"), path) from error
 
 
 def from_table(text: str, path: str) -> Values:
     text = _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
-    (table,) = read_tables(text.encode(), path, bool, "the columns' names")
+    (table,) = read_tables(text.encode(), path, bool, worded("the columns' names", "各列的名称"))
     decimal_comma = table.delimiter == ";"
     return flatten(
         [

@@ -30,9 +30,11 @@ class Environments:
             if not (environment := self._open.get(session)):
                 environment = self._open[session] = _Environment(tools)
                 if missing := await environment.open(self._factory, case, run):
+                    # English: stored in runs.
                     return {"problem": f"it has no method `{missing}`, which the track's `tools` offer"}
             result = await environment.call(call["name"], call["args"]) if call else ""
             if not isinstance(state := await environment.state(), dict | None):
+                # English: stored in runs.
                 return {"problem": f"its `state` is a {type(state).__name__}, and must be a dict"}
             return {"result": result, "state": json.loads(json.dumps(state, default=_plain, allow_nan=False))}
         except Exception as error:
@@ -55,8 +57,10 @@ class _Environment:
 
     async def call(self, name: str, arguments: Any) -> str:
         if name not in self._tools:
+            # English: the model reads it.
             return f"Error: there is no tool `{name}`."
         if not isinstance(arguments, dict):
+            # English: the model reads it.
             return "Error: the arguments are not a JSON object."
         try:
             result = await self._run(partial(getattr(self._object, name), **arguments))

@@ -14,6 +14,9 @@ from typing import Any
 
 from .environments import Environments
 
+UNFIT = "unfit"
+"""What was named cannot serve as a target. The runner words that, in the user's language."""
+
 
 class LoadError(Exception):
     pass
@@ -31,11 +34,11 @@ class System:
         try:
             inspect.signature(self.function).bind({}, {})
         except TypeError:
-            raise LoadError(f"`{self._name}` must be a function of two arguments, (case, run).") from None
+            raise LoadError(UNFIT) from None
 
     def load_environment(self) -> None:
         if not callable(factory := self._import()):
-            raise LoadError(f"`{self._name}` must be a class or a function, which makes a new one each time.")
+            raise LoadError(UNFIT)
         self.function = Environments(factory, self.describe).serve
 
     def _import(self) -> Any:

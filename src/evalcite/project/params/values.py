@@ -6,6 +6,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, json_ready
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.recipe import NONE
 from evalcite.core.usage import PRICE_FORM, TOKENS
@@ -37,7 +38,7 @@ def price(value: Any, model: str) -> dict[str, float]:
     is_whole = isinstance(value, dict) and value.keys() == TOKENS.keys()
     if not is_whole or not all(is_number(each) and 0 <= each < math.inf for each in value.values()):
         raise InputError(
-            f"`price` must be two numbers of 0 or more. Write {PRICE_FORM} with no currency sign."
+            f"`price` must be two numbers of 0 or more. Write {worded(*PRICE_FORM)} with no currency sign."
         )
     return {part: float(value[part]) for part in TOKENS}
 

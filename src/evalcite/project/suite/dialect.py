@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from evalcite.core.errors import Problems
+from evalcite.core.language import Phrase
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import as_written
 from evalcite.files.encodings import codec
@@ -30,7 +31,10 @@ class Dialect:
     """From rules 2, a cell is read as it looks: a number in its format, and a list with an item to a line."""
 
     def text(self, data: bytes, name: str) -> str:
-        remedy = f"save it as UTF-8, or give the right `encoding` in {SUITE_FILE}"
+        remedy = Phrase(
+            f"save it as UTF-8, or give the right `encoding` in {SUITE_FILE}",
+            f"另存为 UTF-8，或在 {SUITE_FILE} 中给出正确的 `encoding`",
+        )
         return decode(data, name, self.encoding, remedy)
 
 

@@ -89,7 +89,10 @@ class Service:
     def _unreached(self, error: Exception) -> str:
         if not self._proxy:
             return str(error)
-        return f"{error}. The call went to the proxy {self._proxy.origin()}. To do without it, {web.BYPASS}."
+        # English: stored in runs.
+        return (
+            f"{error}. The call went to the proxy {self._proxy.origin()}. To do without it, {web.BYPASS.en}."
+        )
 
     def _request(
         self, method: str, body: Any, session: str

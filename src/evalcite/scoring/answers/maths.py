@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.packages import how_to_install
 from evalcite.scoring.answers import numbers
 from evalcite.scoring.answers.given import Given, ending
@@ -47,7 +48,10 @@ def library() -> dict[str, str]:
         return {"math_verify": version("math-verify")}
     except PackageNotFoundError:
         raise InputError(
-            f"`answer_match: math` needs the math-verify library. {how_to_install('math')}"
+            worded(
+                f"`answer_match: math` needs the math-verify library. {how_to_install('math')}",
+                f"`answer_match: math` 需要 math-verify 库。{how_to_install('math')}",
+            )
         ) from None
 
 
@@ -116,7 +120,10 @@ def _worker() -> subprocess.Popen[str]:
     assert worker.stdout
     if (greeting := worker.stdout.readline().strip()) != "ready":
         raise InputError(
-            f"math-verify did not start ({greeting or 'it gave no reason'}). {how_to_install('math')}"
+            worded(
+                f"math-verify did not start ({greeting or 'it gave no reason'}). {how_to_install('math')}",
+                f"math-verify 未能启动（{greeting or '未给出原因'}）。{greeting or 'it gave no reason'}",
+            )
         )
     return worker
 

@@ -23,6 +23,7 @@ def are_equal(given: str, wanted: str) -> bool | None:
 def main(seconds: float) -> None:
     verdicts, sys.stdout = sys.stdout, sys.stderr
     try:
+        # English: it is quoted like the library's own errors.
         greeting = "ready" if are_equal("1+1", "2") else "it cannot parse 1+1"
     except Exception as error:
         greeting = repr(error)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from evalcite.core.aggregators.classes import AUC, MACRO_F1
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
+from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.scoring.answers import words
@@ -29,7 +30,11 @@ class Classes:
     def __init__(self, metric: str, answers: Mapping[str, Answers]) -> None:
         if several := [case for case, own in answers.items() if len(own) > 1]:
             raise InputError(
-                f"`{metric}` needs one class as a case's `answer`. Keep one in: {listing(several)}."
+                worded(
+                    f"`{metric}` needs one class as a case's `answer`. Keep one in: {listing(several)}.",
+                    f"`{metric}` 要求用例的 `answer` 只有一个类别。请在这些用例中只保留一个："
+                    f"{listing(several)}。",
+                )
             )
         self.names = dict.fromkeys(sorted({_plain(own[0]) for own in answers.values()}))
         self._folded = {name.casefold(): name for name in self.names}
@@ -78,20 +83,30 @@ def _positive(classes: Classes, named: str) -> str:
     """It is never guessed from the alphabet, as the wrong one would turn 0.9 into 0.1."""
     if len(classes.names) < 2:
         raise InputError(
-            f"`auc` needs cases of two classes, and every `answer` is `{listing(classes.names)}`."
+            worded(
+                f"`auc` needs cases of two classes, and every `answer` is `{listing(classes.names)}`.",
+                f"`auc` 需要两个类别的用例，而所有 `answer` 都是 `{listing(classes.names)}`。",
+            )
         )
     if named:
         if (name := classes.name_of(named)) not in classes.names:
             raise InputError(
-                f"no `answer` is the positive class `{named}`. {suggestion(named, classes.names)}"
+                worded(
+                    f"no `answer` is the positive class `{named}`. {suggestion(named, classes.names)}",
+                    f"没有任何 `answer` 是正类 `{named}`。{suggestion(named, classes.names)}",
+                )
             )
         return name
     others = [name for name in classes.names if name.casefold() not in _NEGATIVE]
     if len(classes.names) == 2 and len(others) == 1 and others[0].casefold() in _POSITIVE:
         return others[0]
     raise InputError(
-        f"`auc` must know which of {listing(classes.names)} a high score stands for. "
-        "Name it as `positive` under `scoring` in suite.yaml, or to an import with --positive."
+        worded(
+            f"`auc` must know which of {listing(classes.names)} a high score stands for. "
+            "Name it as `positive` under `scoring` in suite.yaml, or to an import with --positive.",
+            f"`auc` 需要知道高分代表 {listing(classes.names)} 中的哪一类。"
+            "请在 suite.yaml 的 `scoring` 下用 `positive` 指定，导入时则用 --positive。",
+        )
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from evalcite.core.aggregators import ngrams, ratio
+from evalcite.core.language import Phrase, worded
 from evalcite.scoring.metric import Answers, Counting
 from evalcite.scoring.reading import Reading
 from evalcite.scoring.rules import Rules
@@ -13,8 +14,9 @@ _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 # Kana, Thai, Lao, Tibetan, Burmese and Khmer
 _OTHER_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u0e00-\u109f\u1780-\u17ff]")
 _NOTABLE_SHARE = 0.05
-_UNSPACED = (
-    "`wer` splits words at spaces, and these answers are written without. Use `cer`, or segment both sides."
+_UNSPACED = Phrase(
+    "`wer` splits words at spaces, and these answers are written without. Use `cer`, or segment both sides.",
+    "`wer` 按空格分词，而这些答案中没有空格。请改用 `cer`，或先对答案和回复分词。",
 )
 
 
@@ -34,7 +36,9 @@ def chrf(answers: Mapping[str, Answers], rules: Rules) -> Counting:
 def wer(answers: Mapping[str, Answers], rules: Rules) -> Counting:
     from jiwer import process_words
 
-    return _by_jiwer("wer", process_words)._replace(caution=_UNSPACED * (_tokenizer(answers) != "13a"))
+    return _by_jiwer("wer", process_words)._replace(
+        caution=worded(*_UNSPACED) * (_tokenizer(answers) != "13a")
+    )
 
 
 def cer(answers: Mapping[str, Answers], rules: Rules) -> Counting:

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from evalcite.core.language import Phrase, worded
 from evalcite.documents.blocks import Block, DataTable, Paragraph
 
-SAVE_A_COPY = "Save a copy from your browser into the project, and use that file as the source."
-BOT_WALL = f"a bot wall or a sign-in page stands in front of it. {SAVE_A_COPY}"
-NEEDS_SCRIPTS = f"the page is empty without JavaScript. {SAVE_A_COPY}"
+SAVE_A_COPY = Phrase(
+    "Save a copy from your browser into the project, and use that file as the source.",
+    "请用浏览器把页面保存到项目中，并以该文件为来源。",
+)
+BOT_WALL = Phrase(
+    f"a bot wall or a sign-in page stands in front of it. {SAVE_A_COPY.en}",
+    f"该页面被反爬验证或登录页挡住了。{SAVE_A_COPY.zh}",
+)
+NEEDS_SCRIPTS = Phrase(
+    f"the page is empty without JavaScript. {SAVE_A_COPY.en}",
+    f"不运行 JavaScript 时该页面没有内容。{SAVE_A_COPY.zh}",
+)
 
 _WALL = re.compile(
     r"just a moment\.|checking (?:if the site|your browser)|verify(?:ing)? (?:that )?you are (?:a )?human"
@@ -29,9 +39,9 @@ def obstacle(html: str, blocks: Sequence[Block]) -> str:
     if len(text) > _SHORT or any(isinstance(block, DataTable) for block in blocks):
         return ""
     if is_wall(html) or "captcha" in text.lower():
-        return BOT_WALL
+        return worded(*BOT_WALL)
     scripted = "<script" in html.lower() and (len(text) < _NEXT_TO_NOTHING or "loading" in text.lower())
-    return NEEDS_SCRIPTS if scripted or _ASKS_FOR_SCRIPTS.search(html) else ""
+    return worded(*NEEDS_SCRIPTS) if scripted or _ASKS_FOR_SCRIPTS.search(html) else ""
 
 
 def is_wall(html: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from selectolax.lexbor import LexborNode
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, TableCell
 from evalcite.documents.formats.html.inline import is_visible
 
@@ -25,7 +26,7 @@ def grid(table: LexborNode, read: Callable[[LexborNode, bool], TableCell]) -> li
                 column += 1
             columns = range(column, min(column + (_span(node, "colspan") or 1), _MOST_COLUMNS))
             if len(lines) * columns.stop > MOST_PLACES:
-                raise InputError(TOO_MANY_PLACES)
+                raise InputError(worded(*TOO_MANY_PLACES))
             for covered in (
                 placed[number : number + (_span(node, "rowspan") or len(lines))] if columns else ()
             ):

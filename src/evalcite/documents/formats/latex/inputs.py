@@ -4,6 +4,7 @@ import posixpath
 from itertools import islice
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.latex.tokens import END_OF_FILE, MOST_TOKENS, Stream, Token, tokenize
@@ -29,12 +30,27 @@ class Inputs:
         try:
             file, data = self._find(name, at)
             if file in self._open:
-                raise InputError("it includes itself. Remove the `\\input` that closes the loop.")
+                raise InputError(
+                    worded(
+                        "it includes itself. Remove the `\\input` that closes the loop.",
+                        "它包含了自身。请删去造成循环的 `\\input`。",
+                    )
+                )
             text = _text(data, file)
         except InputError as error:
             if not is_package:
-                place = f"line {at.line} of {at.file or self._own_name}"
-                self._stream.unread.append(Unread(name, f"{place} includes it, but {error.message}"))
+                place = worded(
+                    f"line {at.line} of {at.file or self._own_name}",
+                    f"{at.file or self._own_name} 的第 {at.line} 行",
+                )
+                self._stream.unread.append(
+                    Unread(
+                        name,
+                        worded(
+                            f"{place} includes it, but {error.message}", f"{place}包含了它，但{error.message}"
+                        ),
+                    )
+                )
             return
         self.included += [] if file in self.included else [file]
         if len(value := text.strip().removesuffix("%")) <= _LONGEST_VALUE and not set("&\n{") & set(value):
@@ -62,7 +78,12 @@ class Inputs:
                         return file, data
                 except InputError as error:
                     refusal = refusal or (None if folder else error)
-        raise refusal or InputError("there is no such file. Add it, or correct its name.")
+        raise refusal or InputError(
+            worded(
+                "there is no such file. Add it, or correct its name.",
+                "没有这个文件。请添加它，或修正文件名。",
+            )
+        )
 
 
 def _text(data: bytes, name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, Role, Span
 from evalcite.documents.formats.latex.tabular import Tabular
 from evalcite.documents.formats.latex.tokens import END_OF_FILE, Stream, Token
@@ -63,7 +64,10 @@ class Layout:
 
     def open(self, closer: str, then: Callable[[], None] | None = None) -> Group:
         if len(self._groups) > _MOST_DEPTH:
-            message = f"over {_MOST_DEPTH} groups are open here. Close the braces and environments above."
+            message = worded(
+                f"over {_MOST_DEPTH} groups are open here. Close the braces and environments above.",
+                f"此处未闭合的分组超过 {_MOST_DEPTH} 个。请闭合上文的花括号和环境。",
+            )
             raise InputError(message, Place(self.at.file or self._name, self.at.line))
         at = self.group
         group = Group(closer, at.out, at.role, at.depth, at.is_bold, at.in_code, at.in_math, at.tabular, then)

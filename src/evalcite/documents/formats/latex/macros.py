@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from evalcite.core.language import worded
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.latex import commands
 from evalcite.documents.formats.latex.inputs import Inputs
@@ -79,7 +80,13 @@ class Expander:
             return False
         if token.depth > _MOST_DEPTH:
             del self._macros[token.text]
-            self.stream.report(token, f"`{token.text}` expands without end. Mend its definition.")
+            self.stream.report(
+                token,
+                worded(
+                    f"`{token.text}` expands without end. Mend its definition.",
+                    f"`{token.text}` 会无限展开。请修正它的定义。",
+                ),
+            )
         else:
             self.use(macro, token)
         return True

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from evalcite.core.language import worded
 from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, Paragraph, Passage, Span, with_passages
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.formats.base import RawDocument
@@ -334,7 +335,7 @@ class Reader:
     def _end_tabular(self, tabular: Tabular, start: int) -> None:
         """A table of one column is only a way to break lines, often within a cell."""
         if len(tabular.rows) * tabular.width > MOST_PLACES:
-            self._stream.report(self._layout.at, TOO_MANY_PLACES)
+            self._stream.report(self._layout.at, worded(*TOO_MANY_PLACES))
             return
         table = tabular.table(self._layout.group.depth)
         if table.rows and len(table.rows[0]) > 1:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.findings import Unread
 
 MOST_TOKENS = 2_000_000
@@ -73,8 +74,17 @@ class Stream:
         self._ahead += reversed(tokens)
 
     def too_large(self) -> InputError:
-        message = f"with its macros and inputs it comes to over {MOST_TOKENS:,} tokens."
-        return InputError(f"{message} Name its parts one by one, or mend what repeats itself.", self._name)
+        message = worded(
+            f"with its macros and inputs it comes to over {MOST_TOKENS:,} tokens.",
+            f"展开宏和所包含的文件后，它超过 {MOST_TOKENS:,} 个记号。",
+        )
+        return InputError(
+            worded(
+                f"{message} Name its parts one by one, or mend what repeats itself.",
+                f"{message}请逐个指定它的各部分，或修正不断重复的内容。",
+            ),
+            self._name,
+        )
 
     def pop(self) -> Token | None:
         return self._ahead.pop() if self._ahead else None
@@ -103,7 +113,13 @@ class Stream:
         if self.peek() == "{":
             opening = self._ahead.pop()
             if (group := self._until("}")) is None:
-                self.report(opening, "a `{` is never closed, so what follows may be misread. Close it.")
+                self.report(
+                    opening,
+                    worded(
+                        "a `{` is never closed, so what follows may be misread. Close it.",
+                        "有一个 `{` 没有闭合，其后的内容可能读错。请闭合它。",
+                    ),
+                )
             return group or []
         if self.peek()[0] in "}&\n\0":
             return []

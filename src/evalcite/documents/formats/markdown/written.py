@@ -9,6 +9,7 @@ from itertools import accumulate, takewhile
 from markdown_it.token import Token
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import (
     Block,
     DataTable,
@@ -160,7 +161,15 @@ class WrittenMarkdown:
         try:
             self.blocks += results_table(front_matter)
         except InputError as error:
-            self.unread.append(Unread("", f"its `model-index` is not read: {error.message}"))
+            self.unread.append(
+                Unread(
+                    "",
+                    worded(
+                        f"its `model-index` is not read: {error.message}",
+                        f"未读取它的 `model-index`：{error.message}",
+                    ),
+                )
+            )
 
     def _spans(self, source: str, first: int) -> tuple[Span, ...]:
         return inline_spans(source, first, self._references)

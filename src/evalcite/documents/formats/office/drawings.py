@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import zip_longest
 from typing import Any
 
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.package import YES, Element, attribute, children, name_of
@@ -29,7 +30,13 @@ def graphic(node: Element, part: Any, line: int, place: str) -> Iterator[Block |
     """What a chart, a diagram or an embedded file holds. `place` is where it stands, such as `slide 3`."""
     match name_of(node):
         case "chart" if "chartex" in node.tag:
-            yield Unread("", f"a chart in {place} is of a kind that is not read. Add its data as a table.")
+            yield Unread(
+                "",
+                worded(
+                    f"a chart in {place} is of a kind that is not read. Add its data as a table.",
+                    f"{place} 中有一张图表的类型无法读取。请以表格形式附上它的数据。",
+                ),
+            )
         case "chart":
             yield from _chart(_related(part, attribute(node, "id")), line, place)
         case "relIds":
@@ -38,7 +45,13 @@ def graphic(node: Element, part: Any, line: int, place: str) -> Iterator[Block |
         case "oleObj" | "OLEObject" if attribute(node, "progId") or attribute(node, "ProgID"):
             program = attribute(node, "progId") or attribute(node, "ProgID")
             if program.startswith(("Excel.", "Word.", "MSGraph.", "ET.")):
-                yield Unread("", f"a file embedded in {place} is not read. Paste its content as a table.")
+                yield Unread(
+                    "",
+                    worded(
+                        f"a file embedded in {place} is not read. Paste its content as a table.",
+                        f"未读取 {place} 中嵌入的文件。请把其内容粘贴为表格。",
+                    ),
+                )
 
 
 def _related(part: Any, key: str) -> Element:
@@ -76,7 +89,11 @@ def _chart(chart: Element, line: int, place: str) -> Iterator[Block | Unread]:
     for names, columns in tables.items():
         if max(map(len, columns)) > MOST_ROWS or len(columns) > MOST_COLUMNS:
             yield Unread(
-                "", f"a chart in {place} has too many points to be a report, so it is taken for data."
+                "",
+                worded(
+                    f"a chart in {place} has too many points to be a report, so it is taken for data.",
+                    f"{place} 中有一张图表的数据点过多，因此被视为数据而非报告。",
+                ),
             )
             continue
         rows = enumerate(zip_longest(["", *names], *columns, fillvalue=""))

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.documents.document import Document
 from evalcite.documents.formats.base import Format, RawDocument
 
@@ -18,7 +19,7 @@ YES = ("1", "true")
 
 _ZIP, _COMPOUND = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _MOST_XML_BYTES = 100 * 2**20
-_SPLIT = "Split it into smaller files."
+_SPLIT = Phrase("Split it into smaller files.", "请把它拆成较小的文件。")
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # Word leaves these behind for a lost picture or a bookmark, and the libraries look for a part of that name.
 _DANGLING = re.compile(rb'<Relationship (?![^>]*TargetMode)(?=[^>]*Target="(?:[./]*NULL"|#))')
@@ -39,7 +40,12 @@ def office_format(endings: tuple[str, ...], folder: str, read: Callable[[bytes],
         with _explained(endings[0]):
             document = read(_slimmed(raw.data, endings[0]))
         if not (document.blocks or document.unread):
-            raise InputError("it has no text, and pictures are not read. Use a copy that has its text.")
+            raise InputError(
+                worded(
+                    "it has no text, and pictures are not read. Use a copy that has its text.",
+                    "它没有文本，而图片不会被读取。请使用带有文本的副本。",
+                )
+            )
         return document
 
     return Format(endings, recognises, read_raw, most_bytes=300 * 2**20)
@@ -71,14 +77,29 @@ def _slimmed(data: bytes, ending: str) -> bytes:
 
     if data.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError("it is encrypted. Save a copy without a password, and use that.")
-        raise InputError(f"it is in the format of Office 2003, whatever its name. Save it as {ending}.")
-    archive, slim = ZipArchive(data, "", _SPLIT), io.BytesIO()
+            raise InputError(
+                worded(
+                    "it is encrypted. Save a copy without a password, and use that.",
+                    "它已加密。请另存一份不带密码的副本并改用该副本。",
+                )
+            )
+        raise InputError(
+            worded(
+                f"it is in the format of Office 2003, whatever its name. Save it as {ending}.",
+                f"无论扩展名是什么，它实际是 Office 2003 格式。请另存为 {ending}。",
+            )
+        )
+    archive, slim = ZipArchive(data, "", worded(*_SPLIT)), io.BytesIO()
     wanted = {
         name: each.file_size for name, each in archive.members.items() if name.endswith((".xml", ".rels"))
     }
     if sum(wanted.values()) > _MOST_XML_BYTES:
-        raise InputError(f"its text unpacks to over {_MOST_XML_BYTES // 2**20} MB. {_SPLIT}")
+        raise InputError(
+            worded(
+                f"its text unpacks to over {_MOST_XML_BYTES // 2**20} MB. {_SPLIT.en}",
+                f"它的文本解压后超过 {_MOST_XML_BYTES // 2**20} MB。{_SPLIT.zh}",
+            )
+        )
     with zipfile.ZipFile(slim, "w") as copy:
         for name in archive.members:
             xml = archive.read(name) if name in wanted else b""
@@ -94,4 +115,9 @@ def _explained(ending: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # The libraries let through whatever a damaged file makes their parts raise.
-        raise InputError(f"it is damaged, or no {ending} file. Open it, and save it again.") from error
+        raise InputError(
+            worded(
+                f"it is damaged, or no {ending} file. Open it, and save it again.",
+                f"它已损坏，或不是 {ending} 文件。请打开后重新保存。",
+            )
+        ) from error

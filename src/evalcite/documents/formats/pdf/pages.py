@@ -14,6 +14,7 @@ import pypdfium2
 from pypdfium2 import raw as pdfium
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.formats.pdf.geometry import Line, Page, Rule, Word
 from evalcite.documents.text import OPAQUE
 
@@ -44,12 +45,27 @@ def read_pages(data: bytes) -> list[Page]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as file:
             if len(file) > MOST_PAGES:
-                raise InputError(f"the PDF has over {MOST_PAGES:,} pages. Save those that matter as a file.")
+                raise InputError(
+                    worded(
+                        f"the PDF has over {MOST_PAGES:,} pages. Save those that matter as a file.",
+                        f"该 PDF 超过 {MOST_PAGES:,} 页。请把需要的页面另存为一个文件。",
+                    )
+                )
             return [_page(page, number) for number, page in enumerate(file, 1)]
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
-            raise InputError("the PDF is encrypted. Save a copy without a password, and use that.") from error
-        raise InputError("the PDF is damaged or cut short. Copy or produce it again.") from error
+            raise InputError(
+                worded(
+                    "the PDF is encrypted. Save a copy without a password, and use that.",
+                    "该 PDF 已加密。请另存一份不带密码的副本并改用该副本。",
+                )
+            ) from error
+        raise InputError(
+            worded(
+                "the PDF is damaged or cut short. Copy or produce it again.",
+                "该 PDF 已损坏或不完整。请重新复制或生成。",
+            )
+        ) from error
 
 
 def _page(page: Any, number: int) -> Page:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import LAST_FIELD, Definition, Document
 from evalcite.documents.findings import Unread
@@ -47,7 +48,10 @@ class _Reader:
                 case "tbl":
                     yield from self._table(node)
                 case "altChunk":
-                    reason = "a part was inserted from another file. Open the document in Word, and save it."
+                    reason = worded(
+                        "a part was inserted from another file. Open the document in Word, and save it.",
+                        "有一部分内容是从其他文件插入的。请在 Word 中打开文档并保存。",
+                    )
                     self.unread.append(Unread("", reason))
 
     def _paragraph(self, node: Element) -> Iterator[Block]:

@@ -15,6 +15,7 @@ from yarl import URL
 
 from evalcite import web
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.formats.html.obstacles import BOT_WALL, SAVE_A_COPY, is_wall
 from evalcite.features.claims.sources.addresses import Classifier, is_public, may_follow, web_address
 
@@ -103,7 +104,7 @@ class _Fetcher:
             if isinstance(answer, Download):
                 return answer
             url = answer
-        raise InputError(f"it redirects more than {_MOST_REDIRECTS} times. {SAVE_A_COPY}")
+        raise InputError(f"it redirects more than {_MOST_REDIRECTS} times. {worded(*SAVE_A_COPY)}")
 
     async def _addresses(self, url: URL) -> list[str]:
         try:
@@ -136,7 +137,7 @@ def too_large(size: int) -> InputError:
 
 def _advice(status: int, body: bytes) -> str:
     if status in (401, 403) or is_wall(body[:100_000].decode("utf-8", "replace")):
-        return f": {BOT_WALL}"
+        return f": {worded(*BOT_WALL)}"
     if status in (404, 410):
         return ". If the page has moved, record its new address with `evalcite claim add --replace`."
     return ". Try again later."

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Paragraph
 from evalcite.documents.document import Document
 from evalcite.documents.formats import pdf
@@ -46,7 +47,7 @@ def _paged_lines(raw: RawDocument) -> list[tuple[str, int]]:
             f"the PDF is damaged or locked ({error}). Save it again without a password, and use that copy."
         ) from error
     if not (lines := [(line, number) for number, page in enumerate(pages, 1) for line in _lines(page)]):
-        raise InputError(pdf.NO_TEXT)
+        raise InputError(worded(*pdf.NO_TEXT))
     return lines
 
 

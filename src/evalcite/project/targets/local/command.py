@@ -100,10 +100,10 @@ class CommandTarget(Target):
     def _crash(self, child: Child) -> Exception:
         if child.exit_code in _CANNOT_RUN:
             return InputError(
-                f"track `{self._track.name}` cannot start its command: the shell {child.ending()}. "
+                f"track `{self._track.name}` cannot start its command: the shell {child.ending().en}. "
                 "Check that it runs from the project's folder."
             )
-        return CallError("crash", f"the command {child.ending()} without replying")
+        return CallError("crash", f"the command {child.ending().en} without replying")
 
 
 class _Process:

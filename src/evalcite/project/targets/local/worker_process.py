@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files import jsonio
 from evalcite.processes import worker
 from evalcite.processes.child import Child
 from evalcite.processes.watch.watching import ChildWatch
+from evalcite.processes.worker.system import UNFIT
 from evalcite.project.params.track import Track
 from evalcite.project.targets.base import CallError, Data, Stopwatch
 from evalcite.project.targets.local.launch import launch
@@ -48,7 +50,7 @@ class WorkerProcess:
         try:
             answer = await process._ask({"do": f"load_{loads}"})
             if "reply" not in answer:
-                problem = answer.get("message") or f"its process {child.ending()}. See its output above."
+                problem = _why_unloaded(answer, child, function, loads)
                 if module.endswith(".py"):
                     problem += (
                         f"\nName the module without .py: python:{module.removesuffix('.py')}:{function}"
@@ -72,7 +74,7 @@ class WorkerProcess:
             if answer["held_up"] and not alone and (had_company or self._asked > number):
                 raise DisturbedError
             if "ended" in answer and not is_late:
-                raise CallError("crash", f"the system's process {self._child.ending()}")
+                raise CallError("crash", f"the system's process {self._child.ending().en}")
             raise timer.timed_out(self._timeout)
         if "error" in answer:
             raise CallError(answer["error"], answer["message"])
@@ -150,3 +152,22 @@ class WorkerProcess:
         while self._waiting:
             if not (pending := self._waiting.popitem()[1]).done():
                 pending.set_result(_ENDED)
+
+
+def _why_unloaded(answer: Data, child: Child, name: str, loads: str) -> str:
+    if not (message := answer.get("message")):
+        ending = child.ending()
+        return worded(
+            f"its process {ending.en}. See its output above.", f"它的进程{ending.zh}。请查看上方的输出。"
+        )
+    if message != UNFIT:
+        return str(message)
+    if loads == "function":
+        return worded(
+            f"`{name}` must be a function of two arguments, (case, run).",
+            f"`{name}` 必须是接受 (case, run) 两个参数的函数。",
+        )
+    return worded(
+        f"`{name}` must be a class or a function, which makes a new one each time.",
+        f"`{name}` 必须是类或函数，每次调用都创建一个新的环境。",
+    )
