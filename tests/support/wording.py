@@ -8,7 +8,7 @@ PAIRS = {"worded", "Phrase", "Help"}
 NOT_SAID = re.compile(
     r"re\.\w+|.*\.(startswith|endswith|removeprefix|removesuffix|r?partition|split|replace|strftime|xpath)|in_chinese"
     r"|(Value|Type|Key|Runtime|Assertion|Attribute|NotImplemented|Lookup|Index)Error"
-    r"|CallError|TransportError|Kind"  # Stored with a run, and so in English for everyone.
+    r"|CallError|TransportError|cut_short|Kind"  # Stored with a run, and so in English for everyone.
 )
 SAID = re.compile(r"\w*Error|(\w+\.)*_?log(ger)?\.(warning|info)|(\w+\.)*_?problems\.add|output\.(tell|say)")
 SMALL_WORDS = (
@@ -17,7 +17,8 @@ SMALL_WORDS = (
 )
 _WORD = r"[A-Za-z][a-z']+"
 PROSE = re.compile(
-    rf"(?i:(?<![\w\\|/.-])(?:{SMALL_WORDS})(?= )|(?<= )(?:{SMALL_WORDS})(?![\w=|/-]))|{_WORD} {_WORD} {_WORD}(?=.*[.,:{{])"
+    rf"(?i:(?<![\w\\|/.-])(?:{SMALL_WORDS})(?= )|(?<= )(?:{SMALL_WORDS})(?![\w=|/-]))"
+    rf"|{_WORD} {_WORD} {_WORD}(?=.*[.,:{{])"
     rf"|[.,:}}].*{_WORD} {_WORD} {_WORD}"
 )
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")

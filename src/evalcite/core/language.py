@@ -67,6 +67,16 @@ def write_for_programs(is_wanted: bool) -> bool:
     return is_wanted
 
 
+@contextmanager
+def storing_errors() -> Iterator[None]:
+    """Likewise within a block whose errors are stored. Its progress is still in the current language."""
+    token = _for_programs.set(True)
+    try:
+        yield
+    finally:
+        _for_programs.reset(token)
+
+
 def _name() -> str:
     return _chosen.get() or os.environ.get(VARIABLE) or "en"
 

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.numbers import is_number
 from evalcite.project.params.track import Track
@@ -57,5 +58,5 @@ def _unmarked_streams(track: Track, replies: Sequence[Response]) -> Iterator[str
     if count := sum(NO_END_MARK in reply.extra for reply in replies):
         yield (
             f"{count} of {len(replies)} replies came in a stream with no end mark, so they were scored "
-            f"without proof that they are whole. {track.target_kind.unmarked_stream_remedy}"
+            f"without proof that they are whole. {worded(*track.target_kind.unmarked_stream_remedy)}"
         )

@@ -4,6 +4,7 @@ A judge's verdicts are `Responses` whose cases are its questions, each under the
 """
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from evalcite.core.clock import now
@@ -113,7 +114,7 @@ class _Judge:
 
     def _ask(self, questions: Collection[Question]) -> None:
         try:
-            with speaking(None if self._judging.needs_judge else "en"):  # Its error would be stored.
+            with nullcontext() if self._judging.needs_judge else storing_errors():
                 attempts, used = self._call(questions)
             self._is_journal_taken = True
         except EvalciteError as error:

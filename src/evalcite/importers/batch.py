@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import Place
+from evalcite.core.language import Phrase
 from evalcite.core.scale import Scale
 from evalcite.scoring.response import Response
 
@@ -78,7 +79,7 @@ class Headline(NamedTuple):
     metric: str
     value: float
     stratum: str = ""
-    why: str = ""
+    why: Phrase | None = None
     """What the source does otherwise than average the items, if the reader knows."""
     rounding: float = 1e-6
     """How far the source's rounding may have moved it."""

@@ -11,6 +11,7 @@ from evalcite.core.aggregators import reported
 from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, digest_lines, short
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.recipe import COVERED, Recipe
 from evalcite.core.run import NO_SCORE, SKIPPED, Labels, Record, Row, Run, stored_score
@@ -63,10 +64,20 @@ def build_run(
 def _reported_row(batch: Batch) -> Row:
     values = {name: batch.reported[name] for name in batch.metrics}
     if not values:
-        raise InputError("there is no figure to import: a model has none of the metrics that were named.")
+        raise InputError(
+            worded(
+                "there is no figure to import: a model has none of the metrics that were named.",
+                "没有可导入的数字：有模型不含任何一个指定的指标。",
+            )
+        )
     for name, found in values.items():
         if (bounds := batch.metrics[name].scale.range) and not bounds[0] <= found.value <= bounds[1]:
-            raise InputError(f"`{name}` is {found.value:.12g}, outside its --range. Correct the range.")
+            raise InputError(
+                worded(
+                    f"`{name}` is {found.value:.12g}, outside its --range. Correct the range.",
+                    f"`{name}` 为 {found.value:.12g}，超出了它的 --range。请修正取值范围。",
+                )
+            )
     row = reported.row(values)
     return replace(row, scores={name: stored_score(number) for name, number in row.scores.items()})
 
@@ -115,8 +126,12 @@ def _row(item: Item, scales: Mapping[str, Scale]) -> Row:
 def _counted(item: Item, metric: str) -> Mapping[str, float]:
     if metric not in item.counted and not item.is_skipped:
         raise InputError(
-            f"case {clean(item.case)} is missing or skipped, and `{metric}` cannot count it as failed "
-            "without its answer. Give it a row with an empty prediction."
+            worded(
+                f"case {clean(item.case)} is missing or skipped, and `{metric}` cannot count it as failed "
+                "without its answer. Give it a row with an empty prediction.",
+                f"用例 {clean(item.case)} 缺失或被跳过，而没有它的答案，`{metric}` 就无法把它计为未通过。"
+                "请为它添加一行，预测留空。",
+            )
         )
     return item.counted.get(metric, {})
 
@@ -124,9 +139,14 @@ def _counted(item: Item, metric: str) -> Mapping[str, float]:
 def _within(score: float, metric: str, scale: Scale, item: Item) -> float:
     if scale.range and not scale.range[0] <= score <= scale.range[1]:
         raise InputError(
-            f"case {clean(item.case)}: `{metric}` is {score:.12g}, outside {scale.range[0]:g} to "
-            f"{scale.range[1]:g}. Declare its range with --range {metric}=LOW:HIGH, or --range {metric}=none "
-            "if it has none, or name the metrics to import with --metric.",
+            worded(
+                f"case {clean(item.case)}: `{metric}` is {score:.12g}, outside {scale.range[0]:g} to "
+                f"{scale.range[1]:g}. Declare its range with --range {metric}=LOW:HIGH, or --range "
+                f"{metric}=none if it has none, or name the metrics to import with --metric.",
+                f"用例 {clean(item.case)}：`{metric}` 为 {score:.12g}，不在 {scale.range[0]:g} 到 "
+                f"{scale.range[1]:g} 之间。请用 --range {metric}=LOW:HIGH 声明取值范围，没有范围则用 "
+                f"--range {metric}=none；也可以用 --metric 指定要导入的指标。",
+            ),
             item.place,
         )
     return score
@@ -135,16 +155,40 @@ def _within(score: float, metric: str, scale: Scale, item: Item) -> float:
 def _check(rows: Sequence[Row]) -> None:
     if not any(row.scores for row in rows):
         if any(row.unjudged for row in rows):
-            raise InputError("there is no figure to import: the grader failed on every row. Grade again.")
-        found = f"none of its {len(rows)} results has a score" if rows else "it lists no results"
-        raise InputError(f"there is no figure to import: {found}. Check that the run tested something.")
+            raise InputError(
+                worded(
+                    "there is no figure to import: the grader failed on every row. Grade again.",
+                    "没有可导入的数字：每一行的评判都失败了。请重新评判。",
+                )
+            )
+        found = (
+            worded(f"none of its {len(rows)} results has a score", f"它的 {len(rows)} 条结果都没有得分")
+            if rows
+            else worded("it lists no results", "它没有列出任何结果")
+        )
+        raise InputError(
+            worded(
+                f"there is no figure to import: {found}. Check that the run tested something.",
+                f"没有可导入的数字：{found}。请确认这次运行确实测试了内容。",
+            )
+        )
     for row, after in pairwise(rows):
         if row.case != after.case:
             continue
         if row.repeat == after.repeat:
-            raise InputError(f"case {row.case} has two results for one repeat. Keep one, or number them.")
+            raise InputError(
+                worded(
+                    f"case {row.case} has two results for one repeat. Keep one, or number them.",
+                    f"用例 {row.case} 的同一次重复有两条结果。请只保留一条，或为它们编号。",
+                )
+            )
         if (row.stratum, row.group) != (after.stratum, after.group):
-            raise InputError(f"the repeats of case {row.case} differ in stratum or group. Make them agree.")
+            raise InputError(
+                worded(
+                    f"the repeats of case {row.case} differ in stratum or group. Make them agree.",
+                    f"用例 {row.case} 的各次重复在分层或分组上不一致。请统一。",
+                )
+            )
 
 
 def _check_replicates(rows: Sequence[Row]) -> None:
@@ -156,8 +200,12 @@ def _check_replicates(rows: Sequence[Row]) -> None:
     for replicate, cases in answered.items():
         if lacking := sorted(every - cases):
             raise InputError(
-                f"replicate {replicate or '(unnamed)'} lacks cases that others have: {listing(lacking)}. "
-                "Add its rows, with ERROR where it gave no answer, or leave that replicate out."
+                worded(
+                    f"replicate {replicate or '(unnamed)'} lacks cases that others have: {listing(lacking)}. "
+                    "Add its rows, with ERROR where it gave no answer, or leave that replicate out.",
+                    f"副本 {replicate or '（未命名）'} 缺少其他副本都有的用例：{listing(lacking)}。"
+                    "请补上这些行，没有给出答案的写 ERROR；或者去掉该副本。",
+                )
             )
 
 

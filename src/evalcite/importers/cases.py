@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from evalcite.core.identity import digest
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.importers import names
 from evalcite.importers.batch import Item
@@ -28,7 +29,14 @@ def as_repeats(items: Sequence[Item], source: str) -> list[Item]:
         numbered.append(replace(item, repeat=uses[key]))
         uses[key] += 1
     if again := dict.fromkeys(item.case for item in numbered if item.repeat):
-        log.warning("%s: cases with several rows count once, as their mean: %s.", source, listing(again))
+        log.warning(
+            worded(
+                "%s: cases with several rows count once, as their mean: %s.",
+                "%s：有多行的用例只计一次，取其平均值：%s。",
+            ),
+            source,
+            listing(again),
+        )
     keys = sorted(uses)
     apart = dict(zip(keys, names.distinct(key[0] for key in keys), strict=True))
     return [replace(item, case=apart[item.case, item.stratum, item.group, item.content]) for item in numbered]
@@ -52,7 +60,10 @@ def kept_apart(items: Sequence[Item], source: str) -> list[Item]:
     uses = Counter((item.case, item.repeat) for item in items)
     if not (twice := dict.fromkeys(case for (case, _), times in uses.items() if times > 1)):
         return list(items)
-    message = "%s: repeated names count as separate cases: %s. If they are repeats, add a `repeat` column."
+    message = worded(
+        "%s: repeated names count as separate cases: %s. If they are repeats, add a `repeat` column.",
+        "%s：重名的行按不同用例计：%s。如果它们是重复，请添加 `repeat` 列。",
+    )
     log.warning(message, source, listing(twice))
     by_repeat: dict[int, list[Item]] = {}
     for item in sorted(items, key=lambda item: (item.stratum, item.group, item.content)):

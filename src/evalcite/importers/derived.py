@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.run import PASS, Row, Run
 from evalcite.importers.batch import Batch, Measure
@@ -32,8 +33,12 @@ def _measures(batch: Batch, wanted: Sequence[str], source: Source) -> dict[str, 
     for name in wanted:
         if lacking := next((each for each in needs(name) if each not in batch.metrics), None):
             raise InputError(
-                f"`{name}` is worked out from `{lacking}`, which is not among {listing(batch.metrics)}. "
-                f"In a table, name its column with --score {lacking}=FIELD.",
+                worded(
+                    f"`{name}` is worked out from `{lacking}`, which is not among {listing(batch.metrics)}. "
+                    f"In a table, name its column with --score {lacking}=FIELD.",
+                    f"`{name}` 由 `{lacking}` 算出，而后者不在 {listing(batch.metrics)} 之中。"
+                    f"如果是表格，请用 --score {lacking}=FIELD 指定它所在的列。",
+                ),
                 source.name,
             )
     return {name: Measure({_FROM: batch.metrics[PASS].definition}) for name in wanted if pass_k.tries(name)}
@@ -44,9 +49,12 @@ def metered(run: Run, named: Sequence[str]) -> Run:
     run = usage.reporting(run, named or usage.SOURCES)
     for name in named:
         if name in usage.SOURCES and name not in run.record.metrics:
-            sources = " and ".join(f"`{each}`" for each in needs(name))
+            sources = worded(" and ", " 和 ").join(f"`{each}`" for each in needs(name))
             raise InputError(
-                f"`{name}` cannot be worked out from {sources} as declared. Leave out their --range."
+                worded(
+                    f"`{name}` cannot be worked out from {sources} as declared. Leave out their --range.",
+                    f"按所声明的范围，无法由 {sources} 算出 `{name}`。请去掉它们的 --range。",
+                )
             )
     return run
 
@@ -62,12 +70,24 @@ def scored(rows: Sequence[Row], metrics: Sequence[str]) -> Sequence[Row]:
     most = max(metrics, key=pass_k.tries)
     for (case, _), own in pass_k.verdicts_by_case(rows).items():
         if partly := [row.scores[PASS] for row in own if row.scores.get(PASS) not in (None, 0, 1)]:
-            fault = f"case {case}: `{most}` needs a `{PASS}` of 0 or 1, not {partly[0]:g}."
-            raise InputError(f"{fault} Give each repeat's verdict.")
+            fault = worded(
+                f"case {case}: `{most}` needs a `{PASS}` of 0 or 1, not {partly[0]:g}.",
+                f"用例 {case}：`{most}` 要求 `{PASS}` 为 0 或 1，而不是 {partly[0]:g}。",
+            )
+            raise InputError(worded(f"{fault} Give each repeat's verdict.", f"{fault}请给出每次重复的结论。"))
         if len(own) < pass_k.tries(most) and not all(row.error for row in own):
-            within = f" in replicate {own[0].replicate}" if own[0].replicate else ""
+            within = (
+                worded(f" in replicate {own[0].replicate}", f"（副本 {own[0].replicate}）")
+                if own[0].replicate
+                else ""
+            )
             raise InputError(
-                f"`{most}` needs {pass_k.tries(most)} repeats of every case, and case {case} has "
-                f"{len(own)}{within}. Ask for a smaller K, or add its rows, numbered in a column `repeat`."
+                worded(
+                    f"`{most}` needs {pass_k.tries(most)} repeats of every case, and case {case} has "
+                    f"{len(own)}{within}. Ask for a smaller K, or add its rows, numbered in a column "
+                    "`repeat`.",
+                    f"`{most}` 要求每个用例有 {pass_k.tries(most)} 次重复，而用例 {case} 只有 {len(own)} "
+                    f"次{within}。请改用更小的 K，或补上它的行，并在 `repeat` 列中编号。",
+                )
             )
     return pass_k.scored(rows, metrics)

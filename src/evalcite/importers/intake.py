@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from evalcite.core import labels, usage
 from evalcite.core.errors import InputError
 from evalcite.core.figure import measure
+from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.run import Run
 from evalcite.importers import derived, formats, names
@@ -45,9 +46,20 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     """Nothing is written until every run has been built."""
     labels.track_name(request.track)
     if request.source.summary and request.cases_of:
-        raise InputError("a summary has no cases to choose from. Leave out --cases-of, or --summary.")
+        raise InputError(
+            worded(
+                "a summary has no cases to choose from. Leave out --cases-of, or --summary.",
+                "汇总中没有可供选择的用例。请去掉 --cases-of 或 --summary。",
+            )
+        )
     if not (batches := formats.read(request.format, request.source)):
-        raise InputError("it lists no results. Check that the run tested something.", request.source.name)
+        raise InputError(
+            worded(
+                "it lists no results. Check that the run tested something.",
+                "它没有列出任何结果。请确认这次运行确实测试了内容。",
+            ),
+            request.source.name,
+        )
     named = request.source.metrics
     batches, source = derived.with_named(batches, request.source)
     request = replace(request, source=source)
@@ -56,7 +68,13 @@ def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     varied = _varied(batches)
     for name in varied:
         if request.flags.get(name):
-            log.warning("--%s is not used: the file has several, and each track keeps its own.", name)
+            log.warning(
+                worded(
+                    "--%s is not used: the file has several, and each track keeps its own.",
+                    "未使用 --%s：文件中有多个取值，每条轨道各自保留。",
+                ),
+                name,
+            )
     request = replace(request, flags={**request.flags, **dict.fromkeys(varied)})
     tracks = _track_names(request.track, batches, varied)
     runs = [_run(tree, request, batch, track) for batch, track in zip(batches, tracks, strict=True)]
@@ -71,10 +89,18 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     source = request.source
     if batch.shortfall and not request.partial:
         found, expected, why = batch.shortfall
-        count = f"{found:,} of {expected:,} results" if expected else f"{found:,} results"
+        count = (
+            worded(f"{found:,} of {expected:,} results", f"{expected:,} 条结果中的 {found:,} 条")
+            if expected
+            else worded(f"{found:,} results", f"{found:,} 条结果")
+        )
         raise InputError(
-            f"this is not the whole run: it holds {count}{why and f' ({why})'}. "
-            "Import the complete output, or give --partial for a run that is labelled so.",
+            worded(
+                f"this is not the whole run: it holds {count}{why and f' ({why})'}. "
+                "Import the complete output, or give --partial for a run that is labelled so.",
+                f"这不是完整的运行：只有 {count}{why and f'（{why}）'}。"
+                "请导入完整的输出；或给出 --partial，该运行会被标明为不完整。",
+            ),
             source.name,
         )
     provenance = settle(batch, request.flags)
@@ -90,16 +116,31 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
         theirs.require_cases("--cases-of")
         batch = _on_cases_of(batch, theirs)
     elif side:
-        log.warning("%s has no track `%s`, so all of the cases are imported.", side.name, track)
+        log.warning(
+            worded(
+                "%s has no track `%s`, so all of the cases are imported.",
+                "%s 没有轨道 `%s`，因此导入了全部用例。",
+            ),
+            side.name,
+            track,
+        )
     kind = labels.label(request.kind or request.track, "kind")
     run = build_run(batch, provenance, track, origin, kind=kind)
     _check_defined(run)
     if tasks := batch.conditions.get("tasks"):
         log.warning(
-            "%s: the overall figures pool the cases of %d tasks. Quote a task by its stratum.", track, tasks
+            worded(
+                "%s: the overall figures pool the cases of %d tasks. Quote a task by its stratum.",
+                "%s：总体数字合并了 %d 个任务的用例。引用单个任务时请使用它的分层。",
+            ),
+            track,
+            tasks,
         )
     if batch.unseen:
-        message = "%s: the source only names these files, so a change in them will not be seen: %s."
+        message = worded(
+            "%s: the source only names these files, so a change in them will not be seen: %s.",
+            "%s：来源只给出了这些文件的名称，因此无法发现其内容的变化：%s。",
+        )
         log.warning(message, track, listing(sorted(batch.unseen)))
     _warn_of_spellings(track, strata=run.strata, groups=(row.group for row in run.rows))
     if earlier:
@@ -113,7 +154,10 @@ def _check_defined(run: Run) -> None:
     for name, scale in run.record.metrics.items():
         if scale.is_corpus and not measure(run.rows, name, scale):
             raise InputError(
-                f"`{name}` is not defined on these cases, as it would divide by 0. Leave it out."
+                worded(
+                    f"`{name}` is not defined on these cases, as it would divide by 0. Leave it out.",
+                    f"`{name}` 在这些用例上没有定义，因为除数为 0。请去掉它。",
+                )
             )
 
 
@@ -121,7 +165,13 @@ def _check_metrics(batches: Sequence[Batch], source: Source) -> None:
     known = dict.fromkeys(metric for batch in batches for metric in batch.metrics)
     for name in (*source.metrics, *source.ranges, *source.lower):
         if known and not _meant(name, known):
-            raise InputError(f"there is no metric `{name}`. {suggestion(name, known)}", source.name)
+            raise InputError(
+                worded(
+                    f"there is no metric `{name}`. {suggestion(name, known)}",
+                    f"没有指标 `{name}`。{suggestion(name, known)}",
+                ),
+                source.name,
+            )
 
 
 def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
@@ -135,7 +185,10 @@ def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
         scale = replace(scale, better="lower") if name in lower else scale
         if scale != known[name].scale and scale.is_corpus and not scale.formula:
             raise InputError(
-                f"`{name}` is built in, with its range and direction. Leave out --range and --lower."
+                worded(
+                    f"`{name}` is built in, with its range and direction. Leave out --range and --lower.",
+                    f"`{name}` 是内置指标，已有取值范围和方向。请去掉 --range 和 --lower。",
+                )
             )
         measures[labels.label(name, "metric")] = replace(known[name], scale=usage.as_amount(name, scale))
     return measures
@@ -151,7 +204,11 @@ def _judged_by(judge: str | None, batch: Batch, track: str) -> Batch:
     if not judge:
         if UNNAMED_JUDGE.items() <= batch.conditions.items():
             log.warning(
-                "%s: the file does not name its judge. Give --judge, so that a new one is noticed.", track
+                worded(
+                    "%s: the file does not name its judge. Give --judge, so that a new one is noticed.",
+                    "%s：文件没有写明评判模型。请给出 --judge，以便在更换时能够发现。",
+                ),
+                track,
             )
         return batch
     judge = labels.label(judge, "judge")
@@ -207,18 +264,34 @@ def _on_cases_of(batch: Batch, base: Run) -> Batch:
 def _warn_of_spellings(track: str, **kinds: Iterable[str]) -> None:
     """A gate on `lookup` would miss the cases of `LOOKUP`, and a group in two narrows the interval."""
     for what, found in kinds.items():
-        if pairs := [f"`{first}` and `{name}`" for name, first in spelt_twice(found).items()]:
-            message = "%s: the %s %s are counted apart. Check the spelling."
-            log.warning(message, track, what, listing(pairs))
+        if pairs := [
+            worded(f"`{first}` and `{name}`", f"`{first}` 和 `{name}`")
+            for name, first in spelt_twice(found).items()
+        ]:
+            message = worded(
+                "%s: the %s %s are counted apart. Check the spelling.", "%s：%s %s 会分开统计。请检查拼写。"
+            )
+            log.warning(
+                message,
+                track,
+                worded(what, {"models": "模型", "strata": "分层", "groups": "分组"}[what]),
+                listing(pairs),
+            )
 
 
 def _warn_of_other_cases(earlier: Run, run: Run) -> None:
     before, after = ({row.case for row in side.rows if not row.is_skipped} for side in (earlier, run))
-    changes = {"no longer scored": sorted(before - after), "newly scored": sorted(after - before)}
+    changes = {
+        worded("no longer scored", "不再评分"): sorted(before - after),
+        worded("newly scored", "新增评分"): sorted(after - before),
+    }
     if before != after and before & after:
         log.warning(
-            "%s cannot be compared with the run that it replaces (%s). "
-            "To import on the cases of an earlier run, give --cases-of HEAD.",
+            worded(
+                "%s cannot be compared with the run that it replaces (%s). "
+                "To import on the cases of an earlier run, give --cases-of HEAD.",
+                "%s 无法与它所替换的运行比较（%s）。若要按先前运行的用例导入，请给出 --cases-of HEAD。",
+            ),
             run.record.labels.track,
             "; ".join(f"{what}: {listing(cases, 3)}" for what, cases in changes.items() if cases),
         )

@@ -9,6 +9,7 @@ from pathlib import Path
 from evalcite.core import labels
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest
+from evalcite.core.language import worded
 from evalcite.files import read_bytes
 from evalcite.files.text import decode
 from evalcite.importers.batch import Batch, Prompt
@@ -48,18 +49,28 @@ def settle(batch: Batch, flags: Mapping[str, str | None]) -> Provenance:
         if giver := next((giver for giver, text in offers.items() if text and text.strip()), None):
             values[name], given_by[name] = labels.label(offers[giver], name), giver
     if missing := [name for name in VARIABLES if name not in values]:
-        remedies = "".join(f"\n  {name}: give --{name} or set {VARIABLES[name]}" for name in missing)
+        remedies = "".join(
+            worded(
+                f"\n  {name}: give --{name} or set {VARIABLES[name]}",
+                f"\n  {name}：请给出 --{name}，或设置 {VARIABLES[name]}",
+            )
+            for name in missing
+        )
         raise InputError(
-            f"the results do not say all of how they were made.{remedies}\n"
-            "Write `none` for one that does not apply."
+            worded(
+                f"the results do not say all of how they were made.{remedies}\n"
+                "Write `none` for one that does not apply.",
+                f"这些结果没有完整说明它们是如何产生的。{remedies}\n不适用的请写 `none`。",
+            )
         )
     seed = labels.seed(values["seed"])
     overridden: dict[str, int | str] = {}
     for name, value in (("model", values["model"]), ("seed", str(seed))):
         if stated[name] not in ("", value):
             overridden[name] = stated[name]
-            message = (
-                "--%s %s contradicts the file, which says %s. The flag is used, and footnotes give both."
+            message = worded(
+                "--%s %s contradicts the file, which says %s. The flag is used, and footnotes give both.",
+                "--%s %s 与文件中的 %s 不一致。将采用该选项的值，脚注会同时列出两者。",
             )
             log.warning(message, name, value, stated[name])
     prompt = _prompt(values["prompt"], batch.prompt, by_flag=given_by["prompt"] == "flag")

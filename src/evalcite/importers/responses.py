@@ -4,6 +4,7 @@ import logging
 
 from evalcite import files
 from evalcite.core.correction import unlabelled
+from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import with_labels
@@ -40,7 +41,13 @@ def keep_responses(tree: WorkTree, batch: Batch, run: Run) -> None:
     path, earlier = tree.root / responses_path(track), stored_header(tree, track)
     if path.exists() and not (earlier and earlier.plan.code == CODE):
         if responses.attempts:
-            log.warning("the replies are not kept, as %s is not an import's. Move it.", files.shown(path))
+            log.warning(
+                worded(
+                    "the replies are not kept, as %s is not an import's. Move it.",
+                    "%s 不是导入时生成的，因此未保存回复。请把它移走。",
+                ),
+                files.shown(path),
+            )
     elif responses.attempts:
         ignore = path.with_name(".gitignore")
         lines = files.read_bytes(ignore).splitlines() if ignore.exists() else []

@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 
 NAME = "rows"
 """What messages call them. Row 3 is `rows:3`."""
 
-_WANTED = 'Give a DataFrame, or a list such as [{"case": "a", "pass": True}].'
+_WANTED = Phrase(
+    'Give a DataFrame, or a list such as [{"case": "a", "pass": True}].',
+    '请给出 DataFrame，或形如 [{"case": "a", "pass": True}] 的列表。',
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Rows:
     @classmethod
     def of(cls, rows: Any) -> Self:
         if not (lines := [_line(row, Place(NAME, number)) for number, row in enumerate(_records(rows), 1)]):
-            raise InputError(f"there are no rows. {_WANTED}")
+            raise InputError(worded(f"there are no rows. {_WANTED.en}", f"没有任何行。{_WANTED.zh}"))
         return cls("".join(lines).encode())
 
 
@@ -30,20 +34,34 @@ def _records(rows: Any) -> Iterable[Any]:
     if hasattr(rows, "reset_index") and hasattr(rows, "columns"):
         if rows.columns.has_duplicates:
             raise InputError(
-                f"two columns are named `{rows.columns[rows.columns.duplicated()][0]}`. Keep one."
+                worded(
+                    f"two columns are named `{rows.columns[rows.columns.duplicated()][0]}`. Keep one.",
+                    f"有两列都叫 `{rows.columns[rows.columns.duplicated()][0]}`。请只保留一列。",
+                )
             )
         named = [name for name in rows.index.names if name and name not in rows.columns]
         rows = rows.reset_index(named).to_dict("records")
     elif hasattr(rows, "to_dicts"):
         rows = rows.to_dicts()
     if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
-        raise InputError(f"a `{type(rows).__name__}` is not a table of rows. {_WANTED}")
+        raise InputError(
+            worded(
+                f"a `{type(rows).__name__}` is not a table of rows. {_WANTED.en}",
+                f"`{type(rows).__name__}` 不是由行组成的表。{_WANTED.zh}",
+            )
+        )
     return rows
 
 
 def _line(row: Any, place: Place) -> str:
     if not isinstance(row, Mapping):
-        raise InputError(f"this row is a `{type(row).__name__}`, and has no names. {_WANTED}", place)
+        raise InputError(
+            worded(
+                f"this row is a `{type(row).__name__}`, and has no names. {_WANTED.en}",
+                f"这一行是 `{type(row).__name__}`，没有字段名。{_WANTED.zh}",
+            ),
+            place,
+        )
     return json.dumps(_plain(row)) + "\n"
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any, Literal
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 
 Mark = Literal["skipped", "error", "unjudged"]
 
@@ -41,18 +42,26 @@ def read_score(value: Any, *, decimal_comma: bool = False, whole: float = 1) -> 
     if value is None or isinstance(value, float):
         return value
     if not isinstance(value, str | int):
-        raise InputError("a list or a mapping is not a score.")
+        raise InputError(worded("a list or a mapping is not a score.", "列表或映射不能作为得分。"))
     text = unicodedata.normalize("NFKC", str(value)).strip().casefold().replace("−", "-").rstrip("\ufe0f")
     if not text or text in _WORDS:
         return _WORDS.get(text)
     digits = text.removesuffix("%").strip().removeprefix("'")
     if (either := _EITHER_WAY.fullmatch(digits)) and either[1] == ("." if decimal_comma else ","):
         thousands = digits.replace(either[1], "")
-        raise InputError(f"`{text}` can be read two ways. Write {thousands} or {digits}0.")
+        raise InputError(
+            worded(
+                f"`{text}` can be read two ways. Write {thousands} or {digits}0.",
+                f"`{text}` 有两种读法。请写成 {thousands} 或 {digits}0。",
+            )
+        )
     if not _NUMBER.fullmatch(digits.replace(",", ".")) and (grouped := _GROUPED.fullmatch(digits)):
         digits = digits.replace(grouped["mark"], "")
     if not _NUMBER.fullmatch(digits := digits.replace(",", ".")):
         raise InputError(
-            f"`{str(value).strip()[:40]}` is not a score. Write a number, PASS, FAIL, SKIP or ERROR."
+            worded(
+                f"`{str(value).strip()[:40]}` is not a score. Write a number, PASS, FAIL, SKIP or ERROR.",
+                f"`{str(value).strip()[:40]}` 不是得分。请写数字、PASS、FAIL、SKIP 或 ERROR。",
+            )
         )
     return float(digits) * whole / 100 if text.endswith("%") else float(digits)

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.scoring.derived import needs
 from evalcite.vcs import lfs
 from evalcite.vcs.tree import WorkTree
@@ -66,7 +66,13 @@ class Source:
         path = path or self.path
         data = self.data if self.data and path == self.path else files.read_bytes(path)
         if not data.strip():
-            raise InputError("the file is empty. Check that the tool finished writing it.", files.shown(path))
+            raise InputError(
+                worded(
+                    "the file is empty. Check that the tool finished writing it.",
+                    "文件是空的。请确认该工具已经写完。",
+                ),
+                files.shown(path),
+            )
         lfs.refuse_pointer(data, files.shown(path))
         self._hashes[path] = content_hash(data)
         return data
@@ -78,7 +84,11 @@ class Source:
         found = [self.path / name for name in WorkTree(self.path).files(".") if name.endswith(endings)]
         if not found:
             raise InputError(
-                f"no file in this folder ends in {' or '.join(endings)}. Check the path.", self.name
+                worded(
+                    f"no file in this folder ends in {' or '.join(endings)}. Check the path.",
+                    f"该目录中没有以 {' 或 '.join(endings)} 结尾的文件。请检查路径。",
+                ),
+                self.name,
             )
         return found
 
@@ -101,4 +111,9 @@ def read_range(text: str) -> tuple[str, Range]:
         low, high = float(found[1]), float(found[2])
         if 0 < high - low < math.inf:
             return metric, (low, high)
-    raise InputError(f"--range {text} cannot be read. Write it as rating=1:5, or as latency=none.")
+    raise InputError(
+        worded(
+            f"--range {text} cannot be read. Write it as rating=1:5, or as latency=none.",
+            f"无法解析 --range {text}。请写成 rating=1:5 或 latency=none 的形式。",
+        )
+    )

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.importers import tasks
 from evalcite.importers.batch import Batch
@@ -13,7 +14,9 @@ from evalcite.importers.names import as_label
 
 log = logging.getLogger(__name__)
 
-ADVICE = "Give --summary to import its figures as they are reported."
+ADVICE = Phrase(
+    "Give --summary to import its figures as they are reported.", "请给出 --summary，按其报告的原样导入数字。"
+)
 
 _SHARE = re.compile(
     r"(top_?\d_)?acc(uracy|_norm)?|em|exact_match|pass@1|(pass|success|resolved?)_rate|准确率|正确率|通过率"
@@ -59,10 +62,20 @@ def is_total(name: str) -> bool:
 
 def warn_of_totals(source: str, names: Collection[str]) -> None:
     if names:
-        message = "%s: left out, as they sum up several runs: %s. Rename any that is a run of its own."
+        message = worded(
+            "%s: left out, as they sum up several runs: %s. Rename any that is a run of its own.",
+            "%s：以下内容是多次运行的汇总，未计入：%s。如果其中有独立的运行，请为它改名。",
+        )
         log.warning(message, source, listing(names))
 
 
 def warn_of_missing(source: str, names: Collection[str]) -> None:
     if names:
-        log.warning("%s: left out, as it gives no single number for them: %s.", source, listing(names))
+        log.warning(
+            worded(
+                "%s: left out, as it gives no single number for them: %s.",
+                "%s：以下指标没有给出单个数字，未计入：%s。",
+            ),
+            source,
+            listing(names),
+        )

@@ -6,6 +6,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, digest
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.importers.batch import Batch, Measure, Prompt, Shortfall
 from evalcite.importers.source import Source
@@ -15,7 +16,13 @@ def chosen(known: Collection[str], source: Source) -> set[str]:
     """The tasks that the user named, or else all."""
     for task in source.tasks:
         if task not in known:
-            raise InputError(f"there is no task `{task}`. {suggestion(task, sorted(known))}", source.name)
+            raise InputError(
+                worded(
+                    f"there is no task `{task}`. {suggestion(task, sorted(known))}",
+                    f"没有任务 `{task}`。{suggestion(task, sorted(known))}",
+                ),
+                source.name,
+            )
     return set(source.tasks or known)
 
 
@@ -66,7 +73,12 @@ def _measure(metric: str, tasks: Mapping[str, Batch]) -> Measure:
     measures = {task: batch.metrics[metric] for task, batch in tasks.items() if metric in batch.metrics}
     scales = {measure.scale for measure in measures.values()}
     if len(scales) > 1:
-        raise InputError(f"the tasks disagree on whether more `{metric}` is better. Import them one by one.")
+        raise InputError(
+            worded(
+                f"the tasks disagree on whether more `{metric}` is better. Import them one by one.",
+                f"各任务对 `{metric}` 是否越高越好并不一致。请逐个导入。",
+            )
+        )
     return Measure(_shared({task: measure.definition for task, measure in measures.items()}), scales.pop())
 
 

@@ -6,6 +6,7 @@ import msgspec
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import json_ready
+from evalcite.core.language import worded
 from evalcite.files import jsonio
 from evalcite.files.text import decode
 
@@ -26,4 +27,10 @@ def convert(value: Any, place: Place, shape: type[Shape], what: str) -> Shape:
     try:
         return msgspec.convert(json_ready(value), shape)
     except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
-        raise InputError(f"this is not {what}: {error}. Check the format and the path.", place) from None
+        raise InputError(
+            worded(
+                f"this is not {what}: {error}. Check the format and the path.",
+                f"这不是 {what}：{error}。请检查格式和路径。",
+            ),
+            place,
+        ) from None

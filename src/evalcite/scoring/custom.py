@@ -123,7 +123,7 @@ def call(name: str, function: Callable[..., Any], case: Case, reading: Reading) 
         with contextlib.redirect_stdout(sys.stderr):
             return function(*copy.deepcopy((_case_dict(case), _response_dict(reading))))
     except (Exception, SystemExit) as error:
-        raise raised(f"case {case.id}: `{name}`", error) from error
+        raise raised(worded(f"case {case.id}: `{name}`", f"用例 {case.id}：`{name}`"), error) from error
 
 
 def misbehaved(name: str, function: Callable[..., Any], case: Case, message: str) -> InputError:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from evalcite.core.errors import Problems
 from evalcite.core.judges import judge_of
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.features.gate.direction import directed
 from evalcite.features.gate.shape import Shape, result_on, shape_of
@@ -150,7 +151,7 @@ class Terms:
             advice = suggestion(self.track, [*self.head.results, *self.head.plain])
             return f"there is no track `{self.track}` to gate, in params.yaml or among the results. {advice}"
         fault = self.after.fault(gate) if self.after else None
-        return NO_CLAIMS if fault and self._is_claim(gate.metric) else fault
+        return worded(*NO_CLAIMS) if fault and self._is_claim(gate.metric) else fault
 
     def _is_claim(self, name: str) -> bool:
         paths = self.head.tree.files("claims") if self.head.tree else []

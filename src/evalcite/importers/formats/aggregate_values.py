@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.core.scale import REPORTED, Scale
 from evalcite.files.tables import header_key
@@ -90,7 +91,9 @@ class Found:
     ) -> None:
         """`n` is a count from further out."""
         if len(path) > _DEEPEST:
-            raise InputError("values are nested too deeply. Flatten them.", place)
+            raise InputError(
+                worded("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。"), place
+            )
         labels = _labels(node, is_row)
         path = (*path, *(text_of(node[key]) for key in labels))
         statistics, rest = _statistics({key: node[key] for key in node if key not in labels})
@@ -140,8 +143,13 @@ class Found:
     def _figure(self, path: tuple[str, ...], cell: Any, given: Mapping[str, Any], place: Place) -> None:
         name = dotted(*path)
         if name in self.values:
-            remedy = "Tell its rows apart by a column `task`, `model`, `prompt` or `seed`."
-            raise InputError(f"`{name}` is given twice. {remedy}", place)
+            remedy = worded(
+                "Tell its rows apart by a column `task`, `model`, `prompt` or `seed`.",
+                "请用 `task`、`model`、`prompt` 或 `seed` 列区分这些行。",
+            )
+            raise InputError(
+                worded(f"`{name}` is given twice. {remedy}", f"`{name}` 出现了两次。{remedy}"), place
+            )
         try:
             value, n = _number(cell), _count(given.get("n"))
             stderr, low, high = (_number(given.get(role)) for role in STATISTICS[1:])
@@ -151,7 +159,13 @@ class Found:
             self.missing.append(name)
             return
         if (stderr or 0) < 0 or (low is not None and high is not None and not low <= value <= high):
-            raise InputError(f"`{name}` has a negative standard error, or lies outside its interval.", place)
+            raise InputError(
+                worded(
+                    f"`{name}` has a negative standard error, or lies outside its interval.",
+                    f"`{name}` 的标准误为负数，或它不在自己的区间内。",
+                ),
+                place,
+            )
         self.values[name] = Reported(value, n, stderr, low, high)
         if is_share(metric := split_of(path[-1])[1]):
             self.shares[name] = metric, value
@@ -239,5 +253,10 @@ def _count(cell: Any) -> float | None:
     is_grouped = isinstance(cell, str) and _WHOLE.fullmatch(cell.strip())
     count = _number(re.sub(r"\D", "", cell) if is_grouped else cell)
     if count is not None and (count < 0 or count % 1):
-        raise InputError(f"its count, {count:g}, is no whole number of cases. Correct or rename it.")
+        raise InputError(
+            worded(
+                f"its count, {count:g}, is no whole number of cases. Correct or rename it.",
+                f"它的数量 {count:g} 不是整数个用例。请修正或改名。",
+            )
+        )
     return count or None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.files import jsonio
 from evalcite.files.tables import header_key, is_workbook, read_tables
@@ -33,14 +34,23 @@ def read(source: Source) -> list[Batch]:
     by_setup: dict[tuple[str, ...], Found] = {}
     datasets = {_own(record, "dataset") for _, record in records}
     if len({case_of(record) for _, record in records}) > 1:
-        raise InputError("this table has a row for each case. Leave out --summary.", source.name)
+        raise InputError(
+            worded(
+                "this table has a row for each case. Leave out --summary.",
+                "该表每个用例一行。请去掉 --summary。",
+            ),
+            source.name,
+        )
     for place, record in records:
         found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Found())
         found.add(record, place, is_row=len(records) > 1, by_dataset=len(datasets) > 1)
     chosen = tasks.chosen({task for found in by_setup.values() for task in found.tasks}, source)
     runs = {setup: found.of_tasks(chosen) if source.tasks else found for setup, found in by_setup.items()}
     if not any(found.values for found in runs.values()):
-        message = "it holds no number under a metric's name. For a row for each case, leave out --summary."
+        message = worded(
+            "it holds no number under a metric's name. For a row for each case, leave out --summary.",
+            "其中没有以指标命名的数字。如果每个用例一行，请去掉 --summary。",
+        )
         raise InputError(message, source.name)
     summary.warn_of_missing(source.name, [summary.dotted(*setup) for setup in runs if not runs[setup].values])
     return [_batch(found, source) for found in runs.values() if found.values]
@@ -50,7 +60,13 @@ def _mappings(source: Source) -> list[tuple[Place, dict[str, Any]]]:
     records = list(_records(source))
     for place, record in records:
         if not isinstance(record, dict):
-            raise InputError('a summary must name its figures, as {"accuracy": 0.9} does.', place)
+            raise InputError(
+                worded(
+                    'a summary must name its figures, as {"accuracy": 0.9} does.',
+                    '汇总必须为各数字命名，如 {"accuracy": 0.9}。',
+                ),
+                place,
+            )
     return records
 
 
@@ -75,7 +91,10 @@ def _without_totals(records: list[Record], source: Source) -> list[Record]:
     for role in SETUP:
         names = [_own(record, role) for _, record in records]
         if any(names) and not all(names):
-            message = f"this row has no `{role}`. Fill it in, or remove the row if it is a total or a note."
+            message = worded(
+                f"this row has no `{role}`. Fill it in, or remove the row if it is a total or a note.",
+                f"这一行没有 `{role}`。请补上；如果它是合计或备注，请删去该行。",
+            )
             raise InputError(message, records[names.index("")][0])
         if not all(map(summary.is_total, names)):
             summary.warn_of_totals(source.name, dict.fromkeys(filter(summary.is_total, names)))
@@ -105,7 +124,12 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
         is_wide = sum(map(bool, cells)) >= narrowest or (len(cells) == 2 and not cells[0])
         return is_wide and not any(map(is_numeric, cells))
 
-    for table in read_tables(data, name, is_header, "a name for each column, such as `task,accuracy,n`"):
+    for table in read_tables(
+        data,
+        name,
+        is_header,
+        worded("a name for each column, such as `task,accuracy,n`", "每一列的名称，如 `task,accuracy,n`"),
+    ):
         is_labelled = not table.header[0] and not all(is_numeric(cells[0]) for _, cells in table.rows)
         yield from (replace(table, header=["name", *table.header[1:]]) if is_labelled else table).records()
 
@@ -113,15 +137,30 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
 def _batch(found: Found, source: Source) -> Batch:
     summary.warn_of_missing(source.name, found.missing)
     if settings := [name for role in ("data", "scorer", "param") for name in found.settings[role]]:
-        log.warning("%s: read as settings, and not as figures: %s.", source.name, listing(settings))
+        log.warning(
+            worded(
+                "%s: read as settings, and not as figures: %s.", "%s：以下内容按设置读取，不作为数字：%s。"
+            ),
+            source.name,
+            listing(settings),
+        )
     if found.unplaced:
-        message = "%s: not used, as they name no metric: %s. Name each as `accuracy_stderr` does."
+        message = worded(
+            "%s: not used, as they name no metric: %s. Name each as `accuracy_stderr` does.",
+            "%s：以下内容没有指明指标，未被使用：%s。请仿照 `accuracy_stderr` 命名。",
+        )
         log.warning(message, source.name, listing(found.unplaced))
     if found.ids:
-        message = "%s: read as ids, and not as figures: %s. Rename any that is a figure."
+        message = worded(
+            "%s: read as ids, and not as figures: %s. Rename any that is a figure.",
+            "%s：以下内容按 id 读取，不作为数字：%s。如果其中有数字，请为它改名。",
+        )
         log.warning(message, source.name, listing(dict.fromkeys(found.ids)))
     if found.spreads:
-        message = "%s: what follows ± gives no interval, as it may be any spread: %s. Give it as `stderr`."
+        message = worded(
+            "%s: what follows ± gives no interval, as it may be any spread: %s. Give it as `stderr`.",
+            "%s：± 后面的值可能是任何一种离散度，因此不据此给出区间：%s。请以 `stderr` 给出。",
+        )
         log.warning(message, source.name, listing(found.spreads))
     scales = found.scales()
     if bare := [
@@ -129,8 +168,9 @@ def _batch(found: Found, source: Source) -> Batch:
         for name, value in found.values.items()
         if value.n and not (value.stderr or value.low is not None or scales[name].range or source.ranges)
     ]:
-        message = (
-            "%s: a count gives an interval only to a mean over the cases. If one of %s is, give --range."
+        message = worded(
+            "%s: a count gives an interval only to a mean over the cases. If one of %s is, give --range.",
+            "%s：只有对用例求得的平均值才能由数量得出区间。如果 %s 中有这样的值，请给出 --range。",
         )
         log.warning(message, source.name, listing(bare))
     definition = {"from": "csv", **kept(found.settings["scorer"])}

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, short
+from evalcite.core.language import worded
 from evalcite.core.run import PASS
 from evalcite.core.scale import Scale
 from evalcite.importers import names, typed_json
@@ -98,16 +99,26 @@ class TestRun(Struct, rename="camel"):
 
 
 def read(source: Source) -> list[Batch]:
-    run = typed_json.load(source.read(), source.name, TestRun, "a DeepEval test run")
+    run = typed_json.load(
+        source.read(), source.name, TestRun, worded("a DeepEval test run", "DeepEval 的测试运行")
+    )
     run = run.test_run_data or run
     if run.test_cases is None:
-        message = (
-            "it has no `testCases`. Set DEEPEVAL_RESULTS_FOLDER, and give the file that is written there."
+        message = worded(
+            "it has no `testCases`. Set DEEPEVAL_RESULTS_FOLDER, and give the file that is written there.",
+            "它没有 `testCases`。请设置 DEEPEVAL_RESULTS_FOLDER，并给出写在那里的文件。",
         )
-        raise InputError(f"this is not a DeepEval test run: {message}", source.name)
+        raise InputError(
+            worded(f"this is not a DeepEval test run: {message}", f"这不是 DeepEval 的测试运行：{message}"),
+            source.name,
+        )
     if run.trace_metrics_scores:
         log.warning(
-            "%s: the metrics of a trace's spans count towards `pass`, and get no figure.", source.name
+            worded(
+                "%s: the metrics of a trace's spans count towards `pass`, and get no figure.",
+                "%s：trace 中各 span 的指标计入 `pass`，不单独给出数字。",
+            ),
+            source.name,
         )
     cases = [*run.test_cases, *run.conversational_test_cases]
     counted = (run.test_passed or 0) + (run.test_failed or 0)
@@ -140,6 +151,7 @@ def _item(case: Case) -> Item:
         lacking += [PASS] if lacking and not below and not case.success else []
     # DeepEval refuses to grade an empty reply, and that is the system's failure.
     is_silent = not reply.strip() and any("actual_output" in (each.error or "") for each in metrics.values())
+    # English: stored in runs.
     return Item(
         named_by(question) if _BY_POSITION.fullmatch(case.name) else names.clean(case.name),
         scores,

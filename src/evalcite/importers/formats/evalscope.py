@@ -10,6 +10,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import digest, short
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.importers import tasks, times
 from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
@@ -33,9 +34,21 @@ def read(source: Source) -> list[Batch]:
         if path.parent.parent.name == "reviews" or not source.path.is_dir():
             folders.setdefault(path.parent, []).append(path)
     if not folders:
-        raise InputError("it has no reviews/MODEL/*.jsonl. Give the folder of an EvalScope run.", source.name)
+        raise InputError(
+            worded(
+                "it has no reviews/MODEL/*.jsonl. Give the folder of an EvalScope run.",
+                "其中没有 reviews/MODEL/*.jsonl。请给出一次 EvalScope 运行的目录。",
+            ),
+            source.name,
+        )
     if len({folder.parent for folder in folders}) > 1:
-        raise InputError("it holds several runs. Give the folder of one, such as outputs/TIME.", source.name)
+        raise InputError(
+            worded(
+                "it holds several runs. Give the folder of one, such as outputs/TIME.",
+                "其中有多次运行。请给出其中一次的目录，如 outputs/TIME。",
+            ),
+            source.name,
+        )
     return [_model(source, folder, paths) for folder, paths in sorted(folders.items())]
 
 
@@ -55,7 +68,11 @@ def _model(source: Source, folder: Path, paths: Sequence[Path]) -> Batch:
     for name in source.tasks or benchmarks:
         if name not in benchmarks:
             raise InputError(
-                f"{model} has no reviews of `{name}`. {suggestion(name, benchmarks)}", source.name
+                worded(
+                    f"{model} has no reviews of `{name}`. {suggestion(name, benchmarks)}",
+                    f"{model} 没有 `{name}` 的评审记录。{suggestion(name, benchmarks)}",
+                ),
+                source.name,
             )
         report = stored.report(source, reports / f"{name}.json")
         batch = _benchmark(source, name, benchmarks[name], report, settings.get(name, Config()))

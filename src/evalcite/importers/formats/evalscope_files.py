@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.files import jsonio, shown, yaml12
 from evalcite.files.text import decode
 from evalcite.importers import typed_json
@@ -116,7 +117,13 @@ class Config(Struct):
 
 
 def rows(source: Source, path: Path, shape: type[Shape]) -> Iterator[tuple[Place, Shape]]:
-    name, what = shown(path), f"a {shape.__name__.lower()} of EvalScope 1.0 or later"
+    name, what = (
+        shown(path),
+        worded(
+            f"a {shape.__name__.lower()} of EvalScope 1.0 or later",
+            f"EvalScope 1.0 及更高版本的 {shape.__name__.lower()} 记录",
+        ),
+    )
     for place, value in jsonio.values(decode(source.read(path), name), name):
         yield place, typed_json.convert(value, place, shape, what)
 
@@ -124,13 +131,20 @@ def rows(source: Source, path: Path, shape: type[Shape]) -> Iterator[tuple[Place
 def report(source: Source, path: Path) -> Report:
     if not path.is_file():
         return Report()
-    return typed_json.load(source.read(path), shown(path), Report, "an EvalScope report")
+    return typed_json.load(
+        source.read(path), shown(path), Report, worded("an EvalScope report", "EvalScope 的报告")
+    )
 
 
 def configs(source: Source, folder: Path) -> Iterator[Config]:
     for path in sorted(folder.glob("task_config*.yaml")):
         try:
             settings = yaml12.load_mapping(source.read(path), shown(path))
-            yield typed_json.convert(settings, Place(shown(path)), Config, "an EvalScope configuration")
+            yield typed_json.convert(
+                settings, Place(shown(path)), Config, worded("an EvalScope configuration", "EvalScope 的配置")
+            )
         except InputError as error:
-            log.warning("the run's settings are left out of its recipe: %s", error)
+            log.warning(
+                worded("the run's settings are left out of its recipe: %s", "这次运行的设置未计入配方：%s"),
+                error,
+            )

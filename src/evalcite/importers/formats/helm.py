@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError, Place
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.scale import Scale
 from evalcite.files import shown
@@ -109,13 +109,20 @@ class State(Struct):
 
 def read(source: Source) -> list[Batch]:
     if source.path.is_file():
-        raise InputError(f"give HELM's run folder, the one that holds {_SPEC}.", source.name)
+        raise InputError(
+            worded(
+                f"give HELM's run folder, the one that holds {_SPEC}.",
+                f"请给出 HELM 的运行目录，即 {_SPEC} 所在的目录。",
+            ),
+            source.name,
+        )
     models: dict[str, dict[str, Batch]] = {}
     for path in source.paths(_SPEC):
         batch = _batch(source, path.parent)
         if models.setdefault(batch.model or "", {}).setdefault(batch.dataset or "", batch) is not batch:
-            message = (
-                f"another run in the folder also has {batch.dataset} on {batch.model}. Import one of them."
+            message = worded(
+                f"another run in the folder also has {batch.dataset} on {batch.model}. Import one of them.",
+                f"目录中另有一次运行也是 {batch.model} 在 {batch.dataset} 上的结果。请只导入其中一次。",
             )
             raise InputError(message, shown(path.parent))
     return [tasks.join(by_task) for _, by_task in sorted(models.items())]
@@ -129,7 +136,13 @@ def _batch(source: Source, folder: Path) -> Batch:
     spec, place = _load(source, folder / _SPEC, Spec), Place(shown(folder / "per_instance_stats.json"))
     entries = _load(source, folder / "per_instance_stats.json", list[InstanceStats])
     if any(entry.perturbation for entry in entries):
-        log.warning("%s: perturbed instances are left out, as they are from HELM's own figures.", place)
+        log.warning(
+            worded(
+                "%s: perturbed instances are left out, as they are from HELM's own figures.",
+                "%s：经过扰动的实例未计入，HELM 自己的数字也不含它们。",
+            ),
+            place,
+        )
     entries = [entry for entry in entries if not entry.perturbation]
     split = _split(entries, source.option(SPLIT), place)
     stats = _load(source, folder / "stats.json", list[Stat])
@@ -171,10 +184,22 @@ def _batch(source: Source, folder: Path) -> Batch:
 def _split(entries: Sequence[InstanceStats], asked: str | None, place: Place) -> str:
     splits = sorted({stat.name.split or "" for entry in entries for stat in entry.stats})
     if not splits:
-        raise InputError("it lists no results. Check that the run tested something.", place)
+        raise InputError(
+            worded(
+                "it lists no results. Check that the run tested something.",
+                "它没有列出任何结果。请确认这次运行确实测试了内容。",
+            ),
+            place,
+        )
     split = asked or (splits[0] if len(splits) == 1 else "test")
     if split not in splits:
-        raise InputError(f"there is no split `{split}`. Give --split. {suggestion(split, splits)}", place)
+        raise InputError(
+            worded(
+                f"there is no split `{split}`. Give --split. {suggestion(split, splits)}",
+                f"没有数据划分 `{split}`。请给出 --split。{suggestion(split, splits)}",
+            ),
+            place,
+        )
     return split
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.run import CUT_OFF
 from evalcite.files import shown
@@ -29,6 +30,7 @@ _NOT_SAMPLING = (
 _MODELS_FAULT = ("invalid_response_format", "refusal", "no_response")
 """The reasons for a missing score that Inspect lays at the model's door, and not the grader's."""
 _GRADERS_FAULT = ("grader_failed", "scoring_failed")
+# English: Inspect's own words.
 _NO_GRADE = "Grade not found in model output"
 """Older releases score such a sample `I`, and say so only in its explanation."""
 _NOT_LOGS = ("logs.json", "listing.json", "eval-set.json")
@@ -42,7 +44,10 @@ def read(source: Source) -> list[Batch]:
         found = read_log(source.read(path), shown(path))
         by_task, task = models.setdefault(found.eval.model, {}), found.eval.task.rpartition("/")[2]
         if task in by_task:
-            message = f"another log in the folder also runs {task} on {found.eval.model}. Import one of them."
+            message = worded(
+                f"another log in the folder also runs {task} on {found.eval.model}. Import one of them.",
+                f"目录中另有一份日志也是 {found.eval.model} 在 {task} 上的结果。请只导入其中一份。",
+            )
             raise InputError(message, shown(path))
         by_task[task] = _batch(found, source, shown(path))
     return [tasks.join(by_task) for _, by_task in sorted(models.items())]
@@ -50,12 +55,31 @@ def read(source: Source) -> list[Batch]:
 
 def _batch(found: Log, source: Source, name: str) -> Batch:
     if not (samples := found.samples):
-        message = "the log has no samples, and figures are recomputed from them."
-        raise InputError(f"{message} Run the eval again without --no-log-samples.", name)
+        message = worded(
+            "the log has no samples, and figures are recomputed from them.",
+            "日志中没有样本，而数字要由样本重新计算。",
+        )
+        raise InputError(
+            worded(
+                f"{message} Run the eval again without --no-log-samples.",
+                f"{message}请去掉 --no-log-samples 重新评测。",
+            ),
+            name,
+        )
     scorers = _scorers(samples)
     if not scorers:
-        remedy = "Mend the errors" if all(sample.error for sample in samples) else "Run `inspect score` on it"
-        raise InputError(f"the log has no scores. {remedy}, and import again.", name)
+        remedy = (
+            worded("Mend the errors", "请解决其中的错误")
+            if all(sample.error for sample in samples)
+            else worded("Run `inspect score` on it", "请对它运行 `inspect score`")
+        )
+        raise InputError(
+            worded(
+                f"the log has no scores. {remedy}, and import again.",
+                f"日志中没有得分。{remedy}，然后重新导入。",
+            ),
+            name,
+        )
     _warn_of_silent_scorers(found, samples)
     spec, config = found.eval, found.eval.model_generate_config | found.plan.config
     wanted = [metric for metric in scorers if source.wants(metric)]
@@ -102,7 +126,10 @@ def _scorers(samples: list[Sample]) -> dict[str, str]:
             elif value is not None and value == value:
                 scorers[metric] = scorer
     if lists := lists - scorers.keys():
-        log.warning("left out, as their scores are lists: %s.", listing(sorted(lists)))
+        log.warning(
+            worded("left out, as their scores are lists: %s.", "以下评分器的得分是列表，未计入：%s。"),
+            listing(sorted(lists)),
+        )
     return scorers
 
 
@@ -110,7 +137,10 @@ def _warn_of_silent_scorers(found: Log, samples: list[Sample]) -> None:
     values = [(scorer, value) for sample in samples for _, scorer, value in _values(sample)]
     named = {scorer.name.rpartition("/")[2] for scorer in found.eval.scorers or ()} | {s for s, _ in values}
     if silent := named - {scorer for scorer, value in values if value is not None and value == value}:
-        log.warning("left out, as they scored no sample: %s.", listing(sorted(silent)))
+        log.warning(
+            worded("left out, as they scored no sample: %s.", "以下评分器没有为任何样本评分，未计入：%s。"),
+            listing(sorted(silent)),
+        )
 
 
 def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
@@ -121,7 +151,10 @@ def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
         try:
             scores[metric] = as_number(_GRADES.get(value, value) if isinstance(value, str) else value)
         except InputError as error:
-            message = f"sample {sample.id}, `{metric}`: {error} Or name the metrics to import with --metric."
+            message = worded(
+                f"sample {sample.id}, `{metric}`: {error} Or name the metrics to import with --metric.",
+                f"样本 {sample.id}，`{metric}`：{error}也可以用 --metric 指定要导入的指标。",
+            )
             raise InputError(message, place) from None
     crashed = bool(sample.error) and not _failed_in_scoring(sample)
     question = sample.input
@@ -209,7 +242,14 @@ def _headlines(found: Log) -> Iterator[Headline]:
     for summary in found.results.scores if found.results else ():
         metric = summary.name if summary.scorer in ("", summary.name) else f"{summary.scorer}.{summary.name}"
         reducer = summary.reducer if has_epochs and summary.reducer != "mean" else None
-        why = f"Inspect reduces epochs by `{reducer}`, and here they are averaged" if reducer else ""
+        why = (
+            Phrase(
+                f"Inspect reduces epochs by `{reducer}`, and here they are averaged",
+                f"Inspect 用 `{reducer}` 合并各 epoch，而这里取平均",
+            )
+            if reducer
+            else None
+        )
         means = [score.value for name, score in summary.metrics.items() if name in ("accuracy", "mean")]
         if means and isinstance(means[0], int | float):
             yield Headline(metric, means[0], why=why)
@@ -220,5 +260,9 @@ def _shortfall(found: Log, count: int) -> Shortfall | None:
     planned = len(found.eval.dataset.sample_ids or ()) * (epochs if isinstance(epochs, int) else 1)
     expected = (found.results and found.results.total_samples) or planned
     if found.status != "success":
-        return Shortfall(count, expected or None, f"the log's status is `{found.status}`")
+        return Shortfall(
+            count,
+            expected or None,
+            worded(f"the log's status is `{found.status}`", f"日志的状态为 `{found.status}`"),
+        )
     return Shortfall(count, expected) if count < expected else None

@@ -6,13 +6,16 @@ from typing import Any
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.files.archive import ZipArchive
 from evalcite.importers import typed_json
 
-_WHAT = "an Inspect log"
+_WHAT = Phrase("an Inspect log", "Inspect 的日志")
 _NEWEST = 2
 _SAMPLE = re.compile(r"samples/.*_epoch_\d+(/sample)?\.json", re.DOTALL)
-_REMEDY = "Convert it with `inspect log convert --to json`."
+_REMEDY = Phrase(
+    "Convert it with `inspect log convert --to json`.", "请用 `inspect log convert --to json` 转换。"
+)
 
 
 class Score(Struct):
@@ -110,9 +113,19 @@ class Log(Struct):
 
 def read_log(data: bytes, name: str) -> Log:
     is_zip = data.startswith(b"PK")
-    log = _unpack(ZipArchive(data, name, _REMEDY)) if is_zip else typed_json.load(data, name, Log, _WHAT)
+    log = (
+        _unpack(ZipArchive(data, name, worded(*_REMEDY)))
+        if is_zip
+        else typed_json.load(data, name, Log, worded(*_WHAT))
+    )
     if log.version > _NEWEST:
-        raise InputError(f"this log has version {log.version}, from a newer Inspect. Upgrade evalcite.", name)
+        raise InputError(
+            worded(
+                f"this log has version {log.version}, from a newer Inspect. Upgrade evalcite.",
+                f"该日志的版本为 {log.version}，出自更新的 Inspect。请升级 evalcite。",
+            ),
+            name,
+        )
     return log
 
 
@@ -120,10 +133,16 @@ def _unpack(archive: ZipArchive) -> Log:
     """A run that never finished has only the journal's header."""
     header = "header.json" if "header.json" in archive.members else "_journal/start.json"
     if header not in archive.members:
-        raise InputError(f"this is not {_WHAT}: it has no header.json. Check the path.", archive.name)
-    log = typed_json.load(archive.read(header), f"{archive.name}[{header}]", Log, _WHAT)
+        raise InputError(
+            worded(
+                f"this is not {_WHAT.en}: it has no header.json. Check the path.",
+                f"这不是 {_WHAT.zh}：其中没有 header.json。请检查路径。",
+            ),
+            archive.name,
+        )
+    log = typed_json.load(archive.read(header), f"{archive.name}[{header}]", Log, worded(*_WHAT))
     log.samples = [
-        typed_json.load(archive.read(member), f"{archive.name}[{member}]", Sample, _WHAT)
+        typed_json.load(archive.read(member), f"{archive.name}[{member}]", Sample, worded(*_WHAT))
         for member in filter(_SAMPLE.fullmatch, archive.members)
     ]
     return log

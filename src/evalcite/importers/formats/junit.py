@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from evalcite.core.errors import InputError, Place
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files import shown
@@ -63,7 +63,10 @@ def parse(data: bytes, name: str) -> Report:
 
 def _report(root: Element, name: str) -> Report:
     if root.tag not in _ROOTS:
-        message = f"this is not JUnit XML: it starts with <{root.tag}>. Have the runner write <testsuites>."
+        message = worded(
+            f"this is not JUnit XML: it starts with <{root.tag}>. Have the runner write <testsuites>.",
+            f"这不是 JUnit XML：它以 <{root.tag}> 开头。请让测试工具写出 <testsuites>。",
+        )
         raise InputError(message, name)
     checks, reread = [], False
     for suite, listed in _suites(root):
@@ -83,10 +86,16 @@ def read(source: Source) -> list[Batch]:
     if source.option(MERGE_RETRIES):
         checks = without_retries(checks)
     elif again := retried_tests(checks):
-        message = "%s: tests fail and are listed again as new cases: %s. If those are retries, give %s."
+        message = worded(
+            "%s: tests fail and are listed again as new cases: %s. If those are retries, give %s.",
+            "%s：有测试失败后又作为新用例再次出现：%s。如果那是重试，请给出 %s。",
+        )
         log.warning(message, source.name, listing(again, 3), MERGE_RETRIES.flag)
     elif copied := [test for test, count in listings.items() if count > 1]:
-        message = "%s: tests are in several reports, each time as a case: %s. Remove any copied report."
+        message = worded(
+            "%s: tests are in several reports, each time as a case: %s. Remove any copied report.",
+            "%s：有测试出现在多份报告中，每次都计为一个用例：%s。请删去复制出来的报告。",
+        )
         log.warning(message, source.name, listing(copied, 3))
     checks = _numbered(checks)
     time = min(filter(None, (report.time for report in reports)), default=None)
@@ -118,7 +127,13 @@ def _reports(source: Source) -> list[Report]:
         else:
             others.append(path.name)
     if others:
-        log.warning("%s: passed over, as they are not JUnit XML: %s.", source.name, listing(others))
+        log.warning(
+            worded(
+                "%s: passed over, as they are not JUnit XML: %s.", "%s：以下文件不是 JUnit XML，已跳过：%s。"
+            ),
+            source.name,
+            listing(others),
+        )
     return reports
 
 
@@ -128,11 +143,17 @@ def _root(data: bytes, name: str) -> Element:
     try:
         root: Element = fromstring(text.lstrip())
     except DefusedXmlException:
-        message = "the file declares XML entities, which no test runner writes. Remove its DOCTYPE."
+        message = worded(
+            "the file declares XML entities, which no test runner writes. Remove its DOCTYPE.",
+            "该文件声明了 XML 实体，测试工具不会这样写。请删去它的 DOCTYPE。",
+        )
         raise InputError(message, name) from None
     except ParseError as error:
         raise InputError(
-            f"not valid XML: {str(error).partition(':')[0]}. If it was cut short, run the tests again.",
+            worded(
+                f"not valid XML: {str(error).partition(':')[0]}. If it was cut short, run the tests again.",
+                f"不是有效的 XML：{str(error).partition(':')[0]}。如果文件不完整，请重新运行测试。",
+            ),
             Place(name, error.position[0]),
         ) from None
     for element in root.iter():
@@ -192,5 +213,8 @@ def _check_totals(root: Element, name: str) -> None:
     for key, found in listed.items():
         totals = [summary.get(key, "") for summary in summaries]
         if totals and all(map(str.isdecimal, totals)) and (stated := sum(map(int, totals))) != found:
-            message = "%s says %s=%d but lists %d (%+d). The figure counts the tests that it lists."
+            message = worded(
+                "%s says %s=%d but lists %d (%+d). The figure counts the tests that it lists.",
+                "%s 写着 %s=%d，实际列出 %d 个（%+d）。数字按实际列出的测试计算。",
+            )
             log.warning(message, name, key, stated, found, found - stated)

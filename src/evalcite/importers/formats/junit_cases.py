@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from xml.etree.ElementTree import Element
 
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,10 @@ def _with_todos(suite: Element, checks: list[Check], extra: int, name: str) -> l
     instant = [at for at, (case, check) in cases if check.outcome == "passed" and case.get("time") == "0"]
     todos = instant[-count:] if 0 < count <= len(instant) else []
     if todos and todos != instant:
-        message = "%s: the report does not say which tests of %s are `test.todo`. Taken as skipped: %s."
+        message = worded(
+            "%s: the report does not say which tests of %s are `test.todo`. Taken as skipped: %s.",
+            "%s：报告没有说明 %s 的哪些测试是 `test.todo`。以下按跳过处理：%s。",
+        )
         log.warning(message, name, checks[0].suite, listing([checks[at].id for at in todos]))
     return [replace(check, outcome="skipped") if at in todos else check for at, check in enumerate(checks)]
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.files import jsonio, shown
 from evalcite.files.text import decode
@@ -36,7 +37,10 @@ log = logging.getLogger(__name__)
 
 _STAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d.:-]+(?=\.json$)")
 _NOT_MEANS = ("perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte")
-_UNWEIGHTED = "lm-eval may weigh a group's tasks equally, and here every case weighs the same"
+_UNWEIGHTED = Phrase(
+    "lm-eval may weigh a group's tasks equally, and here every case weighs the same",
+    "lm-eval 可能对任务组中的各任务等权平均，而这里是各用例等权",
+)
 
 
 Sample = tuple[Place, dict[str, Any]]
@@ -47,8 +51,12 @@ def read(source: Source) -> list[Batch]:
     lines = {task: _lines(source, task) for task in groups.chosen_tasks(results, source)}
     if not any(lines.values()):
         raise InputError(
-            f"no samples_* file with the same timestamp lies beside it. {ADVICE} "
-            "To have them recomputed and paired, run lm_eval with --log_samples.",
+            worded(
+                f"no samples_* file with the same timestamp lies beside it. {ADVICE.en} "
+                "To have them recomputed and paired, run lm_eval with --log_samples.",
+                f"它旁边没有时间戳相同的 samples_* 文件。{ADVICE.zh}若要重新计算并配对比较，请带 "
+                "--log_samples 运行 lm_eval。",
+            ),
             source.name,
         )
     batches = {task: _batch(results, task, samples, source) for task, samples in lines.items()}
@@ -56,7 +64,13 @@ def read(source: Source) -> list[Batch]:
     is_grouped = len(parts) > 1 and any(len(members) > 1 for members in parts.values())
     joined = _by_group(results, batches, parts) if is_grouped else _pooled(results, batches)
     if not joined.metrics:
-        raise InputError(f"none of its metrics is a mean over documents. {ADVICE}", source.name)
+        raise InputError(
+            worded(
+                f"none of its metrics is a mean over documents. {ADVICE.en}",
+                f"它的指标都不是对文档求得的平均值。{ADVICE.zh}",
+            ),
+            source.name,
+        )
     return [joined]
 
 
@@ -108,9 +122,17 @@ def _lines(source: Source, task: str) -> list[Sample]:
             try:
                 data = source.read(path)
             except InputError as error:
-                raise InputError(f"{error} Or give --summary, which needs no samples.") from None
+                raise InputError(
+                    worded(
+                        f"{error} Or give --summary, which needs no samples.",
+                        f"{error}也可以给出 --summary，它不需要样本。",
+                    )
+                ) from None
             rows = jsonio.values(decode(data, shown(path)), shown(path))
-            return [(at, typed_json.convert(row, at, dict[str, Any], "a sample")) for at, row in rows]
+            return [
+                (at, typed_json.convert(row, at, dict[str, Any], worded("a sample", "lm-eval 的样本")))
+                for at, row in rows
+            ]
     return []
 
 
@@ -120,12 +142,27 @@ def _batch(results: Results, task: str, lines: list[Sample], source: Source) -> 
     docs = _by_document(lines, filters)
     usable = {key: name for key, name in names.items() if _is_mean(*key, typed, docs)}
     if docs and (others := [name for key, name in names.items() if key not in usable]):
-        log.warning("%s: left out, as the samples give no score to average: %s.", task, listing(others))
+        log.warning(
+            worded(
+                "%s: left out, as the samples give no score to average: %s.",
+                "%s：样本中没有可供平均的得分，以下指标未计入：%s。",
+            ),
+            task,
+            listing(others),
+        )
     expected = results.counts.get(task, Count()).effective
     rows = sum(map(len, docs.values()))
-    shortfall = Shortfall(len(docs), expected, "" if docs else f"there is no samples file for {task}")
+    shortfall = Shortfall(
+        len(docs),
+        expected,
+        "" if docs else worded(f"there is no samples file for {task}", f"没有 {task} 的样本文件"),
+    )
     if len(docs) == expected and rows < expected * len(filters):
-        shortfall = Shortfall(rows, expected * len(filters), "there is a row for each document and filter")
+        shortfall = Shortfall(
+            rows,
+            expected * len(filters),
+            worded("there is a row for each document and filter", "每个文档的每个过滤器各有一行"),
+        )
     return replace(
         setup_of(results, results.configs.get(task, {})),
         items=list(_items(docs, usable)),
@@ -145,12 +182,24 @@ def _by_document(lines: list[Sample], filters: list[str]) -> dict[str, dict[str,
     seen = Counter[str]()
     for place, row in lines:
         if "doc_id" not in row:
-            raise InputError("this is not a sample of lm-eval: it has no `doc_id`. Check the file.", place)
+            raise InputError(
+                worded(
+                    "this is not a sample of lm-eval: it has no `doc_id`. Check the file.",
+                    "这不是 lm-eval 的样本：它没有 `doc_id`。请检查文件。",
+                ),
+                place,
+            )
         doc = str(row["doc_id"])
         filter_ = str(row.get("filter") or (filters[seen[doc] % len(filters)] if filters else ""))
         seen[doc] += 1
         if filter_ in docs.setdefault(doc, {}):
-            raise InputError(f"document {doc} is here twice. Keep the rows of one run.", place)
+            raise InputError(
+                worded(
+                    f"document {doc} is here twice. Keep the rows of one run.",
+                    f"文档 {doc} 出现了两次。请只保留一次运行的行。",
+                ),
+                place,
+            )
         docs[doc][filter_] = (place, row)
     return docs
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from evalcite.core.errors import Place
+from evalcite.core.language import worded
 from evalcite.core.scale import Scale
 from evalcite.importers import times, typed_json
 from evalcite.importers.batch import Batch, Measure, Prompt
@@ -66,11 +67,18 @@ class Results(Struct):
 
 
 def load(source: Source) -> Results:
-    return typed_json.load(source.read(), source.name, Results, "lm-eval's results file (results_*.json)")
+    return typed_json.load(
+        source.read(),
+        source.name,
+        Results,
+        worded("lm-eval's results file (results_*.json)", "lm-eval 的结果文件（results_*.json）"),
+    )
 
 
 def task_of(results: Results, task: str, source: Source) -> Task:
-    return typed_json.convert(results.configs.get(task, {}), Place(source.name), Task, "a task of lm-eval")
+    return typed_json.convert(
+        results.configs.get(task, {}), Place(source.name), Task, worded("a task of lm-eval", "lm-eval 的任务")
+    )
 
 
 def stated(results: Results, task: str) -> dict[tuple[str, str], Any]:

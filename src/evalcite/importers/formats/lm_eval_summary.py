@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from evalcite.core.aggregators.reported import Reported
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.scale import REPORTED
 from evalcite.importers import summary
@@ -43,7 +44,10 @@ def read(source: Source) -> list[Batch]:
     summary.warn_of_missing(source.name, [name for name in named if name not in joined.reported])
     whole = [group for group, members in groups.groups_of(results).items() if members <= parts.keys()]
     if bare := [group for group in whole if not stated(results, group)]:
-        message = "%s: these groups have no figure, as lm-eval gave them none: %s. Cite their tasks."
+        message = worded(
+            "%s: these groups have no figure, as lm-eval gave them none: %s. Cite their tasks.",
+            "%s：lm-eval 没有给出这些任务组的数字：%s。请引用其中的任务。",
+        )
         log.warning(message, source.name, listing(bare))
     limit = results.config.limit
     return [

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.core.scale import Scale
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import UNNAMED_JUDGE, Batch, Measure
@@ -42,15 +43,24 @@ _SCALES = _USAGE | {
     "ari_grade_level/v1/score": Scale(None, "lower"),
     **{f"{name}/v1/score": Scale((1.0, 5.0)) for name in _RATED},
 }
-_WANTED = "a column such as `exact_match/v1/score` or `correctness/value`"
+_WANTED = Phrase(
+    "a column such as `exact_match/v1/score` or `correctness/value`",
+    "`exact_match/v1/score` 或 `correctness/value` 这样的列",
+)
 
 
 def read(source: Source) -> list[Batch]:
-    if not (records := read_records(source.read(), source.name, _is_header, _WANTED)):
+    if not (records := read_records(source.read(), source.name, _is_header, worded(*_WANTED))):
         return []
     header = list(dict.fromkeys(column for _, row in records for column in row))
     if not _is_header(header):
-        raise InputError(f"this is not MLflow's table of results, which has {_WANTED}.", source.name)
+        raise InputError(
+            worded(
+                f"this is not MLflow's table of results, which has {_WANTED.en}.",
+                f"这不是 MLflow 的结果表，该表应有 {_WANTED.zh}。",
+            ),
+            source.name,
+        )
     expectations, judges = _assessments(records)
     explained = {column.rpartition("/")[0] for column in header if column.endswith(_EXPLANATION)}
     fields = _FIELDS | {header_key(column): "expected" for column in expectations}

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.scale import REPORTED
 from evalcite.files import shown
@@ -23,7 +24,7 @@ from evalcite.vcs.dvc_lock import leaves
 log = logging.getLogger(__name__)
 
 _META, _MAIN = "model_meta.json", "main_score"
-_WHAT = "a task's result from MTEB"
+_WHAT = Phrase("a task's result from MTEB", "MTEB 的任务结果")
 _NOT_SCORES = ("hf_subset", "languages", "mteb_version", "evaluation_time", "_stderr", "_std")
 """What MTEB calls a standard error is the spread between its trials, and says nothing of the test set."""
 _MODEL_SETTINGS = (
@@ -49,18 +50,33 @@ def read(source: Source) -> list[Batch]:
     for path in source.paths(".json"):
         if path.name == _META:
             continue
-        document = typed_json.load(source.read(path), shown(path), dict[str, Any], _WHAT)
-        result = typed_json.convert(document, Place(shown(path)), Result, _WHAT)
+        document = typed_json.load(source.read(path), shown(path), dict[str, Any], worded(*_WHAT))
+        result = typed_json.convert(document, Place(shown(path)), Result, worded(*_WHAT))
         if not (task := result.task_name or result.mteb_dataset_name):
             others.append(shown(path))
         elif task in folders.setdefault(path.parent, {}):
-            raise InputError(f"another file in this folder is also of {task}. Keep one.", shown(path))
+            raise InputError(
+                worded(
+                    f"another file in this folder is also of {task}. Keep one.",
+                    f"该目录中另有一个文件也是 {task} 的结果。请只保留一个。",
+                ),
+                shown(path),
+            )
         else:
             folders[path.parent][task] = _task(result, document, source, path)
     if not folders:
-        raise InputError(f"this is not {_WHAT}: it names no task. Check the path.", source.name)
+        raise InputError(
+            worded(
+                f"this is not {_WHAT.en}: it names no task. Check the path.",
+                f"这不是 {_WHAT.zh}：它没有写明任务。请检查路径。",
+            ),
+            source.name,
+        )
     if others:
-        log.warning("left out, as they name no task: %s.", listing(others))
+        log.warning(
+            worded("left out, as they name no task: %s.", "以下文件没有写明任务，未计入：%s。"),
+            listing(others),
+        )
     chosen = tasks.chosen({task for found in folders.values() for task in found}, source)
     batches = {
         folder: _with_model(summary.join({task: found[task] for task in sorted(ours)}), folder, source)
@@ -119,7 +135,9 @@ def _scores(result: Result, document: dict[str, Any]) -> Iterator[tuple[str, Any
 def _with_model(batch: Batch, folder: Path, source: Source) -> Batch:
     if not (path := folder / _META).is_file():
         return batch
-    meta = typed_json.load(source.read(path), shown(path), dict[str, Any], "MTEB's record of a model")
+    meta = typed_json.load(
+        source.read(path), shown(path), dict[str, Any], worded("MTEB's record of a model", "MTEB 的模型记录")
+    )
     model, revision = (str(meta.get(key) or "") for key in ("name", "revision"))
     is_named = model and not model.startswith(("no_model_name", "no model name"))
     return replace(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.core.scale import REPORTED
 from evalcite.files import shown
 from evalcite.files.tables import header_key, read_tables
@@ -43,7 +44,10 @@ def read(source: Source) -> list[Batch]:
     path = _summary_file(source)
     lines: dict[str, list[Line]] = {}
     for table in read_tables(
-        source.read(path), shown(path), _is_header, f"the columns {', '.join(_COLUMNS)}"
+        source.read(path),
+        shown(path),
+        _is_header,
+        worded(f"the columns {', '.join(_COLUMNS)}", f"{', '.join(_COLUMNS)} 各列"),
     ):
         for place, record in table.records():
             own = {header_key(column): cell.strip() for column, cell in record.items()}
@@ -88,7 +92,13 @@ def _summary_file(source: Source) -> Path:
         return source.path
     found = [path for path in source.paths(".csv") if path.name.startswith("summary")]
     if len(found) != 1:
-        raise InputError(f"this folder holds {len(found)} files summary_*.csv. Name one.", source.name)
+        raise InputError(
+            worded(
+                f"this folder holds {len(found)} files summary_*.csv. Name one.",
+                f"该目录中有 {len(found)} 个 summary_*.csv 文件。请指定其中一个。",
+            ),
+            source.name,
+        )
     return found[0]
 
 
@@ -103,7 +113,11 @@ def _task(task: str, model: str, lines: Mapping[str, Sequence[Line]], config: Co
             continue
         if reported.setdefault(line.metric, Reported(value)).value != value:
             raise InputError(
-                f"an earlier row gives another `{line.metric}` for {task}. Keep one.", line.place
+                worded(
+                    f"an earlier row gives another `{line.metric}` for {task}. Keep one.",
+                    f"前面已有一行给出了 {task} 的另一个 `{line.metric}`。请只保留一行。",
+                ),
+                line.place,
             )
     groups = {str(group.get("name")): group for group in config.summarizer.summary_groups or ()}
     # The table does not say which tasks a group averages, so a group rests on all of them.
@@ -130,14 +144,26 @@ def _number(line: Line, model: str) -> float | None:
     try:
         value = read_score(cell, decimal_comma=shows_decimal_comma(cell), whole=100)
     except InputError:
-        raise InputError(f"`{cell[:40]}` under `{model}` is neither a number nor `-`.", line.place) from None
+        raise InputError(
+            worded(
+                f"`{cell[:40]}` under `{model}` is neither a number nor `-`.",
+                f"`{model}` 列下的 `{cell[:40]}` 既不是数字，也不是 `-`。",
+            ),
+            line.place,
+        ) from None
     return value if summary.is_number(value) else None
 
 
 def _with_model(batch: Batch, model: str, config: Config) -> Batch:
     own: dict[str, Any] = next((entry for entry in config.models if model_name(entry) == model), {})
     if config.models and not own:
-        log.warning("the config has no model `%s`, so a change of its sampling goes unseen.", model)
+        log.warning(
+            worded(
+                "the config has no model `%s`, so a change of its sampling goes unseen.",
+                "配置中没有模型 `%s`，因此无法发现其采样参数的变化。",
+            ),
+            model,
+        )
     weights = kept({"path": own.get("path")})
     return replace(
         batch,

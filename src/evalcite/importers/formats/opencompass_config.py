@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.files import shown
 from evalcite.files.text import decode
 from evalcite.importers import typed_json
@@ -45,7 +46,11 @@ def config_of(summary: Path, source: Source) -> Config:
     time, folder = summary.stem.removeprefix("summary_"), summary.absolute().parent.parent / "configs"
     if not (found := [path for path in sorted(folder.glob("*.py")) if path.stem.startswith(time)]):
         log.warning(
-            "%s: its config is not in ../configs, so a change of sampling, test range or judge goes unseen.",
+            worded(
+                "%s: its config is not in ../configs, so a change of sampling, test range or judge goes "
+                "unseen.",
+                "%s：../configs 中没有它的配置，因此无法发现采样参数、测试范围或评判模型的变化。",
+            ),
             shown(summary),
         )
         return Config()
@@ -53,13 +58,21 @@ def config_of(summary: Path, source: Source) -> Config:
     try:
         statements = ast.parse(decode(source.read(found[0]), name)).body
     except (SyntaxError, RecursionError) as error:
-        raise InputError(f"not valid Python: {error}. Restore the file, or remove it.", name) from None
+        raise InputError(
+            worded(
+                f"not valid Python: {error}. Restore the file, or remove it.",
+                f"不是有效的 Python：{error}。请恢复或删除该文件。",
+            ),
+            name,
+        ) from None
     assigned = {
         ast.unparse(each.targets[0]): _value(each.value)
         for each in statements
         if isinstance(each, ast.Assign)
     }
-    return typed_json.convert(assigned, Place(name), Config, "a config that OpenCompass saved")
+    return typed_json.convert(
+        assigned, Place(name), Config, worded("a config that OpenCompass saved", "OpenCompass 保存的配置")
+    )
 
 
 def _value(node: ast.expr) -> Any:

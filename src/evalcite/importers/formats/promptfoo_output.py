@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from msgspec import Struct, field
 
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import Phrase, worded
 from evalcite.importers import typed_json
 
-_WHAT = "promptfoo's JSON output"
+_WHAT = Phrase("promptfoo's JSON output", "promptfoo 的 JSON 输出")
 _ROOT = r"(?:/|/?[A-Za-z]:[/\\])"
 _REFERENCE = re.compile(rf"(?:file://|(?:python|golang|ruby):)({_ROOT}[^:\n]+)")
 _LABEL = re.compile(rf"(?:[^:\n]+: )?({_ROOT}[^:\n]+\.\w+)(?=:|$)")
@@ -114,14 +115,20 @@ class Output(NamedTuple):
 
 def read_output(data: bytes, name: str) -> Output:
     """The oldest layout is the summary itself. Later ones wrap it, with columns in `table` or `prompts`."""
-    written, place = typed_json.load(data, name, dict[str, Any], _WHAT), Place(name)
+    written, place = typed_json.load(data, name, dict[str, Any], worded(*_WHAT)), Place(name)
     try:
         whole = _portable(written, _tails({_path(key, text) for key, text in strings(written)} - {""}))
     except RecursionError:
-        raise InputError(f"this is not {_WHAT}: it is nested too deeply. Check the path.", place) from None
+        raise InputError(
+            worded(
+                f"this is not {_WHAT.en}: it is nested too deeply. Check the path.",
+                f"这不是 {_WHAT.zh}：嵌套层数过多。请检查路径。",
+            ),
+            place,
+        ) from None
     inner = whole["results"] if isinstance(whole.get("results"), dict) else whole
-    config = typed_json.convert(whole.get("config") or {}, place, Config, _WHAT)
-    return Output(typed_json.convert(inner, place, Summary, _WHAT), config, whole != written)
+    config = typed_json.convert(whole.get("config") or {}, place, Config, worded(*_WHAT))
+    return Output(typed_json.convert(inner, place, Summary, worded(*_WHAT)), config, whole != written)
 
 
 def mapping(value: Any) -> dict[str, Any]:

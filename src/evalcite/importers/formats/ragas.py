@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from evalcite.core.language import Phrase, worded
 from evalcite.core.scale import Scale
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import UNNAMED_JUDGE, Batch, Item, Measure
@@ -38,11 +39,14 @@ _OWN_METRIC = re.compile(
 )
 _RUBRIC = re.compile(r"rubrics_score|(domain_specific|instance|instance_specific)_rubrics")
 _SINGLE_PRECISION = 1e-6
-_WANTED = "the column `user_input` or `question`, or if it holds averages use `import csv --summary`"
+_WANTED = Phrase(
+    "the column `user_input` or `question`, or if it holds averages use `import csv --summary`",
+    "`user_input` 或 `question` 列；如果其中是平均值，请改用 `import csv --summary`",
+)
 
 
 def read(source: Source) -> list[Batch]:
-    return batches_of(read_records(source.read(), source.name, _is_header, _WANTED), source)
+    return batches_of(read_records(source.read(), source.name, _is_header, worded(*_WANTED)), source)
 
 
 def wrote(columns: Collection[str]) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files import shown
@@ -45,11 +45,19 @@ class Report(Struct):
 
 
 def read(source: Source) -> list[Batch]:
-    report = typed_json.load(source.read(), source.name, Report, "a SWE-bench report")
+    report = typed_json.load(
+        source.read(), source.name, Report, worded("a SWE-bench report", "SWE-bench 的报告")
+    )
     resolved = report.resolved if report.resolved_ids is None else report.resolved_ids
     if resolved is None:
-        message = "it has neither `resolved_ids` nor `resolved`. Give the report of the whole run."
-        raise InputError(f"this is not a SWE-bench report: {message}", source.name)
+        message = worded(
+            "it has neither `resolved_ids` nor `resolved`. Give the report of the whole run.",
+            "它既没有 `resolved_ids`，也没有 `resolved`。请给出整次运行的报告。",
+        )
+        raise InputError(
+            worded(f"this is not a SWE-bench report: {message}", f"这不是 SWE-bench 的报告：{message}"),
+            source.name,
+        )
     errors = _errors(report)
     # `submitted_ids` is of no use: it lists every prediction, in the evaluated set or not.
     ids = resolved.union(errors, report.unresolved_ids, report.completed_ids, report.generated or ())
@@ -58,10 +66,15 @@ def read(source: Source) -> list[Batch]:
         ids = _instances(source, listed, ids)
     elif not (report.total_instances or report.generated or report.unresolved_ids):
         raise InputError(
-            f"it lists {len(resolved)} resolved instances, but not all that were tried, so there is no "
-            "denominator. Give every instance's id, one a line, with --instances FILE.",
+            worded(
+                f"it lists {len(resolved)} resolved instances, but not all that were tried, so there is no "
+                "denominator. Give every instance's id, one a line, with --instances FILE.",
+                f"它列出了 {len(resolved)} 个已解决的实例，却没有列出所有尝试过的实例，因此没有分母。"
+                "请用 --instances FILE 给出所有实例的 id，每行一个。",
+            ),
             source.name,
         )
+    # English: stored in runs.
     items = [
         Item(
             id_,
@@ -74,12 +87,21 @@ def read(source: Source) -> list[Batch]:
     ]
     total, count = report.total_instances or len(ids), report.resolved_instances
     headlines = [Headline(PASS, (len(resolved) if count is None else count) / total)] if total else []
-    shortfall = Shortfall(len(ids), total, "--instances FILE can name the rest") if len(ids) < total else None
+    shortfall = (
+        Shortfall(
+            len(ids),
+            total,
+            worded("--instances FILE can name the rest", "可用 --instances FILE 指明其余实例"),
+        )
+        if len(ids) < total
+        else None
+    )
     return [Batch(items, {PASS: Measure({"from": "swebench"})}, headlines=headlines, shortfall=shortfall)]
 
 
 def _errors(report: Report) -> dict[str, str]:
     broken = report.error_ids | report.no_logs | report.install_fail | report.reset_failed
+    # English: stored in runs.
     return (
         dict.fromkeys(broken | report.test_errored, "error")
         | dict.fromkeys(report.test_timeout, "timeout")
@@ -90,6 +112,15 @@ def _errors(report: Report) -> dict[str, str]:
 def _instances(source: Source, path: Path, named: set[str]) -> set[str]:
     ids = set(decode(source.read(path), shown(path)).split())
     if strays := sorted(named - ids):
-        message = f"the report names instances that are not here: {listing(strays)}."
-        raise InputError(f"{message} List the ids of the right split, one a line.", shown(path))
+        message = worded(
+            f"the report names instances that are not here: {listing(strays)}.",
+            f"报告中有这里没有的实例：{listing(strays)}。",
+        )
+        raise InputError(
+            worded(
+                f"{message} List the ids of the right split, one a line.",
+                f"{message}请列出正确的数据划分中的 id，每行一个。",
+            ),
+            shown(path),
+        )
     return ids

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import Batch, Measure
@@ -31,15 +31,18 @@ UNJUDGED = Option(
 )
 OPTIONS = (CASE, SCORE, FIELD, UNJUDGED, FORMULA, TOKENIZE, POSITIVE)
 
-_AGGREGATES = "If it holds only aggregates, give --summary"
-_WANTED = (
-    f"a column `case` and a column for each metric, or name yours with --case and --score. {_AGGREGATES}"
+_AGGREGATES = Phrase("If it holds only aggregates, give --summary", "如果其中只有汇总值，请给出 --summary")
+_WANTED = Phrase(
+    f"a column `case` and a column for each metric, or name yours with --case and --score. {_AGGREGATES.en}",
+    f"`case` 列和每个指标各一列；也可以用 --case 和 --score 指定你自己的列。{_AGGREGATES.zh}",
 )
 
 
 def read(source: Source) -> list[Batch]:
     paths = Paths.of(source)
-    records = read_records(source.read(), source.name, lambda cells: _is_header(cells, paths), _WANTED)
+    records = read_records(
+        source.read(), source.name, lambda cells: _is_header(cells, paths), worded(*_WANTED)
+    )
     return batches_of(records, source)
 
 
@@ -50,7 +53,13 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     paths, graded = Paths.of(source), source.option(UNJUDGED) or ()
     corpus = Corpus.of(source, records, paths.scores)
     if not (paths.scores or corpus.names) and ragas.wrote(records[0][1]):
-        log.warning("%s has Ragas's columns, and is read as `import ragas` reads it.", source.name)
+        log.warning(
+            worded(
+                "%s has Ragas's columns, and is read as `import ragas` reads it.",
+                "%s 具有 Ragas 的列，因此按 `import ragas` 的方式读取。",
+            ),
+            source.name,
+        )
         return [replace(each, corrected=("dataset", "scoring")) for each in ragas.batches_of(records, source)]
     layout = Layout(
         [*source.metrics, *paths.scores, *corpus.statistics],
@@ -62,13 +71,22 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     corpus.check_columns(records)
     lines = lines_of(records, layout)
     if not any(line.fields.get("case") for line in lines):
-        message = "its rows have no `case`. Name your own fields, as in `--case id --score pass=result.ok`."
-        raise InputError(f"{message} {_AGGREGATES}.", lines[0].place)
+        message = worded(
+            "its rows have no `case`. Name your own fields, as in `--case id --score pass=result.ok`.",
+            "它的行中没有 `case`。请指定你自己的字段，如 `--case id --score pass=result.ok`。",
+        )
+        raise InputError(f"{message} {worded(*_AGGREGATES)}.", lines[0].place)
     has_scores = source.metrics or not corpus.formulas
     columns = score_columns(lines, source, graded.__contains__) if has_scores and not paths.scores else []
     metrics = paths.scores or {name: name for name in columns}
     if unknown := next((name for name in graded if name not in metrics), None):
-        raise InputError(f"there is no metric `{unknown}`. {suggestion(unknown, metrics)}", source.name)
+        raise InputError(
+            worded(
+                f"there is no metric `{unknown}`. {suggestion(unknown, metrics)}",
+                f"没有指标 `{unknown}`。{suggestion(unknown, metrics)}",
+            ),
+            source.name,
+        )
     measures = {name: _measure(name, path, name in graded) for name, path in metrics.items()}
     amounts = [name for name in measures if _is_amount(name, lines, source)]
     measures |= {name: replace(measures[name], scale=usage.AMOUNT) for name in amounts}

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.importers import names, tasks
 from evalcite.importers.batch import Batch, Item, Measure, Prompt, response
@@ -55,11 +56,27 @@ def score_columns(
         if known(column) or any(_is_score(line.cells.get(column)) for line in lines)
     ]
     if not metrics:
-        found = f"none of {listing(columns)} holds a number, PASS or FAIL" if columns else "it has none"
-        computed = "For predictions and answers, name a metric to compute, as in --metric bleu."
-        raise InputError(f"add a column of scores: {found}. {computed}", source.name)
+        found = (
+            worded(
+                f"none of {listing(columns)} holds a number, PASS or FAIL",
+                f"{listing(columns)} 中都没有数字、PASS 或 FAIL",
+            )
+            if columns
+            else worded("it has none", "表中没有这样的列")
+        )
+        computed = worded(
+            "For predictions and answers, name a metric to compute, as in --metric bleu.",
+            "如果是预测和答案，请指定要计算的指标，如 --metric bleu。",
+        )
+        raise InputError(
+            worded(f"add a column of scores: {found}. {computed}", f"请添加一列得分：{found}。{computed}"),
+            source.name,
+        )
     if others := [column for column in columns if column not in metrics]:
-        message = "%s: left out, as they hold no scores: %s. To slice by one, name it `stratum`."
+        message = worded(
+            "%s: left out, as they hold no scores: %s. To slice by one, name it `stratum`.",
+            "%s：以下列不含得分，未计入：%s。若要按某一列分层，请把它命名为 `stratum`。",
+        )
         log.warning(message, source.name, listing(others))
     return metrics
 
@@ -93,9 +110,20 @@ def _batch(
         items = _blanks_unjudged(items, layout.graded)
     unexplained = (item for item in items if not item.error and not item.unjudged)
     if blank := [item.case for item in unexplained if set(item.scores.values()) == {None}]:
-        log.warning("%s: rows without any score count as errors: %s.", source.name, listing(blank))
+        log.warning(
+            worded("%s: rows without any score count as errors: %s.", "%s：没有任何得分的行计为出错：%s。"),
+            source.name,
+            listing(blank),
+        )
     if voided := [item.case for item in items if item.error and any(item.scores.values())]:
-        log.warning("%s: rows with an error fail, whatever their scores: %s.", source.name, listing(voided))
+        log.warning(
+            worded(
+                "%s: rows with an error fail, whatever their scores: %s.",
+                "%s：出错的行无论得分如何都计为未通过：%s。",
+            ),
+            source.name,
+            listing(voided),
+        )
     shared = lines[0].fields
     settle = as_repeats if layout.has_repeats and "repeat" not in shared else kept_apart
     return Batch(
@@ -128,7 +156,12 @@ def _prompt(cell: str) -> Prompt:
 def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
     fields = line.fields
     if not (repeat := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", fields.get("repeat") or "0")):
-        raise InputError(f"`repeat` must be a whole number, not `{fields['repeat']}`.")
+        raise InputError(
+            worded(
+                f"`repeat` must be a whole number, not `{fields['repeat']}`.",
+                f"`repeat` 必须是整数，而不是 `{fields['repeat']}`。",
+            )
+        )
     error = "error" if "error" in cells.values() or _says_error(fields.get("error", "")) else ""
     is_skipped = "skipped" in cells.values() and set(cells.values()) <= {"skipped", None}
     scores = {
@@ -158,7 +191,12 @@ def _score(line: Line, metric: str, source: Source, decimal_comma: bool) -> floa
     try:
         return read_score(line.cells.get(metric), decimal_comma=decimal_comma, whole=whole)
     except InputError as error:
-        raise InputError(f"column `{metric}`: {error} Or name the columns of scores with --metric.") from None
+        raise InputError(
+            worded(
+                f"column `{metric}`: {error} Or name the columns of scores with --metric.",
+                f"`{metric}` 列：{error}也可以用 --metric 指定得分所在的列。",
+            )
+        ) from None
 
 
 def _says_error(cell: str) -> bool:

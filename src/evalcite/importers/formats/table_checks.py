@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 from evalcite.core.errors import InputError
 from evalcite.core.escape import shell
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files.tables import header_key
@@ -17,25 +18,39 @@ from evalcite.importers.summary import ADVICE, is_total
 
 log = logging.getLogger(__name__)
 
-_TELL_APART = "`model`, `prompt`, `task` or `repeat`"
+_TELL_APART = Phrase("`model`, `prompt`, `task` or `repeat`", "`model`、`prompt`、`task` 或 `repeat`")
 
 
 def check_rows(lines: Sequence[Line], name: str) -> None:
     if is_total(case := lines[-1].fields.get("case", "")):
-        message = f"`{case}` looks like a summary, which would count as a case. Remove or rename the row."
+        message = worded(
+            f"`{case}` looks like a summary, which would count as a case. Remove or rename the row.",
+            f"`{case}` 像是汇总行，却会被计为用例。请删去该行或为它改名。",
+        )
         raise InputError(message, lines[-1].place)
     if _is_note(lines):
-        message = (
-            f"`{case[:40]}` looks like a note, which would count as a case. Remove the row, or fill it in."
+        message = worded(
+            f"`{case[:40]}` looks like a note, which would count as a case. Remove the row, or fill it in.",
+            f"`{case[:40]}` 像是备注，却会被计为用例。请删去该行，或把它填写完整。",
         )
         raise InputError(message, lines[-1].place)
     for field in ("case", *SETUP, "dataset", "replicate"):
         blank = [line for line in lines if not line.fields.get(field)]
         if blank and (field == "case" or len(blank) < len(lines)):
-            message = f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note."
+            message = worded(
+                f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note.",
+                f"这一行没有 `{field}`。请补上；如果它是合计或备注，请删去该行。",
+            )
             raise InputError(message, blank[0].place)
     if totals := dict.fromkeys(filter(is_total, (line.fields["case"] for line in lines))):
-        log.warning("%s: counted as cases, though they look like summaries: %s.", name, listing(totals))
+        log.warning(
+            worded(
+                "%s: counted as cases, though they look like summaries: %s.",
+                "%s：以下各行像是汇总，但已计为用例：%s。",
+            ),
+            name,
+            listing(totals),
+        )
     _check_aggregates(lines, name)
 
 
@@ -44,14 +59,24 @@ def _check_aggregates(lines: Sequence[Line], name: str) -> None:
     if any(field in line.fields for line in lines for field in CONTENT):
         return
     if statistics := [column for column in lines[0].cells if _is_statistic(column, lines[0].cells)]:
-        message = (
-            "%s: each row counts as one case, though it has `%s`. If they are aggregates, give --summary."
+        message = worded(
+            "%s: each row counts as one case, though it has `%s`. If they are aggregates, give --summary.",
+            "%s：每行计为一个用例，尽管表中有 `%s`。如果这些是汇总值，请给出 --summary。",
         )
         log.warning(message, name, statistics[0])
     setups = {tuple(line.fields.get(field) for field in SETUP) for line in lines}
     if len(setups) == len(lines) and any(map(_is_aggregate, lines)):
-        message = f"this row looks like the aggregates of a run, and would count as one case. {ADVICE}"
-        raise InputError(f"{message} If it is a case, add its `input`.", lines[0].place)
+        message = worded(
+            f"this row looks like the aggregates of a run, and would count as one case. {ADVICE.en}",
+            f"这一行像是一次运行的汇总值，却会被计为一个用例。{ADVICE.zh}",
+        )
+        raise InputError(
+            worded(
+                f"{message} If it is a case, add its `input`.",
+                f"{message}如果它确实是用例，请补上它的 `input`。",
+            ),
+            lines[0].place,
+        )
 
 
 def _is_statistic(column: str, columns: Collection[str]) -> bool:
@@ -78,8 +103,14 @@ def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
     sheets: dict[tuple[str | None, ...], str] = {}
     for key, line in zip(keys, lines, strict=True):
         if (first := sheets.setdefault(key, line.place.file)) != line.place.file:
-            message = f"case {key[0]} is also in {first}, so the sheets may hold different runs."
-            remedy = f"Tell them apart by a column {_TELL_APART}, or save each sheet as a file."
+            message = worded(
+                f"case {key[0]} is also in {first}, so the sheets may hold different runs.",
+                f"用例 {key[0]} 也出现在 {first} 中，各工作表可能属于不同的运行。",
+            )
+            remedy = worded(
+                f"Tell them apart by a column {_TELL_APART.en}, or save each sheet as a file.",
+                f"请用 {_TELL_APART.zh} 列区分它们，或把每个工作表另存为一个文件。",
+            )
             raise InputError(f"{message} {remedy}", line.place)
     uses = Counter(keys)
     if len(uses) == 1 or len(lines) < 1.5 * len(uses):  # A few names that recur are no pattern.
@@ -90,9 +121,14 @@ def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
         tells_apart = len(set(values)) == most and len(set(zip(keys, values, strict=True))) == len(lines)
         if tells_apart and column != PASS and column not in metrics:
             raise InputError(
-                f"the cases have a row for each `{column}` ({listing(dict.fromkeys(values), 3)}), and one "
-                f"figure would blend them. Rename that column {_TELL_APART}, "
-                f"or say which it is, as in --field {shell([f'repeat={column}'])}. "
-                "If it holds scores, name it with --metric.",
+                worded(
+                    f"the cases have a row for each `{column}` ({listing(dict.fromkeys(values), 3)}), and "
+                    f"one figure would blend them. Rename that column {_TELL_APART.en}, or say which it is, "
+                    f"as in --field {shell([f'repeat={column}'])}. "
+                    "If it holds scores, name it with --metric.",
+                    f"每个用例对每个 `{column}`（{listing(dict.fromkeys(values), 3)}）各有一行，"
+                    f"合成一个数字会把它们混在一起。请把该列改名为 {_TELL_APART.zh}，或指明它的含义，如 "
+                    f"--field {shell([f'repeat={column}'])}。如果它是得分，请用 --metric 指定。",
+                ),
                 lines[0].place.file,
             )

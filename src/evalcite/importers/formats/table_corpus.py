@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.core.run import UNREADABLE
@@ -66,15 +66,24 @@ class Corpus(NamedTuple):
         columns = {*scores, *(column for _, row in records for column in row)}
         formulas = dict(map(_formula, source.option(FORMULA) or ()))
         if taken := next((name for name in formulas if name in columns), None):
-            raise InputError(f"`{taken}` names a column and a formula. Give the formula another name.")
+            raise InputError(
+                worded(
+                    f"`{taken}` names a column and a formula. Give the formula another name.",
+                    f"`{taken}` 既是列名又是公式名。请为公式另取一个名称。",
+                )
+            )
         for name in (name for name in SCALES if name in columns and source.wants(name)):
-            message = "%s: `%s` is that column's mean. For the corpus's, rename it and give --metric %s."
+            message = worded(
+                "%s: `%s` is that column's mean. For the corpus's, rename it and give --metric %s.",
+                "%s：`%s` 是该列的平均值。若要语料级的值，请为该列改名，并给出 --metric %s。",
+            )
             log.warning(message, source.name, name, name)
         if not (source.metrics or scores or formulas) and set(_COLUMNS.values()) <= set(
             map(header_key, columns)
         ):
-            message = (
-                "%s: `prediction` is held to `answer` only if you name a metric, as in --metric macro_f1."
+            message = worded(
+                "%s: `prediction` is held to `answer` only if you name a metric, as in --metric macro_f1.",
+                "%s：只有指定了指标（如 --metric macro_f1），才会把 `prediction` 与 `answer` 比对。",
             )
             log.warning(message, source.name)
         built_in = [name for name in source.metrics if name in SCALES and name not in {*columns, *formulas}]
@@ -104,15 +113,32 @@ class Corpus(NamedTuple):
         columns, place = dict.fromkeys(column for _, row in records for column in row), records[0][0].file
         if lacking := next((name for name in self.statistics if name not in columns), None):
             raise InputError(
-                f"there is no column `{lacking}` for --formula. {suggestion(lacking, columns)}", place
+                worded(
+                    f"there is no column `{lacking}` for --formula. {suggestion(lacking, columns)}",
+                    f"没有 --formula 所需的列 `{lacking}`。{suggestion(lacking, columns)}",
+                ),
+                place,
             )
         for field, usual in _COLUMNS.items() if self.built_in else ():
             found = [column for column in columns if _FIELDS.get(header_key(column)) == field]
             is_needless = field == "output" and self.built_in == ["auc"] and _probability(columns)
             if len(found) != 1 and not is_needless:
-                has = f"this table has {listing(found)}" if found else "this table has none"
-                message = f"`{self.built_in[0]}` needs one column `{usual}`, and {has}."
-                raise InputError(f"{message} Name yours with --field {usual}=COLUMN.", place)
+                has = (
+                    worded(f"this table has {listing(found)}", f"该表有 {listing(found)}")
+                    if found
+                    else worded("this table has none", "该表没有")
+                )
+                message = worded(
+                    f"`{self.built_in[0]}` needs one column `{usual}`, and {has}.",
+                    f"`{self.built_in[0]}` 需要恰好一个 `{usual}` 列，而{has}。",
+                )
+                raise InputError(
+                    worded(
+                        f"{message} Name yours with --field {usual}=COLUMN.",
+                        f"{message}请用 --field {usual}=COLUMN 指定你的列。",
+                    ),
+                    place,
+                )
 
     def counted(
         self, lines: Sequence[Line], items: Sequence[Item], may_skip: bool
@@ -153,9 +179,20 @@ class Corpus(NamedTuple):
         if blank := [line for line, own in zip(lines, answers, strict=True) if not any(map(str.strip, own))]:
             if name in _OF_CLASSES:
                 raise InputError(
-                    f"`{name}` needs this row's `answer`. Fill it in, or remove the row.", blank[0].place
+                    worded(
+                        f"`{name}` needs this row's `answer`. Fill it in, or remove the row.",
+                        f"`{name}` 需要这一行的 `answer`。请补上，或删去该行。",
+                    ),
+                    blank[0].place,
                 )
-            log.warning("%s: `%s` holds these to an empty answer: %s.", file, name, listing(_cases(blank)))
+            log.warning(
+                worded(
+                    "%s: `%s` holds these to an empty answer: %s.", "%s：`%s` 把以下用例与空答案比对：%s。"
+                ),
+                file,
+                name,
+                listing(_cases(blank)),
+            )
         counted = counting(
             name, dict(zip((str(line.place) for line in lines), answers, strict=True)), self.rules
         )
@@ -172,7 +209,15 @@ class Corpus(NamedTuple):
         if silent := [
             item.case for item, text in zip(items, said, strict=True) if not text and not item.error
         ]:
-            log.warning("%s: rows without a prediction count against `%s`: %s.", file, name, listing(silent))
+            log.warning(
+                worded(
+                    "%s: rows without a prediction count against `%s`: %s.",
+                    "%s：没有预测的行会拉低 `%s`：%s。",
+                ),
+                file,
+                name,
+                listing(silent),
+            )
         scores = list(map(counted.scores, said, answers))
         return Measure({"from": "csv", **counted.definition}, SCALES[name]), scores
 
@@ -181,7 +226,10 @@ def _formula(given: str) -> tuple[str, str]:
     name, _, text = (part.strip() for part in given.partition("="))
     if not (name and text):
         raise InputError(
-            f"--formula {given} cannot be used. Write NAME=FORMULA, as in 'precision=tp/(tp+fp)'."
+            worded(
+                f"--formula {given} cannot be used. Write NAME=FORMULA, as in 'precision=tp/(tp+fp)'.",
+                f"无法使用 --formula {given}。请写成 NAME=FORMULA，如 'precision=tp/(tp+fp)'。",
+            )
         )
     return name, read_formula(text).text
 
@@ -189,10 +237,20 @@ def _formula(given: str) -> tuple[str, str]:
 def _rules(source: Source, built_in: Collection[str]) -> Rules:
     for option, metric in ((TOKENIZE, "bleu"), (POSITIVE, "auc")):
         if source.option(option) is not None and metric not in built_in:
-            raise InputError(f"{option.flag} is for --metric {metric}. Give that, or leave it out.")
+            raise InputError(
+                worded(
+                    f"{option.flag} is for --metric {metric}. Give that, or leave it out.",
+                    f"{option.flag} 用于 --metric {metric}。请一并给出，或去掉它。",
+                )
+            )
     tokenize: Any = source.option(TOKENIZE) or Rules.tokenize
     if tokenize not in get_args(Tokenizer):
-        raise InputError(f"--tokenize cannot be `{tokenize}`. {suggestion(tokenize, get_args(Tokenizer))}")
+        raise InputError(
+            worded(
+                f"--tokenize cannot be `{tokenize}`. {suggestion(tokenize, get_args(Tokenizer))}",
+                f"--tokenize 不能是 `{tokenize}`。{suggestion(tokenize, get_args(Tokenizer))}",
+            )
+        )
     return Rules(tokenize=tokenize, positive=as_written(source.option(POSITIVE)) or "")
 
 
@@ -206,7 +264,11 @@ def _text(cell: Any, place: Place) -> str:
     cell = cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
     if (text := "" if cell is None else as_written(cell)) is None:
         raise InputError(
-            "a prediction or an answer must be text or a number, not a list or a mapping.", place
+            worded(
+                "a prediction or an answer must be text or a number, not a list or a mapping.",
+                "预测和答案必须是文本或数字，不能是列表或映射。",
+            ),
+            place,
         )
     return "" if isinstance(cell, float) and math.isnan(cell) else text
 
@@ -214,12 +276,18 @@ def _text(cell: Any, place: Place) -> str:
 def _numbers(lines: Sequence[Line]) -> list[str]:
     column = _probability({name for line in lines for name in line.cells})
     cells = [line.cells.get(column) if column else line.texts.get("output") for line in lines]
-    remedy = "`auc` needs a number as each `prediction`, or in a column `probability`."
+    remedy = worded(
+        "`auc` needs a number as each `prediction`, or in a column `probability`.",
+        "`auc` 要求每个 `prediction` 都是数字，或在 `probability` 列中给出数字。",
+    )
     numbers = _read_numbers(lines, cells, remedy)
     if not (distinct := set(numbers) - {None}):
         raise InputError(remedy, lines[0].place)
     if distinct <= {-1, 0, 1}:
-        message = "%s: `auc` is of classes, and ranks nothing. Give scores in a column `probability`."
+        message = worded(
+            "%s: `auc` is of classes, and ranks nothing. Give scores in a column `probability`.",
+            "%s：`auc` 是由类别算出的，不反映排序。请在 `probability` 列中给出分数。",
+        )
         log.warning(message, lines[0].place.file)
     return ["" if number is None else repr(number) for number in numbers]
 
@@ -237,7 +305,13 @@ def _read_numbers(lines: Sequence[Line], cells: Sequence[Any], remedy: str) -> l
             number = read_score(cell, decimal_comma=comma)
             found.append(number if isinstance(number, float) and math.isfinite(number) else None)
         except InputError:
-            problems.add(f"`{str(cell)[:40]}` cannot be read as one number. {remedy}", line.place)
+            problems.add(
+                worded(
+                    f"`{str(cell)[:40]}` cannot be read as one number. {remedy}",
+                    f"`{str(cell)[:40]}` 无法读作单个数字。{remedy}",
+                ),
+                line.place,
+            )
     problems.raise_any()
     return found
 
@@ -250,13 +324,19 @@ def _checked_classes(said: Sequence[str], answers: Sequence[list[str]], file: st
     if others := dict.fromkeys(name for name in named if name and name not in classes.names):
         if classes.names.keys().isdisjoint(named):
             raise InputError(
-                f"no prediction is a class of `answer` ({listing(classes.names)}). `macro_f1` needs classes, "
-                "spelt alike in both columns.",
+                worded(
+                    f"no prediction is a class of `answer` ({listing(classes.names)}). "
+                    "`macro_f1` needs classes, spelt alike in both columns.",
+                    f"没有任何预测属于 `answer` 的类别（{listing(classes.names)}）。"
+                    "`macro_f1` 需要类别，且两列的写法要一致。",
+                ),
                 file,
             )
-        message = (
+        message = worded(
             "%s: no answer has these predicted classes, and each adds an F1 of 0 to `macro_f1`, as in "
-            "scikit-learn: %s. Empty a prediction to count it only as a miss."
+            "scikit-learn: %s. Empty a prediction to count it only as a miss.",
+            "%s：以下预测类别没有出现在任何答案中，与 scikit-learn 一样，每个都以 F1 为 0 计入 `macro_f1`："
+            "%s。若只想计为漏判，请把该预测留空。",
         )
         log.warning(message, file, listing(name[:40] for name in others))
     return named
@@ -265,7 +345,10 @@ def _checked_classes(said: Sequence[str], answers: Sequence[list[str]], file: st
 def _by_formula(name: str, scale: Scale, lines: Sequence[Line]) -> list[dict[str, float]]:
     columns: dict[str, list[float]] = {}
     for column in read_formula(scale.formula).names:
-        remedy = f"`{name}` needs a number in every row of `{column}`, even after an error: 0 adds nothing."
+        remedy = worded(
+            f"`{name}` needs a number in every row of `{column}`, even after an error: 0 adds nothing.",
+            f"`{name}` 要求 `{column}` 的每一行都有数字，出错的行也不例外：写 0 不影响总和。",
+        )
         numbers = _read_numbers(lines, [line.cells.get(column) for line in lines], remedy)
         if None in numbers:
             raise InputError(remedy, lines[numbers.index(None)].place)
@@ -277,6 +360,7 @@ def _by_formula(name: str, scale: Scale, lines: Sequence[Line]) -> list[dict[str
 
 
 def _is_unread(name: str, scores: Mapping[str, float]) -> bool:
+    # English: the name of a column of statistics.
     return name in _OF_CLASSES and f"predicted of {name}" not in scores
 
 

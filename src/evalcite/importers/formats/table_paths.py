@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from evalcite.core import json_paths
 from evalcite.core.errors import InputError
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
 from evalcite.importers.formats.table_rows import FIELDS, Layout, Record
@@ -54,11 +54,21 @@ class Paths:
         fields, scores = (_pairs(option, source.option(option) or ()) for option in (FIELD, SCORE))
         fields = {_ALSO_CALLED.get(name, name): path for name, path in fields.items()}
         if unknown := next((name for name in fields if name not in _NAMES), None):
-            raise InputError(f"--field cannot set `{unknown}`. {suggestion(unknown, _NAMES)}")
+            raise InputError(
+                worded(
+                    f"--field cannot set `{unknown}`. {suggestion(unknown, _NAMES)}",
+                    f"--field 不能设置 `{unknown}`。{suggestion(unknown, _NAMES)}",
+                )
+            )
         if case := source.option(CASE):
             fields["case"] = case
         if both := next((name for name in scores if name in fields), None):
-            raise InputError(f"`{both}` names a field and a score. Give the score another name.")
+            raise InputError(
+                worded(
+                    f"`{both}` names a field and a score. Give the score another name.",
+                    f"`{both}` 既是字段名又是得分名。请为得分另取一个名称。",
+                )
+            )
         return cls(fields, scores)
 
     def starts_in(self, header: Collection[str]) -> bool:
@@ -96,7 +106,12 @@ def _pairs(option: Option[list[str]], given: Sequence[str]) -> dict[str, str]:
     for text in given:
         name, equals, path = (part.strip() for part in text.partition("="))
         if not name or (equals and not path) or name in pairs:
-            raise InputError(f"--{option.name} {text} cannot be used. Write NAME=FIELD, once for each name.")
+            raise InputError(
+                worded(
+                    f"--{option.name} {text} cannot be used. Write NAME=FIELD, once for each name.",
+                    f"无法使用 --{option.name} {text}。请写成 NAME=FIELD，每个名称只写一次。",
+                )
+            )
         pairs[name] = path or name
     return pairs
 
@@ -112,7 +127,13 @@ def _entries(
         if (rows := _at(row, listed)) is _ABSENT:
             raise _not_found(listed, [(place, row)], source)
         if not isinstance(rows, list) or not all(isinstance(entry, dict) for entry in rows):
-            raise InputError(f"`{listed}` is not a list of objects. Check --case.", place)
+            raise InputError(
+                worded(
+                    f"`{listed}` is not a list of objects. Check --case.",
+                    f"`{listed}` 不是对象的列表。请检查 --case。",
+                ),
+                place,
+            )
         outer = {path: _at(row, path) for name, path in paths.items() if name not in own}
         entries += [(place, entry | outer) for entry in rows]
     return entries, {**paths, **own}
@@ -135,7 +156,13 @@ def _at(row: Mapping[str, Any], path: str) -> Any:
 
 def _not_found(path: str, records: Sequence[Record], source: str) -> InputError:
     known = dict.fromkeys(leaf for _, row in records[:20] for leaf in _leaves(row))
-    return InputError(f"no row has `{path}`. {suggestion(path, known)}", source)
+    return InputError(
+        worded(
+            f"no row has `{path}`. {suggestion(path, known)}",
+            f"没有任何一行含有 `{path}`。{suggestion(path, known)}",
+        ),
+        source,
+    )
 
 
 def _leaves(row: Mapping[str, Any], start: str = "") -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import json_ready
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.core.run import PASS
 from evalcite.files import jsonio
@@ -100,13 +101,25 @@ def as_list(cell: Any) -> list[Any]:
 def _records(place: Place, value: Any) -> list[Record]:
     """One record, or all of a table that pandas wrote with `orient="split"`."""
     if not isinstance(value, dict):
-        raise InputError('each record must be an object, such as {"case": "a", "pass": true}.', place)
+        raise InputError(
+            worded(
+                'each record must be an object, such as {"case": "a", "pass": true}.',
+                '每条记录必须是对象，如 {"case": "a", "pass": true}。',
+            ),
+            place,
+        )
     if value.keys() - {"index"} != {"columns", "data"}:
         return [(place, value)]
     try:
         return [(place, dict(zip(map(str, value["columns"]), row, strict=True))) for row in value["data"]]
     except (TypeError, ValueError):
-        raise InputError("each row of `data` must have a value for each of `columns`.", place) from None
+        raise InputError(
+            worded(
+                "each row of `data` must have a value for each of `columns`.",
+                "`data` 的每一行必须为 `columns` 中的每一列给出一个值。",
+            ),
+            place,
+        ) from None
 
 
 def _check_ending(data: bytes, table: FileTable) -> None:
@@ -115,7 +128,11 @@ def _check_ending(data: bytes, table: FileTable) -> None:
         place, cells = table.rows[-1]
         if not cells[-1] and not data.rstrip(b" ").endswith((table.delimiter.encode(), b'""')):
             raise InputError(
-                "the file ends in the middle of this row. Export it again, or end the row.", place
+                worded(
+                    "the file ends in the middle of this row. Export it again, or end the row.",
+                    "文件在这一行的中间结束了。请重新导出，或补全该行。",
+                ),
+                place,
             )
 
 
@@ -132,15 +149,28 @@ def _line(place: Place, row: Mapping[str, Any], layout: Layout) -> Line:
         elif field not in ("unused", "output", "contexts") and (text := _text(value)):
             if field in fields and field not in (*CONTENT, "id"):
                 raise InputError(
-                    f"two columns give the `{field}`, one of them `{column}`. Rename one.", place
+                    worded(
+                        f"two columns give the `{field}`, one of them `{column}`. Rename one.",
+                        f"有两列都给出了 `{field}`，其中一列是 `{column}`。请为其中一列改名。",
+                    ),
+                    place,
                 )
             fields[field] = f"{fields[field]}\n{text}" if field in fields else text
     if not any(layout.fields.get(header_key(column)) == "case" for column in row):
         fields["case"] = fields.get("id", "")
     if layout.needs_no_id and not fields.get("case"):
         if "input" not in fields:
-            remedy = "Name its column with --field input=COLUMN, or remove the row if it is a total."
-            raise InputError(f"this row has neither an id nor a question. {remedy}", place)
+            remedy = worded(
+                "Name its column with --field input=COLUMN, or remove the row if it is a total.",
+                "请用 --field input=COLUMN 指定问题所在的列；如果该行是合计，请删去。",
+            )
+            raise InputError(
+                worded(
+                    f"this row has neither an id nor a question. {remedy}",
+                    f"这一行既没有 id，也没有问题。{remedy}",
+                ),
+                place,
+            )
         fields["case"] = named_by(fields["input"])
     return Line(place, fields, cells, texts)
 

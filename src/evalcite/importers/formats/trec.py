@@ -8,7 +8,7 @@ from typing import cast
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import digest
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.files import shown
 from evalcite.files.text import decode, refuse_conflict
@@ -47,7 +47,12 @@ ByQuery = dict[str, dict[str, float]]
 
 def read(source: Source) -> list[Batch]:
     if not (path := source.option(QRELS)):
-        raise InputError("a TREC run is scored against its judgments. Give them with --qrels FILE.")
+        raise InputError(
+            worded(
+                "a TREC run is scored against its judgments. Give them with --qrels FILE.",
+                "TREC 运行要对照相关性标注评分。请用 --qrels FILE 给出。",
+            )
+        )
     metrics = {name: _metric(name) for name in source.metrics or METRICS}
     judged, systems = _judgments(source, path), _systems(source)
     qrels, least = digest(judged), source.option(MIN_GRADE) or 1
@@ -63,9 +68,11 @@ def read(source: Source) -> list[Batch]:
             for query, found in ranked.items():
                 found.pop(query, None)
         elif own := [query for query in judged if query in ranked.get(query, ())]:
-            message = (
+            message = worded(
                 "%s: queries retrieve a document with their own id: %s. trec_eval counts such a document and "
-                "BEIR drops it. For BEIR's figures give --ignore-identical-ids."
+                "BEIR drops it. For BEIR's figures give --ignore-identical-ids.",
+                "%s：有查询检索到了与自身 id 相同的文档：%s。trec_eval 会计入这样的文档，BEIR 则会去掉。"
+                "若要得到 BEIR 的数字，请给出 --ignore-identical-ids。",
             )
             log.warning(message, source.name, listing(own, 3))
         items = [_item(query, grades, ranked.get(query), metrics, least) for query, grades in judged.items()]
@@ -82,7 +89,12 @@ def _metric(name: str) -> Metric:
         return metric
     defaults_first = dict.fromkeys(filter(None, [*map(find, METRICS), *BUILT_IN]))
     choices = ", ".join(each.written("K") for each in defaults_first if each.is_ranking)
-    raise InputError(f"`{name}` is not a ranking metric. Choose from: {choices}.")
+    raise InputError(
+        worded(
+            f"`{name}` is not a ranking metric. Choose from: {choices}.",
+            f"`{name}` 不是排序指标。可选：{choices}。",
+        )
+    )
 
 
 def _least(metric: str, grade: int) -> int:
@@ -110,6 +122,7 @@ def _item(
         counted = _least(name, least)
         gold = {document: grade for document, grade in grades.items() if grade >= counted}
         scores[name] = cast(float, metric.score(Case(query, "", gold=gold), reading)) if gold else 0.0
+    # English: stored in runs.
     return Item(query, scores, failed="" if found else "no results", content=digest(grades))
 
 
@@ -120,11 +133,21 @@ def _judgments(source: Source, path: Path) -> ByQuery:
             continue
         if len(fields) not in (3, 4):
             raise InputError(
-                "a judgment is `QUERY 0 DOCUMENT GRADE`. Check the file given as --qrels.", place
+                worded(
+                    "a judgment is `QUERY 0 DOCUMENT GRADE`. Check the file given as --qrels.",
+                    "每条标注应为 `QUERY 0 DOCUMENT GRADE`。请检查 --qrels 给出的文件。",
+                ),
+                place,
             )
-        grade = _number(fields[-1], "grade", place)
+        grade = _number(fields[-1], worded("grade", "相关等级"), place)
         if judged.setdefault(fields[0], {}).setdefault(fields[-2], grade) != grade:
-            raise InputError(f"{fields[-2]} has two grades for query {fields[0]}. Keep one.", place)
+            raise InputError(
+                worded(
+                    f"{fields[-2]} has two grades for query {fields[0]}. Keep one.",
+                    f"{fields[-2]} 对查询 {fields[0]} 有两个相关等级。请只保留一个。",
+                ),
+                place,
+            )
     return judged
 
 
@@ -133,18 +156,37 @@ def _systems(source: Source) -> dict[str, ByQuery]:
     data = source.read()
     for place, fields in _lines(data, source.name):
         if len(fields) < 6:
-            raise InputError("a result is `QUERY Q0 DOCUMENT RANK SCORE TAG`. Was the file cut short?", place)
+            raise InputError(
+                worded(
+                    "a result is `QUERY Q0 DOCUMENT RANK SCORE TAG`. Was the file cut short?",
+                    "每条结果应为 `QUERY Q0 DOCUMENT RANK SCORE TAG`。请确认文件是否完整。",
+                ),
+                place,
+            )
         query, _, document, _, score, tag = fields[:6]
         if tag not in systems and data.endswith(tag.encode()) and any(t.startswith(tag) for t in systems):
-            raise InputError("the file ends in the middle of this line. Write it again.", place)
+            raise InputError(
+                worded(
+                    "the file ends in the middle of this line. Write it again.",
+                    "文件在这一行的中间结束了。请重新写出。",
+                ),
+                place,
+            )
         ranked = systems.setdefault(tag, {}).setdefault(query, {})
         if document in ranked:
-            raise InputError(f"{document} is retrieved twice for query {query}. Keep one.", place)
-        ranked[document] = _number(score, "score", place)
+            raise InputError(
+                worded(
+                    f"{document} is retrieved twice for query {query}. Keep one.",
+                    f"{document} 对查询 {query} 被检索到两次。请只保留一条。",
+                ),
+                place,
+            )
+        ranked[document] = _number(score, worded("score", "得分"), place)
     queries = {query for ranked_by in systems.values() for query in ranked_by}
     if stray := sorted(tag for tag, ranked in systems.items() if 2 * len(ranked) <= len(queries)):
-        message = (
-            f"the tag {stray[0]} is on only some of the queries. Give one run one tag, or split the file."
+        message = worded(
+            f"the tag {stray[0]} is on only some of the queries. Give one run one tag, or split the file.",
+            f"标签 {stray[0]} 只出现在部分查询上。请让一次运行只用一个标签，或拆分文件。",
         )
         raise InputError(message, source.name)
     return systems
@@ -164,16 +206,41 @@ def _number(text: str, what: str, place: Place) -> float:
     except ValueError:
         number = math.nan
     if math.isnan(number) or (what == "grade" and math.isinf(number)):
-        raise InputError(f"the {what} `{text}` is not a number. Write it like 1 or 0.5.", place)
+        raise InputError(
+            worded(
+                f"the {what} `{text}` is not a number. Write it like 1 or 0.5.",
+                f"{what} `{text}` 不是数字。请写成 1 或 0.5 这样的形式。",
+            ),
+            place,
+        )
     return number
 
 
 def _check_queries(ranked: ByQuery, judged: ByQuery, name: str) -> None:
     if not ranked.keys() & judged.keys():
-        ids = f"it has {listing(ranked, 3)}, and the judgments have {listing(judged, 3) or 'none'}"
-        raise InputError(f"none of its queries is judged: {ids}. Check --qrels.", name)
+        ids = worded(
+            f"it has {listing(ranked, 3)}, and the judgments have {listing(judged, 3) or 'none'}",
+            f"其中有 {listing(ranked, 3)}，而标注中有 {listing(judged, 3) or '（无）'}",
+        )
+        raise InputError(
+            worded(
+                f"none of its queries is judged: {ids}. Check --qrels.",
+                f"它的查询都没有相关性标注：{ids}。请检查 --qrels。",
+            ),
+            name,
+        )
     if unjudged := sorted(ranked.keys() - judged.keys()):
-        log.warning("%s: left out, as they are not judged: queries %s.", name, listing(unjudged))
+        log.warning(
+            worded(
+                "%s: left out, as they are not judged: queries %s.",
+                "%s：以下查询没有相关性标注，未计入：%s。",
+            ),
+            name,
+            listing(unjudged),
+        )
     if absent := sorted(judged.keys() - ranked.keys()):
-        message = "%s: judged queries with no results score 0, as with `trec_eval -c`: %s."
+        message = worded(
+            "%s: judged queries with no results score 0, as with `trec_eval -c`: %s.",
+            "%s：有标注却没有结果的查询得 0 分，与 `trec_eval -c` 一致：%s。",
+        )
         log.warning(message, name, listing(absent))

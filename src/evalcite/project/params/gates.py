@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.fields import internal, only_if, optional
+from evalcite.core.language import Phrase, worded
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.scale import Scale
 from evalcite.files import yaml12
@@ -20,9 +21,11 @@ Kind = Literal["margin", "min", "max", "no_new_failures"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Direction = Literal["higher", "lower"]
 
-NO_CLAIMS = (
+NO_CLAIMS = Phrase(
     "a gate cannot read a claim, which is somebody else's number and may move. "
-    "Gate one of the track's own metrics on a number, and use `evalcite reconcile` for the claim."
+    "Gate one of the track's own metrics on a number, and use `evalcite reconcile` for the claim.",
+    "门禁不能读取声明：那是他人的数字，随时可能变化。请为轨道自己的指标设置数值门禁，声明则交给 `evalcite "
+    "reconcile`。",
 )
 _EXAMPLE = "`- {metric: pass, margin: 0.02}`"
 
@@ -91,9 +94,11 @@ def interval_checks(gates: Iterable[Gate], scales: Mapping[str, Scale]) -> int:
 
 def _gates(track: str, entry: Any, problems: Problems) -> list[Gate]:
     if not isinstance(entry, Map):
-        raise InputError(f"a gate must be a mapping, such as {_EXAMPLE}.")
+        raise InputError(
+            worded(f"a gate must be a mapping, such as {_EXAMPLE}.", f"门禁必须是映射，如 {_EXAMPLE}。")
+        )
     if "claim" in entry or any(str(value).startswith(("claim:", "{'claim'")) for value in entry.values()):
-        raise InputError(NO_CLAIMS)
+        raise InputError(worded(*NO_CLAIMS))
     known = ("metric", "stratum", "better", "uncorrected", *KINDS)
     entry.check_keys(known, problems)
     if not entry.keys() <= set(known):
@@ -101,11 +106,20 @@ def _gates(track: str, entry: Any, problems: Problems) -> list[Gate]:
     metric = _name(entry, "metric")
     stratum = None if entry.get("stratum") is None else _name(entry, "stratum")
     if not (kinds := [kind for kind in KINDS if kind in entry]):
-        raise InputError(f"the gate on `{metric}` checks nothing. Give it one of: {', '.join(KINDS)}.")
+        raise InputError(
+            worded(
+                f"the gate on `{metric}` checks nothing. Give it one of: {', '.join(KINDS)}.",
+                f"`{metric}` 的门禁没有检查任何内容。请给出以下之一：{', '.join(KINDS)}。",
+            )
+        )
     if (better := entry.get("better")) not in (None, *get_args(Direction)):
-        raise InputError("`better` must be `higher` or `lower`.")
+        raise InputError(
+            worded("`better` must be `higher` or `lower`.", "`better` 必须是 `higher` 或 `lower`。")
+        )
     if not isinstance(uncorrected := entry.get("uncorrected", False), bool):
-        raise InputError("`uncorrected` must be `true` or `false`.")
+        raise InputError(
+            worded("`uncorrected` must be `true` or `false`.", "`uncorrected` 必须是 `true` 或 `false`。")
+        )
     return [
         Gate(track, metric, stratum, kind, _threshold(kind, entry[kind]), better, uncorrected, entry.start)
         for kind in kinds
@@ -117,23 +131,48 @@ def _agreeing(new: list[Gate], earlier: list[Gate]) -> list[Gate]:
     for gate in new:
         said = {other.better for other in earlier if (other.track, other.metric) == (gate.track, gate.metric)}
         if gate.better and said - {None, gate.better}:
-            raise InputError(f"another gate on `{gate.metric}` has the opposite `better`. Correct one.")
+            raise InputError(
+                worded(
+                    f"another gate on `{gate.metric}` has the opposite `better`. Correct one.",
+                    f"`{gate.metric}` 的另一个门禁的 `better` 与此相反。请改正其中一个。",
+                )
+            )
     return new
 
 
 def _name(entry: Map, key: str) -> str:
     if not (name := (as_written(entry.get(key)) or "").strip()):
-        raise InputError(f"a gate's `{key}` must be one name, as in {_EXAMPLE}.")
+        raise InputError(
+            worded(
+                f"a gate's `{key}` must be one name, as in {_EXAMPLE}.",
+                f"门禁的 `{key}` 必须是单个名称，如 {_EXAMPLE}。",
+            )
+        )
     return name
 
 
 def _threshold(kind: Kind, value: Any) -> float | None:
     if kind == "no_new_failures":
         if value is not True:
-            raise InputError("`no_new_failures` must be `true` or `false`.")
+            raise InputError(
+                worded(
+                    "`no_new_failures` must be `true` or `false`.",
+                    "`no_new_failures` 必须是 `true` 或 `false`。",
+                )
+            )
         return None
     if not is_number(value) or not math.isfinite(value):
-        raise InputError(f'`{kind}` must be a number in the metric\'s own units: 0.02, not 2% or "0.02".')
+        raise InputError(
+            worded(
+                f'`{kind}` must be a number in the metric\'s own units: 0.02, not 2% or "0.02".',
+                f'`{kind}` 必须是以指标自身单位计的数字：应写 0.02，而不是 2% 或 "0.02"。',
+            )
+        )
     if kind == "margin" and value < 0:
-        raise InputError("`margin` is how much worse the metric may get, so it cannot be below 0.")
+        raise InputError(
+            worded(
+                "`margin` is how much worse the metric may get, so it cannot be below 0.",
+                "`margin` 是指标允许变差的幅度，不能小于 0。",
+            )
+        )
     return float(value)

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.files.yaml12 import Map
 from evalcite.project.params.values import is_by_model
@@ -46,19 +47,36 @@ def members(document: Map) -> dict[str, list[str]]:
 
 def _axes(own: Map) -> dict[str, list[_Choice]]:
     if not isinstance(matrix := own[KEY], Map) or not matrix:
-        raise InputError(f"`{KEY}` must list the values of a setting, such as `{KEY}: {{model: [a, b]}}`.")
+        raise InputError(
+            worded(
+                f"`{KEY}` must list the values of a setting, such as `{KEY}: {{model: [a, b]}}`.",
+                f"`{KEY}` 必须列出某项设置的各个取值，如 `{KEY}: {{model: [a, b]}}`。",
+            )
+        )
     for axis in matrix:
         if axis not in AXES:
             raise InputError(
-                f"a matrix cannot vary `{axis}`, since its tracks must differ only in their setup. "
-                f"Choose from: {', '.join(AXES)}."
+                worded(
+                    f"a matrix cannot vary `{axis}`, since its tracks must differ only in their setup. "
+                    f"Choose from: {', '.join(AXES)}.",
+                    f"矩阵不能改变 `{axis}`，因为其中的轨道只能在设置上有所不同。可选：{', '.join(AXES)}。",
+                )
             )
         if axis in own:
-            raise InputError(f"`{axis}` is set on the track and in its matrix. Keep one.")
+            raise InputError(
+                worded(
+                    f"`{axis}` is set on the track and in its matrix. Keep one.",
+                    f"`{axis}` 在轨道和它的矩阵中都有设置。请只保留一处。",
+                )
+            )
     if "model" in matrix and "price" in own and not is_by_model(own["price"]):
         raise InputError(
-            "one `price` would stand for every model of the matrix. "
-            "List it by model: `price: {a: {input: 1, output: 4}, b: {input: 3, output: 15}}`."
+            worded(
+                "one `price` would stand for every model of the matrix. "
+                "List it by model: `price: {a: {input: 1, output: 4}, b: {input: 3, output: 15}}`.",
+                "单个 `price` 会被用于矩阵中的所有模型。请按模型列出：`price: {a: {input: 1, output: 4}, b: "
+                "{input: 3, output: 15}}`。",
+            )
         )
     return {axis: _choices(matrix, axis) for axis in matrix}
 
@@ -71,8 +89,12 @@ def _choices(matrix: Map, axis: str) -> list[_Choice]:
         choices = [(_part(_own_name(axis, value)), value, place) for value, place in matrix.entries(axis)]
     if not choices or not all(part and value not in (None, "") for part, value, _ in choices):
         raise InputError(
-            f"the matrix's `{axis}` needs values that have names: a list such as `[a, b]`, "
-            "or a mapping such as `{first: …, second: …}`."
+            worded(
+                f"the matrix's `{axis}` needs values that have names: a list such as `[a, b]`, "
+                "or a mapping such as `{first: …, second: …}`.",
+                f"矩阵的 `{axis}` 的各个取值都要有名称：请写成 `[a, b]` 这样的列表，或 `{{first: …, second: "
+                "…}` 这样的映射。",
+            )
         )
     return choices
 
@@ -90,10 +112,20 @@ def _part(text: str) -> str:
 def _check_name(name: str, earlier: Collection[str]) -> None:
     is_taken = name.casefold() in map(str.casefold, earlier)
     if is_taken or len(name) > _LONGEST_NAME:
-        fault = "twice" if is_taken else f"whose name has more than {_LONGEST_NAME} characters"
+        fault = (
+            worded("twice", "出现了两次")
+            if is_taken
+            else worded(
+                f"whose name has more than {_LONGEST_NAME} characters", f"名称超过 {_LONGEST_NAME} 个字符"
+            )
+        )
         raise InputError(
-            f"the matrix makes a track `{name}` {fault}. Name its values yourself, "
-            "as in `model: {small: org/a-long-name}`."
+            worded(
+                f"the matrix makes a track `{name}` {fault}. Name its values yourself, "
+                "as in `model: {small: org/a-long-name}`.",
+                f"矩阵生成的轨道 `{name}` {fault}。请自行为取值命名，如 `model: {{small: "
+                "org/a-long-name}`。",
+            )
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from evalcite.core import labels
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.identity import content_hash
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import closest, listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.core.recipe import NONE
@@ -25,11 +26,24 @@ INHERITED = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeo
 TOP_LEVEL = (*INHERITED, "tracks", "live", "gates", "runner")
 
 _REQUIRED = {
-    "model": "Name it, or write `model: none` if none applies.",
-    "prompt": "Give a file or a label, or write `prompt: none` if none applies.",
-    "seed": "Give a number, or write `seed: none` if none applies.",
-    "target": "Name the system to call, such as `python:app.main:answer`.",
-    "code": "Name the folders or files that hold the system. Write `code: prompts` if it has no code here.",
+    "model": Phrase(
+        "Name it, or write `model: none` if none applies.", "请写明模型；不适用时请写 `model: none`。"
+    ),
+    "prompt": Phrase(
+        "Give a file or a label, or write `prompt: none` if none applies.",
+        "请给出文件或名称；不适用时请写 `prompt: none`。",
+    ),
+    "seed": Phrase(
+        "Give a number, or write `seed: none` if none applies.", "请给出一个数字；不适用时请写 `seed: none`。"
+    ),
+    "target": Phrase(
+        "Name the system to call, such as `python:app.main:answer`.",
+        "请写明要调用的系统，如 `python:app.main:answer`。",
+    ),
+    "code": Phrase(
+        "Name the folders or files that hold the system. Write `code: prompts` if it has no code here.",
+        "请写明系统所在的目录或文件。如果这里没有它的代码，请写 `code: prompts`。",
+    ),
 }
 
 
@@ -42,12 +56,22 @@ class Params:
     def track(self, name: str) -> Track:
         if made := [track.name for track in self.tracks.values() if track.matrix == name]:
             raise InputError(
-                f"`{name}` is a matrix. Name one of its tracks: {listing(made)}. "
-                f"`evalcite run {name}` runs them all, and gives each its stages in dvc.yaml.",
+                worded(
+                    f"`{name}` is a matrix. Name one of its tracks: {listing(made)}. "
+                    f"`evalcite run {name}` runs them all, and gives each its stages in dvc.yaml.",
+                    f"`{name}` 是矩阵。请指定其中一条轨道：{listing(made)}。`evalcite run {name}` "
+                    "会运行其中所有轨道，并在 dvc.yaml 中为每条写入阶段。",
+                ),
                 PARAMS,
             )
         if name not in self.tracks:
-            raise InputError(f"there is no track `{name}`. {suggestion(name, self.tracks)}", PARAMS)
+            raise InputError(
+                worded(
+                    f"there is no track `{name}`. {suggestion(name, self.tracks)}",
+                    f"没有轨道 `{name}`。{suggestion(name, self.tracks)}",
+                ),
+                PARAMS,
+            )
         return self.tracks[name]
 
     def named(self, name: str) -> list[Track]:
@@ -82,7 +106,10 @@ def read_params(tree: Tree) -> Params:
                 with problems.caught(section.place(entry)):
                     if labels.track_name(name).casefold() in taken:
                         raise InputError(
-                            f"two tracks are named `{name}`, and would share a folder. Rename one."
+                            worded(
+                                f"two tracks are named `{name}`, and would share a folder. Rename one.",
+                                f"有两条轨道都叫 `{name}`，会共用同一个目录。请为其中一条改名。",
+                            )
                         )
                 taken.add(name.casefold())
             for name, own in made.items():
@@ -99,14 +126,30 @@ def read_prompt(value: Any, tree: Tree) -> Prompt:
     written = labels.label(value, "prompt")
     if "/" not in written and "\\" not in written:
         if tree.read(f"{PROMPTS}/{written}") is not None:
-            raise InputError(f"without a slash `{written}` is only a label. Write `{PROMPTS}/{written}`.")
+            raise InputError(
+                worded(
+                    f"without a slash `{written}` is only a label. Write `{PROMPTS}/{written}`.",
+                    f"不含斜杠时，`{written}` 只是一个名称。请写成 `{PROMPTS}/{written}`。",
+                )
+            )
         return Prompt(written, "" if written == NONE else written, written)
     path = values.project_path(written, "prompt")
     if not is_within(path, PROMPTS):
-        raise InputError(f"prompt files live in {PROMPTS}/, where DVC watches them. Move `{path}` there.")
+        raise InputError(
+            worded(
+                f"prompt files live in {PROMPTS}/, where DVC watches them. Move `{path}` there.",
+                f"提示词文件应放在 {PROMPTS}/ 中，DVC 会监视该目录。请把 `{path}` 移过去。",
+            )
+        )
     if (data := tree.read(path)) is None:
-        advice = f"Did you mean `{meant}`?" if (meant := closest(path, tree.files(PROMPTS))) else "Add it."
-        raise InputError(f"there is no prompt file `{path}`. {advice}")
+        advice = (
+            f"Did you mean `{meant}`?"
+            if (meant := closest(path, tree.files(PROMPTS)))
+            else worded("Add it.", "请添加它。")
+        )
+        raise InputError(
+            worded(f"there is no prompt file `{path}`. {advice}", f"没有提示词文件 `{path}`。{advice}")
+        )
     text = decode(data, tree.label(path))
     refuse_conflict(text, tree.label(path))
     stem = posixpath.splitext(posixpath.basename(path))[0]
@@ -116,15 +159,28 @@ def read_prompt(value: Any, tree: Tree) -> Prompt:
 def _check_document(document: Map, problems: Problems) -> None:
     for key in document:
         if key not in TOP_LEVEL and (meant := closest(key, set(TOP_LEVEL) - document.keys(), cutoff=0.8)):
-            message = (
-                f"`{key}` is not a setting. Did you mean `{meant}`? If the key is yours, set `{meant}` too."
+            message = worded(
+                f"`{key}` is not a setting. Did you mean `{meant}`? If the key is yours, set `{meant}` too.",
+                f"`{key}` 不是设置项。是不是想写 `{meant}`？如果这是你自己的键，请同时设置 `{meant}`。",
             )
             problems.add(message, document.place(key))
     for key in ("tracks", "live"):
         if key in document and document[key] is None:
-            problems.add(f"DVC cannot loop over an empty `{key}:`. Write `{key}: {{}}`.", document.place(key))
+            problems.add(
+                worded(
+                    f"DVC cannot loop over an empty `{key}:`. Write `{key}: {{}}`.",
+                    f"DVC 无法遍历空的 `{key}:`。请写成 `{key}: {{}}`。",
+                ),
+                document.place(key),
+            )
     for day, place in _bare_dates(document, document.start):
-        problems.add(f'DVC cannot store a date. Put it in quotes: "{day}".', place)
+        problems.add(
+            worded(
+                f'DVC cannot store a date. Put it in quotes: "{day}".',
+                f'DVC 无法保存日期。请加上引号："{day}"。',
+            ),
+            place,
+        )
 
 
 def _bare_dates(value: Any, place: Place) -> Iterator[tuple[str, Place]]:
@@ -149,7 +205,12 @@ def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems
         with problems.caught(holder.place(key) if key in holder else own.start):
             if holder.get(key) in (None, ""):
                 if key in _REQUIRED:
-                    raise InputError(f"track `{name}` has no `{key}`. {_REQUIRED[key]}")
+                    raise InputError(
+                        worded(
+                            f"track `{name}` has no `{key}`. {_REQUIRED[key].en}",
+                            f"轨道 `{name}` 没有 `{key}`。{_REQUIRED[key].zh}",
+                        )
+                    )
             elif key in parsers:
                 settings[key] = parsers[key](holder[key])
             else:
@@ -178,12 +239,21 @@ def _parsers(tree: Tree, model: str) -> dict[str, Callable[[Any], Any]]:
 
 def _code(value: Any, tree: Tree) -> tuple[str, ...]:
     if value == []:
-        raise InputError(f"`code` lists no path. {_REQUIRED['code']}")
+        raise InputError(
+            worded(
+                f"`code` lists no path. {_REQUIRED['code'].en}",
+                f"`code` 没有列出任何路径。{_REQUIRED['code'].zh}",
+            )
+        )
     paths = [values.repository_path(path, "code", tree) for path in _as_list(value)]
     for path in paths:
         if posixpath.basename(path) in (".", "..") or is_within(path, RESULTS):
             raise InputError(
-                f"`code` cannot be `{path}`, which holds the results. Name the system's own folders or files."
+                worded(
+                    f"`code` cannot be `{path}`, which holds the results. "
+                    "Name the system's own folders or files.",
+                    f"`code` 不能是 `{path}`，结果就保存在其中。请写明系统自己的目录或文件。",
+                )
             )
     return tuple(dict.fromkeys(paths))
 

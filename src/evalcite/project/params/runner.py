@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Problems
+from evalcite.core.language import worded
 from evalcite.core.numbers import is_number
 from evalcite.core.recipe import NONE
 from evalcite.files.yaml12 import Map
@@ -42,7 +43,12 @@ def read_runner(section: Map, defaults: RunnerSettings, problems: Problems) -> R
 
 def _max_errors(value: Any) -> float:
     if not is_number(value) or not (0 <= value <= 1 or (value > 1 and float(value).is_integer())):
-        raise InputError("`max_errors` must be a share from 0 to 1, such as 0.05, or a whole count above 1.")
+        raise InputError(
+            worded(
+                "`max_errors` must be a share from 0 to 1, such as 0.05, or a whole count above 1.",
+                "`max_errors` 必须是 0 到 1 之间的比例（如 0.05），或大于 1 的整数。",
+            )
+        )
     return float(value)
 
 
@@ -50,19 +56,31 @@ def _rate(value: Any) -> float | None:
     if value == NONE:
         return None
     if not is_number(value) or not 0 < value < math.inf:
-        raise InputError("`requests_per_minute` must be a number above 0, or `none`.")
+        raise InputError(
+            worded(
+                "`requests_per_minute` must be a number above 0, or `none`.",
+                "`requests_per_minute` 必须是大于 0 的数字，或 `none`。",
+            )
+        )
     return float(value)
 
 
 def _backoff(value: Any) -> float:
     if not is_number(value) or not 0 <= value < math.inf:
-        raise InputError("`backoff` must be a number of seconds, 0 or more.")
+        raise InputError(
+            worded("`backoff` must be a number of seconds, 0 or more.", "`backoff` 必须是不小于 0 的秒数。")
+        )
     return float(value)
 
 
 def _executor(value: Any) -> str:
     if not isinstance(value, str) or not re.fullmatch(rf"{LOCAL}|dask://[^\s/@]+:\d{{1,5}}/?", value):
-        raise InputError(f"`executor` must be `{LOCAL}`, or a Dask scheduler's address as dask://HOST:PORT.")
+        raise InputError(
+            worded(
+                f"`executor` must be `{LOCAL}`, or a Dask scheduler's address as dask://HOST:PORT.",
+                f"`executor` 必须是 `{LOCAL}`，或形如 dask://HOST:PORT 的 Dask 调度器地址。",
+            )
+        )
     return value.removesuffix("/")
 
 

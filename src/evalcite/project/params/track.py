@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.project.layout import PARAMS
 from evalcite.project.params.runner import RunnerSettings
 from evalcite.project.targets.kinds import Kind, kind_of
@@ -85,7 +86,7 @@ class Track:
 
     def error(self, problem: str) -> InputError:
         """For a setting that its target finds wrong."""
-        return InputError(f"track `{self.name}`: {problem}", PARAMS)
+        return InputError(worded(f"track `{self.name}`: {problem}", f"轨道 `{self.name}`：{problem}"), PARAMS)
 
     @property
     def file(self) -> str:

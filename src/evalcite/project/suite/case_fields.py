@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import is_number
 from evalcite.files.tables import header_key
@@ -37,20 +38,28 @@ def _answer(value: Any) -> list[str]:
     for answer in answers:
         if re.fullmatch(r"-?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d\d?", answer):
             raise InputError(
-                f"`{answer}` is ambiguous. Write a number with a decimal point, a list with `, `."
+                worded(
+                    f"`{answer}` is ambiguous. Write a number with a decimal point, a list with `, `.",
+                    f"`{answer}` 有歧义。数字请用小数点，列表请用 `, ` 分隔。",
+                )
             )
     return answers
 
 
 def _input(value: Any) -> Any:
     if isinstance(value, list | dict) and not value:
-        raise InputError("is empty. Every case needs one.")
+        raise InputError(worded("is empty. Every case needs one.", "为空。每个用例都需要它。"))
     return values.data(value) if isinstance(value, list | dict) else values.text(value)
 
 
 def _expect(value: Any) -> str:
     if (action := values.text(value).lower()) not in ACTIONS:
-        raise InputError(f"cannot be `{action}`. {suggestion(action, ACTIONS)}")
+        raise InputError(
+            worded(
+                f"cannot be `{action}`. {suggestion(action, ACTIONS)}",
+                f"不能是 `{action}`。{suggestion(action, ACTIONS)}",
+            )
+        )
     return action
 
 
@@ -59,7 +68,12 @@ def _gold(value: Any) -> dict[str, float]:
     if not isinstance(graded, dict):
         return dict.fromkeys(sorted(values.name(chunk) for chunk in values.items(values.lines(value))), 1)
     if not all(is_number(grade) and abs(grade) < 1e15 for grade in graded.values()):
-        raise InputError("must give each chunk a small number as its grade.")
+        raise InputError(
+            worded(
+                "must give each chunk a small number as its grade.",
+                "必须为每个片段给出一个较小的数字作为相关等级。",
+            )
+        )
     return dict(sorted((values.name(chunk), values.data(grade)) for chunk, grade in graded.items()))
 
 
@@ -70,7 +84,7 @@ def _response(value: Any) -> Any:
         reply = Response.parse(values.data(parsed) if isinstance(parsed, list | dict) else values.text(value))
     except InputError as error:
         if parsed is value:
-            raise InputError(f"is not a response: {error}") from error
+            raise InputError(worded(f"is not a response: {error}", f"不是有效的回复：{error}")) from error
         return values.text(value)
     stored = reply.as_reply()
     return stored if len(stored) > 1 else reply.text
@@ -79,7 +93,12 @@ def _response(value: Any) -> Any:
 def replies(value: Any, count: int) -> dict[str, Any]:
     replies = values.structure(value)
     if not isinstance(replies, list) or len(replies) != count or not count:
-        raise InputError(f"must be a list of {count} responses, one for each turn.")
+        raise InputError(
+            worded(
+                f"must be a list of {count} responses, one for each turn.",
+                f"必须是 {count} 条回复组成的列表，每个轮次一条。",
+            )
+        )
     parsed = [Response.parse(_response(reply)) for reply in replies]
     return conversation([""] * count, parsed).as_reply()
 
@@ -87,13 +106,20 @@ def replies(value: Any, count: int) -> dict[str, Any]:
 def _turns(value: Any) -> list[dict[str, Any]]:
     turns = values.structure(value)
     if not isinstance(turns, list) or not turns:
-        raise InputError('must be a list, such as [{"input": "..."}]. If it is yours, write `meta.turns`.')
+        raise InputError(
+            worded(
+                'must be a list, such as [{"input": "..."}]. If it is yours, write `meta.turns`.',
+                '必须是列表，如 [{"input": "..."}]。如果这是你自己的字段，请写成 `meta.turns`。',
+            )
+        )
     found = []
     for number, turn in enumerate(turns, 1):
         try:
             found.append(_turn(turn if isinstance(turn, dict) else {"input": turn}))
         except InputError as error:
-            raise InputError(f"has a fault in turn {number}: {error}") from None
+            raise InputError(
+                worded(f"has a fault in turn {number}: {error}", f"的第 {number} 轮有误：{error}")
+            ) from None
     return found
 
 
@@ -102,13 +128,20 @@ def _turn(written: Mapping[str, Any]) -> dict[str, Any]:
     turn: dict[str, Any] = {"expect": "tool"} if written.get("tool") else {}
     for key, value in written.items():
         if (name := NAMES.get(header_key(key))) not in _TURN_FIELDS:
-            raise InputError(f"a turn has no field `{key}`. {suggestion(key, _TURN_FIELDS)}")
+            raise InputError(
+                worded(
+                    f"a turn has no field `{key}`. {suggestion(key, _TURN_FIELDS)}",
+                    f"轮次没有字段 `{key}`。{suggestion(key, _TURN_FIELDS)}",
+                )
+            )
         try:
             turn |= {} if value in (None, "") else {name: PARSERS[name](value)}
         except InputError as error:
             raise InputError(f"`{key}` {error}") from None
     if not turn.get("input"):
-        raise InputError("`input` is missing. Every turn needs one.")
+        raise InputError(
+            worded("`input` is missing. Every turn needs one.", "缺少 `input`。每个轮次都需要它。")
+        )
     return {key: value for key, value in turn.items() if value and (key, value) != ("expect", "answer")}
 
 

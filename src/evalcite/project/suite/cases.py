@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import closest
 from evalcite.files.tables import header_key
 from evalcite.project.layout import SUITE_FILE
@@ -29,7 +30,7 @@ _SOUNDS_LIKE = {
     "answer": "answer|expect|truth|target|答案|期望|预期",
 }
 _SCHEMA = Schema(
-    "case",
+    Phrase("case", "用例"),
     FOLDER,
     ("id", "input"),
     {spelling: name for spelling, name in NAMES.items() if name not in AGENT_FIELDS},
@@ -67,9 +68,21 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
             )
         placed = _case(record, problems, reported, has_agents=dialect.as_shown)
         if placed and (first := found.setdefault(placed.case.id, placed)) is not placed:
-            problems.add(f"duplicate id, first used at {first.place}. Give each case its own.", str(placed))
+            problems.add(
+                worded(
+                    f"duplicate id, first used at {first.place}. Give each case its own.",
+                    f"id 重复，最早出现在 {first.place}。请为每个用例使用不同的 id。",
+                ),
+                str(placed),
+            )
     if not found and not problems:
-        problems.add("there are no cases. Add a file of them, or run `dvc pull` if DVC tracks them.", FOLDER)
+        problems.add(
+            worded(
+                "there are no cases. Add a file of them, or run `dvc pull` if DVC tracks them.",
+                "没有任何用例。请添加用例文件；如果它们由 DVC 跟踪，请运行 `dvc pull`。",
+            ),
+            FOLDER,
+        )
     return [found[key] for key in sorted(found)]
 
 
@@ -104,7 +117,10 @@ def _case(
         fields["input"] = fields["turns"][-1]["input"] if "turns" in fields else ""
     for key in _SCHEMA.required:
         if key not in meant:
-            problems.add(f"`{key}` is missing. Every case needs one.", where)
+            problems.add(
+                worded(f"`{key}` is missing. Every case needs one.", f"缺少 `{key}`。每个用例都需要它。"),
+                where,
+            )
     defaults: dict[str, Any] = {"input": "", "expect": "tool" if "tool" in fields else "answer"}
     return (
         PlacedCase(Case(**defaults | fields), record.place, whole, record.fields) if "id" in fields else None
@@ -114,9 +130,15 @@ def _case(
 def _conversation_faults(fields: Mapping[str, Any]) -> Iterator[str]:
     if turns := fields.get("turns"):
         if "input" in fields:
-            yield "it has both `input` and `turns`. Make the input a turn."
+            yield worded(
+                "it has both `input` and `turns`. Make the input a turn.",
+                "同时有 `input` 和 `turns`。请把 input 写成一个轮次。",
+            )
         for key in (key for key in OF_LAST_TURN if key in fields and key in turns[-1]):
-            yield f"both the case and its last turn have `{key}`, which means the same. Keep one."
+            yield worded(
+                f"both the case and its last turn have `{key}`, which means the same. Keep one.",
+                f"用例和它的最后一个轮次都有 `{key}`，两者含义相同。请只保留一处。",
+            )
 
 
 def _is_field(key: str) -> bool:
@@ -146,17 +168,55 @@ def _likely_field(key: str, has_agents: bool) -> str | None:
 def _report_unknown(key: str, likely: str | None, where: Place | str, problems: Problems) -> None:
     own = f"meta.{header_key(key)}"
     if key in AGENT_FIELDS:
-        advice = f"For the field `{key}`, {OPT_IN}. If it is yours, write `{own}`."
+        advice = worded(
+            f"For the field `{key}`, {OPT_IN.en}. If it is yours, write `{own}`.",
+            f"若要使用字段 `{key}`，请{OPT_IN.zh}。如果这是你自己的字段，请写成 `{own}`。",
+        )
         if likely:
-            problems.add(f"on rules 1 a case has no field `{key}`. {advice}", where)
+            problems.add(
+                worded(
+                    f"on rules 1 a case has no field `{key}`. {advice}",
+                    f"在规则 1 下，用例没有字段 `{key}`。{advice}",
+                ),
+                where,
+            )
         else:
-            log.warning("%s: `%s` is kept as `%s`, and asserts nothing. %s", where, key, own, advice)
+            log.warning(
+                worded(
+                    "%s: `%s` is kept as `%s`, and asserts nothing. %s",
+                    "%s：`%s` 保留为 `%s`，不作任何断言。%s",
+                ),
+                where,
+                key,
+                own,
+                advice,
+            )
     elif likely:
-        advice = f"Rename it, or map it in {SUITE_FILE}: `columns: {{{key}: {likely}}}`."
+        advice = worded(
+            f"Rename it, or map it in {SUITE_FILE}: `columns: {{{key}: {likely}}}`.",
+            f"请改名，或在 {SUITE_FILE} 中设置对应关系：`columns: {{{key}: {likely}}}`。",
+        )
         problems.add(
-            f"a case has no field `{key}`. Did you mean `{likely}`? {advice} If it is yours, write `{own}`.",
+            worded(
+                f"a case has no field `{key}`. Did you mean `{likely}`? {advice} If it is yours, write "
+                f"`{own}`.",
+                f"用例没有字段 `{key}`。是不是想写 `{likely}`？{advice}如果这是你自己的字段，请写成 "
+                f"`{own}`。",
+            ),
             where,
         )
     else:
-        advice = f"If it means a field, rename it, or map it under `columns` in {SUITE_FILE}."
-        log.warning("%s: `%s` is kept as `%s`, which only custom scorers see. %s", where, key, own, advice)
+        advice = worded(
+            f"If it means a field, rename it, or map it under `columns` in {SUITE_FILE}.",
+            f"如果它对应某个字段，请改名，或在 {SUITE_FILE} 的 `columns` 下设置对应关系。",
+        )
+        log.warning(
+            worded(
+                "%s: `%s` is kept as `%s`, which only custom scorers see. %s",
+                "%s：`%s` 保留为 `%s`，只有自定义评分器能看到。%s",
+            ),
+            where,
+            key,
+            own,
+            advice,
+        )

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from evalcite.core import failure
 from evalcite.core.errors import InputError, Problems
+from evalcite.core.language import worded
 from evalcite.core.names import closest, listing
 from evalcite.core.run import PASS
 from evalcite.project.suite.cases import PlacedCase
@@ -39,9 +40,15 @@ def check_denominators(draft: Draft, examiner: Examiner, problems: Problems) -> 
     tests |= {name: metric.rubric.applies for name, metric in draft.settings.judged.items()}
     for name, applies in tests.items():
         if not any(applies(placed.case) for placed in draft.cases):
-            needed = "`turns`" if name == KEPT else "`gold` or `answer`"
-            advice = f"Give the cases the {needed} that it needs, or remove it."
-            problems.add(f"`{name}` applies to no case. {advice}", draft.settings.declared[name].place)
+            needed = "`turns`" if name == KEPT else worded("`gold` or `answer`", "`gold` 或 `answer`")
+            advice = worded(
+                f"Give the cases the {needed} that it needs, or remove it.",
+                f"请为用例加上它所需的 {needed}，或删去它。",
+            )
+            problems.add(
+                worded(f"`{name}` applies to no case. {advice}", f"`{name}` 不适用于任何用例。{advice}"),
+                draft.settings.declared[name].place,
+            )
 
 
 def _turns(placed: PlacedCase) -> Iterator[PlacedCase]:
@@ -55,14 +62,20 @@ def _unknown_checks(case: Case, draft: Draft, examiner: Examiner) -> Iterator[st
         advice = f"Write `def {name}(case, response)` there."
         if (meant := closest(name, names)) and meant != name:
             advice = f"Did you mean `{meant}`?"
-        yield f"the check `{name}` is not a function in {SCORERS}. {advice}"
+        yield worded(
+            f"the check `{name}` is not a function in {SCORERS}. {advice}",
+            f"检查 `{name}` 不是 {SCORERS} 中的函数。{advice}",
+        )
 
 
 def _contradictions(case: Case) -> Iterator[str]:
     for each in (case, *case.by_turn()):
         forbidden = {*case.tools.get("forbidden", ()), *each.tools.get("forbidden", ())}
         for name in sorted(forbidden.intersection(call["name"] for call in each.wanted_calls)):
-            yield f"the tool `{name}` is both wanted and forbidden, so nothing can pass. Drop one of them."
+            yield worded(
+                f"the tool `{name}` is both wanted and forbidden, so nothing can pass. Drop one of them.",
+                f"工具 `{name}` 既被要求又被禁止，任何回复都无法通过。请去掉其中一项。",
+            )
 
 
 def _check_gold(cases: Sequence[PlacedCase], corpus: Mapping[str, Chunk], problems: Problems) -> None:
@@ -70,10 +83,20 @@ def _check_gold(cases: Sequence[PlacedCase], corpus: Mapping[str, Chunk], proble
     texts = {key: normalise(f"{chunk.get('title', '')}\n{chunk['text']}") for key, chunk in corpus.items()}
     for placed in cases:
         if placed.case.must_cite and not placed.case.relevant and not placed.case.turns:
-            problems.add("`must_cite` needs `gold`. Name the chunks to cite.", str(placed))
+            problems.add(
+                worded(
+                    "`must_cite` needs `gold`. Name the chunks to cite.",
+                    "`must_cite` 需要 `gold`。请写明应引用的片段。",
+                ),
+                str(placed),
+            )
         if placed.case.tool and placed.case.expect != "tool":
             problems.add(
-                f"it has a `tool` but expects `{placed.case.expect}`. Drop one of them.", str(placed)
+                worded(
+                    f"it has a `tool` but expects `{placed.case.expect}`. Drop one of them.",
+                    f"它有 `tool`，期望的却是 `{placed.case.expect}`。请去掉其中一项。",
+                ),
+                str(placed),
             )
         for fault in _gold_faults(placed.case, texts, hints=len(problems) < _MOST_HINTS) if texts else ():
             problems.add(fault, str(placed))
@@ -83,33 +106,72 @@ def _check_strata(draft: Draft, problems: Problems) -> None:
     declared, counts = draft.settings.strata, Counter(placed.case.stratum for placed in draft.cases)
     for name, count in declared.items():
         if count != counts[name]:
-            message = f"stratum `{name}` is declared with {count} cases but has {counts[name]}."
-            problems.add(f"{message} Fix the count or the cases.", declared.place(name))
+            message = worded(
+                f"stratum `{name}` is declared with {count} cases but has {counts[name]}.",
+                f"分层 `{name}` 声明有 {count} 个用例，实际有 {counts[name]} 个。",
+            )
+            problems.add(
+                worded(f"{message} Fix the count or the cases.", f"{message}请修正数量或用例。"),
+                declared.place(name),
+            )
     for placed in draft.cases if declared else ():
         if not (name := placed.case.stratum):
-            problems.add("it has no `stratum`, but suite.yaml declares `strata`. Give it one.", str(placed))
+            problems.add(
+                worded(
+                    "it has no `stratum`, but suite.yaml declares `strata`. Give it one.",
+                    "它没有 `stratum`，但 suite.yaml 声明了 `strata`。请为它指定分层。",
+                ),
+                str(placed),
+            )
         elif name not in declared:
-            advice = f"Did you mean `{meant}`?" if (meant := closest(name, declared)) else "Add it there."
-            problems.add(f"stratum `{name}` is not among suite.yaml's `strata`. {advice}", str(placed))
+            advice = (
+                f"Did you mean `{meant}`?"
+                if (meant := closest(name, declared))
+                else worded("Add it there.", "请把它加进去。")
+            )
+            problems.add(
+                worded(
+                    f"stratum `{name}` is not among suite.yaml's `strata`. {advice}",
+                    f"分层 `{name}` 不在 suite.yaml 的 `strata` 中。{advice}",
+                ),
+                str(placed),
+            )
 
 
 def _gold_faults(case: Case, texts: Mapping[str, str], hints: bool) -> Iterator[str]:
     unknown = [chunk for chunk in case.gold if chunk not in texts]
     for chunk in unknown:
         meant = closest(chunk, texts) if hints else None
-        advice = f"Did you mean `{meant}`?" if meant else "Fix `gold`, or add the chunk."
-        yield f"gold chunk `{chunk}` is not in the corpus. {advice}"
+        advice = (
+            f"Did you mean `{meant}`?"
+            if meant
+            else worded("Fix `gold`, or add the chunk.", "请修正 `gold`，或添加该片段。")
+        )
+        yield worded(
+            f"gold chunk `{chunk}` is not in the corpus. {advice}",
+            f"gold 片段 `{chunk}` 不在语料库中。{advice}",
+        )
     for fact in case.key_facts if case.relevant and not unknown else ():
         if not any(contains(texts[chunk], fact) for chunk in case.relevant):
             homes = [chunk for chunk, text in texts.items() if contains(text, fact)] if hints else []
-            hint = f" It is in {listing(homes, 3)}." if homes else ""
-            fault = f'key fact "{fact}" is not in gold chunk {listing(case.relevant)}.'
-            yield f"{fault}{hint} Fix `gold` or the fact."
+            hint = (
+                worded(f" It is in {listing(homes, 3)}.", f"它出现在 {listing(homes, 3)} 中。")
+                if homes
+                else ""
+            )
+            fault = worded(
+                f'key fact "{fact}" is not in gold chunk {listing(case.relevant)}.',
+                f'关键事实 "{fact}" 不在 gold 片段 {listing(case.relevant)} 中。',
+            )
+            yield worded(f"{fault}{hint} Fix `gold` or the fact.", f"{fault}{hint}请修正 `gold` 或该事实。")
 
 
 def _admission_faults(case: Case, examiner: Examiner) -> Iterator[str]:
     if case.reference and (why := _why_it_fails(case, Response.parse(case.reference), examiner)):
-        yield f"the reference fails ({why}). Fix the reference or the assertion."
+        yield worded(
+            f"the reference fails ({why}). Fix the reference or the assertion.",
+            f"参考回复未通过（{why}）。请修正参考回复或断言。",
+        )
     first = next(iter(examiner.metrics.values()), None)
     can_fail = PASS in examiner.metrics or not (
         first and first.scale.is_corpus and not first.scale.has_passes
@@ -119,9 +181,15 @@ def _admission_faults(case: Case, examiner: Examiner) -> Iterator[str]:
         and can_fail
         and not _why_it_fails(case, Response.parse(case.counterexample), examiner)
     ):
-        yield "the counterexample passes. Add an assertion that tells it from a right answer."
+        yield worded(
+            "the counterexample passes. Add an assertion that tells it from a right answer.",
+            "反例通过了检查。请添加一条能把它与正确答案区分开的断言。",
+        )
     if PASS in examiner.metrics and _passes_empty(case, examiner):
-        yield "an empty answer passes. Add `answer`, `key_facts` or another assertion that it would fail."
+        yield worded(
+            "an empty answer passes. Add `answer`, `key_facts` or another assertion that it would fail.",
+            "空答案也能通过。请添加 `answer`、`key_facts` 或其他能让它不通过的断言。",
+        )
 
 
 def _passes_empty(case: Case, examiner: Examiner) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from evalcite.core.identity import canonical
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.project.suite.cases import PlacedCase
 from evalcite.scoring.case import Case
@@ -26,15 +27,22 @@ def warn_of_copies(cases: Iterable[PlacedCase], examiner: Examiner) -> None:
     repeated = _repeated(cases)
     if ungrouped := [copies for copies in repeated if not _share_a_group(copies)]:
         log.warning(
-            "%s ask the same question but count as independent, so intervals are too narrow. "
-            "Give them one `group`, or keep one.%s",
+            worded(
+                "%s ask the same question but count as independent, so intervals are too narrow. "
+                "Give them one `group`, or keep one.%s",
+                "%s 的问题相同，却被当作相互独立，区间会因此偏窄。请把它们归入同一个 `group`，或只保留一个。"
+                "%s",
+            ),
             _places(ungrouped[0]),
             _others(ungrouped),
         )
     if conflicts := [found for copies in repeated if (found := _conflict(copies, examiner))]:
         log.warning(
-            "%s ask the same question but expect different answers. "
-            "Make them agree, or put what tells them apart in `input` or `context`.%s",
+            worded(
+                "%s ask the same question but expect different answers. "
+                "Make them agree, or put what tells them apart in `input` or `context`.%s",
+                "%s 的问题相同，期望的答案却不同。请统一答案，或把区别写进 `input` 或 `context`。%s",
+            ),
             _places(conflicts[0]),
             _others(conflicts),
         )
@@ -97,4 +105,11 @@ def _places(copies: Sequence[PlacedCase]) -> str:
 
 def _others(questions: Sequence[Sequence[PlacedCase]]) -> str:
     firsts = [copies[0].case.id for copies in questions[1:]]
-    return f" The same goes for {listing(firsts, 3)}, each with its copies." if firsts else ""
+    return (
+        worded(
+            f" The same goes for {listing(firsts, 3)}, each with its copies.",
+            f"{listing(firsts, 3)} 及各自的副本也是如此。",
+        )
+        if firsts
+        else ""
+    )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from evalcite.core.errors import Problems
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import as_written
 from evalcite.files.encodings import codec
@@ -14,7 +14,9 @@ from evalcite.files.yaml12 import Map
 from evalcite.project.layout import SUITE_FILE
 from evalcite.scoring.case import FIELDS
 
-OPT_IN = f"set `rules: 2` under `scoring` in {SUITE_FILE}"
+OPT_IN = Phrase(
+    f"set `rules: 2` under `scoring` in {SUITE_FILE}", f"在 {SUITE_FILE} 的 `scoring` 下设置 `rules: 2`"
+)
 """How a suite comes to be read `as_shown`."""
 IGNORE = "ignore"
 CHUNK_FIELDS = ("id", "text", "title")
@@ -50,15 +52,37 @@ def _columns(section: Map, problems: Problems) -> dict[str, str]:
         if _is_field(field):
             if columns.setdefault(header_key(heading), field) != field:
                 problems.add(
-                    f"`{heading}` is mapped twice, as case and spaces do not count. Keep one.", place
+                    worded(
+                        f"`{heading}` is mapped twice, as case and spaces do not count. Keep one.",
+                        f"`{heading}` 被对应了两次（大小写和空格不计）。请只保留一处。",
+                    ),
+                    place,
                 )
         elif not field:
-            problems.add(f"`{heading}` needs the name of one field, such as `input`, or `{IGNORE}`.", place)
+            problems.add(
+                worded(
+                    f"`{heading}` needs the name of one field, such as `input`, or `{IGNORE}`.",
+                    f"`{heading}` 需要对应一个字段名（如 `input`），或 `{IGNORE}`。",
+                ),
+                place,
+            )
         elif _is_field(heading):
-            problems.add(f"the column's heading comes first. Write `{field}: {heading}`.", place)
+            problems.add(
+                worded(
+                    f"the column's heading comes first. Write `{field}: {heading}`.",
+                    f"列的表头应写在前面。请写成 `{field}: {heading}`。",
+                ),
+                place,
+            )
         else:
             advice = suggestion(field, dict.fromkeys([*FIELDS, *CHUNK_FIELDS, IGNORE]))
-            problems.add(f"`{field}` is no field. {advice} For one of your own, write `meta.{field}`.", place)
+            problems.add(
+                worded(
+                    f"`{field}` is no field. {advice} For one of your own, write `meta.{field}`.",
+                    f"`{field}` 不是字段。{advice}你自己的字段请写成 `meta.{field}`。",
+                ),
+                place,
+            )
     return columns
 
 
@@ -71,6 +95,12 @@ def _encoding(settings: Map, problems: Problems) -> str | None:
     if (label := settings.get("encoding")) is None:
         return None
     if not (name := codec(str(label))):
-        advice = "Name one such as gbk, big5, shift_jis, euc_kr or cp1252."
-        problems.add(f"`encoding` cannot be `{label}`. {advice}", settings.place("encoding"))
+        advice = worded(
+            "Name one such as gbk, big5, shift_jis, euc_kr or cp1252.",
+            "请指定 gbk、big5、shift_jis、euc_kr 或 cp1252 等编码。",
+        )
+        problems.add(
+            worded(f"`encoding` cannot be `{label}`. {advice}", f"`encoding` 不能是 `{label}`。{advice}"),
+            settings.place("encoding"),
+        )
     return name

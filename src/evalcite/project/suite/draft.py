@@ -9,6 +9,7 @@ from typing import Any
 from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest, digest_lines
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import CHECKS
 from evalcite.core.run import FIRST_ATTEMPT, PASS
@@ -94,7 +95,13 @@ def read_draft(tree: Tree, problems: Problems) -> Draft:
     sources, settings = Sources.of(tree), read_settings(tree, problems)
     for path in sources.dvc:
         if not tree.files(path):
-            problems.add("DVC tracks this, but it is not here. Run `dvc pull`.", path)
+            problems.add(
+                worded(
+                    "DVC tracks this, but it is not here. Run `dvc pull`.",
+                    "它由 DVC 跟踪，但本地没有。请运行 `dvc pull`。",
+                ),
+                path,
+            )
     dialect = read_dialect(settings.document, settings.rules.version, problems)
     corpus = read_corpus(tree, dialect, problems)
     cases = read_cases(tree, dialect, problems)
@@ -131,26 +138,53 @@ def _definition(
     if judged := settings.declared[name].judged:
         is_built_in = metric or name in (FIRST_ATTEMPT, *SCALES) or derived.definition(name, settings.rules)
         if is_built_in or name in source.names:
-            owner = "is built in" if is_built_in else f"is a function in {SCORERS}"
+            owner = (
+                worded("is built in", "是内置指标")
+                if is_built_in
+                else worded(f"is a function in {SCORERS}", f"是 {SCORERS} 中的函数")
+            )
             raise InputError(
-                f"`{name}` {owner}, so it cannot have a judge. Give the judged one another name."
+                worded(
+                    f"`{name}` {owner}, so it cannot have a judge. Give the judged one another name.",
+                    f"`{name}` {owner}，因此不能有评判模型。请为由模型评判的指标另取一个名称。",
+                )
             )
         return {**judged.definition, **settings.rules.identity()}
     if (metric or name == FIRST_ATTEMPT) and name in source.names:
-        raise InputError(f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.")
+        raise InputError(
+            worded(
+                f"`{name}` is built in, and {SCORERS} defines it too. Rename yours.",
+                f"`{name}` 是内置指标，而 {SCORERS} 也定义了它。请为你的函数改名。",
+            )
+        )
     if name in SCALES and name not in source.names:
         metric = corpus_metric(name, cases, settings.rules)
     if metric:
         if scale not in (None, metric.scale):
-            raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
+            raise InputError(
+                worded(
+                    f"`{name}` is built in, so its range cannot be declared. Give only its name.",
+                    f"`{name}` 是内置指标，不能声明取值范围。请只写名称。",
+                )
+            )
         return metric.definition
     if name not in source.names and (definition := derived.definition(name, settings.rules)):
         if scale:
-            raise InputError(f"`{name}` is built in, so its range cannot be declared. Give only its name.")
+            raise InputError(
+                worded(
+                    f"`{name}` is built in, so its range cannot be declared. Give only its name.",
+                    f"`{name}` 是内置指标，不能声明取值范围。请只写名称。",
+                )
+            )
         return definition
     if name not in source.names:
         advice = suggestion(name, [*names_like(name), *usage.SCALES, *source.names])
-        raise InputError(f"`{name}` is neither a built-in metric nor a function in {SCORERS}. {advice}")
+        raise InputError(
+            worded(
+                f"`{name}` is neither a built-in metric nor a function in {SCORERS}. {advice}",
+                f"`{name}` 既不是内置指标，也不是 {SCORERS} 中的函数。{advice}",
+            )
+        )
     # These decide the `text` and the `action` that it sees.
     reading = settings.rules.identity("refusal_markers", "denial_markers")
     return {"source": source.hash_of(name), **(scale or Scale()).definition(), **reading}

@@ -12,6 +12,7 @@ from evalcite import files
 from evalcite.core.clock import today
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import canonical
+from evalcite.core.language import Phrase, worded
 from evalcite.project.layout import FROZEN, MANIFEST
 from evalcite.project.suite import checks
 from evalcite.project.suite.copies import warn_of_copies
@@ -24,6 +25,13 @@ from evalcite.scoring.examiner import Examiner
 from evalcite.vcs.tree import CommitTree, WorkTree
 
 log = logging.getLogger(__name__)
+
+_PARTS = {
+    "corpus": Phrase("corpus", "语料库"),
+    "cases": Phrase("cases", "用例"),
+    "scoring": Phrase("scoring", "评分方式"),
+    "world": Phrase("recorded world", "录制的外部数据"),
+}
 
 
 def freeze(tree: WorkTree) -> Manifest:
@@ -39,11 +47,27 @@ def freeze(tree: WorkTree) -> Manifest:
     for caution in filter(None, (metric.caution for metric in examiner.metrics.values())):
         log.warning("%s", caution)
     if not draft.sources.match(tree):
-        raise InputError("a suite file changed while it was being frozen. Run the command again.")
-    with files.exclusive(tree.root, "_suite", "another freeze is running. Wait for it to end.", wait=60):
+        raise InputError(
+            worded(
+                "a suite file changed while it was being frozen. Run the command again.",
+                "冻结期间有测试集文件发生了变化。请重新运行该命令。",
+            )
+        )
+    with files.exclusive(
+        tree.root,
+        "_suite",
+        worded("another freeze is running. Wait for it to end.", "另一个冻结正在进行。请等它结束。"),
+        wait=60,
+    ):
         files.write_all(_inputs(draft, tree.root / FROZEN) | {tree.root / MANIFEST: draft.manifest.encode()})
     if (day := draft.settings.review_by) and day < today().isoformat():
-        log.warning("the suite was due for renewal on %s. Review its cases, then move `review_by`.", day)
+        log.warning(
+            worded(
+                "the suite was due for renewal on %s. Review its cases, then move `review_by`.",
+                "测试集已于 %s 到期，需要复审。请复审用例，然后推后 `review_by`。",
+            ),
+            day,
+        )
     return draft.manifest
 
 
@@ -87,12 +111,15 @@ def _check_versions(tree: WorkTree, draft: Draft, problems: Problems) -> None:
         "cases": old.hashes.cases != new.hashes.cases,
     }
     if old.fingerprint != new.fingerprint and not _is_raised(old.version, new.version):
-        what = " and ".join(part for part, changed in changes.items() if changed)
-        what = what or ("scoring" if old.dataset == new.dataset else "recorded world")
+        parts = [part for part, changed in changes.items() if changed]
+        parts = parts or ["scoring" if old.dataset == new.dataset else "world"]
+        what = worded(" and ", "和").join(worded(*_PARTS[part]) for part in parts)
         problems.add(_unraised(what, "version", old.version), document.place("version"))
     before, after = old.corpus_version, new.corpus_version
     if changes["corpus"] and before and after and not _is_raised(before, after):
-        problems.add(_unraised("corpus", "corpus_version", before), document.place("corpus_version"))
+        problems.add(
+            _unraised(worded(*_PARTS["corpus"]), "corpus_version", before), document.place("corpus_version")
+        )
 
 
 def _is_raised(old: str, new: str) -> bool:
@@ -105,8 +132,13 @@ def _is_raised(old: str, new: str) -> bool:
 
 def _unraised(what: str, key: str, committed: str) -> str:
     following = re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), committed)
-    example = f", to {following} for example" if following != committed else ""
-    return f"the {what} changed since {key} {committed} was committed. Raise `{key}`{example}."
+    example = (
+        worded(f", to {following} for example", f"，例如改为 {following}") if following != committed else ""
+    )
+    return worded(
+        f"the {what} changed since {key} {committed} was committed. Raise `{key}`{example}.",
+        f"{key} {committed} 提交之后，{what}有了改动。请调高 `{key}`{example}。",
+    )
 
 
 def _inputs(draft: Draft, folder: Path) -> dict[Path, files.Content]:

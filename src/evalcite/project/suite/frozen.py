@@ -9,6 +9,7 @@ from pathlib import Path
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.fields import derive
 from evalcite.core.identity import canonical
+from evalcite.core.language import worded
 from evalcite.project.layout import FROZEN
 from evalcite.project.suite.draft import define_metrics
 from evalcite.project.suite.judged import JudgedMetric
@@ -54,7 +55,10 @@ class Suite:
 def require_manifest(tree: WorkTree) -> Manifest:
     if not (manifest := current_manifest(tree)):
         raise InputError(
-            "the suite is not frozen as it now stands. Run `evalcite freeze`, or `evalcite run`."
+            worded(
+                "the suite is not frozen as it now stands. Run `evalcite freeze`, or `evalcite run`.",
+                "测试集的当前内容尚未冻结。请运行 `evalcite freeze` 或 `evalcite run`。",
+            )
         )
     return manifest
 
@@ -68,7 +72,13 @@ def open_frozen(tree: WorkTree) -> Suite:
     definitions = define_metrics(settings, source, cases, problems)
     problems.raise_any()
     if lines is None or canonical(definitions) != canonical(manifest.scoring):
-        raise InputError("the frozen inputs are missing or out of date. Run `evalcite freeze`.", FROZEN)
+        raise InputError(
+            worded(
+                "the frozen inputs are missing or out of date. Run `evalcite freeze`.",
+                "冻结的输入缺失或已过时。请运行 `evalcite freeze`。",
+            ),
+            FROZEN,
+        )
     chunks = citable((json.loads(line)["id"] for line in lines[1]), cases)
     scorers = Scorers(tree)
     examiner = Examiner(

@@ -10,7 +10,7 @@ from evalcite.core import labels
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import content_hash, digest
 from evalcite.core.judges import JUDGING
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.core.recipe import NONE
 from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
@@ -25,9 +25,15 @@ from evalcite.scoring.rubric import VERSION, Rubric
 from evalcite.vcs.tree import Tree, is_within
 
 _REQUIRED = {
-    "target": "Name what to call, such as `openai:http://127.0.0.1:8000/v1`.",
-    "model": "Name it, since every footnote will.",
-    "rubric": "Name a file in suite/. `evalcite init --rubric faithfulness` writes one.",
+    "target": Phrase(
+        "Name what to call, such as `openai:http://127.0.0.1:8000/v1`.",
+        "请写明要调用的对象，如 `openai:http://127.0.0.1:8000/v1`。",
+    ),
+    "model": Phrase("Name it, since every footnote will.", "请写明模型，每条脚注都会列出它。"),
+    "rubric": Phrase(
+        "Name a file in suite/. `evalcite init --rubric faithfulness` writes one.",
+        "请指定 suite/ 中的一个文件。`evalcite init --rubric faithfulness` 可以生成一份。",
+    ),
 }
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "target": check_target,
@@ -101,20 +107,39 @@ class JudgedMetric:
 
 def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Problems) -> JudgedMetric:
     if not isinstance(section := entry["judge"], Map):
-        raise InputError("write `judge` as a mapping with a `target`, a `model` and a `rubric`.")
+        raise InputError(
+            worded(
+                "write `judge` as a mapping with a `target`, a `model` and a `rubric`.",
+                "请把 `judge` 写成含有 `target`、`model` 和 `rubric` 的映射。",
+            )
+        )
     if scale.formula or not scale.range:
         raise InputError(
-            f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1]."
+            worded(
+                f"`{name}` is judged, so it needs a `range` and no `formula`. The default is [0, 1].",
+                f"`{name}` 由模型评判，因此需要 `range`，且不能有 `formula`。默认范围是 [0, 1]。",
+            )
         )
     options = [key for key in options_of(section.get("target")) if key not in _OF_AGENTS]
     section.check_keys([*_PARSERS, *options, "rubric", "runner"], problems)
     for key, advice in _REQUIRED.items():
         if section.get(key) in (None, ""):
-            raise InputError(f"the judge of `{name}` has no `{key}`. {advice}")
+            raise InputError(
+                worded(
+                    f"the judge of `{name}` has no `{key}`. {advice.en}",
+                    f"`{name}` 的评判模型没有 `{key}`。{advice.zh}",
+                )
+            )
     given = {key: parse(section[key]) for key, parse in _PARSERS.items() if section.get(key) is not None}
     runner = read_runner(section.section("runner", problems), _RUNNER, problems)
     if runner.executor != LOCAL:
-        raise InputError("a judge is called from this machine. Remove `executor`.")
+        raise InputError(
+            worded(
+                "a judge is called from this machine. Remove `executor`.",
+                "评判模型从本机调用。请删去 `executor`。",
+            )
+        )
+    # English: it names what is stored.
     track = JudgeTrack(
         name=f"judge of {name}",
         kind="judge",
@@ -143,9 +168,19 @@ def check_distinct(name: str, metric: JudgedMetric, others: Mapping[str, JudgedM
 
 def _rubric(value: Any, tree: Tree, problems: Problems) -> Rubric:
     if not is_within(path := values.project_path(value, "rubric"), SUITE):
-        raise InputError(f"a rubric is frozen with the suite. Move `{path}` into {SUITE}/.")
+        raise InputError(
+            worded(
+                f"a rubric is frozen with the suite. Move `{path}` into {SUITE}/.",
+                f"评分细则随测试集一起冻结。请把 `{path}` 移到 {SUITE}/ 中。",
+            )
+        )
     if (data := tree.read(path)) is None:
-        raise InputError(f"there is no rubric `{path}`. Add it, or copy one with `evalcite init --rubric`.")
+        raise InputError(
+            worded(
+                f"there is no rubric `{path}`. Add it, or copy one with `evalcite init --rubric`.",
+                f"没有评分细则 `{path}`。请添加它，或用 `evalcite init --rubric` 复制一份。",
+            )
+        )
     refuse_conflict(text := decode(data, tree.label(path)), tree.label(path))
     (rubric := Rubric(text)).check(tree.label(path), problems)
     return rubric

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.project.suite.case_fields import PHRASE_LISTS
 from evalcite.project.suite.cases import PlacedCase
@@ -26,7 +27,15 @@ def warn_of_likely_mistakes(draft: Draft) -> None:
     for field in PHRASE_LISTS:
         if joined := dict(_lists_as_one_phrase(draft, field)):
             first, *others = joined.values()
-            log.warning("%s%s", first, f" Likewise in {listing(list(joined)[1:])}." if others else "")
+            log.warning(
+                "%s%s",
+                first,
+                worded(
+                    f" Likewise in {listing(list(joined)[1:])}.", f"{listing(list(joined)[1:])} 也是如此。"
+                )
+                if others
+                else "",
+            )
 
 
 def _lists_as_one_phrase(draft: Draft, field: str) -> Iterator[tuple[str, str]]:
@@ -36,13 +45,24 @@ def _lists_as_one_phrase(draft: Draft, field: str) -> Iterator[tuple[str, str]]:
             continue
         for phrase in getattr(placed.case, field):
             if "\n" in phrase and isinstance(placed.written[field], CellText):
-                advice = f"To read a phrase from each line, {OPT_IN}."
+                advice = worded(
+                    f"To read a phrase from each line, {OPT_IN.en}.", f"若要每行读作一个短语，请{OPT_IN.zh}。"
+                )
             elif "\n" in phrase or _BETWEEN_PHRASES.search(phrase):
-                advice = 'For several, write a list, or a|b in a cell. If it is one, write it as ["…"].'
+                advice = worded(
+                    'For several, write a list, or a|b in a cell. If it is one, write it as ["…"].',
+                    '若有多个，请写成列表，或在单元格中写 a|b。若确实只有一个，请写成 ["…"]。',
+                )
             else:
                 continue
             one_line = phrase.replace("\n", "\\n")
-            yield placed.case.id, f"{placed}: {field} `{one_line}` is read as one phrase. {advice}"
+            yield (
+                placed.case.id,
+                worded(
+                    f"{placed}: {field} `{one_line}` is read as one phrase. {advice}",
+                    f"{placed}：{field} `{one_line}` 被读作一个短语。{advice}",
+                ),
+            )
 
 
 def _answers_of_several_lines(draft: Draft) -> Iterator[str]:
@@ -51,8 +71,12 @@ def _answers_of_several_lines(draft: Draft) -> Iterator[str]:
         in_cell = isinstance(placed.written.get("answer"), CellText) and not _is_list(placed, "answer")
         if in_cell and any("\n" in answer for answer in placed.case.answer):
             yield (
-                f"{placed}: the lines of `answer` are read as one answer. "
-                'For alternatives, write a|b. If it is one, write it as ["…"].'
+                worded(
+                    f"{placed}: the lines of `answer` are read as one answer. "
+                    'For alternatives, write a|b. If it is one, write it as ["…"].',
+                    f"{placed}：`answer` 的多行内容被读作一个答案。若是多个备选答案，请写成 a|b。"
+                    '若确实只有一个，请写成 ["…"]。',
+                )
             )
 
 
@@ -65,7 +89,10 @@ def _lists_as_one_id(draft: Draft) -> Iterator[str]:
     """Gold such as `a, b`. With a corpus it needs no warning, as an unknown id is an error."""
     for placed in () if draft.corpus else draft.cases:
         for chunk in filter(_SEPARATOR.search, placed.case.gold):
-            yield f"{placed}: gold `{chunk}` is read as one id. For several, write a list, or a|b in a cell."
+            yield worded(
+                f"{placed}: gold `{chunk}` is read as one id. For several, write a list, or a|b in a cell.",
+                f"{placed}：gold `{chunk}` 被读作一个 id。若有多个，请写成列表，或在单元格中写 a|b。",
+            )
 
 
 def _missing_values(draft: Draft) -> Iterator[str]:
@@ -73,8 +100,12 @@ def _missing_values(draft: Draft) -> Iterator[str]:
         case = placed.case
         for value in filter(_NO_VALUE.fullmatch, [*case.answer, *case.key_facts, *case.gold]):
             yield (
-                f"{placed}: `{value}` looks like a spreadsheet's mark for no value, but is expected as is. "
-                "If there is none, leave the cell empty."
+                worded(
+                    f"{placed}: `{value}` looks like a spreadsheet's mark for no value, but is expected as "
+                    "is. If there is none, leave the cell empty.",
+                    f"{placed}：`{value}` 像是电子表格中表示没有值的符号，但会被原样当作期望值。"
+                    "若没有值，请把单元格留空。",
+                )
             )
 
 
@@ -83,4 +114,7 @@ def _strata_spelt_twice(draft: Draft) -> Iterator[str]:
     firsts = spelt_twice(placed.case.stratum for placed in draft.cases)
     for placed in draft.cases:
         if (name := placed.case.stratum) in firsts:
-            yield f"{placed}: strata `{firsts[name]}` and `{name}` are counted apart. Check the spelling."
+            yield worded(
+                f"{placed}: strata `{firsts[name]}` and `{name}` are counted apart. Check the spelling.",
+                f"{placed}：分层 `{firsts[name]}` 和 `{name}` 会分开统计。请检查拼写。",
+            )

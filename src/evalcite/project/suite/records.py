@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.identity import digest, short
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import closest, listing
 from evalcite.files import jsonio, yaml12
 from evalcite.files.number_formats import Formatted
@@ -35,7 +36,7 @@ class PlacedFields(NamedTuple):
 class Schema:
     """The fields that one kind of record has."""
 
-    noun: str
+    noun: Phrase
     folder: str
     required: tuple[str, str]
     names: Mapping[str, str]
@@ -83,19 +84,44 @@ def read_records(
     for path in content_files(tree, schema.folder):
         name, reader = tree.label(path), readers.get(posixpath.splitext(path)[1].lower())
         if not reader:
-            problems.add(f"a {schema.noun} file must end in {', '.join(readers)}. Convert or move it.", name)
+            problems.add(
+                worded(
+                    f"a {schema.noun.en} file must end in {', '.join(readers)}. Convert or move it.",
+                    f"{schema.noun.zh}文件的扩展名必须是 {', '.join(readers)} 之一。请转换格式或把它移走。",
+                ),
+                name,
+            )
             continue
         with problems.caught():
             if (data := tree.read(path)) is None:
-                raise InputError("this is a link to a file that is not there. Mend or remove it.", name)
+                raise InputError(
+                    worded(
+                        "this is a link to a file that is not there. Mend or remove it.",
+                        "这个链接指向的文件不存在。请修复或删除它。",
+                    ),
+                    name,
+                )
             if data.startswith(_LFS_POINTER):
-                raise InputError("this is only Git LFS's pointer to the file. Run `git lfs pull`.", name)
+                raise InputError(
+                    worded(
+                        "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
+                        "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
+                    ),
+                    name,
+                )
             place = None
             for place, raw in reader(data, name, schema, dialect):
                 with problems.caught(place):
                     yield PlacedFields(place, _fields(raw, schema))
             if place is None:
-                log.warning("%s holds no %s. If its export failed, save it again.", name, schema.noun)
+                log.warning(
+                    worded(
+                        "%s holds no %s. If its export failed, save it again.",
+                        "%s 中没有%s。如果是导出失败，请重新保存。",
+                    ),
+                    name,
+                    worded(*schema.noun),
+                )
 
 
 def content_files(tree: Tree, folder: str) -> list[str]:
@@ -109,13 +135,23 @@ def content_files(tree: Tree, folder: str) -> list[str]:
 
 def _fields(raw: Any, schema: Schema) -> dict[str, Any]:
     if not isinstance(raw, dict):
-        raise InputError(f"a {schema.noun} must be a mapping with `{'` and `'.join(schema.required)}`.")
+        raise InputError(
+            worded(
+                f"a {schema.noun.en} must be a mapping with `{'` and `'.join(schema.required)}`.",
+                f"{schema.noun.zh}必须是含有 `{'` 和 `'.join(schema.required)}` 的映射。",
+            )
+        )
     fields: dict[str, Any] = {}
     for written, name in schema.fields(raw).items():
         if _is_empty(value := raw[written]):
             continue
         if name in fields:
-            raise InputError(f"`{name}` is given twice, once as `{written}`. Keep one.")
+            raise InputError(
+                worded(
+                    f"`{name}` is given twice, once as `{written}`. Keep one.",
+                    f"`{name}` 出现了两次，其中一次写作 `{written}`。请只保留一处。",
+                )
+            )
         fields[name] = value
     return fields
 
@@ -146,8 +182,9 @@ def _unwrapped(value: Any) -> list[Any]:
 
 def _table(data: bytes, name: str, schema: Schema, dialect: Dialect) -> Raw:
     first, second = schema.required
-    wanted = (
-        f"the columns `{first}` and `{second}`, or map your own headings in {SUITE_FILE}: {_mapped(second)}"
+    wanted = worded(
+        f"the columns `{first}` and `{second}`, or map your own headings in {SUITE_FILE}: {_mapped(second)}",
+        f"`{first}` 和 `{second}` 两列；也可以在 {SUITE_FILE} 中对应你自己的表头：{_mapped(second)}",
     )
     data = data if is_workbook(data) else dialect.text(data, name).encode()
     for table in read_tables(data, name, schema.is_header, wanted, with_formats=True) if data.strip() else ():
@@ -175,15 +212,27 @@ def _rows(table: FileTable, fields: Mapping[str, str], as_shown: bool) -> Raw:
                 cells[heading] = cell.shown
             elif heading not in warned and (cell.shown or not fields[heading].startswith("meta.")):
                 warned.add(heading)
-                log.warning("%s: `%s` is read as `%s`, %s", place, heading, cell, _difference(cell))
+                log.warning(
+                    worded("%s: `%s` is read as `%s`, %s", "%s：`%s` 被读作 `%s`，%s"),
+                    place,
+                    heading,
+                    cell,
+                    _difference(cell),
+                )
         if any(map(str.strip, cells.values())):
             yield place, {heading: CellText(cell) for heading, cell in cells.items()}
 
 
 def _difference(cell: Formatted) -> str:
     if cell.shown is None:
-        return "which may not be what the sheet shows. Type the column as text, or choose a plainer format."
-    return f"but the sheet shows `{cell.shown}`. To read what it shows, {OPT_IN}."
+        return worded(
+            "which may not be what the sheet shows. Type the column as text, or choose a plainer format.",
+            "这可能与表格中显示的不同。请把该列设为文本，或改用更简单的格式。",
+        )
+    return worded(
+        f"but the sheet shows `{cell.shown}`. To read what it shows, {OPT_IN.en}.",
+        f"但表格中显示的是 `{cell.shown}`。若要读取显示的内容，请{OPT_IN.zh}。",
+    )
 
 
 def _check_header(table: FileTable, fields: Collection[str], schema: Schema) -> None:
@@ -191,8 +240,17 @@ def _check_header(table: FileTable, fields: Collection[str], schema: Schema) -> 
     fields = [schema.stand_ins.get(name, name) for name in fields]
     if table.rows and (missing := next((name for name in schema.required if name not in fields), None)):
         headings = listing((f"`{heading}`" for heading in table.header if heading), 20)
-        advice = f"Add or rename one, or map it in {SUITE_FILE}: {_mapped(missing)}."
-        raise InputError(f"`{missing}` is missing from the columns {headings}. {advice}", table.place)
+        advice = worded(
+            f"Add or rename one, or map it in {SUITE_FILE}: {_mapped(missing)}.",
+            f"请添加一列或为某列改名，也可以在 {SUITE_FILE} 中设置对应关系：{_mapped(missing)}。",
+        )
+        raise InputError(
+            worded(
+                f"`{missing}` is missing from the columns {headings}. {advice}",
+                f"列 {headings} 中缺少 `{missing}`。{advice}",
+            ),
+            table.place,
+        )
 
 
 def _mapped(field: str) -> str:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import content_hash, digest
+from evalcite.core.language import worded
 from evalcite.files.text import decode
 from evalcite.project.layout import SUITE
 from evalcite.project.suite.records import content_files
@@ -38,7 +39,13 @@ class ScorerSource:
             module = ast.parse(self.text)
         except (SyntaxError, ValueError) as error:
             place = Place(SCORERS, getattr(error, "lineno", None))
-            raise InputError(f"not valid Python: {error.args[0]}. Mend the scorer.", place) from error
+            raise InputError(
+                worded(
+                    f"not valid Python: {error.args[0]}. Mend the scorer.",
+                    f"不是有效的 Python：{error.args[0]}。请修正评分器。",
+                ),
+                place,
+            ) from error
         lines = self.text.split("\n")
         self._statements = [_statement(node, lines) for node in module.body if not _is_docstring(node)]
         self.names = sorted({name for statement in self._statements for name in statement.defines})

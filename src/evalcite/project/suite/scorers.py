@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.recipe import CHECKS
 from evalcite.core.scale import Scale
 from evalcite.processes.watch.watching import Event, OwnWatch
@@ -65,7 +66,13 @@ class Scorers:
                 scale = settings.declared[name].scale or Scale()
                 metrics[name] = custom(name, self._watched(name, function, source), scale, definition)
             else:
-                raise InputError(f"`{name}` must be a function `{name}(case, response)`.", SCORERS)
+                raise InputError(
+                    worded(
+                        f"`{name}` must be a function `{name}(case, response)`.",
+                        f"`{name}` 必须是形如 `{name}(case, response)` 的函数。",
+                    ),
+                    SCORERS,
+                )
         for name in self._watches:
             self._sharing[name] = [
                 other for other in self._watches if other == name or source.share_memory(name, other)
@@ -91,7 +98,7 @@ class Scorers:
             with self._running(self._loading), contextlib.redirect_stdout(sys.stderr):
                 exec(compile(source.text, SCORERS, "exec"), module.__dict__)
         except (Exception, SystemExit) as error:
-            raise raised("loading it", error) from error
+            raise raised(worded("loading it", "加载该文件时"), error) from error
         return module
 
     def _watched(self, name: str, function: Callable[..., Any], source: ScorerSource) -> Callable[..., Any]:

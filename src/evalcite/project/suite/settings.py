@@ -11,6 +11,7 @@ from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
 from evalcite.core.labels import label
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.run import PASS
@@ -67,10 +68,20 @@ def read_settings(tree: Tree, problems: Problems) -> Settings:
     """Read what can be read, and add the rest to `problems`. Only a file that does not parse raises."""
     data = tree.read(SUITE_FILE)
     if data is None:
-        raise InputError(f"there is no {tree.label(SUITE_FILE)}. Run `evalcite init`, or go to your project.")
+        raise InputError(
+            worded(
+                f"there is no {tree.label(SUITE_FILE)}. Run `evalcite init`, or go to your project.",
+                f"没有 {tree.label(SUITE_FILE)}。请运行 `evalcite init`，或进入你的项目目录。",
+            )
+        )
     document = yaml12.load_mapping(data, tree.label(SUITE_FILE))
     for key in document.keys() & set(_RULES):
-        problems.add(f"`{key}` belongs under `scoring`. Move it there.", document.place(key))
+        problems.add(
+            worded(
+                f"`{key}` belongs under `scoring`. Move it there.", f"`{key}` 应写在 `scoring` 下。请移过去。"
+            ),
+            document.place(key),
+        )
     document.check_keys([*_KEYS, *document.keys() & set(_RULES)], problems)
     declared: dict[str, NamedMetric] = {}
     by_track = document.section("track_metrics", problems)
@@ -96,7 +107,13 @@ def _label(document: Map, key: str, problems: Problems, example: str = "") -> st
         with problems.caught(document.place(key)):
             return label(document[key], key)
     elif example:
-        problems.add(f"`{key}` is missing. Add a line such as `{key}: {example}`.", document.place(key))
+        problems.add(
+            worded(
+                f"`{key}` is missing. Add a line such as `{key}: {example}`.",
+                f"缺少 `{key}`。请添加一行，如 `{key}: {example}`。",
+            ),
+            document.place(key),
+        )
     return None
 
 
@@ -104,7 +121,12 @@ def _day(document: Map, key: str, problems: Problems) -> str | None:
     try:
         return datetime.date.fromisoformat(str(document[key])).isoformat() if document.get(key) else None
     except ValueError:
-        problems.add(f"`{key}` must be a day, written as YYYY-MM-DD.", document.place(key))
+        problems.add(
+            worded(
+                f"`{key}` must be a day, written as YYYY-MM-DD.", f"`{key}` 必须是日期，格式为 YYYY-MM-DD。"
+            ),
+            document.place(key),
+        )
         return None
 
 
@@ -112,11 +134,19 @@ def _metrics(
     holder: Map, key: str, declared: dict[str, NamedMetric], tree: Tree, problems: Problems
 ) -> list[str]:
     if holder.get(key) == []:
-        problems.add(f"`{key}` lists no metric. Name one, such as `pass`.", holder.place(key))
+        problems.add(
+            worded(
+                f"`{key}` lists no metric. Name one, such as `pass`.",
+                f"`{key}` 没有列出任何指标。请至少写一个，如 `pass`。",
+            ),
+            holder.place(key),
+        )
     names = []
     for entry, place in holder.entries(key) or [(PASS, holder.place(key))]:
         with problems.caught(place):
-            name = label(entry.get("name") if isinstance(entry, Map) else entry, "a metric's name")
+            name = label(
+                entry.get("name") if isinstance(entry, Map) else entry, worded("a metric's name", "指标名称")
+            )
             scale = _scale(entry, problems) if isinstance(entry, Map) else None
             earlier = declared[name].scale if name in declared else None
             judged = None
@@ -125,7 +155,10 @@ def _metrics(
                 check_distinct(name, judged, {other: each.judged for other, each in declared.items()})
             if scale and earlier and (scale, judged) != (earlier, declared[name].judged):
                 raise InputError(
-                    f"`{name}` is declared differently at {declared[name].place}. Declare it once."
+                    worded(
+                        f"`{name}` is declared differently at {declared[name].place}. Declare it once.",
+                        f"`{name}` 在 {declared[name].place} 有不同的声明。请只声明一次。",
+                    )
                 )
             if not earlier:
                 declared[name] = NamedMetric(place, scale, judged)
@@ -140,14 +173,21 @@ def _scale(entry: Map, problems: Problems) -> Scale:
     formula = read_formula(str(entry["formula"])).text if "formula" in entry else ""
     bounds, better = entry.get("range", None if formula else [0, 1]), entry.get("better", "higher")
     if better not in ("higher", "lower"):
-        raise InputError("`better` must be `higher` or `lower`.")
+        raise InputError(
+            worded("`better` must be `higher` or `lower`.", "`better` 必须是 `higher` 或 `lower`。")
+        )
     unit = label(entry["unit"], "unit") if entry.get("unit") else ""
     scale = Scale(None, better, unit, "formula" if formula else Scale.aggregator, formula)
     if bounds in (None, "none"):
         return usage.as_amount(str(entry["name"]), scale) if better == "lower" else scale
     numbers = isinstance(bounds, list) and all(is_number(end) and math.isfinite(end) for end in bounds)
     if not numbers or len(bounds) != 2 or bounds[0] >= bounds[1]:
-        raise InputError("`range` must be `[LOW, HIGH]`, or `none` for a metric without bounds.")
+        raise InputError(
+            worded(
+                "`range` must be `[LOW, HIGH]`, or `none` for a metric without bounds.",
+                "`range` 必须是 `[LOW, HIGH]`；没有上下界的指标请写 `none`。",
+            )
+        )
     return replace(scale, range=(float(bounds[0]), float(bounds[1])))
 
 
@@ -160,9 +200,16 @@ def _rules(section: Map, default: int, problems: Problems) -> Rules:
     rules = Rules(chosen.pop("rules"), **chosen)
     for key, is_new in (("extract", rules.extract), ("answer_match", rules.answer_match == "math")):
         if is_new and rules.version == 1:
-            remedy = "Put `rules: 2` under `scoring`, which rescores the stored responses."
+            remedy = worded(
+                "Put `rules: 2` under `scoring`, which rescores the stored responses.",
+                "请在 `scoring` 下写上 `rules: 2`，已保存的回复会随之重新评分。",
+            )
             problems.add(
-                f"this `{key}` needs rules 2, and the suite is on rules 1. {remedy}", section.place(key)
+                worded(
+                    f"this `{key}` needs rules 2, and the suite is on rules 1. {remedy}",
+                    f"这个 `{key}` 需要规则 2，而测试集使用的是规则 1。{remedy}",
+                ),
+                section.place(key),
             )
     return rules
 
@@ -172,7 +219,10 @@ def _option(section: Map, key: str) -> Any:
     if key == "rules":
         if as_written(value) not in [str(number + 1) for number in range(LATEST)]:
             raise InputError(
-                f"`rules` cannot be `{value}`. Write {LATEST}, or upgrade evalcite for later ones."
+                worded(
+                    f"`rules` cannot be `{value}`. Write {LATEST}, or upgrade evalcite for later ones.",
+                    f"`rules` 不能是 `{value}`。请写 {LATEST}；若要使用更新的规则，请升级 evalcite。",
+                )
             )
         return int(value)
     if key == "extract":
@@ -181,21 +231,39 @@ def _option(section: Map, key: str) -> Any:
         return label(value, key)
     if key in _CHOICES:
         if value not in _CHOICES[key]:
-            raise InputError(f"`{key}` cannot be `{value}`. {suggestion(str(value), _CHOICES[key])}")
+            raise InputError(
+                worded(
+                    f"`{key}` cannot be `{value}`. {suggestion(str(value), _CHOICES[key])}",
+                    f"`{key}` 不能是 `{value}`。{suggestion(str(value), _CHOICES[key])}",
+                )
+            )
         return value
     markers = [(as_written(marker) or "").strip() for marker, _ in section.entries(key)]
     if not all(markers):
-        raise InputError(f"`{key}` must list phrases, none of them empty.")
+        raise InputError(
+            worded(
+                f"`{key}` must list phrases, none of them empty.",
+                f"`{key}` 必须是短语的列表，且不能有空短语。",
+            )
+        )
     return tuple(sorted(set(markers)))
 
 
 def _extract(value: Any) -> str:
-    forms = "Write a pattern such as 'FINAL: (.*)' in single quotes, or a JSON path such as $.answer."
+    forms = worded(
+        "Write a pattern such as 'FINAL: (.*)' in single quotes, or a JSON path such as $.answer.",
+        "请用单引号写出形如 'FINAL: (.*)' 的模式，或形如 $.answer 的 JSON 路径。",
+    )
     if not isinstance(value, str) or not value.strip():
-        raise InputError(f"`extract` must be text. {forms}")
+        raise InputError(worded(f"`extract` must be text. {forms}", f"`extract` 必须是文本。{forms}"))
     try:
         if not is_json_path(value):
             re.compile(value)
     except (re.error, OverflowError) as error:
-        raise InputError(f"`extract` is not a regular expression: {error}. {forms}") from None
+        raise InputError(
+            worded(
+                f"`extract` is not a regular expression: {error}. {forms}",
+                f"`extract` 不是有效的正则表达式：{error}。{forms}",
+            )
+        ) from None
     return value

@@ -9,6 +9,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import json_ready
+from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.files import jsonio
 from evalcite.files.text import unify_newlines
@@ -29,7 +30,7 @@ def text(value: Any) -> str:
     """Text as written. One line loses its padding; several keep theirs, as code needs."""
     written = as_written(value)
     if written is None:
-        raise InputError("must be text, not a list or a mapping.")
+        raise InputError(worded("must be text, not a list or a mapping.", "必须是文本，不能是列表或映射。"))
     written = unify_newlines(str(written))
     return written if "\n" in written else written.strip()
 
@@ -37,7 +38,7 @@ def text(value: Any) -> str:
 def name(value: Any) -> str:
     written = unicodedata.normalize("NFC", text(value)).strip()
     if not written or any(unicodedata.category(character) in ("Cc", "Cs") for character in written):
-        raise InputError("must be one line of text.")
+        raise InputError(worded("must be one line of text.", "必须是单行文本。"))
     return written
 
 
@@ -52,7 +53,12 @@ def items(value: Any) -> list[Any]:
     if not isinstance(value, CellText):
         return value if isinstance(value, list) else [value]
     if value.strip().startswith(("['", '["', "[“")) and value.strip().endswith("]"):
-        raise InputError('looks like a list but is not JSON. Write ["a", "b"] or a|b.')
+        raise InputError(
+            worded(
+                'looks like a list but is not JSON. Write ["a", "b"] or a|b.',
+                '像是列表，却不是 JSON。请写成 ["a", "b"] 或 a|b。',
+            )
+        )
     return [part for part in value.replace("｜", "|").split("|") if part.strip()]
 
 
@@ -69,13 +75,17 @@ def lines(value: Any) -> Any:
 def mapping(value: Any) -> dict[str, Any]:
     value = structure(value)
     if not isinstance(value, dict):
-        raise InputError('must be a mapping, such as {"name": "value"}.')
+        raise InputError(
+            worded('must be a mapping, such as {"name": "value"}.', '必须是映射，如 {"name": "value"}。')
+        )
     return dict(data(value))
 
 
 def flag(value: Any) -> bool:
     if (word := text(value).lower()) not in _FLAGS:
-        raise InputError(f"must be true or false, not `{word}`.")
+        raise InputError(
+            worded(f"must be true or false, not `{word}`.", f"必须是 true 或 false，而不是 `{word}`。")
+        )
     return _FLAGS[word]
 
 
@@ -106,11 +116,21 @@ def free(value: Any) -> Any:
 def data(value: Any, depth: int = 0) -> Any:
     """Plain JSON data with LF line endings."""
     if depth > MOST_DEPTH:
-        raise InputError(f"is nested more than {MOST_DEPTH} deep. Flatten it.")
+        raise InputError(
+            worded(
+                f"is nested more than {MOST_DEPTH} deep. Flatten it.",
+                f"的嵌套超过 {MOST_DEPTH} 层。请减少嵌套。",
+            )
+        )
     if isinstance(value, dict):
         return {key: data(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
         return [data(item, depth + 1) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
-        raise InputError(f"holds {value}, which is not a number that JSON can store. Remove or quote it.")
+        raise InputError(
+            worded(
+                f"holds {value}, which is not a number that JSON can store. Remove or quote it.",
+                f"含有 {value}，JSON 无法把它保存为数字。请删去它，或加上引号。",
+            )
+        )
     return unify_newlines(str(value)) if isinstance(value, str) else json_ready(value)

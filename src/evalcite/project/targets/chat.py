@@ -81,6 +81,7 @@ def first_choice(completion: Data) -> Data:
 def failure_in(completion: Any) -> Any:
     """A gateway that has already sent its status reports a failure in the body, beside any partial text."""
     choice = first_choice(completion)
+    # English: stored in runs.
     unexplained = "the model ended with an error" if choice.get("finish_reason") == "error" else None
     return completion.get("error") or choice.get("error") or unexplained
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from evalcite.core.json_paths import follow, steps
+from evalcite.core.language import worded
 from evalcite.core.names import closest
 from evalcite.project.targets.base import CallError, clipped
 from evalcite.project.targets.templates import as_text
@@ -14,14 +15,26 @@ _SOME = "[*]?"
 
 def problem_with(paths: Any) -> str | None:
     if not isinstance(paths, dict) or not all(map(_is_path, paths.values())):
-        return "write `response` as a mapping of fields to paths, such as `{text: data.answer}`."
+        return worded(
+            "write `response` as a mapping of fields to paths, such as `{text: data.answer}`.",
+            "请把 `response` 写成从字段到路径的映射，如 `{text: data.answer}`。",
+        )
     for key in paths.keys() - set(KEYS):
         if key in TOKENS:
-            return f"write `{key}` under `usage`, as `usage: {{{key}: PATH}}`."
+            return worded(
+                f"write `{key}` under `usage`, as `usage: {{{key}: PATH}}`.",
+                f"请把 `{key}` 写在 `usage` 下，即 `usage: {{{key}: PATH}}`。",
+            )
         if meant := closest(key, set(KEYS) - paths.keys(), cutoff=0.85):
-            return f"a response has no field `{key}`. Did you mean `{meant}`?"
+            return worded(
+                f"a response has no field `{key}`. Did you mean `{meant}`?",
+                f"回复没有字段 `{key}`。是不是想写 `{meant}`？",
+            )
     if paths and paths.keys().isdisjoint(KEYS):
-        return f"`response` maps evalcite's fields to your paths. Give it any of {', '.join(KEYS)}."
+        return worded(
+            f"`response` maps evalcite's fields to your paths. Give it any of {', '.join(KEYS)}.",
+            f"`response` 把 evalcite 的字段对应到你的路径。请至少给出 {', '.join(KEYS)} 之一。",
+        )
     return None
 
 
@@ -46,9 +59,11 @@ class Field:
                 found += leaf if isinstance(leaf, list) else [leaf] * (leaf is not None)
         return found
 
+    # English: stored in runs.
     def require(self, reply: Any, subject: str = "the reply has no", example: str = "It was") -> None:
         """Raise the error of a missing path, unless this one is optional."""
         if not self._path.endswith("?"):
+            # English: stored in runs.
             advice = "Correct the path, or end it with `?` if it is optional."
             raise CallError(
                 "bad_reply", f"{subject} `{self._path}`. {advice} {example}: {clipped(as_text(reply))}"

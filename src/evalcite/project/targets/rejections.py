@@ -2,6 +2,7 @@
 
 import re
 
+from evalcite.core.language import worded
 from evalcite.project.params.track import Track
 from evalcite.project.targets.answer import Answer
 from evalcite.project.targets.base import Data
@@ -21,7 +22,10 @@ def remedy_for_rejection(answer: Answer, body: Data, track: Track) -> str | None
         return None
     complaint = str(answer)
     if _ONLY_STREAMS.search(complaint) and not body.get("stream"):
-        return "It only streams. Give the track `stream: true`."
+        return worded(
+            "It only streams. Give the track `stream: true`.",
+            "它只支持流式输出。请为轨道设置 `stream: true`。",
+        )
     fields = [field for field in body if field not in ("model", "messages") and _is_blamed(field, complaint)]
     return " ".join(_remedy(field, track) for field in fields) or None
 
@@ -38,9 +42,21 @@ def _is_blamed(field: str, complaint: str) -> bool:
 
 def _remedy(field: str, track: Track) -> str:
     if field in track.options.get("request", {}):
-        return f"It rejects `{field}`. Change that in the track's `request`, or remove it."
+        return worded(
+            f"It rejects `{field}`. Change that in the track's `request`, or remove it.",
+            f"它不接受 `{field}`。请在轨道的 `request` 中修改或删去。",
+        )
     if field in track.sampling:
-        return f"It rejects `{field}`. Change that in `sampling`, or remove it."
+        return worded(
+            f"It rejects `{field}`. Change that in `sampling`, or remove it.",
+            f"它不接受 `{field}`。请在 `sampling` 中修改或删去。",
+        )
     if field in track.options:
-        return f"It rejects `{field}`. Change that on the track, or remove it."
-    return f"It rejects `{field}`. To leave that out, give the track `request: {{{field}: null}}`."
+        return worded(
+            f"It rejects `{field}`. Change that on the track, or remove it.",
+            f"它不接受 `{field}`。请在轨道中修改或删去。",
+        )
+    return worded(
+        f"It rejects `{field}`. To leave that out, give the track `request: {{{field}: null}}`.",
+        f"它不接受 `{field}`。若不想发送该字段，请为轨道设置 `request: {{{field}: null}}`。",
+    )

@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.secrets import HIDDEN, PASSWORD, VARIABLE, credentials, is_secret_name
 from evalcite.project.layout import PARAMS
 
@@ -70,7 +71,13 @@ class Secrets:
     def variable(self, name: str) -> str:
         """The value of an environment variable, which from now on is a secret."""
         if not (value := os.environ.get(name, "").strip()):
-            raise InputError(f"the environment variable {name} is not set. Export it and try again.", PARAMS)
+            raise InputError(
+                worded(
+                    f"the environment variable {name} is not set. Export it and try again.",
+                    f"未设置环境变量 {name}。请设置后重试。",
+                ),
+                PARAMS,
+            )
         if "://" in value:
             self.add_from_url(value, f"${name}")
         else:
@@ -100,7 +107,13 @@ class Secrets:
     def _replace_and_warn(self, found: re.Match[str]) -> str:
         if (name := self._names[found[0]]) not in self._warned:
             self._warned.add(name)
-            log.warning("a reply holds a secret. It is stored and scored with `%s` in its place.", name)
+            log.warning(
+                worded(
+                    "a reply holds a secret. It is stored and scored with `%s` in its place.",
+                    "有回复含有密钥。保存和评分时会用 `%s` 代替。",
+                ),
+                name,
+            )
         return name
 
 

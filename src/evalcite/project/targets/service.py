@@ -12,6 +12,7 @@ from yarl import URL
 
 from evalcite import web
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.core.secrets import VARIABLE, is_secret_name, without_credentials
 from evalcite.files import jsonio
 from evalcite.project.params.track import Track
@@ -23,10 +24,10 @@ from evalcite.project.targets.templates import SESSION, as_text
 log = logging.getLogger(__name__)
 
 _REMEDIES = {
-    401: "Check the key.",
-    402: "Check the account's balance.",
-    405: "Check the URL.",
-    407: "Check the proxy's credentials.",
+    401: Phrase("Check the key.", "请检查密钥。"),
+    402: Phrase("Check the account's balance.", "请检查账户余额。"),
+    405: Phrase("Check the URL.", "请检查 URL。"),
+    407: Phrase("Check the proxy's credentials.", "请检查代理的用户名和密码。"),
 }
 _TRANSIENT = (408, 425, 429)
 
@@ -52,7 +53,10 @@ class Service:
                         response, web.chunks(response, LONGEST_REPLY, too_large), listener
                     )
         except (aiohttp.ClientSSLError, ssl.SSLCertVerificationError) as error:
-            remedy = "Check the URL's scheme, or name your authority's certificate in SSL_CERT_FILE."
+            remedy = worded(
+                "Check the URL's scheme, or name your authority's certificate in SSL_CERT_FILE.",
+                "请检查 URL 的协议，或在 SSL_CERT_FILE 中指定你的证书颁发机构的证书。",
+            )
             raise self.refusal(str(error), remedy) from None
         except web.UNREACHED as error:
             raise TransportError("unreachable", self._unreached(error)) from None
@@ -62,16 +66,21 @@ class Service:
             said = error.message if isinstance(error, aiohttp.ClientResponseError) else error
             raise TransportError("connection", f"the connection failed: {said}") from None
         except ValueError as error:
-            raise self.refusal(str(error), "Check the URL, the key and `headers`.") from None
+            raise self.refusal(
+                str(error), worded("Check the URL, the key and `headers`.", "请检查 URL、密钥和 `headers`。")
+            ) from None
 
     def check(self, answer: Answer) -> None:
         """Raise the error that the answer's status calls for, if any."""
         status, kind = answer.status, f"http_{answer.status}"
         if status in _REMEDIES:
-            raise self.refusal(str(answer), _REMEDIES[status])
+            raise self.refusal(str(answer), worded(*_REMEDIES[status]))
         if 300 <= status < 400:  # Following it could hand the key to another host.
             place = answer.headers.get("Location", "").partition("?")[0]
-            raise self.refusal(f"HTTP {status}: it has moved to {place}", "Give the new URL as the target.")
+            raise self.refusal(
+                worded(f"HTTP {status}: it has moved to {place}", f"HTTP {status}：它已迁移到 {place}"),
+                worded("Give the new URL as the target.", "请把新的 URL 设为目标。"),
+            )
         if status == 429 and answer.is_out_of_quota:
             kind = OUT_OF_QUOTA
         if status in _TRANSIENT or status >= 500:
@@ -81,7 +90,12 @@ class Service:
 
     def refusal(self, cause: str, remedy: str) -> InputError:
         target = without_credentials(self._track.target)
-        return InputError(f"track `{self._track.name}` cannot use {target}. {remedy}\n  {cause}")
+        return InputError(
+            worded(
+                f"track `{self._track.name}` cannot use {target}. {remedy}\n  {cause}",
+                f"轨道 `{self._track.name}` 无法使用 {target}。{remedy}\n  {cause}",
+            )
+        )
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -117,13 +131,22 @@ def _url(track: Track, secrets: Secrets) -> URL:
         if (url := URL(expanded)).scheme in ("http", "https") and url.host and url.port:
             return url
     target = without_credentials(track.target)
-    raise track.error(f"{target} does not give an http:// or https:// URL.")
+    raise track.error(
+        worded(
+            f"{target} does not give an http:// or https:// URL.",
+            f"{target} 没有给出 http:// 或 https:// 地址。",
+        )
+    )
 
 
 def _headers(track: Track, secrets: Secrets) -> dict[str, str]:
     written = track.options.get("headers", {})
     if not isinstance(written, dict):
-        raise track.error("write `headers` as a mapping of names to values.")
+        raise track.error(
+            worded(
+                "write `headers` as a mapping of names to values.", "请把 `headers` 写成从名称到值的映射。"
+            )
+        )
     headers = {}
     for name, value in written.items():
         if is_secret_name(name) and not VARIABLE.search(as_text(value)):
@@ -135,7 +158,11 @@ def _headers(track: Track, secrets: Secrets) -> dict[str, str]:
 
 def _warn_of_written_secret(track: Track, where: str) -> None:
     log.warning(
-        "track `%s` seems to have a secret in `%s`, which git and dvc.lock will keep. "
-        "Export it, and write $NAME in its place.",
+        worded(
+            "track `%s` seems to have a secret in `%s`, which git and dvc.lock will keep. "
+            "Export it, and write $NAME in its place.",
+            "轨道 `%s` 的 `%s` 中似乎有密钥，它会被保存到 git 和 dvc.lock 中。"
+            "请把它设为环境变量，并在原处写 $NAME。",
+        ),
         *(track.name, where),
     )

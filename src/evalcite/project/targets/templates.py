@@ -7,6 +7,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.json_paths import follow, steps
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.secrets import VARIABLE
 from evalcite.project.layout import PARAMS
@@ -95,7 +96,15 @@ def _value(path: list[str], values: Data) -> Any:
             return None
         holder = values.get(path[0], values)
         known = list(holder) if isinstance(holder, dict) else []
-        advice = suggestion(path[1] if path[0] in values else path[0], known) if known else "Correct it."
+        advice = (
+            suggestion(path[1] if path[0] in values else path[0], known)
+            if known
+            else worded("Correct it.", "请改正。")
+        )
         raise InputError(
-            f"`{{{'.'.join(path)}}}` names nothing in case {values['id']}. {advice}", PARAMS
+            worded(
+                f"`{{{'.'.join(path)}}}` names nothing in case {values['id']}. {advice}",
+                f"`{{{'.'.join(path)}}}` 在用例 {values['id']} 中没有对应的内容。{advice}",
+            ),
+            PARAMS,
         ) from None

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import closest, suggestion
 from evalcite.project.targets.base import Target
 
@@ -40,8 +41,9 @@ class Kind(NamedTuple):
     """A shell runs it, so its words may name files that the system needs."""
     is_one_completion: bool = False
     """A call is one request to a model, with the track's `sampling`, so a reply must keep to its caps."""
-    unmarked_stream_remedy: str = (
-        "Name the mark in `stream.end`, or write `none` there if the service has none."
+    unmarked_stream_remedy: Phrase = Phrase(
+        "Name the mark in `stream.end`, or write `none` there if the service has none.",
+        "请在 `stream.end` 中写明结束标记；如果服务没有结束标记，请在那里写 `none`。",
     )
 
 
@@ -55,10 +57,21 @@ def check_target(value: Any) -> str:
     scheme, address = _split(value)
     if scheme not in SCHEMES:
         forms = ", ".join(kind_of(known).form for known in SCHEMES)
-        advice = suggestion(scheme, SCHEMES) if closest(scheme, SCHEMES) else f"Write one of: {forms}."
-        raise InputError(f"`{scheme}` is not a kind of target. {advice}")
+        advice = (
+            suggestion(scheme, SCHEMES)
+            if closest(scheme, SCHEMES)
+            else worded(f"Write one of: {forms}.", f"请写成以下形式之一：{forms}。")
+        )
+        raise InputError(
+            worded(f"`{scheme}` is not a kind of target. {advice}", f"`{scheme}` 不是目标的类型。{advice}")
+        )
     if not re.fullmatch(kind_of(scheme).pattern, address):
-        raise InputError(f"this is not a `{scheme}:` target. Write it as {kind_of(scheme).form}.")
+        raise InputError(
+            worded(
+                f"this is not a `{scheme}:` target. Write it as {kind_of(scheme).form}.",
+                f"这不是有效的 `{scheme}:` 目标。请写成 {kind_of(scheme).form}。",
+            )
+        )
     return f"{scheme}:{address}"
 
 

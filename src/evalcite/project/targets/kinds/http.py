@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.project.layout import PARAMS
 from evalcite.project.params.track import Track
 from evalcite.project.targets import fields
@@ -29,7 +30,12 @@ class HttpTarget(Target):
         self._request = track.options.get("request", {"case": "{case}", "run": "{run}"})
         self._paths = track.options.get("response", {})
         if self._method not in _METHODS:
-            raise track.error(f"`method` must be one of {', '.join(_METHODS)}.")
+            raise track.error(
+                worded(
+                    f"`method` must be one of {', '.join(_METHODS)}.",
+                    f"`method` 必须是 {', '.join(_METHODS)} 之一。",
+                )
+            )
         if problem := fields.problem_with(self._paths):
             raise track.error(problem)
         self._stream_settings, self._expects_stream = StreamSettings.of(track), "stream" in track.options
@@ -42,7 +48,13 @@ class HttpTarget(Target):
             self._require_memory(case, run)
         body = fill_request(self._request, values_of(case, run), self._secrets)
         if self._method == "GET" and not isinstance(body, dict):
-            raise InputError("with `method: GET`, `request` must be a mapping of query parameters.", PARAMS)
+            raise InputError(
+                worded(
+                    "with `method: GET`, `request` must be a mapping of query parameters.",
+                    "使用 `method: GET` 时，`request` 必须是查询参数的映射。",
+                ),
+                PARAMS,
+            )
         stream = StreamedReply(self._paths, self._stream_settings)
         try:
             answer = await self._service.send(body, timer, stream.add, self._method, run.get("session", ""))
@@ -63,8 +75,12 @@ class HttpTarget(Target):
         if self._sent.isdisjoint({*MEMORY, "case", "run"}):
             fields = ", ".join(f"`{{{name}}}`" for name in MEMORY)
             raise self._track.error(
-                f"case {case['id']} has turns, but `request` tells the service nothing of the earlier ones. "
-                f"Put one of {fields} in it."
+                worded(
+                    f"case {case['id']} has turns, but `request` tells the service nothing of the earlier "
+                    f"ones. Put one of {fields} in it.",
+                    f"用例 {case['id']} 有多个轮次，但 `request` 没有把先前的轮次告诉服务。"
+                    f"请在其中加入 {fields} 之一。",
+                )
             )
         if CONVERSATION_ID in self._sent and run[CONVERSATION_ID] is None:
             raise CallError(

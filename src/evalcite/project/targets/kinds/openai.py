@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.core.recipe import NONE
 from evalcite.project.layout import PARAMS
 from evalcite.project.params.track import Track
@@ -45,9 +46,13 @@ class OpenAITarget(Target):
             service.headers["Authorization"] = f"Bearer {secrets.variable(self._key_variable)}"
         self._tools, self._extra = _tools(track), track.options.get("request", {})
         if not isinstance(self._extra, dict):
-            raise track.error("write `request` as a mapping of further fields.")
+            raise track.error(
+                worded(
+                    "write `request` as a mapping of further fields.", "请把 `request` 写成附加字段的映射。"
+                )
+            )
         if not isinstance(track.options.get("stream", False), bool):
-            raise track.error("`stream` must be true or false.")
+            raise track.error(worded("`stream` must be true or false.", "`stream` 必须是 true 或 false。"))
         self._was_accepted = False
         self._environment = _environment(track, root, self._tools)
         self.watch = self._environment.watch if self._environment else None
@@ -99,7 +104,13 @@ class OpenAITarget(Target):
             **{key: fill_request(value, values, self._secrets) for key, value in self._extra.items()},
         }
         if body.get("n", 1) not in (1, None):
-            raise InputError("a call reads one reply. Remove `n`, and use `repeats`.", PARAMS)
+            raise InputError(
+                worded(
+                    "a call reads one reply. Remove `n`, and use `repeats`.",
+                    "每次调用只读取一条回复。请删去 `n`，改用 `repeats`。",
+                ),
+                PARAMS,
+            )
         if body["stream"]:
             body.setdefault("stream_options", {"include_usage": True})
         return {key: value for key, value in body.items() if value is not None}
@@ -115,13 +126,23 @@ class OpenAITarget(Target):
             return None
         if answer.status == 401:  # Not 403, with which moderation and firewalls refuse a single input.
             name = _KEY_VARIABLE if self._key_variable == NONE else self._key_variable
-            return f"Check the key in {name}." if os.environ.get(name) else f"Export its key as {name}."
+            return (
+                worded(f"Check the key in {name}.", f"请检查 {name} 中的密钥。")
+                if os.environ.get(name)
+                else worded(f"Export its key as {name}.", f"请把它的密钥设为环境变量 {name}。")
+            )
         if _UNKNOWN_MODEL.search(f"{answer} {answer.text}"):  # In the raw text, Chinese may be escaped.
-            return f"It does not serve `{self._track.model}`. Check `model`."
+            return worded(
+                f"It does not serve `{self._track.model}`. Check `model`.",
+                f"它不提供 `{self._track.model}`。请检查 `model`。",
+            )
         if answer.status == 404:
-            return f"Check `model` ({self._track.model}) and the URL, which usually ends in /v1."
+            return worded(
+                f"Check `model` ({self._track.model}) and the URL, which usually ends in /v1.",
+                f"请检查 `model`（{self._track.model}）和 URL，URL 通常以 /v1 结尾。",
+            )
         if answer.is_out_of_quota and answer.status != 429:
-            return "Check the account's balance and limits."
+            return worded("Check the account's balance and limits.", "请检查账户的余额和限额。")
         return None if self._was_accepted else remedy_for_rejection(answer, body, self._track)
 
 
@@ -138,7 +159,12 @@ def _key_variable(track: Track) -> str:
     name = str(track.options.get("api_key_env", _KEY_VARIABLE)).strip("${}")
     if not (re.fullmatch(r"[A-Z_][A-Z0-9_]*", name) or name == NONE or name in os.environ):
         # Not quoted back, since this is most likely the key itself.
-        raise track.error("`api_key_env` takes the name of an environment variable, not a key.")
+        raise track.error(
+            worded(
+                "`api_key_env` takes the name of an environment variable, not a key.",
+                "`api_key_env` 应填环境变量的名称，而不是密钥本身。",
+            )
+        )
     return name
 
 
@@ -146,15 +172,32 @@ def _environment(track: Track, root: Path, tools: list[Any] | None) -> "Environm
     steps = track.options.get("max_steps", 1)
     if not track.environment:
         if "max_steps" in track.options:
-            raise track.error("`max_steps` limits a tool loop, which needs an `environment`. Add one.")
+            raise track.error(
+                worded(
+                    "`max_steps` limits a tool loop, which needs an `environment`. Add one.",
+                    "`max_steps` 用于限制工具调用循环，而这需要 `environment`。请添加。",
+                )
+            )
         return None
     if not re.fullmatch(f"python:{kind_of('python').pattern}", track.environment):
-        raise track.error("write `environment` as python:MODULE:FACTORY.")
+        raise track.error(
+            worded(
+                "write `environment` as python:MODULE:FACTORY.",
+                "请把 `environment` 写成 python:MODULE:FACTORY。",
+            )
+        )
     if type(steps) is not int or steps < 1:
-        raise track.error("`max_steps` must be a whole number, 1 or more.")
+        raise track.error(
+            worded("`max_steps` must be a whole number, 1 or more.", "`max_steps` 必须是不小于 1 的整数。")
+        )
     specs = (tool.get(str(tool.get("type", "function"))) for tool in tools or ())
     if not (names := [str(spec["name"]) for spec in specs if isinstance(spec, dict) and "name" in spec]):
-        raise track.error("an `environment` needs `tools`, which tell the model of its methods. List them.")
+        raise track.error(
+            worded(
+                "an `environment` needs `tools`, which tell the model of its methods. List them.",
+                "`environment` 需要 `tools`，以便向模型说明它的方法。请列出它们。",
+            )
+        )
     from evalcite.project.targets.local.environment import Environment
 
     return Environment(track, root, names)
@@ -163,7 +206,9 @@ def _environment(track: Track, root: Path, tools: list[Any] | None) -> "Environm
 def _tools(track: Track) -> list[Any] | None:
     tools = track.options.get("tools", [])
     if not isinstance(tools, list) or not all(isinstance(tool, dict) for tool in tools):
-        raise track.error("write `tools` as a list of function definitions.")
+        raise track.error(
+            worded("write `tools` as a list of function definitions.", "请把 `tools` 写成函数定义的列表。")
+        )
     return [_wrapped(tool) for tool in tools] or None
 
 
@@ -183,5 +228,7 @@ KIND = Kind(
     is_remote=False,  # The model is, but a checkout holds all that is asked of it.
     options=("api_key_env", "headers", "tools", "request", "stream", "environment", "max_steps"),
     is_one_completion=True,
-    unmarked_stream_remedy="To be sure, call the service without `stream`.",
+    unmarked_stream_remedy=Phrase(
+        "To be sure, call the service without `stream`.", "若要确保完整，请不带 `stream` 调用该服务。"
+    ),
 )

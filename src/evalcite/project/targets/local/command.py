@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.files import jsonio
 from evalcite.processes.child import Child
 from evalcite.processes.watch.watching import ChildWatch
@@ -19,7 +20,10 @@ from evalcite.project.targets.local.launch import launch
 
 _CANNOT_RUN = (126, 127)
 _SECONDS_TO_START = 10
-_ONE_LINE_EACH = "Write one line of JSON for each call to standard output, and all else to standard error."
+_ONE_LINE_EACH = Phrase(
+    "Write one line of JSON for each call to standard output, and all else to standard error.",
+    "每次调用请向标准输出写一行 JSON，其余内容都写到标准错误。",
+)
 
 
 class CommandTarget(Target):
@@ -92,16 +96,24 @@ class CommandTarget(Target):
             return
         if process.lines.get_nowait():
             raise MismatchError(
-                f"the command of track `{self._track.name}` wrote more lines than it was sent, so its "
-                f"replies cannot be matched to cases. {_ONE_LINE_EACH}"
+                worded(
+                    f"the command of track `{self._track.name}` wrote more lines than it was sent, so its "
+                    f"replies cannot be matched to cases. {_ONE_LINE_EACH.en}",
+                    f"轨道 `{self._track.name}` 的命令写出的行数多于收到的行数，"
+                    f"因此无法把回复与用例对应起来。{_ONE_LINE_EACH.zh}",
+                )
             )
         process.lines.put_nowait(b"")
 
     def _crash(self, child: Child) -> Exception:
         if child.exit_code in _CANNOT_RUN:
             return InputError(
-                f"track `{self._track.name}` cannot start its command: the shell {child.ending().en}. "
-                "Check that it runs from the project's folder."
+                worded(
+                    f"track `{self._track.name}` cannot start its command: the shell {child.ending().en}. "
+                    "Check that it runs from the project's folder.",
+                    f"轨道 `{self._track.name}` 无法启动它的命令：shell {child.ending().zh}。"
+                    "请确认该命令能在项目目录中运行。",
+                )
             )
         return CallError("crash", f"the command {child.ending().en} without replying")
 
@@ -135,4 +147,4 @@ def _parsed(line: bytes) -> Any:
     except UnicodeDecodeError:
         raise CallError("bad_reply", "the reply is not UTF-8. Make the command write UTF-8.") from None
     except CallError as error:
-        raise CallError(error.kind, f"{error}. {_ONE_LINE_EACH}") from None
+        raise CallError(error.kind, f"{error}. {_ONE_LINE_EACH.en}") from None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from evalcite.core.language import worded
 from evalcite.project.params.track import Track
 from evalcite.project.targets.base import CallError, Data, Stopwatch
 from evalcite.project.targets.local.python import PythonTarget
@@ -23,7 +24,12 @@ class Environment(PythonTarget):
     async def call(self, case: Data, run: Data, timer: Stopwatch) -> Any:
         reply = await super().call(case, {**run, "tools": self._tools}, timer)
         if problem := reply.get("problem"):
-            raise self._track.error(f"its environment failed on case {case['id']}: {problem}. Mend it.")
+            raise self._track.error(
+                worded(
+                    f"its environment failed on case {case['id']}: {problem}. Mend it.",
+                    f"它的环境在用例 {case['id']} 上出错：{problem}。请修正。",
+                )
+            )
         return reply
 
     async def end(self, session: str) -> None:
@@ -35,4 +41,9 @@ class Environment(PythonTarget):
                 )
         await super().end(session)
         if problem := reply.get("problem"):
-            raise self._track.error(f"its environment could not be closed: {problem}. Mend it.")
+            raise self._track.error(
+                worded(
+                    f"its environment could not be closed: {problem}. Mend it.",
+                    f"无法关闭它的环境：{problem}。请修正。",
+                )
+            )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.processes.child import Child
 from evalcite.processes.watch.watching import ChildWatch
 from evalcite.project.targets.base import LONGEST_REPLY
@@ -19,5 +20,12 @@ async def launch(command: str | Sequence[str], folder: Path, watch: ChildWatch) 
             command, folder, git.environment() | _PYTHON | watch.environment, LONGEST_REPLY
         )
     except OSError as error:
-        remedy = "Mend that, or lower `runner.concurrency`."
-        raise InputError(f"cannot start the system: {error.strerror}. {remedy}") from error
+        remedy = worded(
+            "Mend that, or lower `runner.concurrency`.", "请解决该问题，或调低 `runner.concurrency`。"
+        )
+        raise InputError(
+            worded(
+                f"cannot start the system: {error.strerror}. {remedy}",
+                f"无法启动系统：{error.strerror}。{remedy}",
+            )
+        ) from error

@@ -52,10 +52,16 @@ class WorkerProcess:
             if "reply" not in answer:
                 problem = _why_unloaded(answer, child, function, loads)
                 if module.endswith(".py"):
-                    problem += (
-                        f"\nName the module without .py: python:{module.removesuffix('.py')}:{function}"
+                    problem += worded(
+                        f"\nName the module without .py: python:{module.removesuffix('.py')}:{function}",
+                        f"\n模块名不要带 .py：python:{module.removesuffix('.py')}:{function}",
                     )
-                raise InputError(f"track `{track.name}` cannot load {track.target}: {problem}")
+                raise InputError(
+                    worded(
+                        f"track `{track.name}` cannot load {track.target}: {problem}",
+                        f"轨道 `{track.name}` 无法加载 {track.target}：{problem}",
+                    )
+                )
         except BaseException:
             await process._kill()
             raise

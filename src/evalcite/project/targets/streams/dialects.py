@@ -12,6 +12,7 @@ from evalcite.project.targets.base import Data
 from evalcite.project.targets.chat import failure_in, first_choice
 from evalcite.project.targets.streams.sse import Event
 
+# English: stored in runs.
 _WAITS = "the application waits for a person's input"
 
 
@@ -54,6 +55,7 @@ class Dialect:
         """What went wrong, if the event says that something did."""
         fields = event.fields
         if "error" in _kinds(event) or is_error_status(fields.get("code")):
+            # English: stored in runs.
             return fields.get("error") or fields or event.data or "it gave no reason"
         return fields.get("error")
 
@@ -84,6 +86,7 @@ class Dify(Dialect):
     def failure(self, event: Event) -> Any:
         kind, data = event.fields.get("event"), _data(event)
         if kind == "workflow_finished" and data.get("status") in ("failed", "stopped"):
+            # English: stored in runs.
             return data.get("error") or f"the workflow {data['status']}"
         return _WAITS if kind == "workflow_paused" else super().failure(event)
 

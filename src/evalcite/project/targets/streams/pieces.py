@@ -3,6 +3,7 @@
 import io
 import re
 
+from evalcite.core.language import worded
 from evalcite.project.targets.streams.dialects import Role
 from evalcite.project.targets.streams.settings import CUMULATIVE, StreamSettings
 
@@ -50,9 +51,13 @@ class Pieces:
             is_doubtful = self._extending >= 2 and self._others <= 1
         if is_doubtful and not self._settings.text:
             raise self._settings.track.error(
-                "say how its service streams. "
-                "If each event repeats the text so far, set `stream: {text: cumulative}`. "
-                "If each has only what is new, set `stream: {text: incremental}`."
+                worded(
+                    "say how its service streams. "
+                    "If each event repeats the text so far, set `stream: {text: cumulative}`. "
+                    "If each has only what is new, set `stream: {text: incremental}`.",
+                    "请说明该服务的流式输出方式。如果每个事件都重复此前的全部文本，请设置 `stream: {text: "
+                    "cumulative}`；如果只含新增的文本，请设置 `stream: {text: incremental}`。",
+                )
             )
         return self._text.whole()
 

@@ -50,6 +50,7 @@ class StreamedReply:
             self._example = self._example if is_end and self._example else clipped(event.data)
             self._take_all(event.json, Role.LAST if is_end and role == Role.ANSWER else role)
         elif not (is_end or event.is_keep_alive):
+            # English: stored in runs.
             raise event.unreadable("If its events are pieces of text, set `stream: {text: plain}`. ")
 
     def response(self, answer: Answer) -> Data:
@@ -97,10 +98,12 @@ class StreamedReply:
 
     def _require_fields(self) -> None:
         if not self._paths and _TEXT not in self._values:
+            # English: stored in runs.
             advice = "Say where it is in the track's `response`, as `{text: PATH}`."
             raise CallError("bad_reply", f"no event has `text`. {advice} The last was: {self._example}")
         for keys, field in self._fields.items():
             if keys not in self._values:
+                # English: stored in runs.
                 field.require(self._example, "no event of the stream has", "The last was")
 
     def _is_confirmed(self, answer: Answer) -> bool:

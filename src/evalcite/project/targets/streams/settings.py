@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
+from evalcite.core.language import worded
 from evalcite.core.recipe import NONE
 from evalcite.project.params.track import Track
 from evalcite.project.targets.base import Data
@@ -26,13 +27,28 @@ class StreamSettings:
     def of(cls, track: Track) -> Self:
         given = track.options.get("stream", {})
         if not isinstance(given, dict) or not given.keys() <= {"text", "end"}:
-            advice = "To ask the service for a stream, use `request`."
-            raise track.error(f"`stream` takes `text` and `end`. {advice}")
+            advice = worded(
+                "To ask the service for a stream, use `request`.",
+                "若要请求服务以流式返回，请使用 `request`。",
+            )
+            raise track.error(
+                worded(
+                    f"`stream` takes `text` and `end`. {advice}", f"`stream` 只接受 `text` 和 `end`。{advice}"
+                )
+            )
         if given.get("text") not in (None, *_TEXTS):
-            raise track.error(f"`stream.text` must be one of {', '.join(_TEXTS)}.")
+            raise track.error(
+                worded(
+                    f"`stream.text` must be one of {', '.join(_TEXTS)}.",
+                    f"`stream.text` 必须是 {', '.join(_TEXTS)} 之一。",
+                )
+            )
         if "end" in given and not (given["end"] and isinstance(given["end"], str | dict)):
-            forms = "an event's name or data in quotes, as `{PATH: VALUE}`, or `none`"
-            raise track.error(f"write `stream.end` as {forms}.")
+            forms = worded(
+                "an event's name or data in quotes, as `{PATH: VALUE}`, or `none`",
+                "带引号的事件名或数据、`{PATH: VALUE}`，或 `none`",
+            )
+            raise track.error(worded(f"write `stream.end` as {forms}.", f"请把 `stream.end` 写成{forms}。"))
         return cls(track, **given)
 
     def is_end(self, event: Event) -> bool:
