@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from evalcite import files
 from evalcite.core.clock import today
 from evalcite.core.errors import EvalciteError, InputError, Place, Problems
-from evalcite.core.language import speaking
+from evalcite.core.language import speaking, worded
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find
@@ -54,7 +54,12 @@ def audit(
     """Paths are files or folders, from the current folder. Only `replay` runs the project's code."""
     revision = revision_named(tree, at)
     if fix and revision:
-        raise InputError("--fix changes the working tree, so it cannot be combined with --at.")
+        raise InputError(
+            worded(
+                "--fix changes the working tree, so it cannot be combined with --at.",
+                "--fix 会修改工作区，因此不能与 --at 同用。",
+            )
+        )
     auditor, problems = _Auditor(tree, revision, fix, replay, current), Problems()
     with speaking(lang):
         documents: Iterable[tuple[DocumentPath, Document]] = auditor.read(find(paths, revision), problems)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evalcite.core.language import worded
 from evalcite.features.blame import save
 from evalcite.features.blame.junit import JunitCommand, command_checks
 from evalcite.features.blame.span import read_span
@@ -33,7 +34,12 @@ def blame(
     if saving:
         save.check_track(workspace, saving.track)
     if span.head.id == git.commit("HEAD") and lineage.has_uncommitted_changes(git):
-        log.warning("only commits are checked, so your uncommitted changes are left out.")
+        log.warning(
+            worded(
+                "only commits are checked, so your uncommitted changes are left out.",
+                "只检查提交，未提交的改动不在其中。",
+            )
+        )
     opened = (
         track_checks(git, span.head, source)
         if isinstance(source, str)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.features.blame.history import History
 
@@ -38,7 +39,12 @@ def matching(patterns: Sequence[str], strata: Mapping[str, str]) -> list[str]:
         as_pytest_writes_it = re.sub(r"\.py(?=::|$)", "", pattern).replace("/", ".").replace("::", "*")
         if not (matches := _matches(pattern, strata) or _matches(as_pytest_writes_it, strata)):
             names = sorted({check.rpartition("::")[2] for check in strata})
-            raise InputError(f"--requested `{pattern}` matches no check. {suggestion(pattern, names)}")
+            raise InputError(
+                worded(
+                    f"--requested `{pattern}` matches no check. {suggestion(pattern, names)}",
+                    f"--requested `{pattern}` 没有匹配任何检查项。{suggestion(pattern, names)}",
+                )
+            )
         found |= matches
     return sorted(found)
 

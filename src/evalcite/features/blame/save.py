@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from evalcite.core import labels
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
+from evalcite.core.language import worded
 from evalcite.core.run import PASS, Run
 from evalcite.features.blame.history import History
 from evalcite.features.blame.walk import Blame
@@ -33,7 +34,10 @@ def check_track(workspace: WorkTree, name: str) -> None:
     is_native = name.casefold() in map(str.casefold, read_params(workspace).tracks)
     if is_native or (earlier and earlier.record.origin.get("format") != _FORMAT):
         raise InputError(
-            f"track `{name}` holds other results, which would be lost. Give --save another name."
+            worded(
+                f"track `{name}` holds other results, which would be lost. Give --save another name.",
+                f"轨道 `{name}` 中已有其他结果，继续会使其丢失。请为 --save 另取一个名称。",
+            )
         )
 
 
@@ -69,6 +73,7 @@ def _item(check: str, history: History, wanted: set[str] | None) -> Item:
     passes = history.head == "passed"
     scores = {PASS: passes, ON_BASE: history.base == "passed", EVER: any(r.passed for r in results)}
     scores |= {} if wanted is None else {REQUESTED: is_wanted}
+    # English: stored in runs.
     why = " by ".join(
         [history.status, *(step.commit.short for step in history.flips if step.commit.id == history.commit)]
     )

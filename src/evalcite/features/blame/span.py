@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from evalcite.core.errors import InputError
 from evalcite.core.escape import shell
+from evalcite.core.language import worded
 from evalcite.runs.sides import fetch_command
 from evalcite.vcs import lineage
 from evalcite.vcs.git import Git
@@ -34,12 +35,21 @@ def read_span(git: Git, text: str) -> Span:
     asked, head = _commit(git, base_name), _commit(git, head_name)
     if not (base := lineage.common_ancestor(git, asked, head)):
         _require_depth(git, base_name)
-        raise InputError(f"`{base_name}` and `{head_name}` share no history. Give a base from `git log`.")
+        raise InputError(
+            worded(
+                f"`{base_name}` and `{head_name}` share no history. Give a base from `git log`.",
+                f"`{base_name}` 和 `{head_name}` 没有共同的历史。请从 `git log` 中选一个基线。",
+            )
+        )
     if base == head:
         better = f"{head_name}~1..{head_name}" if asked == head else f"{head_name}..{base_name}"
         raise InputError(
-            f"`{head_name}` has no commits that `{base_name}` lacks. Commit your work, or give the older "
-            f"revision first: {shell(['evalcite', 'blame', better])}"
+            worded(
+                f"`{head_name}` has no commits that `{base_name}` lacks. Commit your work, or give the older "
+                f"revision first: {shell(['evalcite', 'blame', better])}",
+                f"`{head_name}` 没有任何 `{base_name}` 所没有的提交。"
+                f"请提交你的工作，或把较早的版本写在前面：{shell(['evalcite', 'blame', better])}",
+            )
         )
     commits, forks = _line(git, base, head, base_name)
     return Span(lineage.describe(git, base), commits, forks, "" if base == asked else base_name)
@@ -62,13 +72,26 @@ def _commit(git: Git, name: str) -> str:
         return commit
     _require_depth(git, name)
     if git.commit(f"origin/{name}"):
-        raise InputError(f"`{name}` is not a revision. Did you mean `origin/{name}`?")
-    raise InputError(f"`{name}` is not a revision. Give two commits as BASE..HEAD, such as main..HEAD.")
+        raise InputError(
+            worded(
+                f"`{name}` is not a revision. Did you mean `origin/{name}`?",
+                f"`{name}` 不是 git 版本。是不是想写 `origin/{name}`？",
+            )
+        )
+    raise InputError(
+        worded(
+            f"`{name}` is not a revision. Give two commits as BASE..HEAD, such as main..HEAD.",
+            f"`{name}` 不是 git 版本。请以 BASE..HEAD 的形式给出两个提交，如 main..HEAD。",
+        )
+    )
 
 
 def _require_depth(git: Git, name: str) -> None:
     if git.is_shallow():
         raise InputError(
-            f"this clone is shallow, and lacks the history back to `{name}`. "
-            f"Fetch the rest: {fetch_command(git, name)}"
+            worded(
+                f"this clone is shallow, and lacks the history back to `{name}`. "
+                f"Fetch the rest: {fetch_command(git, name)}",
+                f"这是浅克隆，缺少到 `{name}` 为止的历史。请取回其余部分：{fetch_command(git, name)}",
+            )
         )

@@ -8,6 +8,7 @@ from itertools import groupby
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.rule import CODE
 from evalcite.core.run import PASS, Row
 from evalcite.execution.evaluate import NO_STORE, evaluate
@@ -41,13 +42,20 @@ class TrackChecks:
         metrics = suite.examiner_of(head.name, head.kind).metrics
         if not metrics:
             raise InputError(
-                f"track `{head.name}` has only speed, cost or judged metrics. Add `pass` to them."
+                worded(
+                    f"track `{head.name}` has only speed, cost or judged metrics. Add `pass` to them.",
+                    f"轨道 `{head.name}` 只有速度、成本或由模型评判的指标。请加入 `pass`。",
+                )
             )
         self._metric = PASS if PASS in metrics else next(iter(metrics))
         self._scale = metrics[self._metric].scale
         if not self._scale.has_passes:
             raise InputError(
-                f"{self._scale.why_no_passes(self._metric)} Add `pass` to the metrics of track `{head.name}`."
+                worded(
+                    f"{self._scale.why_no_passes(self._metric)} Add `pass` to the metrics of track "
+                    f"`{head.name}`.",
+                    f"{self._scale.why_no_passes(self._metric)}请把 `pass` 加入轨道 `{head.name}` 的指标。",
+                )
             )
 
     def run(self, commit: Commit, only: Set[str] | None = None, rerun: int = 0) -> CheckRun:
@@ -105,7 +113,10 @@ class TrackChecks:
             return _failure(error), None
         if all(row.error for row in run.rows):
             output = "\n".join(attempt.message for attempt in list(responses.attempts.values())[:1])
-            problem = f"every call ended in an error ({run.rows[0].error})"
+            problem = worded(
+                f"every call ended in an error ({run.rows[0].error})",
+                f"每次调用都出错了（{run.rows[0].error}）",
+            )
             return CheckRun(problem=problem, output=output), responses.inputs
         by_case = groupby((row for row in run.rows if self._metric in row.scores), lambda row: row.case)
         return CheckRun({case: self._result(list(rows)) for case, rows in by_case}), responses.inputs
@@ -133,8 +144,12 @@ def _identity(system: SystemAt, track: Track, used: Inputs) -> dict[str, str]:
 def _with_code_here(track: Track) -> Track:
     if track.target_kind.is_remote:
         raise InputError(
-            f"track `{track.name}` calls a service, which would answer for every commit alike. "
-            "Use a `python:` or `command:` target, or a --junit command that starts the service."
+            worded(
+                f"track `{track.name}` calls a service, which would answer for every commit alike. "
+                "Use a `python:` or `command:` target, or a --junit command that starts the service.",
+                f"轨道 `{track.name}` 调用的是服务，它对每个提交的回答都一样。"
+                "请使用 `python:` 或 `command:` 目标，或使用会启动该服务的 --junit 命令。",
+            )
         )
     return track
 

@@ -9,6 +9,7 @@ from typing import get_args
 
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal
+from evalcite.core.language import worded
 from evalcite.features.blame.checks import CheckResult, CheckRun, Checks
 from evalcite.features.blame.history import History, Status, Step, history_of
 from evalcite.features.blame.requested import Request, judge, matching
@@ -138,9 +139,16 @@ def _flaked(checks: Checks, commit: Commit, suspects: Set[str], reruns: int) -> 
 
 def _nothing_ran(head: CheckRun) -> InputError:
     lines = [
-        f"no check ran at any commit. At the head: {head.problem or 'there are none'}",
+        worded(
+            f"no check ran at any commit. At the head: {head.problem or 'there are none'}",
+            f"在任何提交上都没有运行检查。最新的提交上：{head.problem or '没有检查项'}",
+        ),
         indent(head.output, "  "),
-        "Checks run in a fresh checkout, without ignored or uncommitted files. "
-        "Try them in a fresh clone, and give tools such as .venv/bin/pytest by their full path.",
+        worded(
+            "Checks run in a fresh checkout, without ignored or uncommitted files. "
+            "Try them in a fresh clone, and give tools such as .venv/bin/pytest by their full path.",
+            "检查在全新的检出中运行，其中没有被忽略或未提交的文件。请在全新的克隆中试一试，并以完整路径给出 "
+            ".venv/bin/pytest 之类的工具。",
+        ),
     ]
     return InputError("\n".join(filter(None, lines)))

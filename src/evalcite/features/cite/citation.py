@@ -7,7 +7,7 @@ from evalcite.core import usage
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.figure import Figure
 from evalcite.core.identity import digest, short
-from evalcite.core.language import COMMA, SPACE
+from evalcite.core.language import COMMA, SPACE, worded
 from evalcite.core.rule import is_lifted_by_sharing, obstacles, sharing, to_vary, varied
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
@@ -109,7 +109,10 @@ def _scope(subject: Subject) -> list[str]:
 def _check_percent(metric: str, scale: Scale, *values: float) -> None:
     if not (scale.may_be_rate(*values) or (scale.is_reported and scale.range == (0, 100))):
         raise InputError(
-            f"`{metric}` is not a rate between 0 and 1, so it has no percentage. Drop --percent."
+            worded(
+                f"`{metric}` is not a rate between 0 and 1, so it has no percentage. Drop --percent.",
+                f"`{metric}` 不是 0 到 1 之间的比率，不能写成百分数。请去掉 --percent。",
+            )
         )
 
 

@@ -54,7 +54,12 @@ def cite(
 ) -> result.Citation:
     """A figure, with `base` a difference, or with `claim` somebody else's number."""
     if align and base is None:
-        raise InputError("--align measures a base on the same suite, so it needs --base.")
+        raise InputError(
+            worded(
+                "--align measures a base on the same suite, so it needs --base.",
+                "--align 用于在同一测试集上测量基线，因此需要 --base。",
+            )
+        )
     if shared and base is None:
         raise InputError(
             worded(
@@ -69,17 +74,26 @@ def cite(
         if claim is not None:
             if track or stratum or given or case or macro or base or vary or percent:
                 raise InputError(
-                    "a claim is cited as its source gives it. With --claim, give only --at or --into."
+                    worded(
+                        "a claim is cited as its source gives it. With --claim, give only --at or --into.",
+                        "声明按其来源的原样引用。使用 --claim 时，只能再给出 --at 或 --into。",
+                    )
                 )
             citation = _claim(tree, claim, at)
         elif not (track and metric):
             raise InputError(
-                "name a track and a metric, as in `evalcite cite offline pass`, or give --claim."
+                worded(
+                    "name a track and a metric, as in `evalcite cite offline pass`, or give --claim.",
+                    "请指定轨道和指标，如 `evalcite cite offline pass`，或给出 --claim。",
+                )
             )
         elif base is not None:
             if given or case:
                 raise InputError(
-                    "a difference is over a track or a stratum. Drop --base, or --given and --case."
+                    worded(
+                        "a difference is over a track or a stratum. Drop --base, or --given and --case.",
+                        "差值只针对整条轨道或某个分层。请去掉 --base，或去掉 --given 和 --case。",
+                    )
                 )
             head = _run(tree, at, track, metric, paired=True)
             if align:
@@ -98,9 +112,19 @@ def cite(
                 percent=percent,
             )
         elif vary:
-            raise InputError("--vary declares how two runs differ, so it needs --base.")
+            raise InputError(
+                worded(
+                    "--vary declares how two runs differ, so it needs --base.",
+                    "--vary 用于声明两次运行的不同之处，因此需要 --base。",
+                )
+            )
         elif given == metric:
-            raise InputError(f"every case that passed `{given}` passes it. Give --given another metric.")
+            raise InputError(
+                worded(
+                    f"every case that passed `{given}` passes it. Give --given another metric.",
+                    f"通过了 `{given}` 的用例当然都通过它。请为 --given 另选一个指标。",
+                )
+            )
         else:
             run = _run(tree, at, track, metric)
             citation = cite_figure(
@@ -131,23 +155,43 @@ def _run(
     is_track = name in side.results or name in side.plain
     if side.tree and not is_track and (figures := unstaged.figures_in(side.tree, name)) is not None:
         if metric not in figures:
-            raise InputError(f"it has no figure `{metric}`. {suggestion(metric, figures)}", name)
+            raise InputError(
+                worded(
+                    f"it has no figure `{metric}`. {suggestion(metric, figures)}",
+                    f"其中没有数字 `{metric}`。{suggestion(metric, figures)}",
+                ),
+                name,
+            )
         return unstaged.run_of(name, {metric: figures[metric]})
     run, result = side.run(name), side.result(name)
     if metric in result.skipped:
         raise InputError(
-            f"`{metric}` is not a finite number in {side.name}, so there is no figure. "
-            "Have the evaluation write a number there, or cite another key.",
+            worded(
+                f"`{metric}` is not a finite number in {side.name}, so there is no figure. "
+                "Have the evaluation write a number there, or cite another key.",
+                f"`{metric}` 在 {side.name} 中不是有限的数，因此没有可引用的数字。"
+                "请让评测在那里写入数字，或引用其他键。",
+            ),
             name,
         )
     if result.state == "stale":
-        message = (
-            f"`{name}` is stale in {side.name}: its {listing(result.changed, 12)} changed after the run."
+        message = worded(
+            f"`{name}` is stale in {side.name}: its {listing(result.changed, 12)} changed after the run.",
+            f"`{name}` 在 {side.name} 中已过时：它的 {listing(result.changed, 12)} 在运行之后发生了变化。",
         )
         if not (result.is_usable and side.name != WORKSPACE):
-            refresh = f"Run `{command_for(result)}`, or cite" if side.name == WORKSPACE else "Cite"
+            refresh = (
+                worded(f"Run `{command_for(result)}`, or cite", f"请运行 `{command_for(result)}`，或")
+                if side.name == WORKSPACE
+                else "Cite"
+            )
             option = "--base" if as_base else "--at"
-            raise RefusedError(f"{message} {refresh} the earlier run by its id: {option} {run.id}")
+            raise RefusedError(
+                worded(
+                    f"{message} {refresh} the earlier run by its id: {option} {run.id}",
+                    f"{message}{refresh}按 id 引用先前的运行：{option} {run.id}",
+                )
+            )
         log.warning("%s", message)
     for caution in cautions([dataclasses.replace(result, skipped=())]):
         log.warning("%s", caution.text)
@@ -171,11 +215,22 @@ def _claim(tree: WorkTree, name: str, at: str) -> Citation:
     claim = ledger.read(resolve(tree, at).tree or tree if at != WORKSPACE else tree).require(name)
     if claim.changed and claim.alert:
         raise RefusedError(
-            f"the last check of `{name}` found {claim.alert.status}, so the source no longer bears it out. "
-            f"Review it, and run `evalcite claim accept {name}`."
+            worded(
+                f"the last check of `{name}` found {claim.alert.status}, so the source no longer bears it "
+                f"out. Review it, and run `evalcite claim accept {name}`.",
+                f"`{name}` 上次检查的结果是 {claim.alert.status}，来源已不再支持它。"
+                f"请复查后运行 `evalcite claim accept {name}`。",
+            )
         )
     if claim.expired():
-        log.warning("`%s` expired after %s. `evalcite claim accept` renews it.", name, claim.expires)
+        log.warning(
+            worded(
+                "`%s` expired after %s. `evalcite claim accept` renews it.",
+                "`%s` 的有效期已于 %s 结束。可用 `evalcite claim accept` 续期。",
+            ),
+            name,
+            claim.expires,
+        )
     if claim.essential:
         log.info(words.ESSENTIAL(qualifiers="; ".join(claim.essential)))
     return cite_claim(claim)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.cite import words
 from evalcite.features.cite.markup import Written, format_for
 from evalcite.features.cite.markup import words as note
@@ -25,12 +26,25 @@ def check_place(into: Path | None, after: str | None, replace: str | None) -> No
     given = [text for text in (after, replace) if text is not None]
     if given and not (into and into.suffix.lower() in _WORD):
         raise InputError(
-            "--after and --replace find a place in a Word file. Add --into FILE.docx, or drop them."
+            worded(
+                "--after and --replace find a place in a Word file. Add --into FILE.docx, or drop them.",
+                "--after 和 --replace 用于在 Word 文件中定位。请加上 --into FILE.docx，或去掉它们。",
+            )
         )
     if len(given) > 1:
-        raise InputError("--after keeps your words, and --replace writes the value over them. Give only one.")
+        raise InputError(
+            worded(
+                "--after keeps your words, and --replace writes the value over them. Give only one.",
+                "--after 保留你的文字，--replace 则用数值替换它们。请只给出一个。",
+            )
+        )
     if not all(text.strip(" *") for text in given):
-        raise InputError("the place is empty. Give --after or --replace some words of the document.")
+        raise InputError(
+            worded(
+                "the place is empty. Give --after or --replace some words of the document.",
+                "位置为空。请为 --after 或 --replace 给出文档中的一些文字。",
+            )
+        )
 
 
 def addition(
@@ -39,9 +53,21 @@ def addition(
     """It writes nothing."""
     name, is_word = files.shown(path), path.suffix.lower() in _WORD
     if (own := "text" if is_word else format_for(path.name)) and format_ not in (None, own):
-        raise InputError(f"by its ending it takes {own}, and not {format_}. Drop --format.", name)
+        raise InputError(
+            worded(
+                f"by its ending it takes {own}, and not {format_}. Drop --format.",
+                f"按扩展名它应使用 {own}，而不是 {format_}。请去掉 --format。",
+            ),
+            name,
+        )
     if not path.parent.is_dir():
-        raise InputError("its folder does not exist. Create that, or check the path.", name)
+        raise InputError(
+            worded(
+                "its folder does not exist. Create that, or check the path.",
+                "它所在的目录不存在。请创建该目录，或检查路径。",
+            ),
+            name,
+        )
     return _to_word(citation, path, after, replace) if is_word else _to_text(citation, path)
 
 

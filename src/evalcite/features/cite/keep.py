@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from evalcite import files
 from evalcite.core.identity import digest, short
+from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.features.cite import words
 from evalcite.output.figures import slug
@@ -31,7 +32,13 @@ def keep(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
     if is_plain and _is_ignored(tree, written):
         files.write_all({tree.root / home / ".gitignore": _UNIGNORE})
     if _is_ignored(tree, written):
-        log.warning("git ignores files in %s, so a clone will lack them. Add them with `git add -f`.", home)
+        log.warning(
+            worded(
+                "git ignores files in %s, so a clone will lack them. Add them with `git add -f`.",
+                "git 忽略了 %s 中的文件，克隆中将缺少它们。请用 `git add -f` 添加。",
+            ),
+            home,
+        )
     return written
 
 

@@ -19,5 +19,6 @@ def saving_notes(text: str) -> list[Edit]:
     used = dict.fromkeys([*_FLOAT.findall(code, start), *_TABULAR.findall(_FLOAT.sub("", code[start:]))])
     lines = [line for name in used if (line := rf"\makesavenoteenv{{{name}}}") not in code]
     if lines and "footnotehyper" not in code:
+        # English: markup.
         lines.insert(0, r"\usepackage{footnotehyper} % So that footnotes in tables are printed.")
     return [Edit(start, start, "".join(f"{line}\n" for line in lines))] if lines else []

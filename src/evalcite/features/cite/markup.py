@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.escape import latex, one_line
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.output.citation import Citation
 from evalcite.output.latex.text import note as latex_note
@@ -30,6 +31,7 @@ def _latex(citation: Citation) -> Written:
 
 def _html(citation: Citation) -> Written:
     value, label, note = map(html.escape, map(one_line, (citation.value, citation.label, words(citation))))
+    # English: markup.
     return Written(
         value,
         f'<sup><a href="#{label}" role="doc-noteref">†</a></sup>',
@@ -57,7 +59,12 @@ def words(citation: Citation) -> str:
 
 def written(citation: Citation, format_: str) -> Written:
     if format_ not in WRITERS:
-        raise InputError(f"a citation cannot be written as `{format_}`. {suggestion(format_, WRITERS)}")
+        raise InputError(
+            worded(
+                f"a citation cannot be written as `{format_}`. {suggestion(format_, WRITERS)}",
+                f"引用不能写成 `{format_}` 格式。{suggestion(format_, WRITERS)}",
+            )
+        )
     return WRITERS[format_](citation)
 
 

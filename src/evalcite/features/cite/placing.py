@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.document import Definition
 from evalcite.documents.find import format_of
 from evalcite.documents.formats.base import RawDocument
@@ -33,8 +34,14 @@ def place(citations: Sequence[Citation], document: RawDocument) -> Placed:
     """Write citations in the document's format, each under a label that is free or already its own."""
     if not (format_ := format_for(document.name)):
         paste = _CANNOT_EDIT.get(document.ending, "text")
-        advice = f"Run `evalcite cite` with --format {paste} and without --into, and paste what it prints."
-        message = f"only Markdown, LaTeX, HTML, Word and plain text can be edited. {advice}"
+        advice = worded(
+            f"Run `evalcite cite` with --format {paste} and without --into, and paste what it prints.",
+            f"请用 --format {paste} 运行 `evalcite cite`，不加 --into，再粘贴它的输出。",
+        )
+        message = worded(
+            f"only Markdown, LaTeX, HTML, Word and plain text can be edited. {advice}",
+            f"只能编辑 Markdown、LaTeX、HTML、Word 和纯文本。{advice}",
+        )
         raise InputError(message, document.name)
     if format_ == "latex":
         return Placed([written(citation, format_) for citation in citations], [])
@@ -52,7 +59,10 @@ def place(citations: Sequence[Citation], document: RawDocument) -> Placed:
     text, edit = document.text, _addition(document.text, new, format_)
     edited = RawDocument((text[: edit.start] + edit.text + text[edit.end :]).encode(), document.name)
     if len({note.label for note in _definitions(edited, format_)}) < len(known):
-        message = "it ends inside a code block or comment, which would hide the footnote. Close that."
+        message = worded(
+            "it ends inside a code block or comment, which would hide the footnote. Close that.",
+            "它结束于未闭合的代码块或注释中，脚注会被隐藏。请先闭合。",
+        )
         raise InputError(message, document.name)
     return Placed(placed, [edit])
 

@@ -67,26 +67,60 @@ class Subject:
             if name not in metrics:
                 is_usage = name in usage.SCALES and not run.record.is_reported
                 advice = usage.how_to_get(run.record, name) if is_usage else suggestion(name, metrics)
-                raise InputError(f"run {run.id} does not report `{name}`. {advice}")
+                raise InputError(
+                    worded(
+                        f"run {run.id} does not report `{name}`. {advice}",
+                        f"运行 {run.id} 没有报告 `{name}`。{advice}",
+                    )
+                )
         if self.metric in run.unmetered and not any(self.metric in row.scores for row in run.rows):
             raise InputError(
-                f"no reply of run {run.id} gave its usage, so it has no `{self.metric}`. "
-                "Have the target return `usage: {input_tokens, output_tokens}`."
+                worded(
+                    f"no reply of run {run.id} gave its usage, so it has no `{self.metric}`. "
+                    "Have the target return `usage: {input_tokens, output_tokens}`.",
+                    f"运行 {run.id} 的回复都没有给出用量，因此没有 `{self.metric}`。"
+                    "请让目标返回 `usage: {input_tokens, output_tokens}`。",
+                )
             )
         if self.given and not metrics[self.given].has_passes:
-            raise InputError(f"{metrics[self.given].why_no_passes(self.given)} Give another metric.")
+            raise InputError(
+                worded(
+                    f"{metrics[self.given].why_no_passes(self.given)} Give another metric.",
+                    f"{metrics[self.given].why_no_passes(self.given)}请另选一个指标。",
+                )
+            )
         if self.stratum and self.stratum not in run.strata:
             advice = suggestion(self.stratum, run.strata)
-            raise InputError(f"run {run.id} has no stratum `{self.stratum}`. {advice}")
+            raise InputError(
+                worded(
+                    f"run {run.id} has no stratum `{self.stratum}`. {advice}",
+                    f"运行 {run.id} 没有分层 `{self.stratum}`。{advice}",
+                )
+            )
         if self.case and self.case not in (cases := dict.fromkeys(row.case for row in run.rows)):
-            raise InputError(f"run {run.id} has no case `{self.case}`. {suggestion(self.case, cases)}")
+            raise InputError(
+                worded(
+                    f"run {run.id} has no case `{self.case}`. {suggestion(self.case, cases)}",
+                    f"运行 {run.id} 没有用例 `{self.case}`。{suggestion(self.case, cases)}",
+                )
+            )
 
     def _check_macro(self, run: Run) -> None:
         if self.stratum or self.case:
-            raise InputError("--macro is the mean over all strata. Drop it, or --stratum and --case.")
+            raise InputError(
+                worded(
+                    "--macro is the mean over all strata. Drop it, or --stratum and --case.",
+                    "--macro 是所有分层的平均值。请去掉它，或去掉 --stratum 和 --case。",
+                )
+            )
         run.require_cases("--macro")
         if not run.strata:
-            raise InputError(f"run {run.id} has no strata, so it has no mean over them. Drop --macro.")
+            raise InputError(
+                worded(
+                    f"run {run.id} has no strata, so it has no mean over them. Drop --macro.",
+                    f"运行 {run.id} 没有分层，因此没有各分层的平均值。请去掉 --macro。",
+                )
+            )
 
     def _empty(self) -> InputError:
         if self.shared:
@@ -100,9 +134,17 @@ class Subject:
             )
         if self.macro:
             return InputError(
-                f"a stratum has no figure of `{self.metric}`, so there is no mean over strata. Drop --macro."
+                worded(
+                    f"a stratum has no figure of `{self.metric}`, so there is no mean over strata. "
+                    "Drop --macro.",
+                    f"有分层没有 `{self.metric}` 的数字，因此没有各分层的平均值。请去掉 --macro。",
+                )
             )
         return InputError(
-            f"`{self.metric}` applies to none of the chosen cases, or is not defined on them, so there is no "
-            "figure. `evalcite show` lists the figures that there are."
+            worded(
+                f"`{self.metric}` applies to none of the chosen cases, or is not defined on them, so there "
+                "is no figure. `evalcite show` lists the figures that there are.",
+                f"`{self.metric}` 不适用于所选的任何用例，或在其上没有定义，因此没有数字。"
+                "`evalcite show` 会列出现有的数字。",
+            )
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.claims import ledger, terms
 from evalcite.features.claims.anchors import conditions
 from evalcite.features.claims.anchors.locate import Target, first_reading
@@ -40,7 +41,12 @@ def add(root: Path, request: Request, limits: Limits) -> Recorded:
     reading = _read(root, source, request.target, stated, limits)
     quoted = conditions.stated(stated, reading.passage)
     if stated and not quoted:
-        log.warning("the conditions are not in the source, so they are kept as your words and not watched.")
+        log.warning(
+            worded(
+                "the conditions are not in the source, so they are kept as your words and not watched.",
+                "来源中没有这些条件，因此它们作为你的描述保存，不会被监测。",
+            )
+        )
     claim = Claim(
         name=request.name,
         source=source,
@@ -63,12 +69,18 @@ def _check(request: Request, book: ledger.Ledger) -> None:
         raise InputError(book.damaged[request.name])
     if request.name in book.claims and not request.replace:
         raise InputError(
-            f"there is already a claim `{request.name}`. Choose another name, or give --replace to record "
-            "it anew. Its history is kept."
+            worded(
+                f"there is already a claim `{request.name}`. Choose another name, or give --replace to "
+                "record it anew. Its history is kept.",
+                f"已有声明 `{request.name}`。请另取一个名称，或给出 --replace 重新记录，其历史会保留。",
+            )
         )
     if bool(request.track) != bool(request.metric):
         raise InputError(
-            "a claim is linked to a track and a metric together. Give both --track and --metric."
+            worded(
+                "a claim is linked to a track and a metric together. Give both --track and --metric.",
+                "声明须同时关联轨道和指标。请同时给出 --track 和 --metric。",
+            )
         )
 
 

@@ -14,6 +14,7 @@ from evalcite import files
 from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, short
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.features.claims.model import Alert, Claim
 from evalcite.files import jsonio
@@ -43,9 +44,18 @@ class Ledger:
         if name in self.damaged:
             raise InputError(self.damaged[name])
         if name in self.retired:
-            raise InputError(f"claim `{name}` was retired. Record it again with `evalcite claim add`.")
-        remedy = suggestion(name, self.claims) if self.claims else "Record one with `evalcite claim add`."
-        raise InputError(f"there is no claim `{name}`. {remedy}")
+            raise InputError(
+                worded(
+                    f"claim `{name}` was retired. Record it again with `evalcite claim add`.",
+                    f"声明 `{name}` 已停用。请用 `evalcite claim add` 重新记录。",
+                )
+            )
+        remedy = (
+            suggestion(name, self.claims)
+            if self.claims
+            else worded("Record one with `evalcite claim add`.", "请用 `evalcite claim add` 记录一条。")
+        )
+        raise InputError(worded(f"there is no claim `{name}`. {remedy}", f"没有声明 `{name}`。{remedy}"))
 
 
 @dataclass(frozen=True)
@@ -119,8 +129,12 @@ def _load(tree: Tree, path: str) -> _Event:
     except (ValueError, RecursionError, msgspec.ValidationError):
         pass
     raise _DamagedError(
-        "this ledger entry is not as evalcite wrote it, so its claim is not used. Restore the file from git. "
-        "To change a claim, use `evalcite claim add --replace`.",
+        worded(
+            "this ledger entry is not as evalcite wrote it, so its claim is not used. "
+            "Restore the file from git. To change a claim, use `evalcite claim add --replace`.",
+            "这条台账记录与 evalcite 写入时不符，因此不使用该声明。请从 git 恢复该文件。"
+            "若要修改声明，请使用 `evalcite claim add --replace`。",
+        ),
         tree.label(path),
     )
 
@@ -130,8 +144,11 @@ def _replay(name: str, events: Sequence[_Event]) -> Claim:
     last = max(event.step for event in events)
     if len({event.claim.id for event in events if event.claim and event.step == last}) > 1:
         log.warning(
-            "claim `%s` was recorded differently on two branches, and the later one holds. "
-            "Confirm it with `evalcite claim accept`.",
+            worded(
+                "claim `%s` was recorded differently on two branches, and the later one holds. "
+                "Confirm it with `evalcite claim accept`.",
+                "声明 `%s` 在两个分支上的记录不同，以较晚的为准。请用 `evalcite claim accept` 确认。",
+            ),
             name,
         )
     claim: Claim | None = None
@@ -145,6 +162,10 @@ def _replay(name: str, events: Sequence[_Event]) -> Claim:
             claim = replace(claim, alert=event.alert)
     if claim is None:
         raise _DamagedError(
-            "the entry that added this claim is gone. Restore it from git.", f"{FOLDER}/{name}"
+            worded(
+                "the entry that added this claim is gone. Restore it from git.",
+                "添加该声明的那条记录不见了。请从 git 恢复。",
+            ),
+            f"{FOLDER}/{name}",
         )
     return claim

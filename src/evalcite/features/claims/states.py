@@ -9,6 +9,7 @@ from typing import NamedTuple
 from evalcite.core.clock import today
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.fields import internal
+from evalcite.core.language import worded
 from evalcite.features.claims import ledger
 from evalcite.features.claims.model import Claim, Reading, Status
 from evalcite.project.layout import SUITE_FILE
@@ -144,7 +145,9 @@ def _overdue_review(tree: Tree) -> Review | None:
         if settings.review_by is None and "review_by" in settings.document:
             problems.raise_any()
     except InputError as error:
-        log.warning("the suite's `review_by` was not checked. %s", error)
+        log.warning(
+            worded("the suite's `review_by` was not checked. %s", "未检查测试集的 `review_by`。%s"), error
+        )
         return None
     if settings.review_by and date.fromisoformat(settings.review_by) < today():
         return Review(settings.name, settings.review_by)

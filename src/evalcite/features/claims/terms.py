@@ -13,6 +13,7 @@ from evalcite.core import labels
 from evalcite.core.clock import today
 from evalcite.core.errors import InputError
 from evalcite.core.identity import json_ready
+from evalcite.core.language import worded
 from evalcite.core.names import closest
 from evalcite.core.numbers import is_number
 from evalcite.project.params import values
@@ -30,13 +31,22 @@ _KNOWN = (*_LABELS, *SAMPLING, "seed", "repeats", "retries", "sampling", "timeou
 def check_name(name: str, taken: Iterable[str]) -> None:
     if not _NAME.fullmatch(name):
         raise InputError(
-            f"`{name}` cannot name a claim. Use up to 60 letters, digits, dots, dashes and underscores, "
-            "such as `acme-mmlu`."
+            worded(
+                f"`{name}` cannot name a claim. Use up to 60 letters, digits, dots, dashes and underscores, "
+                "such as `acme-mmlu`.",
+                f"`{name}` 不能作声明的名称。请使用字母、数字、点、连字符和下划线，至多 60 个字符，如 "
+                "`acme-mmlu`。",
+            )
         )
     if twin := next(
         (other for other in taken if other != name and other.casefold() == name.casefold()), None
     ):
-        raise InputError(f"`{name}` and the claim `{twin}` would share a folder on some systems. Rename it.")
+        raise InputError(
+            worded(
+                f"`{name}` and the claim `{twin}` would share a folder on some systems. Rename it.",
+                f"在某些系统上，`{name}` 会与声明 `{twin}` 共用同一个目录。请改名。",
+            )
+        )
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
@@ -44,11 +54,25 @@ def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
     for pair in pairs:
         key, _, text = (part.strip() for part in pair.partition("="))
         if not (key and text):
-            raise InputError(f"--set takes KEY=VALUE, such as `retries=4`, and not `{pair}`.")
+            raise InputError(
+                worded(
+                    f"--set takes KEY=VALUE, such as `retries=4`, and not `{pair}`.",
+                    f"--set 的形式是 KEY=VALUE，如 `retries=4`，而不是 `{pair}`。",
+                )
+            )
         if key in settings:
-            raise InputError(f"--set gives `{key}` twice. Keep one.")
+            raise InputError(
+                worded(f"--set gives `{key}` twice. Keep one.", f"--set 两次给出了 `{key}`。请只保留一个。")
+            )
         if key not in _KNOWN and (meant := closest(key, _KNOWN, cutoff=0.65)) and "." not in key:
-            log.warning("`reconcile` does not know the condition `%s`. Did you mean `%s`?", key, meant)
+            log.warning(
+                worded(
+                    "`reconcile` does not know the condition `%s`. Did you mean `%s`?",
+                    "`reconcile` 不认识条件 `%s`。是不是想写 `%s`？",
+                ),
+                key,
+                meant,
+            )
         settings[key] = _setting(key, text)
     return settings
 
@@ -57,9 +81,17 @@ def parse_expiry(text: str | None) -> date:
     try:
         day = date.fromisoformat(text) if text is not None else today() + LIFETIME
     except ValueError:
-        raise InputError(f"--expires must be a day, written as YYYY-MM-DD, and not `{text}`.") from None
+        raise InputError(
+            worded(
+                f"--expires must be a day, written as YYYY-MM-DD, and not `{text}`.",
+                f"--expires 必须是日期，格式为 YYYY-MM-DD，而不是 `{text}`。",
+            )
+        ) from None
     if day < today():
-        log.warning("%s is in the past, so the claim is expired already.", day)
+        log.warning(
+            worded("%s is in the past, so the claim is expired already.", "%s 已经过去，因此该声明已过期。"),
+            day,
+        )
     return day
 
 

@@ -11,6 +11,7 @@ from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
 from evalcite.core.figure import Figure, case_scores, figures
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.rule import CODE, obstacles
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Run
@@ -112,8 +113,12 @@ def _track(side: Side, other: Side, asked: str | None) -> str:
     shared = [name for name in names if name in other.results and other.results[name].exists]
     if len(candidates := shared or names) > 1:
         raise InputError(
-            f"{side.name} has several tracks: {listing(candidates, 20)}. "
-            f"Name one, as in `{side.name}:{candidates[0]}`, or give --track."
+            worded(
+                f"{side.name} has several tracks: {listing(candidates, 20)}. "
+                f"Name one, as in `{side.name}:{candidates[0]}`, or give --track.",
+                f"{side.name} 有多条轨道：{listing(candidates, 20)}。请指定一条，如 "
+                f"`{side.name}:{candidates[0]}`，或给出 --track。",
+            )
         )
     return candidates[0]
 

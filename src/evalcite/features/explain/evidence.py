@@ -9,6 +9,7 @@ from functools import cached_property
 from evalcite.core import failure
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
+from evalcite.core.language import worded
 from evalcite.core.numbers import is_number
 from evalcite.core.recipe import FILES
 from evalcite.core.run import CUT_OFF, FIRST_ATTEMPT, PASS, Row, Run
@@ -70,7 +71,11 @@ class Evidence:
                 if _has_suite_of(tree, self.run):
                     return self._scratch.enter_context(frozen_at(tree))
             except InputError as error:
-                log.warning("the suite of %s cannot be used: %s", self.side.name, error)
+                log.warning(
+                    worded("the suite of %s cannot be used: %s", "无法使用 %s 的测试集：%s"),
+                    self.side.name,
+                    error,
+                )
         return None
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 from evalcite.core.change import passing_cases
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.fields import internal
+from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.recipe import RULER
 from evalcite.core.run import Run
@@ -73,7 +74,12 @@ def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
     if tree.git and (head := tree.git.commit("HEAD")):
         locations += history.published(tree.git, head)
         if tree.git.is_shallow():
-            log.warning("this clone is shallow, so older runs are missing. Fetch them: git fetch --unshallow")
+            log.warning(
+                worded(
+                    "this clone is shallow, so older runs are missing. Fetch them: git fetch --unshallow",
+                    "这是浅克隆，缺少较早的运行。请取回它们：git fetch --unshallow",
+                )
+            )
     known = sorted({location.track for location in locations})
     if not known or not set(wanted) <= set(known):
         for name, result in plain_results(tree, Roles(tree), as_recorded=True).items():
@@ -81,7 +87,12 @@ def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
                 result.run.require_cases("`items`")
     for track in wanted:
         if track not in known:
-            raise InputError(f"there is no run of a track `{track}`. {suggestion(track, known)}")
+            raise InputError(
+                worded(
+                    f"there is no run of a track `{track}`. {suggestion(track, known)}",
+                    f"轨道 `{track}` 没有任何运行。{suggestion(track, known)}",
+                )
+            )
     locations = [location for location in locations if location.track in wanted]
     runs: dict[str, Run] = {}
     for at, found in zip(locations, history.load(tree, locations), strict=True):
@@ -90,16 +101,29 @@ def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
         else:
             where = at.commit[:8] if at.commit else tree.name
             log.warning(
-                "the run of `%s` in %s is altered, and is left out: %s.", at.track, where, found.fault
+                worded(
+                    "the run of `%s` in %s is altered, and is left out: %s.",
+                    "`%s` 在 %s 中的运行已被改动，未计入：%s。",
+                ),
+                at.track,
+                where,
+                found.fault,
             )
     if not runs:
         raise InputError(
-            "there are no runs to build a matrix from. Make some with `evalcite run` or `evalcite import`."
+            worded(
+                "there are no runs to build a matrix from. Make some with `evalcite run` or `evalcite "
+                "import`.",
+                "没有可用于构建矩阵的运行。请先用 `evalcite run` 或 `evalcite import` 生成。",
+            )
         )
     if not (scored := [run for run in runs.values() if not run.record.is_reported]):
         next(iter(runs.values())).require_cases("`items`")
     if left_out := {run.record.labels.track for run in runs.values() if run.record.is_reported}:
-        log.warning("runs with only reported values are left out: %s.", ", ".join(sorted(left_out)))
+        log.warning(
+            worded("runs with only reported values are left out: %s.", "只有报告值的运行未计入：%s。"),
+            ", ".join(sorted(left_out)),
+        )
     return sorted(scored, key=lambda run: run.record.time, reverse=True)
 
 
@@ -117,7 +141,12 @@ def _on_one_ruler(runs: Sequence[Run], chosen: str | None) -> list[Run]:
                 if len(groups) > 1:
                     log.info(OTHER_RULERS(count=len(runs) - len(group)))
                 return group
-        raise InputError(f"`{chosen}` is none of these runs. {suggestion(chosen, [run.id for run in runs])}")
+        raise InputError(
+            worded(
+                f"`{chosen}` is none of these runs. {suggestion(chosen, [run.id for run in runs])}",
+                f"`{chosen}` 不在这些运行之中。{suggestion(chosen, [run.id for run in runs])}",
+            )
+        )
     if len(groups) > 1:
         raise RefusedError(_refusal(groups))
     return groups[0]
@@ -129,17 +158,44 @@ def _differences(one: Run, other: Run) -> list[str]:
 
 def _refusal(groups: Sequence[Sequence[Run]]) -> str:
     largest = max(groups, key=len)
-    lines = ["these runs were measured with different rulers, so they cannot share a matrix."]
+    lines = [
+        worded(
+            "these runs were measured with different rulers, so they cannot share a matrix.",
+            "这些运行所用的尺子不同，不能放进同一个矩阵。",
+        )
+    ]
     for group in groups:
         tracks = listing(sorted({run.record.labels.track for run in group}))
         fields = sorted({field for one in largest for field in _differences(one, group[0])})
-        differs = f", which differ in {' and '.join(fields)}" if fields else ""
-        lines.append(f"  {tracks}: {len(group)} of the runs, up to {group[0].id}{differs}")
+        differs = (
+            worded(f", which differ in {' and '.join(fields)}", f"，不同之处：{'、'.join(fields)}")
+            if fields
+            else ""
+        )
+        lines.append(
+            worded(
+                f"  {tracks}: {len(group)} of the runs, up to {group[0].id}{differs}",
+                f"  {tracks}：{len(group)} 次运行，最近一次为 {group[0].id}{differs}",
+            )
+        )
     if len({group[0].record.recipe.track for group in groups}) > 1:
         lines.append(
-            "If the tracks measure alike, give them one `kind` in params.yaml, or import with one --kind."
+            worded(
+                "If the tracks measure alike, give them one `kind` in params.yaml, or import with one "
+                "--kind.",
+                "如果这些轨道的测量方式相同，请在 params.yaml 中为它们设置同一个 `kind`，或用同一个 --kind "
+                "导入。",
+            )
         )
-    return "\n".join([*lines, f"To keep the largest set, add: --ruler {largest[0].id}"])
+    return "\n".join(
+        [
+            *lines,
+            worded(
+                f"To keep the largest set, add: --ruler {largest[0].id}",
+                f"若要保留最大的一组，请加上：--ruler {largest[0].id}",
+            ),
+        ]
+    )
 
 
 def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
@@ -147,15 +203,35 @@ def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
     kept = [run for run in runs if any(metric in row.scores for row in run.rows)]
     if not kept:
         scored = sorted({name for run in runs for row in run.rows for name in row.scores})
-        raise InputError(f"no run has per-case scores for `{metric}`. {suggestion(metric, scored)}")
+        raise InputError(
+            worded(
+                f"no run has per-case scores for `{metric}`. {suggestion(metric, scored)}",
+                f"没有任何运行有 `{metric}` 的逐用例得分。{suggestion(metric, scored)}",
+            )
+        )
     if len(kept) < len(runs):
         others = sorted({run.id for run in runs} - {run.id for run in kept})
-        log.warning("runs that do not report `%s` are left out: %s.", metric, listing(others))
+        log.warning(
+            worded("runs that do not report `%s` are left out: %s.", "没有报告 `%s` 的运行未计入：%s。"),
+            metric,
+            listing(others),
+        )
     scale = kept[0].record.metrics[metric]
     if not (scale.range and scale.has_passes):
-        raise InputError(f"{scale.why_no_passes(metric)} Choose another with --metric.")
+        raise InputError(
+            worded(
+                f"{scale.why_no_passes(metric)} Choose another with --metric.",
+                f"{scale.why_no_passes(metric)}请用 --metric 另选一个指标。",
+            )
+        )
     if any(row.scores.get(metric) not in (None, *scale.range) for run in kept for row in run.rows):
-        log.warning("`%s` has partial scores. Only %g counts as a pass.", metric, scale.best)
+        log.warning(
+            worded(
+                "`%s` has partial scores. Only %g counts as a pass.", "`%s` 有部分得分。只有 %g 才算通过。"
+            ),
+            metric,
+            scale.best,
+        )
     return kept
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.features.items.matrix import Array
 from evalcite.files.tables import FileTable, header_key, read_tables
@@ -67,20 +68,36 @@ class Sheet:
         keys = [header_key(cell) for cell in self.table.header]
         if header_key(column) not in self.columns:
             raise InputError(
-                f"there is no column `{column}`. {suggestion(column, self.columns)}", self.table.place
+                worded(
+                    f"there is no column `{column}`. {suggestion(column, self.columns)}",
+                    f"没有 `{column}` 列。{suggestion(column, self.columns)}",
+                ),
+                self.table.place,
             )
         if keys.count(header_key(column)) > 1:
-            raise InputError(f"two columns are named `{column}`. Rename one.", self.table.place)
+            raise InputError(
+                worded(
+                    f"two columns are named `{column}`. Rename one.",
+                    f"有两列都叫 `{column}`。请为其中一列改名。",
+                ),
+                self.table.place,
+            )
         position = self.columns[header_key(column)]
         found: dict[str, str] = {}
         for place, cells in self.table.rows:
             name, label = clean_name(cells[self.names]), clean_name(cells[position])
             if name and found.setdefault(name, label) != label:
-                message = f"`{name}` has `{label}` as its {column} here, and `{found[name]}` above. Keep one."
+                message = worded(
+                    f"`{name}` has `{label}` as its {column} here, and `{found[name]}` above. Keep one.",
+                    f"`{name}` 的 {column} 在这里是 `{label}`，在上文却是 `{found[name]}`。请只保留一个。",
+                )
                 raise InputError(message, place)
         if absent := [name for name in names if name not in found]:
             raise InputError(
-                f"no row gives the {column} of {listing(absent)}. Add them, named as in the matrix.",
+                worded(
+                    f"no row gives the {column} of {listing(absent)}. Add them, named as in the matrix.",
+                    f"没有任何一行给出 {listing(absent)} 的 {column}。请添加，名称须与矩阵中一致。",
+                ),
                 self.table.place.file,
             )
         _warn_of_lookalikes({found[name] for name in names}, column)
@@ -95,7 +112,10 @@ def read_sheet(path: Path, name_columns: Sequence[str], wanted: Collection[str])
         files.read_bytes(path),
         files.shown(path),
         lambda cells: len(cells) > 1 and any(cells[1:]) and not known.isdisjoint(map(header_key, cells)),
-        f"the columns `{name_columns[0]}` and `{next(iter(wanted))}`",
+        worded(
+            f"the columns `{name_columns[0]}` and `{next(iter(wanted))}`",
+            f"`{name_columns[0]}` 和 `{next(iter(wanted))}` 两列",
+        ),
     )
     table = max(tables, key=lambda table: len(keys.intersection(map(header_key, table.header))))
     others = [key for key in (*name_columns, "id") if key not in keys]
@@ -106,7 +126,15 @@ def _warn_of_lookalikes(labels: Collection[str], column: str) -> None:
     spellings: dict[str, str] = {}
     for label in sorted(labels):
         if (other := spellings.setdefault(header_key(label).strip(".。"), label)) != label:
-            log.warning("`%s` has both `%s` and `%s`, which count as two labels.", column, other, label)
+            log.warning(
+                worded(
+                    "`%s` has both `%s` and `%s`, which count as two labels.",
+                    "`%s` 中同时有 `%s` 和 `%s`，它们算作两个不同的标签。",
+                ),
+                column,
+                other,
+                label,
+            )
 
 
 def find_column(table: FileTable, keys: Sequence[str]) -> int | None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest_lines
+from evalcite.core.language import worded
 
 Array: TypeAlias = NDArray[Any]
 
@@ -103,8 +104,12 @@ class Matrix:
         varying = self.with_items(self.passed.any(0) & (self.cells == 0).any(0))
         if len(varying.items) < 3:
             raise InputError(
-                f"only {len(varying.items)} of the {len(self.items)} items are both passed and failed, and "
-                "at least 3 must be. Add models that differ more, or harder items.",
+                worded(
+                    f"only {len(varying.items)} of the {len(self.items)} items are both passed and failed, "
+                    "and at least 3 must be. Add models that differ more, or harder items.",
+                    f"{len(self.items)} 道题目中只有 {len(varying.items)} 道既有通过又有未通过，而至少需要 "
+                    "3 道。请添加差异更大的模型，或更难的题目。",
+                ),
                 self.name,
             )
         return varying.without_absent_models()
@@ -112,16 +117,24 @@ class Matrix:
     def require_models(self, fewest: int, purpose: str) -> None:
         if len(self.models) < fewest:
             raise InputError(
-                f"too few models: {purpose} needs at least {fewest}, and there are {len(self.models)}. "
-                "Add the results of more models, a row for each.",
+                worded(
+                    f"too few models: {purpose} needs at least {fewest}, and there are {len(self.models)}. "
+                    "Add the results of more models, a row for each.",
+                    f"模型太少：{purpose}至少需要 {fewest} 个，现在只有 {len(self.models)} 个。"
+                    "请添加更多模型的结果，每个模型一行。",
+                ),
                 self.name,
             )
 
     def require_distinct(self, fewest: int, whose: str = "the") -> None:
         if self.distinct_models < fewest:
             raise InputError(
-                f"{whose} {len(self.models)} models give only {self.distinct_models} different rows of "
-                f"results, and at least {fewest} are needed. Add models that differ.",
+                worded(
+                    f"{whose} {len(self.models)} models give only {self.distinct_models} different rows of "
+                    f"results, and at least {fewest} are needed. Add models that differ.",
+                    f"{whose} {len(self.models)} 个模型只给出了 {self.distinct_models} 种不同的结果，"
+                    f"至少需要 {fewest} 种。请添加互有差异的模型。",
+                ),
                 self.name,
             )
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from evalcite import files
 from evalcite.core.errors import InputError, Place
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.features.items.labels import (
     ITEM_COLUMNS,
@@ -62,12 +63,25 @@ def read_matrix(path: Path, not_items: Collection[str] = ()) -> MatrixFile:
         files.read_bytes(path),
         files.shown(path),
         _is_header,
-        "a column for the models' names and one for each item, or with `model`, `item` and `pass`",
+        worded(
+            "a column for the models' names and one for each item, or with `model`, `item` and `pass`",
+            "模型名称一列和每道题目各一列，或者 `model`、`item`、`pass` 三列",
+        ),
     )
     if others:
-        log.warning("%s has several sheets, and only %s was read.", files.shown(path), table.place.file)
+        log.warning(
+            worded("%s has several sheets, and only %s was read.", "%s 有多个工作表，只读取了 %s。"),
+            files.shown(path),
+            table.place.file,
+        )
     if not table.rows:
-        raise InputError("there is a header but no rows. Add a row for each model.", table.place)
+        raise InputError(
+            worded(
+                "there is a header but no rows. Add a row for each model.",
+                "只有表头，没有数据行。请为每个模型添加一行。",
+            ),
+            table.place,
+        )
     if columns := _long_columns(table):
         return MatrixFile(_long(table, *columns), Sheet(table, columns[0]), Sheet(table, columns[1]))
     names = _names_column(table)
@@ -119,8 +133,12 @@ def _long(table: FileTable, model: int, item: int, score: int) -> Matrix:
         key = models.setdefault(who, len(models)), items.setdefault(what, len(items))
         if key in found:
             raise InputError(
-                f"duplicate result: model `{who}` already has item `{what}` on line {found[key][1].line}. "
-                "Keep one result for each pair.",
+                worded(
+                    f"duplicate result: model `{who}` already has item `{what}` on line "
+                    f"{found[key][1].line}. Keep one result for each pair.",
+                    f"结果重复：模型 `{who}` 在第 {found[key][1].line} 行已有题目 `{what}` 的结果。"
+                    "每个模型的每道题目请只保留一条结果。",
+                ),
                 place,
             )
         if (value := _value(row[score])) == _UNREADABLE:
@@ -138,16 +156,30 @@ def _wide(table: FileTable, names: int, skipped: Collection[str]) -> Matrix:
     for place, row in table.rows:
         model = _named(row[names], "model", place)
         if lines.setdefault(model, place) != place:
-            message = (
-                f"duplicate model: `{model}` is already on line {lines[model].line}. Rename or remove one."
+            message = worded(
+                f"duplicate model: `{model}` is already on line {lines[model].line}. Rename or remove one.",
+                f"模型重复：`{model}` 已出现在第 {lines[model].line} 行。请改名或删去其中一个。",
             )
             raise InputError(message, place)
     cells = np.array([[_value(row[n]) for n in columns] for _, row in table.rows], np.int8)
     if len(unreadable := np.argwhere(cells == _UNREADABLE)):
         (place, row), column = table.rows[unreadable[0][0]], unreadable[0][1]
         message = _not_binary(clean_name(row[names]), items[column], row[columns[column]])
-        more = f" Such cells number {len(unreadable):,} in all." if len(unreadable) > 1 else ""
-        raise InputError(f"{message}{more} If a column is not an item, leave it out with --ignore.", place)
+        more = (
+            worded(
+                f" Such cells number {len(unreadable):,} in all.",
+                f"这样的单元格共有 {len(unreadable):,} 个。",
+            )
+            if len(unreadable) > 1
+            else ""
+        )
+        raise InputError(
+            worded(
+                f"{message}{more} If a column is not an item, leave it out with --ignore.",
+                f"{message}{more}如果某一列不是题目，请用 --ignore 排除。",
+            ),
+            place,
+        )
     return _without_blanks(table, list(lines), items, cells)
 
 
@@ -158,41 +190,72 @@ def _item_columns(table: FileTable, names: int, skipped: Collection[str]) -> lis
     ]
     for n in columns:
         if not table.header[n] and any(row[n].strip() for _, row in table.rows):
-            raise InputError(f"column {n + 1} has no name. Write its item's name in the header.", table.place)
+            raise InputError(
+                worded(
+                    f"column {n + 1} has no name. Write its item's name in the header.",
+                    f"第 {n + 1} 列没有名称。请在表头中写上题目的名称。",
+                ),
+                table.place,
+            )
     counts = Counter(clean_name(table.header[n]) for n in columns if table.header[n])
     if repeated := [name for name, count in counts.items() if count > 1]:
         if all(_value(name) != _UNREADABLE for name in counts):
             raise InputError(
-                "this row holds results, not names. Add a header that names the items.", table.place
+                worded(
+                    "this row holds results, not names. Add a header that names the items.",
+                    "这一行是结果，不是名称。请添加写有题目名称的表头。",
+                ),
+                table.place,
             )
         raise InputError(
-            f"duplicate item: {listing(repeated)} heads several columns. Rename or remove them.", table.place
+            worded(
+                f"duplicate item: {listing(repeated)} heads several columns. Rename or remove them.",
+                f"题目重复：有多列的表头都是 {listing(repeated)}。请改名或删去。",
+            ),
+            table.place,
         )
     return [n for n in columns if table.header[n]]
 
 
 def _named(cell: str, kind: str, place: Place) -> str:
     if not (name := clean_name(cell)):
-        raise InputError(f"this row names no {kind}. Name it, or remove the row.", place)
+        raise InputError(
+            worded(
+                f"this row names no {kind}. Name it, or remove the row.",
+                f"这一行没有写明 {kind}。请补上，或删去该行。",
+            ),
+            place,
+        )
     return name
 
 
 def _not_binary(model: str, item: str, cell: str) -> str:
-    return (
+    return worded(
         f"model `{model}`, item `{item}`: `{cell.strip()[:40]}` is not 0 or 1. "
-        "Write 1 for a pass and 0 for a fail, and leave a missing result empty."
+        "Write 1 for a pass and 0 for a fail, and leave a missing result empty.",
+        f"模型 `{model}`，题目 `{item}`：`{cell.strip()[:40]}` 不是 0 或 1。"
+        "通过请写 1，未通过请写 0，没有结果则留空。",
     )
 
 
 def _without_blanks(table: FileTable, models: Sequence[str], items: Sequence[str], cells: Array) -> Matrix:
     seen, file = cells != MISSING, table.place.file
     if not seen.any():
-        raise InputError("no cell holds a result. Write 1 for a pass and 0 for a fail.", file)
+        raise InputError(
+            worded(
+                "no cell holds a result. Write 1 for a pass and 0 for a fail.",
+                "没有任何单元格含有结果。通过请写 1，未通过请写 0。",
+            ),
+            file,
+        )
     rows, columns = seen.any(1), seen.any(0)
     for kind, names, kept in (("models", models, rows), ("items", items, columns)):
         if not kept.all():
             log.warning(
-                "%s: %s with no results are left out: %s.", file, kind, listing(compress(names, ~kept))
+                worded("%s: %s with no results are left out: %s.", "%s：没有结果的%s未计入：%s。"),
+                file,
+                kind,
+                listing(compress(names, ~kept)),
             )
     kept_models, kept_items = list(compress(models, rows)), list(compress(items, columns))
     return Matrix.sorted(file, kept_models, kept_items, cells[np.ix_(rows, columns)])

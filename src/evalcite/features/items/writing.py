@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.items import paragraphs, words
 from evalcite.features.items.collect import Collected
 from evalcite.features.items.inputs import beside
@@ -22,7 +23,13 @@ def matrix_csv(matrix: Matrix) -> str:
 
 def write(collected: Collected, path: Path) -> list[Path]:
     if path.suffix.lower() != ".csv":
-        raise InputError("a matrix is written as CSV. Give a name that ends in .csv.", files.shown(path))
+        raise InputError(
+            worded(
+                "a matrix is written as CSV. Give a name that ends in .csv.",
+                "矩阵以 CSV 格式写出。请给出以 .csv 结尾的文件名。",
+            ),
+            files.shown(path),
+        )
     items, models = beside(path, "items"), beside(path, "models")
     _refuse_if_edited(items, _ITEM_HEADER, "--items")
     _refuse_if_edited(models, _MODEL_HEADER, "--models")
@@ -48,6 +55,10 @@ def _refuse_if_edited(path: Path, header: Sequence[str], option: str) -> None:
     """Refuse to overwrite a table to which the user has added a column, such as families or topics."""
     if path.is_file() and files.read_bytes(path).splitlines()[:1] != [",".join(header).encode()]:
         raise InputError(
-            f"this file has been edited, and would be overwritten. Rename it, and pass it as {option} FILE.",
+            worded(
+                "this file has been edited, and would be overwritten. "
+                f"Rename it, and pass it as {option} FILE.",
+                f"该文件已被编辑过，继续会覆盖它。请为它改名，并以 {option} FILE 传入。",
+            ),
             files.shown(path),
         )

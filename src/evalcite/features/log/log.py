@@ -9,6 +9,7 @@ from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal, only_if
 from evalcite.core.figure import Figure, figures
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.features.log.series import Ancestry, Position, positions
@@ -100,7 +101,12 @@ def log(
     if not (tree := find_tree(workspace, at)):
         raise unknown_revision(git, at)
     if git.is_shallow():
-        logger.warning("this clone is shallow, so older runs are missing. Run `git fetch --unshallow`.")
+        logger.warning(
+            worded(
+                "this clone is shallow, so older runs are missing. Run `git fetch --unshallow`.",
+                "这是浅克隆，缺少较早的运行。请运行 `git fetch --unshallow`。",
+            )
+        )
     tip = tree.commit or git.commit("HEAD")
     ancestry: Ancestry = dict([*lineage.ancestry(git, tip).items(), (None, [tip])]) if tip else {}
     runs = publications(git, tree, track, most)
@@ -108,7 +114,10 @@ def log(
     files = _plain_publications(tree, plains)
     if track and track not in runs and track not in files:
         raise InputError(
-            f"there is no track `{track}` in the history of {at}. {suggestion(track, runs | files)}"
+            worded(
+                f"there is no track `{track}` in the history of {at}. {suggestion(track, runs | files)}",
+                f"{at} 的历史中没有轨道 `{track}`。{suggestion(track, runs | files)}",
+            )
         )
     histories, reported = [], dict[str, Figure]()
     for published in (runs, files):
@@ -119,7 +128,12 @@ def log(
                 for each in found:
                     reported.update(each.verified.figures if each.verified else {})
     if metric and metric not in reported:
-        raise InputError(f"no run reports `{metric}`. {suggestion(metric, reported)}")
+        raise InputError(
+            worded(
+                f"no run reports `{metric}`. {suggestion(metric, reported)}",
+                f"没有任何运行报告 `{metric}`。{suggestion(metric, reported)}",
+            )
+        )
     listed = [result for _, result in plains if track in (None, result.track)]
     return Log({history.track: history.entries for history in histories}, histories, metric, listed)
 

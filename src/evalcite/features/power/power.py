@@ -9,6 +9,7 @@ from typing import Literal
 from evalcite.core.errors import InputError, Problems, RefusedError
 from evalcite.core.fields import inline, internal
 from evalcite.core.figure import CaseScore, Figure, case_scores, measure
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import RULER
 from evalcite.core.rule import obstacles
@@ -71,7 +72,12 @@ def power(side: Side, question: Question, base: Side | None = None) -> Power:
     low, high = scale.range or (0, 1)
     rows, width = _rows(run, question), high - low
     if not (figure := measure(rows, question.metric, scale)):
-        raise InputError(f"`{question.metric}` applies to none of these cases. Choose another stratum.")
+        raise InputError(
+            worded(
+                f"`{question.metric}` applies to none of these cases. Choose another stratum.",
+                f"`{question.metric}` 不适用于其中任何用例。请另选一个分层。",
+            )
+        )
     _check(question, width)
     earlier = _base_run(base, run, question) if base else None
     checks = question.checks or _gated_checks(side, run, question.track)
@@ -108,7 +114,12 @@ def _answer(design: Design, delta: float | None, n: int, width: float, knows_noi
         return Answer(smallest)
     share = abs(delta) / width
     if (cases := design.cases_needed(share)) >= MOST_CASES:
-        raise InputError(f"no suite could see a change as small as {delta:g}. Give a larger --delta.")
+        raise InputError(
+            worded(
+                f"no suite could see a change as small as {delta:g}. Give a larger --delta.",
+                f"任何测试集都无法检出 {delta:g} 这样小的变化。请增大 --delta。",
+            )
+        )
     repeats = design.repeats_needed(share, n) if knows_noise or cases <= n else None
     return Answer(smallest, design.variance(share) * width**2, cases, repeats)
 
@@ -128,7 +139,12 @@ def _design(rows: Sequence[Row], base: Sequence[Row] | None, metric: str, width:
         if case in before
     }
     if not moves:
-        raise InputError(f"the two runs have no case in common for `{metric}`. Give another --base.")
+        raise InputError(
+            worded(
+                f"the two runs have no case in common for `{metric}`. Give another --base.",
+                f"两次运行在 `{metric}` 上没有共同的用例。请改用其他 --base。",
+            )
+        )
     base_noise, base_repeats = _noise(base, metric, width)
     delta = fmean(move.value for move in moves.values()) / width
     explained = one_way_variance(delta, cluster) + noise / repeats
@@ -156,16 +172,29 @@ def _noise(rows: Sequence[Row], metric: str, width: float) -> tuple[float, int]:
 def _scale(run: Run, question: Question) -> Scale:
     metrics, name = run.record.metrics, question.metric
     if name not in metrics and name not in run.record.usage:
-        raise InputError(f"track `{question.track}` does not report `{name}`. {suggestion(name, metrics)}")
+        raise InputError(
+            worded(
+                f"track `{question.track}` does not report `{name}`. {suggestion(name, metrics)}",
+                f"轨道 `{question.track}` 没有报告 `{name}`。{suggestion(name, metrics)}",
+            )
+        )
     if name in metrics and metrics[name].is_corpus:
         raise InputError(
-            f"`{name}` is no mean of the cases' scores, which `power` plans for. Go by the interval of a "
-            "change in `evalcite diff`: four times the cases make it about half as wide."
+            worded(
+                f"`{name}` is no mean of the cases' scores, which `power` plans for. Go by the interval of a "
+                "change in `evalcite diff`: four times the cases make it about half as wide.",
+                f"`{name}` 不是各用例得分的平均值，而 `power` 只为平均值作规划。"
+                "请参考 `evalcite diff` 中变化的区间：用例增至四倍，区间宽度约减半。",
+            )
         )
     if name not in metrics or not metrics[name].range:
         raise InputError(
-            f"`{name}` has no range and so no interval that can be planned for. "
-            "Choose a metric that has a range, or declare its `range` in suite.yaml."
+            worded(
+                f"`{name}` has no range and so no interval that can be planned for. "
+                "Choose a metric that has a range, or declare its `range` in suite.yaml.",
+                f"`{name}` 没有取值范围，因此没有可供规划的区间。请选择有取值范围的指标，或在 suite.yaml "
+                "中声明它的 `range`。",
+            )
         )
     return metrics[name]
 
@@ -174,22 +203,39 @@ def _rows(run: Run, question: Question) -> Sequence[Row]:
     if (name := question.stratum) is None:
         return run.rows
     if name not in run.strata:
-        raise InputError(f"track `{question.track}` has no stratum `{name}`. {suggestion(name, run.strata)}")
+        raise InputError(
+            worded(
+                f"track `{question.track}` has no stratum `{name}`. {suggestion(name, run.strata)}",
+                f"轨道 `{question.track}` 没有分层 `{name}`。{suggestion(name, run.strata)}",
+            )
+        )
     return run.strata[name]
 
 
 def _check(question: Question, width: float) -> None:
     if question.delta is not None and not 0 < abs(question.delta) <= width:
         raise InputError(
-            f"--delta must be above 0 and at most {width:g}, in the metric's own units. "
-            "Two points of a rate are 0.02."
+            worded(
+                f"--delta must be above 0 and at most {width:g}, in the metric's own units. "
+                "Two points of a rate are 0.02.",
+                f"--delta 必须大于 0 且不超过 {width:g}，以指标自身的单位计。比率的两个百分点是 0.02。",
+            )
         )
     if not 0.5 <= question.power < 1:
-        raise InputError("--power must be at least 0.5 and below 1, such as 0.8.")
+        raise InputError(
+            worded(
+                "--power must be at least 0.5 and below 1, such as 0.8.",
+                "--power 必须不小于 0.5 且小于 1，如 0.8。",
+            )
+        )
     if question.checks is not None and not 1 <= question.checks <= 10**6:
-        raise InputError("--checks must be a count from 1 to a million.")
+        raise InputError(
+            worded("--checks must be a count from 1 to a million.", "--checks 必须是 1 到一百万之间的整数。")
+        )
     if question.variance is not None and not 0 <= question.variance < math.inf:
-        raise InputError("--variance must be a number, 0 or more.")
+        raise InputError(
+            worded("--variance must be a number, 0 or more.", "--variance 必须是不小于 0 的数字。")
+        )
 
 
 def _base_run(base: Side, run: Run, question: Question) -> Run:
@@ -198,8 +244,12 @@ def _base_run(base: Side, run: Run, question: Question) -> Run:
     earlier.require_cases("`power`")
     if differs := [name for name in obstacles(earlier.record, run.record) if name in RULER]:
         raise RefusedError(
-            f"the run in {base.name} differs in {', '.join(differs)}, so its cases cannot be paired with "
-            "these. Give a --base from the same series of `evalcite log`, or leave it out."
+            worded(
+                f"the run in {base.name} differs in {', '.join(differs)}, so its cases cannot be paired with "
+                "these. Give a --base from the same series of `evalcite log`, or leave it out.",
+                f"{base.name} 中的运行在 {', '.join(differs)} 上有所不同，其用例无法与这些用例配对。"
+                "请从 `evalcite log` 的同一序列中选择 --base，或省略它。",
+            )
         )
     return earlier
 

@@ -10,6 +10,7 @@ from evalcite.core.recipe import NONE
 from evalcite.core.run import Record
 from evalcite.features.claims.terms import SAMPLING
 
+# English: a value in JSON.
 Status = Literal["same", "different", "not stated", "unknown"]
 
 
@@ -91,4 +92,5 @@ def _pop_section(stated: dict[str, Any], name: str, bare: tuple[str, ...]) -> di
 
 
 def _status(theirs: Any, same: bool) -> Status:
+    # English: a value in JSON.
     return "not stated" if theirs is None else "same" if same else "different"

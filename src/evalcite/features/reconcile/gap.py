@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal
 from evalcite.core.figure import Figure
+from evalcite.core.language import worded
 from evalcite.core.scale import Scale
 from evalcite.documents.tokens import unit_of
 from evalcite.features.claims.model import Claim
@@ -40,9 +41,20 @@ def on_scale(claim: Claim, scale: Scale) -> float:
         number, unit = number / 100, ""
     same_unit = unit in ("", scale.unit.casefold()) or (unit == "%" and scale.range == (0, 100))
     if not same_unit or (scale.range and not scale.range[0] <= number <= scale.range[1]):
-        bounds = f"from {scale.range[0]:g} to {scale.range[1]:g}" if scale.range else "without bounds"
+        bounds = (
+            worded(
+                f"from {scale.range[0]:g} to {scale.range[1]:g}",
+                f"{scale.range[0]:g} 到 {scale.range[1]:g} 之间",
+            )
+            if scale.range
+            else "without bounds"
+        )
         raise InputError(
-            f"claim `{claim.name}` is {claim.value}, which does not fit a metric {bounds}"
-            f"{f' in {scale.unit}' if scale.unit else ''}. Name a metric that measures the same thing."
+            worded(
+                f"claim `{claim.name}` is {claim.value}, which does not fit a metric {bounds}"
+                f"{f' in {scale.unit}' if scale.unit else ''}. Name a metric that measures the same thing.",
+                f"声明 `{claim.name}` 的值是 {claim.value}，与取值在 {bounds}的指标f'（单位为 "
+                f"{scale.unit}）' if scale.unit else ''不符。请指定衡量同一件事的指标。",
+            )
         )
     return float(number)

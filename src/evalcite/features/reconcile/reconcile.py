@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal
 from evalcite.core.figure import measure
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.features.claims import ledger
@@ -53,14 +54,24 @@ def reconcile(
     tree: WorkTree, name: str, track: str, metric: str, *, threshold: float = THRESHOLD, rerun: bool = False
 ) -> Reconciliation:
     if not 0 <= threshold < float("inf"):
-        raise InputError("--threshold must be a number of points, 0 or more.")
+        raise InputError(
+            worded(
+                "--threshold must be a number of points, 0 or more.",
+                "--threshold 必须是不小于 0 的百分点数。",
+            )
+        )
     claim, side = ledger.read(tree).require(name), resolve(tree, WORKSPACE)
     state: str = side.result(track).state
     if rerun and (published := side.result(track).run):
         published.require_cases("--rerun")
     with rerunning(tree, track) if rerun else nullcontext() as rerunner:
         if rerunner and metric in rerunner.suite.judged:
-            raise InputError(f"`{metric}` is judged, and `reconcile` calls no judge. Leave out --rerun.")
+            raise InputError(
+                worded(
+                    f"`{metric}` is judged, and `reconcile` calls no judge. Leave out --rerun.",
+                    f"`{metric}` 由模型评判，而 `reconcile` 不会调用评判模型。请去掉 --rerun。",
+                )
+            )
         if rerunner and state == "stale":
             # Against a stale run, a change in the code would pass for the effect of a condition.
             _check_metric(metric, track, rerunner.suite.manifest.metrics_of(track, rerunner.track.kind))
@@ -91,10 +102,20 @@ def _gap(claim: Claim, run: Run, track: str, metric: str) -> ClaimGap:
     _check_metric(metric, track, run.record.metrics)
     scale = run.record.metrics[metric]
     if not (figure := measure(run.rows, metric, scale)):
-        raise InputError(f"`{metric}` applies to no case of track `{track}`. Name another metric.")
+        raise InputError(
+            worded(
+                f"`{metric}` applies to no case of track `{track}`. Name another metric.",
+                f"`{metric}` 不适用于轨道 `{track}` 的任何用例。请另选一个指标。",
+            )
+        )
     return gap_between(on_scale(claim, scale), figure, scale)
 
 
 def _check_metric(metric: str, track: str, known: Collection[str]) -> None:
     if metric not in known:
-        raise InputError(f"track `{track}` has no metric `{metric}`. {suggestion(metric, known)}")
+        raise InputError(
+            worded(
+                f"track `{track}` has no metric `{metric}`. {suggestion(metric, known)}",
+                f"轨道 `{track}` 没有指标 `{metric}`。{suggestion(metric, known)}",
+            )
+        )

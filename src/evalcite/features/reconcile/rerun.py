@@ -11,6 +11,7 @@ from evalcite.core.change import Change, change
 from evalcite.core.errors import EvalciteError, InputError, RefusedError
 from evalcite.core.fields import internal
 from evalcite.core.figure import Figure, measure
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
@@ -72,13 +73,24 @@ class Rerunner:
         try:
             run = self.run(conditions)
             if others := obstacles(base.record, run.record, varied):
-                raise RefusedError(f"{listing(others)} changed as well, so the runs are not comparable.")
+                raise RefusedError(
+                    worded(
+                        f"{listing(others)} changed as well, so the runs are not comparable.",
+                        f"{listing(others)} 也发生了变化，因此两次运行不可比较。",
+                    )
+                )
         except EvalciteError as error:
             return Rerun(varied, failure=str(error))
         figure = measure(run.rows, metric, gap.scale)
         moved = change(base.rows, run.rows, metric, gap.scale, varied=True)
         if not (figure and moved):
-            return Rerun(varied, failure=f"the track does not report `{metric}` under these conditions.")
+            return Rerun(
+                varied,
+                failure=worded(
+                    f"the track does not report `{metric}` under these conditions.",
+                    f"在这些条件下，该轨道不报告 `{metric}`。",
+                ),
+            )
         left, share = gap_between(gap.claimed, figure, gap.scale), moved.delta / gap.gap if gap.gap else None
         return Rerun(varied, figure, left.gap, left.within_interval, moved, share, left=left)
 
@@ -87,7 +99,12 @@ class Rerunner:
 def rerunning(tree: WorkTree, track: str) -> Iterator[Rerunner]:
     tracks = read_params(tree).tracks
     if track not in tracks:
-        raise InputError(f"`{track}` was imported, so it cannot be run here. Leave out --rerun.")
+        raise InputError(
+            worded(
+                f"`{track}` was imported, so it cannot be run here. Leave out --rerun.",
+                f"`{track}` 是导入的，无法在这里运行。请去掉 --rerun。",
+            )
+        )
     with frozen_at(tree) as suite:
         yield (rerunner := Rerunner(tree, tracks[track], suite))
     for path in rerunner.kept:

@@ -42,6 +42,7 @@ NARROW = Phrase(
 
 WALK = Phrase("Conditions", "条件核对")
 CONDITION = Phrase("condition", "条件")
+# English: a value in JSON.
 MARKS = {
     "same": Phrase("same", "相同"),
     "different": Phrase("different", "不同"),

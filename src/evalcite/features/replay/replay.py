@@ -14,6 +14,7 @@ from evalcite.core.correction import unlabelled
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.fields import internal, only_if
 from evalcite.core.figure import Figure, figures
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.pipeline import changed_keys
 from evalcite.core.rule import obstacles
@@ -96,13 +97,22 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
         return _by_value(run, *plain.remake(tree, run, side.tree.commit if side.tree else None))
     if run.record.is_reported:
         raise InputError(
-            f"run {run.id} is an imported summary: another tool made it, and this repository holds only its "
-            "totals. Run that tool again, import the result, and compare the two with `evalcite diff`."
+            worded(
+                f"run {run.id} is an imported summary: another tool made it, and this repository holds only "
+                "its totals. Run that tool again, import the result, and compare the two with `evalcite "
+                "diff`.",
+                f"运行 {run.id} 是导入的汇总：它由其他工具生成，本仓库只有其汇总值。"
+                "请重新运行该工具，导入结果，再用 `evalcite diff` 比较两者。",
+            )
         )
     if run.record.is_imported:
         raise InputError(
-            f"run {run.id} was imported: another tool made it, and this repository holds only its scores. "
-            "Run that tool again, import the result, and compare the two with `evalcite diff`."
+            worded(
+                f"run {run.id} was imported: another tool made it, and this repository holds only its "
+                "scores. Run that tool again, import the result, and compare the two with `evalcite diff`.",
+                f"运行 {run.id} 是导入的：它由其他工具生成，本仓库只有其得分。"
+                "请重新运行该工具，导入结果，再用 `evalcite diff` 比较两者。",
+            )
         )
     git = tree.require_git()
     seen_at = [location.commit for location in RunIndex(tree).locations(run.id)]
@@ -121,8 +131,20 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
 def _only_run(side: Side) -> Run:
     tracks = [name for name, result in {**side.results, **side.plain}.items() if result.exists]
     if len(tracks) != 1:
-        choice = f"Name one as {side.name}:TRACK, from: {listing(tracks)}." if tracks else "Give a run id."
-        raise InputError(f"{side.name} has {len(tracks) or 'no'} runs. {choice}")
+        choice = (
+            worded(
+                f"Name one as {side.name}:TRACK, from: {listing(tracks)}.",
+                f"请以 {side.name}:TRACK 的形式指定一个，可选：{listing(tracks)}。",
+            )
+            if tracks
+            else worded("Give a run id.", "请给出运行 id。")
+        )
+        raise InputError(
+            worded(
+                f"{side.name} has {len(tracks) or 'no'} runs. {choice}",
+                f"{side.name} 有 {len(tracks)} 次运行。{choice}",
+            )
+        )
     return side.run(tracks[0])
 
 
@@ -238,9 +260,25 @@ def _moves(recorded: Run, replayed: Run) -> list[Move]:
 
 
 def _failure(run: Run, sources: Sources, error: EvalciteError) -> str:
-    lines = [f"run {run.id} could not be replayed at commit {sources.commit[:8]}.", str(error)]
+    lines = [
+        worded(
+            f"run {run.id} could not be replayed at commit {sources.commit[:8]}.",
+            f"无法在提交 {sources.commit[:8]} 上重放运行 {run.id}。",
+        ),
+        str(error),
+    ]
     if _is_known_noisy(sources.track):
-        lines.append(f"It needs the service behind {sources.track.target}. See that it is up.")
+        lines.append(
+            worded(
+                f"It needs the service behind {sources.track.target}. See that it is up.",
+                f"它需要 {sources.track.target} 背后的服务。请确认该服务正在运行。",
+            )
+        )
     if versions := run.record.versions:
-        lines.append(f"It was made with {listing(map(' '.join, versions.items()), 20)}.")
+        lines.append(
+            worded(
+                f"It was made with {listing(map(' '.join, versions.items()), 20)}.",
+                f"它当时使用的是 {listing(map(' '.join, versions.items()), 20)}。",
+            )
+        )
     return "\n".join(lines)

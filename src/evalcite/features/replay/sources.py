@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical, short
+from evalcite.core.language import worded
 from evalcite.core.recipe import NONE, SETUP
 from evalcite.core.run import Run
 from evalcite.execution.system import SystemAt
@@ -48,7 +49,10 @@ def find_sources(git: Git, run: Run, likely: Iterable[str]) -> Sources:
     found = _Search(git, run, sorted(times, key=lambda commit: abs(times[commit] - moment))).sources()
     if isinstance(found, str):
         raise InputError(
-            f"run {run.id} cannot be replayed: no commit holds its {found}. {to_find_commit(git)}"
+            worded(
+                f"run {run.id} cannot be replayed: no commit holds its {found}. {to_find_commit(git)}",
+                f"无法重放运行 {run.id}：没有任何提交包含它的{found}。{to_find_commit(git)}",
+            )
         )
     return found
 
@@ -71,7 +75,10 @@ class _Search:
         setup = {name: getattr(record.recipe, name) for name in SETUP if name not in _NOT_SET}
         track = replace(track, name=record.labels.track, kind=record.recipe.track, prompt=prompt, **setup)
         if not (suite_commit := self._suite_commit(nearest, track)):
-            return f"suite ({record.dataset_tag}) with its scoring"
+            return worded(
+                f"suite ({record.dataset_tag}) with its scoring",
+                f"测试集（{record.dataset_tag}）及其评分方式",
+            )
         prompts = None if prompt_commit == commit else self._tree(prompt_commit)
         return Sources(SystemAt(self._tree(commit), record.inputs, prompts), track, commit, suite_commit)
 
@@ -148,8 +155,13 @@ def _tracks_at(tree: CommitTree) -> Iterable[Track]:
 
 def to_find_commit(git: Git) -> str:
     if git.is_shallow():
-        return "This clone is shallow. Fetch the rest: git fetch --unshallow"
-    return (
+        return worded(
+            "This clone is shallow. Fetch the rest: git fetch --unshallow",
+            "这是浅克隆。请取回其余部分：git fetch --unshallow",
+        )
+    return worded(
         "If it is only in your working tree, commit it. If it was on a branch that has been squashed, fetch "
-        "that branch; on GitHub: git fetch origin '+refs/pull/*/head:refs/remotes/pull/*'"
+        "that branch; on GitHub: git fetch origin '+refs/pull/*/head:refs/remotes/pull/*'",
+        "如果它只在你的工作区中，请提交。如果它所在的分支已被压缩合并，请取回该分支；在 GitHub 上：git "
+        "fetch origin '+refs/pull/*/head:refs/remotes/pull/*'",
     )

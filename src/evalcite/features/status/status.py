@@ -7,6 +7,7 @@ from typing import Any
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.inputs import present
+from evalcite.core.language import worded
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result, State
 
@@ -63,8 +64,12 @@ def status(side: Side) -> Status:
 
 def no_results(where: str) -> InputError:
     return InputError(
-        f"there are no tracks in {where}. Start a project with `evalcite init`, "
-        "or bring in another tool's results with `evalcite import`."
+        worded(
+            f"there are no tracks in {where}. Start a project with `evalcite init`, "
+            "or bring in another tool's results with `evalcite import`.",
+            f"{where} 中没有任何轨道。请用 `evalcite init` 新建项目，或用 `evalcite import` "
+            "导入其他工具的结果。",
+        )
     )
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from evalcite.core import usage
 from evalcite.core.cases import Cases
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
@@ -95,10 +96,19 @@ def entries_by_kind(every: Sequence[Found], metrics: Sequence[str]) -> dict[str,
     for metric in (metric for metric in metrics if kinds and metric not in chosen.values()):
         names = dict.fromkeys(name for own in known.values() for name in own)
         if metric not in names:
-            raise InputError(f"no track reports `{metric}`. {suggestion(metric, names)}")
+            raise InputError(
+                worded(
+                    f"no track reports `{metric}`. {suggestion(metric, names)}",
+                    f"没有任何轨道报告 `{metric}`。{suggestion(metric, names)}",
+                )
+            )
         raise InputError(
-            f"a table has one metric for each kind of track, and those that report `{metric}` have an "
-            "earlier one. Make a table for each metric."
+            worded(
+                f"a table has one metric for each kind of track, and those that report `{metric}` have an "
+                "earlier one. Make a table for each metric.",
+                f"表中每种轨道只用一个指标，而报告 `{metric}` 的轨道已选用了排在前面的指标。"
+                "请为每个指标各做一张表。",
+            )
         )
     return {
         kind: [Entry(found, run, metric) for found, run in kinds[kind] if metric in run.record.metrics]

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.table.result import Table, TableFigure
 from evalcite.files import yaml12
 from evalcite.files.splice import Edit
@@ -40,7 +41,12 @@ def as_yaml(table: Table, task: str) -> str:
         if figure.entry.found.result.is_usable:
             models.setdefault(figure.entry.model, []).append(_result(figure, task))
     if len(models) > 1:
-        log.warning("a model card is of one model. Name its tracks, as in `evalcite table workspace:TRACK`.")
+        log.warning(
+            worded(
+                "a model card is of one model. Name its tracks, as in `evalcite table workspace:TRACK`.",
+                "模型卡只针对一个模型。请指定它的轨道，如 `evalcite table workspace:TRACK`。",
+            )
+        )
     index = [{"name": model, "results": results} for model, results in models.items()]
     return yaml.dump({KEY: index}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
 
@@ -53,7 +59,10 @@ def into_card(index: str, text: str, name: str) -> Edit:
     found = _OUR_KEY.search(text, front.start(1), front.end(1))
     if KEY in card and not (found and all(map(_is_ours, _metrics(card)))):
         raise InputError(
-            f"its `{KEY}` has results that evalcite did not write. Drop -o to print ours, and add them.",
+            worded(
+                f"its `{KEY}` has results that evalcite did not write. Drop -o to print ours, and add them.",
+                f"它的 `{KEY}` 中有并非 evalcite 写入的结果。请去掉 -o 以输出内容，再手动添加。",
+            ),
             name,
         )
     start, end = found.span() if found else (front.end(1), front.end(1))

@@ -9,6 +9,7 @@ from evalcite.core import ranking
 from evalcite.core.cases import Cases
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.figure import measure
+from evalcite.core.language import worded
 from evalcite.core.pipeline import UNRECORDED
 from evalcite.core.recipe import NONE
 from evalcite.core.rule import check_varied
@@ -34,7 +35,12 @@ def table(
     workspace: WorkTree, sides: Sequence[str], metrics: Sequence[str], vary: Sequence[str] = ()
 ) -> Table:
     if not metrics:
-        raise InputError("name the metric, as in `evalcite table --metric pass`.")
+        raise InputError(
+            worded(
+                "name the metric, as in `evalcite table --metric pass`.",
+                "请指定指标，如 `evalcite table --metric pass`。",
+            )
+        )
     every = found_on(resolve(workspace, side) for side in sides or [WORKSPACE])
     if not any(found.result.exists for found in every):
         raise no_results(" or ".join(sides or [WORKSPACE]))

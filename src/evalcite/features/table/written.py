@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.cite.keep import keep
 from evalcite.features.table import model_index
 from evalcite.features.table.result import Table
@@ -19,18 +20,35 @@ def check(file: Path | None, format_: str | None, task: str | None, fragment: bo
     """Raises InputError unless these go together. Call it before any slow work."""
     if format_ not in (None, model_index.KEY):
         raise InputError(
-            f"there is no format `{format_}`. Give `{model_index.KEY}`, or let the ending choose."
+            worded(
+                f"there is no format `{format_}`. Give `{model_index.KEY}`, or let the ending choose.",
+                f"没有格式 `{format_}`。请给出 `{model_index.KEY}`，或由扩展名决定。",
+            )
         )
     if task and not format_:
-        raise InputError(f"--task is a field of a model card. Add --format {model_index.KEY}, or drop it.")
+        raise InputError(
+            worded(
+                f"--task is a field of a model card. Add --format {model_index.KEY}, or drop it.",
+                f"--task 是模型卡的字段。请加上 --format {model_index.KEY}，或去掉它。",
+            )
+        )
     if format_ and file and file.suffix.lower() not in (".md", ".markdown"):
         raise InputError(
-            "a model card is Markdown. End the name in .md, or drop -o to print the YAML.", str(file)
+            worded(
+                "a model card is Markdown. End the name in .md, or drop -o to print the YAML.",
+                "模型卡是 Markdown。文件名请以 .md 结尾，或去掉 -o 以输出 YAML。",
+            ),
+            str(file),
         )
     if file:
         formats.check_name(file, fragment=fragment)
     elif fragment:
-        raise InputError("a fragment is a file. Add -o FILE.tex, or drop --fragment.")
+        raise InputError(
+            worded(
+                "a fragment is a file. Add -o FILE.tex, or drop --fragment.",
+                "片段必须写入文件。请加上 -o FILE.tex，或去掉 --fragment。",
+            )
+        )
 
 
 def write(

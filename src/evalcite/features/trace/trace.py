@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import speaking
+from evalcite.core.language import speaking, worded
 from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find
 from evalcite.documents.findings import Finding, Flaw, Severity, Unread, included
@@ -34,6 +34,7 @@ SEVERITIES: Mapping[str, Severity] = {
     BAD_SOURCE: "warning",
     **arithmetic.SEVERITIES,
 }
+# English: a mark in the file.
 PAGE_MARK = "<!-- A page of evalcite trace -->"
 """Such a page quotes documents, and is none itself."""
 
@@ -120,7 +121,13 @@ def _repository(documents: Sequence[DocumentPath]) -> Tree:
         tree = WorkTree(Path.cwd()).whole()
     for each in documents:
         if not each.path.is_relative_to(tree.root):
-            raise InputError(f"it is not in {tree.root}, as the others are. Trace it by itself.", each.name)
+            raise InputError(
+                worded(
+                    f"it is not in {tree.root}, as the others are. Trace it by itself.",
+                    f"它不像其他文档那样位于 {tree.root} 中。请单独追溯它。",
+                ),
+                each.name,
+            )
     return tree
 
 
@@ -132,9 +139,21 @@ def _is_excluded(document: DocumentPath, project: Path, settings: AuditSettings)
 def _from_top(tree: Tree, given: str | os.PathLike[str]) -> str:
     path = Path(os.path.relpath(Path(given).resolve(), tree.root)).as_posix()
     if not is_inside(path):
-        raise InputError("this source is outside the repository. Copy it into it.", str(given))
+        raise InputError(
+            worded(
+                "this source is outside the repository. Copy it into it.",
+                "该来源在仓库之外。请把它复制到仓库中。",
+            ),
+            str(given),
+        )
     if not tree.files(path):
-        raise InputError(f"there is no such file or folder in {tree.name}. Check the path.", str(given))
+        raise InputError(
+            worded(
+                f"there is no such file or folder in {tree.name}. Check the path.",
+                f"{tree.name} 中没有这个文件或目录。请检查路径。",
+            ),
+            str(given),
+        )
     return path
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Record, Run
 from evalcite.documents.settings import AuditSettings, settings_in
@@ -131,7 +132,9 @@ class AuditedProject:
         except InputError as error:
             if not self._commit:
                 raise
-            log.warning("%s\nThe tracks' aliases there are not used.", error)
+            log.warning(
+                worded("%s\nThe tracks' aliases there are not used.", "%s\n其中轨道的别名不会被使用。"), error
+            )
             return {}
 
     @cached_property

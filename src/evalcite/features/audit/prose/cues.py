@@ -17,6 +17,7 @@ _ONGOING = r"ing(?= +(?:from|to|by|\d))"
 # A cited number has been blanked by now, and shows as spaces.
 _AN_AMOUNT = r"(?=  | \d)"
 # Each kind of word, in English and in Chinese
+# English: words to look for.
 _WORDS: list[tuple[Sense, Form, str, str]] = [
     (
         "up",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.escape import one_line
+from evalcite.core.language import worded
 from evalcite.documents.pasted import TAG_END
 from evalcite.features.cite.markup import words
 from evalcite.features.cite.notes import squash
@@ -53,7 +54,10 @@ class _Editor:
             return Added(place.paragraph.number, place.quoted(), None)
         if self._is_cited(place) and not is_there:
             raise InputError(
-                f"paragraph {place.paragraph.number} has another citation there. Delete its mark first."
+                worded(
+                    f"paragraph {place.paragraph.number} has another citation there. Delete its mark first.",
+                    f"第 {place.paragraph.number} 段的该位置已有另一条引用。请先删去它的标记。",
+                )
             )
         last = cut(place.characters[-1], after=True)
         new = [] if is_there else self._marks()
@@ -75,19 +79,40 @@ class _Editor:
         found = places(paragraphs(self._package.document), wanted)
         if not found and (after or replace):
             raise InputError(
-                f"no paragraph has `{wanted}`. Copy the words from one paragraph, with any number whole."
+                worded(
+                    f"no paragraph has `{wanted}`. Copy the words from one paragraph, with any number whole.",
+                    f"没有任何段落含有 `{wanted}`。请从同一个段落中复制文字，其中的数字要完整。",
+                )
             )
         if not found:
             raise InputError(
-                f"it does not say `{wanted}`. Give --after the words that end in your own rounding of it, "
-                "or --replace a placeholder that you typed."
+                worded(
+                    f"it does not say `{wanted}`. Give --after the words that end in your own rounding of "
+                    "it, or --replace a placeholder that you typed.",
+                    f"文中没有 `{wanted}`。请为 --after 给出以你自己取整后的数值结尾的文字，或用 --replace "
+                    "替换你写下的占位符。",
+                )
             )
         if replace:
-            return only(found, wanted, "Type a placeholder that stands only once, and give --replace that.")
+            return only(
+                found,
+                wanted,
+                worded(
+                    "Type a placeholder that stands only once, and give --replace that.",
+                    "请写一个只出现一次的占位符，并把它交给 --replace。",
+                ),
+            )
         # Of several, those that are cited already are not meant.
         found = [each for each in found if not self._is_cited(each)] or found
         found = [each for each in found if any(map(self._is_ours, each.notes))][:1] or found
-        return only(found, wanted, "Give --after more of the words that lead up to the one you mean.")
+        return only(
+            found,
+            wanted,
+            worded(
+                "Give --after more of the words that lead up to the one you mean.",
+                "请为 --after 多给出一些目标位置之前的文字。",
+            ),
+        )
 
     def _is_cited(self, place: Place) -> bool:
         return any(TAG_END.search(squash(self._footnotes.words(note))) for note in place.notes)
@@ -109,7 +134,10 @@ class _Editor:
         """Those that hold the place and nothing else, once its end is cut."""
         if any(each.node.tag != f"{W}t" or not takes_a_footnote(each) for each in place.characters):
             raise InputError(
-                "those words hold a field or a break. Give --replace a placeholder of plain text."
+                worded(
+                    "those words hold a field or a break. Give --replace a placeholder of plain text.",
+                    "这些文字中含有域或换行。请为 --replace 给出纯文本的占位符。",
+                )
             )
         first, *others = place.characters
         rest = [each.node for each in others if each.node is not first.node]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.text import MARKER, OPAQUE
 from evalcite.features.cite.word.paragraphs import Character, Paragraph, takes_a_footnote, typed
 from evalcite.output.word.markup import Element
@@ -56,13 +57,22 @@ def only(found: Sequence[Place], words: str, remedy: str) -> Place:
     fit = [place for place in found if all(map(takes_a_footnote, place.characters[-1:]))]
     if not fit:
         raise InputError(
-            f"`{words}` stands in a text box, a field or a form's control, where Word keeps no footnote "
-            f"(paragraph {found[0].paragraph.number}). Move it into the text, "
-            "or give --after some words beside it."
+            worded(
+                f"`{words}` stands in a text box, a field or a form's control, where Word keeps no footnote "
+                f"(paragraph {found[0].paragraph.number}). Move it into the text, "
+                "or give --after some words beside it.",
+                f"`{words}` 位于文本框、域或表单控件中，Word 不允许在那里加脚注（第 "
+                f"{found[0].paragraph.number} 段）。请把它移到正文中，或为 --after 给出它旁边的文字。",
+            )
         )
     if len(fit) > 1:
         listed = "".join(
             f"\n  paragraph {each.paragraph.number}: {each.quoted()}" for each in fit[:_MOST_LISTED]
         )
-        raise InputError(f"`{words}` stands in {len(fit)} places. {remedy}{listed}")
+        raise InputError(
+            worded(
+                f"`{words}` stands in {len(fit)} places. {remedy}{listed}",
+                f"`{words}` 出现了 {len(fit)} 处。{remedy}{listed}",
+            )
+        )
     return fit[0]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.documents.blocks import DataTable, TableCell
 from evalcite.documents.document import Document
@@ -68,15 +69,35 @@ def search(page: Document, row: str, column: str, value: str | None) -> list[Spo
     if not spots:
         found = listing(f'"{place.cell.text}"' for place, _ in places)
         lacks = (
-            f"not {value}. Give --value as it stands, or leave it out" if value else "which is not a number"
+            worded(
+                f"not {value}. Give --value as it stands, or leave it out",
+                f"而不是 {value}。请按原样给出 --value，或省略它",
+            )
+            if value
+            else worded("which is not a number", "它不是数字")
         )
-        raise InputError(f"the cell at that row and column holds {found}, {lacks}.")
+        raise InputError(
+            worded(
+                f"the cell at that row and column holds {found}, {lacks}.",
+                f"该行该列的单元格是 {found}，{lacks}。",
+            )
+        )
     if best < 2 * Fit.EXACT and len(spots) == 1:
-        log.warning("the labels match only in part. The cell taken is at %s.", spots[0].summary)
+        log.warning(
+            worded(
+                "the labels match only in part. The cell taken is at %s.",
+                "标签只是部分匹配。所取的单元格位于 %s。",
+            ),
+            spots[0].summary,
+        )
     if any(place.sheet.is_askew for place, _ in places) and not value:
         raise InputError(
-            "the table's last column has no header, so the headers may stand over the wrong columns. "
-            f"Look at the page, and confirm the number with --value. This cell holds {spots[0].value}."
+            worded(
+                "the table's last column has no header, so the headers may stand over the wrong columns. "
+                f"Look at the page, and confirm the number with --value. This cell holds {spots[0].value}.",
+                "表格的最后一列没有表头，表头可能与各列错位。请查看页面，并用 --value 确认该数字。"
+                f"这个单元格是 {spots[0].value}。",
+            )
         )
     return spots
 
@@ -184,12 +205,24 @@ def _passage(place: _CellPlace, own: Iterable[Line]) -> tuple[Line, ...]:
 def _no_such_cell(page: Document, row: str, column: str) -> str:
     sheets = _sheets(page).values()
     if not sheets:
-        return "the source has no table that can be read. Anchor the claim with --quote and --value."
+        return worded(
+            "the source has no table that can be read. Anchor the claim with --quote and --value.",
+            "来源中没有可读取的表格。请用 --quote 和 --value 定位声明。",
+        )
     with_row = [sheet for sheet in sheets if any(labels.typed(row, names).fit for names in sheet.row_names)]
     if with_row:
         known = dict.fromkeys(JOINER.join(names) for sheet in with_row for names in sheet.column_names)
-        return f"no table with row `{row}` has a column `{column}`. {suggestion(column, filter(None, known))}"
+        return worded(
+            f"no table with row `{row}` has a column `{column}`. {suggestion(column, filter(None, known))}",
+            f"含有 `{row}` 行的表格都没有 `{column}` 列。{suggestion(column, filter(None, known))}",
+        )
     if any(labels.typed(row, names).fit for sheet in sheets for names in sheet.column_names):
-        return f"`{row}` is a column, not a row. Swap --row and --column."
+        return worded(
+            f"`{row}` is a column, not a row. Swap --row and --column.",
+            f"`{row}` 是列，不是行。请交换 --row 和 --column。",
+        )
     known = dict.fromkeys(name for sheet in sheets for names in sheet.row_names for name in names)
-    return f"no table has a row `{row}`. {suggestion(row, known)}"
+    return worded(
+        f"no table has a row `{row}`. {suggestion(row, known)}",
+        f"没有任何表格含有 `{row}` 行。{suggestion(row, known)}",
+    )

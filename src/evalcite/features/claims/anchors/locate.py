@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from evalcite.core.clock import now
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.document import Document
 from evalcite.documents.tokens import overlap, same_value, tokens, words
 from evalcite.features.claims.anchors import cells, conditions, quotes
@@ -30,9 +31,19 @@ class Target:
     def __post_init__(self) -> None:
         by_quote = self.quote and self.value and not (self.row or self.column)
         if not (by_quote or (self.row and self.column and not self.quote)):
-            raise InputError("anchor the claim with --quote and --value, or with --row and --column.")
+            raise InputError(
+                worded(
+                    "anchor the claim with --quote and --value, or with --row and --column.",
+                    "请用 --quote 和 --value，或用 --row 和 --column 定位声明。",
+                )
+            )
         if self.value is not None and sum(token.is_number for token in tokens(self.value)) != 1:
-            raise InputError(f"--value must be one number, such as 92.1 or 92.1%, and not `{self.value}`.")
+            raise InputError(
+                worded(
+                    f"--value must be one number, such as 92.1 or 92.1%, and not `{self.value}`.",
+                    f"--value 必须是单个数字，如 92.1 或 92.1%，而不是 `{self.value}`。",
+                )
+            )
 
 
 def first_reading(page: Document, target: Target, quoted_conditions: str = "") -> Reading:
@@ -65,9 +76,24 @@ def _picked(spots: Sequence[Spot], pick: int | None) -> Spot:
         f"  {number}. {spot.value}  {spot.summary[:200]}{_whereabouts(spot)}"
         for number, spot in enumerate(spots[:_MOST_LISTED], 1)
     ]
-    problem = f"there is no candidate {pick}" if pick is not None else "the anchor is ambiguous"
-    remedy = "Give fuller labels or a longer quotation, or choose one with --pick NUMBER."
-    raise InputError("\n".join([f"{problem}. Candidates ({len(spots)}):", *lines, remedy]))
+    problem = (
+        worded(f"there is no candidate {pick}", f"没有第 {pick} 个候选")
+        if pick is not None
+        else worded("the anchor is ambiguous", "定位有歧义")
+    )
+    remedy = worded(
+        "Give fuller labels or a longer quotation, or choose one with --pick NUMBER.",
+        "请给出更完整的标签或更长的引文，或用 --pick NUMBER 选择一个。",
+    )
+    raise InputError(
+        "\n".join(
+            [
+                worded(f"{problem}. Candidates ({len(spots)}):", f"{problem}。候选共 {len(spots)} 个："),
+                *lines,
+                remedy,
+            ]
+        )
+    )
 
 
 def _whereabouts(spot: Spot) -> str:

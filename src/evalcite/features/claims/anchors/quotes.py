@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Paragraph
 from evalcite.documents.document import Document
 from evalcite.documents.formats.markdown import MarkdownDocument
@@ -29,7 +30,12 @@ def search(page: Document, quote: str, value: str) -> list[Spot]:
     if not indexed.find(quote) and indexed.find(_without_markup(quote)):
         quote = _without_markup(quote)
     if not (found := indexed.find(quote)):
-        raise InputError(f"the quotation is not in the source. {_nearest(indexed, quote)}")
+        raise InputError(
+            worded(
+                f"the quotation is not in the source. {_nearest(indexed, quote)}",
+                f"来源中没有这段引文。{_nearest(indexed, quote)}",
+            )
+        )
     places = [(at, span) for span in found for at in span if _holds(indexed, at, value)] or [
         (at, span)
         for span in found
@@ -40,14 +46,20 @@ def search(page: Document, quote: str, value: str) -> list[Spot]:
     if not places:
         passage = " ".join(sentence.text for sentence in indexed.covering(found[0]))
         raise InputError(
-            f'{value} is not in the quoted passage: "{passage[:300]}". Give the value as it stands.'
+            worded(
+                f'{value} is not in the quoted passage: "{passage[:300]}". Give the value as it stands.',
+                f'{value} 不在所引的段落中："{passage[:300]}"。请按原样给出数值。',
+            )
         )
     anchors = {at: Anchor(quote, reach=_reach(indexed, at, span)) for at, span in places}
     spots = [_spot(indexed, at, anchor) for at, anchor in anchors.items()]
     spots = [spot for spot in spots if any(map(str.isalpha, spot.anchor.before + spot.anchor.after))]
     if not spots:
         raise InputError(
-            "the quotation has no words to find the number by. Quote those that stand beside it."
+            worded(
+                "the quotation has no words to find the number by. Quote those that stand beside it.",
+                "引文中没有可用来定位数字的文字。请连同它旁边的文字一起引用。",
+            )
         )
     return [spot for spot in spots if unit_of(spot.value) == unit_of(value) != ""] or spots
 
@@ -162,4 +174,8 @@ def _holds(indexed: WordIndex, at: int, value: str) -> bool:
 def _nearest(indexed: WordIndex, quote: str) -> str:
     scored = [(overlap(words(quote), words(each.text)), each.text) for each in indexed.sentences]
     share, text = max(scored, key=lambda pair: pair[0], default=(0, ""))
-    return f'The nearest is: "{text[:300]}"' if share >= 0.5 else "Copy it from the page, word for word."
+    return (
+        worded(f'The nearest is: "{text[:300]}"', f'最接近的是："{text[:300]}"')
+        if share >= 0.5
+        else worded("Copy it from the page, word for word.", "请从页面上逐字复制。")
+    )

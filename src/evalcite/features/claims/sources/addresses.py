@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from yarl import URL
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 
 Classifier = Callable[[str], bool]
 
@@ -27,17 +28,29 @@ def may_follow(origins: Sequence[str], targets: Sequence[str], public: Classifie
 
 def web_address(text: str, base: URL | None = None) -> URL:
     """An http(s) address with no credentials in it. `base` is the address that redirected to it."""
-    subject = "it redirects to an address that" if base else "the address"
+    subject = (
+        worded("it redirects to an address that", "它重定向到的地址")
+        if base
+        else worded("the address", "该地址")
+    )
     try:
         url = base.join(URL(text)) if base else URL(text)
         usable = url.scheme in ("http", "https") and url.host and url.port
     except ValueError:
         usable = False
     if not usable:
-        raise InputError(f"{subject} is not http(s). Use a web page, or a file in the project.")
+        raise InputError(
+            worded(
+                f"{subject} is not http(s). Use a web page, or a file in the project.",
+                f"{subject}不是 http(s)。请使用网页，或项目中的文件。",
+            )
+        )
     if url.user is not None or url.password is not None:
         raise InputError(
-            f"{subject} holds credentials, which are never sent or stored. "
-            "Use a copy of the page saved in the project."
+            worded(
+                f"{subject} holds credentials, which are never sent or stored. "
+                "Use a copy of the page saved in the project.",
+                f"{subject}含有登录凭据，而凭据从不会被发送或保存。请改用保存在项目中的页面副本。",
+            )
         )
     return url.with_fragment(None)

@@ -39,7 +39,9 @@ class Limits:
 
     def __post_init__(self) -> None:
         if not self.seconds > 0:
-            raise InputError("--timeout must be a number of seconds above 0.")
+            raise InputError(
+                worded("--timeout must be a number of seconds above 0.", "--timeout 必须是大于 0 的秒数。")
+            )
 
 
 class Download(NamedTuple):
@@ -71,6 +73,7 @@ class _PinningResolver(aiohttp.ThreadedResolver):
 class _Fetcher:
     def __init__(self, client: web.Client, resolver: _PinningResolver, limits: Limits) -> None:
         self._client, self._resolver, self._limits = client, resolver, limits
+        # English: servers read it.
         self._headers = {"User-Agent": f"evalcite/{version('evalcite')} (checks cited figures)"}
         self._host_slots: dict[str | None, asyncio.Semaphore]
         self._host_slots = defaultdict(lambda: asyncio.Semaphore(_MOST_PER_HOST))
@@ -85,10 +88,20 @@ class _Fetcher:
             return error
         except TimeoutError:
             seconds = f"{self._limits.seconds:g}"
-            return InputError(f"it timed out after {seconds} s. Try again, or raise --timeout.")
+            return InputError(
+                worded(
+                    f"it timed out after {seconds} s. Try again, or raise --timeout.",
+                    f"{seconds} 秒后超时。请重试，或调高 --timeout。",
+                )
+            )
         except (aiohttp.ClientError, OSError, ValueError, *web.UNREACHED) as error:
             reason = getattr(error, "message", None) or str(error) or type(error).__name__
-            return InputError(f"the fetch failed ({reason}). Check the address, or try again later.")
+            return InputError(
+                worded(
+                    f"the fetch failed ({reason}). Check the address, or try again later.",
+                    f"获取失败（{reason}）。请检查地址，或稍后重试。",
+                )
+            )
 
     async def _follow(self, url: URL) -> Download:
         passed: list[str] = []
@@ -96,8 +109,12 @@ class _Fetcher:
             addresses = await self._addresses(url)
             if not may_follow(passed, addresses, self._limits.public):
                 raise InputError(
-                    f"it redirects from a public host to the private address {url.host}, which is refused. "
-                    "If that is the page you mean, give its address as the source."
+                    worded(
+                        f"it redirects from a public host to the private address {url.host}, which is "
+                        "refused. If that is the page you mean, give its address as the source.",
+                        f"它从公网主机重定向到内网地址 {url.host}，已被拒绝。如果那正是你要的页面，"
+                        "请直接以它的地址为来源。",
+                    )
                 )
             passed += addresses
             answer = await self._get(url)
@@ -128,16 +145,29 @@ class _Fetcher:
         if may_wait and response.status in _BUSY and pause is not None and pause <= _LONGEST_PAUSE:
             await asyncio.sleep(pause)
             return await self._get(url, may_wait=False)
-        raise InputError(f"the server answered HTTP {response.status}{_advice(response.status, data)}")
+        raise InputError(
+            worded(
+                f"the server answered HTTP {response.status}{_advice(response.status, data)}",
+                f"服务器返回了 HTTP {response.status}{_advice(response.status, data)}",
+            )
+        )
 
 
 def too_large(size: int) -> InputError:
-    return InputError(f"it is larger than {size / 2**20:g} MB. Save the part that you cite as a file.")
+    return InputError(
+        worded(
+            f"it is larger than {size / 2**20:g} MB. Save the part that you cite as a file.",
+            f"它超过 {size / 2**20:g} MB。请把要引用的部分另存为文件。",
+        )
+    )
 
 
 def _advice(status: int, body: bytes) -> str:
     if status in (401, 403) or is_wall(body[:100_000].decode("utf-8", "replace")):
         return f": {worded(*BOT_WALL)}"
     if status in (404, 410):
-        return ". If the page has moved, record its new address with `evalcite claim add --replace`."
-    return ". Try again later."
+        return worded(
+            ". If the page has moved, record its new address with `evalcite claim add --replace`.",
+            "。如果页面已迁移，请用 `evalcite claim add --replace` 记录新地址。",
+        )
+    return worded(". Try again later.", "。请稍后重试。")

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.documents import formats
 from evalcite.documents.document import Document
 from evalcite.documents.formats import latex, markdown, notebook
@@ -21,7 +22,10 @@ from evalcite.files.encodings import codec
 from evalcite.files.text import decode
 
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*://|(?:file|data|javascript):", re.IGNORECASE)
-_OUTSIDE = "the file is outside the project, so it is not read. Copy it into the project."
+_OUTSIDE = Phrase(
+    "the file is outside the project, so it is not read. Copy it into the project.",
+    "该文件在项目之外，因此不会读取。请把它复制到项目中。",
+)
 _PRIVATE_FOLDERS = {".git", ".dvc"}
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 # Servers and templates name these without looking.
@@ -39,8 +43,12 @@ class _RawPage(RawDocument):
             return decode(self.data, self.name, declared)
         except InputError as error:
             raise InputError(
-                "it is not PDF, .docx, .pptx, .xlsx, or text in an encoding that can be recognised. "
-                "Save a copy as one of those, or as UTF-8, into the project, and use that as the source."
+                worded(
+                    "it is not PDF, .docx, .pptx, .xlsx, or text in an encoding that can be recognised. "
+                    "Save a copy as one of those, or as UTF-8, into the project, and use that as the source.",
+                    "它不是 PDF、.docx、.pptx、.xlsx，也不是可识别编码的文本。请以其中一种格式或 UTF-8 "
+                    "文本另存一份到项目中，并以它为来源。",
+                )
             ) from error
 
 
@@ -58,7 +66,7 @@ def source_name(root: Path, typed: str) -> str:
         web_address(typed)
         return typed
     if not (name := _name_within(root, Path.cwd() / typed)):
-        raise InputError(_OUTSIDE, typed)
+        raise InputError(worded(*_OUTSIDE), typed)
     return name
 
 
@@ -81,7 +89,12 @@ def read_page(data: bytes, source: str, content_type: str = "") -> Document:
     page = PdfPage(raw) if is_pdf(raw) else formats.read(raw)
     if not page.blocks:
         cause = page.obstacle or " ".join(part.reason for part in page.unread)
-        raise InputError(cause or "it is empty. Check the address, or try again later.")
+        raise InputError(
+            cause
+            or worded(
+                "it is empty. Check the address, or try again later.", "内容为空。请检查地址，或稍后重试。"
+            )
+        )
     if latex.FORMAT.recognises(raw) or notebook.FORMAT.recognises(raw):
         return TwiceRead(page, markdown.FORMAT.read(raw))
     return page
@@ -89,9 +102,14 @@ def read_page(data: bytes, source: str, content_type: str = "") -> Document:
 
 def _read_file(root: Path, name: str, limits: Limits) -> Download:
     if not (inside := _name_within(root, root / name)):
-        raise InputError(_OUTSIDE)
+        raise InputError(worded(*_OUTSIDE))
     if not os.path.isfile(root / inside):  # noqa: PTH113 - never raises
-        raise InputError("there is no such file. Give a file in the project, or an http(s) address.")
+        raise InputError(
+            worded(
+                "there is no such file. Give a file in the project, or an http(s) address.",
+                "没有这个文件。请给出项目中的文件，或 http(s) 地址。",
+            )
+        )
     with explained(inside, "read"), (root / inside).open("rb") as file:
         data = file.read(limits.size + 1)
     if len(data) > limits.size:

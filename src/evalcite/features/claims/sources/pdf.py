@@ -44,7 +44,11 @@ def _paged_lines(raw: RawDocument) -> list[tuple[str, int]]:
         pages = [page.extract_text() for page in PdfReader(io.BytesIO(raw.data)).pages]
     except Exception as error:  # pypdf raises nearly anything on a damaged file.
         raise InputError(
-            f"the PDF is damaged or locked ({error}). Save it again without a password, and use that copy."
+            worded(
+                f"the PDF is damaged or locked ({error}). Save it again without a password, and use that "
+                "copy.",
+                f"该 PDF 已损坏或已加密（{error}）。请另存一份不带密码的副本并改用该副本。",
+            )
         ) from error
     if not (lines := [(line, number) for number, page in enumerate(pages, 1) for line in _lines(page)]):
         raise InputError(worded(*pdf.NO_TEXT))

@@ -10,6 +10,7 @@ import numpy as np
 
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal, rounded
+from evalcite.core.language import worded
 from evalcite.features.items.dif.logistic import Regression
 from evalcite.features.items.dif.mantel_haenszel import Bands, Tables
 from evalcite.features.items.dif.matching import TESTS, Matching, Test, null_z
@@ -101,12 +102,22 @@ class Dif:
 
 def dif(inputs: LabelledMatrix, options: Options) -> Dif:
     if options.match == "scope" and not inputs.scopes:
-        raise InputError("--match scope needs each item's scope. Give --items FILE --scope COLUMN.")
+        raise InputError(
+            worded(
+                "--match scope needs each item's scope. Give --items FILE --scope COLUMN.",
+                "--match scope 需要每道题目所属的范围。请给出 --items FILE --scope COLUMN。",
+            )
+        )
     groups = inputs.two_groups(options.groups, FEWEST_IN_GROUP)
     first, second = (group.models for group in groups.values())
     both = inputs.matrix.with_models(np.isin(inputs.matrix.models, [*first, *second]))
     if options.bands != "exact" and options.bands > len(both.models) // 2:
-        raise InputError(f"{len(both.models)} models cannot fill {options.bands} bands. Give fewer --bands.")
+        raise InputError(
+            worded(
+                f"{len(both.models)} models cannot fill {options.bands} bands. Give fewer --bands.",
+                f"{len(both.models)} 个模型不足以分成 {options.bands} 段。请减小 --bands。",
+            )
+        )
     matrix = both.informative()
     partitions: dict[Match, Partition | None] = {"total": None}
     for scopes in inputs.scopes[:1]:
@@ -115,7 +126,10 @@ def dif(inputs: LabelledMatrix, options: Options) -> Dif:
     in_second = np.isin(matrix.models, second)
     if not (matrix.seen[in_second].any(0) & matrix.seen[~in_second].any(0)).any():
         raise InputError(
-            "no item that tells models apart has results from both groups. Run both on the same items.",
+            worded(
+                "no item that tells models apart has results from both groups. Run both on the same items.",
+                "能区分模型的题目中，没有一道同时有两组的结果。请让两组运行相同的题目。",
+            ),
             matrix.name,
         )
     label = inputs.scopes[0].label if inputs.scopes else {}

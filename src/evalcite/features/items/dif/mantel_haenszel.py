@@ -6,6 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.items.matrix import Array
 
 Bands = int | Literal["exact"]
@@ -18,7 +19,12 @@ def parse_bands(text: str) -> Bands:
     if text == "exact":
         return "exact"
     if not text.isdecimal() or int(text) < 2:
-        raise InputError(f"--bands is `exact` or a whole number from 2 up, not `{text}`.")
+        raise InputError(
+            worded(
+                f"--bands is `exact` or a whole number from 2 up, not `{text}`.",
+                f"--bands 应为 `exact` 或不小于 2 的整数，而不是 `{text}`。",
+            )
+        )
     return int(text)
 
 

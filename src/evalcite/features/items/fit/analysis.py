@@ -8,6 +8,7 @@ import numpy as np
 
 from evalcite.core.errors import InputError
 from evalcite.core.fields import inline, internal, rounded
+from evalcite.core.language import worded
 from evalcite.features.items.estimate import Estimate
 from evalcite.features.items.fit import heldout, pools, verdict
 from evalcite.features.items.fit.candidates import candidates
@@ -59,14 +60,19 @@ class Fits:
 
 
 def fit(inputs: LabelledMatrix, options: Options) -> Fits:
-    inputs.matrix.require_models(FEWEST_MODELS, "an item response model")
+    inputs.matrix.require_models(FEWEST_MODELS, worded("an item response model", "项目反应模型"))
     matrix = inputs.matrix.informative()
     inputs.matrix.require_distinct(FEWEST_MODELS)
     for scopes in inputs.scopes:
         check_scopes(scopes, inputs.matrix, matrix)
     chosen = candidates(inputs.scopes, options.only)
     if options.groups and not inputs.groups:
-        raise InputError("--groups picks two pools of models. Name the column that holds them with --by.")
+        raise InputError(
+            worded(
+                "--groups picks two pools of models. Name the column that holds them with --by.",
+                "--groups 用于选出两批模型。请用 --by 指定它们所在的列。",
+            )
+        )
     divided = pools.divide(inputs, options.groups, chosen) if inputs.groups else None
 
     held_out = heldout.splits(matrix.seen, options.splits, np.random.default_rng([options.seed, 0]))

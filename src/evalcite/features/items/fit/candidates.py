@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.features.items.irt.model import FAMILIES, Design, Family
 from evalcite.features.items.labels import Partition
@@ -46,6 +47,18 @@ def candidates(rivals: Sequence[Partition], only: Sequence[str] = ()) -> list[Ca
     names, wanted = [one.name for one in found], [name.lower() for name in only]
     for name in wanted:
         if name not in names:
-            hint = "" if rivals else " A factor per scope needs --items FILE --scope COLUMN."
-            raise InputError(f"there is no model `{name}`. Choose from: {listing(names, 30)}.{hint}")
+            hint = (
+                ""
+                if rivals
+                else worded(
+                    " A factor per scope needs --items FILE --scope COLUMN.",
+                    "每个范围一个因子的模型需要 --items FILE --scope COLUMN。",
+                )
+            )
+            raise InputError(
+                worded(
+                    f"there is no model `{name}`. Choose from: {listing(names, 30)}.{hint}",
+                    f"没有模型 `{name}`。可选：{listing(names, 30)}。{hint}",
+                )
+            )
     return [one for one in found if not wanted or one.name in wanted]

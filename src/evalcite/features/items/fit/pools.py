@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.items.estimate import Estimate
 from evalcite.features.items.fit.candidates import Candidate
 from evalcite.features.items.fit.fitted import FEWEST_MODELS, named_correlations
@@ -37,14 +38,23 @@ def divide(
     """The two pools, checked before any time is spent on fitting."""
     if not any(candidate.scopes for candidate in candidates):
         raise InputError(
-            "--by compares correlations between scopes, so it needs a model with a factor per scope. "
-            "Give --items FILE --scope COLUMN, and allow such a model in --only."
+            worded(
+                "--by compares correlations between scopes, so it needs a model with a factor per scope. "
+                "Give --items FILE --scope COLUMN, and allow such a model in --only.",
+                "--by 比较的是范围之间的相关性，因此需要每个范围一个因子的模型。"
+                "请给出 --items FILE --scope COLUMN，并在 --only 中允许这样的模型。",
+            )
         )
     pools = {}
     for name, pool in inputs.two_groups(chosen, FEWEST_MODELS).items():
         pools[name] = pool.informative()
         for scopes in inputs.scopes:
-            check_scopes(scopes, pool, pools[name], f" among the `{name}` models")
+            check_scopes(
+                scopes,
+                pool,
+                pools[name],
+                worded(f" among the `{name}` models", f"（在 `{name}` 组的模型中）"),
+            )
     return pools
 
 

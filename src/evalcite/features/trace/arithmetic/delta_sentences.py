@@ -25,6 +25,7 @@ _NOUN = rf"{_KIND}(?:improvement|increase|gain|drop|decrease|reduction|differenc
 _VERB = "(?:绝对|相对)?(?:提[升高]|增[加长强]|上[升涨]|下降|降低|减少|[升降增涨])"
 _TO = rf"(?: ?(?:→|-+>|=>|⇒) ?| to | vs\.? | versus | ?{_VERB}?[到至]了? ?)"
 _END = r"(?= ?(?:[),;，；。]|\.?\s*$|\. ))"
+# English: words to look for.
 _BEFORE = rf"(?:(?:an? )?{_NOUN} of |{_VERB}(?:幅度)?[了达为]? ?|[↑↓] ?|up |down )"
 _AFTER = rf"(?: ?(?:{_NOUN}|absolute|relative))"
 _METRIC = r"(?: (?!and|but|with|while)[\w@-]+){0,2}"

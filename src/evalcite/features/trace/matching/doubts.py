@@ -16,6 +16,7 @@ from evalcite.features.trace.sources.store import Address, part_words
 from evalcite.files.values.base import is_worked_out
 
 _STATISTICS = names.words("min max median mean best worst std IQR 最大 最小 中位")
+# English: words to look for.
 _OLD_COPY = names.words("old before pre previous backup bak legacy archive")
 _RATIO = re.compile("ratio|speed.?up|factor|times|倍", re.IGNORECASE)
 _SEVERAL = 3

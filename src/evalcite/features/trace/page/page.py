@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.findings import Finding, included
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.trace.document import Traced, TracedDocument
@@ -62,9 +63,18 @@ class Sheet:
 
 def check_name(file: Path) -> None:
     if file.suffix.lower() not in (".html", ".htm"):
-        raise InputError("the page is HTML. End the name in .html.", str(file))
+        raise InputError(
+            worded("the page is HTML. End the name in .html.", "该页面是 HTML。文件名请以 .html 结尾。"),
+            str(file),
+        )
     if file.is_file() and files.read_bytes(file).strip() and PAGE_MARK.encode() not in files.read_bytes(file):
-        raise InputError("`trace` did not write this file. Choose another name, or remove it.", str(file))
+        raise InputError(
+            worded(
+                "`trace` did not write this file. Choose another name, or remove it.",
+                "该文件不是 `trace` 写出的。请另取一个名称，或删除它。",
+            ),
+            str(file),
+        )
 
 
 def write(tracing: Tracing, file: Path) -> None:
