@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from evalcite.core.clock import now
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import storing_errors
 from evalcite.execution.judge_warnings import warn_of_other_backend, warn_of_verdicts
 from evalcite.execution.plan import Plan
 from evalcite.execution.questions import Questions, key_of, verdict_on

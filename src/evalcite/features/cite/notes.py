@@ -147,6 +147,7 @@ def claim_fields(text: str) -> dict[str, str]:
     if not found:
         return {}
     fields = found.groupdict("")
+    # English: a value that is compared.
     return fields | {"wording": "the source's" if fields["wording"] in ("conditions", "条件") else "ours"}
 
 

@@ -43,7 +43,7 @@ def table(
         )
     every = found_on(resolve(workspace, side) for side in sides or [WORKSPACE])
     if not any(found.result.exists for found in every):
-        raise no_results(" or ".join(sides or [WORKSPACE]))
+        raise no_results(worded(" or ", " 或 ").join(sides or [WORKSPACE]))
     check_varied(vary, [run.record for found in every if (run := found.result.run) and run.record.pipeline])
     return table_of(workspace, every, list(dict.fromkeys(metrics)), vary, sides)
 

@@ -103,7 +103,7 @@ def _in_basis(details: str, is_reported: bool) -> Iterator[Disagreement]:
     if (said := _REPORTED.match(details)) and not is_reported:
         yield Disagreement("reported", said[0], "")
     elif is_reported and not said:
-        yield Disagreement("reported, not recomputed", "", "")
+        yield Disagreement("reported, not recomputed", "", "")  # English: the name of a field.
     if is_reported and _INTERVAL.search(details) and not _THE_SOURCES.search(details):
         yield Disagreement("source's", "", "")
 

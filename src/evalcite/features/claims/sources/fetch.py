@@ -121,7 +121,12 @@ class _Fetcher:
             if isinstance(answer, Download):
                 return answer
             url = answer
-        raise InputError(f"it redirects more than {_MOST_REDIRECTS} times. {worded(*SAVE_A_COPY)}")
+        raise InputError(
+            worded(
+                f"it redirects more than {_MOST_REDIRECTS} times. {SAVE_A_COPY.en}",
+                f"重定向超过 {_MOST_REDIRECTS} 次。{SAVE_A_COPY.zh}",
+            )
+        )
 
     async def _addresses(self, url: URL) -> list[str]:
         try:
