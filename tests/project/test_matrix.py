@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from evalcite.features.run.stage_inputs import rewritten_pipelines
+from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.project.params.read import read_params
 from evalcite.vcs.tree import WorkTree
 from support.tables import ranks
@@ -14,7 +15,7 @@ def tracks(project):
 
 
 def rewrite(project):
-    for file, data in rewritten_pipelines(WorkTree(project.path)).items():
+    for file, data in rewritten_pipelines(TrackInputs(WorkTree(project.path))).items():
         project.write(file, data)
 
 
@@ -85,7 +86,7 @@ def test_its_stages_come_and_go_with_it(project, ending):
         assert [list(stages[name]["foreach"]) for name in ("plan", "run", "score")] == [
             ["offline", *(f"qa-{model}" for model in models)]
         ] * 3
-        assert not rewritten_pipelines(WorkTree(project.path))
+        assert not rewritten_pipelines(TrackInputs(WorkTree(project.path)))
     project.write("params.yaml", before["params.yaml"])
     rewrite(project)
     assert {name: (project.path / name).read_bytes() for name in before} == before

@@ -32,6 +32,30 @@ Track = Annotated[
 
 @group.command()
 @in_chinese(
+    """为每条轨道的设置和输入写下一个哈希。
+
+    这样，DVC 只会重新运行某次修改所涉及的轨道。
+
+    示例：evalcite stage inputs
+    """
+)
+def inputs(
+    live: Annotated[
+        bool, typer.Option("--live", help=Help("Those of the live tracks.", "处理在线轨道。"))
+    ] = False,
+    lang: Lang = None,
+) -> None:
+    """Write a hash of each track's settings and inputs.
+
+    With those, DVC reruns only the tracks that an edit concerns.
+
+    Example: evalcite stage inputs
+    """
+    stages.inputs_stage(workspace(), "live" if live else "tracks")
+
+
+@group.command()
+@in_chinese(
     """写下决定该轨道各次调用的全部因素。
 
     只有这些因素变化时，DVC 才会重新调用系统。

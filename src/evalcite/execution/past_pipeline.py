@@ -10,7 +10,7 @@ from evalcite.core.errors import InputError
 from evalcite.execution.past import lend_dotenvs
 from evalcite.execution.scratch.checkout import ScratchTree, lend, scratch_checkout, top_of
 from evalcite.execution.scratch.imports import importing_from, redirected_imports
-from evalcite.vcs import dvc_meta, dvc_repo
+from evalcite.vcs import dvc_meta, dvc_walk
 from evalcite.vcs.dvc_content import has_changed
 from evalcite.vcs.dvc_graph import Lineage
 from evalcite.vcs.dvc_lock import Hashed, Locked, joined
@@ -60,12 +60,12 @@ def reproduced(tree: CommitTree, lineage: Lineage) -> Iterator[WorkTree]:
         if home := dvc_meta.dvc_root(root):
             files.write(home / ".dvc/config.local", _OWN_CACHE.format(folder=(home / ".dvc").as_posix()))
 
-        def run_if_chosen(stage: dvc_repo.RunnableStage) -> None:
+        def run_if_chosen(stage: dvc_walk.RunnableStage) -> None:
             if stage.address in chosen:
                 stage.reproduce(force=True)
 
         with importing_from(root, git, list(inputs)), redirected_imports(root, git):
-            dvc_repo.walk(root, [last[0].address], run_if_chosen, {})
+            dvc_walk.walk(root, [last[0].address], run_if_chosen, {})
         yield ScratchTree(root)
 
 

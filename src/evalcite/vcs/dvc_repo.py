@@ -4,9 +4,8 @@ import logging
 import os
 import re
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,6 @@ from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.identity import json_ready
 from evalcite.core.language import worded
 from evalcite.files import yaml12
-from evalcite.processes.shell import write_launcher
 from evalcite.vcs import dvc_meta, git
 
 
@@ -32,56 +30,13 @@ class StageFailedError(EvalciteError):
         self.exit_code = exit_code
 
 
-class RunnableStage:
-    def __init__(self, stage: Any, options: Mapping[str, Any]) -> None:
-        self._stage, self._options = stage, options
-        self.address: str = stage.addressing
-        """Such as `freeze` or `live/dvc.yaml:run@probe`."""
-
-    def reproduce(self, *, force: bool = False, is_checked: bool = False) -> bool:
-        """Run it if DVC finds it changed, and say whether it did.
-
-        If the caller checks the stage's output itself, `always_changed` is no reason to run it.
-        """
-        self._stage.always_changed &= not is_checked
-        if has_run := bool(self._stage.reproduce(**{**self._options, "force": force})):
-            self._stage.dump(update_pipeline=False)
-        return has_run
-
-
-def walk(
-    root: Path, targets: list[str], visit: Callable[[RunnableStage], None], variables: Mapping[str, str]
-) -> None:
-    """Visit the stages and all upstream of them, in order. One walk parses the pipeline only once.
-
-    The stages call this very evalcite, with `variables` set, and all that they print goes to stderr.
-    """
-    if not dvc_meta.dvc_root(root):
-        raise InputError(
-            worded(
-                "this project is not in a DVC repository. Run `evalcite init` to create one.",
-                "该项目不在 DVC 仓库中。请运行 `evalcite init` 创建。",
-            )
-        )
-    from dvc.repo import Repo
-
-    _require_readable_git(root)
-    with tempfile.TemporaryDirectory() as folder, chdir(root), _stdout_to_stderr(), _explained():
-        write_launcher(Path(folder, "evalcite"), [sys.executable, "-P", "-m", "evalcite"])
-        path = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])
-        with git.own_environment(PATH=path, **variables), Repo(str(root)) as repo:
-            logging.getLogger("dvc").setLevel(logging.WARNING)
-            logging.getLogger("dvc.output").addFilter(_is_worth_saying)
-            repo.reproduce(targets, repro_fn=lambda stage, **options: visit(RunnableStage(stage, options)))
-
-
 @contextmanager
 def opened(root: Path) -> Iterator[Any]:
     """DVC's own repository, whose errors become ours."""
     from dvc.repo import Repo
 
-    _require_readable_git(root)
-    with _explained(), git.own_environment(), Repo(str(root)) as repo:
+    require_readable_git(root)
+    with explained(), git.own_environment(), Repo(str(root)) as repo:
         yield repo
 
 
@@ -131,21 +86,21 @@ def create(root: Path, *, subdir: bool) -> None:
     """A new DVC repository that does not phone home."""
     from dvc.repo import Repo
 
-    _require_readable_git(root)
-    with _explained(), git.own_environment(), _stdout_to_stderr():
+    require_readable_git(root)
+    with explained(), git.own_environment(), stdout_to_stderr():
         logging.getLogger("dvc").setLevel(logging.WARNING)
         with Repo.init(str(root), subdir=subdir) as repo, repo.config.edit() as config:
             config["core"].update(analytics=False, check_update=False)
 
 
-def _require_readable_git(root: Path) -> None:
+def require_readable_git(root: Path) -> None:
     """DVC reads git through libraries that know only SHA-1, unless it is told to leave git alone."""
     from dvc.config import Config
 
     if not (found := git.Git.find(root)) or found.object_format() == "sha1":
         return
     top = dvc_meta.dvc_root(root)
-    with _explained():
+    with explained():
         if top and Config(str(top / ".dvc"))["core"].get("no_scm"):
             return
     command = "dvc config core.no_scm true" if top else "dvc init --no-scm"
@@ -159,13 +114,8 @@ def _require_readable_git(root: Path) -> None:
     )
 
 
-def _is_worth_saying(record: logging.LogRecord) -> bool:
-    """A suite need not have a corpus."""
-    return not record.getMessage().endswith("corpus.jsonl' is empty.")
-
-
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     from dvc.exceptions import DvcException
     from dvc.stage.exceptions import StageCmdFailedError
 
@@ -187,7 +137,7 @@ def _explained() -> Iterator[None]:
 
 
 @contextmanager
-def _stdout_to_stderr() -> Iterator[None]:
+def stdout_to_stderr() -> Iterator[None]:
     sys.stdout.flush()
     saved = os.dup(1)
     os.dup2(2, 1)

@@ -71,7 +71,7 @@ def has_own_metrics(tree: Tree, file: str) -> bool:
     """Whether a pipeline has metrics that evalcite did not write. It is quick, as it fills in nothing."""
     if b"metrics" not in (data := tree.read(file) or b""):
         return False
-    document = _parsed(data, file)
+    document = parsed(data, file)
     with suppress(AttributeError):
         bodies = [stage.get("do", stage) for stage in document.get("stages", {}).values()]
         own = [body for body in bodies if _OUR_COMMAND not in str(body.get("cmd"))]
@@ -80,7 +80,7 @@ def has_own_metrics(tree: Tree, file: str) -> bool:
 
 
 def read_pipeline(tree: Tree, file: str) -> Pipeline:
-    document, folder = _parsed(tree.read(file) or b"", file), posixpath.dirname(file)
+    document, folder = parsed(tree.read(file) or b"", file), posixpath.dirname(file)
     try:
         names = _with_vars(tree, folder, {}, [DEFAULT_PARAMS, *document.get("vars", ())])
         stages = [
@@ -110,7 +110,7 @@ def read_pipeline(tree: Tree, file: str) -> Pipeline:
 def read_values(tree: Tree, path: str) -> Any:
     """A params file, read as DVC would. None if it is absent."""
     data = tree.read(path)
-    return None if data is None else _parsed(data, path)
+    return None if data is None else parsed(data, path)
 
 
 def parse_values(data: bytes, path: str) -> Any:
@@ -142,7 +142,8 @@ def _python_values(text: str, path: str) -> Any:
 
 
 @lru_cache(64)
-def _parsed(data: bytes, path: str) -> Any:
+def parsed(data: bytes, path: str) -> Any:
+    """Its callers share the result, and must not change it."""
     return parse_values(data, path) or {}
 
 

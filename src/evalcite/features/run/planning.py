@@ -39,10 +39,10 @@ class _LastRun(NamedTuple):
     announced: Mapping[str, str]
 
 
-def planned(tree: WorkTree, track: Track, manifest: Manifest) -> Planned:
+def planned(tree: WorkTree, track: Track, manifest: Manifest, holdings: Holdings | None = None) -> Planned:
     """The plan of the last run if that still holds, and otherwise the best guess at the next one's."""
     _check_metrics(track, manifest)
-    holdings, last_runs = Holdings(tree), list(_last_runs(tree, track.name))
+    holdings, last_runs = holdings or Holdings(tree), list(_last_runs(tree, track.name))
     for last in last_runs:
         system = system_of(holdings, track, last.inputs)
         if (plan := make_plan(system, track, manifest)).calls == last.calls:

@@ -15,8 +15,8 @@ _SUITE_FILES = (MANIFEST, f"{FROZEN}/{CASES}", f"{FROZEN}/{CORPUS}")
 
 
 class Rollback:
-    def __init__(self, tree: WorkTree, tracks: Sequence[str], kept: Backup) -> None:
-        self._tree, self._unfinished, self._kept = tree, set(tracks), kept
+    def __init__(self, tree: WorkTree, tracks: Sequence[str], shared: Sequence[str], kept: Backup) -> None:
+        self._tree, self._unfinished, self._shared, self._kept = tree, set(tracks), shared, kept
         self._locks_before = self._our_locks = self._locks()
         self._has_results = False
 
@@ -36,7 +36,7 @@ class Rollback:
         for name in [name for track in self._unfinished for name in _track_files(track)]:
             if is_alone or self._kept.has(name):
                 self._kept.restore(name)
-        for name in _SUITE_FILES:
+        for name in self._shared:
             if undo_all or (self._kept.has(name) and not (self._tree.root / name).exists()):
                 self._kept.restore(name)
         if undo_all:
@@ -54,11 +54,12 @@ class Rollback:
 
 
 @contextmanager
-def rolling_back(tree: WorkTree, tracks: Sequence[str]) -> Iterator[Rollback]:
+def rolling_back(tree: WorkTree, tracks: Sequence[str], hash_files: Sequence[str]) -> Iterator[Rollback]:
     """The caller is the only one who runs these tracks."""
-    names = [*_SUITE_FILES, *(name for track in tracks for name in _track_files(track))]
+    shared = [*_SUITE_FILES, *hash_files]
+    names = [*shared, *(name for track in tracks for name in _track_files(track))]
     with backed_up(tree.root, tracks[0], names) as kept:
-        rollback = Rollback(tree, tracks, kept)
+        rollback = Rollback(tree, tracks, shared, kept)
         try:
             yield rollback
         except BaseException:

@@ -1,33 +1,25 @@
 """Keep evalcite's stages in dvc.yaml in step with what the tracks are made from.
 
 DVC cannot expand a list into `deps`, and knows nothing of the files that a run was seen to use. They are
-written out, each on a marked line. The tracks of one file share a list, which costs no call.
+written out, each on a marked line. Once a project has several tracks, its pipelines are *split*: the lines
+move to one shared stage, so that dvc.lock has each input once.
 """
 
-import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
+import posixpath
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from evalcite.core.errors import InputError
-from evalcite.core.inputs import ABSENT, LOCAL, Inputs
-from evalcite.features.run.stage_tracks import MARK, with_tracks
-from evalcite.files import yaml12
-from evalcite.files.yaml12 import Map, Seq
-from evalcite.project.layout import LIVE, PARAMS, PROMPTS, RESULTS, labels_of, results_of
-from evalcite.project.params import matrix
-from evalcite.project.params.read import Params, read_params
-from evalcite.project.params.track import Track
-from evalcite.runs import stored
-from evalcite.runs.inputs import NoCodeError, hashes_now, is_covered, system_of
-from evalcite.runs.labels import label_hashes
-from evalcite.vcs.dvc_stages import PIPELINE
+from evalcite.core.inputs import ABSENT, LOCAL
+from evalcite.features.run.stage_split import with_shared_stage
+from evalcite.features.run.stage_text import MARK, ONE_PATH, SHARED, body_of, with_always, with_paths
+from evalcite.features.run.stage_tracks import with_tracks
+from evalcite.features.run.track_inputs import PIPELINES, TrackInputs, hash_file
+from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, results_of
+from evalcite.project.params.read import Params
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within, overlaps
-
-_ONE_PATH = "${item.code}"
 
 
 @dataclass
@@ -49,64 +41,73 @@ class _Needs:
                 self.deps[path] = None
 
 
-def pipeline_file(track: Track) -> str:
-    return f"{LIVE}/{PIPELINE}" if track.live else PIPELINE
-
-
-def rewritten_pipelines(tree: WorkTree) -> dict[str, bytes]:
+def rewritten_pipelines(inputs: TrackInputs, *, may_split: bool = True) -> dict[str, bytes]:
     """The new content of each pipeline file whose stages must change. Every other line stays as it is."""
-    params, holdings, found = read_params(tree), Holdings(tree), dict[str, bytes]()
-    tracks = params.tracks.values()
-    for section, file in (("tracks", PIPELINE), ("live", f"{LIVE}/{PIPELINE}")):
-        before = tree.read(file) or b""
-        in_file = [track for track in tracks if pipeline_file(track) == file]
-        if not in_file and MARK.encode() not in before:
+    found: dict[str, bytes] = {}
+    for section, file in PIPELINES.items():
+        before, tracks = inputs.tree.read(file) or b"", inputs.tracks(section)
+        if not tracks and MARK.encode() not in before:
             continue
-        data = with_tracks(before, file, section, in_file)
-        for stage, needs in _needs(holdings, params, in_file).items():
-            data = _with_needs(data, file, stage, needs)
+        data = with_tracks(before, file, section, tracks)
+        splits = may_split and tracks and len(inputs.params.tracks) > 1 and not is_split(inputs.tree, section)
+        data = (splits and _split(data, inputs, section)) or _listing(data, inputs, section)
         found |= {file: data} if data != before else {}
     return found
 
 
-def _needs(holdings: Holdings, params: Params, tracks: Sequence[Track]) -> dict[str, _Needs]:
+def is_split(tree: WorkTree, section: str) -> bool:
+    return body_of(tree.read(PIPELINES[section]) or b"", PIPELINES[section], SHARED) is not None
+
+
+def shared_outputs(inputs: TrackInputs, section: str) -> dict[str, bytes]:
+    """What the shared stage is to write."""
+    file, folder = PIPELINES[section], posixpath.dirname(hash_file(section))
+    body = body_of(inputs.tree.read(file) or b"", file, SHARED)
+    outs = (posixpath.normpath(str(out)) for out, _ in (body.entries("outs") if body else ()))
+    return inputs.hash_files(section, {out for out in outs if is_within(out, folder)})
+
+
+def _split(data: bytes, inputs: TrackInputs, section: str) -> bytes | None:
+    """None if the user has reshaped the stages, which then stay as they are: slower, and just as right."""
+    with suppress(InputError):
+        if shared := with_shared_stage(data, PIPELINES[section], section):
+            return _listing(shared, inputs, section)
+    return None
+
+
+def _listing(data: bytes, inputs: TrackInputs, section: str) -> bytes:
+    file = PIPELINES[section]
+    for stage, needs in _needs(inputs, section, body_of(data, file, SHARED) is not None).items():
+        data = with_always(with_paths(data, file, stage, "deps", needs.deps), file, stage, needs.always)
+    outs = (hash_file(section, track.name) for track in inputs.tracks(section))
+    return with_paths(data, file, SHARED, "outs", outs)
+
+
+def _needs(inputs: TrackInputs, section: str, has_shared: bool) -> dict[str, _Needs]:
     """`plan` depends on what the systems are made from, and `score` on what the scorers used."""
-    plan, score = _Needs(), _Needs()
-    entries = (params.document["live" if track.live else "tracks"][track.entry] for track in tracks)
-    if any(matrix.KEY in entry or isinstance(entry["code"], list) for entry in entries):
-        paths = [path for track in tracks for path in track.code]
-        plan.add(
-            {path: "" if holdings.at([path]) else ABSENT for path in paths if not is_within(path, PROMPTS)}
-        )
+    holdings, tracks = inputs.holdings, inputs.tracks(section)
+    stages = {"plan": _Needs(), "score": _Needs()}
+    if has_shared:
+        for needs in stages.values():
+            needs.deps = dict.fromkeys([hash_file(section), hash_file(section, "${key}")])
+        stages[SHARED] = _Needs()
+    of_systems, of_scoring = (stages[SHARED if has_shared else name] for name in ("plan", "score"))
+    if inputs.has_plain_code(section, is_split=has_shared):
+        stages["plan"].deps[ONE_PATH] = None
     else:
-        plan.deps[_ONE_PATH] = None
+        paths = {path for track in tracks for path in track.code if not is_within(path, PROMPTS)}
+        of_systems.add({path: "" if holdings.at([path]) else ABSENT for path in paths})
     for track in tracks:
-        _, record = stored.read_unverified(holdings.tree, results_of(track.name)) or (None, None)
-        if record and label_hashes(holdings.tree, track.name, record.open_to_labels):
-            score.deps[labels_of(track.name)] = None
-        try:
-            inputs = system_of(holdings, track, record.inputs if record else Inputs()).inputs
-        except NoCodeError:
-            continue
-        used = {
-            **inputs.files,
-            **{path: "" for path in holdings.at(track.code) if not is_covered(track, path)},
-        }
-        plan.add(
-            {
-                key: hash_
-                for key, hash_ in used.items()
-                if not is_within(key, PROMPTS) and key not in track.code
-            }
-        )
-        for files in record.recipe.scorer_files.values() if record else ():
-            score.add(hashes_now(holdings, files, track))
-    later = _made_from_results(holdings, params)
-    for needs in (plan, score):
+        used = inputs.used(track)
+        beyond = (key for key in used.by_system if not is_within(key, PROMPTS) and key not in track.code)
+        of_systems.add({key: used.by_system[key] for key in beyond})
+        of_scoring.add(used.by_scoring)
+    later = _made_from_results(holdings, inputs.params)
+    for needs in (of_systems, of_scoring):
         for path in [path for path in needs.deps if overlaps(holdings.name_of(path), later)]:
             del needs.deps[path]
             needs.always = True
-    return {"plan": plan, "score": score}
+    return stages
 
 
 def _made_from_results(holdings: Holdings, params: Params) -> list[str]:
@@ -117,65 +118,3 @@ def _made_from_results(holdings: Holdings, params: Params) -> list[str]:
         names += [out for stage in after for out in stage.outs]
         stages = [stage for stage in stages if stage not in after]
     return names[len(params.tracks) :]
-
-
-def _with_needs(data: bytes, file: str, stage: str, needs: _Needs) -> bytes:
-    """The file with our lines of the stage replaced. It is edited as text, so that comments stay."""
-    body = _body(data, file, stage)
-    if body is None or not isinstance(deps := body.get("deps"), Seq) or not deps:
-        return data
-    lines = data.decode(errors="surrogateescape").splitlines(keepends=True)
-    dep_lines = [(place.line or 1) - 1 for place in deps.places]
-    our_lines = {at for at, dep in zip(dep_lines, deps, strict=True) if MARK in lines[at] or dep == _ONE_PATH}
-    users_deps = [dep for at, dep in zip(dep_lines, deps, strict=True) if at not in our_lines]
-    our_deps = [path for path in needs.deps if path not in users_deps]
-    was_always, always_line = bool(body.get("always_changed")), (body.lines.get("always_changed") or 0) - 1
-    always = needs.always or (was_always and MARK not in lines[always_line])
-    if {*deps} == {*users_deps, *our_deps} and always == was_always:
-        return data
-    last, ending = dep_lines[-1], "\r\n" if lines[0].endswith("\r\n") else "\n"
-    added = [f"{_indent(lines[last])}- {_scalar(path)}" for path in sorted(our_deps)]
-    if always != was_always:
-        our_lines.add(always_line)
-        key_indent = _indent(lines[(body.lines["deps"] or 1) - 1])
-        added += [f"{key_indent}always_changed: true {MARK}"] if always else []
-    lines[last] = lines[last].rstrip("\r\n") + ending
-    lines = ["" if at in our_lines else line for at, line in enumerate(lines)]
-    lines[last] += "".join(line + ending for line in added)
-    edited = "".join(lines).encode(errors="surrogateescape")
-    _check(edited, file, stage, [*users_deps, *our_deps], always)
-    return edited
-
-
-def _body(data: bytes, file: str, stage: str) -> Map | None:
-    body: Any = yaml12.load_mapping(data, file)
-    for key in ("stages", stage, "do"):
-        body = body.get(key) if isinstance(body, Map) else None
-    return body if isinstance(body, Map) and f"evalcite stage {stage}" in str(body.get("cmd")) else None
-
-
-def _check(data: bytes, file: str, stage: str, deps: Iterable[str], always: bool) -> None:
-    """Refuse an edit that does not read back as it was meant, as in a list that is written on one line."""
-    with suppress(InputError):
-        body = _body(data, file, stage)
-        if body and (sorted(body.get("deps") or ()), bool(body.get("always_changed"))) == (
-            sorted(deps),
-            always,
-        ):
-            return
-    raise InputError(
-        f"evalcite has to change the `deps` of its stage `{stage}`. Write each on its own line.", file
-    )
-
-
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
-def _scalar(path: str) -> str:
-    if path == _ONE_PATH:
-        return path
-    needs_no_quotes = (
-        re.fullmatch(r"(\.\./)*[^\W\d][\w./-]*", path) and yaml12.load(path.encode(), "") == path
-    )
-    return f"{path if needs_no_quotes else json.dumps(path, ensure_ascii=False)} {MARK}"

@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.features.run.stage_text import MARK
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.params.track import Track
-
-MARK = "# set by evalcite"
+from evalcite.vcs.dvc_stages import parsed
 
 
 def with_tracks(data: bytes, file: str, section: str, tracks: Sequence[Track]) -> bytes:
@@ -38,7 +38,8 @@ def with_tracks(data: bytes, file: str, section: str, tracks: Sequence[Track]) -
 
 
 def _stage(data: bytes, file: str, name: str) -> Map | None:
-    stages = yaml12.load_mapping(data, file).get("stages")
+    document = parsed(data, file)
+    stages = document.get("stages") if isinstance(document, Map) else None
     stage = stages.get(name) if isinstance(stages, Map) else None
     if not (isinstance(stage, Map) and "foreach" in stage and isinstance(stage.get("do"), Map)):
         return None

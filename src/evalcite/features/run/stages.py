@@ -12,6 +12,7 @@ from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, short
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.evaluate import respond
 from evalcite.execution.journal import Journal, journal_folder, release_finished
@@ -30,7 +31,8 @@ from evalcite.execution.score import score
 from evalcite.execution.store import CallStore, VerdictStore
 from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.run.planning import Planned, planned
-from evalcite.features.run.stage_inputs import rewritten_pipelines
+from evalcite.features.run.stage_inputs import rewritten_pipelines, shared_outputs
+from evalcite.features.run.track_inputs import PIPELINES, TrackInputs
 from evalcite.features.run.words import MISSING_ONLY, VERDICTS_ONLY
 from evalcite.files.appending import LineFile
 from evalcite.processes.current import watch_parent
@@ -53,6 +55,18 @@ QUIET_VARIABLE = "EVALCITE_QUIET"
 
 def current_plan(tree: WorkTree, name: str) -> Planned:
     return planned(tree, read_params(tree).track(name), require_manifest(tree))
+
+
+def inputs_stage(tree: WorkTree, section: str) -> None:
+    inputs = TrackInputs(tree)
+    files.write_all({tree.root / path: data for path, data in shared_outputs(inputs, section).items()})
+    if _is_in_plain_dvc() and (file := PIPELINES[section]) in rewritten_pipelines(inputs, may_split=False):
+        log.warning(
+            worded(
+                f"{file} lags behind the tracks or their inputs. `evalcite run` updates it.",
+                f"{file} 落后于轨道或其输入的现状。`evalcite run` 会更新它。",
+            )
+        )
 
 
 def plan_stage(tree: WorkTree, name: str) -> None:
@@ -98,7 +112,7 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         _check_unchanged(tree, name, responses.inputs, plan)
         run = publish(tree, with_own_labels(tree, run, responses, suite), live=track.live)
     warn_of_old_rules(run, responses, track, suite)
-    if _is_in_stage() and not os.environ.get(QUIET_VARIABLE) and rewritten_pipelines(tree):
+    if _is_in_plain_dvc() and rewritten_pipelines(TrackInputs(tree), may_split=False):
         log.warning("dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.", name)
     return run
 
@@ -171,6 +185,10 @@ class _ResultsStore(CallStore):
 
 def _is_in_stage() -> bool:
     return "DVC_STAGE" in os.environ
+
+
+def _is_in_plain_dvc() -> bool:
+    return _is_in_stage() and not os.environ.get(QUIET_VARIABLE)
 
 
 def _count_try(tree: WorkTree, name: str, responses: Responses) -> int:
