@@ -100,3 +100,23 @@ def test_its_pipeline_runs_again_to_the_same_ids(release, repo):
     }
     assert (before["offline"]["unwatched"], after["offline"]["unwatched"]) == (["unrecorded"], [])
     assert repo.git("diff", "--name-only", "--", "dvc.yaml", "live/dvc.yaml") == ""
+
+
+@each_release
+def test_a_second_track_splits_its_pipeline_and_repeats_no_call(release, repo):
+    check_out(release, repo)
+    repo.git("rm", "--cached", "--quiet", "results/*.jsonl", "results/*/plan.json")
+    before = repo.cli("status", "--json").json["tracks"]
+    second = "  second: {target: 'python:starter.bot:answer', code: starter, seed: 7}\n"
+    repo.edit("params.yaml", "  offline:\n", f"{second}  offline:\n")
+    said = repo.process("run").err
+    assert "Updated evalcite's stages in dvc.yaml" in said
+    assert re.findall(r"(?m)^(\w+): \d+/\d+", said) == ["second"]
+    after = repo.cli("status", "--json").json["tracks"]
+    assert {name: (after[name]["run"], after[name]["state"]) for name in before} == {
+        name: (its["run"], "fresh") for name, its in before.items()
+    }
+    assert repo.git("diff", "--name-only").split() == ["dvc.lock", "dvc.yaml", "params.yaml"]
+    assert repo.git("hash-object", "results/offline/responses.jsonl") == repo.git(
+        "rev-parse", "HEAD:results/offline/responses.jsonl"
+    )

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 
 from evalcite import files
@@ -62,18 +62,18 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
             hash_file(section, name) for section in sections for name in [*checks.inputs.params.tracks, ""]
         ]
         walker = _Walker(tree, tracks, checks, stack.enter_context(rolling_back(tree, names, hash_files)))
-        _update_stages(checks.inputs)
+        _update_stages(checks.inputs, sections)
         for _ in range(_MOST_WALKS):
             if not walker.walk(force):
                 break
-            if not _update_stages(walker.checks.inputs) and all(map(walker.has_hashes, sections)):
+            if not _update_stages(walker.checks.inputs, sections) and all(map(walker.has_hashes, sections)):
                 break
             force = False
     return names
 
 
-def _update_stages(inputs: TrackInputs) -> bool:
-    rewritten = rewritten_pipelines(inputs)
+def _update_stages(inputs: TrackInputs, sections: Collection[str]) -> bool:
+    rewritten = rewritten_pipelines(inputs, sections)
     files.write_all({inputs.tree.root / file: data for file, data in rewritten.items()})
     for file in rewritten:
         log.info(STAGES_REWRITTEN(file=file))

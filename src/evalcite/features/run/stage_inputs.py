@@ -1,12 +1,12 @@
 """Keep evalcite's stages in dvc.yaml in step with what the tracks are made from.
 
 DVC cannot expand a list into `deps`, and knows nothing of the files that a run was seen to use. They are
-written out, each on a marked line. Once a project has several tracks, its pipelines are *split*: the lines
+written out, each on a marked line. Once a pipeline has several tracks, it is *split*: the lines
 move to one shared stage, so that dvc.lock has each input once.
 """
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -41,15 +41,18 @@ class _Needs:
                 self.deps[path] = None
 
 
-def rewritten_pipelines(inputs: TrackInputs, *, may_split: bool = True) -> dict[str, bytes]:
-    """The new content of each pipeline file whose stages must change. Every other line stays as it is."""
+def rewritten_pipelines(inputs: TrackInputs, may_split: Collection[str] = ()) -> dict[str, bytes]:
+    """The new content of each pipeline file whose stages must change. Every other line stays as it is.
+
+    `may_split` are the sections that are about to be run, so that their locks will follow.
+    """
     found: dict[str, bytes] = {}
     for section, file in PIPELINES.items():
         before, tracks = inputs.tree.read(file) or b"", inputs.tracks(section)
         if not tracks and MARK.encode() not in before:
             continue
         data = with_tracks(before, file, section, tracks)
-        splits = may_split and tracks and len(inputs.params.tracks) > 1 and not is_split(inputs.tree, section)
+        splits = section in may_split and len(tracks) > 1 and not is_split(inputs.tree, section)
         data = (splits and _split(data, inputs, section)) or _listing(data, inputs, section)
         found |= {file: data} if data != before else {}
     return found

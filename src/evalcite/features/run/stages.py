@@ -60,7 +60,7 @@ def current_plan(tree: WorkTree, name: str) -> Planned:
 def inputs_stage(tree: WorkTree, section: str) -> None:
     inputs = TrackInputs(tree)
     files.write_all({tree.root / path: data for path, data in shared_outputs(inputs, section).items()})
-    if _is_in_plain_dvc() and (file := PIPELINES[section]) in rewritten_pipelines(inputs, may_split=False):
+    if _is_in_plain_dvc() and (file := PIPELINES[section]) in rewritten_pipelines(inputs):
         log.warning(
             worded(
                 f"{file} lags behind the tracks or their inputs. `evalcite run` updates it.",
@@ -112,7 +112,7 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         _check_unchanged(tree, name, responses.inputs, plan)
         run = publish(tree, with_own_labels(tree, run, responses, suite), live=track.live)
     warn_of_old_rules(run, responses, track, suite)
-    if _is_in_plain_dvc() and rewritten_pipelines(TrackInputs(tree), may_split=False):
+    if _is_in_plain_dvc() and rewritten_pipelines(TrackInputs(tree)):
         log.warning("dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.", name)
     return run
 
