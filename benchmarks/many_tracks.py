@@ -63,7 +63,9 @@ def main() -> None:
     counts, growth = (FEW, asked.tracks), asked.tracks / FEW
     with tempfile.TemporaryDirectory() as name:
         folders = [Path(name, "few"), Path(name, "many")]
-        first = [first_run(folder, count, asked.matrix) for folder, count in zip(folders, counts, strict=True)]
+        first = [
+            first_run(folder, count, asked.matrix) for folder, count in zip(folders, counts, strict=True)
+        ]
         locks = list(map(lock_of, folders))
         idle_few, idle, repro_few, repro = in_turns(folders, asked.rounds)
         states = [track["state"] for track in json.loads(idle.output)["tracks"].values()]

@@ -45,7 +45,9 @@ def touched(project, *command):
     """The tracks whose stages a command changes in dvc.lock."""
     before = lock(project)
     project.dvc("repro") if command == ("repro",) else project.cli(*command)
-    return {name.partition("@")[2] for name, entry in lock(project).items() if entry != before.get(name)} - {""}
+    return {name.partition("@")[2] for name, entry in lock(project).items() if entry != before.get(name)} - {
+        ""
+    }
 
 
 def states(project, side="workspace"):
@@ -112,7 +114,11 @@ def test_an_edit_to_a_matrix_touches_only_the_tracks_that_it_changes(project):
     project.set_track("qa", "live", matrix={"model": {"new": "m0", "a": "m1", "b": "m3"}})
     project.cli("run", "qa")
     after = yaml.safe_load(project.read("live/dvc.lock"))["stages"]
-    assert {name.partition("@")[2] for name in after if after[name] != before.get(name)} == {"", "qa-new", "qa-b"}
+    assert {name.partition("@")[2] for name in after if after[name] != before.get(name)} == {
+        "",
+        "qa-new",
+        "qa-b",
+    }
     project.take_calls()
     project.set_track("qa", "live", repeats=2)
     project.dvc("repro", "live/dvc.yaml:score@qa-a")
@@ -122,12 +128,16 @@ def test_an_edit_to_a_matrix_touches_only_the_tracks_that_it_changes(project):
 def test_of_two_tracks_that_start_together_one_waits(project):
     """The stage that both need goes on until the second process has said that it waits."""
     signal = project.path.parent / "go"
-    project.write("slow.py", f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)\n")
+    project.write(
+        "slow.py", f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)\n"
+    )
     stage = f"  slow:\n    cmd: {sys.executable} slow.py && echo > app/made\n    outs: [app/made]\n"
     project.edit("dvc.yaml", "stages:\n", f"stages:\n{stage}")
     command = [sys.executable, "-P", "-m", "evalcite", "run"]
     with (project.path.parent / "said").open("w") as said:
-        runs = [subprocess.Popen([*command, name], cwd=project.path, stdout=said, stderr=said) for name in PAIR]
+        runs = [
+            subprocess.Popen([*command, name], cwd=project.path, stdout=said, stderr=said) for name in PAIR
+        ]
     while "Waiting for process" not in project.read("../said") and all(run.poll() is None for run in runs):
         time.sleep(0.1)
     signal.touch()

@@ -42,14 +42,22 @@ def test_it_keeps_the_users_stages_comments_and_additions(project, ending):
         PIPELINE.replace("stages:\n", OWN)
         .replace("  plan:", "  # About planning.\n  plan:")
         .replace("- prompts\n", "- prompts # They matter.\n        - mine.txt # And so does this.\n")
-        .replace("        - params.yaml:\n      outs", "        - params.yaml:\n        - own.yaml: [a]\n      outs")
+        .replace(
+            "        - params.yaml:\n      outs",
+            "        - params.yaml:\n        - own.yaml: [a]\n      outs",
+        )
         .replace("cmd: evalcite", "cmd: uv run evalcite")
         .replace("\n", ending)
     )
     after = rewritten(project, before)
     assert after.count("\n") == after.count(ending)
     assert rewritten(project, after) == after
-    for kept in (OWN, "# About planning.\n  plan: # Cheap.", "# They matter.", "- mine.txt # And so does this."):
+    for kept in (
+        OWN,
+        "# About planning.\n  plan: # Cheap.",
+        "# They matter.",
+        "- mine.txt # And so does this.",
+    ):
         assert kept.replace("\n", ending) in after
     old, new = (yaml.safe_load(text)["stages"] for text in (before, after))
     assert (new["run"], new["plan"]["do"]["params"]) == (old["run"], [{"own.yaml": ["a"]}])
