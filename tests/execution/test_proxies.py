@@ -1,33 +1,17 @@
 """The services here have names that never resolve, so only a proxy on this machine can answer for them."""
 
-import os
 import socket
 
 import pytest
 from yarl import URL
 
-from evalcite.web import proxy_for
-from support.service import Service
+from evalcite.web.proxies import proxy_for
+from support.tls import SocksTunnel, isolate
 
 
 @pytest.fixture(autouse=True)
 def _no_other_proxy(monkeypatch):
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-
-
-class Socks(Service):
-    """Takes a SOCKS5 request for any host, and then answers as that host."""
-
-    def finish_request(self, connection, address):
-        def read(size):
-            return connection.recv(size, socket.MSG_WAITALL)
-
-        read(read(2)[1])
-        connection.sendall(b"\5\0")
-        self.host = read(read(5)[4] + 2)[:-2].decode()
-        connection.sendall(b"\5\0\0\1" + bytes(6))
-        super().finish_request(connection, address)
+    isolate(monkeypatch)
 
 
 def test_all_proxy_is_used(project, service, monkeypatch):
@@ -37,12 +21,12 @@ def test_all_proxy_is_used(project, service, monkeypatch):
     assert service.requests[0].path == "http://service.invalid/ask"
 
 
-def test_a_socks_proxy_is_given_the_name(project, monkeypatch):
-    with Socks() as proxy:
+def test_a_socks_proxy_is_given_the_name(project, service, monkeypatch):
+    with SocksTunnel() as proxy:
         monkeypatch.setenv("all_proxy", f"socks5h://127.0.0.1:{proxy.server_port}")
-        project.aim("http://service.invalid/ask")
+        project.aim(f"http://service.invalid:{service.server_port}/ask")
         assert project.stages()["metrics"]["pass"]["value"] == 1
-    assert proxy.host == "service.invalid"
+    assert set(proxy.requests) == {"service.invalid"}
 
 
 @pytest.mark.parametrize("scheme", ["http", "socks5"])

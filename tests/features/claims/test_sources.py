@@ -1,6 +1,4 @@
 import gzip
-import os
-import socket
 import threading
 
 import pytest
@@ -11,6 +9,7 @@ from evalcite.features.claims.sources.fetch import Limits
 from evalcite.features.claims.sources.load import load
 from support.pages import pdf
 from support.site import Site, reply
+from support.tls import isolate
 
 CHINESE = "模型在测试集上的准确率达到92.1%。"
 
@@ -133,14 +132,7 @@ def test_no_credentials_are_sent(site, tmp_path, monkeypatch):
 
 
 def test_a_page_is_fetched_through_the_same_proxies_as_a_target(site, monkeypatch):
-    def only_loopback(host, *arguments, look_up=socket.getaddrinfo, **options):
-        if host != "127.0.0.1":
-            raise socket.gaierror(socket.EAI_NONAME, "only the proxy knows this name")
-        return look_up(host, *arguments, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
+    isolate(monkeypatch)
     site.serve("http://page.invalid/", "here")
     monkeypatch.setenv("ALL_PROXY", site.address)
     assert fetch("http://page.invalid/") == "here"

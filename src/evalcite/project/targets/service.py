@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import ssl
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +11,7 @@ from yarl import URL
 
 from evalcite import web
 from evalcite.core.errors import InputError
-from evalcite.core.language import Phrase, worded
+from evalcite.core.language import Phrase, speaking, worded
 from evalcite.core.secrets import VARIABLE, is_secret_name, without_credentials
 from evalcite.files import jsonio
 from evalcite.project.params.track import Track
@@ -20,6 +19,7 @@ from evalcite.project.targets.answer import Answer, Listener, read_answer
 from evalcite.project.targets.base import LONGEST_REPLY, OUT_OF_QUOTA, CallError, Stopwatch, TransportError
 from evalcite.project.targets.secrets import Secrets
 from evalcite.project.targets.templates import SESSION, as_text
+from evalcite.web import proxies
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Service:
         self._track = track
         self.url = _url(track, secrets)
         self.headers = _headers(track, secrets)
-        self._client, self._proxy = web.Client(), web.proxy_for(self.url)
+        self._client, self._proxy = web.Client(), proxies.proxy_for(self.url)
         secrets.add_from_url(str(self._proxy or ""))
 
     async def send(
@@ -52,15 +52,11 @@ class Service:
                     return await read_answer(
                         response, web.chunks(response, LONGEST_REPLY, too_large), listener
                     )
-        except (aiohttp.ClientSSLError, ssl.SSLCertVerificationError) as error:
-            remedy = worded(
-                "Check the URL's scheme, or name your authority's certificate in SSL_CERT_FILE.",
-                "请检查 URL 的协议，或在 SSL_CERT_FILE 中指定你的证书颁发机构的证书。",
-            )
-            raise self.refusal(str(error), remedy) from None
-        except web.UNREACHED as error:
-            raise TransportError("unreachable", self._unreached(error)) from None
-        except (aiohttp.ClientError, OSError) as error:
+        except (aiohttp.ClientError, OSError, *web.UNREACHED) as error:
+            if remedy := web.lasting_fault(error, self.url, self._proxy):
+                raise self.refusal(str(error), remedy) from None
+            if isinstance(error, web.UNREACHED):
+                raise TransportError("unreachable", self._unreached(error)) from None
             if limit.expired():
                 raise timer.timed_out(self._track.timeout) from None
             said = error.message if isinstance(error, aiohttp.ClientResponseError) else error
@@ -73,6 +69,8 @@ class Service:
     def check(self, answer: Answer) -> None:
         """Raise the error that the answer's status calls for, if any."""
         status, kind = answer.status, f"http_{answer.status}"
+        if status == proxies.WANTS_LOGIN and self._proxy and (remedy := proxies.refusal(self._proxy, status)):
+            raise self.refusal(f"HTTP {status}", remedy)
         if status in _REMEDIES:
             raise self.refusal(str(answer), worded(*_REMEDIES[status]))
         if 300 <= status < 400:  # Following it could hand the key to another host.
@@ -101,12 +99,8 @@ class Service:
         await self._client.aclose()
 
     def _unreached(self, error: Exception) -> str:
-        if not self._proxy:
-            return str(error)
-        # English: stored in runs.
-        return (
-            f"{error}. The call went to the proxy {self._proxy.origin()}. To do without it, {web.BYPASS.en}."
-        )
+        with speaking("en"):  # It is stored in runs.
+            return f"{error}. {proxies.went_through(self._proxy)}" if self._proxy else str(error)
 
     def _request(
         self, method: str, body: Any, session: str

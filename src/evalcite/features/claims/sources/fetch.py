@@ -3,8 +3,8 @@
 import asyncio
 import socket
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import aclosing
+from collections.abc import Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.documents.formats.html.obstacles import BOT_WALL, SAVE_A_COPY, is_wall
 from evalcite.features.claims.sources.addresses import Classifier, is_public, may_follow, web_address
+from evalcite.web import proxies
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (429, 503)
@@ -94,19 +95,12 @@ class _Fetcher:
                     f"{seconds} 秒后超时。请重试，或调高 --timeout。",
                 )
             )
-        except (aiohttp.ClientError, OSError, ValueError, *web.UNREACHED) as error:
-            reason = getattr(error, "message", None) or str(error) or type(error).__name__
-            return InputError(
-                worded(
-                    f"the fetch failed ({reason}). Check the address, or try again later.",
-                    f"获取失败（{reason}）。请检查地址，或稍后重试。",
-                )
-            )
 
     async def _follow(self, url: URL) -> Download:
         passed: list[str] = []
         for _ in range(_MOST_REDIRECTS + 1):
-            addresses = await self._addresses(url)
+            with _explained(url):
+                addresses = await self._addresses(url)
             if not may_follow(passed, addresses, self._limits.public):
                 raise InputError(
                     worded(
@@ -117,7 +111,8 @@ class _Fetcher:
                     )
                 )
             passed += addresses
-            answer = await self._get(url)
+            with _explained(url):
+                answer = await self._get(url)
             if isinstance(answer, Download):
                 return answer
             url = answer
@@ -134,12 +129,15 @@ class _Fetcher:
                 found["host"] for found in await self._resolver.resolve(url.raw_host or "", url.port or 0)
             ]
         except OSError:
-            if web.proxy_for(url):
+            if proxies.proxy_for(url):
                 return [_BEYOND_THE_PROXY]
             raise
 
     async def _get(self, url: URL, may_wait: bool = True) -> Download | URL:
-        async with self._client.request("GET", url, web.proxy_for(url), headers=self._headers) as response:
+        proxy = proxies.proxy_for(url)
+        async with self._client.request("GET", url, proxy, headers=self._headers) as response:
+            if proxy and response.status == proxies.WANTS_LOGIN:
+                raise _failed("HTTP 407", proxies.refusal(proxy, response.status))
             if response.status in _REDIRECTS and "Location" in response.headers:
                 return web_address(response.headers["Location"], url)
             size = self._limits.size
@@ -156,6 +154,24 @@ class _Fetcher:
                 f"服务器返回了 HTTP {response.status}{_advice(response.status, data)}",
             )
         )
+
+
+@contextmanager
+def _explained(url: URL) -> Iterator[None]:
+    """For one step of a fetch, since a redirect may lead to another host and another proxy."""
+    try:
+        yield
+    except (aiohttp.ClientError, OSError, ValueError, *web.UNREACHED) as error:
+        proxy = proxies.proxy_for(url)
+        if remedy := web.lasting_fault(error, url, proxy):
+            raise InputError(worded(f"the fetch failed. {remedy}", f"获取失败。{remedy}")) from None
+        reason = getattr(error, "message", None) or str(error) or type(error).__name__
+        raise _failed(reason, proxies.went_through(proxy) if proxy else None) from None
+
+
+def _failed(reason: str, remedy: str | None) -> InputError:
+    remedy = remedy or worded("Check the address, or try again later.", "请检查地址，或稍后再试。")
+    return InputError(worded(f"the fetch failed ({reason}). {remedy}", f"获取失败（{reason}）。{remedy}"))
 
 
 def too_large(size: int) -> InputError:

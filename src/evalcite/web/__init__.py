@@ -2,12 +2,12 @@
 
 import asyncio
 import datetime
-import ipaddress
 import math
-import urllib.request
+import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any
 
 import aiohttp
@@ -15,8 +15,7 @@ import aiohttp_socks
 from aiohttp.abc import AbstractResolver
 from yarl import URL
 
-from evalcite.core.errors import InputError
-from evalcite.core.language import Phrase, worded
+from evalcite.web import proxies, tls
 
 UNREACHED = (
     *(aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError),
@@ -24,9 +23,6 @@ UNREACHED = (
     asyncio.IncompleteReadError,
 )
 """The errors that mean that a request did not get as far as the server."""
-
-_SOCKS = {"socks": "socks5", "socks5": "socks5", "socks5h": "socks5", "socks4": "socks4"}
-BYPASS = Phrase("add the service's host to NO_PROXY", "把该服务的主机加入 NO_PROXY")
 
 
 class Client:
@@ -41,24 +37,41 @@ class Client:
         self, method: str, url: URL, proxy: URL | None, **options: Any
     ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         """`proxy` is what `proxy_for` gave."""
-        socks, http = (proxy, None) if proxy and proxy.scheme in _SOCKS else (None, proxy)
+        socks, http = (proxy, None) if proxy and proxy.scheme in proxies.SOCKS else (None, proxy)
         if socks not in self._sessions:
             self._sessions[socks] = aiohttp.ClientSession(
                 connector=self._connector(socks),
                 cookie_jar=aiohttp.DummyCookieJar(),  # One case must not see another's session.
                 timeout=aiohttp.ClientTimeout(),
             )
+        if http:  # In a tunnel, the request's own headers would reach the server.
+            where = "proxy_headers" if url.scheme == "https" else "headers"
+            options[where], http = {**options.get(where, {}), **proxies.login(http)}, http.origin()
+        if url.scheme == "https" or (http and http.scheme == "https"):
+            options["ssl"] = self._trust
         return self._sessions[socks].request(method, url, proxy=http, allow_redirects=False, **options)
 
     async def aclose(self) -> None:
         for session in self._sessions.values():
             await session.close()
 
+    @cached_property
+    def _trust(self) -> ssl.SSLContext:
+        return tls.context()
+
     def _connector(self, socks: URL | None) -> aiohttp.BaseConnector:
         if not socks:
             return aiohttp.TCPConnector(limit=0, resolver=self._resolver)
-        address = socks.with_scheme(_SOCKS[socks.scheme]).with_port(socks.port or 1080)
+        address = socks.with_scheme(proxies.SOCKS[socks.scheme]).with_port(socks.port or 1080)
         return aiohttp_socks.ProxyConnector.from_url(str(address), limit=0)
+
+
+def lasting_fault(error: Exception, url: URL, proxy: URL | None) -> str | None:
+    """What is wrong and what to do, if sending the request again could not help."""
+    if proxy and isinstance(error, aiohttp.ClientHttpProxyError):
+        return proxies.refusal(proxy, error.status)
+    host = error.host if isinstance(error, aiohttp.ClientConnectorError) else url.host
+    return tls.fault(error, host or "", in_handshake=isinstance(error, aiohttp.ClientSSLError))
 
 
 async def chunks(response: aiohttp.ClientResponse, most: int, too_large: Exception) -> AsyncIterator[bytes]:
@@ -80,31 +93,3 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         then = then.replace(tzinfo=then.tzinfo or datetime.UTC)
         return max(0.0, (then - datetime.datetime.now(datetime.UTC)).total_seconds())
     return None
-
-
-def proxy_for(url: URL) -> URL | None:
-    """The proxy for the URL's scheme, or else ALL_PROXY. This machine is always reached directly."""
-    host, proxies = url.host or "", urllib.request.getproxies()
-    address = proxies.get(url.scheme) or proxies.get("all")
-    if not address or _is_this_machine(host) or urllib.request.proxy_bypass(host):
-        return None
-    with suppress(ValueError):
-        proxy = URL(address if "://" in address else f"http://{address}")
-        if proxy.host and proxy.scheme in ("http", "https", *_SOCKS):
-            return proxy
-    raise InputError(
-        worded(
-            f"the proxy in {url.scheme.upper()}_PROXY or ALL_PROXY is not an http:// or socks5:// URL. "
-            f"Correct it, or {BYPASS.en}.",
-            f"{url.scheme.upper()}_PROXY 或 ALL_PROXY 中的代理不是 http:// 或 socks5:// 地址。"
-            f"请修正，或{BYPASS.zh}。",
-        )
-    )
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
