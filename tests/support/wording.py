@@ -21,6 +21,7 @@ PROSE = re.compile(
     rf"|{_WORD} {_WORD} {_WORD}(?=.*[.,:{{])"
     rf"|[.,:}}].*{_WORD} {_WORD} {_WORD}"
 )
+SENTENCE = re.compile(r"^[A-Z][a-z]+ .*[.?]$|^Run `|\b(line|case|turn|paragraph|slide) \{\}[:, ]")
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 KEPT = "# English:"
 
@@ -44,7 +45,8 @@ def untranslated(source):
             return
         if (text := text_of(node)) is not None:
             words = re.sub(r"`[^`]*`", "", text)
-            is_english = PROSE.search(words) or (is_said and re.search(f"{_WORD}[ .]| {_WORD}", words))
+            is_english = PROSE.search(words) or SENTENCE.search(text)
+            is_english = is_english or (is_said and re.search(f"{_WORD}[ .]| {_WORD}", words))
             if (
                 is_english
                 and not CHINESE.search(text)

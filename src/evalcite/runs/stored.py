@@ -17,6 +17,7 @@ from evalcite.core import usage
 from evalcite.core.figure import Figure, figures, measure
 from evalcite.core.identity import content_hash, digest, json_ready
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.pipeline import Pipeline
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import UNJUDGED, Labels, Record, Row, Run, stored_score
@@ -104,7 +105,7 @@ def read(tree: Tree, folder: str) -> Stored | None:
     try:
         files = {name: tree.read(f"{folder}/{name}") for name in FILES}
     except NotFetchedError as error:
-        return Stored(None, None, str(error).removesuffix("."))
+        return Stored(None, None, str(error).removesuffix(worded(".", "。")))
     return decode(files, tree.label(folder)) if any(files.values()) else None
 
 

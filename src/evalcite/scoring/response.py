@@ -183,4 +183,8 @@ def _usage(usage: Any) -> dict[str, float]:
 
 
 def _kind(value: Any) -> str:
-    return "nothing" if value is None else worded(f"a {type(value).__name__}", f"{type(value).__name__}")
+    return (
+        worded("nothing", "None")
+        if value is None
+        else worded(f"a {type(value).__name__}", type(value).__name__)
+    )

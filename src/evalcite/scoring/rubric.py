@@ -57,7 +57,7 @@ class Rubric:
                 advice = (
                     worded(f"Did you mean {{{meant}}}?", f"是不是想写 {{{meant}}}？")
                     if (meant := closest(name, FIELDS, cutoff=0.8))
-                    else f"Use {known}."
+                    else worded(f"Use {known}.", f"请使用 {known}。")
                 )
                 problems.add(
                     worded(

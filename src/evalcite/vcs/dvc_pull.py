@@ -49,7 +49,9 @@ def pull(tree: Tree, path: str, output: Output) -> None:
         if files is None or not all(fetch(name, md5) for name, md5 in files.items() if is_within(name, path)):
             why = "; ".join(dict.fromkeys(faults)) or worded(*_NOWHERE)
             log.warning(
-                worded("%s could not be pulled: %s.", "无法取回 %s：%s。"), tree.label(path), why.rstrip(".")
+                worded("%s could not be pulled: %s.", "无法取回 %s：%s。"),
+                tree.label(path),
+                why.rstrip(".。"),
             )
 
 
@@ -68,7 +70,7 @@ def _stored(repo: Any, recorded: Hashed, hash_name: str, md5: str, faults: list[
                 store = repo.cloud.get_remote_odb(remote, hash_name=hash_name)
                 yield store.fs.cat_file(store.oid_to_path(md5))
         except Exception as error:  # Each kind of remote has its own library, and that its own errors.
-            faults.append(f"remote `{remote}`: {error}")
+            faults.append(worded(f"remote `{remote}`: {error}", f"远端 `{remote}`：{error}"))
 
 
 def _imported(tree: Tree, top: Path, name: str) -> bytes:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Unread
@@ -90,7 +91,7 @@ def _content(shape: Element, part: Any, line: int) -> Iterator[Block | Unread]:
             if name_of(node) == "tbl":
                 yield from grid(_cells(node, part, line))
             else:
-                yield from graphic(node, part, line, f"slide {line}")
+                yield from graphic(node, part, line, worded(f"slide {line}", f"幻灯片 {line}"))
 
 
 def _cells(table: Element, part: Any, line: int) -> list[list[TableCell]]:

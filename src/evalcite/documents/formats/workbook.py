@@ -27,7 +27,11 @@ def _read(data: bytes) -> Document:
     for name, sheet, formulas in displayed_sheets(data, MOST_ROWS):
         cells = _cells(sheet, definitions) if sheet else {}
         if not sheet or len({column for _, column in cells}) > MOST_COLUMNS:
-            size = f"over {MOST_COLUMNS} columns" if sheet else f"over {MOST_ROWS:,} rows"
+            size = (
+                worded(f"over {MOST_COLUMNS} columns", f"超过 {MOST_COLUMNS} 列")
+                if sheet
+                else worded(f"over {MOST_ROWS:,} rows", f"超过 {MOST_ROWS:,} 行")
+            )
             unread.append(
                 Unread(
                     "",

@@ -183,7 +183,7 @@ def _run(
             refresh = (
                 worded(f"Run `{command_for(result)}`, or cite", f"请运行 `{command_for(result)}`，或")
                 if side.name == WORKSPACE
-                else "Cite"
+                else worded("Cite", "请")
             )
             option = "--base" if as_base else "--at"
             raise RefusedError(

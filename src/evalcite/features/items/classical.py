@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from evalcite.core.fields import inline, internal
+from evalcite.core.language import worded
 from evalcite.features.items.estimate import Estimate, fisher_interval
 from evalcite.features.items.inputs import LabelledMatrix, Provenance
 from evalcite.features.items.matrix import Array, Matrix, pass_rates
@@ -56,7 +57,7 @@ class Stats:
 
 def stats(inputs: LabelledMatrix) -> Stats:
     matrix = inputs.matrix
-    matrix.require_models(FEWEST_MODELS, "comparing items")
+    matrix.require_models(FEWEST_MODELS, worded("comparing items", "比较题目"))
     scope = inputs.scopes[0].label if inputs.scopes else {}
     counts = zip(matrix.seen.sum(0).tolist(), matrix.passed.sum(0).tolist(), strict=True)
     items = {

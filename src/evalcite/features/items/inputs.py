@@ -149,7 +149,7 @@ def _scopes(sources: Sources, file: MatrixFile) -> list[Partition]:
             found.append(scopes)
         elif wanted or sources.pool_below:
             remedy = (
-                "Lower --pool-below"
+                worded("Lower --pool-below", "请调低 --pool-below")
                 if sources.pool_below
                 else worded("Choose a column that divides them", "请选择能划分题目的列")
             )

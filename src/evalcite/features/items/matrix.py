@@ -126,7 +126,8 @@ class Matrix:
                 self.name,
             )
 
-    def require_distinct(self, fewest: int, whose: str = "the") -> None:
+    def require_distinct(self, fewest: int, whose: str = "") -> None:
+        whose = whose or worded("the", "这")
         if self.distinct_models < fewest:
             raise InputError(
                 worded(

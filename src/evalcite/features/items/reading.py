@@ -222,7 +222,7 @@ def _named(cell: str, kind: str, place: Place) -> str:
         raise InputError(
             worded(
                 f"this row names no {kind}. Name it, or remove the row.",
-                f"这一行没有写明 {kind}。请补上，或删去该行。",
+                f"这一行没有写明{'模型' if kind == 'model' else '题目'}。请补上，或删去该行。",
             ),
             place,
         )
@@ -249,7 +249,10 @@ def _without_blanks(table: FileTable, models: Sequence[str], items: Sequence[str
             file,
         )
     rows, columns = seen.any(1), seen.any(0)
-    for kind, names, kept in (("models", models, rows), ("items", items, columns)):
+    for kind, names, kept in (
+        (worded("models", "模型"), models, rows),
+        (worded("items", "题目"), items, columns),
+    ):
         if not kept.all():
             log.warning(
                 worded("%s: %s with no results are left out: %s.", "%s：没有结果的%s未计入：%s。"),

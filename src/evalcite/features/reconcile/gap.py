@@ -47,7 +47,7 @@ def on_scale(claim: Claim, scale: Scale) -> float:
                 f"{scale.range[0]:g} 到 {scale.range[1]:g} 之间",
             )
             if scale.range
-            else "without bounds"
+            else worded("without bounds", "任意范围内")
         )
         raise InputError(
             worded(

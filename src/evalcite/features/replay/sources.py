@@ -66,11 +66,11 @@ class _Search:
         """Where the run's inputs are, or the name of one that no commit holds."""
         record = self._record
         if not (code := self._code()):
-            return f"code ({short(record.code)})"
+            return worded(f"code ({short(record.code)})", f"代码（{short(record.code)}）")
         commit, track = code
         nearest = list(dict.fromkeys([commit, *self._commits]))
         if not (found := self._prompt(nearest, track)):
-            return f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})"
+            return worded(f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})", f"提示词（{record.labels.prompt}+{short(record.recipe.prompt)}）")
         prompt, prompt_commit = found
         setup = {name: getattr(record.recipe, name) for name in SETUP if name not in _NOT_SET}
         track = replace(track, name=record.labels.track, kind=record.recipe.track, prompt=prompt, **setup)

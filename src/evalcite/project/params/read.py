@@ -143,7 +143,7 @@ def read_prompt(value: Any, tree: Tree) -> Prompt:
         )
     if (data := tree.read(path)) is None:
         advice = (
-            f"Did you mean `{meant}`?"
+            worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
             if (meant := closest(path, tree.files(PROMPTS)))
             else worded("Add it.", "请添加它。")
         )

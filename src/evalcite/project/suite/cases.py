@@ -53,7 +53,7 @@ class PlacedCase(NamedTuple):
     """The fields as the file has them."""
 
     def __str__(self) -> str:
-        return f"{self.place}: case {self.case.id}"
+        return worded(f"{self.place}: case {self.case.id}", f"{self.place}: 用例 {self.case.id}")
 
 
 def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedCase]:
@@ -90,7 +90,11 @@ def _case(
     record: PlacedFields, problems: Problems, reported: set[tuple[str, str]], has_agents: bool
 ) -> PlacedCase | None:
     """`reported` holds the unknown fields met so far in each file, so that a column is named once."""
-    where = f"{record.place}: case {record.fields['id']}" if "id" in record.fields else record.place
+    where = (
+        worded(f"{record.place}: case {record.fields['id']}", f"{record.place}: 用例 {record.fields['id']}")
+        if "id" in record.fields
+        else record.place
+    )
     fields: dict[str, Any] = {}
     meant, whole = set(record.fields), True
     for key, value in record.fields.items():

@@ -53,15 +53,19 @@ def check_denominators(draft: Draft, examiner: Examiner, problems: Problems) -> 
 
 def _turns(placed: PlacedCase) -> Iterator[PlacedCase]:
     for number, turn in enumerate(placed.case.by_turn(), 1):
-        yield placed._replace(case=replace(turn, id=f"{turn.id}, turn {number}"))
+        yield placed._replace(
+            case=replace(turn, id=worded(f"{turn.id}, turn {number}", f"{turn.id} 第 {number} 轮"))
+        )
 
 
 def _unknown_checks(case: Case, draft: Draft, examiner: Examiner) -> Iterator[str]:
     names = draft.scorers.names if draft.scorers else []
     for name in dict.fromkeys(name for name in case.every_check if name not in examiner.checks):
-        advice = f"Write `def {name}(case, response)` there."
+        advice = worded(
+            f"Write `def {name}(case, response)` there.", f"请在其中写上 `def {name}(case, response)`。"
+        )
         if (meant := closest(name, names)) and meant != name:
-            advice = f"Did you mean `{meant}`?"
+            advice = worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
         yield worded(
             f"the check `{name}` is not a function in {SCORERS}. {advice}",
             f"检查 `{name}` 不是 {SCORERS} 中的函数。{advice}",
@@ -125,7 +129,7 @@ def _check_strata(draft: Draft, problems: Problems) -> None:
             )
         elif name not in declared:
             advice = (
-                f"Did you mean `{meant}`?"
+                worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
                 if (meant := closest(name, declared))
                 else worded("Add it there.", "请把它加进去。")
             )
@@ -143,7 +147,7 @@ def _gold_faults(case: Case, texts: Mapping[str, str], hints: bool) -> Iterator[
     for chunk in unknown:
         meant = closest(chunk, texts) if hints else None
         advice = (
-            f"Did you mean `{meant}`?"
+            worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
             if meant
             else worded("Fix `gold`, or add the chunk.", "请修正 `gold`，或添加该片段。")
         )

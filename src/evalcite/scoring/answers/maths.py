@@ -122,7 +122,7 @@ def _worker() -> subprocess.Popen[str]:
         raise InputError(
             worded(
                 f"math-verify did not start ({greeting or 'it gave no reason'}). {how_to_install('math')}",
-                f"math-verify 未能启动（{greeting or '未给出原因'}）。{greeting or 'it gave no reason'}",
+                f"math-verify 未能启动（{greeting or '未给出原因'}）。{how_to_install('math')}",
             )
         )
     return worker

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition
 from evalcite.documents.findings import Unread
@@ -207,7 +208,11 @@ class WrittenHtml:
         try:
             self.blocks.append(DataTable(grid(table, cell), title.text if title else "", depth, title))
         except InputError as error:
-            self.unread.append(Unread("", f"line {self._line}: {error.message}"))
+            self.unread.append(
+                Unread(
+                    "", worded(f"line {self._line}: {error.message}", f"第 {self._line} 行：{error.message}")
+                )
+            )
 
 
 def _target(link: LexborNode) -> str:

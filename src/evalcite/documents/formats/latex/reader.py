@@ -245,7 +245,13 @@ class Reader:
             self._source.arguments(commands.ENVIRONMENTS.get(name, "[" * (self._stream.peek() == "[")))
         body = self._stream.before(end)
         if self._stream.peek() != end:
-            self._stream.report(opening, f"`{opening.text}` never ends. Add `{end}`.")
+            self._stream.report(
+                opening,
+                worded(
+                    f"`{opening.text}` never ends. Add `{end}`.",
+                    f"`{opening.text}` 没有结束。请加上 `{end}`。",
+                ),
+            )
         if name not in commands.UNSEEN and body:
             self._layout.end_paragraph()
             lines = enumerate("".join(token.text for token in body).split("\n"), body[0].line)

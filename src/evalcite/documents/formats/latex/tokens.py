@@ -94,7 +94,9 @@ class Stream:
 
     def report(self, at: Token, problem: str) -> None:
         """Note a part that is not read."""
-        self.unread.append(Unread(at.file, f"line {at.line}: {problem}"))
+        self.unread.append(
+            Unread(at.file, worded(f"line {at.line}: {problem}", f"第 {at.line} 行：{problem}"))
+        )
 
     def match(self, pattern: re.Pattern[str]) -> str:
         """Takes what the pattern finds at the start of the text that comes next, even after spaces."""

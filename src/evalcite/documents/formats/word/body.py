@@ -110,7 +110,7 @@ class _Reader:
             if name_of(child) == "txbxContent":
                 yield from self.blocks(child)
                 continue
-            for found in graphic(child, self.parts.main, line, f"paragraph {line}"):
+            for found in graphic(child, self.parts.main, line, worded(f"paragraph {line}", f"段落 {line}")):
                 if isinstance(found, Unread):
                     self.unread.append(found)
                 else:

@@ -67,7 +67,11 @@ def only(found: Sequence[Place], words: str, remedy: str) -> Place:
         )
     if len(fit) > 1:
         listed = "".join(
-            f"\n  paragraph {each.paragraph.number}: {each.quoted()}" for each in fit[:_MOST_LISTED]
+            worded(
+                f"\n  paragraph {each.paragraph.number}: {each.quoted()}",
+                f"\n  第 {each.paragraph.number} 段：{each.quoted()}",
+            )
+            for each in fit[:_MOST_LISTED]
         )
         raise InputError(
             worded(

@@ -160,7 +160,10 @@ def _spot(place: _CellPlace, row: tuple[str, ...], column: tuple[str, ...], part
         context=context_of(sorted(meaning(own)), part),
     )
     value = "".join(found for found, _ in _numbers(place.cell.text)[part : part + 1])
-    where = f'row "{JOINER.join(place.row_labels)}", column "{JOINER.join(place.column_labels)}"'
+    where = worded(
+        f'row "{JOINER.join(place.row_labels)}", column "{JOINER.join(place.column_labels)}"',
+        f'行 "{JOINER.join(place.row_labels)}"，列 "{JOINER.join(place.column_labels)}"',
+    )
     position = (place.block, place.sheet.rows.index(place.row), place.column)
     return Spot(value, _passage(place, own), anchor, place.page.headings[place.block], position, where)
 

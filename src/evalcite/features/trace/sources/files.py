@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.documents.find import is_vendored
 from evalcite.documents.findings import Unread
 from evalcite.features.trace import words
@@ -64,7 +65,7 @@ def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Seq
 
 
 def _line(place: re.Match[str]) -> str:
-    return f"line {place[1]}" if place[1] else ""
+    return worded(f"line {place[1]}", f"第 {place[1].removesuffix(': ')} 行：") if place[1] else ""
 
 
 def _named(tree: Tree, path: str) -> Iterator[str]:
