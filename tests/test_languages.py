@@ -24,7 +24,7 @@ MODULES = {
 UNCONVERTED = (
     "execution/",
     "runs/",
-    *(f"features/{name}/" for name in "diff gate init label report run show".split()),
+    *(f"features/{name}/" for name in ["diff", "gate", "init", "label", "report", "run", "show"]),
 )
 ENGLISH_WORDS = re.compile(
     r"(?<!-)\b(the|is|of|to|for|and|default|required|Usage|Options|Error|error|Missing)\b(?![-`])"

@@ -23,8 +23,6 @@ class Format(StrEnum):
 
     目录中 Markdown 以外的文档，含有引用才会核查，否则列为未读取。有错误时退出码为 1；加上 --strict 后，
     有警告时也是如此。
-
-    示例：evalcite audit README.md docs --strict
     """
 )
 def command(

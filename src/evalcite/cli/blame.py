@@ -19,8 +19,6 @@ _TIMEOUT = 1800
 
     在临时检出中，对基线及其后的每个提交运行同一组检查。基线上已经失败的不归咎于此次改动。
     有检查被破坏时退出码为 1。
-
-    示例：evalcite blame main.. --junit 'pytest --junitxml={report}'
     """
 )
 def command(

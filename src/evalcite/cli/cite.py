@@ -23,10 +23,6 @@ class Format(StrEnum):
     """输出数值及其脚注，供粘贴到文档中。
 
     被引用的运行会复制到 results/_cited/，分支删除后引用依然有效。已过时或被改动的结果会被拒绝，退出码为 3。
-
-    示例：evalcite cite offline recall@5 --percent --into report.md
-
-    示例：evalcite cite offline pass --into report.docx --after "it passes 42%"
     """
 )
 def command(

@@ -47,12 +47,7 @@ Timeout = Annotated[
 
 
 @group.command()
-@in_chinese(
-    """记录一个数字及其来源、条件和原文。
-
-    示例：evalcite claim add mmlu card.md --row MMLU --column Acme-7B
-    """
-)
+@in_chinese("记录一个数字及其来源、条件和原文。")
 def add(
     name: Name,
     source: Annotated[
@@ -164,12 +159,7 @@ def add(
 
 
 @group.command()
-@in_chinese(
-    """重新读取所有来源。有告警时退出码为 1。
-
-    示例：evalcite claim check --tickets tickets
-    """
-)
+@in_chinese("重新读取所有来源。有告警时退出码为 1。")
 def check(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="NAME", help=Help("Default: all.", "默认：全部。"))
@@ -203,12 +193,7 @@ def check(
 
 
 @group.command()
-@in_chinese(
-    """接受来源现在的内容，并为声明续期。
-
-    示例：evalcite claim accept acme-mmlu
-    """
-)
+@in_chinese("接受来源现在的内容，并为声明续期。")
 def accept(
     name: Name, expires: Expires = None, timeout: Timeout = 30, json: Json = False, lang: Lang = None
 ) -> None:
@@ -224,12 +209,7 @@ def accept(
 
 
 @group.command()
-@in_chinese(
-    """不再关注某条声明。其历史仍保留在台账中。
-
-    示例：evalcite claim retire acme-mmlu
-    """
-)
+@in_chinese("不再关注某条声明。其历史仍保留在台账中。")
 def retire(name: Name, json: Json = False, lang: Lang = None) -> None:
     """Stop watching a claim. Its history stays in the ledger.
 
@@ -242,12 +222,7 @@ def retire(name: Name, json: Json = False, lang: Lang = None) -> None:
 
 
 @group.command("list")
-@in_chinese(
-    """显示各声明在上次检查后的状态，不访问来源。
-
-    示例：evalcite claim list --json
-    """
-)
+@in_chinese("显示各声明在上次检查后的状态，不访问来源。")
 def list_(json: Json = False, lang: Lang = None) -> None:
     """Show the claims as the last check left them. Nothing is fetched.
 

@@ -39,8 +39,6 @@ _GAP_HELP = Help(
 
     有轨道被拒绝时退出码为 3。同时使用 --align 和 --md 时，对齐后的运行会复制到 results/_cited/，
     以便核查脚注。
-
-    示例：evalcite diff main --vary model
     """
 )
 def command(

@@ -16,8 +16,6 @@ from evalcite.runs.sides import resolve
     """说明两次运行的差距从何而来。
 
     差距分解为评分口径、漂移和能力三部分。两者的配方可以不同。不会调用模型。
-
-    示例：evalcite explain workspace:probe workspace:runtime
     """
 )
 def command(

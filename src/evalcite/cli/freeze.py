@@ -10,8 +10,6 @@ from evalcite.features.run.freeze import as_blocks, freeze_suite
     """校验测试集并生成指纹。
 
     所有问题一次报出，并注明文件和行号。
-
-    示例：evalcite freeze --json
     """
 )
 def command(json: Json = False, lang: Lang = None) -> None:

@@ -17,8 +17,6 @@ from evalcite.features.gate.judge import gate
 
     比较对象是工作区与 BASE 的合并基点，该基点的门禁同样适用。有 FAIL 时退出码为 1；否则，
     设有门禁的轨道被拒绝时为 3。
-
-    示例：evalcite gate origin/main --align
     """
 )
 def command(

@@ -36,8 +36,6 @@ def _with_format_options(function: Callable[..., None]) -> Callable[..., None]:
     """把其他工具的结果写为一次运行并显示。
 
     不加 --summary 时，数字由逐条结果重新计算。不适用的 model、prompt 或 seed 请写 `none`。
-
-    示例：evalcite import inspect logs/arc.eval --track arc --seed none
     """
 )
 def command(

@@ -19,8 +19,6 @@ from evalcite.project.layout import SUITE_FILE
     """在当前目录建立一个可运行的小项目。
 
     git 和 DVC 仓库不存在时会自动创建。不覆盖任何文件，也不提交。
-
-    示例：evalcite init --ci github --rubric faithfulness
     """
 )
 def command(

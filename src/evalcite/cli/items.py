@@ -55,8 +55,6 @@ def _before_numpy_loads() -> None:
     """用已记录的运行构建“模型 × 题目”矩阵。
 
     数据取自历史中的运行和导入的轨道。各次运行的尺子不同时退出码为 3。
-
-    示例：evalcite items matrix offline -o matrix.csv
     """
 )
 def matrix(
@@ -126,8 +124,6 @@ def matrix(
     """指出哪些题目应当淘汰或复查。
 
     给出难度、区分度和信度。
-
-    示例：evalcite items stats matrix.csv -o stats.html
     """
 )
 def stats(
@@ -155,12 +151,7 @@ def stats(
 
 
 @group.command()
-@in_chinese(
-    """拟合项目反应模型，判断单一分数是否足够。
-
-    示例：evalcite items fit matrix.csv --scope topic -o fit.html
-    """
-)
+@in_chinese("拟合项目反应模型，判断单一分数是否足够。")
 def fit(
     matrix: MatrixFile,
     items: ItemsFile = None,
@@ -245,12 +236,7 @@ def fit(
 
 
 @group.command()
-@in_chinese(
-    """找出在能力相同时偏向某一组模型的题目。
-
-    示例：evalcite items dif matrix.csv --models models.csv --group family
-    """
-)
+@in_chinese("找出在能力相同时偏向某一组模型的题目。")
 def dif(
     matrix: MatrixFile,
     models: ModelsFile = None,

@@ -39,8 +39,6 @@ Metric = Annotated[
     """生成待标注的回复表，其中不含评判模型的结论。
 
     按整组随机抽样；用例相同的各次运行抽到的组也相同。
-
-    示例：evalcite label sample offline faithful -n 50 -o sheet.xlsx
     """
 )
 def sample(
@@ -93,8 +91,6 @@ def sample(
     """保存表中的标注，并给出标注者与评判模型的一致程度。
 
     之后 `evalcite run` 会校正数字，且无需为此调用模型。导入的轨道会立即校正。
-
-    示例：evalcite label add offline faithful sheet.xlsx --rater first
     """
 )
 def add(

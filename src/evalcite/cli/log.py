@@ -14,12 +14,7 @@ from evalcite.vcs.tree import WORKSPACE
 _MOST_SHOWN = 20
 
 
-@in_chinese(
-    """按可比较的序列，列出各轨道的历次运行。
-
-    示例：evalcite log --track offline --metric recall@5
-    """
-)
+@in_chinese("按可比较的序列，列出各轨道的历次运行。")
 def command(
     revision: Annotated[
         str, typer.Argument(metavar="REV", help=Help("Whose history to read.", "读取哪个版本的历史。"))

@@ -17,8 +17,6 @@ from evalcite.vcs.tree import WORKSPACE
     """估算检出某个变化所需的用例数或重复次数。
 
     同时给出现有测试集能检出的最小变化。
-
-    示例：evalcite power offline pass --delta 0.02 --base main
     """
 )
 def command(

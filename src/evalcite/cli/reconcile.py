@@ -11,12 +11,7 @@ from evalcite.features.reconcile import view
 from evalcite.features.reconcile.reconcile import THRESHOLD, reconcile
 
 
-@in_chinese(
-    """把我方数字与声明的数字并列，并说明差异的原因。
-
-    示例：evalcite reconcile acme-mmlu offline pass --rerun
-    """
-)
+@in_chinese("把我方数字与声明的数字并列，并说明差异的原因。")
 def command(
     claim: Annotated[
         str, typer.Argument(metavar="CLAIM", help=Help("A claim in the ledger.", "台账中的一条声明。"))

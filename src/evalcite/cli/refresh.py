@@ -15,8 +15,6 @@ from evalcite.core.errors import CheckError
 
     数字保持你原来的精度和写法。文字不会被改写，可能不再成立的会列出来。比较的基线保持不变。
     其他引用无法更新，或有句子已不再正确时，退出码为 1。
-
-    示例：evalcite refresh README.md docs
     """
 )
 def command(

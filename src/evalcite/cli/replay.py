@@ -14,8 +14,6 @@ from evalcite.core.errors import CheckError
     """重放过去的一次运行，并比较得分。
 
     这会在临时检出中，执行包含该运行全部输入的那个提交的代码，并重新发起每次调用。无法复现时退出码为 1。
-
-    示例：evalcite replay 20260830-0112-3fa9c1d2
     """
 )
 def command(

@@ -16,8 +16,6 @@ from evalcite.vcs.tree import WORKSPACE
     """生成 Markdown、单个 HTML 文件、LaTeX 或 Word 报告。
 
     除 HTML 外，所用的运行会像 `cite` 那样复制到 results/_cited/。被改动的运行不显示数字，退出码为 3。
-
-    示例：evalcite report --base main -o report.html
     """
 )
 def command(

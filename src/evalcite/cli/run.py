@@ -20,8 +20,6 @@ from evalcite.vcs.tree import WorkTree
     """通过 DVC 更新轨道，然后显示结果。
 
     中断的运行会继续。合并后留有冲突的生成文件会重新生成。
-
-    示例：evalcite run offline
     """
 )
 def command(

@@ -19,8 +19,6 @@ from evalcite.vcs.tree import WORKSPACE
     """按轨道和分层显示数字，并附脚注。
 
     与指标关联的声明会并列显示，并标明由他人报告。被改动的运行不显示数字，退出码为 3。
-
-    示例：evalcite show main:offline --given recall@5
     """
 )
 def command(

@@ -59,8 +59,6 @@ def inputs(
     """写下决定该轨道各次调用的全部因素。
 
     只有这些因素变化时，DVC 才会重新调用系统。
-
-    示例：evalcite stage plan offline
     """
 )
 def plan(track: Track, lang: Lang = None) -> None:
@@ -78,8 +76,6 @@ def plan(track: Track, lang: Lang = None) -> None:
     """对每个用例调用系统，并保存回复。
 
     中断的运行会继续，只补上缺少的调用。
-
-    示例：evalcite stage run offline
     """
 )
 def run(track: Track, lang: Lang = None) -> None:
@@ -94,12 +90,7 @@ def run(track: Track, lang: Lang = None) -> None:
 
 
 @group.command()
-@in_chinese(
-    """对已保存的回复评分，并发布运行。
-
-    示例：evalcite stage score offline
-    """
-)
+@in_chinese("对已保存的回复评分，并发布运行。")
 def score(track: Track, json: Json = False, lang: Lang = None) -> None:
     """Score the stored responses and publish the run.
 

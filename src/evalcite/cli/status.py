@@ -15,8 +15,6 @@ from evalcite.vcs.tree import WORKSPACE
     """显示各轨道是最新、已过时还是被改动。
 
     除非全部最新，否则退出码为 1。在线轨道允许滞后，普通 DVC 文件允许未经验证。
-
-    示例：evalcite status HEAD
     """
 )
 def command(side: Side = WORKSPACE, pull: Pull = False, json: Json = False, lang: Lang = None) -> None:

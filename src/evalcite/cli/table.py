@@ -17,8 +17,6 @@ from evalcite.core.errors import RefusedError
 
     同一种类的轨道，每个分层一列；多个种类则每个种类一列，且不求平均。不可比较的轨道单独列出。使用 -o 时，
     被引用的运行会复制到 results/_cited/。被改动的运行不显示数字，退出码为 3。
-
-    示例：evalcite table --metric pass -o models.md
     """
 )
 def command(

@@ -17,8 +17,6 @@ from evalcite.core.language import worded
     """对照结果文件，核查任意文档中的数字。
 
     无需配置，也不执行仓库中的任何代码。有错误时退出码为 1。
-
-    示例：evalcite trace README.md paper/
     """
 )
 def command(

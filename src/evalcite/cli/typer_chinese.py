@@ -49,7 +49,7 @@ def translate(command: _click.Command) -> None:
     if command.callback:
         function = inspect.unwrap(command.callback)
         if isinstance(function.__doc__, Help):
-            command.help = inspect.cleandoc(function.__doc__.zh)
+            command.help = function.__doc__.zh
         declared = get_params_from_function(function)
         for param in command.params:
             text = getattr(declared[param.name or ""].default, "help", None)

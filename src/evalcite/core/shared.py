@@ -61,6 +61,6 @@ def _identities(run: Run) -> dict[str, set[tuple[str, str, str]]]:
     found: dict[str, set[tuple[str, str, str]]] = {}
     for row in run.rows:
         if row.case_hash != SKIPPED:
-            content = row.case_hash or f"in {run.record.labels.dataset}"
+            content = row.case_hash or f"in {run.record.labels.dataset}"  # English: it is compared.
             found.setdefault(row.case, set()).add((row.stratum, row.group, content))
     return found

@@ -70,7 +70,10 @@ class _Search:
         commit, track = code
         nearest = list(dict.fromkeys([commit, *self._commits]))
         if not (found := self._prompt(nearest, track)):
-            return worded(f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})", f"提示词（{record.labels.prompt}+{short(record.recipe.prompt)}）")
+            return worded(
+                f"prompt ({record.labels.prompt}+{short(record.recipe.prompt)})",
+                f"提示词（{record.labels.prompt}+{short(record.recipe.prompt)}）",
+            )
         prompt, prompt_commit = found
         setup = {name: getattr(record.recipe, name) for name in SETUP if name not in _NOT_SET}
         track = replace(track, name=record.labels.track, kind=record.recipe.track, prompt=prompt, **setup)

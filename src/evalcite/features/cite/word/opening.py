@@ -19,7 +19,7 @@ _PASTE = Phrase(
 )
 
 
-def opened(path: Path, otherwise: str = worded(*_PASTE)) -> Package:
+def opened(path: Path, otherwise: Phrase = _PASTE) -> Package:
     """`otherwise` ends an error with the other way to get the job done."""
     if not path.exists():
         raise InputError(
@@ -37,12 +37,12 @@ def opened(path: Path, otherwise: str = worded(*_PASTE)) -> Package:
         )
     data = files.read_bytes(path)
     word.FORMAT.read(RawDocument(data, ""))  # It says why a file is damaged, encrypted or too large.
-    archive = ZipArchive(data, "", otherwise)
+    archive = ZipArchive(data, "", worded(*otherwise))
     if any(name.startswith("_xmlsignatures/") for name in archive.members):
         raise InputError(
             worded(
-                f"it is signed, and an edit would void that. Remove the signature first. {otherwise}",
-                f"它带有签名，编辑会使签名失效。请先去掉签名。{otherwise}",
+                f"it is signed, and an edit would void that. Remove the signature first. {otherwise.en}",
+                f"它带有签名，编辑会使签名失效。请先去掉签名。{otherwise.zh}",
             )
         )
     try:
@@ -51,8 +51,8 @@ def opened(path: Path, otherwise: str = worded(*_PASTE)) -> Package:
     except (KeyError, etree.XMLSyntaxError) as error:
         raise InputError(
             worded(
-                f"it is not an ordinary .docx. Save it as a Word Document. {otherwise}",
-                f"它不是普通的 .docx。请另存为“Word 文档”。{otherwise}",
+                f"it is not an ordinary .docx. Save it as a Word Document. {otherwise.en}",
+                f"它不是普通的 .docx。请另存为“Word 文档”。{otherwise.zh}",
             )
         ) from error
     guard = None if settings is None else settings.find(f"{W}documentProtection")

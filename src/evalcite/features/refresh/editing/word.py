@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase
 from evalcite.documents.text import OPAQUE
 from evalcite.features.cite.word.opening import opened
 from evalcite.features.cite.word.paragraphs import Character, paragraphs
@@ -22,7 +22,7 @@ class WordText:
 
     def __init__(self, path: Path) -> None:
         try:
-            self._package = opened(path, worded("Or edit it by hand.", "也可以手动编辑。"))
+            self._package = opened(path, Phrase("Or edit it by hand.", "也可以手动编辑。"))
         except InputError as error:
             raise LeftError("protected", why=error.message) from error
         settings = self._package.part("settings")
