@@ -1,4 +1,4 @@
-"""All that a person reads has its Chinese, and nothing that is stored or that a program reads depends on that."""
+"""All that a person reads has its Chinese, and nothing that is stored or given as JSON depends on that."""
 
 import ast
 import re
