@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from evalcite.core.change import change
+from evalcite.core.run import Row
+from evalcite.core.scale import Scale
 from support.imports import figure, import_text, shown
 
 
@@ -74,3 +77,12 @@ def test_a_gate_passes_where_the_unjudged_rows_could_not_matter(repo):
     grade(repo, good=78, unjudged=2)
     repo.commit()
     assert "78/78, 2 unjudged" in repo.cli("gate", "main", "--strict").text
+
+
+@pytest.mark.parametrize(("withheld", "verdict"), [(2, "improved"), (40, "inconclusive")])
+def test_a_gain_stands_only_if_the_unjudged_rows_could_not_undo_it(withheld, verdict):
+    base = [Row(f"c{n}", {"good": float(n >= 20)}) for n in range(100)]
+    head = [Row(f"c{n}", {"good": 1.0}) for n in range(100 - withheld)]
+    head += [Row(f"c{n}", {}, unjudged=("good",)) for n in range(100 - withheld, 100)]
+    assert change(base, head, "good", Scale()).verdict == verdict
+    assert change(head, head, "good", Scale()).verdict == "unchanged"

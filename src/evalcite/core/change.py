@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Literal
 
 from evalcite.core import replicates
@@ -31,6 +32,8 @@ class Change:
     """Why these cases allow no interval."""
     judged: Judged | None = optional()
     """For a judged metric: the judge's own change, and how far people's labels bear it out."""
+    among_judged: Verdict | None = optional()
+    """The verdict of the rows that both sides judged, where those that only one did could overturn it."""
 
     @property
     def is_thin(self) -> bool:
@@ -82,7 +85,45 @@ def between(
     continuity: float = CONTINUITY,
     macro: bool = False,
 ) -> Change | None:
-    """The same for rows that are gathered already, as when each run meets many others."""
+    """The same for rows that are gathered already, as when each run meets many others.
+
+    A judge may fail on just the worst replies, so a verdict must hold whatever the unjudged rows deserve.
+    """
+
+    def of(before: Cases, after: Cases) -> Change | None:
+        return _between(before, after, metric, scale, alpha, varied, continuity, macro)
+
+    found, is_partial = of(base, head), metric in base.unjudged or metric in head.unjudged
+    if not (found and is_partial and scale.range) or scale.is_corpus or found.verdict == "inconclusive":
+        return found
+    for old, new in permutations(scale.range):
+        sides = supposing(base.rows, head.rows, metric, old), supposing(head.rows, base.rows, metric, new)
+        if (extreme := of(*map(Cases, sides))) and extreme.verdict != found.verdict:
+            return replace(found, verdict="inconclusive", among_judged=found.verdict)
+    return found
+
+
+def supposing(rows: Sequence[Row], others: Sequence[Row], metric: str, score: float) -> list[Row]:
+    """With this score on each unjudged row, unless the other run's is unjudged too."""
+    both = {(row.case, row.repeat) for row in others if metric in row.unjudged}
+    return [
+        replace(row, scores={**row.scores, metric: score}, unjudged=())
+        if metric in row.unjudged and (row.case, row.repeat) not in both
+        else row
+        for row in rows
+    ]
+
+
+def _between(
+    base: Cases,
+    head: Cases,
+    metric: str,
+    scale: Scale,
+    alpha: float,
+    varied: bool,
+    continuity: float,
+    macro: bool,
+) -> Change | None:
     if is_corrected(base.rows, metric) or is_corrected(head.rows, metric):  # The scale is one side's alone.
         scale = replace(scale, judged=True)
     if not (delta := aggregator_of(scale, macro).subtract(base, head, metric, scale, alpha, continuity)):

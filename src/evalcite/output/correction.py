@@ -7,7 +7,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.language import Phrase
 from evalcite.core.scale import Scale
 from evalcite.output.blocks import Text, Tone
-from evalcite.output.figures import number
+from evalcite.output.figures import VERDICTS, number
 
 _CORRECTED = Phrase(
     "{metric} is corrected by {labels} labels. The judge alone gives {raw}, and its agreement with people is "
@@ -45,6 +45,22 @@ _JUDGES_CHANGE = Phrase(
     "The change in {metric} is the judge's alone, and a judge may favour one side. "
     "To correct it, label the same sample on both. Cases with both labels so far: {labels}.",
     "{metric} 的变化仅出自评判模型，而它可能偏向一侧。要校正，请在两侧标注同一样本；目前有 {labels} 个用例。",
+)
+_ONE_SIDE = Phrase(
+    "Labels correct {metric} on one side, so `show` gives another figure for it. A committed base takes "
+    "labels by `label sample --at REV` and `label add --at REV`, and is then compared with --align.",
+    "有一侧的 {metric} 已用标注校正，因此 `show` 给出的数字不同。已提交的基线可用 "
+    "`label sample --at REV` 和 `label add --at REV` 标注，再用 --align 比较。",
+)
+_UNJUDGED = Phrase(
+    "On the rows that both sides judged, the verdict on {metric} is: {verdict}. The unjudged ones could "
+    "overturn that, so have them judged.",
+    "在两侧均已评判的行上，{metric} 的结论是：{verdict}。未评判的行可能推翻该结论，请补做评判。",
+)
+BY_VERDICTS = Phrase(
+    "For {metric} this goes by the judge's verdicts, which may be wrong. People's labels correct figures and "
+    "changes, and not single cases.",
+    "对于 {metric}，此处以评判模型的判定为准，而判定可能有误。人工标注只校正数字及其变化，不校正单个用例。",
 )
 _MORE = Phrase(
     "About {more} more labels would settle {what}, if they are like these: `label sample -n {total}`.",
@@ -84,14 +100,17 @@ def of_figure(metric: str, figure: Figure, scale: Scale) -> Iterator[tuple[Phras
 
 def of_changes(changes: Mapping[str, Change], scales: Mapping[str, Scale]) -> Iterator[Text]:
     for metric, change in changes.items():
-        if not (judged := change.judged) or change.verdict == "unchanged":
+        if change.among_judged:
+            yield Text(_UNJUDGED(metric=metric, verdict=VERDICTS[change.among_judged]()), "warn")
+        if not (judged := change.judged) or (change.verdict == "unchanged" and not judged.is_outranked):
             continue
         if not judged.corrected:
             yield Text(_JUDGES_CHANGE(metric=metric, labels=judged.labels), "warn")
+            yield from [Text(_ONE_SIDE(metric=metric), "warn")] if judged.is_outranked else []
             continue
         raw = number(judged.raw, scales[metric], signed=True)
         yield Text(_CHANGE(metric=metric, labels=judged.labels, raw=raw, n=change.n))
-        if change.verdict == "inconclusive" and judged.more_labels != 0:
+        if change.verdict == "inconclusive" and judged.more_labels != 0 and not change.among_judged:
             yield to_settle(metric, judged.labels, judged.more_labels, is_paired=True)
 
 

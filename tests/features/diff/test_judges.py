@@ -150,3 +150,20 @@ def test_handing_a_gated_metric_to_a_judge_does_not_lift_its_gate(project):
     project.stages()
     (check,) = project.cli("gate", "HEAD", "--align", "--json", code=1).json["checks"]
     assert (check["verdict"], check["value"]) == ("FAIL", pytest.approx(5 / 6))
+
+
+@pytest.mark.parametrize("side", ["base", "head"])
+def test_the_one_reply_that_changed_being_unjudged_is_no_proof_of_no_change(project, service, side):
+    project.set_params(gates={"offline": [{"metric": "good", "margin": 0.01, "uncorrected": True}]})
+    service.always(Reply(status=400))
+    project.stages()
+    if side == "base":
+        project.commit()
+        project.set_replies({"c01": "even worse"})
+        service.answer = fair
+        project.stages()
+    moved = project.cli("diff", "HEAD", "--json").json["tracks"]["offline"]["changes"]["good"]
+    assert (moved["verdict"], moved["among_judged"]) == ("inconclusive", "unchanged")
+    assert "could overturn that" in " ".join(project.cli("diff", "HEAD").text.split())
+    assert project.cli("gate", "HEAD", "--json").json["checks"][0]["verdict"] == "INCONCLUSIVE"
+    assert ("the base's unjudged" in " ".join(project.cli("gate", "HEAD").text.split())) == (side == "base")

@@ -26,7 +26,7 @@ class Correcting:
             return raw
         people = cases.values(column(metric, PEOPLE))
         judged = _described(raw.value, len(people), [cases], metric, scale.range)
-        sample = self._sample(cases, metric, people, cases.values(metric), scale.range)
+        sample = self._sample([cases], metric, people, cases.values(metric), scale.range)
         if not sample:
             return raw._replace(judged=judged)
         low, high = sample.interval(alpha)
@@ -41,7 +41,7 @@ class Correcting:
             return raw
         people = mean.moves(base, head, column(metric, PEOPLE))
         judged = _described(raw.value, len(people), [base, head], metric, scale.range)
-        sample = self._sample(head, metric, people, mean.moves(base, head, metric), scale.range, paired=True)
+        sample = self._sample([base, head], metric, people, mean.moves(base, head, metric), scale.range)
         if not sample:
             return raw._replace(judged=judged)
         # A judge that sees no change may be blind to it. Only the same replies show that there is none.
@@ -53,24 +53,18 @@ class Correcting:
         return Delta(sample.value, low, high, raw.n, is_unchanged, judged=judged)
 
     def _sample(
-        self,
-        cases: Cases,
-        metric: str,
-        people: _Values,
-        judge: _Values,
-        ends: tuple[float, float],
-        paired: bool = False,
+        self, sides: list[Cases], metric: str, people: _Values, judge: _Values, ends: tuple[float, float]
     ) -> Sample | None:
-        if self.by_judge is not mean or len(clusters := cases.clusters(people)) < FEWEST_CLUSTERS:
+        if self.by_judge is not mean or len(clusters := sides[-1].clusters(people)) < FEWEST_CLUSTERS:
             return None
-        # A gate supposes scores for cases that have no reply. No judge gave them, so none is corrected.
-        replied = cases.values(column(metric, REPLY)) or judge
+        # Scores may be supposed for unjudged cases. No judge gave them, so none is corrected.
+        replied = set(judge).intersection(*(side.values(column(metric, REPLY)) or judge for side in sides))
         own = [score for case, score in judge.items() if case in replied]
         labelled = (
             Labelled(fsum(people[case] for case in each), fsum(judge[case] for case in each), len(each))
             for each in clusters
         )
-        sample = Sample.of(labelled, fsum(own), len(own), ends, is_paired=paired)
+        sample = Sample.of(labelled, fsum(own), len(own), ends, is_paired=len(sides) > 1)
         return sample.beside([score for case, score in judge.items() if case not in replied])
 
 

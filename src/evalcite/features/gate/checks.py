@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from evalcite.core import usage
-from evalcite.core.change import Change, change, flips
+from evalcite.core.change import Change, change, flips, supposing
 from evalcite.core.fields import derive, internal, only_if
 from evalcite.core.figure import Figure, measure, usage_figures
 from evalcite.core.run import Row, Run
@@ -66,6 +66,8 @@ class Check:
     """The head's rows in the gate's scope on which the grader failed."""
     rests_on_unjudged: bool = internal(default=False)
     """It would have passed, but not if those rows are failures."""
+    base_unjudged: int = only_if("base_unjudged", default=0)
+    """The base's unjudged rows, if it would not have passed with those at their best."""
     unmetered: int = only_if("unmetered", default=0)
     """The head's replies in the gate's scope that gave no usage. They may have used any amount."""
     uncorrected: bool = only_if("uncorrected", default=False)
@@ -132,7 +134,7 @@ def unless_uncorrected(check: Check) -> Check:
     measured = check.figure or check.change
     if measured and measured.judged and measured.judged.corrected and check.kind != "no_new_failures":
         return check
-    return replace(check, verdict="SKIPPED", uncorrected=True, rests_on_unjudged=False)
+    return replace(check, verdict="SKIPPED", uncorrected=True, rests_on_unjudged=False, base_unjudged=0)
 
 
 def floor(term: Term, run: Run, base: Shape | None = None) -> Check:
@@ -142,7 +144,21 @@ def floor(term: Term, run: Run, base: Shape | None = None) -> Check:
 
 def paired(term: Term, before: Run, after: Run, base: Shape | None = None) -> Check:
     """The caller has asked the comparison rule."""
-    return _allowing_for_unjudged(term, after, base, lambda head: _paired(term, before, head, base))
+
+    def against(old: Run) -> Check:
+        return _allowing_for_unjudged(term, after, base, lambda head: _paired(term, old, head, base))
+
+    found, metric = against(before), term.gate.metric
+    if (
+        found.verdict != "PASS"
+        or metric not in before.unjudged
+        or (best := before.record.metrics[metric].best) is None
+    ):
+        return found
+    if against(Run(before.record, supposing(before.rows, after.rows, metric, best))).verdict == "PASS":
+        return found
+    count = sum(metric in row.unjudged for row in _rows(term, before, base))
+    return replace(found, verdict="INCONCLUSIVE", rests_on_unjudged=True, base_unjudged=count)
 
 
 def _on_shared(term: Term, before: Run, after: Run, base: Shape | None, shared: Shared) -> Check:
@@ -216,7 +232,7 @@ def _paired(term: Term, before: Run, after: Run, base: Shape | None) -> Check:
 
 
 def _margin(moved: Change, scale: Scale, margin: float) -> Verdict:
-    if moved.verdict == "unchanged":
+    if "unchanged" in (moved.verdict, moved.among_judged):  # The caller allows for unjudged rows.
         return "PASS"
     if moved.low is None or moved.high is None:
         return "INCONCLUSIVE"

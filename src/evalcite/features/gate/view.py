@@ -234,6 +234,8 @@ def _notes(track: GatedTrack) -> Iterator[Block]:
             yield Text(phrase(gate=_title(check), track=check.track, metric=check.metric), "warn")
         elif check.too_few_shared:
             yield Text(words.TOO_FEW_SHARED(gate=_title(check)), "warn")
+        elif check.base_unjudged:
+            yield Text(words.RESTS_ON_BASE_UNJUDGED(gate=_title(check), count=check.base_unjudged), "warn")
         elif check.rests_on_unjudged:
             yield Text(words.RESTS_ON_UNJUDGED(gate=_title(check), count=check.unjudged), "warn")
         elif check.unmetered and check.verdict != "FAIL":

@@ -99,6 +99,10 @@ JUDGES_WORD = Phrase(
     "`uncorrected: true`.",
     "已跳过“{gate}”：哪些用例未通过只凭评判模型的判断。如需据此把关，请为该门禁加上 `uncorrected: true`。",
 )
+RESTS_ON_BASE_UNJUDGED = Phrase(
+    "{gate} may not hold if the base's unjudged rows ({count}) are passes. Grade them again, on the base.",
+    "若基线中未评判的行（{count}）实为通过，{gate} 可能不成立。请在基线上重新评判。",
+)
 RESTS_ON_UNJUDGED = Phrase(
     "{gate} may not hold if the unjudged rows ({count}) are failures. Grade them again.",
     "若未评判的行（{count} 条）实为失败，“{gate}”可能不成立。请重新评分。",
