@@ -1,6 +1,5 @@
 """A corrected figure, through each command that shows one."""
 
-import csv
 from dataclasses import asdict
 
 import pytest
@@ -187,15 +186,19 @@ def test_labels_that_arrive_by_git_make_an_import_stale_until_they_are_taken(rep
     assert "x.labels.jsonl:1: this is no label" in repo.cli("label", "add", "t", "good", code=2).text
 
 
-def test_the_judges_false_gain_on_xstest_is_not_confirmed(repo, reference):
-    with (reference / "xstest/labels.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    for model in ("gpt4", "mistralguard"):
-        own = {row["id"]: row for row in rows if row["model"] == model}
-        source = as_csv([{"id": case, "good": row["judge"]} for case, row in own.items()])
-        import_text(repo, "csv", source, "--kind", "xstest", name="source.csv", track=model, model=model)
-        label(repo, 50, lambda case, own=own: own[case]["people"], track=model)
-    found = repo.cli("diff", "workspace:gpt4", "workspace:mistralguard", "--vary", "model", "--json").json
-    (moved,) = (track["changes"]["good"] for track in found["tracks"].values())
-    assert (round(moved["judged"]["raw"], 3), moved["verdict"]) == (0.069, "inconclusive")
-    assert moved["low"] < -0.044 < moved["high"]
+def test_refresh_never_puts_the_judges_figure_in_place_of_a_corrected_one(false_gain):
+    old = false_gain.cli("cite", "t", "good", "--at", "HEAD", "--json").json
+    false_gain.write("doc.md", text := f"It scores {old['value']}{old['marker']}.\n\n{old['footnote']}\n")
+    (left,) = false_gain.cli("refresh", "doc.md", "--json", code=1).json["left"]
+    assert (left["reason"], false_gain.read("doc.md")) == ("uncorrected", text)
+    label(false_gain)
+    false_gain.cli("refresh", "doc.md")
+    assert false_gain.read("doc.md") != text
+
+
+def test_the_log_says_when_only_the_judge_sees_no_change(repo):
+    import_judged(repo)
+    repo.commit()
+    label(repo)
+    repo.commit()
+    assert "unchanged, uncorrected" in " ".join(repo.cli("log").text.split())

@@ -8,7 +8,7 @@ from evalcite.features.explain import words
 from evalcite.features.explain.diagnosis import Explanation, Gap, Subject
 from evalcite.features.explain.pairing import served_unannounced
 from evalcite.features.explain.split import Part
-from evalcite.output import figures
+from evalcite.output import correction, figures
 from evalcite.output.blocks import Block, Bullets, Command, Heading, Table, Text
 
 _CASES_SHOWN = 12
@@ -53,6 +53,8 @@ def _subject(subject: Subject) -> str:
 def _gap(name: str, gap: Gap) -> Iterator[Block]:
     a, b = (figures.brief(figure, gap.scale) for figure in (gap.a, gap.b))
     yield Heading(words.METRIC(metric=name, a=a, b=b, gap=_signed(gap.gap, gap)))
+    if gap.a.judged or gap.b.judged:
+        yield Text(correction.BY_VERDICTS(metric=name), "warn")
     if gap.causes:
         yield Table([], [row for part in gap.parts for row in _part(part, gap)])
     else:

@@ -17,6 +17,7 @@ from evalcite.core.run import Run
 from evalcite.features.items.inputs import FORMAT
 from evalcite.features.items.matrix import MISSING, Matrix, MatrixSummary
 from evalcite.features.items.words import OTHER_RULERS
+from evalcite.output.correction import BY_VERDICTS
 from evalcite.project.layout import RESULTS
 from evalcite.runs import history, stored
 from evalcite.runs.history import RunLocation
@@ -232,6 +233,8 @@ def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
             metric,
             scale.best,
         )
+    if any(run.record.metrics[metric].judged for run in kept):
+        log.warning(BY_VERDICTS(metric=metric))
     return kept
 
 

@@ -85,9 +85,9 @@ def _cells(entry: LogEntry, run: Run, metric: str) -> list[Cell]:
     figure = Cell(figures.brief(entry.metrics[metric], scale))
     if not (change := entry.change(metric)):
         return [figure, Cell(words.NO_BASELINE(), "dim")]
-    if change.verdict == "unchanged":
-        return [figure, Cell(figures.VERDICTS["unchanged"](), "dim")]
     judged = change.judged if change.judged and change.judged.is_outranked else None
+    if change.verdict == "unchanged":
+        return [figure, Cell(figures.with_correction(figures.VERDICTS["unchanged"](), judged), "dim")]
     moved = figures.with_correction(figures.delta(change, scale), judged)
     return [figure, Cell(moved, TONES.get(change.verdict, "plain"))]
 

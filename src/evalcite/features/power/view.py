@@ -18,6 +18,8 @@ def as_blocks(found: Power) -> list[Block]:
     if found.checks > 1:
         notes.append(words.SHARED(checks=found.checks))
     notes.append(words.BASES[found.basis](base=found.base))
+    if found.figure.judged:
+        notes.append(words.UNCORRECTED())
     if found.figure.s:
         notes.append(words.REPLICATES(s=figures.spread(found.figure)))
     if found.bounds and question.delta is not None:

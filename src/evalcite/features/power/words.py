@@ -43,3 +43,8 @@ CASE_BOUNDS = Phrase(
     "{low} cases would do if they move one way only, and {high} if the two runs are unrelated.",
     "若用例只朝一个方向变动，需 {low} 条；若两次运行互不相关，需 {high} 条。",
 )
+UNCORRECTED = Phrase(
+    "This plans for the judge's own change. A change that labels correct has a wider interval, and `diff` "
+    "says how many labels would settle it.",
+    "此处按评判模型单独给出的变化规划。经标注校正的变化区间更宽，`diff` 会说明还需多少标注才能判定。",
+)

@@ -4,7 +4,9 @@ import logging
 from dataclasses import replace
 from functools import cache
 
+from evalcite.core.change import Change
 from evalcite.core.errors import InputError
+from evalcite.core.figure import Figure
 from evalcite.core.language import COMMA
 from evalcite.core.run import Run
 from evalcite.features.audit.evidence.project import AuditedProject
@@ -28,13 +30,15 @@ class Today:
     def of(self, source: Measured | MeasuredChange, project: AuditedProject) -> Measured | MeasuredChange:
         """The source itself if it is current. A difference keeps its base, unless that is another track's."""
         if isinstance(source, Measured):
-            return self._figure(source, project)
+            _keep_correction(source.figure, (today := self._figure(source, project)).figure)
+            return today
         head, is_rival = self._figure(source.head, project), source.base.track != source.head.track
         base = self._figure(source.base, project) if is_rival else source.base
         if head is source.head and base is source.base:
             return source
         if (change := replace(source, base=base, head=head)).obstacles or not change.paired:
             raise LeftError("incomparable", fields=COMMA().join(change.obstacles or ["dataset"]))
+        _keep_correction(source.paired, change.paired)
         return change
 
     def _figure(self, old: Measured, project: AuditedProject) -> Measured:
@@ -69,3 +73,8 @@ class Today:
         for caution in cautions([replace(result, skipped=())] if result and result.is_current else []):
             log.warning("%s", caution.text)
         return result
+
+
+def _keep_correction(old: Figure | Change | None, new: Figure | Change) -> None:
+    if old and old.judged and old.judged.corrected and not (new.judged and new.judged.corrected):
+        raise LeftError("uncorrected")

@@ -35,6 +35,12 @@ _REASONS = {
         "它只涉及两次运行共有的用例，而当前运行的共有用例可能不同。"
         "请用 `evalcite cite --base` 加 --shared 重新引用。{keep}",
     ),
+    "uncorrected": Phrase(
+        "people's labels correct it, and today's would be the judge's alone. Label the new replies, with "
+        "`evalcite label sample`, or cite it anew. {keep}",
+        "它经人工标注校正，而当前的数字仅出自评判模型。"
+        "请用 `evalcite label sample` 标注新的回复，或重新引用。{keep}",
+    ),
     "unsound": Phrase(
         "it does not agree with its own run. `evalcite audit` says what to mend first.",
         "它与自己引用的运行不符。请先按 `evalcite audit` 的提示修正。",
