@@ -328,21 +328,27 @@ class Project:
             return to_python(found, blocks)
 
     def label_sample(
-        self, track: str, metric: str, file: _Path, *, n: int = 50, again: bool = False
+        self, track: str, metric: str, file: _Path, *, n: int = 50, again: bool = False, at: str = WORKSPACE
     ) -> results.LabelSheet:
         """Write a random sample of a judged metric's replies, for people to label."""
         from evalcite.features.label import sample, view
 
-        sheet = sample.sample(self._tree(), track, metric, n, self._folder / file, again=again)
+        sheet = sample.sample(self._tree(), track, metric, n, self._folder / file, again=again, at=at)
         return to_python(sheet, view.sheet_blocks(sheet))
 
     def label_add(
-        self, track: str, metric: str, file: _Path | None = None, *, rater: str | None = None
+        self,
+        track: str,
+        metric: str,
+        file: _Path | None = None,
+        *,
+        rater: str | None = None,
+        at: str = WORKSPACE,
     ) -> results.LabelsAdded:
         """Keep a filled sheet's labels. `run` then corrects the figure. An import is corrected at once."""
         from evalcite.features.label import add, view
 
-        added = add.add(self._tree(), track, metric, None if file is None else self._folder / file, rater)
+        added = add.add(self._tree(), track, metric, None if file is None else self._folder / file, rater, at)
         return to_python(added, view.added_blocks(added))
 
     def _paths(self, paths: _Path | Iterable[_Path]) -> list[Path]:

@@ -11,6 +11,7 @@ from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.label import view
 from evalcite.features.label.add import add as add_labels
 from evalcite.features.label.sample import sample as draw_sample
+from evalcite.vcs.tree import WORKSPACE
 
 group = typer.Typer(
     rich_markup_mode=None,
@@ -31,6 +32,16 @@ Track = Annotated[
 ]
 Metric = Annotated[
     str, typer.Argument(metavar="METRIC", help=Help("Its judged metric.", "它的一个由模型评判的指标。"))
+]
+At = Annotated[
+    str,
+    typer.Option(
+        "--at",
+        metavar="REV",
+        help=Help(
+            "Label the run at this revision, as the base of a change.", "标注该版本上的运行，作为变化的基线。"
+        ),
+    ),
 ]
 
 
@@ -73,6 +84,7 @@ def sample(
             ),
         ),
     ] = False,
+    at: At = WORKSPACE,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -82,7 +94,7 @@ def sample(
 
     Example: evalcite label sample offline faithful -n 50 -o sheet.xlsx
     """
-    sheet = draw_sample(workspace(), track, metric, n, file, again=again)
+    sheet = draw_sample(workspace(), track, metric, n, file, again=again, at=at)
     output.print_result(sheet, view.sheet_blocks, json=json)
 
 
@@ -117,6 +129,7 @@ def add(
             ),
         ),
     ] = None,
+    at: At = WORKSPACE,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -126,4 +139,4 @@ def add(
 
     Example: evalcite label add offline faithful sheet.xlsx --rater first
     """
-    output.print_result(add_labels(workspace(), track, metric, file, rater), view.added_blocks, json=json)
+    output.print_result(add_labels(workspace(), track, metric, file, rater, at), view.added_blocks, json=json)

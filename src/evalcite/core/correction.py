@@ -56,6 +56,12 @@ def is_corrected(rows: Iterable[Row], metric: str) -> bool:
     return column(metric, REPLY) in next((row.scores for row in rows if metric in row.scores), ())
 
 
+def labelled_rows(run: Run) -> int:
+    """The rows of its random samples, over all its metrics."""
+    names = [column(metric, PEOPLE) for metric in run.record.origin.get(LABELLED, ())]
+    return sum(name in row.scores for name in names for row in run.rows)
+
+
 def unlabelled(run: Run) -> Run:
     """The run as its judges left it."""
     if not (metrics := run.record.origin.get(LABELLED)):

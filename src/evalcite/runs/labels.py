@@ -27,6 +27,8 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     rater: str
     picked: bool = False
     """Somebody chose the case, and `label sample` did not draw it."""
+    range: tuple[float, float] = (0, 1)
+    """The metric's when it was given. A 1 is the best from 0 to 1, and nearly the worst from 0 to 10."""
 
 
 def read_labels(tree: Tree, track: str, metric: str) -> list[Label]:

@@ -99,3 +99,52 @@ def test_a_rater_reads_what_the_judge_does_and_a_label_lapses_with_it(project, j
     project.set_replies({"c00": {"text": "ok", "passages": ["A year."]}})
     project.stages()
     assert [row["case"] for row in drawn(project, **NAMES)] == ["c00"]
+
+
+def test_labels_lapse_with_the_range_and_a_new_rubric_is_pointed_out(project):
+    def score():
+        project.call()
+        return project.cli("stage", "score", "offline").text
+
+    project.stages()
+    label(project, 40, people, **NAMES)
+    project.stages()
+    project.write("suite/good.txt", "Is it rude? {text}")
+    assert ["the labels from before still correct it" in score() for _ in range(2)] == [True, False]
+    project.set_suite(metrics=[{"name": "good", "range": [0, 10], "judge": project.judge}])
+    assert "the range has changed (40)" in score()
+    assert figure(project, **NAMES)["judged"]["labels"] == 0
+    assert label(project, 40, people, **NAMES)["figure"]["judged"]["labels"] == 40
+
+
+def test_a_committed_base_is_labelled_from_the_workspace(project, judge):
+    def change(*options):
+        return project.cli("diff", "--json", *options).json["tracks"]["offline"]["changes"]["good"]
+
+    project.set_params(gates={"offline": [{"metric": "good", "margin": 0.1}]})
+    project.stages()
+    project.git("add", "--force", "results/offline/responses.jsonl")  # It stands in for DVC's cache.
+    project.commit()
+    project.set_replies({f"c{n:02}": "ok, and wrong" for n in range(1, 40, 2)})
+    project.stages()
+    label(project, 40, lambda _: 0, **NAMES)
+    project.stages()
+    assert "label sample --at REV" in " ".join(project.cli("diff").text.split())
+    assert change("--align")["judged"]["corrected"] is False
+    rows = drawn(project, 40, "--at", "HEAD", **NAMES)
+    assert sorted(row["reply"] for row in rows) == [f"ok c{n:02}" for n in range(1, 40, 2)]
+    assert "evalcite diff HEAD --align" in add(project, filled(rows, people), "--at", "HEAD", **NAMES).text
+    project.stages()
+    judge.take(), project.take_calls()
+    assert (change("--align")["delta"], change("--align")["verdict"]) == (pytest.approx(-0.5), "regressed")
+    assert project.cli("gate", "--align", "--json", code=1).json["checks"][0]["verdict"] == "FAIL"
+    cited = project.cli("cite", "offline", "good", "--base", "HEAD", "--align", "--json").json
+    project.write("doc.md", f"It moved by {cited['value']}{cited['marker']}.\n\n{cited['footnote']}\n")
+    project.cli("audit", "doc.md")
+    assert (judge.take(), project.take_calls()) == ([], [])
+    for command in (
+        ["explain", "HEAD", "workspace"],
+        ["items", "matrix", "--metric", "good", "-o", "m.csv"],
+    ):
+        assert "goes by the judge's verdicts" in " ".join(project.cli(*command).text.split())
+    assert "the judge's own change" in project.cli("power", "offline", "good").text

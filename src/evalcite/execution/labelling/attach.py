@@ -1,31 +1,40 @@
 """Put the labels that hold for a run's replies into its rows."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
 
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.correction import LABELLED, PEOPLE, PICKED, RATERS, REPLY, unlabelled
+from evalcite.core.judges import JUDGING
 from evalcite.core.language import Phrase
 from evalcite.core.names import listing
-from evalcite.core.run import Row, Run, stored_score
+from evalcite.core.run import Record, Row, Run, stored_score
 from evalcite.core.statistics import column
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.replies import Replies, of_track
 from evalcite.execution.responses import Responses
+from evalcite.project.layout import results_of
 from evalcite.project.suite.frozen import Suite
+from evalcite.runs import stored
 from evalcite.runs.labels import Label, label_hashes, read_labels
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
 
 _LAPSED = Phrase(
-    "{track}: labels of {metric} have lapsed, as the reply has changed ({count}): {cases}. "
+    "{track}: labels of {metric} have lapsed, as the reply or the range has changed ({count}): {cases}. "
     "`evalcite label sample` lists the replies to label again.",
-    "{track}：回复已改变，{metric} 的标注已失效（{count}）：{cases}。"
+    "{track}：回复或取值范围已改变，{metric} 的标注已失效（{count}）：{cases}。"
     "`evalcite label sample` 会列出需要重新标注的回复。",
+)
+_NEW_RUBRIC = Phrase(
+    "{track}: the rubric of {metric} has changed, and the labels from before still correct it. "
+    "If it now asks another question, give the metric another name.",
+    "{track}：{metric} 的评分细则已改变，而此前的标注仍用于校正。"
+    "若它现在问的是另一个问题，请给该指标换一个名字。",
 )
 
 
@@ -40,6 +49,8 @@ def with_labels(tree: Tree, run: Run, replies: Callable[[], Replies], *, warn: b
         rows = labelling.put_in(rows)
         if warn and (cases := labelling.lapsed()):
             log.warning(_LAPSED(track=track, metric=metric, count=len(cases), cases=listing(cases)))
+    if warn:
+        _warn_of_new_rubrics(tree, run.record, hashes)
     scales = run.record.metrics
     judged = {name: replace(scales[name], judged=True) for name in hashes}
     origin = {**run.record.origin, LABELLED: hashes}
@@ -49,6 +60,17 @@ def with_labels(tree: Tree, run: Run, replies: Callable[[], Replies], *, warn: b
 def with_own_labels(tree: Tree, run: Run, responses: Responses, suite: Suite) -> Run:
     """The same for a run that evalcite has just scored."""
     return with_labels(tree, run, lambda: of_track(run, responses, suite))
+
+
+def _warn_of_new_rubrics(tree: Tree, record: Record, metrics: Iterable[str]) -> None:
+    """Only for the first run under it, since labels rightly outlast a rubric that was just reworded."""
+    track = record.labels.track
+    if not (published := stored.read_unverified(tree, results_of(track))):
+        return
+    for metric in metrics:
+        old, new = (each.recipe.scoring.get(metric, {}).get(JUDGING) for each in (published[1], record))
+        if old and new and old["rubric"] != new["rubric"] and metric in published[1].origin.get(LABELLED, ()):
+            log.warning(_NEW_RUBRIC(track=track, metric=metric))
 
 
 class Labelling:
@@ -63,10 +85,14 @@ class Labelling:
             self.by_reply.setdefault(label.reply, []).append(label)
 
     def labels_on(self, row: Row) -> list[Label]:
-        """Those outside the metric's range were given on another scale, and have lapsed too."""
+        """Those that were given on another scale have lapsed too."""
         reply = self.replies.get((row.case, row.repeat))
         found = self.by_reply.get(reply.id, []) if reply else []
-        return [label for label in found if self.ends[0] <= label.label <= self.ends[1]]
+        return [
+            label
+            for label in found
+            if label.range == self.ends and self.ends[0] <= label.label <= self.ends[1]
+        ]
 
     def is_done(self, row: Row) -> bool:
         """An error needs no label, being the worst there is for anyone. Nor does a row without a verdict."""

@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
+from evalcite.core.correction import labelled_rows
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import DATASET, check_varied, obstacles, sharing, why_unshared
+from evalcite.core.run import Run
 from evalcite.core.shared import shared_by
 from evalcite.features.diff.context import context, edited_golds
 from evalcite.features.diff.paired import compare
@@ -16,6 +18,7 @@ from evalcite.features.diff.remedy import SideResult, UnalignedError
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.show.show import track_figures
 from evalcite.features.status.status import no_results
+from evalcite.runs.labels import relabelled
 from evalcite.runs.plain.find import distinct
 from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
@@ -140,10 +143,19 @@ def _on_shared_cases(found: TrackDiff, base: SideResult, head: SideResult, vary:
 
 
 def _lacks_a_run(found: TrackDiff, head: SideResult) -> bool:
-    """Whether aligning has work to do: the base was never run, is refused, or lacks a metric of the head."""
+    """Whether aligning has work to do: the base was never run, is refused, or lacks a metric of the head.
+
+    So it has if more labels correct the head than the base, for which the head's tree may hold some.
+    """
     if compared := found.comparison:
-        return not compared.head.record.metrics.keys() <= compared.base.record.metrics.keys()
+        lacks_metric = not compared.head.record.metrics.keys() <= compared.base.record.metrics.keys()
+        return lacks_metric or _lacks_labels(compared.base, compared.head, head.side)
     return "altered" not in found.differs and bool(found.head or head.side.name != WORKSPACE)
+
+
+def _lacks_labels(base: Run, head: Run, side: Side) -> bool:
+    is_behind = not base.record.is_imported and labelled_rows(base) < labelled_rows(head)
+    return is_behind and bool(side.tree and relabelled(side.tree, base.record))
 
 
 def _aligned(

@@ -17,7 +17,7 @@ from evalcite.features.label.subject import open_labelling
 from evalcite.runs.labels import Label, read_labels, save_labels
 from evalcite.runs.publish import publish
 from evalcite.stats.correction import agreement
-from evalcite.vcs.tree import WorkTree
+from evalcite.vcs.tree import WORKSPACE, WorkTree
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,14 @@ class LabelsAdded:
     labelled: Run = internal()
     next_size: int | None = internal()
     """The sample to draw next, if this one has gaps or is too small."""
+    at: str = internal()
 
 
-def add(tree: WorkTree, track: str, metric: str, file: Path | None, rater: str | None = None) -> LabelsAdded:
+def add(
+    tree: WorkTree, track: str, metric: str, file: Path | None, rater: str | None = None, at: str = WORKSPACE
+) -> LabelsAdded:
     """Without a file, it takes the labels as they stand. An imported run is published with them at once."""
-    before, filled = open_labelling(tree, track, metric), Filled([], 0)
+    before, filled = open_labelling(tree, track, metric, at), Filled([], 0)
     if file:
         filled = read_sheet(files.read_bytes(file), files.shown(file), before, _rater(tree, rater))
     known = {(each.rater, each.reply): each for labels in before.by_reply.values() for each in labels}
@@ -80,6 +83,7 @@ def add(tree: WorkTree, track: str, metric: str, file: Path | None, rater: str |
         run.id if run.record.is_imported or run.record == before.run.record else None,
         run,
         next_size,
+        at,
     )
 
 
@@ -88,7 +92,8 @@ def _rater(tree: WorkTree, given: str | None) -> str:
 
 
 def _is_news(label: Label, earlier: Label | None) -> bool:
-    return not earlier or earlier.label != label.label or (earlier.picked and not label.picked)
+    is_same = earlier and (earlier.label, earlier.range) == (label.label, label.range)
+    return not (earlier and is_same) or (earlier.picked and not label.picked)
 
 
 def _gaps(labelling: Labelling) -> tuple[list[str], int | None]:

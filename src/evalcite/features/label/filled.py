@@ -52,7 +52,7 @@ def read_sheet(data: bytes, name: str, labelling: Labelling, rater: str) -> Fill
             picked = not cells.get(REPLY_ID, is_drawn)
             if not (who := " ".join(cells.get(RATER, "").split()) or rater):
                 raise InputError("nothing says whose label this is. Give --rater NAME.")
-            label = Label(case, reply, _score(cells[LABEL], scale), who, picked)
+            label = Label(case, reply, _score(cells[LABEL], scale), who, picked, labelling.ends)
             if labels.setdefault((who, reply), label).label != label.label:
                 raise InputError(f"case {case} has another label above. Keep one, or add a `{RATER}` column.")
     problems.raise_any()

@@ -15,7 +15,7 @@ from evalcite.features.label import sheet
 from evalcite.features.label.filled import rows_of
 from evalcite.features.label.subject import open_labelling
 from evalcite.output.formats import check_name
-from evalcite.vcs.tree import WorkTree
+from evalcite.vcs.tree import WORKSPACE, WorkTree
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,17 @@ class LabelSheet:
     fewest: int | None = internal()
     """The smallest sample that corrects the figure. None if the run has too few clusters for any."""
     lacks_replies: bool = internal()
+    at: str = internal()
 
 
-def sample(tree: WorkTree, track: str, metric: str, n: int, file: Path, *, again: bool = False) -> LabelSheet:
+def sample(
+    tree: WorkTree, track: str, metric: str, n: int, file: Path, *, again: bool = False, at: str = WORKSPACE
+) -> LabelSheet:
     """With `again`, the sheet also has the replies that are labelled, for another rater."""
     check_name(file, endings=sheet.ENDINGS)
     if n < 1:
         raise InputError(f"a sample cannot have {n} cases. Give -n as 20 or more.")
-    labelling = open_labelling(tree, track, metric)
+    labelling = open_labelling(tree, track, metric, at)
     drawn = draw.first(labelling.clusters, n)
     if replies := to_read(labelling, drawn, again=again):
         _check_free(file)
@@ -59,6 +62,7 @@ def sample(tree: WorkTree, track: str, metric: str, n: int, file: Path, *, again
         list(labelling.ends),
         draw.cases_in(enough) if len(enough) == FEWEST_CLUSTERS else None,
         any(reply.source for reply in replies),
+        at,
     )
 
 

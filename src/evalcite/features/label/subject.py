@@ -4,31 +4,42 @@ import logging
 
 from evalcite.core.correction import LABELS
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import Labelling
-from evalcite.execution.responses import responses_behind
-from evalcite.project.suite.frozen import open_frozen
+from evalcite.execution.responses import Responses, responses_behind
+from evalcite.project.suite.frozen import Suite, open_frozen
 from evalcite.runs.labels import read_labels
-from evalcite.runs.sides import resolve
-from evalcite.vcs.tree import WORKSPACE, WorkTree
+from evalcite.runs.sides import resolve, revision_named
+from evalcite.vcs.tree import WORKSPACE, Tree, WorkTree
 
 log = logging.getLogger(__name__)
 
 
-def open_labelling(tree: WorkTree, track: str, metric: str) -> Labelling:
-    """Of the track's run in the workspace."""
-    side = resolve(tree, WORKSPACE)
+def open_labelling(tree: WorkTree, track: str, metric: str, at: str = WORKSPACE) -> Labelling:
+    """Of the track's run in the workspace or at a revision. The labels are always the workspace's."""
+    earlier = revision_named(tree, at)
+    side = resolve(tree, at)
     run = side.run(track)
+    if earlier and run.record.is_imported:
+        raise InputError(
+            worded(
+                f"`{track}` was imported, and git has none of its replies. Import the source of {at} under "
+                "another --track with the same --kind, and label that.",
+                f"`{track}` 是导入的，git 中没有它的回复。"
+                f"请把 {at} 的源文件用另一个 --track 和相同的 --kind 导入，再标注它。",
+            )
+        )
     run.require_cases("`label`")
     if metric not in (known := run.record.open_to_labels):
         what = "a mean with a range" if run.record.is_imported else "a judged metric"
         raise InputError(
             f"`{metric}` is not {what} of `{track}`, so it takes no labels. {suggestion(metric, known)}"
         )
-    read = _imported(tree, run) if run.record.is_imported else _native(tree, run)
-    if set(side.result(track).changed) - {LABELS}:
+    read = _imported(tree, run) if run.record.is_imported else _native(tree, run, earlier)
+    if not earlier and set(side.result(track).changed) - {LABELS}:
         log.warning("`%s` is stale. A label lapses if the next run gives another reply.", track)
     return Labelling(run, metric, read, read_labels(tree, track, metric))
 
@@ -43,10 +54,30 @@ def _imported(tree: WorkTree, run: Run) -> replies.Replies:
     return replies.of_import(run, responses)
 
 
-def _native(tree: WorkTree, run: Run) -> replies.Replies:
+def _native(tree: WorkTree, run: Run, earlier: Tree | None) -> replies.Replies:
     track, suite = run.record.labels.track, open_frozen(tree)
+    if earlier:
+        return replies.of_track(run, _earlier_responses(earlier, run, suite), suite)
     if suite.manifest.dataset != run.record.recipe.dataset:
         raise InputError(f"the cases have changed since `{track}` was run. Run `evalcite run {track}`.")
     if not (responses := responses_behind(tree, run)):
         raise InputError(f"the replies of `{track}` are not here. Run `dvc pull`, or `evalcite run {track}`.")
     return replies.of_track(run, responses, suite)
+
+
+def _earlier_responses(tree: Tree, run: Run, suite: Suite) -> Responses:
+    if suite.manifest.dataset != run.record.recipe.dataset:
+        raise InputError(
+            worded(
+                f"the cases have changed since {tree.name}. Check it out, and label it there.",
+                f"自 {tree.name} 以来用例已改变。请检出该版本，在那里标注。",
+            )
+        )
+    if not (responses := responses_behind(tree, run)):
+        raise InputError(
+            worded(
+                f"the replies of {tree.name} are not here. Run `dvc fetch --all-commits`.",
+                f"{tree.name} 的回复不在本地。请运行 `dvc fetch --all-commits`。",
+            )
+        )
+    return responses

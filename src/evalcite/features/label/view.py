@@ -9,6 +9,7 @@ from evalcite.features.label.add import LabelsAdded
 from evalcite.features.label.sample import LabelSheet
 from evalcite.output import correction, figures
 from evalcite.output.blocks import Block, Command, Table, Text
+from evalcite.vcs.tree import WORKSPACE
 
 
 def sheet_blocks(sheet: LabelSheet) -> list[Block]:
@@ -23,7 +24,10 @@ def sheet_blocks(sheet: LabelSheet) -> list[Block]:
         Text(words.DRAWN(cases=sheet.cases, run=sheet.run, file=sheet.file, rows=sheet.rows)),
         Text(words.HOW(low=sheet.range[0], high=sheet.range[1])),
         *(Text(text, "warn") for text in cautions if text),
-        Command(words.THEN(), shell(["evalcite", "label", "add", sheet.track, sheet.metric, sheet.file])),
+        Command(
+            words.THEN(),
+            shell(["evalcite", "label", "add", sheet.track, sheet.metric, sheet.file, *_at(sheet.at)]),
+        ),
     ]
 
 
@@ -31,10 +35,17 @@ def added_blocks(added: LabelsAdded) -> list[Block]:
     blocks = [*_taken(added), *_found(added)]
     if added.next_size:
         draw = ["label", "sample", added.track, added.metric, "-n", str(added.next_size), "-o", "more.csv"]
-        blocks.append(Command(words.TO_DRAW(), shell(["evalcite", *draw])))
+        blocks.append(Command(words.TO_DRAW(), shell(["evalcite", *draw, *_at(added.at)])))
+    if _at(added.at):
+        commands = (["evalcite", "run", added.track], ["evalcite", "diff", added.at, "--align"])
+        return [*blocks, Command(words.TO_COMPARE(), " && ".join(map(shell, commands)))]
     if added.run:
         return [*blocks, Text(words.IN_RUN(run=added.run))] if added.agreements else blocks
     return [*blocks, Command(words.TO_RUN(), shell(["evalcite", "run", added.track]))]
+
+
+def _at(side: str) -> list[str]:
+    return [] if side == WORKSPACE else ["--at", side]
 
 
 def _taken(added: LabelsAdded) -> Iterator[Block]:

@@ -56,3 +56,4 @@ COLUMNS = (
 TO_DRAW = Phrase("For the replies that still need a label:", "获取仍需标注的回复：")
 TO_RUN = Phrase("To put the labels into a run:", "将标注计入运行：")
 IN_RUN = Phrase("Run {run} has these labels.", "运行 {run} 已包含这些标注。")
+TO_COMPARE = Phrase("To correct the change since then:", "校正自那以来的变化：")

@@ -46,6 +46,8 @@ class Alignment:
                 if _judged_unlike(runs):
                     self.supply.distrust()
                     runs = self._runs()
+            base = self.supply.relabelled(runs.base, self.base)
+            runs = Aligned(base, base if runs.bridge is runs.base else runs.bridge, runs.head)
         if unlike := _judged_unlike(runs):
             why = f"no one model answers as the judge of {', '.join(unlike)}. Pin its `model` in suite.yaml."
             raise UnalignedError("failed", why)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from evalcite.core.correction import labelled_rows
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import Inputs
 from evalcite.core.language import Phrase
@@ -22,6 +23,7 @@ from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.diff.remedy import UnalignedError
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs.inputs import recipe_now, recipe_of
+from evalcite.runs.labels import relabelled
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
@@ -87,6 +89,13 @@ class RunSupply:
 
     def get(self, wanted: WantedRun, like: Run | None = None) -> Run:
         self._runs.append(run := self.existing(wanted, like) or self._evaluate(wanted, like))
+        return run
+
+    def relabelled(self, run: Run, wanted: WantedRun) -> Run:
+        """A recorded run with the ruler's labels, if more of those hold for it than of its own."""
+        tree = self._ruler.tree
+        if run is wanted.recorded and relabelled(tree, run.record) and (responses := wanted.own_responses()):
+            return max(run, with_own_labels(tree, run, responses, self._suite), key=labelled_rows)
         return run
 
     def distrust(self) -> None:
