@@ -9,6 +9,7 @@ from typing import Any
 from evalcite import results
 from evalcite.core.errors import InputError
 from evalcite.core.language import speaking, worded
+from evalcite.features.diff import cases as diff_cases
 from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.diff import diff
 from evalcite.features.gate import view as gate_view
@@ -16,6 +17,7 @@ from evalcite.features.gate.judge import gate
 from evalcite.features.imports.imports import import_
 from evalcite.features.log import view as log_view
 from evalcite.features.log.log import log
+from evalcite.features.show import cases as show_cases
 from evalcite.features.show import view as show_view
 from evalcite.features.show.references import with_references
 from evalcite.features.show.show import show
@@ -111,10 +113,17 @@ class Project:
         found = status(resolve(self._tree(), side))
         return to_python(found, status_view.as_blocks(found))
 
-    def show(self, side: str = WORKSPACE, *, given: str | None = None) -> results.Show:
-        """Figures per track and stratum. With `given`, only over the cases that passed that metric."""
+    def show(
+        self, side: str = WORKSPACE, *, given: str | None = None, case: str | None = None
+    ) -> results.Show:
+        """Figures per track and stratum. With `given`, only over the cases that passed that metric.
+
+        With `case`, only the tracks that have it, each with its replies.
+        """
         tree = self._tree()
-        shown = with_references(show(resolve(tree, side), given=given), tree)
+        found = resolve(tree, side)
+        shown = with_references(show(found, given=given), tree)
+        shown = shown if case is None else show_cases.on_case(shown, found, case)
         return to_python(shown, show_view.as_blocks(shown))
 
     def diff(
@@ -126,8 +135,9 @@ class Project:
         vary: _Names = (),
         align: bool = False,
         shared: bool = False,
+        case: str | None = None,
     ) -> results.Diff:
-        """Head minus base, for each track that the comparison rule allows."""
+        """Head minus base, for each track that the comparison rule allows. `case` is as for `show`."""
         tree = self._tree()
         found = diff(
             resolve(tree, base),
@@ -137,6 +147,7 @@ class Project:
             align=align,
             shared=shared,
         )
+        found = found if case is None else diff_cases.on_case(found, case)
         return to_python(found, diff_view.as_blocks(found))
 
     def gate(

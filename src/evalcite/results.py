@@ -5,9 +5,20 @@ from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.documents.findings import Finding, Unread
 from evalcite.features.audit.result import Audit
+from evalcite.features.cases.model import (
+    Assertion,
+    CaseReplies,
+    Judgement,
+    Message,
+    Note,
+    Passage,
+    Reply,
+    ToolCall,
+)
+from evalcite.features.cases.word_diff import Span
 from evalcite.features.cite.result import Citation
 from evalcite.features.diff.context import Difference
-from evalcite.features.diff.result import Diff, SharedCases, TrackDiff
+from evalcite.features.diff.result import CaseDiff, Diff, SharedCases, TrackDiff, Wording
 from evalcite.features.gate.checks import Check
 from evalcite.features.gate.checks import Verdict as Verdict
 from evalcite.features.gate.judge import Gated as Gate
@@ -27,7 +38,10 @@ from evalcite.output.python import public_type
 
 __all__ = [
     "Apart",
+    "Assertion",
     "Audit",
+    "CaseDiff",
+    "CaseReplies",
     "Change",
     "Check",
     "Citation",
@@ -38,31 +52,39 @@ __all__ = [
     "Finding",
     "Gate",
     "Judged",
+    "Judgement",
     "LabelSheet",
     "LabelsAdded",
     "Left",
     "Log",
     "LogEntry",
     "Loosening",
+    "Message",
     "Moved",
+    "Note",
+    "Passage",
     "RaterAgreement",
     "Refresh",
+    "Reply",
     "Report",
     "ReportTrack",
     "Rewritten",
     "SharedCases",
     "Show",
     "Source",
+    "Span",
     "Status",
     "Table",
     "TableFigure",
     "TableRow",
+    "ToolCall",
     "Trace",
     "TracedNumber",
     "Track",
     "TrackDiff",
     "TrackState",
     "Unread",
+    "Wording",
 ]
 
 # Each name stands for the feature's type without its internal fields, so that the two cannot drift apart.

@@ -11,11 +11,14 @@ from evalcite.cli.options import (
     Json,
     Lang,
     Md,
+    OneCase,
     OnlyTrack,
     Pull,
+    Replies,
     Shared,
     fields,
     one_format,
+    replies_need_md,
     workspace,
 )
 from evalcite.core.errors import RefusedError
@@ -54,6 +57,8 @@ def command(
     align: Annotated[bool, typer.Option("--align", help=_ALIGN_HELP)] = False,
     shared: Shared = False,
     max_gap: Annotated[int, typer.Option(metavar="DAYS", min=0, help=_GAP_HELP)] = MAX_GAP,
+    case: OneCase = None,
+    replies: Replies = False,
     pull: Pull = False,
     md: Md = False,
     json: Json = False,
@@ -67,16 +72,24 @@ def command(
     Example: evalcite diff main --vary model
 
     Example: evalcite diff main --shared
+
+    Example: evalcite diff main --case leave-03
     """
     one_format(md, json)
+    replies_need_md(replies, md)
     tree = workspace(pull)
     sides = resolve(tree, base), resolve(tree, head)
     with output.progress_if(align):
         found = diff(*sides, track=track, vary=fields(vary), align=align, shared=shared, max_gap=max_gap)
+    if case is not None or replies:
+        from evalcite.features.diff.cases import on_case, with_broken
+
+        found = with_broken(found) if case is None else on_case(found, case)
     if md:
         from evalcite.features.diff.comment import of_diff
 
-        if aligned := [run for each in found.tracks.values() if each.aligned for run in each.runs]:
+        cited = [each for each in found.tracks.values() if each.aligned and not each.case]
+        if aligned := [run for each in cited for run in each.runs]:
             from evalcite.features.cite.keep import keep_and_say
 
             keep_and_say(tree, aligned)

@@ -1,12 +1,24 @@
 """`evalcite gate`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang, Md, Pull, Shared, fields, one_format, workspace
+from evalcite.cli.options import (
+    Json,
+    Lang,
+    Md,
+    Pull,
+    Replies,
+    Shared,
+    fields,
+    one_format,
+    replies_need_md,
+    workspace,
+)
 from evalcite.cli.progress import showing_progress
 from evalcite.features.gate import view
 from evalcite.features.gate.judge import gate
@@ -67,6 +79,7 @@ def command(
             ),
         ),
     ] = False,
+    replies: Replies = False,
     pull: Pull = False,
     md: Md = False,
     json: Json = False,
@@ -80,9 +93,14 @@ def command(
     Example: evalcite gate origin/main --align --shared
     """
     one_format(md, json)
+    replies_need_md(replies, md)
     with showing_progress():
         options = {"strict": strict, "align": align, "shared": shared, "accept_gate_changes": accept}
         gated = gate(workspace(pull), base, track=track, vary=fields(vary), **options)
+    if replies:
+        from evalcite.features.diff.cases import with_broken
+
+        gated = replace(gated, diff=with_broken(gated.diff))
     if md:
         output.write(view.as_comment(gated))
     else:

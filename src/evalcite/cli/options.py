@@ -43,7 +43,30 @@ Pull = Annotated[
     typer.Option(
         "--pull",
         help=Help(
-            "Fetch the metrics files that it needs from DVC's remote.", "从 DVC 远端取回所需的指标文件。"
+            "Fetch the metrics files or replies that it needs from DVC's remote.",
+            "从 DVC 远端取回所需的指标文件或回复。",
+        ),
+    ),
+]
+
+
+OneCase = Annotated[
+    str | None,
+    typer.Option(
+        "--case",
+        metavar="ID",
+        help=Help(
+            "Show this case: its question, replies and assertions.", "显示这条用例的问题、回复和断言。"
+        ),
+    ),
+]
+Replies = Annotated[
+    bool,
+    typer.Option(
+        "--replies",
+        help=Help(
+            "With --md: quote the replies to a few cases that broke. They may be private.",
+            "与 --md 同用：引用几条新失败用例的回复。回复可能含有隐私。",
         ),
     ),
 ]
@@ -81,6 +104,16 @@ Shared = Annotated[
 def fields(vary: list[str] | None) -> list[str]:
     """--vary may be repeated, or given a list with commas."""
     return [field.strip() for given in vary or () for field in given.split(",")]
+
+
+def replies_need_md(replies: bool, md: bool) -> None:
+    if replies and not md:
+        raise InputError(
+            worded(
+                "--replies is for a comment. Add --md, or read one case with `evalcite diff --case ID`.",
+                "--replies 只用于评论。请加上 --md，或用 `evalcite diff --case ID` 查看一条用例。",
+            )
+        )
 
 
 def one_format(md: bool, json: bool) -> None:

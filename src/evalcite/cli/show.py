@@ -6,7 +6,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang, Pull, Side, workspace
+from evalcite.cli.options import Json, Lang, OneCase, Pull, Side, one_format, workspace
 from evalcite.core.errors import RefusedError
 from evalcite.features.show import view
 from evalcite.features.show.references import with_references
@@ -37,7 +37,9 @@ def command(
             help=Help("List each failed case, and why it failed.", "列出每个未通过的用例及其原因。"),
         ),
     ] = False,
+    case: OneCase = None,
     pull: Pull = False,
+    md: Annotated[bool, typer.Option("--md", help=Help("Print Markdown.", "输出 Markdown。"))] = False,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
@@ -47,9 +49,22 @@ def command(
     figures are withheld, and the exit code is 3.
 
     Example: evalcite show main:offline --given recall@5
+
+    Example: evalcite show --case leave-03
     """
+    one_format(md, json)
     tree = workspace(pull)
-    shown = with_references(show(resolve(tree, side), given=given, cases=cases), tree)
-    output.print_result(shown, view.as_blocks, json=json)
+    found = resolve(tree, side)
+    shown = with_references(show(found, given=given, cases=cases), tree)
+    if case is not None:
+        from evalcite.features.show.cases import on_case
+
+        shown = on_case(shown, found, case)
+    if md:
+        from evalcite.output import markdown
+
+        output.write(markdown.render(view.as_blocks(shown)))
+    else:
+        output.print_result(shown, view.as_blocks, json=json)
     if shown.is_refused:
         raise typer.Exit(RefusedError.exit_code)

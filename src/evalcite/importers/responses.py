@@ -4,6 +4,7 @@ import logging
 
 from evalcite import files
 from evalcite.core.correction import unlabelled
+from evalcite.core.identity import digest
 from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
@@ -13,6 +14,7 @@ from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, res
 from evalcite.importers.batch import Batch
 from evalcite.importers.build import CODE
 from evalcite.importers.names import clean
+from evalcite.project.layout import EARLIER_IMPORTS
 from evalcite.vcs.tree import WorkTree
 
 log = logging.getLogger(__name__)
@@ -36,10 +38,14 @@ def labelled(tree: WorkTree, batch: Batch, run: Run) -> Run:
 
 
 def keep_responses(tree: WorkTree, batch: Batch, run: Run) -> None:
-    """The replies of an earlier import go, even if this one has none."""
+    """The replies of an earlier import are set aside, even if this one has none."""
     track, responses = run.record.labels.track, responses_of(batch, run)
     path, earlier = tree.root / responses_path(track), stored_header(tree, track)
-    if path.exists() and not (earlier and earlier.plan.code == CODE):
+    is_imports = bool(earlier and earlier.plan.code == CODE)
+    if earlier and is_imports and path.exists() and earlier.plan.calls != responses.plan.calls:
+        aside = files.work_folder(tree.root, EARLIER_IMPORTS) / f"{digest(earlier.plan.calls)}.jsonl"
+        files.write(aside, files.read_bytes(path))
+    if path.exists() and not is_imports:
         if responses.attempts:
             log.warning(
                 worded(

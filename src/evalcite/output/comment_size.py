@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from evalcite.core.language import Phrase
 from evalcite.output import markdown
-from evalcite.output.blocks import Block, Bullets, Cell, Fold, Footnote, Table, Text, as_cell
+from evalcite.output.blocks import Block, Bullets, Cell, Fold, Footnote, Quote, Table, Text, as_cell
 
 _Item = TypeVar("_Item")
 
@@ -18,7 +18,10 @@ _LONGEST_CELL, _LONGEST_TEXT = 200, 2000
 _ALL = 1000
 _ROWS = [(_ALL, folded) for folded in (_ALL, 400, 200, 100, 50, 20, 5)] + [(100, 5), (30, 0)]
 """How many rows a table keeps in the open and in a fold, from the most generous to the least."""
+_ROWS_BESIDE_QUOTES = 50
+"""Quoted replies give way before a folded table gets shorter than this."""
 
+NO_ROOM = Phrase("These do not fit in a comment.", "这些内容超出评论长度。")
 MORE = Phrase("… and {count} more, which --json lists.", "……另有 {count} 项，见 --json。")
 CUT = Phrase(
     "The rest does not fit in a comment. --json has it all.", "其余内容超出评论长度，完整结果见 --json。"
@@ -37,6 +40,8 @@ def _shortened(blocks: Sequence[Block], rows: int, folded_rows: int) -> Iterator
     for block in blocks:
         left_out = 0
         match block:
+            case Fold(_, inner) if folded_rows < _ROWS_BESIDE_QUOTES and Quote in map(type, inner):
+                yield replace(block, blocks=[Text(NO_ROOM())])
             case Fold(_, inner):
                 yield replace(block, blocks=list(_shortened(inner, folded_rows, folded_rows)))
             case Table(header, whole):

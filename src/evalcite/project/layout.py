@@ -15,6 +15,8 @@ CITED_APART = "_cited"
 LABELS = "labels"
 LABEL_FILE = ".labels.jsonl"
 """The ending that tells evalcite's files there from a project's own."""
+EARLIER_IMPORTS = "imported"
+"""The work folder for the replies of an import that another has replaced."""
 LIVE = "live"
 LOCKS = ("dvc.lock", f"{LIVE}/dvc.lock")
 

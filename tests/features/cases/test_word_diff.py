@@ -9,7 +9,7 @@ from evalcite.features.cases.word_diff import word_diff
 def marked(base, head):
     found = word_diff(base, head)
     assert ["".join(span.text for span in side) for side in found] == [base, head]
-    return tuple("".join(f"<{text}>" if changed else text for text, changed in side) for side in found)
+    return tuple("".join(f"<{span.text}>" if span.changed else span.text for span in side) for side in found)
 
 
 @pytest.mark.parametrize(

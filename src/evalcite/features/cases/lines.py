@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from evalcite import files
 from evalcite.core.errors import InputError
@@ -17,6 +18,8 @@ from evalcite.core.identity import canonical, short
 from evalcite.core.language import worded
 
 Record = dict[str, Any]
+
+_Read = TypeVar("_Read")
 
 _BLOCK = 2**20
 
@@ -58,8 +61,8 @@ class Lines:
         with self._opened() as file:
             yield from map(json.loads, file)
 
-    def find(self, wanted: Any, key: Callable[[Record], Any]) -> list[Record]:
-        """The records that have this key, by which the file is sorted."""
+    def find(self, wanted: Any, key: Callable[[Record], Any], read: Callable[[Record], _Read]) -> list[_Read]:
+        """What `read` makes of the records that have this key, by which the file is sorted."""
         with self._opened() as file:
             start, end = file.tell(), file.seek(0, io.SEEK_END)
 
@@ -74,7 +77,10 @@ class Lines:
                 return not (line := file.readline()) or bool(key(json.loads(line)) >= wanted)
 
             seek_line(bisect_left(range(end), True, start, key=is_reached))
-            return list(takewhile(lambda record: key(record) == wanted, map(json.loads, file)))
+            return list(map(read, takewhile(lambda record: key(record) == wanted, map(json.loads, file))))
+
+    def with_id(self, id_: str) -> Record | None:
+        return next(iter(self.find(id_, itemgetter("id"), dict)), None)
 
     @contextmanager
     def _opened(self) -> Iterator[io.BufferedIOBase]:
@@ -92,7 +98,3 @@ class Lines:
             raise UnreadableError(
                 message, None if isinstance(source, bytes) else files.shown(source)
             ) from error
-
-
-def by_id(record: Record) -> str:
-    return str(record["id"])

@@ -95,7 +95,7 @@ class Reply:
     """Those retrieved, in order, then the gold that was missed."""
     tool_calls: Sequence[ToolCall] = ()
     transcript: Sequence[Message] = ()
-    """Only for a conversation or a tool loop. It holds the inputs, the calls and `text` too."""
+    """Only of an agent. It holds the inputs, the calls and `text`, or all up to an error."""
     state: Mapping[str, Any] | None = None
     latency: float | None = None
     usage: Mapping[str, float] = field(default_factory=dict)

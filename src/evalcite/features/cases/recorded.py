@@ -13,7 +13,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.run import Run
 from evalcite.execution.responses import Attempt, Key, Responses, responses_path
 from evalcite.features.cases.lines import Lines, Record
-from evalcite.project.layout import LOCKS, results_of
+from evalcite.project.layout import EARLIER_IMPORTS, LOCKS, results_of
 from evalcite.runs import stored
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_lock import Hashed, made_from, output_md5s
@@ -38,7 +38,7 @@ class Recorded:
         def key(record: Record) -> tuple[int, Any]:
             return sections.index(record.get("judged", "")), record["case"]
 
-        return dict(map(Attempt.of, self.lines.find((sections.index(judged), case), key)))
+        return dict(self.lines.find((sections.index(judged), case), key, Attempt.of))
 
     def replies(self) -> Iterator[tuple[str, Any]]:
         """Each of the system's, with its case, as it is stored."""
@@ -62,14 +62,15 @@ def locked_responses(tree: Tree, run: Run) -> Hashed | None:
 
 
 def find_recorded(run: Run, tree: Tree) -> Recorded | None:
-    """In DVC's cache, in the workspace, in git, or where aligning keeps them."""
+    """In DVC's cache, in the workspace, in git, or where aligning or a later import put them."""
     locked = locked_responses(tree, run)
+    imported = unlabelled(run).digest if run.record.is_imported else None
     for lines, is_locked in _candidates(run, tree, locked):
         with suppress(InputError):
             header = (found := Recorded(lines.headed())).header
             # A run that scores as the published one did leaves that one's record in place, time and all.
-            if run.record.is_imported:
-                if header.plan.calls == unlabelled(run).digest:
+            if imported:
+                if header.plan.calls == imported:
                     return Recorded(found.lines, is_proved=True)
             elif is_locked or (locked and lines.hash("md5") == locked.md5):
                 return Recorded(found.lines, is_proved=True)
@@ -87,8 +88,8 @@ def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[L
     yield Lines(tree.root / path), False
     if tree.commit and (data := tree.read(path)):
         yield Lines(data), False
-    aligned = sorted((tree.root / files.WORK / "aligned").glob("*.jsonl"))
-    yield from ((Lines(file), False) for file in aligned)
+    aside = tree.root / files.WORK / (EARLIER_IMPORTS if run.record.is_imported else "aligned")
+    yield from ((Lines(file), False) for file in sorted(aside.glob("*.jsonl")))
 
 
 def _claims(record: bytes) -> str:

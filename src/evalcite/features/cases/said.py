@@ -13,7 +13,7 @@ from evalcite.scoring.case import Case
 from evalcite.scoring.citations import Citations
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, Response, unfinished
-from evalcite.scoring.transcript import is_messages
+from evalcite.scoring.transcript import is_messages, messages, with_own_work
 
 Chunks = Callable[[str], Chunk | None]
 
@@ -22,17 +22,21 @@ def said(attempt: Attempt, case: Case | None, chunk: Chunks) -> Reply:
     """Without its scores."""
     if not (response := attempt.response):
         return Reply(
-            status="error", error=attempt.error, message=attempt.message, latency=attempt.latency or None
+            status="error",
+            error=attempt.error,
+            message=attempt.message,
+            transcript=list(map(_message, attempt.transcript)),
+            latency=attempt.latency or None,
         )
-    text, reasoning = _apart(response.text, response.extra)
-    messages = response.extra.get(TRANSCRIPT)
+    text, reasoning = _apart(response.text, as_text(response.extra.get("reasoning")))
+    calls = with_own_work(response, case.input).tool_calls if case and not case.turns else response.tool_calls
     return Reply(
         text=text,
         reasoning=reasoning,
         status=unfinished(response.finish_reason),
         passages=list(_passages(response, case, chunk)),
-        tool_calls=[ToolCall(**call) for call in response.tool_calls],
-        transcript=[_message(each) for each in messages or ()] if is_messages(messages) else (),
+        tool_calls=[ToolCall(**call) for call in calls],
+        transcript=_transcript(response, case, text),
         state=response.state,
         latency=attempt.latency or None,
         usage=response.usage,
@@ -40,11 +44,11 @@ def said(attempt: Attempt, case: Case | None, chunk: Chunks) -> Reply:
     )
 
 
-def _apart(text: str, others: Mapping[str, Any]) -> tuple[str, str]:
-    """The text and the reasoning, which a server may give in a field of its own."""
+def _apart(text: str, *given: str) -> tuple[str, str]:
+    """The text and all the reasoning: that which was given beside it, and that within it."""
     within = without_reasoning(text)
-    given = as_text(others.get("reasoning") or others.get("reasoning_content")).strip()
-    return within.text, "\n\n".join(dict.fromkeys(filter(None, [given, within.reasoning])))
+    thoughts = dict.fromkeys(thought.strip() for thought in (*given, within.reasoning))
+    return within.text, "\n\n".join(filter(None, thoughts))
 
 
 def _passages(response: Response, case: Case | None, chunk: Chunks) -> Iterator[Passage]:
@@ -67,14 +71,38 @@ def _passages(response: Response, case: Case | None, chunk: Chunks) -> Iterator[
     yield from (passage(id_, None) for id_ in gold if id_ not in response.retrieved)
 
 
-def _message(message: Mapping[str, Any]) -> Message:
-    role, text, reasoning = as_text(message["role"]), as_text(message.get("content")), ""
-    if role == "assistant":
-        text, reasoning = _apart(text, message)
-    calls = message.get("tool_calls") or []
-    return Message(
-        role, text, reasoning, [_call(call) for call in (calls if isinstance(calls, list) else [calls])]
+def _transcript(response: Response, case: Case | None, text: str) -> list[Message]:
+    """A system's own account may lack the input, and even the text that was scored."""
+    if not is_messages(given := response.extra.get(TRANSCRIPT, [])):
+        return []
+    found = list(
+        map(
+            _message,
+            messages([case.input], [response], with_calls=True) if case and not case.turns else given,
+        )
     )
+    is_there = not text.strip() or any(
+        each.role == "assistant" and each.text.strip() == text.strip() for each in found
+    )
+    return found if is_there else [*found, Message("assistant", text)]
+
+
+def _message(message: Mapping[str, Any]) -> Message:
+    """Its content may be a list of typed parts, as Anthropic's is."""
+    role, content = as_text(message.get("role")), message.get("content")
+    calls = list(made) if isinstance(made := message.get("tool_calls") or [], list) else [made]
+    texts, thoughts = [], [as_text(message.get("reasoning") or message.get("reasoning_content"))]
+    for part in content if isinstance(content, list) else [content]:
+        match part:
+            case {"type": "tool_use"}:
+                calls.append(part)
+            case {"type": "thinking", "thinking": thought}:
+                thoughts.append(as_text(thought))
+            case {"type": "text", "text": text} | {"type": "tool_result", "content": text} | text:
+                texts.append(as_text(text))
+    text = "\n".join(texts)
+    text, reasoning = _apart(text, *thoughts) if role == "assistant" else (text, "")
+    return Message(role, text, reasoning, list(map(_call, calls)))
 
 
 def _call(call: Any) -> ToolCall:

@@ -11,7 +11,7 @@ from evalcite.core.identity import digest, short
 from evalcite.core.run import Row, Run
 from evalcite.execution.responses import Responses, responses_path
 from evalcite.features.cases import words
-from evalcite.features.cases.lines import Lines, UnreadableError, by_id
+from evalcite.features.cases.lines import Lines, UnreadableError
 from evalcite.features.cases.model import Note
 from evalcite.features.cases.recorded import Recorded, find_recorded, locked_responses
 from evalcite.project.layout import FROZEN, LOCKS
@@ -63,9 +63,8 @@ class Sources:
         """As it was when the row was scored."""
         for lines in self._case_files():
             with suppress(UnreadableError):
-                for content in lines.find(row.case, by_id):
-                    if short(digest(content)) == row.case_hash:
-                        return Case(**content)
+                if (content := lines.with_id(row.case)) and short(digest(content)) == row.case_hash:
+                    return Case(**content)
         return None
 
     def case_file(self) -> Lines | None:
@@ -78,7 +77,7 @@ class Sources:
         return None
 
     def chunk(self, id_: str) -> Chunk | None:
-        return next(iter(self._corpus.find(id_, by_id)), None) if self._corpus else None
+        return self._corpus.with_id(id_) if self._corpus else None
 
     @property
     def has_corpus(self) -> bool:

@@ -36,7 +36,7 @@ def title(case: CaseReplies) -> str:
 def question_blocks(case: CaseReplies) -> Iterator[Block]:
     """What the replies will not show: a transcript has the inputs, and the assertions what is wanted."""
     turns = [turn["input"] for turn in case.expected.get("turns", ())]
-    if not all(reply.transcript for reply in case.scored) or len(turns) < 2:
+    if not all(reply.transcript for reply in case.scored):
         yield from _quoted(words.QUESTION(), *(turns or [case.input]))
     yield from _quoted(words.CONTEXT(), case.context or None)
     if not any(each.name == "answer" for reply in case.scored for each in reply.assertions):
@@ -96,11 +96,13 @@ def outcome(label: str, reply: Reply) -> Text:
 
 
 def said_blocks(reply: Reply, other: Reply | None, mark: Mark) -> Iterator[Block]:
+    yield from _transcript(reply.transcript, other.transcript if other else (), mark)
     if reply.status == "error":
+        yield from [Text(words.ERROR(), "dim")] if reply.transcript else []
         yield Quote([(reply.message or reply.error, False)], tone="bad")
-    elif reply.transcript:
-        yield from _transcript(reply.transcript, other.transcript if other else (), mark)
-    elif reply.text is not None:
+    elif reply.transcript and not any(message.reasoning for message in reply.transcript):
+        yield from _reasoning(reply.reasoning)
+    elif reply.text is not None and not reply.transcript:
         yield from _reasoning(reply.reasoning)
         if reply.text.strip():
             yield marked(reply.text, other.text if other else None, mark)
@@ -120,7 +122,8 @@ def marked(text: str, other: str | None, mark: Mark) -> Quote:
     """`del` is for the base, and `ins` for the head. With no text on the other side, nothing is marked."""
     if not other:
         return Quote([(text, False)])
-    return Quote(word_diff(text, other).base if mark == "del" else word_diff(other, text).head, mark)
+    spans = word_diff(text, other).base if mark == "del" else word_diff(other, text).head
+    return Quote([(span.text, span.changed) for span in spans], mark)
 
 
 def assertion_table(assertions: Sequence[Assertion]) -> Iterator[Table]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ _MOST_PAIRS = 200_000_000
 """Of one piece with another, in all. Matching takes a bit of memory and a moment for each."""
 
 
-class Span(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Span:
     text: str
     changed: bool
 

@@ -12,9 +12,8 @@ NOT_KEPT = Phrase(
     "这次运行的回复不在本机，也没有 dvc.lock 记录它们。可以用现在的系统重新运行这条用例。",
 )
 IMPORT_AGAIN = Phrase(
-    "Only the replies of the latest import are kept, outside git, and this run's are not here. "
-    "Import {source} again.",
-    "只保留最近一次导入的回复，且不入 git；这次运行的回复不在本机。请重新导入 {source}。",
+    "An import's replies are kept outside git, and this run's are not here. Import {source} again.",
+    "导入的回复不入 git，这次运行的回复不在本机。请重新导入 {source}。",
 )
 NONE_IMPORTED = Phrase(
     "This run was imported without replies, so it has only scores.", "这次运行导入时没有回复，只有分数。"
@@ -25,8 +24,10 @@ ANOTHER_RUNS = Phrase(
     "本机的回复不是这次运行所评分的回复，因此不予显示。",
 )
 LATER = Phrase(
-    "These replies are from {time}. That run gave every case the same scores, so it kept this run's id.",
-    "这些回复产生于 {time}。那次运行的每条用例得分都相同，因此沿用了这个运行 id。",
+    "These replies are from a later run, of {time}, which gave every case the same scores and so kept this "
+    "run's record. A reason below may quote the earlier reply.",
+    "这些回复来自 {time} 的一次较晚的运行。它的每条用例得分都相同，因此沿用了这次运行的记录。"
+    "下面的原因可能引用的是较早的回复。",
 )
 NO_CASE = Phrase(
     "The case has been edited since the run, or its file is not here, so its question is not shown.",

@@ -19,12 +19,14 @@ from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, STRATUM
 from evalcite.features.status import view as status
-from evalcite.output import correction, figures
+from evalcite.output import correction, figures, markdown
 from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
 from evalcite.output.comment_size import fitted
 
 
 def of_diff(diff: Diff) -> str:
+    if any(track.case for track in diff.scored.values()):
+        return markdown.render(diff_view.as_blocks(diff))
     return comment([Heading(words.COMMENT_TITLE(verdict=_summary(diff))), *track_blocks(diff)])
 
 
@@ -43,9 +45,18 @@ def track_blocks(diff: Diff) -> Iterator[Block]:
             yield from context.as_blocks(track)
             yield from _cautions(track, track.comparison, diff)
             yield from _effects(track, track.comparison, diff)
+            yield from _replies(track)
+            yield from diff_view.to_read(name, track, diff)
         else:
             yield from _uncompared(track, rest)
     yield from diff_view.plain_blocks(diff)
+
+
+def _replies(track: TrackDiff) -> Iterator[Block]:
+    if track.broken:
+        from evalcite.features.diff.case_view import excerpts
+
+        yield from excerpts(track.broken, len(track.broke or ()))
 
 
 def _summary(diff: Diff) -> str:

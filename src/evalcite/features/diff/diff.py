@@ -64,7 +64,7 @@ def diff(
         if any(results) and not (any(named) and new in tracks):
             plain[distinct(new, tracks)] = _as_recorded(results[0], results[1], vary)
     commit = base.tree.commit if base.tree else None
-    return Diff(base.name, head.name, tracks, plain, vary, named, commit, align, shared)
+    return Diff(base.name, head.name, tracks, plain, vary, named, commit, (base, head), align, shared)
 
 
 def _as_recorded(base: Result | None, head: Result | None, vary: Collection[str]) -> TrackDiff:

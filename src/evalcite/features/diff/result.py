@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalcite.core.change import Change, Flips
 from evalcite.core.fields import derive, derived, inline, internal, optional
@@ -13,7 +13,31 @@ from evalcite.features.diff.context import Context, Difference
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.remedy import Remedy
 from evalcite.features.show.show import TrackFigures, track_figures
+from evalcite.runs.sides import Side
 from evalcite.runs.state import Result
+
+if TYPE_CHECKING:
+    from evalcite.features.cases.model import CaseReplies
+    from evalcite.features.cases.word_diff import Span
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The two scored replies of one repeat, each cut into the parts that differ and those that do not."""
+
+    repeat: int
+    base: "Sequence[Span]"
+    head: "Sequence[Span]"
+
+
+@dataclass(frozen=True)
+class CaseDiff:
+    id: str
+    change: str | None
+    """`broke`, `fixed` or `still_failing`, if the track lists it so."""
+    words: Sequence[Wording]
+    base: "CaseReplies | None" = internal()
+    head: "CaseReplies | None" = internal()
 
 
 @dataclass(frozen=True)
@@ -65,6 +89,8 @@ class TrackDiff:
     setup_still_failing: list[str] | None = derived("setup")
     days_apart: int | None = optional()
     """Only if these are runs of a live track, and too far apart."""
+    case: CaseDiff | None = optional()
+    """The case that was asked for. `base.case` and `head.case` hold its replies."""
     _last_keys: Context | None = inline(init=False, default=None, repr=False)
     """The JSON of a plain DVC metrics file has the context at its end."""
 
@@ -78,6 +104,8 @@ class TrackDiff:
     """Why aligning failed, if it was tried."""
     unshared: Unshared | None = internal(default=None)
     """Why no cases could be shared, if that was tried."""
+    broken: Sequence[CaseDiff] = internal(default=())
+    """The first few of `broke`, if a comment is to show their replies."""
     remedies: Sequence[Remedy] = internal(default=())
     context: Context = internal(default_factory=Context)
 
@@ -137,6 +165,7 @@ class Diff:
     named: tuple[str | None, str | None, str | None] = internal()
     """The tracks that were asked for: of the base, of the head, and of both."""
     base_commit: str | None = internal()
+    sides: tuple[Side, Side] = internal()
     align: bool = internal(default=False)
     shared: bool = internal(default=False)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from evalcite.core.escape import shell
 from evalcite.core.run import Run
 from evalcite.features.diff import comparison_view as comparison
 from evalcite.features.diff import context_view as context
@@ -12,11 +13,11 @@ from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.remedy_words import UNSHARED
 from evalcite.features.diff.result import Diff, TrackDiff
 from evalcite.features.show.show import TrackFigures
-from evalcite.features.show.words import METRIC
+from evalcite.features.show.words import METRIC, TO_READ
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.output import figures
-from evalcite.output.blocks import Block, Cell, Heading, Table, Text
+from evalcite.output.blocks import Block, Cell, Command, Heading, Table, Text
 from evalcite.vcs.tree import WORKSPACE
 
 
@@ -32,21 +33,38 @@ def plain_blocks(diff: Diff) -> Iterator[Block]:
 
 
 def track_blocks(name: str, track: TrackDiff, diff: Diff) -> Iterator[Block]:
-    """The heading comes first."""
+    """The heading comes first. A case that was asked for takes the place of the figures."""
     if track.differs:
         yield Heading(words.REFUSED(track=name), "bad")
+        yield from [*_case(track, diff), Text("")] if track.case else []
         yield from _refusal(track, diff)
         yield from (plain.way_forward if track.is_plain else remedy.blocks)(name, track, diff)
         return
     if track.comparison:
-        title, body = _title(name, track, diff), list(_compared(track, track.comparison, diff))
+        title, body = _title(name, track, diff), list(_compared(name, track, track.comparison, diff))
     else:
         title = (words.NEW if track.head else words.GONE)(track=name, side=diff.head)
         body = _background(track)
     remedies = remedy.blocks(name, track, diff)
     lag = [block for block in _lag(track, diff) if block not in remedies]
     heading = Heading(context.headline(title, track))
-    yield from (heading, *lag, *context.as_blocks(track), *body, *remedies)
+    body = _case(track, diff) if track.case else [*context.as_blocks(track), *body]
+    yield from (heading, *lag, *body, *remedies)
+
+
+def to_read(name: str, track: TrackDiff, diff: Diff, cases: Sequence[str] = ()) -> Iterator[Command]:
+    """The command for the first of these cases, or else for the first that moved."""
+    cases = cases or track.broke or track.fixed or ()
+    if cases and any(run.record.has_replies for run in track.runs):
+        again = remedy.diff_command(diff, track=name if len(diff.tracks) > 1 else "")
+        options = [*remedy.varying(diff.vary), *["--align"] * bool(track.aligned), "--case", cases[0]]
+        yield Command(TO_READ(), shell([*again, *options]))
+
+
+def _case(track: TrackDiff, diff: Diff) -> list[Block]:
+    from evalcite.features.diff.case_view import whole
+
+    return list(whole(track.case, bool(diff.vary))) if track.case else []
 
 
 def _lag(track: TrackDiff, diff: Diff) -> Iterator[Block]:
@@ -109,7 +127,7 @@ def _title(name: str, track: TrackDiff, diff: Diff) -> str:
     return (words.ALIGNED if track.aligned else words.COMPARED)(track=name, base=base, head=head)
 
 
-def _compared(track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Block]:
+def _compared(name: str, track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Block]:
     if track.is_plain:
         yield from plain.compared(track, diff)
         return
@@ -121,6 +139,7 @@ def _compared(track: TrackDiff, compared: Comparison, diff: Diff) -> Iterator[Bl
         yield from _effects(compared, track.setup, diff)
     else:
         yield from comparison.as_blocks(compared)
+    yield from to_read(name, track, diff)
     yield Text("")
     yield _provenance(track.runs)
 

@@ -57,6 +57,17 @@ VARIED_FLIPS = {
     "fixed": Phrase("Pass in the head only ({count})", "仅当前通过（{count}）"),
     "still_failing": Phrase("Pass in neither ({count})", "两侧均未通过（{count}）"),
 }
+CASE_CHANGES = {
+    "broke": Phrase("broke", "新失败"),
+    "fixed": Phrase("fixed", "已修复"),
+    "still_failing": Phrase("already failing", "原本就失败"),
+}
+CASE_ABSENT = Phrase("The {side} has no run of this case.", "{side}一侧没有这条用例的运行结果。")
+CASE_EDITED = Phrase("The case itself differs between the two sides.", "两侧的用例本身不同。")
+QUESTION_IN_BASE = Phrase("Question in the base", "基线中的问题")
+BROKEN_REPLIES = Phrase(
+    "Replies that broke ({count} of {total})", "新失败用例的回复（{total} 条中的 {count} 条）"
+)
 MORE = Phrase("and {count} more; --json lists them all", "另有 {count} 条；--json 会全部列出")
 RUNS = Phrase("runs", "运行")
 BOTH = Phrase("both", "共同")

@@ -102,6 +102,7 @@ def _judgement(gated: Gated, *, cited: bool = False) -> Iterator[Block]:
         yield Table([words.CHECK(), words.MEASURED(), VERDICT()], rows)
         yield from filter(None, notes)
         yield from dict.fromkeys(_notes(track))
+        yield from _to_read(name, track, gated.diff)
         yield from _doubts(name, gated.diff)
         yield from _ways_forward(name, track, gated)
 
@@ -116,9 +117,18 @@ def _evidence(gated: Gated, view: Callable[[Diff], Iterable[Block]], diff: Diff)
     for name in diff.plain.keys() & gated.judged.keys():
         said += _doubts(name, diff)
         said += plain.way_forward(name, diff.plain[name], diff) if diff.plain[name].differs else []
+    said += [block for name, track in gated.judged.items() for block in _to_read(name, track, gated.diff)]
     if any(check.by_value for check in gated.checks):
         said.append(Text(NO_INTERVAL(), "warn"))
     return [block for block in view(replace(diff, scored=scored)) if block not in said]
+
+
+def _to_read(name: str, track: GatedTrack, diff: Diff) -> Iterator[Block]:
+    """For the cases that are named behind a failed check."""
+    if cases := next(
+        (check.broke for check in track.checks if check.verdict == "FAIL" and check.broke), None
+    ):
+        yield from diff_view.to_read(name, diff.scored[name], diff, cases)
 
 
 def _doubts(name: str, diff: Diff) -> list[Block]:
