@@ -23,8 +23,12 @@ MODULES = {
 # Nothing is added to this, and a package leaves it once it has its Chinese.
 UNCONVERTED = (
     "execution/",
+    "features/diff/",
+    "features/init/",
+    "features/label/",
+    "features/report/",
+    "features/run/",
     "runs/",
-    *(f"features/{name}/" for name in ["diff", "gate", "init", "label", "report", "run", "show"]),
 )
 ENGLISH_WORDS = re.compile(
     r"(?<!-)\b(the|is|of|to|for|and|default|required|Usage|Options|Error|error|Missing)\b(?![-`])"
@@ -69,6 +73,8 @@ def test_both_languages_take_the_same_values_and_none_is_chosen_at_import():
             node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         )
         called_later = {node for function in functions for line in function.body for node in ast.walk(line)}
+        raises = (node for node in ast.walk(tree) if isinstance(node, ast.Raise))
+        called_later |= {node for each in raises for node in ast.walk(each)}
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and (kind := getattr(node.func, "id", "")) in PAIRS:
                 assert kind != "worded" or node in called_later, (name, node.lineno)

@@ -134,6 +134,12 @@ def test_a_message_is_wrapped_around_its_commands():
         "  fetch the rest:",
         "  git fetch --unshallow origin",
     ]
+    assert wrap_message("这是浅克隆，缺少较早的运行。请取回：git fetch --unshallow", 24).splitlines() == [
+        "这是浅克隆，",
+        "  缺少较早的运行。",
+        "  请取回：",
+        "  git fetch --unshallow",
+    ]
 
 
 def test_an_error_fits_a_terminal_and_is_one_line_in_a_log(repo):

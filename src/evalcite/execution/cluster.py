@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.execution import cluster_worker
 from evalcite.execution.cluster_worker import CORPUS, Call, Done, Shipment
 from evalcite.execution.executor import Outcome
@@ -30,7 +31,12 @@ from evalcite.vcs.tree import WorkTree, is_within
 try:
     import distributed
 except ImportError:
-    raise InputError('a `dask://` executor needs Dask. Run `pip install "evalcite[dask]"`.') from None
+    raise InputError(
+        worded(
+            'a `dask://` executor needs Dask. Run `pip install "evalcite[dask]"`.',
+            '`dask://` 执行器需要 Dask。请运行 `pip install "evalcite[dask]"`。',
+        )
+    ) from None
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 30
@@ -54,7 +60,9 @@ class ClusterExecutor:
                 address, asynchronous=True, set_as_default=False, timeout=_SECONDS_TO_CONNECT
             )
         except OSError:
-            raise self._refusal("no Dask scheduler answers there. Start one") from None
+            raise self._refusal(
+                worded("no Dask scheduler answers there. Start one", "该地址没有 Dask 调度器应答。请启动一个")
+            ) from None
         await self._require_workers()
         await self._require_same_version()
         held = Holdings(WorkTree(self._root))
@@ -85,15 +93,22 @@ class ClusterExecutor:
         try:
             outcome = await self._result(future, home)
         except distributed.KilledWorker:
+            # English: stored in runs.
             return Outcome(error="worker_lost", message="its Dask workers kept dying", retry_after=0)
         except distributed.client.FutureCancelledError:
-            raise self._refusal("the scheduler was lost or cancelled the run. Check it") from None
+            raise self._refusal(
+                worded(
+                    "the scheduler was lost or cancelled the run. Check it",
+                    "调度器已失联，或取消了这次运行。请检查它",
+                )
+            ) from None
         finally:
             future.release()
         if isinstance(outcome, InputError):
             raise _from_worker(outcome)
         if not outcome:
             del self._homes[session]
+            # English: stored in runs.
             return Outcome(error=INTERRUPTED, message="its Dask worker was lost", retry_after=0)
         if session:
             self._homes[session] = outcome.worker
@@ -137,13 +152,23 @@ class ClusterExecutor:
         try:
             await self._client.wait_for_workers(1, timeout=_SECONDS_WITHOUT_WORKERS)
         except (OSError, AttributeError):  # A client that has lost its scheduler raises either.
-            raise self._refusal("the cluster has no workers, or is gone. Start some") from None
+            raise self._refusal(
+                worded(
+                    "the cluster has no workers, or is gone. Start some",
+                    "集群没有 worker，或已不存在。请启动 worker",
+                )
+            ) from None
 
     async def _require_same_version(self) -> None:
         ours = version("evalcite")
         for worker, theirs in (await self._on_workers(version, "evalcite")).items():
             if theirs != ours and not isinstance(theirs, OSError):
-                raise self._refusal(f"worker {worker} does not have evalcite {ours}. Install it there")
+                raise self._refusal(
+                    worded(
+                        f"worker {worker} does not have evalcite {ours}. Install it there",
+                        f"worker {worker} 上没有 evalcite {ours}。请在那里安装",
+                    )
+                )
 
     async def _on_workers(self, function: Any, *arguments: Any) -> dict[str, Any]:
         """Each worker's result or error. Nothing, if the cluster is gone."""
@@ -155,11 +180,16 @@ class ClusterExecutor:
 
     def _refusal(self, problem: str) -> InputError:
         executor = self._track.runner.executor
-        return InputError(f"cannot run on {executor}: {problem}, or write `executor: local`.")
+        return InputError(
+            worded(
+                f"cannot run on {executor}: {problem}, or write `executor: local`.",
+                f"无法在 {executor} 上运行：{problem}，或改写为 `executor: local`。",
+            )
+        )
 
 
 def _from_worker(error: InputError) -> InputError:
-    return type(error)(f"on a Dask worker: {error}")
+    return type(error)(worded(f"on a Dask worker: {error}", f"在 Dask worker 上：{error}"))
 
 
 def _system_files(held: Holdings, paths: Sequence[str]) -> list[str]:

@@ -61,6 +61,7 @@ class _Conversation:
         return self._attempt(self._response())
 
     def failed(self, kind: str, message: str) -> Attempt:
+        # English: stored in runs.
         place = f"turn {len(self._replies) + 1}: " if self._has_turns else ""
         before = transcript.messages(self._inputs, self._replies, with_calls=True)
         so_far = [*before, *transcript.user_messages(self._inputs[len(self._replies)]), *self._steps]
@@ -128,6 +129,7 @@ class _Conversation:
         if outcome.retry_after is not None:
             raise BrokenOffError(replace(outcome, error=INTERRUPTED))
         if outcome.error:
+            # English: stored in runs.
             raise _FailedError(outcome.error, f"in the environment: {outcome.message}")
         return dict(outcome.reply)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import ABSENT
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.execution.responses import RESPONSES
 from evalcite.processes.watch import hook
@@ -105,7 +106,12 @@ def scorer_inputs(scorers: Scorers, metrics: Iterable[str], track: Track) -> Sco
             continue
         activity = Activity(events, scorers.tree.root)
         if edited := activity.edited:
-            raise InputError(f"{listing(edited)} changed while `{metric}` was scoring. Run it again.")
+            raise InputError(
+                worded(
+                    f"{listing(edited)} changed while `{metric}` was scoring. Run it again.",
+                    f"{listing(edited)} 在 `{metric}` 评分期间发生了变化。请重新运行。",
+                )
+            )
         keys = activity.input_keys(holdings(), activity.used) if activity.used or activity.listed else []
         unhashed = {key: ABSENT for key in sorted(keys) if not is_within(key, CASES)}
         found.files[metric] = hashes_now(holdings(), unhashed, track) if unhashed else {}

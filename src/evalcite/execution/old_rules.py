@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from evalcite.core.language import worded
 from evalcite.core.run import PASS, Row, Run
 from evalcite.execution.responses import Responses
 from evalcite.project.params.track import Track
@@ -32,14 +33,33 @@ def warn_of_old_rules(run: Run, responses: Responses, track: Track, suite: Suite
         replies = [attempt.response for attempt in attempts]
         differing += _differs(row, cases[row.case], replies, new)
         reasoned += bool((last := replies[-1]) and without_reasoning(last.text).text != last.text)
-    findings = [f"{differing} of {len(run.rows)} verdicts would differ"] if differing else []
+    findings = (
+        [
+            worded(
+                f"{differing} of {len(run.rows)} verdicts would differ",
+                f"{len(run.rows)} 个结论中有 {differing} 个会不同",
+            )
+        ]
+        if differing
+        else []
+    )
     if reasoned and old.metrics.keys() - new.metrics.keys():
-        findings.append(f"its own scorers would no longer see the reasoning in {reasoned} of the replies")
+        findings.append(
+            worded(
+                f"its own scorers would no longer see the reasoning in {reasoned} of the replies",
+                f"它自己的评分器将看不到 {reasoned} 条回复中的推理内容",
+            )
+        )
     if findings:
         log.warning(
-            "track `%s` was scored on rules %d. On rules %d, %s. To opt in, put `rules: %d` under `scoring` "
-            "in suite/suite.yaml and raise its `version`. `evalcite run` then rescores the stored responses.",
-            *(track.name, old.rules.version, LATEST, ", and ".join(findings), LATEST),
+            worded(
+                "track `%s` was scored on rules %d. On rules %d, %s. "
+                "To opt in, put `rules: %d` under `scoring` in suite/suite.yaml and raise its `version`. "
+                "`evalcite run` then rescores the stored responses.",
+                "轨道 `%s` 按规则 %d 评分。若按规则 %d，%s。若要启用，请在 suite/suite.yaml 的 `scoring` "
+                "下写上 `rules: %d` 并调高 `version`，之后 `evalcite run` 会对已保存的回复重新评分。",
+            ),
+            *(track.name, old.rules.version, LATEST, worded(", and ", "，且").join(findings), LATEST),
         )
 
 

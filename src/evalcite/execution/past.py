@@ -12,6 +12,7 @@ import yaml
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import ABSENT, LOCAL, Inputs, present
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.execution.scratch.checkout import ScratchTree, lend, require_fetched, scratch_checkout, top_of
 from evalcite.execution.scratch.imports import importing_from, redirected_imports
@@ -29,7 +30,10 @@ from evalcite.vcs.tree import Tree, WorkTree, is_within
 
 log = logging.getLogger(__name__)
 
-_TRACK_IT = "Track it with `dvc add`, so that each commit has its own."
+_TRACK_IT = Phrase(
+    "Track it with `dvc add`, so that each commit has its own.",
+    "请用 `dvc add` 跟踪它，使每个提交都有自己的版本。",
+)
 
 
 @contextmanager
@@ -67,15 +71,24 @@ def require_own_inputs(system: SystemAt, track: Track, checkout: WorkTree, used:
         now, then = _hashes(today, read, track), _hashes(Holdings(checkout), read, track)
         if paths := [path for path in now if now[path] != then[path] and not now[path].startswith(LOCAL)]:
             raise InputError(
-                f"{name} opens {listing(paths)} by an absolute path, and so got today's. "
-                "Make that path relative, or check the commit out and run it there."
+                worded(
+                    f"{name} opens {listing(paths)} by an absolute path, and so got today's. "
+                    "Make that path relative, or check the commit out and run it there.",
+                    f"{name} 以绝对路径打开了 {listing(paths)}，因此读到的是现在的内容。"
+                    "请改用相对路径，或检出该提交后在那里运行。",
+                )
             )
     git, artifacts = workspace.require_git(), map(today.name_of, used.artifacts)
     require_fetched(git, str(system.tree.commit), top_of(checkout.root, git), artifacts)
     absent = (path for path, hash_ in used.files.items() if hash_ == ABSENT and is_path(path))
     missed = _hashes(today, [path for path in absent if system.seen.files.get(path) != ABSENT], track)
     if ignored := [path for path, hash_ in missed.items() if hash_.startswith(LOCAL)]:
-        raise InputError(f"{name} needs {listing(ignored)}, which git ignores. {_TRACK_IT}")
+        raise InputError(
+            worded(
+                f"{name} needs {listing(ignored)}, which git ignores. {_TRACK_IT.en}",
+                f"{name} 需要 {listing(ignored)}，而 git 忽略了它。{_TRACK_IT.zh}",
+            )
+        )
 
 
 def _hashes(holdings: Holdings, paths: Iterable[str], track: Track) -> dict[str, str]:
@@ -88,12 +101,16 @@ def _lend_ignored(system: SystemAt, hashes_today: Mapping[str, str], checkout: P
     for path, now in hashes_today.items():
         if (then := system.seen.files.get(path)) not in (None, now):
             raise InputError(
-                f"{commit} was run with a `{path}` that is not here, and git ignores that file. "
-                f"Put that version back, or compare the runs by their ids. {_TRACK_IT}"
+                worded(
+                    f"{commit} was run with a `{path}` that is not here, and git ignores that file. "
+                    f"Put that version back, or compare the runs by their ids. {_TRACK_IT.en}",
+                    f"运行 {commit} 时所用的 `{path}` 不在本地，且 git 忽略了该文件。"
+                    f"请放回那个版本，或按运行 id 比较。{_TRACK_IT.zh}",
+                )
             )
         if now.startswith(LOCAL) and not (checkout / path).exists():
             if not then:
-                log.warning("git ignores %s, so %s is run with today's. %s", path, commit, _TRACK_IT)
+                log.warning("git ignores %s, so %s is run with today's. %s", path, commit, worded(*_TRACK_IT))
             for name in workspace.files(path):
                 lend(workspace.root / name, checkout / name)
 
@@ -106,7 +123,12 @@ def _require_faithful(system: SystemAt, track: Track, checkout: WorkTree) -> Non
     )
     differing = (path for path in then | now if then.get(path) != now.get(path) and path != PARAMS)
     if paths := [path for path in differing if is_path(path) and not is_within(path, SUITE)]:
-        raise InputError(f"{listing(paths)} cannot be checked out as it is in {system.tree.name}.")
+        raise InputError(
+            worded(
+                f"{listing(paths)} cannot be checked out as it is in {system.tree.name}.",
+                f"无法按 {system.tree.name} 中的原样检出 {listing(paths)}。",
+            )
+        )
 
 
 def lend_dotenvs(workspace: Path, checkout: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.execution.past import lend_dotenvs
 from evalcite.execution.scratch.checkout import ScratchTree, lend, scratch_checkout, top_of
 from evalcite.execution.scratch.imports import importing_from, redirected_imports
@@ -37,7 +38,12 @@ def reproduced(tree: CommitTree, lineage: Lineage) -> Iterator[WorkTree]:
     """
     git, (last, *upstream) = tree.git, lineage.stages
     if last[0].frozen:
-        raise InputError(f"stage `{last[0].address}` is frozen, so DVC does not run it. Unfreeze it.")
+        raise InputError(
+            worded(
+                f"stage `{last[0].address}` is frozen, so DVC does not run it. Unfreeze it.",
+                f"阶段 `{last[0].address}` 已被冻结，DVC 不会运行它。请解除冻结。",
+            )
+        )
     downloads = [stage for stage, locked in upstream if not (locked.deps or locked.params)]
     downloaded = [out for stage in downloads for out in stage.outs]
     inputs = {
@@ -77,8 +83,13 @@ def _lend_ignored(inputs: dict[str, Hashed], workspace: WorkTree, checkout: Path
         names = workspace.files(path)
         if not names or has_changed(workspace, path, hashed, workspace.root) is not False:
             raise InputError(
-                f"neither git nor DVC holds `{path}`, and the workspace lacks the version that dvc.lock "
-                "records. Put that version back. Track it with `dvc add`, so that each commit has its own."
+                worded(
+                    f"neither git nor DVC holds `{path}`, and the workspace lacks the version that dvc.lock "
+                    "records. Put that version back. Track it with `dvc add`, so that each commit has its "
+                    "own.",
+                    f"git 和 DVC 都没有保存 `{path}`，工作区中也没有 dvc.lock 记录的那个版本。"
+                    "请放回那个版本，并用 `dvc add` 跟踪它，使每个提交都有自己的版本。",
+                )
             )
         for name in names:
             lend(workspace.root / name, checkout / name)
@@ -89,13 +100,19 @@ def _require_contained(stage: Stage, locked: Locked, root: Path, top: Path, work
     for out in stage.outs:
         if "://" in out or not (root / out).parent.resolve().is_relative_to(top):
             raise InputError(
-                f"stage `{stage.address}` writes `{out}`, which is outside the repository and would be "
-                "overwritten. Move that output inside."
+                worded(
+                    f"stage `{stage.address}` writes `{out}`, which is outside the repository and would be "
+                    "overwritten. Move that output inside.",
+                    f"阶段 `{stage.address}` 会写入仓库之外的 `{out}`，继续会覆盖它。请把该输出移到仓库内。",
+                )
             )
     if f"{workspace.as_posix()}/" in f"{locked.command} {locked.params}":
         raise InputError(
-            f"stage `{stage.address}` names the workspace by its absolute path, and so would use today's "
-            "files. Make that path relative."
+            worded(
+                f"stage `{stage.address}` names the workspace by its absolute path, and so would use today's "
+                "files. Make that path relative.",
+                f"阶段 `{stage.address}` 以绝对路径引用工作区，因此会用到现在的文件。请改用相对路径。",
+            )
         )
 
 

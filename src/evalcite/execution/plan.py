@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
 from evalcite.core.judges import JUDGING
+from evalcite.core.language import worded
 from evalcite.core.run import PASS
 from evalcite.files import jsonio
 from evalcite.project.layout import PARAMS
@@ -42,8 +43,12 @@ def make_plan(system: System, track: Track, manifest: Manifest) -> Plan:
         return Plan(code, calls, judges=judges)
     if PASS not in scoring:
         raise InputError(
-            f"track `{track.name}` has retries but does not report `pass`, so no attempt can fail. "
-            "Give it `retries: 0`, or add `pass` to its metrics.",
+            worded(
+                f"track `{track.name}` has retries but does not report `pass`, so no attempt can fail. "
+                "Give it `retries: 0`, or add `pass` to its metrics.",
+                f"轨道 `{track.name}` 设置了重试，却不报告 `pass`，因此任何一次尝试都不会判为未通过。"
+                "请设置 `retries: 0`，或把 `pass` 加入它的指标。",
+            ),
             PARAMS,
         )
     return Plan(code, calls, digest([manifest.dataset, manifest.scoring[PASS]]), judges)

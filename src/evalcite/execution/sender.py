@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import speaking
+from evalcite.core.language import speaking, worded
 from evalcite.execution import words
 from evalcite.execution.executor import Executor, Outcome
 from evalcite.execution.responses import Attempt
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _RESENDS = 5
 _THROTTLES = ("http_429", "http_503", "http_529", OUT_OF_QUOTA)
 _TURNED_AWAY = (*_THROTTLES, "unreachable")
+# English: stored in runs.
 _UNLIKE_OTHERS = (
     "the stream ended early: it lacks the end mark that the service's other replies have. "
     "If that is normal for an `http:` target, set `stream: {end: none}`."
@@ -71,13 +72,22 @@ class Sender:
             await self._back_off(outcome, faults)
         if not self._was_reached:
             raise InputError(
-                f"track `{self._name}` cannot reach its service. Start it, or check the target's URL.\n"
-                f"  {outcome.message}"
+                worded(
+                    f"track `{self._name}` cannot reach its service. Start it, or check the target's URL.\n"
+                    f"  {outcome.message}",
+                    f"轨道 `{self._name}` 无法连接它的服务。请启动服务，或检查目标的 URL。\n"
+                    f"  {outcome.message}",
+                )
             )
         if outcome.error == OUT_OF_QUOTA:
             raise InputError(
-                f"the service of track `{self._name}` says that its quota is used up. Check the account's "
-                f"balance and limits, or set `runner.requests_per_minute`.\n  {outcome.message}"
+                worded(
+                    f"the service of track `{self._name}` says that its quota is used up. "
+                    "Check the account's balance and limits, or set `runner.requests_per_minute`.\n"
+                    f"  {outcome.message}",
+                    f"轨道 `{self._name}` 的服务表示配额已用完。请检查账户的余额和限额，或设置 "
+                    f"`runner.requests_per_minute`。\n  {outcome.message}",
+                )
             )
         return _attempt(outcome, resends, self._track)
 
@@ -93,6 +103,7 @@ class Sender:
         """A reply that the server did not see through is a transport fault, whatever text it has."""
         reply = outcome.reply if isinstance(outcome.reply, dict) else {}
         if (reason := reply.get("finish_reason")) in ABORTS:
+            # English: stored in runs.
             message = f"the server gave up on the reply: its `finish_reason` is `{reason}`"
             return replace(outcome, reply=None, error="aborted", message=message, retry_after=0.0)
         if NO_END_MARK in reply and self._marks_ends:
@@ -121,8 +132,12 @@ class Sender:
         asked = outcome.retry_after or 0.0
         if asked > _LONGEST_RETRY_AFTER:
             raise InputError(
-                f"the service of track `{self._name}` asks for a pause of {asked / 60:.0f} minutes. "
-                f"Run the track again after that.\n  {outcome.message}"
+                worded(
+                    f"the service of track `{self._name}` asks for a pause of {asked / 60:.0f} minutes. "
+                    f"Run the track again after that.\n  {outcome.message}",
+                    f"轨道 `{self._name}` 的服务要求暂停 {asked / 60:.0f} 分钟。请届时重新运行该轨道。\n"
+                    f"  {outcome.message}",
+                )
             )
         is_throttle = outcome.error in _THROTTLES
         wait = max(asked, _backoff(self._settings.backoff, faults, is_throttle) * random.uniform(0.75, 1))

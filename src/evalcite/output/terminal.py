@@ -19,7 +19,7 @@ _GAP = "  "
 _NARROWEST_COLUMN = 8
 _LONGEST_NAME = 20
 _CLAUSE = re.compile(r" *(?:[^ ，。；：、]+(?: = [^ ，。；：、]+)?[，。；：、]*|[，。；：、]+)")
-_COMMAND = re.compile(r"(`[^`]+`|(?<=: )(?:git|dvc|evalcite|--\w+) .*)")
+_COMMAND = re.compile(r"(`[^`]+`|(?:(?<=: )|(?<=：))(?:git|dvc|evalcite|--\w+) .*)")
 _WORD = r" *(?:[\u2e80-\u9fff][，。；：、）]?|[^ \u2e80-\u9fff]+(?: = [^ \u2e80-\u9fff]+)?)"
 """Compiling it takes a fiftieth of a `diff`, so that waits until a text needs it."""
 
@@ -141,11 +141,11 @@ def quoted_lines(spans: Sequence[tuple[str, bool]], width: int) -> Iterator[list
 
 
 def wrap_message(message: str, width: int) -> str:
-    """Broken only at spaces, and never within a command, so that what it names can be copied."""
+    """Broken at spaces and Chinese stops, and never within a command, so that what it names can be copied."""
     lines = []
     for line in message.split("\n"):
         glued = _COMMAND.sub(lambda command: command[0].replace(" ", "\0"), line)
-        first, *rest = re.findall(r" *[^ ]+", glued) or [""]
+        first, *rest = re.findall(r" *(?:[^ ，。；：]+[，。；：]*|[，。；：]+)", glued) or [""]
         lines.append(first.replace("\0", " "))
         for word in (word.replace("\0", " ") for word in rest):
             if cell_len(lines[-1] + word) <= width:

@@ -12,6 +12,7 @@ from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest
 from evalcite.core.inputs import ABSENT, LOCAL, Inputs, present
 from evalcite.core.judges import JUDGING, SERVED
+from evalcite.core.language import worded
 from evalcite.core.recipe import FILES, Recipe
 from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.files import yaml12
@@ -71,8 +72,11 @@ def system_of(
     files = hashes_now(holdings, ours, track, seen.written)
     if missing := next((path for path in track.code if files.get(path) == ABSENT), None):
         raise NoCodeError(
-            f"track `{track.name}` has `{missing}` under `code`, where there is no file. "
-            "Point it at the system's source.",
+            worded(
+                f"track `{track.name}` has `{missing}` under `code`, where there is no file. "
+                "Point it at the system's source.",
+                f"轨道 `{track.name}` 的 `code` 下有 `{missing}`，但那里没有文件。请把它指向系统的源代码。",
+            ),
             holdings.tree.label(PARAMS),
         )
     # A pointer that is itself among the files already stands for its output.

@@ -10,6 +10,7 @@ from evalcite import files
 from evalcite.core.correction import LABELLED
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest, json_ready
+from evalcite.core.language import worded
 from evalcite.core.run import Record
 from evalcite.files import jsonio
 from evalcite.files.text import decode
@@ -40,14 +41,25 @@ def read_labels(tree: Tree, track: str, metric: str) -> list[Label]:
                 jsonio.check_format(msgspec.convert(line, dict[str, Any]), FORMAT, path)
                 label = msgspec.convert(line, Label)
             except msgspec.ValidationError as error:
-                raise InputError(f"this is no label: {error}. Mend the line, or remove it.", place) from None
+                raise InputError(
+                    worded(
+                        f"this is no label: {error}. Mend the line, or remove it.",
+                        f"这不是有效的标注：{error}。请修正或删去该行。",
+                    ),
+                    place,
+                ) from None
             latest[label.rater, label.reply] = label
     return list(latest.values())
 
 
 def save_labels(tree: WorkTree, track: str, metric: str, labels: Sequence[Label]) -> list[str]:
     """Add one label or many, all or none, and return the files that changed. Known labels add nothing."""
-    with files.exclusive(tree.root, f"{track}.labels", "labels are being saved. Try again.", wait=5):
+    with files.exclusive(
+        tree.root,
+        f"{track}.labels",
+        worded("labels are being saved. Try again.", "正在保存标注。请重试。"),
+        wait=5,
+    ):
         known, written = set(read_labels(tree, track, metric)), dict[str, bytes]()
         for label in (label for label in labels if label not in known):
             path = f"{_folder(track, metric)}/{_file_name(label.rater)}{LABEL_FILE}"

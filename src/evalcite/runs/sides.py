@@ -7,6 +7,7 @@ from functools import cached_property
 
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.escape import shell
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.pipeline import STAMP
 from evalcite.core.run import Run
@@ -94,21 +95,41 @@ class Side:
             if track in self.plain:
                 return self.plain[track]
             known = [*self.results, *self.plain]
-            raise InputError(f"there is no track `{track}` in {self.name}. {suggestion(track, known)}")
+            raise InputError(
+                worded(
+                    f"there is no track `{track}` in {self.name}. {suggestion(track, known)}",
+                    f"{self.name} 中没有轨道 `{track}`。{suggestion(track, known)}",
+                )
+            )
         return self.results[track]
 
     def run(self, track: str) -> Run:
         """A track's run, stale or not, for a command that cannot go on without one."""
         result = self.result(track)
-        remedy = f"Run `{command_for(result)}`"
+        remedy = worded(f"Run `{command_for(result)}`", f"请运行 `{command_for(result)}`")
         if result.state == "altered":
-            remedy = "Import it again" if result.imported else remedy
-            raise RefusedError(f"`{track}` is altered in {self.name}: {result.fault}. {remedy}.")
+            remedy = worded("Import it again", "请重新导入") if result.imported else remedy
+            raise RefusedError(
+                worded(
+                    f"`{track}` is altered in {self.name}: {result.fault}. {remedy}.",
+                    f"`{track}` 在 {self.name} 中已被改动：{result.fault}。{remedy}。",
+                )
+            )
         if not result.run:
             if result.unfetched:
                 fetch = shell(["evalcite", "status", f"{self.name}:{track}", "--pull"])
-                raise InputError(f"`{track}` has not been pulled for {self.name}. To get it: {fetch}")
-            raise InputError(f"`{track}` has no result in {self.name}. {remedy}.")
+                raise InputError(
+                    worded(
+                        f"`{track}` has not been pulled for {self.name}. To get it: {fetch}",
+                        f"`{track}` 在 {self.name} 中的结果尚未取回。若要取回：{fetch}",
+                    )
+                )
+            raise InputError(
+                worded(
+                    f"`{track}` has no result in {self.name}. {remedy}.",
+                    f"`{track}` 在 {self.name} 中没有结果。{remedy}。",
+                )
+            )
         return result.run
 
 
@@ -150,7 +171,12 @@ def _by_id(workspace: WorkTree, name: str, track: str | None) -> Side:
     if name in recorded_tracks(workspace) or name in plain_results(
         workspace, Roles(workspace), as_recorded=True
     ):
-        raise InputError(f"`{name}` is a track. Name it after a side: `{WORKSPACE}:{name}` or `HEAD:{name}`.")
+        raise InputError(
+            worded(
+                f"`{name}` is a track. Name it after a side: `{WORKSPACE}:{name}` or `HEAD:{name}`.",
+                f"`{name}` 是轨道。请把它写在某一侧之后：`{WORKSPACE}:{name}` 或 `HEAD:{name}`。",
+            )
+        )
     raise unknown_revision(workspace.require_git(), name)
 
 
@@ -161,7 +187,12 @@ def find_tree(workspace: WorkTree, name: str) -> Tree | None:
         return None
     commits = [commit] if (commit := git.commit(name)) else git.experiments(name)
     if len(commits) > 1:
-        raise InputError(f"several experiments are named `{name}`. Give one's commit: {', '.join(commits)}.")
+        raise InputError(
+            worded(
+                f"several experiments are named `{name}`. Give one's commit: {', '.join(commits)}.",
+                f"有多个实验都叫 `{name}`。请给出其中一个的提交：{', '.join(commits)}。",
+            )
+        )
     return CommitTree(git, commits[0], name) if commits else None
 
 
@@ -177,17 +208,31 @@ def revision_named(workspace: WorkTree, name: str | None) -> CommitTree | None:
 def unknown_revision(git: Git, name: str) -> InputError:
     if not git.commit("HEAD"):
         return InputError(
-            f"`{name}` does not exist: this repository has no commits yet. Commit a result first."
+            worded(
+                f"`{name}` does not exist: this repository has no commits yet. Commit a result first.",
+                f"`{name}` 不存在：该仓库还没有任何提交。请先提交一次结果。",
+            )
         )
     if git.is_shallow():
-        advice = f"This clone is shallow. Fetch the rest: {fetch_command(git, name)}"
+        advice = worded(
+            f"This clone is shallow. Fetch the rest: {fetch_command(git, name)}",
+            f"这是浅克隆。请取回其余部分：{fetch_command(git, name)}",
+        )
     elif git.commit(f"origin/{name}"):
-        advice = f"Did you mean `origin/{name}`?"
+        advice = worded(f"Did you mean `origin/{name}`?", f"是不是想写 `origin/{name}`？")
     elif name in _USUAL_BRANCHES and git.commit(_USUAL_BRANCHES[name]):
-        advice = f"Did you mean `{_USUAL_BRANCHES[name]}`?"
+        advice = worded(f"Did you mean `{_USUAL_BRANCHES[name]}`?", f"是不是想写 `{_USUAL_BRANCHES[name]}`？")
     else:
-        advice = "`evalcite log` lists the runs, and `git branch -a` the branches."
-    return InputError(f"`{name}` is not a revision, an experiment, a run id or `{WORKSPACE}`. {advice}")
+        advice = worded(
+            "`evalcite log` lists the runs, and `git branch -a` the branches.",
+            "`evalcite log` 可列出运行，`git branch -a` 可列出分支。",
+        )
+    return InputError(
+        worded(
+            f"`{name}` is not a revision, an experiment, a run id or `{WORKSPACE}`. {advice}",
+            f"`{name}` 不是 git 版本、实验、运行 id 或 `{WORKSPACE}`。{advice}",
+        )
+    )
 
 
 def fetch_command(git: Git, name: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from evalcite.core.correction import LABELS
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.run import Record, Run
 from evalcite.project.layout import LIVE, LOCKS, MANIFEST, PARAMS, PROMPTS, RESULTS, SUITE, results_of
 from evalcite.project.params.read import Params, read_params
@@ -117,7 +118,12 @@ def results_at(tree: Tree) -> dict[str, Result]:
             standing = of_import(holdings(), name)
         elif run:
             if params and not tree.commit:
-                log.warning("%s no longer has a track `%s`. Delete %s.", PARAMS, name, results_of(name))
+                log.warning(
+                    worded("%s no longer has a track `%s`. Delete %s.", "%s 中已没有轨道 `%s`。请删除 %s。"),
+                    PARAMS,
+                    name,
+                    results_of(name),
+                )
             if params:
                 continue
             standing = Standing((PARAMS,))
@@ -130,7 +136,13 @@ def results_at(tree: Tree) -> dict[str, Result]:
             name, state, run, fault=fault, live=live, gated=gated, imported=imported, **standing._asdict()
         )
         if state == "fresh" and _lock_lags(tree, name, locked):
-            log.warning("%s: dvc.lock lags behind the results. `evalcite run` updates it.", tree.label(name))
+            log.warning(
+                worded(
+                    "%s: dvc.lock lags behind the results. `evalcite run` updates it.",
+                    "%s：dvc.lock 落后于结果。`evalcite run` 会更新它。",
+                ),
+                tree.label(name),
+            )
     return results
 
 

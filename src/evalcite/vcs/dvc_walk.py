@@ -125,6 +125,7 @@ def _visit_rest(
                 # Inside a stage, the blocker may be the DVC that is waiting for this process.
                 if isinstance(error, LockError) and "DVC_STAGE" not in os.environ:
                     return str(error)
+                # English: DVC's own error.
                 raise ReproductionError(f"failed to reproduce '{stage.address}'") from error
             visited.add(stage.address)
     return ""

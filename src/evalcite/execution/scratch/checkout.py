@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import Phrase, worded
 from evalcite.files import explained
 from evalcite.project.layout import SUITE
 from evalcite.project.suite.frozen import Suite
@@ -19,7 +20,10 @@ from evalcite.vcs.objects import SUBMODULE
 from evalcite.vcs.tree import CommitTree, Tree, WorkTree
 
 _LARGEST_COPY = 2**28
-_TO_FETCH = "Run `dvc push --all-commits` in a clone that has it, then `dvc fetch --all-commits` here."
+_TO_FETCH = Phrase(
+    "Run `dvc push --all-commits` in a clone that has it, then `dvc fetch --all-commits` here.",
+    "请在拥有它的克隆中运行 `dvc push --all-commits`，再在这里运行 `dvc fetch --all-commits`。",
+)
 _AS_STORED = ("core.autocrlf=false", "filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.required=false")
 
 
@@ -66,10 +70,25 @@ def require_fetched(source: Git, commit: str, top: Path, names: Iterable[str]) -
     for name in names:
         place, label = top / name, f"{commit[:8]}:{name}"
         if place.is_dir() and not any(place.iterdir()):
-            advice = f"Run `git submodule update --init`, then `git -C {name} fetch`."
-            raise InputError(f"this submodule is not here at that commit. {advice}", label)
+            advice = worded(
+                f"Run `git submodule update --init`, then `git -C {name} fetch`.",
+                f"请运行 `git submodule update --init`，再运行 `git -C {name} fetch`。",
+            )
+            raise InputError(
+                worded(
+                    f"this submodule is not here at that commit. {advice}",
+                    f"本地没有该子模块在那个提交上的版本。{advice}",
+                ),
+                label,
+            )
         if not os.path.lexists(place):
-            raise InputError(f"DVC tracks this, but it is not in the cache. {_TO_FETCH}", label)
+            raise InputError(
+                worded(
+                    f"DVC tracks this, but it is not in the cache. {_TO_FETCH.en}",
+                    f"它由 DVC 跟踪，但不在缓存中。{_TO_FETCH.zh}",
+                ),
+                label,
+            )
         if oid := lfs.pointed_by(place):
             lfs.place_of(source, oid, label, commit)
 
@@ -108,8 +127,17 @@ def _restore_output(tree: Tree, source: Path, output: Output, top: Path, *, is_n
     """`source` and `top` are the tops of the user's repository and of the checkout."""
     if not output.recorded:
         if is_needed:
-            advice = "Run `dvc repro` at that commit, and commit dvc.lock."
-            raise InputError(f"no dvc.lock says what its stage made here. {advice}", tree.label(output.name))
+            advice = worded(
+                "Run `dvc repro` at that commit, and commit dvc.lock.",
+                "请在那个提交上运行 `dvc repro`，并提交 dvc.lock。",
+            )
+            raise InputError(
+                worded(
+                    f"no dvc.lock says what its stage made here. {advice}",
+                    f"没有任何 dvc.lock 记录其阶段在这里生成的内容。{advice}",
+                ),
+                tree.label(output.name),
+            )
         return
     home = (source / output.name).parent
     if (places := dvc_meta.cached_files(home, output.name, output.recorded.md5)) is not None:
@@ -135,5 +163,8 @@ def _download(tree: Tree, path: Path, file: Path) -> None:
 
     top = dvc_meta.dvc_root(path.parent) or tree.root
     if not download(top, tree.commit, name := Path(os.path.relpath(path, top)).as_posix(), file):
-        message = f"DVC tracks this, but it is neither in the cache nor on a remote. {_TO_FETCH}"
+        message = worded(
+            f"DVC tracks this, but it is neither in the cache nor on a remote. {_TO_FETCH.en}",
+            f"它由 DVC 跟踪，但既不在缓存中，也不在远端。{_TO_FETCH.zh}",
+        )
         raise InputError(message, tree.label(name))

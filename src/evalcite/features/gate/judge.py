@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from evalcite.core.errors import CheckError, InputError, RefusedError
 from evalcite.core.fields import internal
+from evalcite.core.language import worded
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import moved_scorers
 from evalcite.features.diff.diff import diff
@@ -107,7 +108,10 @@ def _default_base(git: Git | None) -> str | None:
     found = next((name for name in _USUAL_BASES if git and git.commit(name)), None)
     if git and found == "HEAD" and git.is_shallow():
         raise InputError(
-            "this clone is shallow and has no default branch. Name it: evalcite gate origin/main"
+            worded(
+                "this clone is shallow and has no default branch. Name it: evalcite gate origin/main",
+                "这是浅克隆，且没有默认分支。请明确指定：evalcite gate origin/main",
+            )
         )
     return found
 
@@ -116,17 +120,29 @@ def _merge_base(workspace: WorkTree, name: str) -> Side:
     git = workspace.require_git()
     if name == WORKSPACE or ":" in name:
         raise InputError(
-            "BASE must be a branch or a commit, such as `origin/main`. For one track, add --track."
+            worded(
+                "BASE must be a branch or a commit, such as `origin/main`. For one track, add --track.",
+                "BASE 必须是分支或提交，如 `origin/main`。若只看一条轨道，请加上 --track。",
+            )
         )
     if not (tip := git.commit(name)):
         raise unknown_revision(git, name)
     if not (commit := common_ancestor(git, tip, "HEAD")):
         if git.is_shallow():
             raise InputError(
-                f"this clone is shallow, and lacks the commit at which HEAD left `{name}`. "
-                f"Fetch the rest: {fetch_command(git, name)}"
+                worded(
+                    f"this clone is shallow, and lacks the commit at which HEAD left `{name}`. "
+                    f"Fetch the rest: {fetch_command(git, name)}",
+                    f"这是浅克隆，缺少 HEAD 从 `{name}` 分出时的提交。请取回其余部分："
+                    f"{fetch_command(git, name)}",
+                )
             )
-        raise InputError(f"HEAD and `{name}` share no history. Give the branch that this work will join.")
+        raise InputError(
+            worded(
+                f"HEAD and `{name}` share no history. Give the branch that this work will join.",
+                f"HEAD 和 `{name}` 没有共同的历史。请给出当前工作将要并入的分支。",
+            )
+        )
     tree = CommitTree(git, commit, name if commit == tip else None)
     return Side(tree.name, tree, results_at(tree), workspace=workspace)
 

@@ -52,26 +52,48 @@ class Shape:
         if metric not in self.scales and metric not in self.usage:
             advice = suggestion(metric, [*self.scales, *self.usage])
             if usage.SOURCES.get(metric, metric) == usage.COST and self.usage:
-                advice = f"Give it {worded(*usage.PRICE_FORM)} in params.yaml."
-            return f"track `{gate.track}` does not report `{metric}`. {advice}"
+                advice = worded(
+                    f"Give it {usage.PRICE_FORM.en} in params.yaml.",
+                    f"请在 params.yaml 中为它加上 {usage.PRICE_FORM.zh}。",
+                )
+            return worded(
+                f"track `{gate.track}` does not report `{metric}`. {advice}",
+                f"轨道 `{gate.track}` 没有报告 `{metric}`。{advice}",
+            )
         strata = sorted({placed.stratum for placed in self.cases.values()} - {""})
         if stratum and stratum not in strata:
-            return f"track `{gate.track}` has no stratum `{stratum}`. {suggestion(stratum, strata)}"
+            return worded(
+                f"track `{gate.track}` has no stratum `{stratum}`. {suggestion(stratum, strata)}",
+                f"轨道 `{gate.track}` 没有分层 `{stratum}`。{suggestion(stratum, strata)}",
+            )
         if gate.kind == "margin" and metric not in self.scales and metric in usage.SCALES:
-            untimed = (
-                f"the run has no `{metric}` for each case. Add it to `metrics` in suite.yaml, and run again."
+            untimed = worded(
+                f"the run has no `{metric}` for each case. Add it to `metrics` in suite.yaml, and run again.",
+                f"该运行没有逐用例的 `{metric}`。请把它加入 suite.yaml 的 `metrics`，然后重新运行。",
             )
             return None if self.is_timed else untimed
         if stratum and metric not in self.scales:
-            return f"`{metric}` is recorded for the whole track only. Remove `stratum`."
+            return worded(
+                f"`{metric}` is recorded for the whole track only. Remove `stratum`.",
+                f"`{metric}` 只按整条轨道记录。请删去 `stratum`。",
+            )
         if metric in self.scales and self.scored is not None and (metric, stratum) not in self.scored:
             if self.is_reported:
-                scope = f"`{stratum}`" if stratum else "the whole"
-                return f"`{metric}` is not reported for {scope}. Name a `stratum` that has it."
-            return f"`{metric}` applies to no case here, so the gate could never fail. Choose another metric."
+                scope = f"`{stratum}`" if stratum else worded("the whole", "整体")
+                return worded(
+                    f"`{metric}` is not reported for {scope}. Name a `stratum` that has it.",
+                    f"`{metric}` 没有{scope}的值。请指定一个有该指标的 `stratum`。",
+                )
+            return worded(
+                f"`{metric}` applies to no case here, so the gate could never fail. Choose another metric.",
+                f"`{metric}` 不适用于这里的任何用例，该门禁永远不会失败。请另选一个指标。",
+            )
         scale = self.scales.get(metric, Scale(None, "lower"))
         if gate.better and scale.better not in (None, gate.better):
-            return f"`{metric}` is declared better when {scale.better}. Remove `better`, or correct it."
+            return worded(
+                f"`{metric}` is declared better when {scale.better}. Remove `better`, or correct it.",
+                f"`{metric}` 已声明为 `better: {scale.better}`。请删去门禁的 `better`，或改正它。",
+            )
         return _threshold_fault(gate, scale)
 
 
@@ -121,17 +143,28 @@ def _of_suite(tree: Tree, name: str, run: Run | None) -> Shape | None:
 
 def _threshold_fault(gate: Gate, scale: Scale) -> str | None:
     if scale.is_reported and gate.kind == "no_new_failures":
-        return f"`{gate.metric}` has no per-case scores, which `no_new_failures` needs. Use a `margin`."
+        return worded(
+            f"`{gate.metric}` has no per-case scores, which `no_new_failures` needs. Use a `margin`.",
+            f"`{gate.metric}` 没有逐用例的得分，而 `no_new_failures` 需要它。请改用 `margin`。",
+        )
     if (scale.is_corpus or scale.is_amount) and not scale.has_passes and gate.kind == "no_new_failures":
-        return f"{scale.why_no_passes(gate.metric)} Use a `margin`."
+        return worded(
+            f"{scale.why_no_passes(gate.metric)} Use a `margin`.",
+            f"{scale.why_no_passes(gate.metric)}请改用 `margin`。",
+        )
     if not scale.range:
-        fault = f"`{gate.metric}` has no range, which `{gate.kind}` needs. Hold it to a `min` or a `max`."
+        fault = worded(
+            f"`{gate.metric}` has no range, which `{gate.kind}` needs. Hold it to a `min` or a `max`.",
+            f"`{gate.metric}` 没有取值范围，而 `{gate.kind}` 需要它。请改用 `min` 或 `max`。",
+        )
         return fault if gate.is_paired and not (scale.is_reported or scale.has_interval) else None
     low, high = scale.range
     least, most = (0, high - low) if gate.is_paired else (low, high)
     if gate.threshold is None or least <= gate.threshold <= most:
         return None
-    return (
+    return worded(
         f"`{gate.kind}: {gate.threshold:g}` does not fit `{gate.metric}`, which runs from {low:g} to "
-        f"{high:g}. Give it in the metric's own units: 80% of a rate is 0.8."
+        f"{high:g}. Give it in the metric's own units: 80% of a rate is 0.8.",
+        f"`{gate.kind}: {gate.threshold:g}` 不适合 `{gate.metric}`，其取值范围是 {low:g} 到 {high:g}。"
+        "请以指标自身的单位给出：比率的 80% 应写作 0.8。",
     )

@@ -149,7 +149,10 @@ class Terms:
     def _fault(self, gate: Gate) -> str | None:
         if not result_on(self.head, self.track):
             advice = suggestion(self.track, [*self.head.results, *self.head.plain])
-            return f"there is no track `{self.track}` to gate, in params.yaml or among the results. {advice}"
+            return worded(
+                f"there is no track `{self.track}` to gate, in params.yaml or among the results. {advice}",
+                f"params.yaml 和结果中都没有可设门禁的轨道 `{self.track}`。{advice}",
+            )
         fault = self.after.fault(gate) if self.after else None
         return worded(*NO_CLAIMS) if fault and self._is_claim(gate.metric) else fault
 
@@ -164,7 +167,10 @@ def terms_by_track(base: Side, head: Side, accept: bool) -> dict[str, Terms]:
     ours = read_gates(head.tree, problems) if head.tree else []
     theirs = read_gates(base.tree, at_base) if base.tree else []
     if at_base:
-        log.warning("%s has gates that cannot be read. Those are left out.", base.name)
+        log.warning(
+            worded("%s has gates that cannot be read. Those are left out.", "%s 中有门禁无法读取，已略过。"),
+            base.name,
+        )
     found = {}
     for track in dict.fromkeys(gate.track for gate in [*ours, *theirs]):
         old, new = ([gate for gate in gates if gate.track == track] for gates in (theirs, ours))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError, Place, Problems
+from evalcite.core.language import worded
 from evalcite.core.names import closest
 from evalcite.core.scale import Scale
 from evalcite.execution.labelling import draw
@@ -35,7 +36,9 @@ def rows_of(data: bytes, name: str) -> list[tuple[Place, dict[str, str]]]:
         return {CASE, LABEL} <= set(map(header_key, cells))
 
     rows = []
-    for table in read_tables(data, name, is_header, f"the columns `{CASE}` and `{LABEL}`"):
+    for table in read_tables(
+        data, name, is_header, worded(f"the columns `{CASE}` and `{LABEL}`", f"`{CASE}` 和 `{LABEL}` 两列")
+    ):
         table.header[:] = map(header_key, table.header)
         rows += [(place, {key: cell.strip() for key, cell in own.items()}) for place, own in table.records()]
     return rows
@@ -51,13 +54,29 @@ def read_sheet(data: bytes, name: str, labelling: Labelling, rater: str) -> Fill
             case, reply = finder.reply_of(cells)
             picked = not cells.get(REPLY_ID, is_drawn)
             if not (who := " ".join(cells.get(RATER, "").split()) or rater):
-                raise InputError("nothing says whose label this is. Give --rater NAME.")
+                raise InputError(
+                    worded(
+                        "nothing says whose label this is. Give --rater NAME.",
+                        "无法得知这条标注出自谁。请给出 --rater NAME。",
+                    )
+                )
             label = Label(case, reply, _score(cells[LABEL], scale), who, picked, labelling.ends)
             if labels.setdefault((who, reply), label).label != label.label:
-                raise InputError(f"case {case} has another label above. Keep one, or add a `{RATER}` column.")
+                raise InputError(
+                    worded(
+                        f"case {case} has another label above. Keep one, or add a `{RATER}` column.",
+                        f"用例 {case} 在上文已有另一条标注。请只保留一条，或添加 `{RATER}` 列。",
+                    )
+                )
     problems.raise_any()
     if not labels:
-        raise InputError(f"no row has a label. Fill in the `{LABEL}` column, and save the file.", name)
+        raise InputError(
+            worded(
+                f"no row has a label. Fill in the `{LABEL}` column, and save the file.",
+                f"没有任何一行有标注。请填写 `{LABEL}` 列并保存文件。",
+            ),
+            name,
+        )
     return Filled(list(labels.values()), sum(not cells[LABEL] for _, cells in rows))
 
 
@@ -75,13 +94,23 @@ class _Finder:
         if not (id_ := cells.get(REPLY_ID, "").lower()):
             return case, self._by_text(case, cells.get(REPLY, ""))
         if not re.fullmatch(ID_PATTERN, id_):
-            raise InputError(f"`{id_}` is not a {REPLY_ID} that `label sample` wrote. Clear the cell.")
+            raise InputError(
+                worded(
+                    f"`{id_}` is not a {REPLY_ID} that `label sample` wrote. Clear the cell.",
+                    f"`{id_}` 不是 `label sample` 写出的 {REPLY_ID}。请清空该单元格。",
+                )
+            )
         if not (reply := self._by_id.get(id_)):
             return case, id_
         if reply.case != case and case in self._by_case and not _same_number(case, reply.case):
             raise InputError(
-                f"case {case} stands beside the {REPLY_ID} of case {reply.case}, as if only some columns "
-                f"were sorted. Undo that, or delete the `{REPLY_ID}` column if the others belong together."
+                worded(
+                    f"case {case} stands beside the {REPLY_ID} of case {reply.case}, as if only some "
+                    f"columns were sorted. Undo that, or delete the `{REPLY_ID}` column if the others "
+                    "belong together.",
+                    f"用例 {case} 旁边是用例 {reply.case} 的 {REPLY_ID}，像是只对部分列排了序。"
+                    f"请撤销排序；如果其他各列仍相互对应，也可以删去 `{REPLY_ID}` 列。",
+                )
             )
         return reply.case, id_  # A spreadsheet may have made a number or a date of the case's id.
 
@@ -96,17 +125,37 @@ class _Finder:
 
     def _by_text(self, case: str, text: str) -> str:
         if not case:
-            raise InputError("this row has a label and no case. Give its case, or remove the row.")
+            raise InputError(
+                worded(
+                    "this row has a label and no case. Give its case, or remove the row.",
+                    "这一行有标注，却没有用例。请写明用例，或删去该行。",
+                )
+            )
         if case not in self._by_case:
             meant = closest(case, self._by_case)
             raise InputError(
-                f"the run has no case `{case}`. " + (f"Did you mean `{meant}`?" if meant else "Correct it.")
+                worded(f"the run has no case `{case}`. ", f"该运行没有用例 `{case}`。")
+                + (
+                    worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
+                    if meant
+                    else worded("Correct it.", "请改正。")
+                )
             )
         if not (replies := self._by_case[case]):
-            raise InputError(f"the system gave no reply to case {case}, so it needs no label. Clear it.")
+            raise InputError(
+                worded(
+                    f"the system gave no reply to case {case}, so it needs no label. Clear it.",
+                    f"系统对用例 {case} 没有给出回复，因此无需标注。请清空它。",
+                )
+            )
         if not text or not replies[0].read:
             if len(replies) > 1:
-                raise InputError(f"case {case} has several replies. Label a sheet from `label sample`.")
+                raise InputError(
+                    worded(
+                        f"case {case} has several replies. Label a sheet from `label sample`.",
+                        f"用例 {case} 有多条回复。请在 `label sample` 生成的表中标注。",
+                    )
+                )
             return replies[0].id
         same = (reply for reply in replies if _squashed(cells_of(reply)[REPLY]) == _squashed(text))
         return next(same, Reply(case, {"text": text})).id
@@ -129,8 +178,11 @@ def _score(cell: str, scale: Scale) -> float:
     if number := re.fullmatch(r"([-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?) ?(%?)", text):
         score = float(number[1].replace(",", ".")) / (100 if number[2] and high <= 1 else 1)
     if score is None or not low <= score <= high:
-        also = ", or yes or no" if words else ""
+        also = worded(", or yes or no", "，或 yes、no") if words else ""
         raise InputError(
-            f"`{cell}` is no label. Give a number from {low:g} to {high:g}{also}, or leave it empty."
+            worded(
+                f"`{cell}` is no label. Give a number from {low:g} to {high:g}{also}, or leave it empty.",
+                f"`{cell}` 不是有效的标注。请给出 {low:g} 到 {high:g} 之间的数字{also}，或留空。",
+            )
         )
     return float(score)

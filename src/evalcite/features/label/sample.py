@@ -8,6 +8,7 @@ from evalcite import files
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal
+from evalcite.core.language import worded
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling
 from evalcite.execution.labelling.replies import Reply
@@ -44,7 +45,12 @@ def sample(
     """With `again`, the sheet also has the replies that are labelled, for another rater."""
     check_name(file, endings=sheet.ENDINGS)
     if n < 1:
-        raise InputError(f"a sample cannot have {n} cases. Give -n as 20 or more.")
+        raise InputError(
+            worded(
+                f"a sample cannot have {n} cases. Give -n as 20 or more.",
+                f"样本不能只有 {n} 个用例。请把 -n 设为 20 或更大。",
+            )
+        )
     labelling = open_labelling(tree, track, metric, at)
     drawn = draw.first(labelling.clusters, n)
     if replies := to_read(labelling, drawn, again=again):
@@ -82,4 +88,10 @@ def _check_free(file: Path) -> None:
     except InputError:
         is_free = False
     if not is_free:
-        raise InputError("this file may hold somebody's work. Give another name with -o.", files.shown(file))
+        raise InputError(
+            worded(
+                "this file may hold somebody's work. Give another name with -o.",
+                "该文件中可能有他人的工作成果。请用 -o 另取一个名称。",
+            ),
+            files.shown(file),
+        )

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from evalcite.core.escape import printable
+from evalcite.core.language import Phrase, worded
 from evalcite.execution.labelling.replies import Reply
 from evalcite.files.tables import to_csv
 from evalcite.files.text import unify_newlines
@@ -20,7 +21,10 @@ _WIDTHS = {CASE: 14, "input": 45, "expected": 30, "passages": 60, REPLY: 70, LAB
 _ONLY_IF_FILLED = ("expected", "passages")
 _LONGEST_CELL = 32_000
 """In UTF-16 units. Excel holds 32,767."""
-_CUT = " […] (cut here: the track's responses.jsonl has it all)"
+_CUT = Phrase(
+    " […] (cut here: the track's responses.jsonl has it all)",
+    " […]（此处截断，全文见该轨道的 responses.jsonl）",
+)
 
 
 def cells_of(reply: Reply) -> dict[str, str]:
@@ -57,7 +61,7 @@ def _as_text(value: Any) -> str:
 def _fitted(text: str) -> str:
     units = text.encode("utf-16-le", "replace")
     kept = units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
-    return kept + _CUT if len(units) > 2 * _LONGEST_CELL else kept
+    return kept + worded(*_CUT) if len(units) > 2 * _LONGEST_CELL else kept
 
 
 def _workbook(rows: Sequence[Sequence[str]]) -> bytes:

@@ -34,13 +34,26 @@ def open_labelling(tree: WorkTree, track: str, metric: str, at: str = WORKSPACE)
         )
     run.require_cases("`label`")
     if metric not in (known := run.record.open_to_labels):
-        what = "a mean with a range" if run.record.is_imported else "a judged metric"
+        what = (
+            worded("a mean with a range", "有取值范围的平均值指标")
+            if run.record.is_imported
+            else worded("a judged metric", "由模型评判的指标")
+        )
         raise InputError(
-            f"`{metric}` is not {what} of `{track}`, so it takes no labels. {suggestion(metric, known)}"
+            worded(
+                f"`{metric}` is not {what} of `{track}`, so it takes no labels. {suggestion(metric, known)}",
+                f"`{metric}` 不是 `{track}` 中{what}，因此不接受标注。{suggestion(metric, known)}",
+            )
         )
     read = _imported(tree, run) if run.record.is_imported else _native(tree, run, earlier)
     if not earlier and set(side.result(track).changed) - {LABELS}:
-        log.warning("`%s` is stale. A label lapses if the next run gives another reply.", track)
+        log.warning(
+            worded(
+                "`%s` is stale. A label lapses if the next run gives another reply.",
+                "`%s` 已过时。如果下次运行给出不同的回复，标注就会失效。",
+            ),
+            track,
+        )
     return Labelling(run, metric, read, read_labels(tree, track, metric))
 
 
@@ -48,8 +61,12 @@ def _imported(tree: WorkTree, run: Run) -> replies.Replies:
     responses = responses_behind(tree, run)
     if not responses and run.record.origin.get("replies"):
         raise InputError(
-            f"the replies of `{run.record.labels.track}` are not kept in git, and are not here. "
-            f"Import {run.record.origin.get('source')} again."
+            worded(
+                f"the replies of `{run.record.labels.track}` are not kept in git, and are not here. "
+                f"Import {run.record.origin.get('source')} again.",
+                f"`{run.record.labels.track}` 的回复不保存在 git 中，本地也没有。请重新导入 "
+                f"{run.record.origin.get('source')}。",
+            )
         )
     return replies.of_import(run, responses)
 
@@ -59,9 +76,19 @@ def _native(tree: WorkTree, run: Run, earlier: Tree | None) -> replies.Replies:
     if earlier:
         return replies.of_track(run, _earlier_responses(earlier, run, suite), suite)
     if suite.manifest.dataset != run.record.recipe.dataset:
-        raise InputError(f"the cases have changed since `{track}` was run. Run `evalcite run {track}`.")
+        raise InputError(
+            worded(
+                f"the cases have changed since `{track}` was run. Run `evalcite run {track}`.",
+                f"`{track}` 运行之后用例已有变化。请运行 `evalcite run {track}`。",
+            )
+        )
     if not (responses := responses_behind(tree, run)):
-        raise InputError(f"the replies of `{track}` are not here. Run `dvc pull`, or `evalcite run {track}`.")
+        raise InputError(
+            worded(
+                f"the replies of `{track}` are not here. Run `dvc pull`, or `evalcite run {track}`.",
+                f"本地没有 `{track}` 的回复。请运行 `dvc pull` 或 `evalcite run {track}`。",
+            )
+        )
     return replies.of_track(run, responses, suite)
 
 

@@ -4,6 +4,7 @@ import logging
 import posixpath
 
 from evalcite import files
+from evalcite.core.language import worded
 from evalcite.features.run.words import CONFLICTS_CLEARED
 from evalcite.files.text import has_conflict
 from evalcite.project.layout import LOCKS, MANIFEST, RESULTS
@@ -43,4 +44,11 @@ def _start_again(tree: WorkTree, lock: str, damaged: bytes, committed: bytes | N
         files.write(tree.root / lock, committed)
     else:
         files.remove(tree.root / lock)
-    log.warning("DVC cannot read %s, so it is made again. The old one is %s.", lock, files.shown(kept))
+    log.warning(
+        worded(
+            "DVC cannot read %s, so it is made again. The old one is %s.",
+            "DVC 无法读取 %s，因此已重新生成。原文件保存为 %s。",
+        ),
+        lock,
+        files.shown(kept),
+    )

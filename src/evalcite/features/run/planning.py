@@ -59,13 +59,29 @@ def planned(tree: WorkTree, track: Track, manifest: Manifest, holdings: Holdings
 
 def _check_metrics(track: Track, manifest: Manifest) -> None:
     """Refuse a metric that the track cannot give, before any call is paid for."""
-    elsewhere = "or give the track other metrics under `track_metrics` in suite.yaml."
+    elsewhere = worded(
+        "or give the track other metrics under `track_metrics` in suite.yaml.",
+        "或在 suite.yaml 的 `track_metrics` 下为该轨道指定其他指标。",
+    )
     for name in manifest.metrics_of(track.name, track.kind):
         if (k := pass_k.tries(name)) > track.repeats:
-            lack = f"`{name}` needs {k} repeats of each case, and it has {track.repeats}."
-            raise track.error(f"{lack} Set `repeats: {k}` or more, {elsewhere}")
+            lack = worded(
+                f"`{name}` needs {k} repeats of each case, and it has {track.repeats}.",
+                f"`{name}` 要求每个用例重复 {k} 次，而现在是 {track.repeats} 次。",
+            )
+            raise track.error(
+                worded(
+                    f"{lack} Set `repeats: {k}` or more, {elsewhere}",
+                    f"{lack}请设置 `repeats: {k}` 或更大的值，{elsewhere}",
+                )
+            )
         if name == usage.COST and manifest.scoring[name] == usage.DEFINITION and not track.price:
-            raise track.error(f"`{name}` needs a price. Set {worded(*usage.PRICE_FORM)} {elsewhere}")
+            raise track.error(
+                worded(
+                    f"`{name}` needs a price. Set {usage.PRICE_FORM.en} {elsewhere}",
+                    f"`{name}` 需要价格。请设置 {usage.PRICE_FORM.zh}，{elsewhere}",
+                )
+            )
 
 
 def _last_runs(tree: WorkTree, track: str) -> Iterator[_LastRun]:

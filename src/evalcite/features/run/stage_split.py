@@ -16,6 +16,7 @@ _MOVED: list[tuple[str, str, object]] = [
     ("plan", "params", {PARAMS: None}),
     ("score", "deps", PARAMS),
 ]
+# English: written to the project's files, which are the same in every language.
 _STAGE = """\
 {name}: # Cheap. It works out which tracks an edit concerns.
   cmd: {cmd}

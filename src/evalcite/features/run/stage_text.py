@@ -12,6 +12,7 @@ from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map, Seq
 from evalcite.vcs.dvc_stages import parsed
 
+# English: written to the project's files, which are the same in every language.
 MARK = "# set by evalcite"
 ONE_PATH = "${item.code}"
 SHARED = "track-inputs"

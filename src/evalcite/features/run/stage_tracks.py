@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.run.stage_text import MARK
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
@@ -70,5 +71,9 @@ def _check(data: bytes, file: str, name: str, wanted: object, body: Any) -> None
         if (stage := _stage(data, file, name)) and (stage["foreach"], stage["do"]) == (wanted, body):
             return
     raise InputError(
-        f"evalcite has to change the `foreach` of its stage `{name}`. Give it a line of its own.", file
+        worded(
+            f"evalcite has to change the `foreach` of its stage `{name}`. Give it a line of its own.",
+            f"evalcite 需要修改其阶段 `{name}` 的 `foreach`。请让它单独占一行。",
+        ),
+        file,
     )

@@ -8,6 +8,7 @@ from evalcite.core import failure
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.figure import Figure, figures, rows_given, usage_figures
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.pipeline import COMMAND, PARAMS
 from evalcite.core.run import Row, Run
@@ -139,13 +140,26 @@ def _lacking(results: Mapping[str, Result], given: str) -> list[str]:
     scales = [metrics[given] for metrics in reported.values() if given in metrics]
     if reported and not scales:
         known = dict.fromkeys(metric for metrics in reported.values() for metric in metrics)
-        raise InputError(f"no track reports `{given}`. {suggestion(given, known)}")
+        raise InputError(
+            worded(
+                f"no track reports `{given}`. {suggestion(given, known)}",
+                f"没有任何轨道报告 `{given}`。{suggestion(given, known)}",
+            )
+        )
     if scale := next((scale for scale in scales if not scale.has_passes), None):
-        raise InputError(f"{scale.why_no_passes(given)} Give another metric.")
+        raise InputError(
+            worded(
+                f"{scale.why_no_passes(given)} Give another metric.",
+                f"{scale.why_no_passes(given)}请另选一个指标。",
+            )
+        )
     lacking = [name for name, metrics in reported.items() if given not in metrics or len(metrics) == 1]
     if reported and len(lacking) == len(reported):
         raise InputError(
-            f"there is no other metric to show among the cases that passed `{given}`. Drop --given."
+            worded(
+                f"there is no other metric to show among the cases that passed `{given}`. Drop --given.",
+                f"在通过了 `{given}` 的用例中，没有其他指标可显示。请去掉 --given。",
+            )
         )
     return lacking
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.runs.plain.provenance import param_names
 from evalcite.vcs.tree import Tree, WorkTree, is_inside
 
@@ -14,6 +15,7 @@ _SOURCE_ENDINGS = (
     ".py .pyi .pyx .ipynb .r .rmd .qmd .jl .sh .bash .zsh .ps1 .bat .js .mjs .jsx .ts .tsx .java .kt .scala "
     ".go .rs .c .h .cc .cpp .hpp .cu .cs .rb .pl .php .lua .swift .m .sql .smk .nf .sbatch .slurm"
 )
+# English: names of files.
 _SOURCE_NAMES = "dockerfile makefile requirements.txt pyproject.toml setup.cfg poetry.lock uv.lock"
 _SOURCE = {*_SOURCE_ENDINGS.split(), *_SOURCE_NAMES.split()}
 _BESIDE_SOURCE = {"readme.md", "readme.rst", "license", "py.typed", ".gitkeep"}
@@ -43,7 +45,10 @@ class Roles:
         for path in new:
             role = declared.get(path, "unspecified")
             if role not in ("code", "data", "unspecified"):
-                message = f"`{path}` must have `{ATTRIBUTE}=code` or `{ATTRIBUTE}=data`. Correct its line."
+                message = worded(
+                    f"`{path}` must have `{ATTRIBUTE}=code` or `{ATTRIBUTE}=data`. Correct its line.",
+                    f"`{path}` 必须带有 `{ATTRIBUTE}=code` 或 `{ATTRIBUTE}=data`。请修正它所在的行。",
+                )
                 raise RoleError(message, ".gitattributes")
             self._is_code[path] = role == "code" or (role != "data" and self._looks_like_code(path, tree))
         return {path for path in paths if self._is_code[path]}

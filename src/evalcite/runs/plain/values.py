@@ -7,6 +7,7 @@ from math import isfinite
 from typing import Any
 
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.files import read_bytes
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_content import has_hash
@@ -31,7 +32,13 @@ class Values:
             if (number := _number(value)) is None:
                 self.skipped.append(name if key else file)
             elif self.numbers.setdefault(name, number) != number:
-                raise InputError(f"two values have the dotted key `{key}`. Rename one.", file)
+                raise InputError(
+                    worded(
+                        f"two values have the dotted key `{key}`. Rename one.",
+                        f"有两个值的点分键都是 `{key}`。请为其中一个改名。",
+                    ),
+                    file,
+                )
 
 
 def read_metrics(tree: Tree, path: str, output: Output | None) -> Values | None:
@@ -82,7 +89,17 @@ def _contents(tree: Tree, path: str, output: Output | None) -> Mapping[str, byte
                 return {}
             found = {name: read_bytes(place) for name, place in places.items()}
         elif not _is_recorded(found, out, md5):
-            raise InputError(f"{out} is not the one that {output.pointer or 'dvc.lock'} records")
+            raise InputError(
+                worded(
+                    f"{out} is not the one that {output.pointer or 'dvc.lock'} records",
+                    f"{out} 与 {output.pointer or 'dvc.lock'} 记录的不一致",
+                )
+            )
         if not any(is_within(name, path) for name in found):
-            raise InputError(f"{path} is listed under `metrics`, but {out} holds no such file")
+            raise InputError(
+                worded(
+                    f"{path} is listed under `metrics`, but {out} holds no such file",
+                    f"{path} 列在 `metrics` 下，但 {out} 中没有这个文件",
+                )
+            )
     return {name: data for name, data in found.items() if is_within(name, path)}

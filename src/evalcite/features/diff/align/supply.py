@@ -9,7 +9,7 @@ from functools import cached_property
 from evalcite.core.correction import labelled_rows
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import Inputs
-from evalcite.core.language import Phrase
+from evalcite.core.language import Phrase, worded
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
 from evalcite.execution.evaluate import Trial, evaluate
@@ -113,7 +113,7 @@ class RunSupply:
         )
         found = [list(self._store(wanted).find(wanted)) for wanted in runs]
         if not all(found):
-            raise InputError("the responses are not at hand.")
+            raise InputError(worded("the responses are not at hand.", "回复不在手边。"))
         return [self._score(stored[-1], wanted, suite) for wanted, stored in zip(runs, found, strict=True)]
 
     def _score(self, responses: Responses, wanted: WantedRun, suite: Suite) -> Run:
