@@ -254,8 +254,8 @@ def test_nothing_else_is_exported():
     assert names == ["EvalciteError", "InputError", "Project", "RefusedError"]
     methods = [name for name in dir(evalcite.Project(".")) if not name.startswith("_")]
     assert " ".join(methods) == (
-        "audit cite diff gate import_ label_add label_sample log record refresh report run show status "
-        "table trace"
+        "audit cite diff dry_run gate import_ label_add label_sample log record refresh report run show "
+        "status table trace try_cases"
     )
 
 

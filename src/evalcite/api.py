@@ -63,6 +63,24 @@ class Project:
         shown = run(self._tree(), _listed(tracks), force=force)
         return to_python(shown, show_view.as_blocks(shown))
 
+    def dry_run(self, tracks: _Names = (), *, force: bool = False) -> results.DryRun:
+        """The calls that `run` would make, judges included, and their likely cost. None is made."""
+        from evalcite.features.run import dry_run_view
+        from evalcite.features.run.dry_run import dry_run
+        from evalcite.features.run.pipeline import chosen_tracks
+
+        found = dry_run(tree := self._tree(), chosen_tracks(tree, _listed(tracks)), force=force)
+        return to_python(found, dry_run_view.as_blocks(found))
+
+    def try_cases(self, cases: _Names, tracks: _Names = ()) -> results.Tried:
+        """Call the system on the cases with these ids, as `run --case` does. Nothing is published."""
+        from evalcite.features.run import smoke_view
+        from evalcite.features.run.pipeline import chosen_tracks
+        from evalcite.features.run.smoke import smoke_test
+
+        found = smoke_test(tree := self._tree(), chosen_tracks(tree, _listed(tracks)), ids=_listed(cases))
+        return to_python(found, smoke_view.as_blocks(found))
+
     def import_(
         self,
         format: str,

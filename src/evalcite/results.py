@@ -29,6 +29,9 @@ from evalcite.features.log.log import Log, LogEntry
 from evalcite.features.refresh.result import Doubt, Left, Moved, Refresh, Rewritten
 from evalcite.features.report.written import Written as Report
 from evalcite.features.report.written import WrittenTrack as ReportTrack
+from evalcite.features.run.dry_run import DryRun, JudgeCalls, TrackCalls
+from evalcite.features.run.smoke import Smoke as Tried
+from evalcite.features.run.smoke import TriedCase, TriedTrack
 from evalcite.features.show.show import Shown as Show
 from evalcite.features.show.show import TrackFigures as Track
 from evalcite.features.status.status import Status, TrackState
@@ -48,9 +51,11 @@ __all__ = [
     "Diff",
     "Difference",
     "Doubt",
+    "DryRun",
     "Figure",
     "Finding",
     "Gate",
+    "JudgeCalls",
     "Judged",
     "Judgement",
     "LabelSheet",
@@ -81,8 +86,12 @@ __all__ = [
     "Trace",
     "TracedNumber",
     "Track",
+    "TrackCalls",
     "TrackDiff",
     "TrackState",
+    "Tried",
+    "TriedCase",
+    "TriedTrack",
     "Unread",
     "Wording",
 ]

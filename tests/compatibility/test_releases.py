@@ -120,3 +120,16 @@ def test_a_second_track_splits_its_pipeline_and_repeats_no_call(release, repo):
     assert repo.git("hash-object", "results/offline/responses.jsonl") == repo.git(
         "rev-parse", "HEAD:results/offline/responses.jsonl"
     )
+
+
+@each_release
+def test_a_new_case_is_the_only_one_called(release, repo):
+    check_out(release, repo)
+    repo.write("suite/cases/new.jsonl", '{"id": "new", "input": "Who pays?", "key_facts": ["nobody"]}\n')
+    repo.edit("suite/suite.yaml", "\nversion: 0.", "\nversion: 1.")
+    expected = repo.cli("run", "retrying", "--dry-run", "--json").json["tracks"]["retrying"]
+    assert expected["calls"] == 2
+    repo.cli("freeze")
+    repo.cli("stage", "run", "retrying")
+    origin = repo.cli("stage", "score", "retrying", "--json").json["tracks"]["retrying"]["origin"]
+    assert origin["reused"]["responses"] == expected["reused"] >= 14

@@ -137,7 +137,7 @@ def test_a_journal_with_more_errors_than_are_now_allowed_has_them_made_again(pro
         lambda project: project.set_params(seed=7),
         lambda project: project.write("prompts/v1.txt", "Other"),
         lambda project: project.set_replies({"code": "changed"}),
-        lambda project: project.edit("suite/cases/all.jsonl", "question c05", "another"),
+        lambda project: project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "new"}]),
     ],
 )
 def test_a_journal_serves_no_other_recipe_or_code(project, service, change):

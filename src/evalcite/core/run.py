@@ -21,6 +21,7 @@ REPLIES = CUT_OFF, FILTERED, UNREADABLE = "cut_off", "filtered", "unreadable"
 """What may be amiss with a reply that is scored all the same."""
 UNJUDGED = "unjudged"
 ALIGNED = "aligned"
+REUSED = "reused"
 SKIPPED = "skipped"
 """The `case_hash` of an imported row without scores."""
 # English: stored in runs.
@@ -194,6 +195,11 @@ class Record:
     def tries(self) -> int:
         """How many runs of its plan had been made on its machine, this one included."""
         return int(self.origin.get("tries", 1))
+
+    @property
+    def reused(self) -> Mapping[str, Any]:
+        """Empty, or how many `responses` `of` all are from earlier runs, and the `oldest` and `newest`."""
+        return dict(self.origin.get(REUSED, {}))
 
     @property
     def used_files(self) -> dict[str, str]:

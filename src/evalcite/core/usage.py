@@ -141,6 +141,14 @@ def filled(run: Run) -> Run:
     return Run(run.record, [replace(row, scores=own) for row, own in zip(run.rows, scores, strict=True)])
 
 
+def cost_of(tokens: Mapping[str, float], price: Mapping[str, float]) -> float | None:
+    """None without a price, or without the count of any tokens that are not free."""
+    paid = {TOKENS[part]: each for part, each in price.items() if each}
+    if not price or paid.keys() - tokens.keys():
+        return None
+    return sum(tokens[name] * each for name, each in paid.items()) / _PRICED_PER
+
+
 def _own(record: Record) -> dict[str, str]:
     """The scorer or imported column that gives each amount. Of several, it is the first."""
     own = [name for name, scale in record.bare.metrics.items() if scale.is_amount]

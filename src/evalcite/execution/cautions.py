@@ -10,6 +10,7 @@ from evalcite.core.numbers import is_number
 from evalcite.project.params.track import Track
 from evalcite.project.targets.base import NO_END_MARK
 from evalcite.project.targets.chat import BACKEND_KEYS
+from evalcite.runs.inputs import System
 from evalcite.scoring.response import TRANSCRIPT, Response
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,16 @@ log = logging.getLogger(__name__)
 _OTHER_CAP = {"max_completion_tokens": "max_tokens", "max_tokens": "max_completion_tokens"}
 
 
-def log_cautions(track: Track, replies: Sequence[Response]) -> None:
+def log_cautions(track: Track, system: System, replies: Sequence[Response]) -> None:
+    if gold := system.inputs.gold:
+        log.warning(
+            worded(
+                f"track `{track.name}` opened {listing(gold)}, so it can see the gold. "
+                "Its figures and footnotes will say so.",
+                f"轨道 `{track.name}` 打开了 {listing(gold)}，因此能看到标准答案。"
+                "它的数字和脚注都会注明这一点。",
+            )
+        )
     for caution in (
         *_exceeded_caps(track, replies),
         *_mixed_backends(replies),

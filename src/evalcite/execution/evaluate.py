@@ -76,7 +76,8 @@ def _calling(
 ) -> Iterator[Responses]:
     """Make the calls that `earlier` lacks. The store gets the responses once the block has succeeded."""
     from evalcite.execution import past
-    from evalcite.execution.collect import Job, collect
+    from evalcite.execution.caller import Job
+    from evalcite.execution.collect import collect
 
     system, track = calls.system, calls.track
     workspace = nullcontext(WorkTree(system.tree.root))

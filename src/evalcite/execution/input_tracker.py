@@ -1,7 +1,6 @@
 """Follow a system through one run, and say at the end what it was made from."""
 
 import ast
-import logging
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -22,16 +21,12 @@ from evalcite.vcs.dvc_lock import leaves
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree, is_within, overlaps
 
-log = logging.getLogger(__name__)
-
-
 _FROZEN_CASES = f"{FROZEN}/cases.jsonl"
 
 
 class InputTracker:
-    def __init__(self, tree: WorkTree, track: Track, before: System, *, adds: bool) -> None:
-        """`adds` says that the run only adds calls to an earlier one, whose inputs are therefore its own."""
-        self._tree, self._track, self._before, self._adds = tree, track, before, adds
+    def __init__(self, tree: WorkTree, track: Track, before: System) -> None:
+        self._tree, self._track, self._before = tree, track, before
         self.named = [*_named_events(track, tree.root), *_unseen_program(track)]
         """What is known before the system is started."""
         self._events = list(self.named)
@@ -52,20 +47,17 @@ class InputTracker:
             self._is_due_a_check = False
             self._refuse_changes(catch_up)
 
-    def system(self) -> System:
-        """The system with all that it used. It raises if any of that changed during the run."""
-        has_reported = self._adds or any(event.kind == "start" for event in self._events)
+    def system(self, *, adds: bool) -> System:
+        """The system with all that it used. It raises if any of that changed during the run.
+
+        `adds` says that the run only adds calls to an earlier one, whose inputs are therefore its own.
+        """
+        has_reported = adds or any(event.kind == "start" for event in self._events)
         self.see(_unseen_program(self._track, has_reported=has_reported))
         activity, holdings = self._refuse_changes(lambda: None), Holdings(self._tree)
-        seen = self._inputs(activity, holdings)
-        if seen.gold:
-            log.warning(
-                "track `%s` opened %s, so it can see the gold. Its figures and footnotes will say so.",
-                *(self._track.name, listing(seen.gold)),
-            )
-        return system_of(holdings, self._track, seen)
+        return system_of(holdings, self._track, self._inputs(activity, holdings, adds))
 
-    def _inputs(self, activity: Activity, holdings: Holdings) -> Inputs:
+    def _inputs(self, activity: Activity, holdings: Holdings, adds: bool) -> Inputs:
         """The files are not hashed yet."""
         root, track, before = self._tree.root, self._track, self._before.inputs
         cases = {(root / path).resolve() for path in self._tree.files(CASES)}
@@ -76,7 +68,7 @@ class InputTracker:
         used = [*activity.used, *_named_in_source(activity, holdings, track)]
         keys = activity.input_keys(holdings, [*used, CASES] if _FROZEN_CASES in gold else used)
         written = [*activity.written, *(path for path in before.written if path not in activity.opened)]
-        earlier = before if self._adds else Inputs(watched=True)
+        earlier = before if adds else Inputs(watched=True)
         return Inputs(
             watched=earlier.watched,
             files={

@@ -1,17 +1,21 @@
 """The attempts of an unfinished run, written as they arrive so that none is paid for twice.
 
 It is named after the calls that it answers, so a run of other code or setup neither uses nor removes it.
+A run with the same basis may `take_over` what it holds.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.execution.basis import Basis
 from evalcite.execution.plan import Plan
 from evalcite.execution.responses import FORMAT, Attempt, Key, Responses
 from evalcite.files import jsonio
@@ -19,6 +23,7 @@ from evalcite.files.appending import LineFile
 from evalcite.processes.watch.watching import Event
 
 _FORGET_ERRORS = jsonio.line({"forget": "errors"})
+_HEADER = b'{"format"'
 _FINISHED = ".finished"
 
 
@@ -29,6 +34,8 @@ class Journal:
         self.path, self._plan = folder / f"{plan.calls[:16]}.jsonl", plan
         self._file, self._finished = LineFile(self.path), LineFile(self.path.with_suffix(_FINISHED))
         self._unwritten = b""
+        self.is_forced = False
+        """Set it before `begin`, and whoever resumes the run will know to reuse nothing."""
 
     def exists(self) -> bool:
         return self._file.exists()
@@ -36,9 +43,21 @@ class Journal:
     def read(self) -> Responses | None:
         return self._read(self._file)
 
-    def begin(self, time: str) -> None:
+    def was_forced(self) -> bool:
+        return any(header.get("forced") for header in _headers(self._file))
+
+    def begin(self, time: str, basis: Basis) -> None:
         """The header waits for the first attempt, so that a run that got nowhere leaves nothing."""
-        self._unwritten = jsonio.line({"format": FORMAT, "calls": self._plan.calls, "time": time})
+        header = {"format": FORMAT, "calls": self._plan.calls, "time": time, "basis": asdict(basis)}
+        self._unwritten = jsonio.line(header | ({"forced": True} if self.is_forced else {}))
+
+    def take_over(self, other: "Journal", attempts: Mapping[Key, Attempt]) -> None:
+        """Once begun, go on from these attempts of another plan's journal, which is removed."""
+        self.add_events(other.events())
+        for key, attempt in attempts.items():
+            self.add(key, attempt)
+        self.close()
+        other.remove()
 
     def add(self, key: Key, attempt: Attempt) -> None:
         self._file.append(self._unwritten + attempt.encode(key))
@@ -79,28 +98,37 @@ class Journal:
             files.remove(self._finished.path)
 
     def _read(self, file: LineFile) -> Responses | None:
-        time, attempts = None, dict[Key, Attempt]()
+        header, attempts = dict[str, Any](), dict[Key, Attempt]()
         for line in file.lines():
             if line == _FORGET_ERRORS:
                 attempts = {key: attempt for key, attempt in attempts.items() if not attempt.error}
-            elif line.startswith(b'{"format"'):
-                time = time or self._time_of(line)
-            elif time:
+            elif line.startswith(_HEADER):
+                if not header and (found := _header(line, file)).get("calls") == self._plan.calls:
+                    header = found
+            elif header:
                 with suppress(ValueError, TypeError, KeyError, InputError):
-                    attempts.setdefault(*Attempt.decode(line))
-        return Responses(self._plan, time, {}, attempts) if time else None
-
-    def _time_of(self, line: bytes) -> str | None:
-        try:
-            header = json.loads(line)
-        except ValueError:
+                    attempts.update([Attempt.decode(line)])  # A call that was made again replaces the first.
+        if not (time := header.get("time")):
             return None
-        jsonio.check_format(header, FORMAT, files.shown(self.path))
-        return header.get("time") if header.get("calls") == self._plan.calls else None
+        with suppress(ValueError):
+            return Responses(
+                self._plan, time, {}, attempts, basis=msgspec.convert(header.get("basis"), Basis)
+            )
+        return Responses(self._plan, time, {}, attempts)
 
 
 def journal_folder(root: Path, track: str) -> Path:
     return files.work_folder(root, "journals") / track
+
+
+def journals_on(basis: Basis, folder: Path) -> list[Journal]:
+    """A track's unfinished runs on this basis, whatever their plans. The latest is first."""
+    headers = [next(_headers(LineFile(path)), {}) for path in folder.glob("*.jsonl")]
+    return [
+        Journal(folder, Plan("", str(header.get("calls"))))
+        for header in sorted(headers, key=lambda header: str(header.get("time")), reverse=True)
+        if isinstance(own := header.get("basis"), dict) and own.get("shared") == basis.shared
+    ]
 
 
 def release_finished(folder: Path) -> None:
@@ -113,6 +141,20 @@ def written_so_far(folder: Path) -> set[str]:
     """The files that a track's unfinished runs wrote. They must not keep it from resuming."""
     events = (event for path in folder.glob("*.jsonl") for event in _events(LineFile(path)))
     return {event.name for event in events if event.kind == "write"}
+
+
+def _headers(file: LineFile) -> Iterator[dict[str, Any]]:
+    """Each time that a run is resumed it writes another."""
+    return (_header(line, file) for line in file.lines() if line.startswith(_HEADER))
+
+
+def _header(line: bytes, file: LineFile) -> dict[str, Any]:
+    try:
+        header: dict[str, Any] = json.loads(line)
+    except ValueError:
+        return {}
+    jsonio.check_format(header, FORMAT, files.shown(file.path))
+    return header
 
 
 def _events(file: LineFile) -> Iterator[Event]:

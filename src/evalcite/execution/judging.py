@@ -6,12 +6,14 @@ A judge's verdicts are `Responses` whose cases are its questions, each under the
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from evalcite.core.clock import now
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.inputs import Inputs
 from evalcite.core.language import storing_errors
 from evalcite.execution.judge_warnings import warn_of_other_backend, warn_of_verdicts
+from evalcite.execution.pending import Pending
 from evalcite.execution.plan import Plan
 from evalcite.execution.questions import Questions, key_of, verdict_on
 from evalcite.execution.responses import Attempt, Key, Responses
@@ -29,6 +31,15 @@ from evalcite.vcs.tree import Tree
 
 _LATEST = "served"
 """In the environment of a judge's verdicts: the models that answered its latest calls."""
+
+
+class Outlook(NamedTuple):
+    """What a judge would be asked."""
+
+    calls: int
+    reused: int
+    known: Responses
+    """All that it has said."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,18 @@ class Judging:
             warn_of_verdicts(track, name, metric, asked, verdicts[name])
         return replace(responses, verdicts=verdicts)
 
+    def outlook(self, pending: Pending, track: Track, suite: Suite) -> dict[str, Outlook]:
+        """For each judged metric, if every reply still to come is new to its judge. None is called."""
+        answered, found = Responses(Plan("", ""), now(), {}, pending.attempts), {}
+        questions = Questions(answered, track, suite, {(key.case, key.repeat) for _, key in pending.waiting})
+        for name, metric in suite.judged_of(track.name, track.kind).items():
+            wanted = {key_of(each): each for each in questions.of(metric).values() if each}
+            known = _Judge(self, metric, track, suite).known(wanted)
+            reused = len(wanted.keys() & known.attempts.keys())
+            unanswered = sum(metric.rubric.applies(case) for case, _ in pending.waiting)
+            found[name] = Outlook(len(wanted) - reused + unanswered, reused, known)
+        return found
+
 
 def is_outdated(verdicts: Responses, tree: Tree, track: Track) -> bool:
     """Whether a file has changed that the judge's own code was seen to use."""
@@ -71,10 +94,7 @@ class _Judge:
     def verdicts(self, questions: Collection[Question], offered: Collection[Responses]) -> Responses:
         """One for each question. `offered` may be any judge's."""
         store, wanted = self._judging.store, {key_of(question): question for question in questions}
-        stored = store.find(self._plan)
-        self._take([*offered, *filter(None, [stored]), *self._judging.published.values()])
-        if self._judging.asks_unread_again:
-            self._forget_unread(wanted)
+        stored = self._recall(wanted, offered)
         for _ in range(2):  # The first calls may show that another model serves now.
             if missing := [each for key, each in wanted.items() if not self._attempt(key)]:
                 self._ask(missing)
@@ -84,6 +104,21 @@ class _Judge:
                 self._journal.remove()
         attempts = {key: attempt for key in wanted if (attempt := self._attempt(key))}
         return replace(self._known, attempts=attempts, unanswered=len(self._failed))
+
+    def known(self, wanted: Mapping[Key, Question]) -> Responses:
+        """The verdicts that need no call, with those of a run that was stopped."""
+        self._recall(wanted, ())
+        if self._journal and (unfinished := self._journal.read()):
+            self._take([self._known, unfinished])
+        return self._known
+
+    def _recall(self, wanted: Mapping[Key, Question], offered: Collection[Responses]) -> Responses | None:
+        """Take all the verdicts that stand, and return the store's."""
+        stored = self._judging.store.find(self._plan)
+        self._take([*offered, *filter(None, [stored]), *self._judging.published.values()])
+        if self._judging.asks_unread_again:
+            self._forget_unread(wanted)
+        return stored
 
     def _attempt(self, key: Key) -> Attempt | None:
         return self._known.attempts.get(key) or self._failed.get(key)
@@ -136,7 +171,8 @@ class _Judge:
         self._take([self._known, Responses(self._plan, now(), environment, attempts, used)])
 
     def _call(self, questions: Collection[Question]) -> tuple[Mapping[Key, Attempt], Inputs]:
-        from evalcite.execution.collect import Job, collect
+        from evalcite.execution.caller import Job
+        from evalcite.execution.collect import collect
 
         judge, tree = self._metric.track, self._tree
         suite = replace(

@@ -1,7 +1,7 @@
 """What a judge is asked about each row of a run, and what it answered. No call is made here."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Self
@@ -34,8 +34,11 @@ def key_of(question: Question) -> Key:
 
 
 class Questions:
-    def __init__(self, responses: Responses, track: Track, suite: Suite) -> None:
-        self._responses, self._track, self._suite = responses, track, suite
+    def __init__(
+        self, responses: Responses, track: Track, suite: Suite, but: Set[RowKey] = frozenset()
+    ) -> None:
+        """`but` has the rows that are not answered yet."""
+        self._responses, self._track, self._suite, self._but = responses, track, suite, but
 
     def of(self, metric: JudgedMetric) -> dict[RowKey, Question | None]:
         """For each reply to which the metric applies. None where the passages that it needs are unknown."""
@@ -54,9 +57,10 @@ class Questions:
         track, examiner, found = self._track, self._suite.examiner, []
         for case in self._suite.cases:
             for repeat in range(track.rows_per_case):
-                if reply := self._responses.deciding_attempts(case, repeat, track.retries, examiner)[
-                    -1
-                ].response:
+                if (case.id, repeat) in self._but:
+                    continue
+                *_, last = self._responses.deciding_attempts(case, repeat, track.retries, examiner)
+                if reply := last.response:
                     found.append(((case.id, repeat), case, reply))
         return found
 

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -12,8 +12,10 @@ import msgspec
 
 from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError, Place
+from evalcite.core.identity import json_ready
 from evalcite.core.inputs import Inputs
 from evalcite.core.run import Run
+from evalcite.execution.basis import Basis
 from evalcite.execution.plan import Plan
 from evalcite.files import jsonio
 from evalcite.project.layout import LOCKS, results_of
@@ -50,6 +52,10 @@ class Attempt:
     message: str = ""
     resends: int = 0
     """How often this same call was sent again after a transport fault. These are not retries."""
+    asked: str = ""
+    """The hash of its question, from `execution.basis`. 0.1.0 stored none."""
+    reused: str = ""
+    """If an earlier run made the call, that run's time."""
     transcript: Sequence[Mapping[str, Any]] = ()
     """The messages of a conversation up to its error."""
 
@@ -60,10 +66,10 @@ class Attempt:
             if self.response
             else {"error": self.error, "message": self.message}
         )
-        resends = {"resends": self.resends} if self.resends else {}
+        more = {name: value for name in ("resends", "asked", "reused") if (value := getattr(self, name))}
         metric = {"judged": judged} if judged else {}
         said = {"transcript": self.transcript} if self.transcript else {}
-        return jsonio.line({**metric, **key._asdict(), "latency": self.latency, **resends, **outcome, **said})
+        return jsonio.line({**metric, **key._asdict(), "latency": self.latency, **more, **outcome, **said})
 
     @classmethod
     def decode(cls, line: bytes) -> tuple[Key, Self]:
@@ -73,8 +79,9 @@ class Attempt:
     def of(cls, stored: Mapping[str, Any]) -> tuple[Key, Self]:
         response = Response.parse(stored["response"]) if "response" in stored else None
         error, message = ("", "") if response else (stored["error"], stored["message"])
-        details = (stored["latency"], error, message, stored.get("resends", 0))
-        attempt = cls(response, *msgspec.convert(details, tuple[float, str, str, int]))
+        more = (stored.get("resends", 0), stored.get("asked", ""), stored.get("reused", ""))
+        details = (stored["latency"], error, message, *more)
+        attempt = cls(response, *msgspec.convert(details, tuple[float, str, str, int, str, str]))
         if "transcript" in stored:
             attempt = replace(attempt, transcript=msgspec.convert(stored["transcript"], list[dict[str, Any]]))
         return msgspec.convert((stored["case"], stored["repeat"], stored["attempt"]), Key), attempt
@@ -95,6 +102,15 @@ class Responses:
     """For each judged metric, the calls of its judge."""
     unanswered: int = 0
     """How many of a judge's calls failed. The next run makes them again."""
+    basis: Basis | None = None
+    """0.1.0 stored none, and nor do imports and judges."""
+
+    def reused_attempts(self) -> dict[Key, Attempt]:
+        """As a later run holds them."""
+        return {
+            key: attempt if attempt.reused else replace(attempt, reused=self.time)
+            for key, attempt in self.attempts.items()
+        }
 
     def deciding_attempts(self, case: Case, repeat: int, retries: int, examiner: Examiner) -> list[Attempt]:
         """The attempts up to the first that passes. The last of them is the one that is scored."""
@@ -120,6 +136,7 @@ class Responses:
             "tries": self.tries > 1 and self.tries,
             "verdicts": {metric: own._header() for metric, own in self.verdicts.items()},
             "unanswered": self.unanswered,
+            "basis": self.basis and json_ready(asdict(self.basis)),
         }
         return header | {key: value for key, value in more.items() if value}
 
@@ -151,6 +168,7 @@ class Responses:
             *(inputs, announced, tries),
             verdicts={name: cls._of(own, attempts, name) for name, own in judges.items()},
             unanswered=msgspec.convert(header.get("unanswered", 0), int),
+            basis=msgspec.convert(header.get("basis"), Basis | None),
         )
 
 
@@ -158,12 +176,16 @@ def responses_path(track: str) -> str:
     return f"{results_of(track)}/{RESPONSES}"
 
 
-def stored_header(tree: Tree, track: str) -> Responses | None:
-    """The track's responses without their attempts, which are slow to read."""
+def header_of(data: bytes, name: str) -> Responses | None:
+    """Responses without their attempts, which are slow to read. Their first line is enough."""
     try:
-        return Responses._of(_header(_stored_bytes(tree, track), responses_path(track)), {})
+        return Responses._of(_header(data, name), {})
     except (KeyError, TypeError, ValueError):
         return None
+
+
+def stored_header(tree: Tree, track: str) -> Responses | None:
+    return header_of(_stored_bytes(tree, track), responses_path(track))
 
 
 def recorded_time(tree: Tree, track: str) -> str | None:

@@ -12,10 +12,9 @@ from evalcite.core.secrets import without_credentials
 from evalcite.execution.judged_rows import JudgedRows, judged_rows
 from evalcite.execution.observed import scorer_inputs
 from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
-from evalcite.execution.spent import Spent, by_row, summary
+from evalcite.execution.spent import Spent, by_row, reused, summary
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
-from evalcite.project.suite.world import world_hash
 from evalcite.runs.inputs import recipe_of
 from evalcite.runs.publish import stamp_for
 from evalcite.scoring.case import Case
@@ -62,9 +61,10 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
             "target": without_credentials(track.target),
             "calls": responses.plan.calls,
             "corpus": suite.manifest.hashes.corpus,
-            **({"world": world} if (world := world_hash(suite.scorers.tree, suite.manifest)) else {}),
+            **({"world": suite.world} if suite.world else {}),
             **({"announced": responses.announced} if responses.announced else {}),
             **({"tries": responses.tries} if responses.tries > 1 else {}),
+            **reused(spent),
         },
         usage=summary(spent),
         spent=by_row(spent),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from evalcite.core import usage
+from evalcite.core.run import REUSED
 from evalcite.execution.responses import Attempt
 from evalcite.scoring.response import TOKENS
 
@@ -38,6 +39,16 @@ def summary(spent: Spent) -> dict[str, dict[str, float]]:
     if any(resends):
         found["resends"] = {"value": _mean(resends), "n": cases, "total": sum(resends)}
     return found
+
+
+def reused(spent: Spent) -> dict[str, dict[str, object]]:
+    """For `Record.origin`: how many of the attempts earlier runs made, and when. Empty if they made none."""
+    times = [attempt.reused for _, attempts in spent for attempt in attempts]
+    if not (earlier := sorted(filter(None, times))):
+        return {}
+    return {
+        REUSED: {"responses": len(earlier), "of": len(times), "oldest": earlier[0], "newest": earlier[-1]}
+    }
 
 
 def _tokens(attempts: Sequence[Attempt], name: str) -> list[float]:

@@ -25,3 +25,23 @@ RESUMABLE = Phrase(
     "{track}: the responses so far are kept, and the next run resumes.",
     "{track}：已有的回复都已保留，下次运行会接着进行。",
 )
+TIMEOUT_LOWERED = Phrase(
+    "{track}: some stored calls took longer than the new `timeout`, so none is reused.",
+    "{track}：已有的调用中有的超过了新的 `timeout`，因此一律不沿用。",
+)
+TOO_OLD = Phrase(
+    "{track}: {count} of its stored responses are over {days} days old, too old to stand beside new ones.",
+    "{track}：已有的回复中有 {count} 条已超过 {days} 天，不能与新的回复混用。",
+)
+OTHER_MODEL = Phrase(
+    "{track}: the served model has changed ({then} → {now}), so the older responses are called again.",
+    "{track}：实际服务的模型已变（{then} → {now}），因此较早的回复会重新调用。",
+)
+OTHER_VERSIONS = Phrase(
+    "{track}: the system now runs on other versions ({versions}), so the older responses are called again.",
+    "{track}：被测系统所用的版本已变（{versions}），因此较早的回复会重新调用。",
+)
+UNRECORDED_INPUTS = Phrase(
+    "{track}: the system uses {files}, which the older run did not record, so all is called again.",
+    "{track}：被测系统用到了 {files}，而较早的运行没有记录它们，因此其回复会重新调用。",
+)

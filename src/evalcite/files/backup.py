@@ -14,10 +14,9 @@ class Backup:
 
     def __init__(self, root: Path, folder: Path, names: Iterable[str]) -> None:
         self._root = root
-        self._kept = {
-            name: folder / str(number) for number, name in enumerate(names) if (root / name).exists()
-        }
+        self._kept = {name: folder / name for name in names if (root / name).exists()}
         for name, kept in self._kept.items():
+            files.make_folder(kept.parent)
             with files.explained(name, "keep a copy of"):  # English: a `Verb`.
                 try:
                     os.link(root / name, kept, follow_symlinks=False)
@@ -48,3 +47,8 @@ def backed_up(root: Path, label: str, names: Iterable[str]) -> Iterator[Backup]:
         yield Backup(root, folder, names)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def backups_of(root: Path, name: str) -> list[Path]:
+    """Where a file is being held, for a stage that wants what DVC has just deleted."""
+    return [kept for folder in (root / files.WORK).glob("backups/*") if (kept := folder / name).is_file()]

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 def restart_in_utf8() -> None:
@@ -55,6 +55,14 @@ def watch_parent(command: str) -> Callable[[], bool]:
             return True
 
     return has_ended
+
+
+def ancestors_words(most: int) -> Iterator[list[str]]:
+    """The command lines of the processes that started this one, the nearest first."""
+    import psutil
+
+    with suppress(psutil.Error):
+        yield from (parent.cmdline() for parent in psutil.Process().parents()[:most])
 
 
 def _in_utf8(argument: str) -> bytes:

@@ -22,15 +22,18 @@ def stamp_for(time: str) -> str:
     return datetime.datetime.fromisoformat(time).strftime("%Y%m%d-%H%M")
 
 
-def publish(tree: WorkTree, run: Run, *, live: bool = False) -> Run:
+def publish(tree: WorkTree, run: Run, *, live: bool = False, forced: bool = False) -> Run:
     """Write the run's files and return it, or return the published run if that says the same already.
 
-    The caller holds the track's lock.
+    A `forced` run does not leave a record that says its responses were reused. The caller holds the track's
+    lock.
     """
-    return publish_all(tree, [run], live=live)[0]
+    return publish_all(tree, [run], live=live, forced=forced)[0]
 
 
-def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> list[Run]:
+def publish_all(
+    tree: WorkTree, runs: Sequence[Run], *, live: bool = False, forced: bool = False
+) -> list[Run]:
     """Likewise for several tracks. If one cannot be written, none is."""
     published: list[Run] = []
     written: dict[Path, bytes] = {}
@@ -39,7 +42,7 @@ def publish_all(tree: WorkTree, runs: Sequence[Run], *, live: bool = False) -> l
         existing = stored.read(tree, folder)
         if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
             old, new = existing.run.record, run.record
-            is_retimed = bool(new.metered) and old.spent != new.spent
+            is_retimed = (bool(new.metered) and old.spent != new.spent) or (forced and bool(old.reused))
             if _made_from(old) == _made_from(new) and not is_retimed:
                 published.append(existing.run)
                 continue

@@ -47,7 +47,7 @@ def of_track(holdings: Holdings, record: Record, track: Track, manifest: Manifes
     now |= {path: hash_ for files in expected.scorer_files.values() for path, hash_ in files.items()}
     causes = conflicts({**then, **record.inputs.artifacts}, {**now, **system.inputs.artifacts})
     sources = [*track.code, SUITE, track.prompt.path, *filter(is_path, then), *system.inputs.artifacts]
-    upstream = _of_stages(holdings, holdings.makers(filter(None, sources)))
+    upstream = of_stages(holdings, holdings.makers(filter(None, sources)))
     return Standing(
         tuple(dict.fromkeys([*changed, *upstream.changed])),
         tuple(dict.fromkeys([*(causes if changed else ()), *upstream.causes])),
@@ -65,10 +65,10 @@ def of_import(holdings: Holdings, track: str) -> Standing:
         for stage in holdings.dvc.graph.stages
         if stage.wdir == holdings.name_of(".") and not stage.frozen
     ]
-    return _of_stages(holdings, makers or [stage for stage in here if calls.search(stage.command or "")])
+    return of_stages(holdings, makers or [stage for stage in here if calls.search(stage.command or "")])
 
 
-def _of_stages(holdings: Holdings, stages: Iterable[Stage]) -> Standing:
+def of_stages(holdings: Holdings, stages: Iterable[Stage]) -> Standing:
     drifts = [(stage, holdings.dvc.drift_of(stage)) for stage in stages]
     behind = [f"{holdings.path_of(stage.file)}:{stage.name}" for stage, drift in drifts if drift.changed]
     return Standing(

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from evalcite.files import read_bytes
+from evalcite.core.errors import InputError
+from evalcite.files import read_bytes, yaml12
 from evalcite.vcs.tree import is_inside, is_within
 
 
@@ -39,6 +40,20 @@ def cached(root: Path, md5: str) -> bytes | None:
 def cached_file(root: Path, md5: str) -> Path | None:
     """Where the local DVC cache holds a file."""
     return _cache_place(_cache_folder(root), md5)
+
+
+def past_versions(root: Path, path: str) -> list[Path]:
+    """Where the cache holds each version of a stage's output that its run cache lists, the latest first."""
+    if not (cache := _cache_folder(root)):
+        return []
+    found: dict[Path, float] = {}
+    for entry in cache.glob("runs/*/*/*"):
+        with suppress(OSError, InputError, KeyError, TypeError):
+            if path.encode() in (data := entry.read_bytes()):
+                for output in yaml12.load_mapping(data, entry.name)["outs"]:
+                    if output["path"] == path and (place := _cache_place(cache, str(output["md5"]))):
+                        found[place] = entry.stat().st_mtime
+    return sorted(found, key=found.__getitem__, reverse=True)
 
 
 def listing(root: Path, path: str, md5: str) -> dict[str, str] | None:

@@ -60,6 +60,14 @@ class Outputs:
             )
         return self._drifts[stage.address]
 
+    def own_drift(self, stage: Stage, but: str) -> Drift:
+        """What has changed of a stage's own params and dependencies, `but` for one of those."""
+        with suppress(InputError):
+            if locked := self.graph.locked(stage):
+                inputs = [(path, hashed) for path, hashed in locked.deps.items() if path != but]
+                return drift(self._tree, Lineage([(stage, locked)], inputs), self._project)
+        return Drift((stage.lock,))
+
     def params(self, names: Iterable[str], prefix: str) -> Mapping[str, Any]:
         """`prefix` is the project's folder, whose own params.yaml needs no naming."""
         lineages = filter(None, map(self._lineage, self.makers(names)))

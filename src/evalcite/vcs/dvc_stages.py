@@ -39,6 +39,7 @@ class Stage:
     """Each file and key. The key is empty where the stage reads the whole file."""
     remotes: Sequence[tuple[str, str]] = ()
     """Each output that names its own remote, with that name."""
+    always_changed: bool = False
 
     @property
     def lock(self) -> str:
@@ -158,7 +159,8 @@ def _stage(tree: Tree, file: str, name: str, body: Any, names: Mapping[str, Any]
     frozen = bool(resolve(body.get("frozen"), names))
     params = list(_params(wdir, resolve(body.get("params"), names)))
     remotes = list(_remotes(wdir, body, names))
-    return Stage(file, name, wdir, command, deps, [*outs, *metrics, *plots], metrics, frozen, params, remotes)
+    made, always = [*outs, *metrics, *plots], body.get("always_changed") is True
+    return Stage(file, name, wdir, command, deps, made, metrics, frozen, params, remotes, always)
 
 
 def _remotes(folder: str, body: Any, names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

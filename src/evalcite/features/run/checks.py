@@ -5,8 +5,8 @@ from functools import cached_property
 from evalcite.execution.plan import PLAN
 from evalcite.execution.responses import stored_header
 from evalcite.features.run.planning import Planned, planned
+from evalcite.features.run.results_store import awaits_verdicts, journal_of
 from evalcite.features.run.stage_inputs import shared_outputs
-from evalcite.features.run.stages import awaits_verdicts, journal_of
 from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.project.layout import results_of
 from evalcite.project.params.track import Track

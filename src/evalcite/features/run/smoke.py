@@ -1,15 +1,20 @@
-"""`evalcite run --limit N`: try a few cases. Nothing is published, and no journal is read or written."""
+"""`evalcite run --limit` and `--case`: try a few cases. Nothing is published, stored or reused."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-from evalcite.core.fields import internal
+from evalcite.core.errors import InputError
+from evalcite.core.fields import internal, optional
+from evalcite.core.language import worded
 from evalcite.core.run import Row
 from evalcite.execution.evaluate import evaluate
 from evalcite.execution.judging import Judging
 from evalcite.execution.system import SystemAt
+from evalcite.features.cases.casebook import Casebook
+from evalcite.features.cases.model import CaseReplies
+from evalcite.features.cases.near import unknown_case
 from evalcite.project.params.track import Track
 from evalcite.project.suite.freeze import frozen_aside
 from evalcite.project.suite.frozen import Suite
@@ -32,9 +37,12 @@ class TriedCase:
     response: Mapping[str, Any] | None
     row: Row = internal()
     answer: Response | None = internal()
+    details: CaseReplies | None = optional()
+    """Only if it was asked for by its id."""
 
 
-class TriedTrack(NamedTuple):
+@dataclass(frozen=True)
+class TriedTrack:
     cases: Sequence[TriedCase]
 
 
@@ -49,11 +57,26 @@ class Smoke:
         return any(case.error for track in self.tracks.values() for case in track.cases)
 
 
-def smoke_test(tree: WorkTree, tracks: Sequence[Track], limit: int) -> Smoke:
+def smoke_test(
+    tree: WorkTree, tracks: Sequence[Track], *, limit: int | None = None, ids: Collection[str] = ()
+) -> Smoke:
+    """On `limit` cases, or else on those with these ids."""
     with frozen_aside(tree) as suite:
-        few = replace(suite, cases=_spread(suite.cases, limit))
-        tried = {track.name: TriedTrack(list(_try(tree, track, few))) for track in tracks}
+        few = replace(suite, cases=_spread(suite.cases, limit) if limit else _named(suite.cases, ids))
+        tried = {track.name: TriedTrack(list(_try(tree, track, few, in_full=not limit))) for track in tracks}
     return Smoke(tracks=tried, cases_in_suite=len(suite.cases))
+
+
+def _named(cases: Sequence[Case], ids: Collection[str]) -> list[Case]:
+    if not ids:
+        raise InputError(
+            worded("no case is named. Give at least one id.", "没有指定用例。请至少给出一个 id。")
+        )
+    known = {case.id: case for case in cases}
+    for id_ in ids:
+        if id_ not in known:
+            raise unknown_case(id_, known)
+    return [known[id_] for id_ in sorted(set(ids))]
 
 
 def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
@@ -65,11 +88,13 @@ def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
     return sorted(islice(in_turn, min(limit, len(cases))), key=lambda case: case.id)
 
 
-def _try(tree: WorkTree, track: Track, suite: Suite) -> Iterator[TriedCase]:
+def _try(tree: WorkTree, track: Track, suite: Suite, *, in_full: bool) -> Iterator[TriedCase]:
     once = replace(track, repeats=1, replicates=1, runner=replace(track.runner, max_errors=1))
     run, responses = evaluate(SystemAt(tree), once, suite, judging=Judging())
+    book = Casebook.just_run(run, tree, responses, suite) if in_full else None
     for case, row in zip(suite.cases, run.bare.rows, strict=True):
         last = responses.deciding_attempts(case, 0, track.retries, suite.examiner)[-1]
         scored = (row.case, row.stratum, row.scores, row.failed, row.error, row.reply)
         reply = last.response.as_reply() if last.response else None
-        yield TriedCase(*scored, last.message, last.latency, last.resends, reply, row, last.response)
+        details = book.case(case.id) if book else None
+        yield TriedCase(*scored, last.message, last.latency, last.resends, reply, row, last.response, details)

@@ -1,8 +1,10 @@
-"""The view of `run --limit`. It gives replies and no rates, since a few chosen cases measure nothing."""
+"""The view of `run --limit` and `--case`. It gives no rates, since a few chosen cases measure nothing."""
 
 from collections.abc import Iterator, Sequence
 
+from evalcite.core.language import LABELLED
 from evalcite.core.run import PASS
+from evalcite.features.cases.view import case_blocks, title
 from evalcite.features.run import words
 from evalcite.features.run.smoke import Smoke, TriedCase
 from evalcite.output.blocks import Block, Bullets, Cell, Heading, Table, Text
@@ -18,7 +20,17 @@ def as_blocks(smoke: Smoke) -> list[Block]:
 
 
 def _track(name: str, cases: Sequence[TriedCase], total: int) -> Iterator[Block]:
-    yield Heading(words.HEADING(track=name, count=len(cases), total=total))
+    if detailed := [tried.details for tried in cases if tried.details]:
+        for case in detailed:
+            yield from (Heading(LABELLED(label=name, text=title(case))), *case_blocks(case))
+    else:
+        yield Heading(words.HEADING(track=name, count=len(cases), total=total))
+        yield from _in_brief(cases)
+    if served := {tried.answer.model for tried in cases if tried.answer} - {""}:
+        yield Text(words.SERVED(models=", ".join(sorted(served))))
+
+
+def _in_brief(cases: Sequence[TriedCase]) -> Iterator[Block]:
     rows = [
         [Cell(tried.case), _result(tried), Cell(f"{tried.latency:.2f} s"), Cell(_reply(tried))]
         for tried in cases
@@ -28,8 +40,6 @@ def _track(name: str, cases: Sequence[TriedCase], total: int) -> Iterator[Block]
         f"{tried.case}: {why}" for tried in cases if (why := tried.message or why_failed(tried.row))
     ]:
         yield Bullets(reasons)
-    if served := {tried.answer.model for tried in cases if tried.answer} - {""}:
-        yield Text(words.SERVED(models=", ".join(sorted(served))))
 
 
 def _result(tried: TriedCase) -> Cell:

@@ -20,14 +20,48 @@ STAGES_REWRITTEN = Phrase(
     "Updated evalcite's stages in {file}, so that DVC knows all their inputs. Commit it.",
     "已更新 {file} 中 evalcite 的阶段，使 DVC 知道它们的全部输入。请提交该文件。",
 )
-MISSING_ONLY = Phrase(
-    "{track}: only the gold or scoring changed, so only missing attempts are made.",
-    "{track}：只有标准答案或评分方式变了，因此只补做缺少的尝试。",
+REUSING = Phrase(
+    "{track}: reusing stored responses: {reused}, the oldest from {date}. New calls: {calls}.",
+    "{track}：沿用已有的 {reused} 条回复，最早的来自 {date}。新的调用：{calls} 次。",
 )
-VERDICTS_ONLY = Phrase(
-    "{track}: the stored responses still hold, so only missing attempts and verdicts are asked for.",
-    "{track}：已有的回复仍然有效，因此只补做缺少的尝试和评判。",
+FETCHING = Phrase(
+    "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
+    "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",
 )
+SAW_CASES = Phrase(
+    "{track}: the system opened {files}, so one case may move another's reply, and none is reused.",
+    "{track}：被测系统打开过 {files}，一条用例可能影响另一条的回复，因此一律不沿用。",
+)
+INPUTS_ABSENT = Phrase(
+    "{track}: the last run used {files}, which this machine lacks, so its responses are not reused.",
+    "{track}：上次运行用到了 {files}，而本机没有，因此不沿用其回复。",
+)
+DRY_COLUMNS = (
+    Phrase("track", "轨道"),
+    Phrase("calls", "调用"),
+    Phrase("reused", "沿用"),
+    Phrase("likely cost", "预计费用"),
+)
+JUDGE_OF = Phrase("{track}, judge of {metric}", "{track}，{metric} 的评判模型")
+IN_ALL = Phrase("in all", "合计")
+WITH_RETRIES = Phrase("{calls} (up to {most} with retries)", "{calls}（含重试至多 {most}）")
+UNKNOWN = Phrase("unknown", "未知")
+NO_PRICE = Phrase(
+    "No price for {names}. Give each one such as {example}, per million tokens.",
+    "{names} 没有价格。请为其写明每百万 token 的价格，如 {example}。",
+)
+NO_TOKENS = Phrase(
+    "No run of {names} has reported its tokens yet.", "{names} 还没有任何一次运行报告过 token 用量。"
+)
+UPSTREAM_FIRST = Phrase(
+    "{track}: {stages} would run first and may change it, so every call is counted.",
+    "{track}：{stages} 会先运行，并可能改变它，因此按全部调用计。",
+)
+UNLESS_MOVED = Phrase(
+    "If the new calls show another served model or library version, the reused ones are made again.",
+    "如果新的调用表明实际服务的模型或库的版本已变，沿用的那些也会重新调用。",
+)
+NOTHING_CALLED = Phrase("Nothing was called.", "未进行任何调用。")
 CONFLICTS_CLEARED = Phrase(
     "Cleared the conflicts in {files}. `git add` them after this run.",
     "已清除 {files} 中的冲突。请在本次运行之后对它们执行 `git add`。",

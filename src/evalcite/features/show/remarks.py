@@ -37,6 +37,13 @@ def about_making(run: Run) -> Iterator[Remark]:
 def about_run(run: Run) -> Iterator[Remark]:
     origin = run.record.origin
     yield from about_making(run)
+    if reused := run.record.reused:
+        fields = {
+            "count": str(reused["responses"]),
+            "total": str(reused["of"]),
+            "date": reused["oldest"][:10],
+        }
+        yield Remark(words.REUSED, fields, "dim")
     if counts := replies.counted(run.replies):
         yield Remark(replies.COUNTED, {"counts": counts}, "warn")
     if run.unjudged:

@@ -94,6 +94,10 @@ REPEAT = Phrase("{case} (repeat {repeat})", "{case}（重复 {repeat}）")
 SEEN_GOLD = Phrase(
     "The system opened {files}, so it could see the gold.", "被测系统打开过 {files}，因此可能看到了标准答案。"
 )
+REUSED = Phrase(
+    "{count} of {total} responses were reused from earlier runs, the oldest from {date}.",
+    "{total} 条回复中有 {count} 条沿用自先前的运行，最早的来自 {date}。",
+)
 TRIES = Phrase(
     "{count} runs of this plan were made on one machine, and this is the last.",
     "同一计划在一台机器上运行了 {count} 次，这是最后一次。",

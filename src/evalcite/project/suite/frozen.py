@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from evalcite.core.errors import InputError, Problems
@@ -17,6 +18,7 @@ from evalcite.project.suite.manifest import Manifest, current_manifest
 from evalcite.project.suite.scorer_source import ScorerSource
 from evalcite.project.suite.scorers import Scorers
 from evalcite.project.suite.settings import read_settings
+from evalcite.project.suite.world import world_hash
 from evalcite.scoring.case import Case
 from evalcite.scoring.examiner import Examiner
 from evalcite.vcs.tree import WorkTree
@@ -40,6 +42,11 @@ class Suite:
 
     def __post_init__(self) -> None:
         derive(self, has_turns=self.has_turns or any(case.turns for case in self.cases))
+
+    @cached_property
+    def world(self) -> str:
+        """The hash of its recordings of the outside world, or empty."""
+        return world_hash(self.scorers.tree, self.manifest)
 
     def judged_of(self, track: str, kind: str) -> dict[str, JudgedMetric]:
         return {

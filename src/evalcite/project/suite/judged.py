@@ -121,7 +121,7 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
             )
         )
     options = [key for key in options_of(section.get("target")) if key not in _OF_AGENTS]
-    section.check_keys([*_PARSERS, *options, "rubric", "runner"], problems)
+    section.check_keys([*_PARSERS, *options, "rubric", "runner", "price"], problems)
     for key, advice in _REQUIRED.items():
         if section.get(key) in (None, ""):
             raise InputError(
@@ -148,6 +148,7 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
         prompt=Prompt(NONE, "", NONE),
         options={key: values.data(section[key], key) for key in options if section.get(key) is not None},
         runner=runner,
+        price={} if section.get("price") is None else values.price(section["price"], given["model"]),
         **{"seed": NONE, **given},
     )
     return JudgedMetric(track, _rubric(section["rubric"], tree, problems), scale)

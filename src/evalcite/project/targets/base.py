@@ -63,7 +63,7 @@ class Stopwatch:
         self._start = time.perf_counter()
 
     def seconds(self) -> float:
-        return round(min(time.perf_counter() - self._start, self._limit), 6)
+        return round(min(time.perf_counter() - self._start, float(self._limit)), 6)
 
     def timed_out(self, timeout: float | None) -> CallError:
         """The error of an overdue call. Cleaning up after it adds nothing to its latency."""

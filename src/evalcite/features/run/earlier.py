@@ -1,0 +1,150 @@
+"""Find the stored responses that a track's next run can start from.
+
+They are wherever DVC keeps responses.jsonl: in the workspace, in its cache for any branch or experiment, or
+on its remote. Only one run's are taken, so that none returns which a forced run has replaced.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from evalcite import files
+from evalcite.core.errors import InputError
+from evalcite.core.identity import digest
+from evalcite.core.inputs import Inputs
+from evalcite.core.names import listing
+from evalcite.core.run import Record
+from evalcite.execution.basis import Basis
+from evalcite.execution.plan import make_plan
+from evalcite.execution.responses import Responses, header_of, responses_path
+from evalcite.execution.reuse import still_answering, with_questions
+from evalcite.features.run import words
+from evalcite.files.backup import backups_of
+from evalcite.project.layout import LOCKS, results_of
+from evalcite.project.params.track import Track
+from evalcite.project.suite.frozen import Suite
+from evalcite.runs import stored
+from evalcite.runs.inputs import System, system_of, taken_on_trust
+from evalcite.vcs import dvc_meta
+from evalcite.vcs.dvc_lock import Hashed, Output, outputs_in
+from evalcite.vcs.holdings import Holdings
+from evalcite.vcs.tree import WorkTree
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Stored:
+    path: Path
+    header: Responses
+
+    @cached_property
+    def responses(self) -> Responses | None:
+        """Damaged responses are as good as none."""
+        with suppress(InputError):
+            return Responses.decode(files.read_bytes(self.path), self.path.name)
+        return None
+
+
+class EarlierRuns:
+    def __init__(self, tree: WorkTree, track: Track, suite: Suite) -> None:
+        self._tree, self._track, self._suite = tree, track, suite
+        self._name, self._holdings = responses_path(track.name), Holdings(tree)
+        self._systems: dict[str, System] = {}
+        self.at_hand = self._find()
+        """The published run's come first, and then the latest."""
+
+    @cached_property
+    def record(self) -> Record | None:
+        found = stored.read_unverified(self._tree, results_of(self._track.name))
+        return found[1] if found else None
+
+    def fetch(self) -> None:
+        """Ask DVC's remote for the published run's responses, if they are not here and may save a call."""
+        record, recorded, track = self.record, self._recorded, self._track
+        if not (record and recorded) or any(self._is_published(each.header) for each in self.at_hand):
+            return
+        if dvc_meta.cached_file(self._tree.root, recorded.md5):
+            return
+        if record.code == self._system(record.inputs).code or self._suite.judged_of(track.name, track.kind):
+            from evalcite.vcs.dvc_pull import pull
+
+            log.info(words.FETCHING(track=track.name))
+            pull(self._tree, self._name, Output(self._name, recorded))
+            self.at_hand = self._find()
+
+    def of_same_calls(self) -> Iterator[Stored]:
+        """The runs that were given just what the next would be. Its gold and its judges may differ."""
+        manifest = self._suite.manifest
+        for each in self.at_hand:
+            if (
+                make_plan(self._system(each.header.inputs), self._track, manifest).calls
+                == each.header.plan.calls
+            ):
+                yield each
+
+    def of_same_basis(self) -> Responses | None:
+        """What still answers of a run with other cases, repeats, retries or timeout, under today's plan."""
+        track, suite = self._track, self._suite
+        for each in self.at_hand:
+            system = self._system(each.header.inputs)
+            basis, then = Basis.of(system, track, suite), each.header.basis or self._old_basis(each.header)
+            if then and then.shared == basis.shared and (responses := self._with_questions(each)):
+                if doubt := self._doubt(responses.inputs):
+                    log.info(doubt)
+                    return None
+                plan, attempts = (
+                    make_plan(system, track, suite.manifest),
+                    still_answering(responses, track, suite),
+                )
+                return replace(responses, plan=plan, attempts=attempts, basis=basis)
+        return None
+
+    def _doubt(self, used: Inputs) -> str:
+        if used.gold:
+            return words.SAW_CASES(track=self._track.name, files=listing(used.gold))
+        absent = taken_on_trust(self._holdings, used.files, self._track)
+        return words.INPUTS_ABSENT(track=self._track.name, files=listing(absent)) if absent else ""
+
+    def _old_basis(self, header: Responses) -> Basis | None:
+        is_known = self._is_published(header) and not header.inputs.watched
+        return Basis.of_unwatched(self.record) if self.record and is_known else None
+
+    def _with_questions(self, found: Stored) -> Responses | None:
+        if not (responses := found.responses) or responses.basis:
+            return responses
+        published = stored.read(self._tree, results_of(self._track.name))
+        run = published and published.run
+        return with_questions(responses, run, self._track, self._suite) if run else None
+
+    def _is_published(self, header: Responses) -> bool:
+        return bool(self.record and self.record.origin.get("calls") == header.plan.calls)
+
+    def _system(self, used: Inputs) -> System:
+        """Today's system, with today's hashes of what a run used. Most runs used the same."""
+        if (key := digest(used.as_dict())) not in self._systems:
+            self._systems[key] = system_of(self._holdings, self._track, used)
+        return self._systems[key]
+
+    @cached_property
+    def _recorded(self) -> Hashed | None:
+        outputs = (outputs_in(self._tree, lock, ".").get(self._name) for lock in LOCKS)
+        return next(filter(None, outputs), None)
+
+    def _find(self) -> list[Stored]:
+        root, name = self._tree.root, self._name
+        locked = dvc_meta.cached_file(root, self._recorded.md5) if self._recorded else None
+        paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
+        headers = {path: header_of(_first_line(path), name) for path in paths if path and path.is_file()}
+        found = [Stored(path, header) for path, header in headers.items() if header]
+        latest_first = sorted(found, key=lambda each: each.header.time, reverse=True)
+        published = [each for each in found if self._is_published(each.header)]
+        return [*published, *(each for each in latest_first if not self._is_published(each.header))]
+
+
+def _first_line(path: Path) -> bytes:
+    with files.explained(path, "read"), path.open("rb") as file:
+        return file.readline()

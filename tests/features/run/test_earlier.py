@@ -1,0 +1,89 @@
+"""Where earlier responses are found under real DVC. These are slow, so each follows a whole story."""
+
+import itertools
+
+import pytest
+
+from support.project import Project, numbered_cases
+
+_VERSIONS = itertools.count(1)
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project.create(tmp_path / "project").with_dvc()
+    project.process("run")
+    project.commit()
+    project.take_calls()
+    return project
+
+
+def grow(project, cases):
+    project.set_cases(numbered_cases(cases))
+    project.set_suite(version=f"1.{next(_VERSIONS)}.0")
+
+
+def called(project):
+    return [case for case, *_ in project.take_calls()]
+
+
+def expected(project):
+    return project.cli("run", "--dry-run", "--json").json["calls"]
+
+
+def test_dvc_reuses_unless_forced_and_finds_the_responses_of_a_branch_or_of_earlier_code(project):
+    project.git("switch", "-c", "other")
+    project.set_replies({"c00": "wrong"})
+    project.dvc("repro")
+    project.commit()
+    assert len(called(project)) == 6
+
+    project.git("switch", "main")  # The workspace still has the other branch's responses.
+    grow(project, 7)
+    assert expected(project) == 1
+    assert "7/7" in project.dvc("repro").out
+    assert called(project) == ["c06"]
+    grow(project, 8)
+    project.dvc("repro", "-f")
+    assert len(called(project)) == 8
+
+    project.commit()
+    project.git("checkout", "other", "--", "app")  # Only DVC's run cache knows of this code's run.
+    assert expected(project) == 2
+    project.dvc("exp", "run", "--temp")
+    assert called(project) == ["c06", "c07"]
+
+
+def test_a_clone_asks_the_remote_before_it_pays(project, tmp_path):
+    project.dvc("remote", "add", "-d", "shelf", tmp_path / "remote")
+    project.commit()
+    unpushed = project.clone(tmp_path / "unpushed")
+    assert expected(unpushed) == 6
+    assert "the remote does not have it" in unpushed.cli("run", "--dry-run").err
+    project.dvc("push")
+
+    clone = project.clone(tmp_path / "clone")
+    assert "the DVC remote is tried" in clone.process("run").err
+    assert (called(project), clone.git("status", "--porcelain")) == ([], "")
+
+    grow(unpushed, 7)
+    assert expected(unpushed) == 1
+    unpushed.dvc("repro")
+    assert called(project) == ["c06"]
+
+
+def test_a_dependency_that_the_user_gave_the_stage_has_every_call_made_when_it_changes(project):
+    project.write("deployed.txt", "1")
+    project.edit(
+        "dvc.yaml",
+        "stage run ${key}\n      deps:\n",
+        "stage run ${key}\n      deps:\n        - deployed.txt\n",
+    )
+    project.process("run")
+    project.take_calls()
+    grow(project, 7)
+    assert expected(project) == 1
+    project.write("deployed.txt", "2")
+    assert expected(project) == 7
+    project.process("run")
+    assert len(called(project)) == 7
