@@ -22,7 +22,6 @@ MODULES = {
 }
 # Nothing is added to this, and a package leaves it once it has its Chinese.
 UNCONVERTED = (
-    "execution/",
     "features/diff/",
     "features/init/",
     "features/label/",

@@ -49,7 +49,7 @@ def test_the_language_reaches_the_stages_and_a_deleted_system_is_named(project):
     shutil.rmtree(project.with_dvc().path / "app")
     said = project.process("run", "--lang", "zh", code=2).err
     assert "已冻结" in said
-    assert "params.yaml: track `offline` has `app` under `code`, where there is no file" in said
+    assert "错误：params.yaml: 轨道 `offline` 的 `code` 下有 `app`，但那里没有文件。" in said
 
 
 @pytest.mark.parametrize(

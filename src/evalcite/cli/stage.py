@@ -35,8 +35,6 @@ Track = Annotated[
     """为每条轨道的设置和输入写下一个哈希。
 
     这样，DVC 只会重新运行某次修改所涉及的轨道。
-
-    示例：evalcite stage inputs
     """
 )
 def inputs(

@@ -10,6 +10,7 @@ from functools import partial
 from evalcite.core.errors import CheckError
 from evalcite.core.identity import canonical
 from evalcite.core.inputs import present
+from evalcite.core.language import worded
 from evalcite.core.recipe import NONE
 from evalcite.execution.basis import asked
 from evalcite.execution.conversation import converse
@@ -162,9 +163,20 @@ class Caller:
 
     def _too_many_errors(self) -> CheckError:
         errors, allowed, total = self._pending.errors, self._pending.allowed, self._pending.total
-        examples = "".join(f"\n  case {key.case}: {self._attempts[key].message}" for key in errors[:3])
+        examples = "".join(
+            worded(
+                f"\n  case {key.case}: {self._attempts[key].message}",
+                f"\n  用例 {key.case}：{self._attempts[key].message}",
+            )
+            for key in errors[:3]
+        )
         return CheckError(
-            f"track `{self._track.name}` stopped: `max_errors` allows {allowed} of {total} calls "
-            f"to fail, and more did. Nothing was published.{examples}\n"
-            f"Mend the system, or raise `runner.max_errors` in {self._track.file}."
+            worded(
+                f"track `{self._track.name}` stopped: `max_errors` allows {allowed} of {total} calls "
+                f"to fail, and more did. Nothing was published.{examples}\n"
+                f"Mend the system, or raise `runner.max_errors` in {self._track.file}.",
+                f"轨道 `{self._track.name}` 已停止：`max_errors` 允许 {total} 次调用中有 {allowed} 次失败，"
+                f"实际失败更多。未发布任何结果。{examples}\n请修复系统，或在 {self._track.file} 中调高 "
+                "`runner.max_errors`。",
+            )
         )

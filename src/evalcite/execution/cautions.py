@@ -33,7 +33,7 @@ def log_cautions(track: Track, system: System, replies: Sequence[Response]) -> N
         *_mixed_backends(replies),
         *_unmarked_streams(track, replies),
     ):
-        log.warning("track `%s`: %s", track.name, caution)
+        log.warning(worded("track `%s`: %s", "轨道 `%s`：%s"), track.name, caution)
 
 
 def _exceeded_caps(track: Track, replies: Sequence[Response]) -> Iterator[str]:
@@ -47,9 +47,14 @@ def _exceeded_caps(track: Track, replies: Sequence[Response]) -> Iterator[str]:
         cap = sent.get(name, 0)
         if is_number(cap) and (over := [count for count in counts if 0 < cap < count]):
             yield (
-                f"{len(over)} of {len(replies)} replies are longer than `{name}: {cap}` allows, up to "
-                f"{max(over):.0f} tokens. The server ignores that cap, or leaves reasoning out of it. "
-                f"Try `{other}`, or remove the cap."
+                worded(
+                    f"{len(over)} of {len(replies)} replies are longer than `{name}: {cap}` allows, up to "
+                    f"{max(over):.0f} tokens. The server ignores that cap, or leaves reasoning out of it. "
+                    f"Try `{other}`, or remove the cap.",
+                    f"{len(replies)} 条回复中有 {len(over)} 条超过了 `{name}: {cap}` 的限制，最长达 "
+                    f"{max(over):.0f} 个 token。服务器忽略了该上限，或未把推理计入其中。"
+                    f"请试试 `{other}`，或去掉该上限。",
+                )
             )
 
 
@@ -59,14 +64,23 @@ def _mixed_backends(replies: Sequence[Response]) -> Iterator[str]:
         if len(counts) > 1:
             shares = listing([f"{name} ({count})" for name, count in sorted(counts.items())])
             yield (
-                f"its replies came from more than one `{key}`: {shares}. Its figures mix them, and `diff` "
-                "cannot tell. If the service is a router, pin one in the track's `request`."
+                worded(
+                    f"its replies came from more than one `{key}`: {shares}. "
+                    "Its figures mix them, and `diff` cannot tell. If the service is a router, pin one in "
+                    "the track's `request`.",
+                    f"它的回复来自不止一个 `{key}`：{shares}。它的数字混合了这些来源，`diff` 无法分辨。"
+                    "如果该服务是路由器，请在轨道的 `request` 中固定一个。",
+                )
             )
 
 
 def _unmarked_streams(track: Track, replies: Sequence[Response]) -> Iterator[str]:
     if count := sum(NO_END_MARK in reply.extra for reply in replies):
         yield (
-            f"{count} of {len(replies)} replies came in a stream with no end mark, so they were scored "
-            f"without proof that they are whole. {worded(*track.target_kind.unmarked_stream_remedy)}"
+            worded(
+                f"{count} of {len(replies)} replies came in a stream with no end mark, so they were scored "
+                f"without proof that they are whole. {track.target_kind.unmarked_stream_remedy.en}",
+                f"{len(replies)} 条回复中有 {count} 条来自没有结束标记的流，因此评分时无法确认它们完整。"
+                f"{track.target_kind.unmarked_stream_remedy.zh}",
+            )
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcite.core.inputs import ABSENT, Inputs
+from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.execution.observed import CASES, Activity, is_generated
 from evalcite.processes.watch import hook
@@ -91,8 +92,12 @@ class InputTracker:
         unexplained = [path for path in differing if not overlaps(path, activity.written)]
         if changed := [path for path in dict.fromkeys([*activity.edited, *unexplained]) if path != PARAMS]:
             raise MismatchError(
-                f"{listing(changed)} changed while track `{self._track.name}` ran, so nothing was published. "
-                "Run it again. If the system itself writes there, add that to .gitignore."
+                worded(
+                    f"{listing(changed)} changed while track `{self._track.name}` ran, so nothing was "
+                    "published. Run it again. If the system itself writes there, add that to .gitignore.",
+                    f"{listing(changed)} 在轨道 `{self._track.name}` 运行期间发生了变化，"
+                    "因此未发布任何结果。请重新运行。如果是系统自己写入的，请把它加入 .gitignore。",
+                )
             )
         return activity
 

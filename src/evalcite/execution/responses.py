@@ -14,6 +14,7 @@ from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import json_ready
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.basis import Basis
 from evalcite.execution.plan import Plan
@@ -117,7 +118,12 @@ class Responses:
         attempts = []
         for number in range(retries + 1):
             if not (attempt := self.attempts.get(Key(case.id, repeat, number))):
-                raise MissingAttemptError(f"case {case.id} needs attempt {number + 1}, which was never made.")
+                raise MissingAttemptError(
+                    worded(
+                        f"case {case.id} needs attempt {number + 1}, which was never made.",
+                        f"用例 {case.id} 需要第 {number + 1} 次尝试，但这次尝试从未进行。",
+                    )
+                )
             attempts.append(attempt)
             if number < retries and attempt.response and not examiner.failures(case, attempt.response):
                 break
@@ -151,8 +157,14 @@ class Responses:
                 attempts.setdefault(stored.get("judged", ""), {})[key] = attempt
             return cls._of(header, attempts)
         except (ValueError, TypeError, KeyError, RecursionError, InputError) as error:
-            remedy = "Restore them with `dvc checkout`, or make them again with `evalcite run --force`."
-            raise InputError(f"the stored responses are damaged. {remedy}", Place(name, number)) from error
+            remedy = worded(
+                "Restore them with `dvc checkout`, or make them again with `evalcite run --force`.",
+                "请用 `dvc checkout` 恢复，或用 `evalcite run --force` 重新生成。",
+            )
+            raise InputError(
+                worded(f"the stored responses are damaged. {remedy}", f"已保存的回复已损坏。{remedy}"),
+                Place(name, number),
+            ) from error
 
     @classmethod
     def _of(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from evalcite.core import failure, pass_k, scored, usage
 from evalcite.core.identity import digest, short
+from evalcite.core.language import worded
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
@@ -32,7 +33,10 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
             try:
                 attempts = responses.deciding_attempts(case, repeat, track.retries, examiner)
             except MissingAttemptError as error:
-                remedy = f"Run `evalcite stage run {track.name}` or `evalcite run {track.name}` to make it."
+                remedy = worded(
+                    f"Run `evalcite stage run {track.name}` or `evalcite run {track.name}` to make it.",
+                    f"请运行 `evalcite stage run {track.name}` 或 `evalcite run {track.name}` 补上。",
+                )
                 raise MissingAttemptError(f"{error} {remedy}") from None
             rows.append(_row(case, repeat, attempts, examiner, case_hash, track))
             spent.append((case.id, attempts))
@@ -113,5 +117,11 @@ def _scored(
             (key, row.scores.get(name) if key else None) for key, row in zip(own, rows, strict=True)
         )
     for name in [name for name, scores in found.items() if scored.moved_rows(scores, scores)]:
-        log.warning("`%s` gave two scores to one and the same reply. Make the scorer deterministic.", name)
+        log.warning(
+            worded(
+                "`%s` gave two scores to one and the same reply. Make the scorer deterministic.",
+                "`%s` 对同一条回复给出了两个不同的得分。请让评分器的结果保持确定。",
+            ),
+            name,
+        )
     return found

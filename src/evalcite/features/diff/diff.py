@@ -7,6 +7,7 @@ from datetime import date
 
 from evalcite.core.correction import labelled_rows
 from evalcite.core.errors import InputError, RefusedError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import DATASET, check_varied, obstacles, sharing, why_unshared
@@ -81,16 +82,26 @@ def _as_recorded(base: Result | None, head: Result | None, vary: Collection[str]
 def _check_tracks(base: Side, head: Side, track: str | None) -> None:
     names = dict.fromkeys([*head.results, *base.results, *head.plain, *base.plain])
     if not names:
-        raise no_results(f"{base.name} or {head.name}")
+        raise no_results(worded(f"{base.name} or {head.name}", f"{base.name} 或 {head.name}"))
     if track and track not in names:
-        raise InputError(f"there is no track `{track}` on either side. {suggestion(track, names)}")
+        raise InputError(
+            worded(
+                f"there is no track `{track}` on either side. {suggestion(track, names)}",
+                f"两侧都没有轨道 `{track}`。{suggestion(track, names)}",
+            )
+        )
     for old, new in _pairs(base, head, track, ()):
         if old != new and (
             (old in base.plain and new in head.results) or (old in base.results and new in head.plain)
         ):
             raise RefusedError(
-                f"`{old}` and `{new}` are not comparable: one is a plain DVC metrics file, and the other has "
-                "scores per case. Name two of one kind, or bring the cases in with `evalcite import`."
+                worded(
+                    f"`{old}` and `{new}` are not comparable: one is a plain DVC metrics file, and the "
+                    "other has scores per case. Name two of one kind, or bring the cases in with `evalcite "
+                    "import`.",
+                    f"`{old}` 和 `{new}` 不可比较：一个是普通的 DVC 指标文件，另一个有逐用例的得分。"
+                    "请指定同一类的两个，或用 `evalcite import` 导入用例。",
+                )
             )
 
 
@@ -191,6 +202,11 @@ def _with_gap(name: str, found: TrackDiff, most: int) -> TrackDiff:
     if (days := (max(dates) - min(dates)).days) <= most:
         return found
     log.warning(
-        "%s: these live runs are %d days apart. The service may have changed between them.", name, days
+        worded(
+            "%s: these live runs are %d days apart. The service may have changed between them.",
+            "%s：这两次在线运行相隔 %d 天，期间服务可能已有变化。",
+        ),
+        name,
+        days,
     )
     return replace(found, days_apart=days)

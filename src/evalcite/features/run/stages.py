@@ -86,12 +86,26 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         system = system_of(Holdings(tree), track, responses.inputs if responses else UNWATCHED)
         plan = make_plan(system, track, suite.manifest)
         if not responses or responses.plan.calls != plan.calls:
-            what = "responses for its present setup, code and questions" if responses else "stored responses"
-            raise InputError(f"track `{name}` has no {what}. Run `evalcite run {name}`.")
+            what = (
+                worded(
+                    "responses for its present setup, code and questions", "与当前设置、代码和问题对应的回复"
+                )
+                if responses
+                else "stored responses"
+            )
+            raise InputError(
+                worded(
+                    f"track `{name}` has no {what}. Run `evalcite run {name}`.",
+                    f"轨道 `{name}` 没有{what}。请运行 `evalcite run {name}`。",
+                )
+            )
         is_edited = any(is_outdated(verdicts, tree, track) for verdicts in responses.verdicts.values())
         if plan.judges and (responses.plan.judges != plan.judges or is_edited):
             raise InputError(
-                f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`."
+                worded(
+                    f"track `{name}` has no verdicts of its present judges. Run `evalcite run {name}`.",
+                    f"轨道 `{name}` 没有当前评判模型给出的结论。请运行 `evalcite run {name}`。",
+                )
             )
         release_finished(journal_folder(tree.root, name))
         # Only a run that was watched says what it was made from. Upstream params may have moved since.
@@ -103,7 +117,13 @@ def score_stage(tree: WorkTree, name: str) -> Run:
         run = publish(tree, run, live=track.live, forced=forced)
     warn_of_old_rules(run, responses, track, suite)
     if _is_in_plain_dvc() and rewritten_pipelines(TrackInputs(tree)):
-        log.warning("dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.", name)
+        log.warning(
+            worded(
+                "dvc.yaml does not list all the inputs of track `%s`. `evalcite run` adds them.",
+                "dvc.yaml 没有列出轨道 `%s` 的全部输入。`evalcite run` 会补上。",
+            ),
+            name,
+        )
     return run
 
 
@@ -120,7 +140,10 @@ def _track_lock(tree: WorkTree, name: str) -> AbstractContextManager[None]:
 
 
 def busy_message(name: str) -> str:
-    return f"track `{name}` is being run by another process. Wait for it to end."
+    return worded(
+        f"track `{name}` is being run by another process. Wait for it to end.",
+        f"另一个进程正在运行轨道 `{name}`。请等它结束。",
+    )
 
 
 def _is_in_plain_dvc() -> bool:
