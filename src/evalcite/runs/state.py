@@ -80,6 +80,11 @@ class Result:
         return bool(self.record and self.record.pipeline and self.record.pipeline.undeclared)
 
     @property
+    def may_change_unseen(self) -> bool:
+        """Whether the system is a service or another tool's, so that no hash shows when it changes."""
+        return self.live or "service" in self.unwatched or bool(self.run and self.run.record.is_imported)
+
+    @property
     def is_current(self) -> bool:
         """Whether there is a run, and nothing is known to have changed since."""
         return self.state in ("fresh", "unverified")

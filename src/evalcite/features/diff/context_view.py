@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from evalcite.core.escape import shell
 from evalcite.core.identity import short
 from evalcite.core.names import listing
 from evalcite.features.diff import shared_view, words
@@ -43,7 +44,18 @@ def cautions(track: TrackDiff) -> Iterator[str]:
         yield words.VERSIONS(versions=listing(versions, 8))
     if run := track.head and track.head.result.run:
         yield from (phrase(**fields) for phrase, fields, _ in remarks.about_making(run))
+    yield from _not_asked_again(track)
     yield from _replies(track)
+
+
+def _not_asked_again(track: TrackDiff) -> Iterator[str]:
+    """Responses as old as the base's own show no change, whatever has become of the service."""
+    if not (track.comparison and track.head and track.head.result.may_change_unseen):
+        return
+    reused = track.comparison.head.record.reused
+    if reused and reused["oldest"] <= track.comparison.base.record.time:
+        command = shell(["evalcite", "run", "--force", track.head.result.track])
+        yield words.NOT_ASKED_AGAIN(count=reused["responses"], total=reused["of"], command=command)
 
 
 def _replies(track: TrackDiff) -> Iterator[str]:

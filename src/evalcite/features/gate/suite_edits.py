@@ -135,9 +135,8 @@ class SuiteEdits:
     def _system_changed(self) -> bool:
         if not self._runs:
             return False
-        head = self.head.result
-        if self._shared and (head.live or "service" in head.unwatched or self._runs[-1].record.is_imported):
-            return True  # No hash shows whether it did.
+        if self._shared and self.head.result.may_change_unseen:
+            return True
         earlier, last = self._runs[0] if self.found.runs else self.base.result.run, self._runs[-1].record
         if not earlier or earlier.record.code != last.code:
             return True
