@@ -205,12 +205,18 @@ def test_responses_of_an_unwatched_run_are_not_mixed_in_if_the_system_reads_more
         RESPONSES, [header, *(it | {"asked": ""} for it in project.attempts())]
     )  # As 0.1.0 did.
     project.cli("stage", "score", "offline")
+    unwatched = project.read(RESPONSES)
     project.take_calls()
     project.write("data/faq.txt", "new")
     project.set_cases(numbered_cases(7))
     assert "uses data/faq.txt, which the older run did not record" in project.call().err
     assert len(project.take_calls()) == 7
     assert project.cli("stage", "score", "offline", "--json").json["tracks"]["offline"]["unwatched"] == []
+
+    project.write(f".evalcite/backups/offline/{RESPONSES}", unwatched)
+    project.set_cases(numbered_cases(6))
+    project.write("data/faq.txt", "newer")
+    assert dry(project)["calls"] == 6
 
 
 def test_responses_made_with_another_version_of_a_library_are_not_mixed_in(project):
@@ -223,6 +229,17 @@ def test_responses_made_with_another_version_of_a_library_are_not_mixed_in(proje
     project.set_cases(numbered_cases(7))
     assert "PyYAML 1.0 → " in project.call().err
     assert len(project.take_calls()) == 7
+
+
+def test_a_kill_before_dvc_has_recorded_the_new_calls_repeats_none(served, service, monkeypatch):
+    served.stages()
+    served.set_cases(numbered_cases(7))
+    monkeypatch.setenv("DVC_STAGE", "run@offline")
+    monkeypatch.setenv("EVALCITE_QUIET", "1")
+    service.take()
+    served.call()
+    served.call()
+    assert called(service) == ["c06"]
 
 
 def test_a_new_case_does_not_hide_how_often_the_others_were_run(served, service):

@@ -19,7 +19,9 @@ from evalcite.vcs.dvc_repo import StageFailedError
 from evalcite.vcs.tree import WorkTree
 
 _TRACKS = Help("Default: every track that is not live.", "默认为所有非在线轨道。")
-_FORCE = Help("Make every call again, and reuse no response.", "重新进行全部调用，不沿用任何回复。")
+_FORCE = Help(
+    "Call the system on every case, and reuse no response.", "对每个用例都调用系统，不沿用任何回复。"
+)
 _DRY_RUN = Help(
     "Count the calls and their likely cost, judges included, and make none.",
     "统计调用次数和预计费用（含评判模型），不进行任何调用。",

@@ -46,6 +46,10 @@ class Journal:
     def was_forced(self) -> bool:
         return any(header.get("forced") for header in _headers(self._file))
 
+    def is_of_first_release(self) -> bool:
+        """Such a journal has no basis, and does not say whether its run was forced."""
+        return any("basis" not in header for header in _headers(self._file))
+
     def begin(self, time: str, basis: Basis) -> None:
         """The header waits for the first attempt, so that a run that got nowhere leaves nothing."""
         header = {"format": FORMAT, "calls": self._plan.calls, "time": time, "basis": asdict(basis)}

@@ -50,8 +50,9 @@ class Stored:
 
 
 class EarlierRuns:
-    def __init__(self, tree: WorkTree, track: Track, suite: Suite) -> None:
-        self._tree, self._track, self._suite = tree, track, suite
+    def __init__(self, tree: WorkTree, track: Track, suite: Suite, seen: Inputs) -> None:
+        """`seen` is what the track's last run used."""
+        self._tree, self._track, self._suite, self._seen = tree, track, suite, seen
         self._name, self._holdings = responses_path(track.name), Holdings(tree)
         self._systems: dict[str, System] = {}
         self.at_hand = self._find()
@@ -67,7 +68,7 @@ class EarlierRuns:
         record, recorded, track = self.record, self._recorded, self._track
         if not (record and recorded) or any(self._is_published(each.header) for each in self.at_hand):
             return
-        if dvc_meta.cached_file(self._tree.root, recorded.md5):
+        if not dvc_meta.dvc_root(self._tree.root) or dvc_meta.cached_file(self._tree.root, recorded.md5):
             return
         if record.code == self._system(record.inputs).code or self._suite.judged_of(track.name, track.kind):
             from evalcite.vcs.dvc_pull import pull
@@ -138,13 +139,16 @@ class EarlierRuns:
         root, name = self._tree.root, self._name
         locked = dvc_meta.cached_file(root, self._recorded.md5) if self._recorded else None
         paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
-        headers = {path: header_of(_first_line(path), name) for path in paths if path and path.is_file()}
-        found = [Stored(path, header) for path, header in headers.items() if header]
+        found = [Stored(path, header) for path in dict.fromkeys(paths) if path and (header := _header(path))]
+        if self._seen.watched:  # An older run that recorded no inputs would fit, whatever has become of them.
+            found = [each for each in found if each.header.inputs.watched]
         latest_first = sorted(found, key=lambda each: each.header.time, reverse=True)
         published = [each for each in found if self._is_published(each.header)]
         return [*published, *(each for each in latest_first if not self._is_published(each.header))]
 
 
-def _first_line(path: Path) -> bytes:
-    with files.explained(path, "read"), path.open("rb") as file:
-        return file.readline()
+def _header(path: Path) -> Responses | None:
+    """None too for those of a newer evalcite, which may share the cache."""
+    with suppress(OSError, InputError), path.open("rb") as file:
+        return header_of(file.readline(), path.name)
+    return None

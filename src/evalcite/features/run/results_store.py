@@ -51,29 +51,30 @@ class ResultsStore(CallStore):
         self._tree, self._track, self._suite, self._start = tree, track, suite, start
         self._journal = journal_of(tree, track.name, start.plan)
         self._basis = Basis.of(start.system, track, suite)
-        self.runs = EarlierRuns(tree, track, suite)
+        self._runs = EarlierRuns(tree, track, suite, start.system.inputs)
         self._earlier: Responses | None = None
         self._has_same_calls = False
         self._stopped: _Stopped | None = None
 
     def is_answered(self) -> bool:
         """Whether responses at hand leave nothing to do, so that to run the stage is to ask for new ones."""
-        found = next(self.runs.of_same_calls(), None)
-        plan = found and replace(self._start.plan, code=found.header.plan.code, calls=found.header.plan.calls)
-        return bool(
-            found and found.header.plan == plan and not _awaits(found.header, self._tree, self._track)
-        )
+        if not (found := next(self._runs.of_same_calls(), None)):
+            return False
+        then, plan = found.header.plan, self._start.plan
+        is_scored_alike = (then.verdicts, then.judges) == (plan.verdicts, plan.judges)
+        return is_scored_alike and not _awaits(found.header, self._tree, self._track)
 
     def prepare(self, *, force: bool) -> None:
         """Settle what the run starts from. Only DVC's cache may be written to."""
         journal = self._journal
-        # A journal of 0.1.0 does not say that it was forced, but nothing else can have begun it.
-        journal.is_forced = force or journal.was_forced() or (journal.exists() and self.is_answered())
+        journal.is_forced = (
+            force or journal.was_forced() or (journal.is_of_first_release() and self.is_answered())
+        )
         if journal.is_forced:
             return
-        self.runs.fetch()
-        same = next(filter(None, (each.responses for each in self.runs.of_same_calls())), None)
-        earlier = same or self.runs.of_same_basis()
+        self._runs.fetch()
+        same = next(filter(None, (each.responses for each in self._runs.of_same_calls())), None)
+        earlier = same or self._runs.of_same_basis()
         self._stopped = None if journal.exists() else self._latest_stopped(earlier.time if earlier else "")
         if self._stopped and self._stopped.journal.was_forced():
             journal.is_forced, earlier = True, None
@@ -91,7 +92,7 @@ class ResultsStore(CallStore):
         """The published ones serve whatever the code, since each is keyed by what was judged."""
         if not self._start.plan.judges:
             return {}
-        published = self.runs.at_hand[0].responses if self.runs.at_hand else None
+        published = self._runs.at_hand[0].responses if self._runs.at_hand else None
         return published.verdicts if published else {}
 
     def find(self, calls: Calls) -> Iterator[Responses]:
@@ -101,6 +102,8 @@ class ResultsStore(CallStore):
             if times:
                 counts = {"reused": len(times), "calls": len(pending.waiting)}
                 log.info(words.REUSING(track=self._track.name, date=times[0][:10], **counts))
+            if times and pending.waiting and (earlier.inputs.unwatched or self._track.target_kind.is_remote):
+                log.info(words.UNSEEN_CHANGES(track=self._track.name))
             yield earlier
 
     def journal(self, plan: Plan) -> Journal:

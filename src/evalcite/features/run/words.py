@@ -24,6 +24,10 @@ REUSING = Phrase(
     "{track}: reusing stored responses: {reused}, the oldest from {date}. New calls: {calls}.",
     "{track}：沿用已有的 {reused} 条回复，最早的来自 {date}。新的调用：{calls} 次。",
 )
+UNSEEN_CHANGES = Phrase(
+    "{track}: evalcite cannot see all of this system. If it has changed since, use `evalcite run --force`.",
+    "{track}：evalcite 看不到该系统的全部。如果它此后有变，请使用 `evalcite run --force`。",
+)
 FETCHING = Phrase(
     "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
     "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",
