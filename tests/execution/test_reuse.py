@@ -280,3 +280,11 @@ def test_a_dry_run_prices_the_system_and_its_judge_and_calls_neither(project, se
     assert "do not go together" in project.cli("run", "--dry-run", "--limit", "1", code=2).err
     project.stages()
     assert (len(project.take_calls()), replies(service)) == (3, ["ok c06", "ok c07", "ok c08"])
+
+
+def test_a_dry_run_counts_every_call_while_a_stage_that_makes_the_system_is_due(project):
+    project.write("dvc.yaml", "stages:\n  train: {cmd: train, outs: [weights.bin]}\n")
+    project.set_track("offline", code=["app", "weights.bin"], retries=2)
+    found = dry(project)["tracks"]["offline"]
+    assert (found["calls"], found["most_calls"], found["upstream"]) == (6, 18, ["train"])
+    assert "6 (up to 18 with retries)" in project.cli("run", "--dry-run").text
