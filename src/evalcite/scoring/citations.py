@@ -7,19 +7,20 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from evalcite.scoring.matching import substitute
+from evalcite.scoring.patterns import lazy
 from evalcite.scoring.response import Response
 
-_BRACKETS = re.compile(r"[\[［【]\^?([^\[\]［］【】\n]{1,200})[\]］】]")
+_BRACKETS = lazy(r"[\[［【]\^?([^\[\]［］【】\n]{1,200})[\]］】]")
 _SOURCE = r"(?:\^|(?:id|doc(?:ument)?|source|ref|citation|chunk|来源|文档|资料|引用|参考)[\s:：_#-]{0,2})"
 # `[1]`, `[1, 3]`, `[ID:2]`, `[source: hr 7]`, `【4:0†a.pdf】`, `[1](url)` and `##2$$`
-_MARK = re.compile(
+_MARK = lazy(
     rf"[\[［【]{{1,2}}(?:{_SOURCE}?\d{{1,3}}(?:[-–,，、;]\s?{_SOURCE}?\d{{1,3}}){{0,20}}"
     rf"|{_SOURCE}[^\[\]【】\n]{{0,80}}?\d[^\[\]【】\n]{{0,80}}+(?<=\w)|[\d:]{{1,9}}†[^\[\]【】\n]{{0,80}})"
     r"[\]］】]{1,2}(?!\{)(?:\([^()\s]{1,500}\))?"
     r"|##\d{1,3}\$\$|<sup>\[\d{1,3}\]</sup>",
     re.IGNORECASE,
 )
-_ONLY_A_BRACKET = re.compile(r"[\s*]*+[\[［【]++[^\[\]【】]*+[\]］】]++[ *]*+(?:[.,。，\n]|$)")
+_ONLY_A_BRACKET = lazy(r"[\s*]*+[\[［【]++[^\[\]【】]*+[\]］】]++[ *]*+(?:[.,。，\n]|$)")
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from evalcite.core import json_paths
+from evalcite.scoring.patterns import lazy
 
 REACH = 10_000
 """The most characters that are read for one value, which bounds the work on a reply of any length."""
 
 _MOST_TRIED = 8
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-_FIELD = re.compile(r'"(?:(?:final|correct)[_ ]?)?(?:answer|(?:最终)?答案)"\s{0,9}:\s{0,99}', re.IGNORECASE)
-_TAG = re.compile(r"<((?:final[_ ]?)?answer|答案)>", re.IGNORECASE)
-_DECLARES = re.compile(
+_FIELD = lazy(r'"(?:(?:final|correct)[_ ]?)?(?:answer|(?:最终)?答案)"\s{0,9}:\s{0,99}', re.IGNORECASE)
+_TAG = lazy(r"<((?:final[_ ]?)?answer|答案)>", re.IGNORECASE)
+_DECLARES = lazy(
     r"(?P<box>\\(?:boxed|fbox) ?\{|<\|begin_of_box\|>)"
     # A Markdown heading has words, where GSM8K's mark has one value.
     r"|(?P<hashes>####(?= ?(?-i:[-$]{0,2}\d[\d.,/%]{0,40}(?: [a-z]{1,20}|(?<=\d)\w{1,2})?|[A-Z]) ?\r?$))"
@@ -29,12 +30,12 @@ _DECLARES = re.compile(
     r"|(?:答案|正确的?选项)(?:应该?|就)?[是为](?!根据|基于|正确|错|否[^定]))",
     re.IGNORECASE | re.MULTILINE,
 )
-_BRACE = re.compile(r"\\.|[{}]|<\|end_of_box\|>")
-_BETWEEN_BOXES = re.compile(r"[\s$]*+(?:\\[)\]]\s*+)?(,|，|、|and|or|和|或者?)[\s$]*+(?:\\[(\[])?\s*+")
-_LEAD_IN = re.compile(r"(?:[\s:：*]|\$\$|\\\[)*+")
-_LIST = re.compile(r"[-•] |1[.、] ?\D|\(?[A-I][.．、)].*\n\s*+\(?[B-J][.．、)]")
-_NEXT_QUESTION = re.compile(r"^[#* ]{0,6}(?:Question|Q|Problem|问题|题目)[:：]", re.MULTILINE)
-_NEXT_FIELD = re.compile(
+_BRACE = lazy(r"\\.|[{}]|<\|end_of_box\|>")
+_BETWEEN_BOXES = lazy(r"[\s$]*+(?:\\[)\]]\s*+)?(,|，|、|and|or|和|或者?)[\s$]*+(?:\\[(\[])?\s*+")
+_LEAD_IN = lazy(r"(?:[\s:：*]|\$\$|\\\[)*+")
+_LIST = lazy(r"[-•] |1[.、] ?\D|\(?[A-I][.．、)].*\n\s*+\(?[B-J][.．、)]")
+_NEXT_QUESTION = lazy(r"^[#* ]{0,6}(?:Question|Q|Problem|问题|题目)[:：]", re.MULTILINE)
+_NEXT_FIELD = lazy(
     r"\n[#*【 ]{0,6}(?:explanation|reason(?:ing)?|rationale|note|check|verification"
     r"|解析|解释|理由|说明|注|验算|检验)[* ]{0,3}[:：】]",
     re.IGNORECASE,
@@ -43,11 +44,11 @@ _NEXT_FIELD = re.compile(
 _STOP = (
     r"[。！？\n]|(?<!\b[A-Z])(?<!\b[DJMS][rst])(?<!^\d)[.!?](?=[\s*]|(?<!\d.)$)|(?<=^\d)\.(?=[ *]*+(?:\n|$))"
 )
-_SENTENCE_END = re.compile(_STOP)
-_CONTRAST = re.compile(
+_SENTENCE_END = lazy(_STOP)
+_CONTRAST = lazy(
     r", (?:not|but) |,? (?:(?:al)?though|because|since|whereas|rather than) |而不是|而非|因为|，不是"
 )
-_CLAUSE_END = re.compile(rf"{_STOP}|(?<=\b[A-Z])\.(?: |$)|[,;] |[，；（]| \(| (?:because|since|as) |因为")
+_CLAUSE_END = lazy(rf"{_STOP}|(?<=\b[A-Z])\.(?: |$)|[,;] |[，；（]| \(| (?:because|since|as) |因为")
 
 
 class Declared(NamedTuple):

@@ -6,24 +6,26 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from evalcite.scoring.patterns import lazy
+
 HAN = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _FOLDED = str.maketrans("‘’“”−–—‐‑⁄", "''\"\"-----/", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
-_SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
+_SPACE_BY_HAN = lazy(f"(?<=[{HAN}]) | (?=[{HAN}])")
 # Folding would make `10²` 102 and `2½` 21/2, and the dash of `答案——18` a minus sign.
-_NOT_A_DIGIT = re.compile(r"(?<=\d)(?=[²³¹⁰-⁹¼-¾⅐-⅞①-⑳])|(?<=[①-⑳])(?=\d)|(?<=[^\d]—)(?=\d)")
-_GROUPED = re.compile(r"(?<!\d)(?<!\d[.,])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?!\d)")
+_NOT_A_DIGIT = lazy(r"(?<=\d)(?=[²³¹⁰-⁹¼-¾⅐-⅞①-⑳])|(?<=[①-⑳])(?=\d)|(?<=[^\d]—)(?=\d)")
+_GROUPED = lazy(r"(?<!\d)(?<!\d[.,])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?!\d)")
 _PIECE = 4096
-_SAFE_CUT = re.compile(r"[\sA-Za-z\u4e00-\u9fff]")
+_SAFE_CUT = lazy(r"[\sA-Za-z\u4e00-\u9fff]")
 
 # Each of these is matched at a cut between two characters.
-_INSIDE_NUMBER = re.compile(
+_INSIDE_NUMBER = lazy(
     r"(?<=\d)(?!\.0+(?!\.?\d))\.?\d|(?<=\d\.)\d"
     r"|(?<=[十百千万亿零])[一二两三四五六七八九十]|(?<=[二两三四五六七八九十百千])[十百千万亿]"
 )
-_INSIDE_WORD = re.compile(r"(?<=[a-z])[a-z]")
-_SHORT_LAST_WORD = re.compile(r"(?<![a-z])[a-z]{1,2}$")
-_SIGN = re.compile(r"(?<![0-9a-z)])-")
-_RANGE = re.compile(r"\d(\D{1,3})-[\d.]+\1")
+_INSIDE_WORD = lazy(r"(?<=[a-z])[a-z]")
+_SHORT_LAST_WORD = lazy(r"(?<![a-z])[a-z]{1,2}$")
+_SIGN = lazy(r"(?<![0-9a-z)])-")
+_RANGE = lazy(r"\d(\D{1,3})-[\d.]+\1")
 
 
 def spelt_twice(names: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """How a suite reads a response: what it said, the action that it took, and the chunks that it cited."""
 
-import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,12 +9,13 @@ from evalcite.scoring.case import Case
 from evalcite.scoring.citations import Citations
 from evalcite.scoring.declared import Declared, declarations, extracted
 from evalcite.scoring.matching import contains, normalise
+from evalcite.scoring.patterns import lazy
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TURNS, Response, Unfinished, unfinished
 from evalcite.scoring.rules import Rules
 from evalcite.scoring.transcript import with_own_work
 
-_LAST_NUMBER = re.compile(r"[\d.,]{1,40}\Z")
+_LAST_NUMBER = lazy(r"[\d.,]{1,40}\Z")
 
 Check = Callable[[Case, "Reading"], Failure | None]
 

@@ -4,6 +4,8 @@ import io
 import re
 from typing import NamedTuple
 
+from evalcite.scoring.patterns import lazy
+
 _NAME = r"(?:seed:)?think(?:ing)?|thoughts?|reasoning|scratchpad|思考"
 _OPENS = (
     rf"<(?:{_NAME})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
@@ -11,9 +13,7 @@ _OPENS = (
 )
 _CLOSES = rf"</(?:{_NAME})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
 # A tag in backticks is being talked about.
-_TAG = re.compile(
-    rf"(?=[<\[◁])(?<!`)(?:(?P<opens>{_OPENS})|{_CLOSES}|(?P<details></details>))", re.IGNORECASE
-)
+_TAG = lazy(rf"(?=[<\[◁])(?<!`)(?:(?P<opens>{_OPENS})|{_CLOSES}|(?P<details></details>))", re.IGNORECASE)
 
 
 class Said(NamedTuple):

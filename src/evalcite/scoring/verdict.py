@@ -2,13 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from evalcite.core.run import stored_score
 from evalcite.core.scale import Scale
+from evalcite.scoring.patterns import lazy
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import Response, unfinished
 from evalcite.scoring.rubric import Question
@@ -17,14 +17,14 @@ OUT_OF_RANGE = "out_of_range"
 
 _QUOTE = "[\"'“”]"
 _REASONS = ("reason", "reasoning", "explanation", "rationale")
-_OPENING = re.compile(r'\{\s*"')
+_OPENING = lazy(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=tuple)
-_FENCE = re.compile(r"\A```\w*|```\Z")
+_FENCE = lazy(r"\A```\w*|```\Z")
 _VALUE = r"(?P<value>[-\w.]+(?: ?/ ?[\d.]+)?)"
-_SCORE = re.compile(rf"(?i){_QUOTE}score{_QUOTE}\s*[:：]\s*{_QUOTE}?{_VALUE}{_QUOTE}?")
-_NEXT_KEY = re.compile(rf"\s*[,，]\s*{_QUOTE}")
-_ANY_SCORE = re.compile(rf"(?i)score\W{{1,6}}?(?=-?\w){_VALUE}")
-_REASON = re.compile(rf"(?is){_QUOTE}(?:{'|'.join(_REASONS)}){_QUOTE}\s*[:：]\s*{_QUOTE}(.*){_QUOTE}")
+_SCORE = lazy(rf"(?i){_QUOTE}score{_QUOTE}\s*[:：]\s*{_QUOTE}?{_VALUE}{_QUOTE}?")
+_NEXT_KEY = lazy(rf"\s*[,，]\s*{_QUOTE}")
+_ANY_SCORE = lazy(rf"(?i)score\W{{1,6}}?(?=-?\w){_VALUE}")
+_REASON = lazy(rf"(?is){_QUOTE}(?:{'|'.join(_REASONS)}){_QUOTE}\s*[:：]\s*{_QUOTE}(.*){_QUOTE}")
 
 
 class Verdict(NamedTuple):

@@ -5,6 +5,7 @@ import unicodedata
 
 from evalcite.scoring.answers.given import Given, ending, unwrapped
 from evalcite.scoring.declared import REACH, Declared, first_clause
+from evalcite.scoring.patterns import lazy
 
 Letters = frozenset[str]
 
@@ -18,36 +19,34 @@ _AND = r"[)\]】]?(?:, and |, or | ?(?:[,、&/和与及]|and\b|or\b|或者?) ?| 
 # In "B, A is wrong" the second letter begins another clause.
 _OWN_CLAUSE = r"\)? ?(?:选?项)?(?:(?!and\b|or\b|are\b|because\b|since\b)[a-z]|[是错不则的太])"
 _RUN = rf"(?P<run>{_LETTER}(?:{_AND}{_OPTION}{_LETTER}(?!{_OWN_CLAUSE})){{0,25}}+)"
-_MENTION = re.compile(_RUN)
-_OPENING = re.compile(rf"[\W_]*+(?:(?i:both) |应?选择?(?!项))?{_OPTION}{_RUN}")
-_ALONE = re.compile(r"\W*+(?i:option )?\(?(?P<run>[A-Za-z](?:[,、] ?[a-z])*+)(?:[):.]|\W*+$)(?![A-Za-z]\.)")
+_MENTION = lazy(_RUN)
+_OPENING = lazy(rf"[\W_]*+(?:(?i:both) |应?选择?(?!项))?{_OPTION}{_RUN}")
+_ALONE = lazy(r"\W*+(?i:option )?\(?(?P<run>[A-Za-z](?:[,、] ?[a-z])*+)(?:[):.]|\W*+$)(?![A-Za-z]\.)")
 _CHOSEN = [
-    re.compile(
+    lazy(
         rf"(?:(?<!不)(?<!不能|不应|不要)选择?(?!项)"
         rf"|(?<!not )(?<!n't )\b(?:choose|pick|select|go with) ) ?:? ?{_OPTION}{_RUN}"
     ),
-    re.compile(
+    lazy(
         rf"{_RUN}\)? ?(?:(?:is|are|:)(?: both)?(?: the)? (?:correct|right|best|answer)\b"
         r"|(?:选?项)?[都均]?是?(?:正确|对的|符合题意))"
     ),
 ]
 # A question may ask for the wrong option, and then the reply ends by naming that one.
-_CONCLUDED = re.compile(
+_CONCLUDED = lazy(
     r"(?:(?P<wrong>错误|有误|不正确|不符合|(?i:\bthe (?:incorrect|false)))"
     r"|正确|符合|合适|恰当|(?i:\bthe (?:correct|true|closest)))"
     rf"(?:\w{{0,8}}?的\w{{0,6}}?是| [a-z]{{1,20}} is)[:\s$(]*+{_OPTION}{_RUN}(?!{_OWN_CLAUSE})"
 )
-_REJECTED = re.compile(r"\)? ?(?:(?:is|are) (?:wrong|incorrect|not|false)|(?:选?项)?[都均]?是?[错不])")
-_NEGATED = re.compile(r"(?:\bnot|rather than|不是|不选|而非|排除) ?(?:option |选项)?\(?$")
-_REASON = re.compile(
-    r"(?<=\S)(?: (?:because|since|whereas|while) |因为)(?:(?!\bso\b|所以|因此|故)[^.。\n])*+"
-)
-_LISTED = re.compile(r"^\W{0,4}[A-Z][.):、]", re.MULTILINE)
+_REJECTED = lazy(r"\)? ?(?:(?:is|are) (?:wrong|incorrect|not|false)|(?:选?项)?[都均]?是?[错不])")
+_NEGATED = lazy(r"(?:\bnot|rather than|不是|不选|而非|排除) ?(?:option |选项)?\(?$")
+_REASON = lazy(r"(?<=\S)(?: (?:because|since|whereas|while) |因为)(?:(?!\bso\b|所以|因此|故)[^.。\n])*+")
+_LISTED = lazy(r"^\W{0,4}[A-Z][.):、]", re.MULTILINE)
 # In working, a capital is a unit or a variable, unless it is set as an option or the reply ends on it.
-_WORKING = re.compile(r"[=≈]")
-_SET_AS_OPTION = re.compile(r"(?:^|\W\(|(?i:option|choice|\bis|\bso,?) |选项 ?|[是为:] ?)\Z", re.MULTILINE)
-_ENDS_AN_OPTION = re.compile(r" ?选?项|[.。\s]*+\Z")
-_NEXT_LISTED = re.compile(
+_WORKING = lazy(r"[=≈]")
+_SET_AS_OPTION = lazy(r"(?:^|\W\(|(?i:option|choice|\bis|\bso,?) |选项 ?|[是为:] ?)\Z", re.MULTILINE)
+_ENDS_AN_OPTION = lazy(r" ?选?项|[.。\s]*+\Z")
+_NEXT_LISTED = lazy(
     r"[.)、] ?\S.*\n\s*+\(?([B-J])(?=[.)、](?!.*(?:[错不]|wrong|incorrect|\bnot\b)))"
     r"|\. ?\S.{0,80}? ([B-J])(?=\. ?\S.{0,80} [C-J]\.)"
 )
@@ -134,7 +133,7 @@ def _is_discussion(text: str, opening: re.Match[str]) -> bool:
 
 def _given(found: re.Match[str], wanted: Letters) -> Given:
     """The options that were found, with any that are listed right after them."""
-    run, end = found["run"].upper() if found.re is _ALONE else found["run"], found.end("run")
+    run, end = found["run"].upper() if found.re.pattern == _ALONE.pattern else found["run"], found.end("run")
     while (listed := _NEXT_LISTED.match(found.string, end)) and (letter := listed[1] or listed[2]) > run[-1]:
         run, end = f"{run}, {letter}", listed.end()
     return _judged(run, wanted)

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from evalcite.scoring.declared import REACH
+from evalcite.scoring.patterns import lazy
 
 BRIEF = 30
 """A clause of up to this many characters is taken for an answer, and a longer one for working."""
 
-_WRAPPER = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|mbox) ?\{([^{}]*)\}")
-_LAYOUT = re.compile(r"\*\*|`|\\[()\[\]]|\\(?:left|right|displaystyle)\b|\\(?=[$%])")
-_TRAILER = re.compile(
+_WRAPPER = lazy(r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|mbox) ?\{([^{}]*)\}")
+_LAYOUT = lazy(r"\*\*|`|\\[()\[\]]|\\(?:left|right|displaystyle)\b|\\(?=[$%])")
+_TRAILER = lazy(
     r"(?:\n|(?<=[.。]))[#*\-【 ]{0,6}(?:sources?|references?|confidence"
     r"|(?:参考|引用)(?:资料|文献|来源|文档)?|来源|置信度)"
     r"[* ]{0,3}[:：】\n]",

@@ -17,25 +17,24 @@ from evalcite.scoring.answers import numbers
 from evalcite.scoring.answers.given import Given, ending
 from evalcite.scoring.declared import Declared, first_sentence, without_contrast
 from evalcite.scoring.matching import HAN
+from evalcite.scoring.patterns import lazy
 
 SECONDS = 10
 """The longest that one comparison may take."""
 
 _LONGEST = 2000
-_WORD = re.compile(
-    rf"(?<![\\A-Za-z])(?!(?:sqrt|sin|cos|tan|log|exp)[xyz]?(?![a-z]))[a-zA-Z][a-z]{{2,}}|[{HAN}]"
-)
-_NOT_PROSE = re.compile(r"\\(?:text\w*|mathrm|mbox|begin|end|operatorname) ?\{[^{}]*\}|\b(?:or|and)\b|[或和]")
-_FORMULA = re.compile(r"\$\$?([^$]{1,2000})\$|\\[(\[]((?:[^\\]|\\[^()\[\]]){1,2000}+)\\[)\]]")
+_WORD = lazy(rf"(?<![\\A-Za-z])(?!(?:sqrt|sin|cos|tan|log|exp)[xyz]?(?![a-z]))[a-zA-Z][a-z]{{2,}}|[{HAN}]")
+_NOT_PROSE = lazy(r"\\(?:text\w*|mathrm|mbox|begin|end|operatorname) ?\{[^{}]*\}|\b(?:or|and)\b|[或和]")
+_FORMULA = lazy(r"\$\$?([^$]{1,2000})\$|\\[(\[]((?:[^\\]|\\[^()\[\]]){1,2000}+)\\[)\]]")
 _AS_LATEX = [
-    (re.compile(r"(?:√|根号|(?<!\\)sqrt)(?:\(([^()]*)\)|(\d+(?:\.\d+)?|[a-z]))"), r"\\sqrt{\1\2}"),
-    (re.compile(r"π|(?<![\\a-z])pi\b"), r"\\pi "),
+    (lazy(r"(?:√|根号|(?<!\\)sqrt)(?:\(([^()]*)\)|(\d+(?:\.\d+)?|[a-z]))"), r"\\sqrt{\1\2}"),
+    (lazy(r"π|(?<![\\a-z])pi\b"), r"\\pi "),
     # With the ANTLR that DVC needs, the library cannot parse a percentage.
-    (re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?\\?%"), r"\\frac{\1}{100}"),
-    (re.compile(r"°|\\degree\b"), r"^\\circ "),
-    (re.compile("²"), "^2"),
-    (re.compile("³"), "^3"),
-    (re.compile("，|、|或者?|和"), ","),
+    (lazy(r"(?<![\d.])(\d+(?:\.\d+)?) ?\\?%"), r"\\frac{\1}{100}"),
+    (lazy(r"°|\\degree\b"), r"^\\circ "),
+    (lazy("²"), "^2"),
+    (lazy("³"), "^3"),
+    (lazy("，|、|或者?|和"), ","),
 ]
 _turn = threading.Lock()
 

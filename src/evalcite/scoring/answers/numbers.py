@@ -7,6 +7,7 @@ from fractions import Fraction
 from evalcite.scoring.answers.given import BRIEF, Given, ending, unwrapped
 from evalcite.scoring.declared import REACH, Declared, first_clause, first_sentence
 from evalcite.scoring.matching import HAN, is_sign, normalise
+from evalcite.scoring.patterns import lazy
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 # What `normalise` would blur is first rewritten. In `共180，180元` the comma parts two clauses.
@@ -28,12 +29,12 @@ _TERM = (
     r"|(?<![a-z\\])[xyz](?![a-z]))"
 )
 _OPERATOR = r"[)}\]]*+(?: ?(?:[-+*/×÷·^±~]|\\(?:times|cdot|div|pm)|or\b|或者?|到|至|分之) ?|:)?[({\[]*+-?"
-_EXPRESSION = re.compile(
+_EXPRESSION = lazy(
     rf"(?P<negative>(?<![胜抱])负|零下|\b(?:negative|minus) (?<![a-z\d] minus ))?[$€£¥]?"
     rf"(?P<body>{_TERM}(?:{_OPERATOR}{_TERM})*+\}}*+)"
 )
 _DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
-_NUMBER = re.compile(
+_NUMBER = lazy(
     rf"(?:(?P<whole>\d+) (?=\d+/))?(?P<value>{_DECIMAL})(?: ?/ ?(?P<divisor>{_DECIMAL}))?"
     r"(?:(?:e| ?(?:[×x*·]|\\times|\\cdot) ?10\^\{?)(?P<power>[-+]?\d{1,3})\}?)?"
 )
@@ -46,16 +47,14 @@ _SCALES = {
     "千": 10**3,
     "百": 100,
 }
-_IN_A_NAME = re.compile(r"(?<=[a-z_^第#])(?<!usd|eur|gbp|rmb|cny)|(?<=\^[{-])|(?<=[a-z]{2}-)")
-_NOT_A_SCALE = re.compile(r"(?<=\d)(?=千[克米瓦卡焦帕]|百分)")
-_ASIDE = re.compile(rf"\((?=[^()]*?(?:[a-z]{{2}}|[{HAN}=]))[^()]*+\)")
-_BEFORE_A_VALUE = re.compile(r"(?:[\W_]|about|approx\w*|around|exactly|大?约为?|一?共|总共)*+")
-_ANOTHER_VALUE = re.compile(r"(?: ?(?:, and|,|、|;|and|和|to) ?-?\d[\d./]*+)++\W*$")
+_IN_A_NAME = lazy(r"(?<=[a-z_^第#])(?<!usd|eur|gbp|rmb|cny)|(?<=\^[{-])|(?<=[a-z]{2}-)")
+_NOT_A_SCALE = lazy(r"(?<=\d)(?=千[克米瓦卡焦帕]|百分)")
+_ASIDE = lazy(rf"\((?=[^()]*?(?:[a-z]{{2}}|[{HAN}=]))[^()]*+\)")
+_BEFORE_A_VALUE = lazy(r"(?:[\W_]|about|approx\w*|around|exactly|大?约为?|一?共|总共)*+")
+_ANOTHER_VALUE = lazy(r"(?: ?(?:, and|,|、|;|and|和|to) ?-?\d[\d./]*+)++\W*$")
 # In a box, anything beside the value but words and a unit is part of it: `2n`, `120!`, `x \geq 5`.
-_MORE_THAN_A_UNIT = re.compile(
-    r"#[a-z](?![a-z])|\\(?!cdot|q?quad)[a-z]|[!+<>≤≥≠±α-λ]|(?<![a-z])[a-z] ?[-*/^] ?#"
-)
-_BOLD = re.compile(r"\*\*([^*\d]*+\d[^*]*+)\*\*")
+_MORE_THAN_A_UNIT = lazy(r"#[a-z](?![a-z])|\\(?!cdot|q?quad)[a-z]|[!+<>≤≥≠±α-λ]|(?<![a-z])[a-z] ?[-*/^] ?#")
+_BOLD = lazy(r"\*\*([^*\d]*+\d[^*]*+)\*\*")
 _LONGEST = 200
 
 

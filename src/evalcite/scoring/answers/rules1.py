@@ -6,32 +6,33 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from evalcite.scoring.matching import HAN, contains, is_sign, normalise, same_words, substitute
+from evalcite.scoring.patterns import lazy
 
 _UNSIGNED = r"(?:\d+(?:\.\d+)?|(?<![a-z\d.\u3400-\u9fff])\.\d+)(?:e[-+]?\d{1,3}(?![0-9a-z]))?"
-_WHOLE = re.compile(rf"(-[$€£¥]?)?({_UNSIGNED})")
+_WHOLE = lazy(rf"(-[$€£¥]?)?({_UNSIGNED})")
 _SCALES = {"万": 10**4, "亿": 10**8, " thousand": 10**3, " million": 10**6, " billion": 10**9}
-_IN_TEXT = re.compile(
+_IN_TEXT = lazy(
     rf"(?P<negative>(?<![胜抱])负|零下|\bnegative )?(?P<currency>[$€£¥])?(?P<digits>{_UNSIGNED})"
     rf"(?:/(?P<divisor>\d+)(?![\d/]))?(?P<scale>{'|'.join(_SCALES)})?"
 )
-_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
+_LATEX_FRACTION = lazy(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
 # In `共180，180元即是答案` the comma parts two clauses, and in `1，000` it groups digits.
-_CLAUSE_COMMA = re.compile(r"(?<=[0-9])，(?=[1-9])")
-_PART_OF_A_NAME = re.compile(r"(?<=[a-z_^])(?<!usd|eur|gbp|rmb|cny)(?<![^a-z]x)|(?<=\^\{)|(?<=[a-z]{2}-)")
+_CLAUSE_COMMA = lazy(r"(?<=[0-9])，(?=[1-9])")
+_PART_OF_A_NAME = lazy(r"(?<=[a-z_^])(?<!usd|eur|gbp|rmb|cny)(?<![^a-z]x)|(?<=\^\{)|(?<=[a-z]{2}-)")
 
 # A capital that stands alone, and is not the word "A" or "I".
 _LETTER = r"(?<![A-Za-z0-9'’])(?![AI] (?!is\b|or\b|and\b|because\b)[a-z])([A-Z])(?![A-Za-z0-9'’]|\.[A-Z]\.)"
 _ALSO = r"(\)?\s*(?:or|and|/|、|或者?|和)\s*\(?[A-Z](?![A-Za-z0-9]))?"
-_DECLARED = re.compile(
+_DECLARED = lazy(
     r"(?:(?i:\banswer(?: is| would be)?(?: option)?)|答案(?:应该?)?[是为]?(?:选项)?"
     r"|(?<!不)(?<!不能|不应)选择?|\\boxed)"
     rf"[\s:*(\[{{【]*{_LETTER}{_ALSO}(?!\)?\s*(?:is (?:wrong|incorrect|not)|是?[错不]))"
 )
-_LEADING = re.compile(r"\W*([A-Za-z])[ \t]*(?:[):*\n]|\.(?![A-Za-z]\.)|$)")
-_ANYWHERE = re.compile(_LETTER + _ALSO)
+_LEADING = lazy(r"\W*([A-Za-z])[ \t]*(?:[):*\n]|\.(?![A-Za-z]\.)|$)")
+_ANYWHERE = lazy(_LETTER + _ALSO)
 
-_JOINING_MARK = re.compile(r"['_]|-(?!\d)|(?<=[a-z])-|(?<!\d)\.|\.(?!\d)")
-_WORD = re.compile(f"[{HAN}]|(?:(?<!\\d)-)?(?:[^\\W{HAN}]|\\.)++[+#]*")
+_JOINING_MARK = lazy(r"['_]|-(?!\d)|(?<=[a-z])-|(?<!\d)\.|\.(?!\d)")
+_WORD = lazy(f"[{HAN}]|(?:(?<!\\d)-)?(?:[^\\W{HAN}]|\\.)++[+#]*")
 _ARTICLES = {"a", "an", "the"}
 
 

@@ -1,6 +1,5 @@
 """Take the answer that a reply declares, and go by position only if it declares none."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -8,13 +7,14 @@ from evalcite.scoring.answers import choices, maths, numbers, words
 from evalcite.scoring.answers.given import Given
 from evalcite.scoring.declared import Declared
 from evalcite.scoring.matching import contains, normalise
+from evalcite.scoring.patterns import lazy
 from evalcite.scoring.reading import Reading
 from evalcite.scoring.rules import Rules
 
 Wanted = TypeVar("Wanted")
 
 # An answer key often ends a value or a formula as it would a sentence.
-_FULL_STOP = re.compile(r"(?<=[\d$}]) ?[.。．]\Z")
+_FULL_STOP = lazy(r"(?<=[\d$}]) ?[.。．]\Z")
 
 
 def given_answer(reading: Reading, answers: Sequence[str], rules: Rules) -> Given | None:

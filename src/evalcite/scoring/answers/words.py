@@ -9,16 +9,13 @@ from evalcite.scoring.answers import numbers
 from evalcite.scoring.answers.given import BRIEF, unwrapped
 from evalcite.scoring.declared import REACH, Declared, first_sentence, without_contrast
 from evalcite.scoring.matching import HAN, normalise, same_words, substitute
+from evalcite.scoring.patterns import lazy
 
 # `U.S.` is `US` and `GPT-4` is `GPT4`, but `x-y` is not `xy`.
-_JOINING_MARK = re.compile(
-    r"(?<=[a-z])(?:'(?!\()|_|\.(?=[a-z]))|(?<=[a-z]{2})-(?=\w)|(?<=[a-z])-(?=[a-z]{2})"
-)
+_JOINING_MARK = lazy(r"(?<=[a-z])(?:'(?!\()|_|\.(?=[a-z]))|(?<=[a-z]{2})-(?=\w)|(?<=[a-z])-(?=[a-z]{2})")
 _PUNCTUATION = frozenset(".,;:!?\"'_、。·…《》〈〉「」『』«»„¿¡।؟،")
-_YES_OR_NO = re.compile(
-    r"\W*(?:yes|no|sure|of course|是的?|不是?|不?可以|不?能|好的|当然|没?有)\W*", re.IGNORECASE
-)
-_ARTICLE = re.compile(r"^\W*+an? (?=\w)|\bthe (?=\w)")
+_YES_OR_NO = lazy(r"\W*(?:yes|no|sure|of course|是的?|不是?|不?可以|不?能|好的|当然|没?有)\W*", re.IGNORECASE)
+_ARTICLE = lazy(r"^\W*+an? (?=\w)|\bthe (?=\w)")
 
 
 def statement(said: Declared, answer: str) -> str:

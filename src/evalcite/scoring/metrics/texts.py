@@ -1,18 +1,18 @@
 """`bleu` and `chrf` by sacreBLEU's counts, and `wer` and `cer` by jiwer's, each at the library's defaults."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from evalcite.core.aggregators import ngrams, ratio
 from evalcite.core.language import Phrase, worded
 from evalcite.scoring.metric import Answers, Counting
+from evalcite.scoring.patterns import lazy
 from evalcite.scoring.reading import Reading
 from evalcite.scoring.rules import Rules
 
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_HAN = lazy("[\u3400-\u9fff\U00020000-\U0003ffff]")
 # Kana, Thai, Lao, Tibetan, Burmese and Khmer
-_OTHER_UNSPACED = re.compile("[\u3041-\u3096\u30a1-\u30fa\u0e00-\u109f\u1780-\u17ff]")
+_OTHER_UNSPACED = lazy("[\u3041-\u3096\u30a1-\u30fa\u0e00-\u109f\u1780-\u17ff]")
 _NOTABLE_SHARE = 0.05
 _UNSPACED = Phrase(
     "`wer` splits words at spaces, and these answers are written without. Use `cer`, or segment both sides.",
