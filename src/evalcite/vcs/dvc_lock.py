@@ -51,7 +51,7 @@ class Locked:
 def locked_stage(tree: Tree, lock: str, name: str, wdir: str) -> Locked | None:
     """None if the stage never ran. The lock does not record a stage's folder, so `wdir` gives it."""
     try:
-        document = _document(tree.read(lock) or b"", lock)
+        document = document_of(tree.read(lock) or b"", lock)
         if not (entry := (document.get("stages", {}) if "schema" in document else document).get(name)):
             return None
         params = {joined(wdir, file): storable(keys or {}) for file, keys in entry.get("params", {}).items()}
@@ -71,7 +71,7 @@ def outputs_in(tree: Tree, file: str, wdir: str | None = None) -> dict[str, Hash
     """
     found: dict[str, Hashed] = {}
     with suppress(InputError, AttributeError):
-        document = _document(tree.read(file) or b"", file)
+        document = document_of(tree.read(file) or b"", file)
         folder = wdir or joined(posixpath.dirname(file), document.get("wdir", "."))
         for holder in [document, *document.get("stages", {}).values()]:
             with suppress(AttributeError, KeyError, TypeError):
@@ -82,7 +82,7 @@ def outputs_in(tree: Tree, file: str, wdir: str | None = None) -> dict[str, Hash
 def made_from(tree: Tree, lock: str, output: str) -> dict[str, Hashed]:
     """The dependencies and outputs of the stage that wrote a file, if it runs in the project's root."""
     with suppress(InputError, AttributeError, KeyError, TypeError):
-        for stage in _document(tree.read(lock) or b"", lock).get("stages", {}).values():
+        for stage in document_of(tree.read(lock) or b"", lock).get("stages", {}).values():
             if output in (outs := dict(_hashes(stage.get("outs", ()), "."))):
                 return dict(_hashes(stage.get("deps", ()), ".")) | outs
     return {}
@@ -98,7 +98,7 @@ def pointed_around(tree: Tree, path: str) -> Output | None:
 
 
 def is_import(tree: Tree, pointer: str) -> bool:
-    return bool(pointer and _document(tree.read(pointer) or b"", pointer).get("deps"))
+    return bool(pointer and document_of(tree.read(pointer) or b"", pointer).get("deps"))
 
 
 def marked_metrics(tree: Tree, pointers: Sequence[str]) -> dict[str, str]:
@@ -108,7 +108,7 @@ def marked_metrics(tree: Tree, pointers: Sequence[str]) -> dict[str, str]:
     for file in pointers:
         with suppress(InputError, AttributeError, KeyError, TypeError):
             if b"metric:" in (data := tree.read(file) or b""):
-                document = _document(data, file)
+                document = document_of(data, file)
                 folder = joined(posixpath.dirname(file), document.get("wdir", "."))
                 found |= {joined(folder, out["path"]): file for out in document["outs"] if out.get("metric")}
     return found
@@ -151,7 +151,7 @@ def storable(value: Any) -> Any:
 
 
 @lru_cache(32)
-def _document(data: bytes, name: str) -> Mapping[str, Any]:
+def document_of(data: bytes, name: str) -> Mapping[str, Any]:
     return yaml12.load_mapping(data, name)
 
 

@@ -13,8 +13,8 @@ from evalcite import files
 from evalcite.core.errors import EvalciteError, InputError
 from evalcite.core.identity import json_ready
 from evalcite.core.language import worded
-from evalcite.files import yaml12
 from evalcite.vcs import dvc_meta, git
+from evalcite.vcs.dvc_lock import document_of
 
 
 class StageFailedError(EvalciteError):
@@ -71,12 +71,12 @@ def download(root: Path, commit: str | None, name: str, place: Path) -> bool:
     return True
 
 
-def can_read_lock(data: bytes) -> bool:
+def can_read_lock(data: bytes, name: str) -> bool:
     """DVC rewrites its lock in place, so a kill or a full disk can cut it short."""
     from dvc.schema import COMPILED_LOCKFILE_SCHEMA
 
     try:
-        COMPILED_LOCKFILE_SCHEMA(json_ready(yaml12.load_mapping(data, "")))
+        COMPILED_LOCKFILE_SCHEMA(json_ready(document_of(data, name)))
     except Exception:  # Ours, or those of the library behind DVC's schema.
         return False
     return True

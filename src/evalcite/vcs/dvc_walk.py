@@ -35,32 +35,24 @@ class RunnableStage:
         """Such as `freeze` or `live/dvc.yaml:run@probe`."""
         self.command: object = stage.cmd
 
-    def reproduce(self, *, force: bool = False, is_checked: bool = False) -> bool:
+    def reproduce(
+        self, *, force: bool = False, is_checked: bool = False, instead: Callable[[], object] | None = None
+    ) -> bool:
         """Run it if DVC finds it changed, and say whether it did.
 
         If the caller checks the stage's output itself, `always_changed` is no reason to run it.
+        `instead` does what the command would, which saves starting a process.
         """
-        if has_run := force or self._has_changed(is_checked):
-            asks = self._stage.repo.config["core"].get("interactive", False)
-            if has_run := bool(self._stage.reproduce(force=force, interactive=asks)):
-                self._record()
-        return has_run
-
-    def produce(self, outputs: Mapping[Path, bytes]) -> bool:
-        """The same, for a caller that knows what the command would write. That saves starting it."""
-        is_sound = all(path.is_file() and files.read_bytes(path) == data for path, data in outputs.items())
-        if is_sound and not self._has_changed(is_checked=True):
+        stage = self._stage
+        stage.always_changed &= not is_checked
+        if not (force or stage.changed()):
             return False
-        self._stage.remove_outs()
-        files.write_all(outputs)
-        self._stage.save(run_cache=False)
-        self._stage.commit()
+        if instead and not stage.frozen:
+            _run_here(stage, instead)
+        elif not stage.reproduce(force=force, interactive=stage.repo.config["core"].get("interactive")):
+            return False
         self._record()
         return True
-
-    def _has_changed(self, is_checked: bool) -> bool:
-        self._stage.always_changed &= not is_checked
-        return bool(self._stage.changed())
 
     def _record(self) -> None:
         from dvc.stage import PipelineStage
@@ -76,6 +68,19 @@ class RunnableStage:
                     stage.repo.scm_context.track_file(os.path.relpath(lock))
                 return
         stage.dump(update_pipeline=False)
+
+
+def _run_here(stage: Any, command: Callable[[], object]) -> None:
+    """As `Stage.run` does, under the same locks. The run cache is left out, as no such stage makes a call."""
+    from dvc.stage.decorators import rwlocked, unlocked_repo
+
+    def run(stage: Any) -> None:
+        stage.remove_outs()
+        unlocked_repo(lambda _: command())(stage)
+        stage.save(run_cache=False)
+        stage.commit()
+
+    rwlocked(read=["deps"], write=["outs"])(run)(stage)
 
 
 def walk(
@@ -112,7 +117,7 @@ def _visit_rest(
     repo: Any, targets: Sequence[str], visit: Callable[[RunnableStage], None], visited: set[str]
 ) -> str:
     """Go on until a stage is blocked, and return why. The lock is read anew, as the blocker adds to it."""
-    from dvc.exceptions import ReproductionError
+    from dvc.exceptions import DvcException, ReproductionError
     from dvc.lock import LockError
     from dvc.repo import lock_repo
 
@@ -121,7 +126,7 @@ def _visit_rest(
             try:
                 if stage.address not in visited:
                     visit(stage)
-            except Exception as error:
+            except (DvcException, OSError) as error:
                 # Inside a stage, the blocker may be the DVC that is waiting for this process.
                 if isinstance(error, LockError) and "DVC_STAGE" not in os.environ:
                     return str(error)

@@ -28,8 +28,11 @@ def freeze_suite(tree: WorkTree) -> Frozen:
     return Frozen(*(getattr(manifest, member.name) for member in fields(Frozen)))
 
 
-def as_blocks(suite: Frozen) -> list[Block]:
-    summary = FROZEN(
+def summary(suite: Frozen) -> str:
+    return FROZEN(
         label=suite.label, fingerprint=short(suite.fingerprint), cases=suite.cases, chunks=suite.chunks
     )
-    return [Text(summary), Table([], [[name, str(count)] for name, count in suite.strata.items()])]
+
+
+def as_blocks(suite: Frozen) -> list[Block]:
+    return [Text(summary(suite)), Table([], [[name, str(count)] for name, count in suite.strata.items()])]

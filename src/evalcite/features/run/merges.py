@@ -34,13 +34,13 @@ def clear_conflicts(tree: WorkTree) -> None:
     if conflicted:
         log.info(CONFLICTS_CLEARED(files=", ".join(conflicted)))
     for lock in LOCKS:
-        if (damaged := tree.read(lock)) is not None and not dvc_repo.can_read_lock(damaged):
+        if (damaged := tree.read(lock)) is not None and not dvc_repo.can_read_lock(damaged, lock):
             _start_again(tree, lock, damaged, ours.read(lock) if ours else None)
 
 
 def _start_again(tree: WorkTree, lock: str, damaged: bytes, committed: bytes | None) -> None:
     files.write(kept := files.work_folder(tree.root, "damaged") / lock, damaged)
-    if committed and dvc_repo.can_read_lock(committed):
+    if committed and dvc_repo.can_read_lock(committed, lock):
         files.write(tree.root / lock, committed)
     else:
         files.remove(tree.root / lock)
