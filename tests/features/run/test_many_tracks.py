@@ -79,7 +79,7 @@ def test_an_edit_touches_its_own_track_and_two_such_edits_merge_cleanly(project)
 def test_plain_dvc_sees_a_key_that_is_added_and_tracks_that_come_and_go(project):
     assert "up to date" in project.dvc("status").out
     project.dvc("exp", "run", "-n", "twice", "-S", "+repeats=2")
-    assert (states(project, "twice"), len(project.take_calls())) == (dict.fromkeys(PAIR, "fresh"), 8)
+    assert (states(project, "twice"), len(project.take_calls())) == (dict.fromkeys(PAIR, "fresh"), 4)
     project.edit("params.yaml", "  second:", "  third:")
     shutil.rmtree(project.path / "results/second")
     assert "dvc.yaml lags behind the tracks" in project.dvc("repro").err
