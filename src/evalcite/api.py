@@ -247,7 +247,7 @@ class Project:
 
     def audit(
         self,
-        paths: _Path | Sequence[_Path],
+        paths: _Path | Sequence[_Path] | None = None,
         *,
         at: str | None = None,
         strict: bool = False,
@@ -255,14 +255,14 @@ class Project:
         trace: bool = False,
         lang: str | None = None,
     ) -> results.Audit:
-        """Check documents, or folders of them. It writes nothing and runs none of the project's code."""
+        """Check documents: by default, the repository's. It writes nothing and runs no project code."""
         from evalcite.features.audit.audit import audit
         from evalcite.features.audit.view import as_table
 
         with speaking(lang):
             found = audit(
                 self._tree(),
-                self._paths(paths),
+                None if paths is None else self._paths(paths),
                 at=at,
                 strict=strict,
                 current=current,

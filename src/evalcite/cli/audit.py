@@ -27,11 +27,15 @@ class Format(StrEnum):
 )
 def command(
     paths: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
-            metavar="PATH", help=Help("Documents, or folders of them.", "文档，或文档所在的目录。")
+            metavar="[PATH]...",
+            help=Help(
+                "Documents, or folders of them. By default, the repository's.",
+                "文档，或文档所在的目录。默认为整个仓库的文档。",
+            ),
         ),
-    ],
+    ] = None,
     at: Annotated[
         str | None,
         typer.Option(
@@ -102,7 +106,7 @@ def command(
 
     found = audit(
         workspace(),
-        paths,
+        paths or None,
         at=at,
         strict=strict,
         fix=fix,

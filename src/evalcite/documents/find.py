@@ -1,5 +1,6 @@
 """Find and read the documents that a user names, in the workspace or at a commit."""
 
+import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path, PurePath
@@ -15,8 +16,11 @@ from evalcite.documents.formats.csv import FORMAT as CSV
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.formats.unsupported import UNSUPPORTED
 from evalcite.documents.pasted import with_pasted_notes
+from evalcite.project.layout import SUITE
 from evalcite.vcs import lfs
 from evalcite.vcs.tree import CommitTree, WorkTree, is_litter
+
+log = logging.getLogger(__name__)
 
 _KNOWN = UNSUPPORTED | BY_ENDING
 # `vendor` is not among them, since test teams keep their suppliers' reports there.
@@ -101,14 +105,7 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
     """
     found: dict[Path, DocumentPath] = {}
     for given in map(Path, paths):
-        path = given.resolve()
-        tree = revision.whole() if revision else _workspace_of(path)
-        inside = _in_commit(tree, path, given) if isinstance(tree, CommitTree) else _in_workspace(path)
-        if inside is None:
-            found[path] = DocumentPath(path, format_of(path), False, tree)
-        elif documents := [file for file in inside if _is_document(file.relative_to(path))]:
-            found = {file: DocumentPath(file, format_of(file), True, tree) for file in documents} | found
-        else:
+        if not (documents := _at(given, revision)):
             raise InputError(
                 worded(
                     "this folder holds no document. Name the document itself.",
@@ -116,7 +113,31 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
                 ),
                 str(given),
             )
+        found |= {each.path: each for each in documents if not (each.in_folder and each.path in found)}
     return [found[path] for path in sorted(found)]
+
+
+def find_all(workspace: WorkTree, revision: CommitTree | None) -> list[DocumentPath]:
+    """The documents of the whole repository. A suite's corpus is test data, and is passed over.
+
+    To have none yet is no fault, so that a hook or a CI job goes on.
+    """
+    top = workspace.whole().root
+    if not (found := [each for each in _at(top, revision) if f"/{SUITE}/corpus/" not in f"/{each.from_top}"]):
+        log.warning(
+            worded("%s holds no document, so nothing was checked.", "%s 中没有文档，因此未作检查。"), top
+        )
+    return sorted(found, key=lambda each: each.path)
+
+
+def _at(given: Path, revision: CommitTree | None) -> list[DocumentPath]:
+    path = given.resolve()
+    tree = revision.whole() if revision else _workspace_of(path)
+    inside = _in_commit(tree, path, given) if isinstance(tree, CommitTree) else _in_workspace(path)
+    if inside is None:
+        return [DocumentPath(path, format_of(path), False, tree)]
+    documents = (file for file in inside if _is_document(file.relative_to(path)))
+    return [DocumentPath(file, format_of(file), True, tree) for file in documents]
 
 
 def is_vendored(path: str) -> bool:

@@ -12,7 +12,7 @@ from evalcite.core.errors import EvalciteError, InputError, Place, Problems
 from evalcite.core.language import speaking, worded
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
-from evalcite.documents.find import DocumentPath, find
+from evalcite.documents.find import DocumentPath, find, find_all
 from evalcite.documents.findings import Finding, Unread, included
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.sentences import Sentence
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 def audit(
     tree: WorkTree,
-    paths: Sequence[str | os.PathLike[str]],
+    paths: Sequence[str | os.PathLike[str]] | None = None,
     *,
     at: str | None = None,
     strict: bool = False,
@@ -51,7 +51,10 @@ def audit(
     with_trace: bool = False,
     lang: str | None = None,
 ) -> Audit:
-    """Paths are files or folders, from the current folder. Only `replay` runs the project's code."""
+    """Paths are files or folders, from the current folder. Without them, the whole repository is audited.
+
+    Only `replay` runs the project's code.
+    """
     revision = revision_named(tree, at)
     if fix and revision:
         raise InputError(
@@ -62,7 +65,8 @@ def audit(
         )
     auditor, problems = _Auditor(tree, revision, fix, replay, current), Problems()
     with speaking(lang):
-        documents: Iterable[tuple[DocumentPath, Document]] = auditor.read(find(paths, revision), problems)
+        found = find_all(tree, revision) if paths is None else find(paths, revision)
+        documents: Iterable[tuple[DocumentPath, Document]] = auditor.read(found, problems)
         traces = Traces(documents := list(documents), auditor.settings) if with_trace else None
         for source, document in documents:
             with problems.caught():

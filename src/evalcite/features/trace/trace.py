@@ -10,7 +10,7 @@ from typing import NamedTuple
 from evalcite.core.errors import InputError
 from evalcite.core.language import speaking, worded
 from evalcite.documents.document import Document
-from evalcite.documents.find import DocumentPath, find
+from evalcite.documents.find import DocumentPath, find, find_all
 from evalcite.documents.findings import Finding, Flaw, Severity, Unread, included
 from evalcite.documents.settings import AuditSettings, settings_in
 from evalcite.documents.silences import silences
@@ -61,8 +61,8 @@ def trace(
     """Paths are from the current folder. With none, the whole repository is traced."""
     revision = revision_named(workspace, at)
     settings = _settings(revision or workspace)
-    found = find(paths or [workspace.whole().root], revision)
-    tree = _repository(found)
+    found = find(paths, revision) if paths else find_all(workspace, revision)
+    tree = _repository(found) if found else (revision or workspace).whole()
     kept = [each for each in found if not _is_excluded(each, workspace.root, settings)]
     with speaking(lang), _no_collection():
         documents, unread = _opened(kept, tree.root)
