@@ -21,8 +21,11 @@ _NOWHERE = Phrase(
 )
 
 
-def pull(tree: Tree, path: str, output: Output) -> None:
-    """Fetch the files at or under `path`, and none of the rest of the output. A failure is a warning."""
+def pull(tree: Tree, path: str, output: Output, *, quiet: bool = False) -> None:
+    """Fetch the files at or under `path`, and none of the rest of the output.
+
+    A failure is a warning, unless the caller can do without them and asks for `quiet`.
+    """
     if not (recorded := output.recorded):
         return
     top = dvc_meta.home_of(tree.root, output.name)
@@ -46,7 +49,8 @@ def pull(tree: Tree, path: str, output: Output) -> None:
 
         fetch(output.name, recorded.md5)
         files = dvc_meta.listing(tree.root, output.name, recorded.md5)
-        if files is None or not all(fetch(name, md5) for name, md5 in files.items() if is_within(name, path)):
+        wanted = {name: md5 for name, md5 in (files or {}).items() if is_within(name, path)}
+        if (files is None or not all(map(fetch, wanted, wanted.values()))) and not quiet:
             why = "; ".join(dict.fromkeys(faults)) or worded(*_NOWHERE)
             log.warning(
                 worded("%s could not be pulled: %s.", "无法取回 %s：%s。"),

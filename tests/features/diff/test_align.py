@@ -44,7 +44,8 @@ def cache_responses(project, name="offline"):
     path = f"results/{name}/responses.jsonl"
     md5 = put_in_cache(project, (project.path / path).read_bytes())
     project.write(
-        "dvc.lock", f"schema: '2.0'\nstages:\n  run:\n    outs:\n    - {{path: {path}, md5: '{md5}'}}\n"
+        "dvc.lock",
+        f"schema: '2.0'\nstages:\n  run:\n    outs:\n    - {{path: {path}, hash: md5, md5: '{md5}'}}\n",
     )
 
 
@@ -170,6 +171,10 @@ def test_an_http_target_is_never_rerun_but_may_be_rescored(project):
     project.commit()
     change_gold(project)
     scored(project)
+    (project.path / ".dvc/cache").rename(project.path / "../store")
+    project.write(".dvc/config", "[core]\nremote = r\n['remote \"r\"']\nurl = ../../store\n")
+    project.cli("diff", "--align", code=3)
+    project.cli("diff", "--align", "--pull")
     assert aligned(project)["changes"]["pass"]["verdict"] == "unchanged"
     add_cases(project)
     scored(project)

@@ -11,12 +11,18 @@ from evalcite.core.inputs import Inputs
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import freed, moved_scorers, obstacles
 from evalcite.core.run import ALIGNED, Run
+from evalcite.execution.responses import responses_path
 from evalcite.execution.system import SystemAt
 from evalcite.features.diff.align.supply import RunSupply, WantedRun
 from evalcite.features.diff.remedy import SideResult, UnalignedError
+from evalcite.project.layout import LOCKS
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
 from evalcite.runs.inputs import UNWATCHED, suite_at
+from evalcite.vcs import dvc_meta
+from evalcite.vcs.dvc_lock import Output, outputs_in
+from evalcite.vcs.dvc_pull import pull
+from evalcite.vcs.tree import Tree
 
 _MOST_REJUDGINGS = 2
 
@@ -132,7 +138,18 @@ def _source(found: SideResult, which: Literal["base", "head"]) -> tuple[SystemAt
         raise UnalignedError("lost", side=which)
     with _refusing_on_error():
         track = read_params(tree).track(found.result.track)
+    if run and side.workspace and side.workspace.pulls:
+        _pull_responses(tree, track.name)
     return SystemAt(tree, run.record.inputs if run else UNWATCHED), track
+
+
+def _pull_responses(tree: Tree, track: str) -> None:
+    """With them a change of scoring needs no call, which is the only way to align a service's track."""
+    path = responses_path(track)
+    for lock in LOCKS:
+        recorded = outputs_in(tree, lock, ".").get(path)
+        if recorded and dvc_meta.cached(tree.root, recorded.md5) is None:
+            pull(tree, path, Output(path, recorded), quiet=True)
 
 
 def _under_setup_of(new: WantedRun, old: WantedRun) -> WantedRun:
