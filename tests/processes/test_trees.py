@@ -3,10 +3,11 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from evalcite.processes import shell
+from evalcite.processes import shell, trees
 
 HOLDER = "import os, time; {}; print('started', flush=True); time.sleep(600)"
 RUNNER = "import os, sys; from evalcite.processes import shell; shell.run(sys.argv[1], '.', os.environ, 600)"
@@ -39,6 +40,17 @@ def test_an_interrupt_ends_a_descendant_that_left_the_group_or_lost_its_parent(p
     with started(f"{holding(pipe, first)} & sleep 600") as runner, pipe.open() as held:
         assert held.readline() == "started\n"
         runner.send_signal(2)
+        assert held.read() == ""
+
+
+def test_without_process_groups_as_on_windows_a_hung_command_leaves_no_children(pipe, monkeypatch):
+    monkeypatch.setattr(trees, "os", SimpleNamespace(name="nt"))
+    tree = trees.ProcessTree(detached=True)
+    assert not tree.options
+    with subprocess.Popen(f"{holding(pipe)} & wait", shell=True) as command, pipe.open() as held:
+        tree.adopt(command.pid)
+        assert held.readline() == "started\n"
+        tree.terminate()
         assert held.read() == ""
 
 
