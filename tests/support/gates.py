@@ -7,6 +7,7 @@ from evalcite.core.run import Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.runs import stored
 from support.project import Project
+from support.repo import Repo
 
 MARGIN = {"metric": "pass", "margin": 0.02}
 
@@ -54,6 +55,24 @@ def put_run(repo, scores, **options):
 
 def put_gates(repo, *gates):
     repo.write("params.yaml", yaml.safe_dump({"gates": {"ext": list(gates)}}))
+
+
+def imported_project(repo, folder):
+    """One that gates an imported run, and so has no suite and no pipeline."""
+    project = Repo(repo.path / folder)
+    put_gates(project, {"metric": "pass", "min": 0.5})
+    put_run(project, [1] * 30)
+    return project
+
+
+def loosening_change(repo, service):
+    """Such a project with CI, and a branch that fails every case and deletes the gate."""
+    project = imported_project(repo, "my evals")
+    project.cli("init", "--ci", service)
+    branch(project)
+    put_gates(project)
+    put_run(project, [0] * 30)
+    project.commit()
 
 
 def verdicts(result):

@@ -102,5 +102,10 @@ def folder(name: str) -> dict[str, str]:
     return {path: _text(f"{name}/{path}") for path in WorkTree(_TEMPLATES / name).files(".")}
 
 
+def step(name: str) -> str:
+    """A script that several CI jobs share."""
+    return _text(f"steps/{name}")
+
+
 def _text(path: str) -> str:
     return (_TEMPLATES / path).read_text("utf-8")

@@ -1,20 +1,24 @@
 """Give a folder a working project. Nothing is overwritten and nothing is committed."""
 
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalcite import files
-from evalcite.features.init import additions, ci, content, requirements
+from evalcite.features.init import additions, ci, content, gitlab, requirements, words
 from evalcite.features.init.requirements import REQUIREMENTS
 from evalcite.files import yaml12
 from evalcite.project.layout import LIVE, PARAMS, PROMPTS, SUITE, SUITE_FILE
 from evalcite.runs.plain.find import plain_results
 from evalcite.runs.plain.roles import Roles
+from evalcite.runs.state import recorded_tracks
 from evalcite.vcs import dvc_meta, dvc_repo
 from evalcite.vcs.git import Git, run_git
 from evalcite.vcs.tree import WorkTree
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -76,17 +80,35 @@ class _Scaffold:
         if self._has_suite():
             return False
         params = self._mapping(PARAMS)
-        only_gates = "gates" in params and not {"tracks", "live"} & params.keys()
-        return only_gates or bool(plain_results(self.tree, Roles(self.tree), as_recorded=True))
+        if ("gates" in params or recorded_tracks(self.tree)) and not {"tracks", "live"} & params.keys():
+            return True
+        return bool(plain_results(self.tree, Roles(self.tree), as_recorded=True))
 
     def plan_ci(self, service: str, top: Path, folder: str, *, has_tracks: bool) -> None:
-        pipeline = (top / ci.GITLAB_PIPELINE).as_posix()
-        workflows = ci.workflows(service, folder, self.text(pipeline), has_tracks=has_tracks)
+        """`top` leads from the project to the top of its repository."""
+
+        def read(path: str) -> str:
+            return self.text((top / path).as_posix())
+
+        # A project without tracks is judged as committed, so its jobs fetch no large file and no submodule.
+        attributes = self.tree.whole().named(".gitattributes") if has_tracks else []
+        needs = ci.Needs(
+            folder,
+            has_tracks,
+            has_lfs=any("filter=lfs" in read(path) for path in attributes),
+            has_submodules=has_tracks and bool(read(".gitmodules")),
+            gitlab_stage=gitlab.stage(read(gitlab.PIPELINE)),
+            in_merge_requests=service != "gitlab" or gitlab.uses_merge_request_pipelines(read),
+        )
+        workflows = ci.workflows(service, needs)
         for path, text in workflows.items():
             self.add((top / path).as_posix(), text)
         if service == "gitlab":
-            block = additions.under("include", ci.includes(workflows))
-            self.extend(pipeline, ci.with_includes(self.text(pipeline), workflows), block)
+            if self.done.created and not needs.in_merge_requests:
+                log.info(words.IN_BRANCH_PIPELINES(path=min(workflows, key=len)))
+            block = additions.under("include", gitlab.includes(workflows))
+            extended = gitlab.with_includes(read(gitlab.PIPELINE), workflows)
+            self.extend((top / gitlab.PIPELINE).as_posix(), extended, block)
         self._plan_requirements((top / REQUIREMENTS).as_posix())
 
     def _plan_requirements(self, at_top: str) -> None:
@@ -102,6 +124,12 @@ class _Scaffold:
             else:
                 self.done.by_hand[REQUIREMENTS] = f"{line or requirements.PLACEHOLDER}\n"
         self.extend(REQUIREMENTS, text)
+        written = "\n".join(sources)
+        address = requirements.address_in(written if requirements.has_source(written) else line or "")
+        if address and requirements.is_private(address):
+            log.warning(words.PRIVATE_ADDRESS(address=address, path=REQUIREMENTS))
+        elif address and not requirements.has_source(written):
+            log.info(words.PUBLIC_ADDRESS(address=address))
 
     def create_repositories(self) -> None:
         root = self.tree.root

@@ -11,6 +11,8 @@ PLACEHOLDER = "evalcite @ git+https://HOST/OWNER/evalcite.git@COMMIT"
 
 _BY_ADDRESS = re.compile(r"(?im)^\ufeff?[ \t]*[^#\s](?:(?!\s#).)*?(?:[/=]evalcite(?:\.git|-\d|[@#&\[\s]|$))")
 _BY_NAME = re.compile(r"(?im)^\ufeff?[ \t]*evalcite(?![\w.-])[ \t]*(?:\[[^]\n]*\])?[ \t]*(@?)")
+_URL = re.compile(r"(\w+)://(?:[^/\s]*@)?([^\s?#]+)")
+_PRIVATE_DOMAINS = (".corp", ".home.arpa", ".internal", ".intranet", ".lan", ".local", ".localhost")
 
 
 def own_requirement() -> str | None:
@@ -32,6 +34,25 @@ def own_requirement() -> str | None:
 def has_source(text: str) -> bool:
     """Whether a requirements file says where evalcite comes from."""
     return any(_BY_NAME.findall(text)) or bool(_BY_ADDRESS.search(text))
+
+
+def address_in(text: str) -> str | None:
+    """The URL from which a requirements file installs evalcite, without any login."""
+    lines = (line for line in text.splitlines() if has_source(line))
+    found = next(filter(None, map(_URL.search, lines)), None)
+    return f"{found[1]}://{found[2]}" if found else None
+
+
+def is_private(address: str) -> bool:
+    """Whether a hosted CI runner surely cannot install from it. Any other address may still need a login."""
+    scheme, _, rest = address.partition("://")
+    host = re.sub(r":\d*$", "", rest.partition("/")[0]).strip("[]")
+    if scheme in ("ssh", "file"):
+        return True
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_PRIVATE_DOMAINS)
 
 
 def can_extend(text: str) -> bool:

@@ -15,6 +15,24 @@ TO_INSTALL = Phrase(
     "CI 按 {path} 安装依赖，但其中还没有 evalcite 的来源。它不在 PyPI 上，因此不能只写包名。"
     "请加入它的 git 地址，以及你的系统所需的软件包：",
 )
+PRIVATE_ADDRESS = Phrase(
+    "CI installs evalcite from {address}, which a hosted runner cannot reach, or has no key for. Give the "
+    "job that access, or name an https address in {path}. A token can stand there as ${{NAME}}.",
+    "CI 将从 {address} 安装 evalcite，但托管的运行器无法访问它，或没有它的密钥。"
+    "请为作业开通访问权限，或在 {path} 中改用 https 地址。令牌可以写成 ${{NAME}}。",
+)
+PUBLIC_ADDRESS = Phrase(
+    "CI installs evalcite from {address}. If that needs a login, write https://USER:${{NAME}}@HOST there, "
+    "and give the job a token as NAME.",
+    "CI 将从 {address} 安装 evalcite。如需登录，请把地址写成 https://USER:${{NAME}}@HOST，"
+    "并以 NAME 为作业提供令牌。",
+)
+IN_BRANCH_PIPELINES = Phrase(
+    "Your jobs seem to run in branch pipelines, so evalcite's run there too, and yours still block a merge. "
+    "If you use merge request pipelines, change the rule in {path}.",
+    "你的作业看来在分支流水线中运行，因此 evalcite 的作业也在其中运行，你的作业仍能阻止合并。"
+    "如果你使用合并请求流水线，请修改 {path} 中的规则。",
+)
 NEXT = Phrase("Next:", "下一步：")
 TO_JUDGE = Phrase(
     "To judge by a rubric, edit it to suit your cases, and add this under `metrics` in {path}:",

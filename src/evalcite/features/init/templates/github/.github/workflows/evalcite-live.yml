@@ -1,5 +1,6 @@
-# Each night, run the live tracks and propose their results as a pull request.
-# The repository's settings must allow GitHub Actions to create pull requests.
+# Each night, run the live tracks and propose their results as a pull request. A fall fails this job.
+# Put a token that may write contents and pull requests in the secret EVALCITE_TOKEN. Without it, the repository's
+# settings must let GitHub Actions create pull requests, and the checks of those do not start by themselves.
 name: evalcite live
 
 on:
@@ -25,53 +26,56 @@ jobs:
     timeout-minutes: 180
     env:
       DVC_NO_ANALYTICS: "1"
+      TITLE: "Record the live tracks' results__SUFFIX__"
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           persist-credentials: false
+          lfs: __LFS__
+          submodules: __SUBMODULES__
+      - name: Point gh at this server
+        run: echo "GH_HOST=${GITHUB_SERVER_URL#*://}" >>"$GITHUB_ENV"
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
       - run: pip install -r requirements.txt
 
-      # Start the services that the tracks need before this step. To keep the responses, `dvc push` after it.
+      # Start the services that the tracks need before this step.
       - name: Run the live tracks
         env:
-          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }} # And any other secret that your system needs.
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }} # And what else your system and your DVC remote need.
+          REPORTS: ${{ runner.temp }}
+          AUTHOR: github-actions[bot]
+          EMAIL: github-actions[bot]@users.noreply.github.com
         run: |
-          names='import yaml; print(*yaml.load(open("params.yaml", "rb"), yaml.BaseLoader).get("live") or ())'
-          tracks=$(python -c "$names")
-          failed=0
-          for track in $tracks; do
-            evalcite run --force "$track" || failed=1
-          done
-          exit "$failed"
+          # STEP live.sh
 
-      # One track's failure does not discard the results of the others.
       - name: Propose the results
-        if: ${{ !cancelled() }}
         env:
-          GH_TOKEN: ${{ github.token }}
+          GH_TOKEN: ${{ secrets.EVALCITE_TOKEN || github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ secrets.EVALCITE_TOKEN || github.token }}
           GH_REPO: ${{ github.repository }}
           BASE: ${{ github.ref_name }}
           BRANCH: "evalcite/live__SUFFIX__"
-          TITLE: "Record the live tracks' results__SUFFIX__"
         run: |
-          if [ -z "$(git status --porcelain -- results)" ]; then
-            exit 0
-          fi
-          # Exit code 3 is a refusal, as after a silent model upgrade. The pull request then says so.
-          evalcite diff --md >"$RUNNER_TEMP/body.md" || [ $? -eq 3 ]
-          git add --all -- results '*dvc.lock'
-          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-            commit --quiet --message "$TITLE"
-          gh auth setup-git
+          [ -e "$RUNNER_TEMP/body.md" ] || exit 0
+          [ ! -s "$RUNNER_TEMP/alerts.md" ] || TITLE="Alert: $TITLE"
+          gh auth setup-git --hostname "$GH_HOST"
           git push --quiet --force origin "HEAD:refs/heads/$BRANCH"
           pull=$(gh pr list --head "$BRANCH" --json number,isCrossRepository \
             --jq 'map(select(.isCrossRepository | not)) | .[0].number // empty')
           if [ -n "$pull" ]; then
-            gh pr edit "$pull" --body-file "$RUNNER_TEMP/body.md"
+            gh pr edit "$pull" --title "$TITLE" --body-file "$RUNNER_TEMP/body.md"
           else
             gh pr create --base "$BASE" --head "$BRANCH" --title "$TITLE" --body-file "$RUNNER_TEMP/body.md"
+          fi
+
+      - name: Alert
+        if: ${{ !cancelled() }}
+        working-directory: ${{ runner.temp }}
+        run: |
+          if [ -s alerts.md ]; then
+            tee -a "$GITHUB_STEP_SUMMARY" <alerts.md
+            exit 1
           fi

@@ -1,4 +1,4 @@
-# Hold each pull request to its gates, and keep one comment on it up to date.
+# Hold each pull request to its gates, keep one comment on it up to date, and check the documents' numbers.
 # To accept looser gates, give the pull request the label `accept-gate-changes` and rerun this job.
 name: evalcite
 
@@ -13,6 +13,10 @@ concurrency:
   group: evalcite__SUFFIX__-${{ github.event.pull_request.number }}
   cancel-in-progress: true
 
+env:
+  # Add the secrets that your system and your DVC remote need here. Pull requests from forks do not get them.
+  DVC_NO_ANALYTICS: "1"
+
 defaults:
   run:
     shell: bash
@@ -24,8 +28,6 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:
-      # Add the secrets that your system needs here. Pull requests from forks do not get them.
-      DVC_NO_ANALYTICS: "1"
       GH_REPO: ${{ github.repository }}
       PULL: ${{ github.event.pull_request.number }}
     steps:
@@ -33,11 +35,16 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
+          lfs: __LFS__
+          submodules: __SUBMODULES__
+      - name: Point gh at this server
+        run: echo "GH_HOST=${GITHUB_SERVER_URL#*://}" >>"$GITHUB_ENV"
 
       - name: Look for the label
         id: label
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
         run: |
           labels=$(gh api "repos/$GH_REPO/pulls/$PULL" --jq '.labels[].name')
           if grep -qxF accept-gate-changes <<<"$labels"; then
@@ -49,18 +56,15 @@ jobs:
           python-version: "3.12"
       - run: pip install -r requirements.txt
 
-      # If DVC tracks files of the suite or the system, run `dvc pull` on them before this step.
       - name: Reproduce the tracks that are not live
         run: |
-          if [ -e suite ] && python -c 'import yaml; exit(not yaml.safe_load(open("params.yaml", "rb")).get("tracks"))'; then
-            evalcite run
-          fi
+          # STEP reproduce.sh
 
       - name: Gate
         env:
           BASE: origin/${{ github.base_ref }}
           ACCEPT: ${{ steps.label.outputs.option }}
-        run: evalcite gate "$BASE" --align --pull ${ACCEPT:+"$ACCEPT"} --md >"$RUNNER_TEMP/gate.md"
+        run: evalcite gate "$BASE" --align --shared --pull ${ACCEPT:+"$ACCEPT"} --md >"$RUNNER_TEMP/gate.md"
 
       # This runs after a failure too, so that an old PASS is never left standing.
       - name: Report
@@ -68,6 +72,7 @@ jobs:
         working-directory: ${{ runner.temp }}
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
           MARKER: "<!-- evalcite gate__SUFFIX__ -->"
           PROJECT: "__PROJECT__"
           COMMIT: ${{ github.event.pull_request.head.sha }}
@@ -90,3 +95,29 @@ jobs:
             fi
           }
           post || echo "::warning::The comment could not be written. The report is in the job summary."
+
+  # Every document of the repository, against the results as committed. To check fewer, name them.
+  documents:
+    name: "evalcite documents__SUFFIX__"
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+          lfs: __LFS__
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: pip install -r requirements.txt
+
+      - name: Check the documents
+        run: |
+          # STEP metrics.sh
+          failed=0
+          evalcite trace --format github || failed=1
+          evalcite audit --format github || failed=1
+          exit "$failed"

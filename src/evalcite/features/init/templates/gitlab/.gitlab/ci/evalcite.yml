@@ -1,32 +1,52 @@
-# Hold each merge request to its gates. The report is an artifact that the merge request links to.
+# Hold each merge request to its gates, and check the documents' numbers. The gate's report is an artifact.
 # With an access token of scope `api` in the variable EVALCITE_GITLAB_TOKEN, it is a comment too.
 # To accept looser gates, give the merge request the label `accept-gate-changes` and run a new pipeline.
-evalcite-gate__SUFFIX__:
+.evalcite__SUFFIX__:
   stage: "__STAGE__"
   needs: []
   image: python:3.12
   interruptible: true
   inherit:
     default: [tags]
+  # Only one pipeline decides a merge: the merge request's, if there is one. So run where your own tests run.
+  # In merge request pipelines:  if: __IN_MERGE_REQUESTS__
+  # In branch pipelines:         if: __IN_BRANCHES__
   rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: __WHEN__
   variables:
     GIT_DEPTH: "0"
     DVC_NO_ANALYTICS: "1"
     EVALCITE_PROJECT: "__PROJECT__"
+
+evalcite-gate__SUFFIX__:
+  extends: .evalcite__SUFFIX__
+  variables:
+    GIT_SUBMODULE_STRATEGY: __SUBMODULE_STRATEGY__
     EVALCITE_MARKER: "<!-- evalcite gate__SUFFIX__ -->"
   script:
+    # A branch pipeline is told neither the target nor the labels, so it asks for them if it has the token.
+    - |
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
+      labels=${CI_MERGE_REQUEST_LABELS:-}
+      if [ -z "$base" ]; then
+        asked="$CI_DEFAULT_BRANCH "
+        [ -z "${EVALCITE_GITLAB_TOKEN:-}" ] || [ -z "${CI_OPEN_MERGE_REQUESTS:-}" ] || asked=$(python -I - <<'PYTHON'
+      # STEP gitlab-api.py
+      found = call(request)
+      print(found["target_branch"], ",".join(found["labels"]))
+      PYTHON
+        )
+        base=origin/${asked%% *} labels=${asked#* }
+        git fetch --quiet origin "+refs/heads/${asked%% *}:refs/remotes/$base"
+      fi
     - unset EVALCITE_GITLAB_TOKEN
     - cd "./$EVALCITE_PROJECT"
     - pip install -r requirements.txt
-    # If DVC tracks files of the suite or the system, run `dvc pull` on them here.
     - |
-      if [ -e suite ] && python -c 'import yaml; exit(not yaml.safe_load(open("params.yaml", "rb")).get("tracks"))'; then
-        evalcite run
-      fi
+      # STEP reproduce.sh
     - |
-      set -- "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" --align --pull --md
-      case ",${CI_MERGE_REQUEST_LABELS:-}," in
+      set -- "$base" --align --shared --pull --md
+      case ",$labels," in
         *,accept-gate-changes,*) set -- "$@" --accept-gate-changes ;;
       esac
       evalcite gate "$@" >"$CI_PROJECT_DIR/evalcite-gate.md"
@@ -37,21 +57,11 @@ evalcite-gate__SUFFIX__:
       [ -s evalcite-gate.md ] || echo "### evalcite gate: no verdict, because a step failed" >evalcite-gate.md
       cat evalcite-gate.md
     - |
-      [ -z "${EVALCITE_GITLAB_TOKEN:-}" ] || python -I - <<'PYTHON'
-      import json
+      [ -z "${EVALCITE_GITLAB_TOKEN:-}" ] || [ -z "${CI_MERGE_REQUEST_IID:-}${CI_OPEN_MERGE_REQUESTS:-}" ] || python -I - <<'PYTHON'
       from itertools import count
-      from os import environ as env
       from pathlib import Path
-      from urllib.request import Request, urlopen
-
-      def call(path, method="GET", body=None):
-          headers = {"PRIVATE-TOKEN": env["EVALCITE_GITLAB_TOKEN"], "Content-Type": "application/json"}
-          data = body and json.dumps({"body": body}).encode()
-          with urlopen(Request(env["CI_API_V4_URL"] + path, data, headers, method=method), timeout=60) as reply:
-              return json.load(reply)
-
-      notes = "/projects/{CI_MERGE_REQUEST_PROJECT_ID}/merge_requests/{CI_MERGE_REQUEST_IID}/notes".format(**env)
-      marker, me, mine = env["EVALCITE_MARKER"], call("/user")["id"], []
+      # STEP gitlab-api.py
+      notes, marker, me, mine = f"{request}/notes", env["EVALCITE_MARKER"], call("/user")["id"], []
       for page in count(1):
           found = call(f"{notes}?per_page=100&page={page}")
           mine += [note["id"] for note in found if note["author"]["id"] == me and note["body"].startswith(marker)]
@@ -65,3 +75,17 @@ evalcite-gate__SUFFIX__:
     when: always
     expose_as: evalcite gate__SUFFIX__
     paths: [evalcite-gate.md]
+
+# Every document of the repository, against the results as committed. To check fewer, name them.
+evalcite-documents__SUFFIX__:
+  extends: .evalcite__SUFFIX__
+  script:
+    - unset EVALCITE_GITLAB_TOKEN
+    - cd "./$EVALCITE_PROJECT"
+    - pip install -r requirements.txt
+    - |
+      # STEP metrics.sh
+      failed=0
+      evalcite trace || failed=1
+      evalcite audit || failed=1
+      exit "$failed"
