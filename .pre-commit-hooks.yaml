@@ -24,6 +24,7 @@
   entry: evalcite audit
   language: python
   types: [markdown]
+  exclude: (^|/)suite/corpus/
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
