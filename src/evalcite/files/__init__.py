@@ -1,5 +1,6 @@
 """Read and replace files, so that a failure leaves each one old or new and never torn."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
@@ -43,6 +44,12 @@ _IN_CHINESE: dict[Verb, str] = {
     "keep a copy of": "备份",
     "restore": "恢复",
     "lock": "锁定",
+}
+_CAUSES: dict[int | None, str] = {
+    errno.ENOENT: "没有这个文件或目录",
+    errno.EACCES: "没有权限",
+    errno.EISDIR: "它是目录",
+    errno.ENOSPC: "磁盘空间不足",
 }
 
 
@@ -123,7 +130,8 @@ def explained(path: Path | str, verb: Verb) -> Iterator[None]:
         )
         message = worded(
             f"cannot {verb} it: {error.strerror or error}. {remedy} and try again.",
-            f"无法{_IN_CHINESE[verb]}：{error.strerror or error}。{remedy}后重试。",
+            f"无法{_IN_CHINESE[verb]}：{_CAUSES.get(error.errno) or error.strerror or error}。"
+            f"{remedy}后重试。",
         )
         raise InputError(message, shown(path)) from error
 

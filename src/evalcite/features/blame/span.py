@@ -47,7 +47,7 @@ def read_span(git: Git, text: str) -> Span:
             worded(
                 f"`{head_name}` has no commits that `{base_name}` lacks. Commit your work, or give the older "
                 f"revision first: {shell(['evalcite', 'blame', better])}",
-                f"`{head_name}` 没有任何 `{base_name}` 所没有的提交。"
+                f"`{head_name}` 相对于 `{base_name}` 没有新的提交。"
                 f"请提交你的工作，或把较早的版本写在前面：{shell(['evalcite', 'blame', better])}",
             )
         )
