@@ -20,15 +20,6 @@ MODULES = {
     for path in SOURCE.rglob("*.py")
     if "templates" not in path.parts
 }
-# Nothing is added to this, and a package leaves it once it has its Chinese.
-UNCONVERTED = (
-    "features/diff/",
-    "features/init/",
-    "features/label/",
-    "features/report/",
-    "features/run/",
-    "runs/",
-)
 ENGLISH_WORDS = re.compile(
     r"(?<!-)\b(the|is|of|to|for|and|default|required|Usage|Options|Error|error|Missing)\b(?![-`])"
 )
@@ -46,8 +37,7 @@ def test_no_message_lacks_its_chinese():
         for name, source in MODULES.items()
         for node in untranslated(source)
     ]
-    assert [line for line in found if not line.startswith(UNCONVERTED)] == []
-    assert all(any(line.startswith(package) for line in found) for package in UNCONVERTED)
+    assert found == []
 
 
 @pytest.mark.parametrize(

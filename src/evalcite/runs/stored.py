@@ -126,7 +126,13 @@ def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
         columns = (*record.bare.metrics, *body.get("statistics", ()))
         run = Run(record.bare, _parse_rows(files[SCORES] or b"", columns))
         if (run.digest, run.id) != (body["digest"], claimed):
-            return Stored(claimed, None, f"the recipe and {SCORES} do not give the run id")
+            return Stored(
+                claimed,
+                None,
+                worded(
+                    f"the recipe and {SCORES} do not give the run id", f"由配方和 {SCORES} 算不出该运行 id"
+                ),
+            )
         run = usage.filled(Run(record, run.rows)) if record.metered else run
         reading, measured = METRICS, figures(run)
         if _agree(json.loads(files[METRICS] or b""), _metrics(measured)):
@@ -167,10 +173,10 @@ def parse_record(body: Mapping[str, Any]) -> Record:
 
 def _fault(name: str, files: Mapping[str, bytes | None]) -> str:
     if not (data := files[name]):
-        return f"{name} is missing"
+        return worded(f"{name} is missing", f"缺少 {name}")
     if has_conflict(data):
-        return f"{name} holds a merge conflict"
-    return f"{name} is not as the run wrote it"
+        return worded(f"{name} holds a merge conflict", f"{name} 中有合并冲突")
+    return worded(f"{name} is not as the run wrote it", f"{name} 与运行写入时不符")
 
 
 def _statistics(run: Run) -> list[str]:

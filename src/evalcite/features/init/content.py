@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evalcite.core import language
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.features.init.additions import under
 from evalcite.vcs.tree import WorkTree
@@ -31,6 +32,7 @@ LINES = {
 }
 """Lines that a file must have, whatever else it has."""
 
+# English: written to the project's files, which are the same in every language.
 _SETUP = {
     "model": ("word-overlap-1", "Model, prompt and seed are required. Write `none` if one does not apply."),
     "prompt": ("prompts/v1.txt", "With a slash it is a file, compared by its text. Without, a label."),
@@ -41,6 +43,7 @@ _SETUP = {
     "timeout": ("60", "Seconds for one call."),
     "params": ("{}", "Your own settings, passed to the target."),
 }
+# English: written to the project's files, which are the same in every language.
 _SECTIONS = """\
 tracks: # Run by `evalcite run` or `dvc repro`. A track may override any key above.
   offline:
@@ -80,7 +83,12 @@ def starter(*, samples: bool) -> dict[str, str]:
 def rubric(name: str) -> tuple[str, str]:
     """The path in a project, and the text, of a shipped rubric in the current language."""
     if name not in RUBRICS:
-        raise InputError(f"there is no rubric `{name}`. {suggestion(name, RUBRICS)}")
+        raise InputError(
+            worded(
+                f"there is no rubric `{name}`. {suggestion(name, RUBRICS)}",
+                f"没有评分细则 `{name}`。{suggestion(name, RUBRICS)}",
+            )
+        )
     file = f"{name}.{language.current()}.txt"
     return f"suite/rubrics/{file}", _text(f"rubrics/{file}")
 

@@ -16,6 +16,7 @@ PIPELINE = ".gitlab-ci.yml"
 IN_MERGE_REQUESTS = '$CI_PIPELINE_SOURCE == "merge_request_event"'
 IN_BRANCHES = "$CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH"
 
+# English: written to the project's files, which are the same in every language.
 _NEW_PIPELINE = f"""\
 # One pipeline for each push: the merge request's if there is one. Jobs that you add run in it, and block it.
 workflow:

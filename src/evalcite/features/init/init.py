@@ -66,6 +66,7 @@ class _Scaffold:
             for path, text in content.starter(samples=not self._has_suite()).items():
                 self.add(path, text)
         elif not self.tree.files(PROMPTS):
+            # English: written to the project's files, which are the same in every language.
             self.add(
                 f"{PROMPTS}/.gitkeep", "The pipeline depends on this folder, and git keeps no empty one.\n"
             )

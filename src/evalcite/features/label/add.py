@@ -9,6 +9,7 @@ from evalcite import files
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.fields import internal
 from evalcite.core.figure import Figure, measure
+from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling, with_labels
@@ -66,7 +67,11 @@ def add(
     now = Labelling(before.run, metric, before.replies, read_labels(tree, track, metric))
     run = with_labels(tree, before.run, lambda: before.replies, warn=False)
     if run.record.is_imported:
-        with files.exclusive(tree.root, track, f"`{track}` is being written. Try again."):
+        with files.exclusive(
+            tree.root,
+            track,
+            worded(f"`{track}` is being written. Try again.", f"`{track}` 正在被写入。请重试。"),
+        ):
             run = publish(tree, run)
     current, (gaps, next_size) = {reply.id for reply in now.replies.values()}, _gaps(now)
     return LabelsAdded(

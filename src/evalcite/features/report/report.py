@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
+from evalcite.core.language import worded
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.features.audit import silencing
@@ -118,11 +119,21 @@ def report(
     align: bool = False,
 ) -> Report:
     if (vary or align) and not base:
-        raise InputError(f"{'--vary' if vary else '--align'} describes a comparison, so it needs --base.")
+        raise InputError(
+            worded(
+                f"{'--vary' if vary else '--align'} describes a comparison, so it needs --base.",
+                f"{'--vary' if vary else '--align'} 用于描述比较，因此需要 --base。",
+            )
+        )
     head = resolve(workspace, side)
     shown = with_references(show(head), workspace)
     if not shown.tracks:
-        raise InputError(f"no track has a result in {head.name}. Run `evalcite run` first.")
+        raise InputError(
+            worded(
+                f"no track has a result in {head.name}. Run `evalcite run` first.",
+                f"{head.name} 中没有任何轨道有结果。请先运行 `evalcite run`。",
+            )
+        )
     compared = diff(resolve(workspace, base), head, vary=vary, align=align) if base else None
     now, history = silencing.current_project(workspace), _history(workspace, head)
     tracks = []

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.run.checks import Checks
 from evalcite.features.run.merges import clear_conflicts
 from evalcite.features.run.rollback import rolling_back
@@ -29,13 +30,26 @@ def chosen_tracks(tree: WorkTree, names: Sequence[str]) -> list[Track]:
     """The named tracks, or else all that are not live."""
     if tree.read(SUITE_FILE) is None:
         raise InputError(
-            f"there is no {SUITE_FILE} here or above. Run `evalcite init`, or go to your project."
+            worded(
+                f"there is no {SUITE_FILE} here or above. Run `evalcite init`, or go to your project.",
+                f"当前目录及上级目录中都没有 {SUITE_FILE}。请运行 `evalcite init`，或进入你的项目目录。",
+            )
         )
     params = read_params(tree)
     tracks = list({track.name: track for name in names for track in params.named(name)}.values())
     if not (tracks := tracks or [track for track in params.tracks.values() if not track.live]):
-        advice = f"Name a live one: {', '.join(params.tracks)}." if params.tracks else "Add one."
-        raise InputError(f"there is no track under `tracks`. {advice}", PARAMS)
+        advice = (
+            worded(
+                f"Name a live one: {', '.join(params.tracks)}.",
+                f"请指定一条在线轨道：{', '.join(params.tracks)}。",
+            )
+            if params.tracks
+            else worded("Add one.", "请添加一条。")
+        )
+        raise InputError(
+            worded(f"there is no track under `tracks`. {advice}", f"`tracks` 下没有任何轨道。{advice}"),
+            PARAMS,
+        )
     return tracks
 
 
@@ -45,7 +59,12 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
     sections = {section_of(track) for track in tracks}
     for file in map(PIPELINES.__getitem__, sections):
         if tree.read(file) is None:
-            raise InputError(f"there is no {file}. `evalcite init` writes it, and overwrites nothing.")
+            raise InputError(
+                worded(
+                    f"there is no {file}. `evalcite init` writes it, and overwrites nothing.",
+                    f"没有 {file}。`evalcite init` 会生成它，且不覆盖任何文件。",
+                )
+            )
     clear_conflicts(tree)
     files.make_folder(tree.root / PROMPTS)  # DVC needs it, and git keeps no empty folder.
     names = [track.name for track in tracks]

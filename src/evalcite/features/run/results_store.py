@@ -12,6 +12,7 @@ from evalcite.core.clock import now
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, short
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.execution.basis import Basis
 from evalcite.execution.journal import Journal, journal_folder, journals_on
 from evalcite.execution.judging import is_outdated
@@ -182,6 +183,10 @@ def check_unchanged(tree: WorkTree, name: str, inputs: Inputs, plan: Plan) -> No
         if make_plan(system_of(Holdings(tree), track, inputs), track, require_manifest(tree)) == plan:
             return
     raise InputError(
-        f"the suite, params, prompt or code of track `{name}` changed while it ran, so nothing was "
-        "published. Run it again."
+        worded(
+            f"the suite, params, prompt or code of track `{name}` changed while it ran, so nothing was "
+            "published. Run it again.",
+            f"轨道 `{name}` 的测试集、参数、提示词或代码在运行期间发生了变化，因此未发布任何结果。"
+            "请重新运行。",
+        )
     )

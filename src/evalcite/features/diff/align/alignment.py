@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from evalcite.core.errors import EvalciteError
 from evalcite.core.inputs import Inputs
+from evalcite.core.language import worded
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import freed, moved_scorers, obstacles
 from evalcite.core.run import ALIGNED, Run
@@ -55,7 +56,10 @@ class Alignment:
             base = self.supply.relabelled(runs.base, self.base)
             runs = Aligned(base, base if runs.bridge is runs.base else runs.bridge, runs.head)
         if unlike := _judged_unlike(runs):
-            why = f"no one model answers as the judge of {', '.join(unlike)}. Pin its `model` in suite.yaml."
+            why = worded(
+                f"no one model answers as the judge of {', '.join(unlike)}. Pin its `model` in suite.yaml.",
+                f"{', '.join(unlike)} 的评判并非始终由同一个模型作出。请在 suite.yaml 中固定它的 `model`。",
+            )
             raise UnalignedError("failed", why)
         if moved := [name for old, new in pairwise(runs) for name in moved_scorers(old.record, new.record)]:
             raise UnalignedError("scorer", ", ".join(dict.fromkeys(moved)))
@@ -103,7 +107,13 @@ def prepare(
     if old_track.kind != new_track.kind:
         raise UnalignedError("kind")
     if not (manifest := suite_at(new_system.tree)):
-        raise UnalignedError("failed", f"the suite cannot be read in {new_system.tree.name}.")
+        raise UnalignedError(
+            "failed",
+            worded(
+                f"the suite cannot be read in {new_system.tree.name}.",
+                f"无法读取 {new_system.tree.name} 中的测试集。",
+            ),
+        )
     old_track = replace(old_track, name=new_track.name, runner=new_track.runner)
     old = WantedRun(old_system, old_track, manifest, base.result.run)
     new = WantedRun(new_system, new_track, manifest, head.result.run)
