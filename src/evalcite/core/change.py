@@ -11,7 +11,7 @@ from evalcite.core.aggregators.base import NoInterval
 from evalcite.core.cases import Cases, repeat_scores
 from evalcite.core.correction import Judged, is_corrected
 from evalcite.core.fields import only_if, optional
-from evalcite.core.run import Row
+from evalcite.core.run import PASS, Record, Row
 from evalcite.core.scale import Scale
 from evalcite.stats.intervals import ALPHA, CONTINUITY
 
@@ -133,6 +133,12 @@ def _between(
     verdict = "unchanged" if delta.is_unchanged else _verdict(delta.low, delta.high, scale, varied)
     caveats = delta.approximate, delta.no_interval, delta.judged
     return Change(delta.value, delta.low, delta.high, verdict, delta.n, *caveats)
+
+
+def headline_of(base: Record, head: Record) -> str | None:
+    """The metric on which a case breaks or is fixed: `pass`, or else the first that both report."""
+    shared = [name for name in head.metrics if name in base.metrics]
+    return PASS if PASS in shared else next(iter(shared), None)
 
 
 def flips(base: Sequence[Row], head: Sequence[Row], metric: str, scale: Scale) -> Flips:

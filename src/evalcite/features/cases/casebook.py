@@ -61,9 +61,9 @@ class Casebook:
     def rows(self, id_: str) -> list[Row]:
         return [self.run.rows[at] for at in self._span(id_)]
 
-    def passed(self, rows: Iterable[Row]) -> bool | None:
-        """As `diff` counts it: every repeat that has a score on the headline metric has the best one."""
-        metric = self.run.record.headline
+    def passed(self, rows: Iterable[Row], metric: str = "") -> bool | None:
+        """As `diff` counts it: every repeat that has a score has the best one. By default, on the headline."""
+        metric = metric or self.run.record.headline
         scale, scores = (
             self.run.record.metrics[metric],
             [row.scores[metric] for row in rows if metric in row.scores],

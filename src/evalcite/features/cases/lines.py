@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 from operator import itemgetter
 from pathlib import Path
@@ -72,9 +73,13 @@ class Lines:
                 if offset:
                     file.readline()
 
+            @cache  # Many offsets lead to the line after a long one.
+            def is_reached_at(_line_start: int) -> bool:
+                return not (line := file.readline()) or bool(key(json.loads(line)) >= wanted)
+
             def is_reached(offset: int) -> bool:
                 seek_line(offset)
-                return not (line := file.readline()) or bool(key(json.loads(line)) >= wanted)
+                return is_reached_at(file.tell())
 
             seek_line(bisect_left(range(end), True, start, key=is_reached))
             return list(map(read, takewhile(lambda record: key(record) == wanted, map(json.loads, file))))

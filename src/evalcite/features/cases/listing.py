@@ -8,6 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, get_args
 
+from evalcite.core.change import headline_of
 from evalcite.core.run import CUT_OFF, Row
 from evalcite.features.cases.casebook import Casebook
 from evalcite.output.failures import why_failed
@@ -106,12 +107,13 @@ class CaseList:
 
     def _kinds(self, rows: Sequence[Row], before: Sequence[Row]) -> tuple[Kind, ...]:
         passed, change = self.head.passed(rows), self._change(rows, before)
-        kinds: list[Kind] = [] if passed is None else ["passing" if passed else "failing"]
+        has_error = any(row.error for row in rows)
+        kinds: list[Kind] = ["passing"] if passed else ["failing"] if passed is False or has_error else []
         if change in ("broke", "fixed"):
             kinds.append(change)
         if any(row.reply == CUT_OFF for row in rows):
             kinds.append("cut_off")
-        if any(row.error for row in rows):
+        if has_error:
             kinds.append("error")
         return tuple(kinds)
 
@@ -122,8 +124,14 @@ class CaseList:
             return "added" if rows else "removed"
         if not self._has_one_dataset and rows[0].case_hash != before[0].case_hash:
             return "edited"
-        now, then = self.head.passed(rows), self.base.passed(before)
+        if not (metric := self._shared_metric):
+            return ""
+        now, then = self.head.passed(rows, metric), self.base.passed(before, metric)
         return "" if now is None or then is None or now == then else "fixed" if now else "broke"
+
+    @cached_property
+    def _shared_metric(self) -> str | None:
+        return headline_of(self.base.run.record, self.head.run.record) if self.base else None
 
     @cached_property
     def _has_one_dataset(self) -> bool:

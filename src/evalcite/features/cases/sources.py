@@ -16,7 +16,7 @@ from evalcite.features.cases.model import Note
 from evalcite.features.cases.recorded import Recorded, find_recorded, locked_responses
 from evalcite.project.layout import FROZEN, LOCKS
 from evalcite.project.suite.corpus import Chunk
-from evalcite.project.suite.draft import Draft, read_draft
+from evalcite.project.suite.draft import read_draft
 from evalcite.project.suite.frozen import CASES, CORPUS, Suite
 from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.suite.settings import read_settings
@@ -39,7 +39,7 @@ class Sources:
     def __init__(self, run: Run, workspace: WorkTree, trees: Sequence[Tree] = ()) -> None:
         """`trees` are looked at first, and then the commits that published the run."""
         self.run, self._workspace, self._first = run, workspace, list(trees) or [workspace]
-        self._drafts: dict[Tree, Draft | None] = {}
+        self._drafts: dict[Tree, dict[str, Lines]] = {}
         self._cases: list[Lines] = []
         self._more_cases = self._frozen(CASES)
 
@@ -133,16 +133,9 @@ class Sources:
                 yield Lines(cached)
             if tree is self._first[0]:
                 yield Lines(tree.root / path)
-            if draft := self._draft(tree):
-                cases = (placed.case.content() for placed in draft.cases)
-                yield Lines.of(cases if name == CASES else draft.corpus.values())
-
-    def _draft(self, tree: Tree) -> Draft | None:
-        if tree not in self._drafts:
-            self._drafts[tree] = None
-            with suppress(InputError):
-                self._drafts[tree] = read_draft(tree, Problems())
-        return self._drafts[tree]
+            if tree not in self._drafts:
+                self._drafts[tree] = _frozen_anew(tree)
+            yield from filter(None, [self._drafts[tree].get(name)])
 
     def _pull(self, tree: Tree) -> bool:
         if not (self._workspace.pulls and (locked := locked_responses(tree, self.run))):
@@ -167,3 +160,12 @@ class Sources:
         commits = dict.fromkeys(at.commit for at in own if at.commit)
         known = {tree.commit for tree in self._first}
         return [CommitTree(git, commit) for commit in commits if commit not in known]
+
+
+def _frozen_anew(tree: Tree) -> dict[str, Lines]:
+    """From the suite's own files, which is slow, but needs nothing from DVC."""
+    with suppress(InputError):
+        draft = read_draft(tree, Problems())
+        cases = (placed.case.content() for placed in draft.cases)
+        return {CASES: Lines.of(cases), CORPUS: Lines.of(draft.corpus.values())}
+    return {}

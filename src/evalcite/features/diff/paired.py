@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from evalcite.core.change import Change, Flips, change, flips
+from evalcite.core.change import Change, Flips, change, flips, headline_of
 from evalcite.core.figure import Figure, figures
 from evalcite.core.rule import SCORING
 from evalcite.core.run import PASS, Row, Run
@@ -59,7 +59,7 @@ def compare(base: Run, head: Run, varied: bool = False, shared: Shared | None = 
         found = {name: change(before, after, name, scale, varied=varied) for name, scale in scales.items()}
         return {name: moved for name, moved in found.items() if moved}
 
-    metric, totals = PASS if PASS in scales else next(iter(scales), None), changes(old.rows, new.rows)
+    metric, totals = headline_of(base.record, head.record), changes(old.rows, new.rows)
     if head.record.pipeline and base.id == head.id:  # Without cases, only this shows that nothing moved.
         totals = {name: replace(moved, verdict="unchanged") for name, moved in totals.items()}
     return Comparison(
