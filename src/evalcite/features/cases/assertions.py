@@ -9,6 +9,7 @@ from evalcite.core.run import PASS, Row
 from evalcite.features.cases.model import Assertion
 from evalcite.output.failures import explained
 from evalcite.scoring.case import Case
+from evalcite.scoring.state import wanted_values
 from evalcite.scoring.tools import as_json, written
 
 _OF_JUDGES = (failure.JUDGED_SHORT, failure.NO_VERDICT)
@@ -24,8 +25,15 @@ class _Declared(NamedTuple):
     """What its failures name, where they name one of several."""
 
     def shares(self, failed: Failure) -> bool:
-        names_it = not self.values or not set(self.values).isdisjoint(failed.values)
-        return failed.kind.assertion == self.name and names_it
+        if failed.kind.assertion != self.name:
+            return False
+        # A value may hold the joiner, and is then read back as two.
+        joiner = failed.kind.joiner
+        named = joiner.join(failed.values)
+        named = named.partition(" = ")[0] if self.name == "state" else named
+        return not self.values or any(
+            joiner + value + joiner in joiner + named + joiner for value in self.values
+        )
 
 
 def assertions_of(case: Case | None, row: Row) -> list[Assertion]:
@@ -33,35 +41,35 @@ def assertions_of(case: Case | None, row: Row) -> list[Assertion]:
     failures = [each for each in failure.decode(row.failed) if each.kind not in _OF_JUDGES]
     declared = list(_declared(case)) if case else []
     owners = [_owner(each, declared) for each in failures]
-    # A failure that no assertion wrote could be of any of them.
-    is_told = row.scores.get(PASS) == 1 or (bool(failures) and all(each.kind.assertion for each in failures))
+    is_told = row.scores.get(PASS) == 1 or (bool(failures) and all(map(_is_placed, failures, owners)))
     found = []
     for each in declared:
         own = [failed for failed, owner in zip(failures, owners, strict=True) if owner is each]
         is_known = is_told and not row.has_no_reply and not any(_hides(failed, each) for failed in failures)
         held = False if own else is_known or None
-        why = explained(
-            failure.encode(failed._replace(turn=0) if _is_plain(failed, each) else failed for failed in own)
-        )
-        found.append(Assertion(each.name, each.wanted, held, why, each.turn or None))
+        found.append(Assertion(each.name, each.wanted, held, _why(own, each.turn), each.turn or None))
     others = (failed for failed, owner in zip(failures, owners, strict=True) if not owner)
     return found + [
-        Assertion(each.kind.assertion, "", False, explained(str(each)), each.turn or None) for each in others
+        Assertion(each.kind.assertion, "", False, _why([each], each.turn), each.turn or None)
+        for each in others
     ]
 
 
-def _is_plain(failed: Failure, owner: _Declared) -> bool:
-    """Whether naming its turn would add nothing."""
-    return failed.turn == owner.turn and not failed.held
+def _is_placed(failed: Failure, owner: _Declared | None) -> bool:
+    """One that is not could be of any assertion, so that none is known to have held."""
+    return bool(owner or (failed.turn and failed.kind.assertion) or failed.kind == failure.OUT_OF_STEPS)
+
+
+def _why(failures: Sequence[Failure], turn: int) -> str:
+    """Without the turn, where naming it would add nothing."""
+    plain = (each._replace(turn=0) if each.turn == turn and not each.held else each for each in failures)
+    return explained(failure.encode(plain))
 
 
 def _owner(failed: Failure, declared: Sequence[_Declared]) -> _Declared | None:
-    """Its turn's assertion, or else that of the whole conversation."""
+    """Its turn's assertion, or else the whole case's. None for one that is in force from an earlier turn."""
     alike = [each for each in declared if each.shares(failed)]
-    if own := next((each for turn in (failed.turn, 0) for each in alike if each.turn == turn), None):
-        return own
-    # A phrase that holds the separator is read back as two.
-    return next((each for each in declared if (each.name, each.turn) == (failed.kind.assertion, 0)), None)
+    return next((each for turn in (failed.turn, 0) for each in alike if each.turn == turn), None)
 
 
 def _hides(failed: Failure, declared: _Declared) -> bool:
@@ -97,7 +105,7 @@ def _of_reply(case: Case, turn: int) -> Iterator[_Declared]:
     if case.tools:
         yield _Declared("tools", as_json(case.tools), turn)
     if case.state:
-        yield _Declared("state", as_json(case.state), turn)
+        yield _Declared("state", as_json(case.state), turn, list(map(".".join, wanted_values(case.state))))
     yield from (_Declared("checks", name, turn, [name]) for name in case.checks)
 
 

@@ -62,7 +62,7 @@ class Casebook:
         return [self.run.rows[at] for at in self._span(id_)]
 
     def passed(self, rows: Iterable[Row], metric: str = "") -> bool | None:
-        """As `diff` counts it: every repeat that has a score has the best one. By default, on the headline."""
+        """As `diff` counts it: every repeat that has a score has the best. By default, on the headline."""
         metric = metric or self.run.record.headline
         scale, scores = (
             self.run.record.metrics[metric],

@@ -7,7 +7,7 @@ from functools import cached_property
 from evalcite.core.change import Change, Flips, change, flips, headline_of
 from evalcite.core.figure import Figure, figures
 from evalcite.core.rule import SCORING
-from evalcite.core.run import PASS, Row, Run
+from evalcite.core.run import Row, Run
 from evalcite.core.shared import Shared
 
 
