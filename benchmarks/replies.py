@@ -2,8 +2,9 @@
 
     python benchmarks/replies.py [--cases 100000]
 
-Each reply has 1,000 characters, and one case in ten breaks between the two runs. Commands and the first page
-are whole processes. Later pages and cases are timed in a process that has shown the first, as a viewer has.
+Each reply has 1,000 characters of reasoning, and one case in ten breaks between the two runs. Commands and
+the first page are whole processes, each the median of three. Later steps are timed in a process that has shown
+the first page, as a viewer has.
 """
 
 import argparse
@@ -14,13 +15,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import EVALCITE, at_most, measure, run, show
+from harness import EVALCITE, at_most, measure, medians, run, show
 from workload import PYTHON_TRACK, make_project
 
 MOST_MEGABYTES, MOST_SHOWS, MOST_SECONDS_TO_MARK = 500, 2, 3
 SYSTEM = """
 def answer(case, run):
-    return {} case["input"].replace("question", "answer") + " lorem 文字" * 110
+    text = {} case["input"].replace("question", "answer") + " it is"
+    return dict(text=text, reasoning=" lorem 文字" * 110)
 """
 OPENING = """
 import json, time
@@ -40,7 +42,7 @@ def timed(step):
 print(json.dumps({
     "a page of those that broke": timed(lambda: cases.page(kind="broke", offset=50).cases),
     "a case": timed(lambda: cases.base.case("c000777").telling.text),
-    "a search of all replies": timed(lambda: cases.page(text="answer 777 lorem").total == 1),
+    "a search of all replies": timed(lambda: cases.page(text="answer 777 it").total == 1),
 }))
 """
 
@@ -68,7 +70,7 @@ def reading(folder: Path) -> None:
             OPENING.format(sides=["workspace", "HEAD"]) + LATER,
         ],
     }
-    costs = {name: measure(command, folder) for name, command in commands.items()}
+    costs = dict(zip(commands, medians(list(commands.values()), folder, 3), strict=True))
     for name, cost in costs.items():
         show(name, cost, f"{cost.megabytes:.0f} MB")
     for name, seconds in json.loads(costs["two runs, paged and searched"].output).items():

@@ -97,6 +97,30 @@ def test_a_case_has_its_question_replies_passages_and_assertions(project):
     assert listed.ids(text="question", stratum="odd") == ["c01", "c03"]
 
 
+def test_a_list_of_two_runs_agrees_with_diff_and_finds_text_in_either(project):
+    project.set_params(repeats=2)
+    project.set_replies({"c00": 'Große "Ärger"\nЖук 年假', "c01": "no"})
+    project.stages()
+    project.git("add", "--force", "results")
+    project.commit()
+    project.set_replies({"c01": "no", "c02": "no", "c03": "no"})
+    project.stages()
+    listed, track = (
+        CaseList(book(project), book(project, "HEAD")),
+        project.cli("diff", "--json").json["tracks"]["offline"],
+    )
+    assert (
+        (listed.ids(kind="broke"), listed.ids(kind="fixed"))
+        == (track["broke"], track["fixed"])
+        == (["c02", "c03"], ["c00"])
+    )
+    assert [each.change for each in listed.page(limit=3).cases] == ["fixed", "", "broke"]
+    assert listed.page(stratum="odd").counts["broke"] == 1
+    for text in ("GROßE", '"ärger"\nж', "жук", "年假"):
+        assert listed.ids(text=text) == ["c00"]
+    assert listed.ids(text="latency") == []
+
+
 def test_replies_are_shown_only_if_they_are_the_runs_own(project, monkeypatch):
     project.write("app/system.py", NEVER_THE_SAME.format(log=str(project.log)))
     project.stages()

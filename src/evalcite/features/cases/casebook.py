@@ -61,9 +61,9 @@ class Casebook:
     def rows(self, id_: str) -> list[Row]:
         return [self.run.rows[at] for at in self._span(id_)]
 
-    def passed(self, rows: Iterable[Row], metric: str = "") -> bool | None:
-        """As `diff` counts it: every repeat that has a score has the best. By default, on the headline."""
-        metric = metric or self.run.record.headline
+    def passed(self, rows: Iterable[Row]) -> bool | None:
+        """As `diff` counts it: every repeat that has a score on the headline metric has the best."""
+        metric = self.run.record.headline
         scale, scores = (
             self.run.record.metrics[metric],
             [row.scores[metric] for row in rows if metric in row.scores],
@@ -105,13 +105,13 @@ class Casebook:
             case = self._sources.case(self.rows(id_)[0])
         return as_text(case.input) if case else ""
 
-    def texts(self) -> Iterator[tuple[str, Any]]:
-        """Each case's id with its input, then with each of its replies, one at a time."""
+    def texts(self, sought: str) -> Iterator[tuple[str, Any]]:
+        """Each input and reply that may hold a text in lower case, with its case, one at a time."""
         with self._lock:
             cases, recorded = self._sources.case_file(), self._sources.recorded
-        for case in cases or ():
+        for case in cases.that_may_hold(sought) if cases else ():
             yield case["id"], [case.get("input"), [turn["input"] for turn in case.get("turns", ())]]
-        yield from recorded.replies() if recorded else ()
+        yield from recorded.replies(sought) if recorded else ()
 
     @property
     def missing_replies(self) -> Note | None:

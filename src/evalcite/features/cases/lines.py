@@ -58,9 +58,15 @@ class Lines:
         with self._opened() as file:
             return {short(hashlib.sha256(line.rstrip()).hexdigest()) for line in file}
 
-    def __iter__(self) -> Iterator[Record]:
+    def that_may_hold(self, text: str) -> Iterator[Record]:
+        """All records with this text in any letter case, and few others. Only those are parsed."""
+        # Lowering bytes reaches only ASCII, so the stretch to look for has no other letter with a case.
+        stretches = "".join(each if each.isascii() or each == each.upper() else "\0" for each in text).split(
+            "\0"
+        )
+        sought = canonical(max(stretches, key=len))[1:-1]
         with self._opened() as file:
-            yield from map(json.loads, file)
+            yield from (json.loads(line) for line in file if sought in line.lower())
 
     def find(self, wanted: Any, key: Callable[[Record], Any], read: Callable[[Record], _Read]) -> list[_Read]:
         """What `read` makes of the records that have this key, by which the file is sorted."""

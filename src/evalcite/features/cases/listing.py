@@ -1,15 +1,13 @@
 """The cases of one run or of two, filtered and in pages. Only a page's questions are read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 from evalcite.core.change import headline_of
-from evalcite.core.run import CUT_OFF, Row
+from evalcite.core.run import CUT_OFF, Row, Run
 from evalcite.features.cases.casebook import Casebook
 from evalcite.output.failures import why_failed
 
@@ -46,12 +44,6 @@ class Page:
     """How many of each kind match the stratum and the text."""
 
 
-class _Entry(NamedTuple):
-    id: str
-    stratum: str
-    kinds: tuple[Kind, ...]
-
-
 class CaseList:
     """With a base, `failing`, `passing`, `cut_off` and `error` are still of the head."""
 
@@ -63,7 +55,7 @@ class CaseList:
     @cached_property
     def strata(self) -> dict[str, int]:
         """How many cases each has."""
-        return dict(sorted(Counter(entry.stratum for entry in self._entries if entry.stratum).items()))
+        return dict(sorted(Counter(filter(None, self._stratum_of.values())).items()))
 
     def page(
         self,
@@ -75,67 +67,65 @@ class CaseList:
         limit: int = 50,
     ) -> Page:
         """`text` is sought in the ids, questions, replies and failures of both runs, in any letter case."""
-        entries = self._matching(stratum, text)
-        counts = Counter(each for entry in entries for each in entry.kinds)
-        ids = [entry.id for entry in entries if not kind or kind in entry.kinds]
+        matching = self.ids(stratum=stratum, text=text)
+        counts = {each: len(self._of_kind[each].intersection(matching)) for each in KINDS}
+        ids = self._only(kind, matching)
         listed = [self._listed(id_) for id_ in ids[offset : offset + limit]]
-        return Page(listed, len(ids), offset, {each: counts[each] for each in KINDS})
+        return Page(listed, len(ids), offset, counts)
 
     def ids(self, *, stratum: str | None = None, kind: Kind | None = None, text: str = "") -> list[str]:
         """All that match, in the order of the pages."""
-        return [entry.id for entry in self._matching(stratum, text) if not kind or kind in entry.kinds]
+        found = self._holding(text.strip().lower()) if text.strip() else self._stratum_of
+        ids = [id_ for id_, own in self._stratum_of.items() if stratum in (None, own) and id_ in found]
+        return self._only(kind, ids)
 
     def change(self, id_: str) -> Change:
-        return self._change(self.head.rows(id_), self.base.rows(id_) if self.base else [])
-
-    def _matching(self, stratum: str | None, text: str) -> list[_Entry]:
-        found = self._holding(text.strip().casefold()) if text.strip() else None
-        return [
-            entry
-            for entry in self._entries
-            if stratum in (None, entry.stratum) and (found is None or entry.id in found)
-        ]
-
-    @cached_property
-    def _entries(self) -> list[_Entry]:
-        before = dict(_by_case(self.base)) if self.base else {}
-        entries = [
-            _Entry(id_, rows[0].stratum, self._kinds(rows, before.pop(id_, [])))
-            for id_, rows in _by_case(self.head)
-        ]
-        return sorted([*entries, *(_Entry(id_, rows[0].stratum, ()) for id_, rows in before.items())])
-
-    def _kinds(self, rows: Sequence[Row], before: Sequence[Row]) -> tuple[Kind, ...]:
-        passed, change = self.head.passed(rows), self._change(rows, before)
-        has_error = any(row.error for row in rows)
-        kinds: list[Kind] = ["passing"] if passed else ["failing"] if passed is False or has_error else []
-        if change in ("broke", "fixed"):
-            kinds.append(change)
-        if any(row.reply == CUT_OFF for row in rows):
-            kinds.append("cut_off")
-        if has_error:
-            kinds.append("error")
-        return tuple(kinds)
-
-    def _change(self, rows: Sequence[Row], before: Sequence[Row]) -> Change:
         if not self.base:
             return ""
-        if not (rows and before):
-            return "added" if rows else "removed"
-        if not self._has_one_dataset and rows[0].case_hash != before[0].case_hash:
+        if not (id_ in self.base and id_ in self.head):
+            return "added" if id_ in self.head else "removed"
+        if id_ in self._edited:
             return "edited"
-        if not (metric := self._shared_metric):
-            return ""
-        now, then = self.head.passed(rows, metric), self.base.passed(before, metric)
-        return "" if now is None or then is None or now == then else "fixed" if now else "broke"
+        return "broke" if id_ in self._of_kind["broke"] else "fixed" if id_ in self._of_kind["fixed"] else ""
+
+    def _only(self, kind: Kind | None, ids: list[str]) -> list[str]:
+        return list(filter(self._of_kind[kind].__contains__, ids)) if kind else ids
 
     @cached_property
-    def _shared_metric(self) -> str | None:
-        return headline_of(self.base.run.record, self.head.run.record) if self.base else None
+    def _stratum_of(self) -> dict[str, str]:
+        """Every case of either run, in order."""
+        found = {row.case: row.stratum for book in (self.base, self.head) if book for row in book.run.rows}
+        return {id_: found[id_] for id_ in sorted(found)} if self.base else found
 
     @cached_property
-    def _has_one_dataset(self) -> bool:
-        return len({book.run.record.recipe.dataset for book in (self.head, self.base) if book}) == 1
+    def _of_kind(self) -> dict[Kind, set[str]]:
+        record, rows = self.head.run.record, self.head.run.rows
+        passing, failing = _outcomes(self.head.run, record.headline)
+        errors = {row.case for row in rows if row.error}
+        broke, fixed = set[str](), set[str]()
+        if self.base and (metric := headline_of(self.base.run.record, record)):
+            passed, failed = _outcomes(self.base.run, metric)
+            passes, fails = (
+                (passing, failing) if metric == record.headline else _outcomes(self.head.run, metric)
+            )
+            broke, fixed = (passed & fails) - self._edited, (failed & passes) - self._edited
+        return {
+            "broke": broke,
+            "fixed": fixed,
+            "failing": failing | (errors - passing),
+            "passing": passing,
+            "cut_off": {row.case for row in rows if row.reply == CUT_OFF},
+            "error": errors,
+        }
+
+    @cached_property
+    def _edited(self) -> set[str]:
+        if not self.base or self.base.run.record.recipe.dataset == self.head.run.record.recipe.dataset:
+            return set()
+        before = {row.case: row.case_hash for row in self.base.run.rows}
+        return {
+            row.case for row in self.head.run.rows if before.get(row.case, row.case_hash) != row.case_hash
+        }
 
     def _listed(self, id_: str) -> Listed:
         book = self.head if id_ in self.head or not self.base else self.base
@@ -154,13 +144,20 @@ class CaseList:
     def _search(self, text: str) -> set[str]:
         found: set[str] = set()
         for book in filter(None, (self.head, self.base)):
-            found.update(row.case for row in book.run.rows if _holds([row.case, row.failed, row.error], text))
-            found.update(id_ for id_, value in book.texts() if id_ not in found and _holds(value, text))
+            found.update(
+                row.case for row in book.run.rows if text in f"{row.case}\n{row.failed}\n{row.error}".lower()
+            )
+            found.update(id_ for id_, value in book.texts(text) if id_ not in found and _holds(value, text))
         return found
 
 
-def _by_case(book: Casebook) -> Iterator[tuple[str, list[Row]]]:
-    return ((id_, list(rows)) for id_, rows in groupby(book.run.rows, attrgetter("case")))
+def _outcomes(run: Run, metric: str) -> tuple[set[str], set[str]]:
+    """The cases that pass a metric, in every repeat, and those that fail it."""
+    if not (scale := run.record.metrics[metric]).has_passes:
+        return set(), set()
+    scored = [row for row in run.rows if metric in row.scores]
+    failing = {row.case for row in scored if not scale.passes(row.scores[metric])}
+    return {row.case for row in scored} - failing, failing
 
 
 def _first(rows: Sequence[Row], told: Callable[[Row], str]) -> str:
@@ -169,7 +166,7 @@ def _first(rows: Sequence[Row], told: Callable[[Row], str]) -> str:
 
 def _holds(value: Any, text: str) -> bool:
     if isinstance(value, str):
-        return text in value.casefold()
+        return text in value.lower()
     if isinstance(value, dict):
         return any(_holds(item, text) for key, item in value.items() if key not in _NOT_SEARCHED)
     if isinstance(value, list):

@@ -40,9 +40,10 @@ class Recorded:
 
         return dict(self.lines.find((sections.index(judged), case), key, Attempt.of))
 
-    def replies(self) -> Iterator[tuple[str, Any]]:
-        """Each of the system's, with its case, as it is stored."""
-        return ((each["case"], each.get("response", "")) for each in self.lines if "judged" not in each)
+    def replies(self, sought: str) -> Iterator[tuple[str, Any]]:
+        """Those of the system that may hold a text, each with its case, as it is stored."""
+        records = self.lines.that_may_hold(sought)
+        return ((each.get("case", ""), each.get("response", "")) for each in records if "judged" not in each)
 
     @classmethod
     def of(cls, responses: Responses) -> "Recorded":
