@@ -3,8 +3,8 @@
     python benchmarks/replies.py [--cases 100000]
 
 Each reply has 1,000 characters of reasoning, and one case in ten breaks between the two runs. Commands and
-the first page are whole processes, each the median of three. Later steps are timed in a process that has shown
-the first page, as a viewer has.
+the first page are whole processes, each the median of three. Later steps are timed in a process that has
+shown the first page, as a viewer has.
 """
 
 import argparse

@@ -40,6 +40,7 @@ def test_replies_at_every_kind_of_side(project, tmp_path):
     def text(repo, side, case="c01", *options):
         shown = repo.cli("show", side, "--case", case, "--json", *options).json["tracks"]["offline"]["case"]
         assert shown["input"] == f"question {case}"
+        assert bool(shown["notes"]) == (shown["replies"][0]["text"] is None)
         return shown["replies"][0]["text"]
 
     assert text(project, "HEAD") == text(project, first) == "ok c01, within 12 days"
@@ -63,6 +64,7 @@ def test_replies_at_every_kind_of_side(project, tmp_path):
     project.set_cases([*numbered_cases(6), {"id": "new", "input": "question new", "key_facts": ["ok"]}])
     project.set_suite(version="1.1.0")
     project.stages()
+    assert text(project, "workspace") == "no c01, within 15 days"  # It was not asked again.
     refused = project.cli("diff", "--case", "c01", code=3).text
     assert all(words in refused for words in ("not comparable", "[-12-]", "{+15+}", "--align"))
     assert "broke" not in refused
