@@ -12,7 +12,7 @@ import evalcite
 from evalcite.cli.app import build
 from support.repo import Repo
 from support.site import Site
-from support.wording import CHINESE, PAIRS, text_of, untranslated
+from support.wording import CHINESE, text_of, untranslated
 
 SOURCE = Path(evalcite.__file__).parent
 MODULES = {
@@ -55,20 +55,20 @@ def test_the_search_for_english_finds_messages_and_their_parts(source, count):
     assert len(untranslated(f"\n{source}")) == count
 
 
+def messages(node, is_at_import=True):
+    """Each call of `worded`, and whether importing its module would make it."""
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "worded":
+        yield node, is_at_import
+    for child in ast.iter_child_nodes(node):
+        is_body = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and child is not node.args
+        yield from messages(child, is_at_import and not is_body and not isinstance(node, ast.Raise))
+
+
 def test_both_languages_take_the_same_values_and_none_is_chosen_at_import():
     for name, source in MODULES.items():
-        tree = ast.parse(source)
-        functions = (
-            node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        )
-        called_later = {node for function in functions for line in function.body for node in ast.walk(line)}
-        raises = (node for node in ast.walk(tree) if isinstance(node, ast.Raise))
-        called_later |= {node for each in raises for node in ast.walk(each)}
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and (kind := getattr(node.func, "id", "")) in PAIRS:
-                assert kind != "worded" or node in called_later, (name, node.lineno)
-                formats = [re.findall(r"%[+.\d]*[sdgfr]", text_of(each) or "") for each in node.args]
-                assert kind != "worded" or formats[0] == formats[-1], (name, node.lineno)
+        for node, is_at_import in messages(ast.parse(source)) if "worded(" in source else ():
+            formats = [re.findall(r"%[+.\d]*[sdgfr]", text_of(each) or "") for each in node.args]
+            assert (is_at_import, formats[0]) == (False, formats[-1]), f"{name}:{node.lineno}"
 
 
 @pytest.mark.parametrize("words", list(commands()), ids=" ".join)

@@ -91,7 +91,7 @@ def score_stage(tree: WorkTree, name: str) -> Run:
                     "responses for its present setup, code and questions", "与当前设置、代码和问题对应的回复"
                 )
                 if responses
-                else "stored responses"
+                else worded("stored responses", "已保存的回复")
             )
             raise InputError(
                 worded(
