@@ -14,14 +14,12 @@ class Backup:
 
     def __init__(self, root: Path, folder: Path, names: Iterable[str]) -> None:
         self._root = root
-        self._kept = {name: folder / name for name in names if (root / name).exists()}
-        for name, kept in self._kept.items():
-            files.make_folder(kept.parent)
-            with files.explained(name, "keep a copy of"):  # English: a `Verb`.
-                try:
-                    os.link(root / name, kept, follow_symlinks=False)
-                except (OSError, NotImplementedError):
-                    shutil.copy2(root / name, kept, follow_symlinks=False)
+        self._kept: dict[str, Path] = {}
+        for name in names:
+            # Another process may be remaking a file, so it can go at any moment.
+            with files.explained(name, "keep a copy of"), suppress(FileNotFoundError):  # English: a `Verb`.
+                if (root / name).exists():
+                    self._kept[name] = _linked(root / name, folder / name)
 
     def has(self, name: str) -> bool:
         return name in self._kept
@@ -36,6 +34,15 @@ class Backup:
             path.unlink(missing_ok=True)
         with suppress(OSError):
             path.parent.rmdir()
+
+
+def _linked(path: Path, kept: Path) -> Path:
+    files.make_folder(kept.parent)
+    try:
+        os.link(path, kept, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        shutil.copy2(path, kept, follow_symlinks=False)
+    return kept
 
 
 @contextmanager

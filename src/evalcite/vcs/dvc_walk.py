@@ -60,9 +60,10 @@ class RunnableStage:
         from dvc.utils.serialize import dumps_yaml
 
         stage, lock = self._stage, Path(lock_of(self._stage.path))
-        if isinstance(stage, PipelineStage) and lock.is_file():
+        if isinstance(stage, PipelineStage):
             alone = dumps_yaml({"schema": "2.0", "stages": to_lockfile(stage)}).encode()
-            if after := with_entry(before := files.read_bytes(lock), alone):
+            before = files.read_bytes(lock) if lock.exists() else b""
+            if after := with_entry(before, alone) if before else alone:
                 if after != before:
                     files.write(lock, after)
                     stage.repo.scm_context.track_file(os.path.relpath(lock))
