@@ -1,6 +1,17 @@
 vars:
   - ../params.yaml
 stages:
+  track-inputs: # Cheap. It works out which tracks an edit concerns.
+    cmd: evalcite stage inputs --live
+    wdir: ..
+    deps:
+      - prompts
+    params:
+      - params.yaml:
+    outs:
+      - results/_inputs/live/plan.json: {persist: true}
+      - results/_inputs/live/probe/plan.json # set by evalcite
+      - results/_inputs/live/runtime/plan.json # set by evalcite
   plan: # Cheap. While its output stays the same, no model is called.
     foreach: ${live}
     do:
@@ -8,10 +19,9 @@ stages:
       cmd: evalcite stage plan ${key}
       deps:
         - results/_suite/manifest.json
-        - prompts
         - ${item.code}
-      params:
-        - params.yaml:
+        - results/_inputs/live/${key}/plan.json # set by evalcite
+        - results/_inputs/live/plan.json # set by evalcite
       outs:
         - results/${key}/plan.json
   run:
@@ -31,7 +41,8 @@ stages:
       deps:
         - results/${key}/responses.jsonl
         - results/_suite/manifest.json
-        - params.yaml
+        - results/_inputs/live/${key}/plan.json # set by evalcite
+        - results/_inputs/live/plan.json # set by evalcite
       outs:
         - results/${key}/run.json: {cache: false, persist: true}
         - results/${key}/scores.csv: {cache: false, persist: true}

@@ -87,3 +87,12 @@ def test_another_indent_will_do(project):
 def test_stages_that_the_user_has_reshaped_stay_as_they_are(project, text):
     project.set_track("other")
     assert rewritten(project, text) == text
+
+
+def test_an_input_that_dvc_cannot_watch_marks_only_the_shared_stage_for_as_long_as_it_lasts(project):
+    project.set_track("other", code=["app", "not-made"])
+    marked = rewritten(project, "\ufeff" + PIPELINE.rstrip())
+    assert marked.count("always_changed") == 1
+    assert yaml.safe_load(marked)["stages"]["track-inputs"]["always_changed"]
+    project.write("not-made", "")
+    assert "always_changed" not in rewritten(project, marked)
