@@ -81,7 +81,7 @@ class Repo:
         return _checked(result, code)
 
     def process(self, *arguments, code=0, module="evalcite", env=None):
-        """Run a command as a process of its own, as `run` must be."""
+        """Run a command as a process of its own. Only then is what the stages of `run` print captured."""
         done = subprocess.run(
             [sys.executable, "-P", "-m", module, *map(str, arguments)],
             cwd=self.path,

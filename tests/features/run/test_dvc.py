@@ -72,11 +72,11 @@ def test_bad_input_through_dvc_is_one_message_and_harms_no_result(project):
 def test_two_branches_that_both_reran_merge_with_one_run(project):
     project.git("switch", "-c", "other")
     project.set_replies({"c00": "wrong"})
-    project.process("run")
+    project.cli("run")
     project.commit()
     project.git("switch", "main")
     project.set_params(seed=7)
-    project.process("run")
+    project.cli("run")
     project.commit()
     project.git("merge", "other", check=False)
     assert state(project) == "altered"
@@ -92,7 +92,7 @@ def test_a_live_track_runs_only_by_name_in_a_subproject_with_its_corpus_in_dvc(t
     project.dvc("add", "suite/corpus")
     project.set_track("runtime", "live")
     assert list(project.process("run", "--json").json["tracks"]) == ["offline"]
-    project.process("run", "runtime")
+    project.cli("run", "runtime")
     project.commit()
     clone = Project(Project(tmp_path / "mono").clone(tmp_path / "clone").path / "evals")
     assert state(clone) == state(clone, "HEAD") == "fresh"

@@ -34,7 +34,7 @@ def test_a_retrained_model_is_stale_then_fails_and_each_side_keeps_its_weights(p
     assert "upstream train.good true → false" in project.cli("diff", "main").text
 
     change_cases(project, numbered_cases(41))
-    project.process("run")
+    project.cli("run")
     assert verdicts(project.cli("gate", "main", "--align", "--json", code=1)) == ["FAIL"]
     assert project.cli("replay", "main", "--json").json["verdict"] == "identical"
     culprit = project.commit()

@@ -79,7 +79,7 @@ def build(path):
     project.write("dvc.yaml", yaml.safe_dump({"stages": {"train": train | {"outs": ["models/weights.txt"]}}}))
     project.with_dvc().dvc("add", "data/index.txt")
     project.dvc("repro", "train")
-    project.process("run")
+    project.cli("run")
     project.commit()
     return project
 
@@ -107,7 +107,7 @@ def test_random_edits(tmp_path, seed):
         if chance.random() < 0.5:
             project.dvc("repro")
         else:
-            project.process("run")
+            project.cli("run")
         calls, updated = project.take_calls(), scores(project)
         assert len(calls) == (0 if name in (None, "rubrics/judge.txt") else 3), history
         assert (state(project), updated != before) == ("fresh", bool(name)), history

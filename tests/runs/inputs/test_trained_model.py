@@ -23,7 +23,7 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     project = Project(shutil.copytree(EXAMPLE, tmp_path / "digits")).with_dvc()
     project.dvc("remote", "add", "--default", "store", tmp_path / "store")
-    project.process("run")
+    project.cli("run")
     project.commit()
     return project
 
@@ -44,7 +44,7 @@ def test_a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path):
     case = json.loads(clone.read("suite/cases/held_out.jsonl").splitlines()[0])
     clone.write_lines("suite/cases/more.jsonl", [case | {"id": "blank", "input": [0] * 64}])
     clone.set_suite(version="1.1.0")
-    clone.process("run")
+    clone.cli("run")
     aligned = clone.cli("gate", "origin/main", "--align", "--json", code=1)
     assert verdicts(aligned) == verdicts(failed) == ["FAIL"]
     assert aligned.json["tracks"]["offline"]["base"]["metrics"]["pass"]["value"] > 0.9
