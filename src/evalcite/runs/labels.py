@@ -39,7 +39,7 @@ def read_labels(tree: Tree, track: str, metric: str) -> list[Label]:
         for place, line in jsonio.values(decode(tree.read(path) or b"", path), tree.label(path)):
             try:
                 jsonio.check_format(msgspec.convert(line, dict[str, Any]), FORMAT, path)
-                label = msgspec.convert(line, Label)
+                label = msgspec.convert(json_ready(line), Label)
             except msgspec.ValidationError as error:
                 raise InputError(
                     worded(
