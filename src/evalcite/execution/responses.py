@@ -197,7 +197,7 @@ def header_of(data: bytes, name: str) -> Responses | None:
 
 
 def stored_header(tree: Tree, track: str) -> Responses | None:
-    return header_of(_stored_bytes(tree, track), responses_path(track))
+    return header_of(stored_bytes(tree, track), responses_path(track))
 
 
 def recorded_time(tree: Tree, track: str) -> str | None:
@@ -207,18 +207,22 @@ def recorded_time(tree: Tree, track: str) -> str | None:
 
 def stored_responses(tree: Tree, track: str) -> Responses | None:
     """The track's responses, from the tree or else from DVC's cache. None if they are not at hand."""
-    data = _stored_bytes(tree, track)
+    data = stored_bytes(tree, track)
     return Responses.decode(data, tree.label(responses_path(track))) if data else None
 
 
 def responses_behind(tree: Tree, run: Run) -> Responses | None:
     """The responses that answer the same calls as a run of this tree did, if they are at hand."""
     responses = stored_responses(tree, run.record.labels.track)
-    calls = unlabelled(run).digest if run.record.is_imported else run.record.origin.get("calls")
-    return responses if responses and responses.plan.calls == calls else None
+    return responses if responses and responses.plan.calls == calls_behind(run) else None
 
 
-def _stored_bytes(tree: Tree, track: str) -> bytes:
+def calls_behind(run: Run) -> str | None:
+    """The hash that the plan of its responses has."""
+    return unlabelled(run).digest if run.record.is_imported else run.record.origin.get("calls")
+
+
+def stored_bytes(tree: Tree, track: str) -> bytes:
     return tree.read(responses_path(track)) or _recorded_bytes(tree, track)
 
 

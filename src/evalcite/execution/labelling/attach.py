@@ -80,6 +80,10 @@ class Labelling:
         self.run, self.metric, self.replies = run, metric, replies
         self.ends = run.record.metrics[metric].range or (0, 1)
         self.clusters = draw.in_order(run.rows, metric)
+        self.take(labels)
+
+    def take(self, labels: Sequence[Label]) -> None:
+        """In place of those that it had."""
         self.by_reply: dict[str, list[Label]] = {}
         for label in labels:
             self.by_reply.setdefault(label.reply, []).append(label)

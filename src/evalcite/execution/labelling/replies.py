@@ -1,12 +1,12 @@
 """What a rater reads for each row of a run. A label belongs to its id, and lapses when that changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from evalcite.core.identity import digest
-from evalcite.core.run import Run
+from evalcite.core.run import Row, Run
 from evalcite.execution.questions import Quoting
 from evalcite.execution.responses import Key, Responses
 from evalcite.project.suite.frozen import Suite
@@ -37,19 +37,29 @@ Replies = Mapping[tuple[str, int], Reply]
 
 
 def of_track(run: Run, responses: Responses, suite: Suite) -> Replies:
-    cases, found = {case.id: case for case in suite.cases}, {}
-    quoting = Quoting.of(suite)
-    for row in run.rows:
-        case = cases[row.case]
-        last = responses.deciding_attempts(case, row.repeat, run.record.recipe.retries, suite.examiner)[-1]
-        if response := last.response:
-            asked = {
-                "input": case.input,
-                "expected": reference_of(case),
-                "passages": quoting.passages(case, response),
-            }
-            found[row.case, row.repeat] = _reply(row.case, response, asked)
-    return found
+    return track_reader(run, suite)(run.rows, responses)
+
+
+def track_reader(run: Run, suite: Suite) -> Callable[[Sequence[Row], Responses], Replies]:
+    """What reads the replies of some of the run's rows, from responses that hold theirs."""
+    cases, quoting = {case.id: case for case in suite.cases}, Quoting.of(suite)
+
+    def read(rows: Sequence[Row], responses: Responses) -> Replies:
+        found, retries = {}, run.record.recipe.retries
+        for row in rows:
+            case = cases[row.case]
+            if response := responses.deciding_attempts(case, row.repeat, retries, suite.examiner)[
+                -1
+            ].response:
+                asked = {
+                    "input": case.input,
+                    "expected": reference_of(case),
+                    "passages": quoting.passages(case, response),
+                }
+                found[row.case, row.repeat] = _reply(row.case, response, asked)
+        return found
+
+    return read
 
 
 def of_import(run: Run, responses: Responses | None) -> Replies:

@@ -60,7 +60,7 @@ def add(
     """Without a file, it takes the labels as they stand. An imported run is published with them at once."""
     before, filled = open_labelling(tree, track, metric, at), Filled([], 0)
     if file:
-        filled = read_sheet(files.read_bytes(file), files.shown(file), before, _rater(tree, rater))
+        filled = read_sheet(files.read_bytes(file), files.shown(file), before, rater_name(tree, rater))
     known = {(each.rater, each.reply): each for labels in before.by_reply.values() for each in labels}
     new = [each for each in filled.labels if _is_news(each, known.get((each.rater, each.reply)))]
     written = save_labels(tree, track, metric, new)
@@ -92,7 +92,7 @@ def add(
     )
 
 
-def _rater(tree: WorkTree, given: str | None) -> str:
+def rater_name(tree: WorkTree, given: str | None) -> str:
     return " ".join((given or (tree.git and tree.git.answer("config", "user.name")) or "").split())
 
 

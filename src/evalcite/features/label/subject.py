@@ -10,6 +10,7 @@ from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import Labelling
 from evalcite.execution.responses import Responses, responses_behind
+from evalcite.features.label.on_demand import replies_on_demand
 from evalcite.project.suite.frozen import Suite, open_frozen
 from evalcite.runs.labels import read_labels
 from evalcite.runs.sides import resolve, revision_named
@@ -18,8 +19,13 @@ from evalcite.vcs.tree import WORKSPACE, Tree, WorkTree
 log = logging.getLogger(__name__)
 
 
-def open_labelling(tree: WorkTree, track: str, metric: str, at: str = WORKSPACE) -> Labelling:
-    """Of the track's run in the workspace or at a revision. The labels are always the workspace's."""
+def open_labelling(
+    tree: WorkTree, track: str, metric: str, at: str = WORKSPACE, *, on_demand: bool = False
+) -> Labelling:
+    """Of the track's run in the workspace or at a revision. The labels are always the workspace's.
+
+    `on_demand` is quicker and smaller for a caller that reads few of the replies, and slower for all of them.
+    """
     earlier = revision_named(tree, at)
     side = resolve(tree, at)
     run = side.run(track)
@@ -45,7 +51,8 @@ def open_labelling(tree: WorkTree, track: str, metric: str, at: str = WORKSPACE)
                 f"`{metric}` 不是 `{track}` 中{what}，因此不接受标注。{suggestion(metric, known)}",
             )
         )
-    read = _imported(tree, run) if run.record.is_imported else _native(tree, run, earlier)
+    if not on_demand or (read := _on_demand(tree, run, earlier)) is None:
+        read = _imported(tree, run) if run.record.is_imported else _native(tree, run, earlier)
     if not earlier and set(side.result(track).changed) - {LABELS}:
         log.warning(
             worded(
@@ -55,6 +62,15 @@ def open_labelling(tree: WorkTree, track: str, metric: str, at: str = WORKSPACE)
             track,
         )
     return Labelling(run, metric, read, read_labels(tree, track, metric))
+
+
+def _on_demand(tree: WorkTree, run: Run, earlier: Tree | None) -> replies.Replies | None:
+    """None where reading them whole will say what is amiss, or do without."""
+    if run.record.is_imported:
+        return replies_on_demand(tree, run, lambda rows, own: replies.of_import(Run(run.record, rows), own))
+    if (suite := open_frozen(tree)).manifest.dataset != run.record.recipe.dataset:
+        return None
+    return replies_on_demand(earlier or tree, run, replies.track_reader(run, suite))
 
 
 def _imported(tree: WorkTree, run: Run) -> replies.Replies:
