@@ -52,6 +52,15 @@ def command(
             ),
         ),
     ] = False,
+    replies: Annotated[
+        bool,
+        typer.Option(
+            "--replies",
+            help=Help(
+                "In HTML, give each case a page with its replies.", "在 HTML 中为每条用例附上含回复的页面。"
+            ),
+        ),
+    ] = False,
     pull: Pull = False,
     json: Json = False,
     lang: Lang = None,
@@ -66,10 +75,10 @@ def command(
     from evalcite.features.report import written
     from evalcite.features.report.report import report
 
-    written.check_name(file, fragment)
+    written.check_name(file, fragment, replies)
     tree = workspace(pull)
     with output.progress_if(align):
-        found = report(tree, side, base=base, vary=fields(vary), align=align)
+        found = report(tree, side, base=base, vary=fields(vary), align=align, replies=replies)
     output.print_result(written.write(found, tree, file, title, fragment), written.as_blocks, json=json)
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
+from evalcite.core import rule
 from evalcite.core.escape import one_line
 from evalcite.core.figure import measure
 from evalcite.core.language import ASIDE
 from evalcite.core.run import Row, Run
-from evalcite.features.report import words
+from evalcite.features.cases.listing import CaseList
+from evalcite.features.report import case_page, words
 from evalcite.features.report.report import TrackReport
 from evalcite.features.show import words as show
 from evalcite.output import figures
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from evalcite.output.html.writer import Html
 
 _FIRST_PAGE = 10
+_MOST_PAGES, _MOST_CHARACTERS = 2_000, 20_000_000
+"""Of a track's case pages."""
 _TONES: dict[str, Tone] = {"broke": "bad", "error": "bad", "failed": "bad", "fixed": "good", "passed": "good"}
 _WIDER = {"failed": ("broke", "error", "failed"), "passed": ("fixed", "passed")}
 """What each choice of the filter takes in: a case that broke has failed too."""
@@ -41,6 +45,7 @@ class _Case(NamedTuple):
 def draw(track: TrackReport, run: Run, html: "Html") -> str:
     order = list(words.OUTCOMES)
     cases = sorted(_cases(track, run), key=lambda case: order.index(case.outcome))
+    pages = _pages(track, cases, html) if track.books else {}
     labels = {outcome: phrase() for outcome, phrase in words.OUTCOMES.items()}
     texts = [case._replace(outcome=labels[case.outcome]) for case in cases]
     tones = {labels[outcome]: _TONES.get(outcome, "dim") for outcome in {case.outcome for case in cases}}
@@ -53,7 +58,23 @@ def draw(track: TrackReport, run: Run, html: "Html") -> str:
         tones=tones,
         filters=_filters(cases, labels),
         data=_data(texts, tones),
+        track=track.name,
+        pages=pages,
     )
+
+
+def _pages(track: TrackReport, cases: Sequence[_Case], html: "Html") -> dict[str, Markup]:
+    """As many as fit, of the cases that broke, failed or were fixed before the others."""
+    pages, size = dict[str, Markup](), 0
+    *base, head = track.books
+    changes = CaseList(head, *base)
+    varied = bool(base and rule.varied(base[0].run.record, head.run.record))
+    for case in cases[:_MOST_PAGES]:
+        if size > _MOST_CHARACTERS:
+            break
+        pages[case.id] = page = case_page.draw(html, changes, case.id, varied=varied)
+        size += len(page)
+    return pages
 
 
 def _cases(track: TrackReport, run: Run) -> Iterator[_Case]:
@@ -75,7 +96,7 @@ def _cases(track: TrackReport, run: Run) -> Iterator[_Case]:
         if scale.is_corpus:
             value = alone.value if (alone := measure(rows, metric, scale)) else None
         score = "" if value is None else figures.number(value, scale)
-        yield _Case(one_line(case), one_line(rows[0].stratum), flips.get(case, outcome), score, _why(rows))
+        yield _Case(case, one_line(rows[0].stratum), flips.get(case, outcome), score, _why(rows))
 
 
 def _why(rows: Sequence[Row]) -> str:
@@ -103,7 +124,9 @@ def _option(label: str, accepted: Sequence[str], count: int) -> tuple[str, str]:
 def _data(cases: Sequence[_Case], tones: Mapping[str, str]) -> Markup:
     """The cases as JSON for cases.js. Most texts recur, so each is stored once and referred to by index."""
     places: dict[str, int] = {}
-    rows = [[case.id, *(places.setdefault(text, len(places)) for text in case[1:])] for case in cases]
+    rows = [
+        [one_line(case.id), *(places.setdefault(text, len(places)) for text in case[1:])] for case in cases
+    ]
     data = {
         "page": _FIRST_PAGE,
         "showing": words.SHOWING(shown="{shown}", count="{count}"),

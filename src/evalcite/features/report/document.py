@@ -5,7 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from evalcite.core.run import Run
-from evalcite.features.report import cards, cases, choice_view, history, silences, summary, tables, words
+from evalcite.features.report import (
+    cards,
+    case_page,
+    cases,
+    choice_view,
+    history,
+    silences,
+    styles,
+    summary,
+    tables,
+    words,
+)
 from evalcite.features.report.report import Report, TrackReport
 from evalcite.features.show.view import usage
 from evalcite.features.show.words import METRIC_BY_STRATUM
@@ -32,11 +43,12 @@ def document(report: Report, title: str | None = None) -> Document:
             Section(words.SUMMARY(), list(_summary(report)), "summary"),
             *map(choice_view.section, report.choices),
             *tracks,
+            *[Widget(case_page.style)] * any(track.books for track in report.tracks),
             reading,
         ],
         subtitle=summary.origin(report),
         notes_title=words.NOTES(),
-        style=_TEMPLATES / "report.css",
+        style=styles.REPORT,
         script=_TEMPLATES / "cases.js",
         silences=silences.homonyms(report),
         silences_for=silences.stated(report),

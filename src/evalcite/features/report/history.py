@@ -1,6 +1,6 @@
 """The history chart. No line joins two runs whose recipes differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from markupsafe import Markup
 from evalcite.core.figure import Figure
 from evalcite.core.language import SPACE
 from evalcite.core.run import Run
+from evalcite.features.log.log import LogEntry
 from evalcite.features.report import summary, words
 from evalcite.features.report.report import TrackReport
 from evalcite.output import figures
@@ -23,24 +24,35 @@ class _Point(NamedTuple):
     series: int | None
     run: Run
     figure: Figure
+    link: str
 
 
 def chart(track: TrackReport) -> Markup:
     if not (lead := summary.headline(track)):
         return Markup()
-    metric = lead[1]
-    every = [
-        _Point(entry.series, entry.verified, entry.metrics[metric])
-        for entry in track.history
-        if entry.verified and metric in entry.metrics
-    ]
-    points = every[-_MOST_RUNS:]
-    phrase = words.REPORTED_PLOT if lead[0].record.is_reported else words.HISTORY_PLOT
-    caption = [phrase(metric=metric), *[words.LATEST_RUNS(count=len(points))] * (every != points)]
     # A stale run shares a series with its base, and a line between them would be a trend all the same.
     refused = bool(track.diff and "stale" in track.diff.differs)
-    marks = _Chart(points, metric).marks(lines=not refused)
-    svg = element("svg", *marks, role="img", aria_label=caption[0])
+    return chart_of(track.history, lead[1], lines=not refused)
+
+
+def chart_of(
+    oldest_first: Sequence[LogEntry],
+    metric: str,
+    *,
+    lines: bool = True,
+    link: Callable[[LogEntry], str] = lambda _: "",
+) -> Markup:
+    """`link` gives the address to which a run's point leads."""
+    every = [
+        _Point(entry.series, entry.verified, entry.metrics[metric], link(entry))
+        for entry in oldest_first
+        if entry.verified and metric in entry.metrics
+    ]
+    if not (points := every[-_MOST_RUNS:]):
+        return Markup()
+    phrase = words.REPORTED_PLOT if points[-1].run.record.is_reported else words.HISTORY_PLOT
+    caption = [phrase(metric=metric), *[words.LATEST_RUNS(count=len(points))] * (len(every) > len(points))]
+    svg = element("svg", *_Chart(points, metric).marks(lines=lines), role="img", aria_label=caption[0])
     return element("figure", svg, element("figcaption", SPACE().join(caption)), class_="history")
 
 
@@ -77,14 +89,14 @@ class _Chart:
         return element("line", x1=self._x(index - 1), y1=y1, x2=self._x(index), y2=y2, class_="link")
 
     def _mark(self, index: int) -> Markup:
-        x, (_, run, figure) = self._x(index), self._points[index]
+        x, (_, run, figure, link) = self._x(index), self._points[index]
         tip = element("title", f"{figures.footnote_text(run, self._metric, figure)} {run.tag}")
         bar = ""
         if figure.low is not None and figure.high is not None:
             bar = element("line", x1=x, x2=x, y1=self._y(figure.low), y2=self._y(figure.high), class_="bar")
         radius = 4.5 if len(self._points) <= 25 else 2.5
         dot = element("circle", cx=x, cy=self._y(figure.value), r=radius, class_="point")
-        return element("g", tip, bar, dot)
+        return element("a", tip, bar, dot, href=link, tabindex=-1) if link else element("g", tip, bar, dot)
 
     def _x(self, index: float) -> str:
         return f"{(index + 0.5) / len(self._points):.2%}"

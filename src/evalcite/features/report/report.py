@@ -9,7 +9,7 @@ from evalcite.core.identity import canonical
 from evalcite.core.language import worded
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
-from evalcite.features.audit import silencing
+from evalcite.features.cases.casebook import Casebook
 from evalcite.features.diff.diff import diff
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import Diff, TrackDiff
@@ -32,6 +32,8 @@ class TrackReport:
     outdated: Sequence[str]
     """The recipe fields that the project has changed since the run."""
     base_outdated: Sequence[str]
+    books: Sequence[Casebook] = ()
+    """If replies were asked for: those of any base that it was compared with, then its own."""
 
     @property
     def run(self) -> Run | None:
@@ -117,7 +119,10 @@ def report(
     base: str | None = None,
     vary: Sequence[str] = (),
     align: bool = False,
+    replies: bool = False,
 ) -> Report:
+    from evalcite.features.audit import silencing  # It loads every rule, which the viewer does without.
+
     if (vary or align) and not base:
         raise InputError(
             worded(
@@ -134,7 +139,8 @@ def report(
                 f"{head.name} 中没有任何轨道有结果。请先运行 `evalcite run`。",
             )
         )
-    compared = diff(resolve(workspace, base), head, vary=vary, align=align) if base else None
+    before = resolve(workspace, base) if base else None
+    compared = diff(before, head, vary=vary, align=align) if before else None
     now, history = silencing.current_project(workspace), _history(workspace, head)
     tracks = []
     for name, recorded in shown.tracks.items():
@@ -146,11 +152,21 @@ def report(
         outdated = silencing.outdated(run, now)
         base_outdated = silencing.outdated(against.base.result.run if against and against.base else None, now)
         past = _up_to(history.get(name, ()), run)
-        tracks.append(TrackReport(name, figures, against, past, outdated, base_outdated))
+        track = TrackReport(name, figures, against, past, outdated, base_outdated)
+        tracks.append(_with_replies(track, workspace, before, head) if replies else track)
     commit = head.tree.commit if head.tree else None
     return Report(
         head.name, commit, tracks, compared, shown.not_run, now.track_aliases, list(choices(workspace, head))
     )
+
+
+def _with_replies(track: TrackReport, workspace: WorkTree, base: Side | None, head: Side) -> TrackReport:
+    if not track.run or track.run.record.is_reported:
+        return track
+    books = [Casebook.of(track.run, workspace, head.tree)]
+    if base and track.comparison:
+        books.insert(0, Casebook.of(track.comparison.base, workspace, base.tree, head.tree))
+    return replace(track, books=books)
 
 
 def _history(workspace: WorkTree, side: Side) -> dict[str, Sequence[LogEntry]]:

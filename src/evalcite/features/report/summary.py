@@ -142,6 +142,12 @@ def _change(compared: Comparison, metric: str, vary: Sequence[str], stratum: str
 
 
 def badges(track: TrackReport) -> list[Text]:
+    lacks_baseline = Text(words.NO_BASELINE(), "warn" if track.diff else "plain")
+    return [*own_badges(track), *[lacks_baseline] * bool(track.run and not track.has_baseline)]
+
+
+def own_badges(track: TrackReport) -> list[Text]:
+    """Those that need no history."""
     result, run = track.figures.result, track.run
     errors = lead[2].errors if (lead := headline(track)) else 0
     counts = replies.counted(run.replies) if run else ""
@@ -155,7 +161,6 @@ def badges(track: TrackReport) -> list[Text]:
         (run and run.record.is_imported and not run.record.pipeline, Text(IMPORTED())),
         (run and "partial" in run.record.origin.get("conditions", {}), Text(words.PARTIAL(), "warn")),
         (track.outdated, Text(words.OUTDATED(), "warn")),
-        (run and not track.has_baseline, Text(words.NO_BASELINE(), "warn" if track.diff else "plain")),
     ]
     return [badge for applies, badge in marks if applies]
 

@@ -146,6 +146,15 @@ OUTCOMES = {
     "unscored": Phrase("not scored", "未评分"),
 }
 
+OPEN_A_CASE = Phrase("A case's id opens its replies.", "点击用例 id 可查看其回复。")
+SOME_REPLIES = Phrase(
+    "To keep this file small, only the first {count} cases have their replies. `evalcite view` has them all.",
+    "为控制文件大小，只有前 {count} 条用例附有回复。`evalcite view` 可查看全部。",
+)
+CLOSE = Phrase("Close", "关闭")
+PREVIOUS = Phrase("Previous", "上一条")
+NEXT = Phrase("Next", "下一条")
+
 NOTES = Phrase("Footnotes", "脚注")
 READING = Phrase("How to read this report", "阅读说明")
 ON_INTERVALS = Phrase(
@@ -169,6 +178,14 @@ ON_REPLAY = Phrase(
 )
 
 WRITTEN = Phrase("Wrote {file}", "已写入 {file}")
+HOLDS_REPLIES = Phrase(
+    "It holds questions, replies and passages. Share it only with those who may read them.",
+    "其中含有问题、回复和段落，请只分享给有权阅读的人。",
+)
+REPLIES_NEED_HTML = Phrase(
+    "only an HTML report has pages for replies. End the name in .html, or drop --replies.",
+    "只有 HTML 报告才有回复页面。请把文件名改为以 .html 结尾，或去掉 --replies。",
+)
 KEPT = Phrase(
     "Commit {folder}/ with it, so that its citations outlive this branch.",
     "请连同 {folder}/ 一起提交，这样分支删除后引用仍然有效。",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcite import files
+from evalcite.core.errors import InputError
 from evalcite.core.fields import internal
 from evalcite.core.language import COMMA
 from evalcite.features.cite.keep import home_of, keep
@@ -36,8 +37,10 @@ class Written:
     report: Report = internal()
 
 
-def check_name(file: Path, fragment: bool = False) -> None:
+def check_name(file: Path, fragment: bool = False, replies: bool = False) -> None:
     formats.check_name(file, fragment=fragment, endings=_ENDINGS)
+    if replies and file.suffix.lower() not in (".html", ".htm"):
+        raise InputError(words.REPLIES_NEED_HTML(), str(file))
 
 
 def write(
@@ -64,4 +67,5 @@ def as_blocks(written: Written) -> list[Block]:
         if warnings := [as_text(badge.text) for badge in summary.badges(track) if badge.tone != "plain"]:
             rows.append([track.name, Cell(COMMA().join(warnings), "warn")])
     kept = [Text(words.KEPT(folder=home_of(written.kept)))] if written.kept else []
-    return [Text(words.WRITTEN(file=written.file)), Table([], rows), *kept]
+    private = [Text(words.HOLDS_REPLIES(), "warn")] * any(track.books for track in written.report.tracks)
+    return [Text(words.WRITTEN(file=written.file)), Table([], rows), *kept, *private]

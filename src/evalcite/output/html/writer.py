@@ -3,33 +3,40 @@
 import base64
 import hashlib
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
-from evalcite.core.escape import one_line
+from evalcite.core.escape import one_line, printable
 from evalcite.core.language import current
+from evalcite.files.text import unify_newlines
 from evalcite.output.blocks import Block, Bullets, Cell, Document, Heading, as_cell
 from evalcite.output.citation import Notes
 from evalcite.output.lines import Name, Piece, as_text, pieces
 
 _TEMPLATES = Path(__file__).with_name("templates")
+STYLE = _TEMPLATES / "page.css"
 _FIGURE = re.compile(r"[-+−\[(]*\d[-+−–\d\s.,%/()\[\]]*")
 
 
 def write(document: Document) -> str:
-    style = "".join(path.read_text("utf-8") for path in (_TEMPLATES / "page.css", document.style) if path)
+    style = "".join(path.read_text("utf-8") for path in (STYLE, document.style) if path)
     script = document.script.read_text("utf-8") if document.script else ""
     return Html().render(
         _TEMPLATES / "page.html",
         document=document,
-        language={"en": "en", "zh": "zh-Hans"}[current()],
+        language=language_tag(),
         style=Markup(style),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def language_tag() -> str:
+    return {"en": "en", "zh": "zh-Hans"}[current()]
 
 
 class Html:
@@ -37,6 +44,7 @@ class Html:
 
     In a template, `{{ value }}` takes a block, a line or a list of them. A `str` is always text, and only
     `Markup` is markup. A `.jinja` file's line breaks and indents are dropped; `newline` writes a break.
+    Only the filter `lines` keeps the line breaks of a text.
     """
 
     def __init__(self) -> None:
@@ -44,17 +52,18 @@ class Html:
             autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True, finalize=self.markup
         )
         self._jinja.globals |= {"html": self, "notes": Notes(), "newline": Markup("\n")}
-        self._jinja.filters |= {"text": as_text, "cell": as_cell}
+        self._jinja.filters |= {"text": as_text, "cell": as_cell, "lines": _lines}
         self._jinja.tests |= {
             "bullets": lambda item: isinstance(item, Bullets),
             "heading": lambda block: isinstance(block, Heading),
             "figure": lambda cell: bool(_FIGURE.fullmatch(as_text(cell.text))),
             "wrapping": _wraps,
         }
-        self.macros = self._jinja.from_string(_source(_TEMPLATES / "blocks.jinja")).module
+        self._compiled = cache(lambda template: self._jinja.from_string(_source(template)))
+        self.macros = self._compiled(_TEMPLATES / "blocks.jinja").module
 
     def render(self, template: Path, **values: object) -> Markup:
-        return Markup(self._jinja.from_string(_source(template)).render(values))
+        return Markup(self._compiled(template).render(values))
 
     def markup(self, value: Any) -> Markup:
         """A block or a piece of a line is written by the macro that has the name of its class."""
@@ -63,6 +72,10 @@ class Html:
         if isinstance(value, Block | Piece):
             return Markup(getattr(self.macros, type(value).__name__)(value))
         return Markup().join(map(self.markup, value)) if hasattr(value, "__iter__") else escape(value)
+
+
+def _lines(text: str) -> Markup:
+    return escape(printable(unify_newlines(text).expandtabs(4)))
 
 
 def _wraps(cell: Cell) -> bool:

@@ -7,6 +7,9 @@ for (const list of document.querySelectorAll(".cases")) {
   const STRATUM = 1, OUTCOME = 2;
   let searchable, matching = cases, limit = data.page;
 
+  const pages = new Map([...list.querySelectorAll("template")].map((page) => [page.dataset.case, page]));
+  const address = (id) => `#${new URLSearchParams({ track: list.dataset.track, case: id })}`;
+
   const chosen = (name) => JSON.parse(filters.querySelector(`[name=${name}]`)?.value || "null");
 
   const filter = () => {
@@ -27,7 +30,8 @@ for (const list of document.querySelectorAll(".cases")) {
     const line = document.createElement("tr");
     texts.forEach((text, column) => {
       const cell = line.appendChild(document.createElement(column ? "td" : "th"));
-      cell.textContent = text;
+      const link = !column && pages.has(text) && Object.assign(document.createElement("a"), { href: address(text) });
+      (link ? cell.appendChild(link) : cell).textContent = text;
       if (column) cell.dataset.label = labels[column];
       else cell.scope = "row";
       if (column === OUTCOME) cell.className = data.tones[text];
@@ -49,6 +53,34 @@ for (const list of document.querySelectorAll(".cases")) {
   });
   filters.hidden = false;
   draw();
+  if (pages.size) openByAddress(list, pages, address, () => matching.map(([id]) => id).filter((id) => pages.has(id)));
+}
+
+// A case's page has an address within the file, so that it can be linked to and Back closes it.
+function openByAddress(list, pages, address, listed) {
+  const dialog = list.nextElementSibling;
+  const [previous, next, close] = dialog.querySelectorAll("button");
+  let shown;
+
+  const neighbour = (button) => listed()[listed().indexOf(shown) + Number(button.value)];
+  const follow = () => {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    shown = asked.get("track") === list.dataset.track && asked.get("case");
+    if (!pages.has(shown)) return dialog.close();
+    dialog.lastElementChild.replaceChildren(pages.get(shown).content.cloneNode(true));
+    for (const button of [previous, next]) button.ariaDisabled = neighbour(button) === undefined;
+    dialog.showModal();
+    dialog.scrollTop = 0;
+  };
+
+  for (const button of [previous, next]) {
+    button.addEventListener("click", () => button.ariaDisabled === "true" || location.replace(address(neighbour(button))));
+  }
+  close.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("keydown", (event) => ({ k: previous, j: next })[event.key]?.click());
+  dialog.addEventListener("close", () => pages.has(shown) && !dialog.open && location.replace("#/"));
+  addEventListener("hashchange", follow);
+  follow();
 }
 
 // Paper cannot be unfolded.
