@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalcite import results
 from evalcite.core.errors import InputError
@@ -31,6 +31,9 @@ from evalcite.output.python import to_python
 from evalcite.project.layout import find_root
 from evalcite.runs.sides import resolve
 from evalcite.vcs.tree import WORKSPACE, WorkTree
+
+if TYPE_CHECKING:
+    from evalcite.features.view.server import Viewer
 
 _Path = str | os.PathLike[str]
 _Names = str | Sequence[str]
@@ -308,20 +311,28 @@ class Project:
         align: bool = False,
         title: str | None = None,
         fragment: bool = False,
+        replies: bool = False,
         lang: str | None = None,
     ) -> results.Report:
         """Write a report, as Markdown, HTML, LaTeX or Word by the file's ending."""
         from evalcite.features.report import written
         from evalcite.features.report.report import report
 
-        written.check_name(Path(file), fragment)
+        written.check_name(Path(file), fragment, replies)
         tree = self._tree()
         with speaking(lang):
-            found = report(tree, side, base=base, vary=_listed(vary), align=align)
+            found = report(tree, side, base=base, vary=_listed(vary), align=align, replies=replies)
             made = replace(
                 written.write(found, tree, self._folder / file, title, fragment), file=os.fspath(file)
             )
             return to_python(made, written.as_blocks(made))
+
+    def view(self, side: str = WORKSPACE, *, port: int | None = None, lang: str | None = None) -> "Viewer":
+        """Serve the viewer at its `url` until its `close` is called, or its `with` block ends."""
+        from evalcite.features.view.server import Viewer
+
+        with speaking(lang):
+            return Viewer(self._root, side, port)
 
     def table(
         self,

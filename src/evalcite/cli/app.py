@@ -21,7 +21,7 @@ from evalcite.core.language import Phrase, worded
 
 JOBS = {
     Phrase("Commands to measure", "评测"): ["init", "freeze", "run", "import", "label", "stage"],
-    Phrase("Commands to look at results", "查看结果"): ["show", "status", "log"],
+    Phrase("Commands to look at results", "查看结果"): ["show", "view", "status", "log"],
     Phrase("Commands to compare", "比较"): ["diff", "gate", "explain", "blame", "reconcile"],
     Phrase("Commands to publish numbers", "发布数字"): ["cite", "table", "report", "refresh"],
     Phrase("Commands to check numbers", "核查数字"): ["trace", "audit", "replay", "claim"],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from msgspec import Struct  # Every command loads these, and a dataclass takes a millisecond to define.
 
 from evalcite.core.escape import one_line
-from evalcite.output.citation import Citation
+from evalcite.output.citation import About, Citation
 from evalcite.output.lines import Line
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ class Cell(Struct, frozen=True):
     """Lets a page break the cell's line in a `FigureTable`, as it does for any cell that holds a name."""
     strong: bool = False
     """In bold, as a lead is."""
+    about: About | None = None
 
 
 class Table(Struct, frozen=True):

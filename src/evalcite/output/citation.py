@@ -10,6 +10,17 @@ if TYPE_CHECKING:
     from evalcite.core.run import Run
 
 
+class About(NamedTuple):
+    """What a figure or a cell stands for, so that the viewer can cite it or lead to it."""
+
+    runs: tuple[str, ...] = ()
+    """Their ids, base first."""
+    metric: str = ""
+    stratum: str | None = None
+    case: str | None = None
+    claim: str | None = None
+
+
 @dataclass(frozen=True)
 class Citation:
     """No field is escaped. Only `marker` and `footnote` are Markdown."""
@@ -22,6 +33,7 @@ class Citation:
     """The runs that it rests on, base first."""
     link: str = ""
     """An address in `text` that a reader should be able to follow."""
+    about: About | None = None
 
     @property
     def marker(self) -> str:

@@ -1,11 +1,13 @@
 """A run as files: how they are written, read back and verified. docs/formats.md describes them."""
 
 import csv
+import hashlib
 import io
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -37,6 +39,8 @@ FILES = (SCORES, METRICS, STRATA, RECORD)
 _SHARED_ROWS = 2**14
 """A track's runs have most of their rows in common, so this many are remembered and read once."""
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, csv.Error)
+
+_verified: ContextVar[MutableMapping[bytes, Run] | None] = ContextVar("verified", default=None)
 
 
 @dataclass(frozen=True)
@@ -109,8 +113,29 @@ def read(tree: Tree, folder: str) -> Stored | None:
     return decode(files, tree.label(folder)) if any(files.values()) else None
 
 
+@contextmanager
+def remembering(runs: MutableMapping[bytes, Run]) -> Iterator[None]:
+    """Within the block, verified runs are put here, and files with the same bytes are not verified again."""
+    token = _verified.set(runs)
+    try:
+        yield
+    finally:
+        _verified.reset(token)
+
+
 def decode(files: Mapping[str, bytes | None], folder: str) -> Stored:
     """Check that the files agree with each other and with the run id. Only a newer format raises."""
+    if (known := _verified.get()) is None:
+        return _verify(files, folder)
+    key = b"".join(hashlib.sha256(files[name] or b"").digest() for name in FILES)
+    if run := known.get(key):
+        return Stored(run.id, run, figures=figures(run))
+    if (found := _verify(files, folder)).run:
+        known[key] = found.run
+    return found
+
+
+def _verify(files: Mapping[str, bytes | None], folder: str) -> Stored:
     claimed, reading = None, RECORD
     try:
         body = json.loads(files[RECORD] or b"")

@@ -23,6 +23,24 @@ class Commit(NamedTuple):
         return self.id[:8]
 
 
+class Ref(NamedTuple):
+    name: str
+    """As a side gives it."""
+    commit: str
+    date: str
+
+
+def refs(git: Git, *folders: str) -> list[Ref]:
+    """Those under such folders as `refs/heads`, newest first. `refs/exps` has DVC's experiments."""
+    options = ["--sort=-creatordate", "--format=%(refname) %(objectname) %(creatordate:short)"]
+    found = []
+    for line in (git.answer("for-each-ref", *options, *folders) or "").splitlines():
+        ref, commit, day = line.split(" ")
+        own = 4 if ref.startswith("refs/exps/") else 2
+        found += [Ref(name, commit, day) for name in ref.split("/", own)[own:]]
+    return found
+
+
 def describe(git: Git, commit: str) -> Commit:
     return _log(git, "--max-count=1", commit)[0]
 

@@ -13,6 +13,8 @@ def test_from_a_wheel_an_empty_folder_runs_at_once(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    pages = [path for kind in ("jinja", "css", "js", "svg") for path in ROOT.glob(f"src/**/*.{kind}")]
+    assert pages and all((tmp_path / "site" / path.relative_to(ROOT / "src")).exists() for path in pages)
     (tmp_path / "新 项目").mkdir()
     folder, env = Repo(tmp_path / "新 项目"), {"PYTHONPATH": str(tmp_path / "site")}
     folder.process("init", env=env)

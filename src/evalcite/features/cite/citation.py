@@ -15,7 +15,7 @@ from evalcite.core.shared import Shared
 from evalcite.features.cite import words
 from evalcite.features.cite.subject import Subject
 from evalcite.output import figures
-from evalcite.output.citation import Citation
+from evalcite.output.citation import About, Citation
 
 
 def cite_figure(
@@ -49,7 +49,8 @@ def cite_measured(run: Run, subject: Subject, figure: Figure, *, percent: bool =
         run, metric, figure, stratum=stratum, given=given, case=case, macro=macro, shared=shared
     )
     runs = (shared.other_than(run), run) if shared else (run,)
-    return Citation(value, figure_label(run, subject), text, run.tag, runs)
+    about = None if given or case or macro or shared else About((run.id,), metric, stratum)
+    return Citation(value, figure_label(run, subject), text, run.tag, runs, about=about)
 
 
 def cite_change(

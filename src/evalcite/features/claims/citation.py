@@ -5,7 +5,7 @@ import re
 
 from evalcite.core.language import COMMA, Phrase
 from evalcite.features.claims.model import Claim
-from evalcite.output.citation import Citation
+from evalcite.output.citation import About, Citation
 
 # The audit reads these back, so documents written with them must stay readable.
 _CLAIM = Phrase(
@@ -23,7 +23,8 @@ def cite_claim(claim: Claim) -> Citation:
     text = _CLAIM(value=claim.value, source=claim.source, date=claim.read_on, conditions=_conditions(claim))
     link = claim.source if _SAFE_ADDRESS.fullmatch(claim.source) and claim.source.isprintable() else ""
     tag = f"[claim={claim.name}·id={claim.id}]"
-    return Citation(claim.value, f"claim-{claim.name}-{claim.id}".replace(".", "-"), text, tag, link=link)
+    label = f"claim-{claim.name}-{claim.id}".replace(".", "-")
+    return Citation(claim.value, label, text, tag, link=link, about=About(claim=claim.name))
 
 
 def _conditions(claim: Claim) -> str:

@@ -1,6 +1,6 @@
 """One paired comparison for a reader: the totals, the strata that moved, and the cases behind them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from evalcite.core.change import Change
@@ -15,6 +15,7 @@ from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, METRIC_BY_STRATUM, STRATUM
 from evalcite.output import correction, figures, replicates
 from evalcite.output.blocks import Block, Cell, Table, Text, Tone
+from evalcite.output.citation import About
 from evalcite.output.failures import why_failed
 
 TONES: dict[str, Tone] = {"improved": "good", "regressed": "bad", "unchanged": "dim"}
@@ -27,10 +28,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
     """An experiment lists every stratum, so that it is never read as a bare ranking."""
     before, after = compared.figures()
     scales = {**compared.base.record.metrics, **compared.head.record.metrics}
-    rows = [
-        _row(metric, before.get(metric), after.get(metric), compared.changes.get(metric), scales[metric])
-        for metric in after | before
-    ]
+    rows = [_row(compared, metric, None, (before, after), scales[metric]) for metric in after | before]
     yield Table(_header(METRIC()), rows)
     yield from map(Text, replicates.spreads(before, after))
     yield from no_intervals(compared.changes.items())
@@ -77,8 +75,16 @@ def _header(first: str) -> list[str]:
 
 
 def _row(
-    name: str, base: Figure | None, head: Figure | None, change: Change | None, scale: Scale
+    compared: Comparison,
+    metric: str,
+    stratum: str | None,
+    sides: Sequence[Mapping[str, Figure]],
+    scale: Scale,
 ) -> list[str | Cell]:
+    base, head = (side.get(metric) for side in sides)
+    change = (compared.strata[stratum] if stratum else compared.changes).get(metric)
+    ids, (delta, verdict) = (compared.base.id, compared.head.id), change_cells(change, scale)
+    about = [None if compared.shared else About((run,), metric, stratum) for run in ids]
     values = [figures.value(side, scale) if side else "" for side in (base, head)]
     counts = [change.n] if change else [side.n for side in (base, head) if side]
     count = "/".join(str(n) for n in counts if n is not None)
@@ -86,7 +92,13 @@ def _row(
     if change and change.judged and not change.judged.corrected:  # The whole row is then the judge's.
         values = [figures.value(_by_judge(side), scale) if side else "" for side in (base, head)]
         count = figures.with_correction(count, change.judged)
-    return [name, *values, count, *change_cells(change, scale)]
+        about = [
+            None if side and _by_judge(side) != side else own
+            for side, own in zip((base, head), about, strict=True)
+        ]
+    cells = [Cell(value, about=own) for value, own in zip(values, about, strict=True)]
+    delta = Cell(delta.text, about=About(ids, metric, stratum)) if change else delta
+    return [stratum or metric, *cells, count, delta, verdict]
 
 
 def _by_judge(figure: Figure) -> Figure:
@@ -106,7 +118,7 @@ def _strata(compared: Comparison, varied: bool) -> Iterator[Block]:
                 change.verdict != "unchanged" and (is_headline or change.verdict != "inconclusive")
             ):
                 scale = compared.head.record.metrics[metric]
-                rows.append((metric, _row(name, sides[0][metric], sides[1][metric], change, scale)))
+                rows.append((metric, _row(compared, metric, name, sides, scale)))
     for metric in compared.changes:
         if shown := [row for name, row in rows if name == metric]:
             yield Text("")
@@ -124,7 +136,13 @@ def _cases(compared: Comparison, varied: bool) -> Iterator[Block]:
         if kind == "broke" and not varied:
             explained = reasons(cases[:_MOST_EXPLAINED], compared.head)
             yield Text(title, "bad")
-            yield Table([], [[case, Cell(stratum, "dim"), _cut(why)] for case, stratum, why in explained])
+            yield Table(
+                [],
+                [
+                    [Cell(case, about=About(case=case)), Cell(stratum, "dim"), _cut(why)]
+                    for case, stratum, why in explained
+                ],
+            )
             if len(cases) > _MOST_EXPLAINED:
                 yield Text("  " + words.MORE(count=len(cases) - _MOST_EXPLAINED), "dim")
         else:

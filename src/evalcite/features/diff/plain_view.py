@@ -12,10 +12,12 @@ from evalcite.features.diff import differences, words
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff.remedy_words import NOTHING_VARIED, WAYS
 from evalcite.features.diff.result import Diff, TrackDiff
+from evalcite.features.show.show import TrackFigures
 from evalcite.features.show.words import METRIC
 from evalcite.features.status import view as status
 from evalcite.features.status.words import TO_FETCH
-from evalcite.output.blocks import Block, Command, Table, Text
+from evalcite.output.blocks import Block, Cell, Command, Table, Text
+from evalcite.output.citation import About
 from evalcite.output.figures import VERDICTS
 from evalcite.runs.state import Result
 from evalcite.vcs.tree import WORKSPACE
@@ -32,15 +34,22 @@ def values(track: TrackDiff) -> Iterator[Block]:
     before, after = (side.metrics if side else {} for side in (track.base, track.head))
     header, rows, compared = [METRIC(), words.BASE(), words.HEAD()], [], track.comparison
     for metric in {**after, **before}:
-        row = [metric, *(number(side[metric].value) if metric in side else "" for side in (before, after))]
+        row: list[str | Cell] = [metric, *(_value(side, metric) for side in (track.base, track.head))]
         if compared and (change := compared.changes.get(metric)):
-            row += [number(change.delta, signed=True), VERDICTS[change.verdict]()]
+            about = About((compared.base.id, compared.head.id), metric)
+            row += [Cell(number(change.delta, signed=True), about=about), VERDICTS[change.verdict]()]
         elif compared:
             row += [words.ONE_SIDE_ONLY(), ""]
         rows.append(row)
     yield Table(header + [words.BARE_CHANGE(), words.VERDICT()] * bool(compared), rows[:_MOST_ROWS])
     if len(rows) > _MOST_ROWS:
         yield Text(words.MORE(count=len(rows) - _MOST_ROWS), "dim")
+
+
+def _value(side: TrackFigures | None, metric: str) -> str | Cell:
+    if not (side and side.run and metric in side.metrics):
+        return ""
+    return Cell(number(side.metrics[metric].value), about=About((side.run,), metric))
 
 
 def compared(track: TrackDiff, diff: Diff) -> Iterator[Block]:

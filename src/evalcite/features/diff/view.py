@@ -18,6 +18,7 @@ from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.output import figures
 from evalcite.output.blocks import Block, Cell, Command, Heading, Table, Text
+from evalcite.output.citation import About
 from evalcite.vcs.tree import WORKSPACE
 
 
@@ -103,15 +104,17 @@ def _background(track: TrackDiff) -> list[Block]:
         return list(plain.values(track))
     sides = (track.base, track.head)
     metrics = dict.fromkeys(metric for side in reversed(sides) if side for metric in side.metrics)
-    rows = [[metric, *(_brief(side, metric) for side in sides)] for metric in metrics]
+    rows = [[Cell(metric), *(_brief(side, metric) for side in sides)] for metric in metrics]
     ids = [Cell(text, "dim") for text in (words.RUN(), *((side and side.run) or "" for side in sides))]
     return [Table([METRIC(), words.BASE(), words.HEAD()], [*rows, ids])]
 
 
-def _brief(side: TrackFigures | None, metric: str) -> str:
-    if not side or not side.result.run or metric not in side.metrics:
-        return ""
-    return figures.brief(side.metrics[metric], side.result.run.record.metrics[metric])
+def _brief(side: TrackFigures | None, metric: str) -> Cell:
+    if not side or not (run := side.result.run) or metric not in side.metrics:
+        return Cell("")
+    return Cell(
+        figures.brief(side.metrics[metric], run.record.metrics[metric]), about=About((run.id,), metric)
+    )
 
 
 def _varied(track: TrackDiff, diff: Diff) -> list[str]:

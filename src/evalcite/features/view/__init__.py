@@ -1,0 +1,1 @@
+"""`view`: a local page for reading runs, comparing replies and labelling them."""
