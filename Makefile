@@ -29,7 +29,7 @@ docs: .venv/example
 audit: .venv/example
 	$(BIN)/evalcite audit --strict README.md README.zh.md docs/example.md
 
-BENCHMARKS := history audit tracing throughput judging overhead inputs scale replies many_tracks long_reply kill_and_resume items_speed items_calibration statistics_simulation ranks_simulation table_speed \
+BENCHMARKS := history audit tracing throughput judging overhead inputs scale viewer replies many_tracks long_reply kill_and_resume items_speed items_calibration statistics_simulation ranks_simulation table_speed \
 	corpus_speed corpus_simulation replicates_simulation labels_simulation usage_simulation
 
 # One after another, even under -j, so that none disturbs another's timing. A miss stops none of the others.
