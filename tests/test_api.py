@@ -255,7 +255,7 @@ def test_nothing_else_is_exported():
     methods = [name for name in dir(evalcite.Project(".")) if not name.startswith("_")]
     assert " ".join(methods) == (
         "audit cite diff dry_run gate import_ label_add label_sample log record refresh report run show "
-        "status table trace try_cases"
+        "status table trace try_cases view"
     )
 
 
