@@ -20,8 +20,6 @@ _PORT = Help(
     """在浏览器中阅读运行、比较回复并标注。
 
     只监听 127.0.0.1，不调用模型，除标注和引用所保留的运行外不写任何文件。按 Ctrl-C 结束。
-
-    示例：evalcite view main:offline
     """
 )
 def command(

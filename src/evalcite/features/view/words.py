@@ -44,6 +44,7 @@ GONE = Phrase(
     "The viewer has ended. `evalcite view` starts it again.", "查看器已结束。可用 `evalcite view` 重新启动。"
 )
 KEYS = Phrase("Keys", "快捷键")
+# English: the keys to press.
 KEY_HELP = {
     "t": Phrase("The tracks", "轨道列表"),
     "f h c a l": Phrase("Figures, history, compare, cases, label", "数字、历史、比较、用例、标注"),
