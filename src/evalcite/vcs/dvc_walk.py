@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir
+from contextlib import chdir, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -45,7 +45,7 @@ class RunnableStage:
         """
         stage = self._stage
         stage.always_changed &= not is_checked
-        if not (force or stage.changed()):
+        if not force and ((is_checked and _is_plainly_unchanged(stage)) or not stage.changed()):
             return False
         if instead and not stage.frozen:
             _run_here(stage, instead)
@@ -69,6 +69,13 @@ class RunnableStage:
                     stage.repo.scm_context.track_file(os.path.relpath(lock))
                 return
         stage.dump(update_pipeline=False)
+
+
+def _is_plainly_unchanged(stage: Any) -> bool:
+    """What `Stage.changed` compares, without locking each file three times. Any doubt is left to that."""
+    with suppress(OSError):
+        return not (stage.changed_stage() or any(each.status() for each in (*stage.deps, *stage.outs)))
+    return False
 
 
 def _run_here(stage: Any, command: Callable[[], object]) -> None:
