@@ -1,4 +1,4 @@
-"""A judge's mean, corrected by people's labels on a random sample. docs/labels.md gives the formulas."""
+"""A judge's mean, corrected by people's labels on a random sample. docs/statistics.md has the formulas."""
 
 from bisect import bisect_left
 from collections import Counter
