@@ -33,7 +33,7 @@ def test_it_resolves_beside_helm(source, tmp_path):
 def test_the_hooks_stop_what_they_should(source, project, tmp_path):
     tools = Environment(tmp_path / "tools").install("pre-commit==4.7.0").tools
     names = [hook["id"] for hook in yaml.safe_load(source.read(".pre-commit-hooks.yaml"))]
-    hooks = [{"id": name, "additional_dependencies": ["rank-bm25"]} for name in names]
+    hooks = [{"id": name, "additional_dependencies": [".[example]"]} for name in names]  # It has rank_bm25.
     entry = {"repo": str(source.path), "rev": source.git("rev-parse", "HEAD"), "hooks": hooks}
     project.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [entry]}))
     env = tour.without_this_checkout(tools)

@@ -30,6 +30,7 @@ QUICK_PASS = [
     "processes",
     "project/suite/test_sheets.py",
     "scoring/test_maths.py::test_the_librarys_version_is_part_of_the_ruler",
+    "test_https.py",
 ]
 """Between them, these tests use every dependency."""
 
@@ -81,7 +82,7 @@ def test_every_command_works(lowest, tmp_path):
 
 
 def test_a_quick_pass_uses_every_dependency(lowest):
-    lowest.install(*PINNED, "pytest", "hypothesis")
+    lowest.install(*PINNED, "pytest", "hypothesis", "trustme")
     tests = [f"tests/{name}" for name in QUICK_PASS]
     command = [lowest.tools / "python", "-c", _PYTEST_THEN_PACKAGES, "-q", "-p", "no:cacheprovider", *tests]
     done = subprocess.run(

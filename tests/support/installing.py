@@ -23,7 +23,7 @@ class Environment:
         self.path, self.tools = path, path / "bin"
 
     def install(self, *arguments):
-        uv("pip", "install", "--compile-bytecode", "--python", self.path, *arguments)
+        uv("pip", "install", "--python", self.path, *arguments)
         return self
 
 

@@ -92,7 +92,8 @@ STEPS = [
 
 def without_this_checkout(tools):
     """An environment in which only what is installed beside `tools` can be imported."""
-    kept = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")  # uv compiles nothing when it installs.
+    kept = {name: value for name, value in os.environ.items() if name not in dropped}
     return kept | {"PATH": os.pathsep.join([str(tools), os.defpath, os.environ["PATH"]])}
 
 
