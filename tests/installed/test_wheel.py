@@ -29,6 +29,7 @@ QUICK_PASS = [
     "output/test_html.py",
     "processes",
     "project/suite/test_sheets.py",
+    "runs/inputs/test_habits.py::test_a_base_is_given_this_machines_dotenv",
     "scoring/test_maths.py::test_the_librarys_version_is_part_of_the_ruler",
     "test_https.py",
 ]
