@@ -3,9 +3,11 @@
 import csv
 import os
 import shlex
+import signal
 import subprocess
 from collections.abc import Callable
 from typing import NamedTuple
+from urllib.request import ProxyHandler, build_opener
 
 from support.labelling import as_csv
 from support.matrices import simulate
@@ -17,6 +19,8 @@ class Step(NamedTuple):
     prints: str
     code: int = 0
     before: Callable[[Repo], object] | None = None
+    pages: tuple[str, ...] = ()
+    """For a command that serves: these are fetched, and stand for its output. Ctrl-C then ends it."""
 
 
 def _break_the_system(folder):
@@ -71,6 +75,8 @@ STEPS = [
     Step("gate HEAD --align --md", "FAIL", 1),
     Step("explain HEAD workspace", "offline"),
     Step("log", "0.833", before=lambda folder: folder.commit()),
+    Step("view --port 0 --no-open", "offline", pages=("", "static/view.css", "static/view.js")),
+    Step("report --replies -o replies.html", "replies.html"),
     Step("blame HEAD~1.. --track offline", "change", 1),
     Step("replay HEAD~1:offline", "offline"),
     Step("trace README.md -o trace.html", "0 stale"),
@@ -104,9 +110,18 @@ def take(tools, path):
     for step in STEPS:
         if step.before:
             step.before(folder)
-        done = subprocess.run(
-            [tools / "evalcite", *shlex.split(step.command)], capture_output=True, **options
-        )
-        said = f"evalcite {step.command}\n{done.stdout}{done.stderr}"
-        assert (done.returncode, step.prints in done.stdout) == (step.code, True), said
+        command = [tools / "evalcite", *shlex.split(step.command)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as process:
+            served = _served(process, step.pages) if step.pages else ""
+            out, err = process.communicate()
+        said = f"evalcite {step.command}\n{out}{err}"
+        assert (process.returncode, step.prints in served + out) == (step.code, True), said
         assert "Traceback" not in said and "Warning: " not in said, said
+
+
+def _served(process, pages):
+    try:
+        address, browser = process.stdout.readline().strip(), build_opener(ProxyHandler({}))
+        return "".join(browser.open(address + page).read().decode() for page in pages) if address else ""
+    finally:
+        process.send_signal(signal.SIGINT)
