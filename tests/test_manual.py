@@ -1,16 +1,31 @@
 """The manual says what the product does."""
 
+import contextlib
+import contextvars
+import inspect
+import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+import typer
+
+import evalcite
+from evalcite.cli.app import build
+from evalcite.cli.main import execute
+from support import scenes
 from support.repo import ROOT, Repo
-from support.transcript import steps
+from support.transcript import blocks, steps
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")]
+BLOCKS = {page.relative_to(ROOT).as_posix(): list(blocks(page.read_text(encoding="utf-8"))) for page in PAGES}
+WALKED = {"docs/tutorial.md", "docs/tutorial.zh.md", "docs/dvc-start.md", "examples/agent/README.md"}
+"""Pages that are followed from top to bottom, each by a test of its own."""
 SPAM_FILTER = {
     ".dvc/config": "[core]\ncheck_update = false\n",
     ".dvc/.gitignore": "/tmp\n/cache\n",
@@ -34,32 +49,108 @@ def prose(page):
     return re.sub(r"(?ms)^```.*?^```", "", read(page))
 
 
-def follow(page, folder):
+def in_a_shell(command, folder):
     settings = {"core.autocrlf": "true", "core.safecrlf": "false"}
     env = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "LC_ALL": "C",
     }
     env["GIT_CONFIG_PARAMETERS"] = " ".join(f"'{key}={value}'" for key, value in settings.items())
-    walked = list(steps(read(page)))
-    assert len(walked) == read(page).count("\n$ ")
+    done = subprocess.run(
+        ["bash", "-c", command],
+        cwd=folder,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    return done.returncode, done.stdout
+
+
+def quickly(command, folder):
+    """In this process, unless it needs a shell or has stages whose output would be lost."""
+    if not re.match(r"evalcite (?!run(?! --dry-run))", command) or "&&" in command:
+        return in_a_shell(command, folder)
+    printed = io.StringIO()
+    with contextlib.chdir(folder), contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+        return execute(shlex.split(command, comments=True)[1:]), printed.getvalue()
+
+
+def mismatches(walked, folder, run=quickly):
     for step in walked:
-        done = subprocess.run(
-            ["bash", "-c", step.command],
-            cwd=folder,
-            env=env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        assert done.returncode == step.exit_code, f"{step.command}\n{done.stdout}"
-        assert step.matches(done.stdout), f"{step.command}\n{done.stdout}"
+        code, printed = run(step.command, folder)
+        if code != step.exit_code or not step.matches(printed):
+            yield f"$ {step.command}\nexit {code}\n{printed}"
+
+
+def follow(page, folder, run=quickly):
+    assert page in WALKED
+    wrong = next(mismatches(steps(read(page)), folder, run), None)
+    assert not wrong, wrong
+
+
+def test_every_console_example_is_run_or_says_why_it_cannot_be():
+    for page, found in BLOCKS.items():
+        assert len(steps(read(page))) == read(page).count("\n$ "), f"{page}: a `$` outside a console block"
+        for block in found:
+            assert page in WALKED or block.scene or block.excuse, f"{page}: {block.steps[0].command}"
+
+
+@pytest.mark.parametrize("scene", sorted({block.scene for found in BLOCKS.values() for block in found} - {""}))
+def test_the_examples_print_what_the_manual_shows(scene, tmp_path):
+    made = getattr(scenes, scene)(tmp_path / "scene").path
+    shown = [(page, block) for page, found in BLOCKS.items() for block in found if block.scene == scene]
+    wrong = [
+        f"{page}\n{mismatch}"
+        for number, (page, block) in enumerate(shown)
+        for mismatch in mismatches(block.steps, shutil.copytree(made, tmp_path / str(number)))
+    ]
+    assert not wrong, "\n".join(wrong)
+
+
+def test_every_other_command_that_a_page_gives_is_one_that_evalcite_takes():
+    root = typer.main.get_command(build())
+    lines = [
+        (page, line)
+        for page in BLOCKS
+        for text in re.findall(r"(?ms)^```(?:sh|bash)\n(.*?)^```", read(page))
+        for line in re.findall(r"(?m)(?:^|&& )evalcite ([^&\n]*)", text.replace("\\\n", ""))
+    ]
+    assert len(lines) > 50
+    for page, line in lines:
+        command, words = root, shlex.split(line, comments=True)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        try:
+            contextvars.copy_context().run(command.make_context, "evalcite", words)  # --lang ends with it.
+        except Exception as error:
+            pytest.fail(f"{page}: evalcite {line}: {error!r}")
+
+
+def test_the_table_of_the_api_has_every_method_with_its_arguments():
+    listed = dict(re.findall(r"(?m)^\| `(\w+)\((.*?)\)` \|", read("docs/api.md")))
+    methods = {name: method for name, method in vars(evalcite.Project).items() if not name.startswith("_")}
+    assert listed.keys() == methods.keys()
+    for name, arguments in listed.items():
+        said = re.findall(r"(?:^|, )(\w+)", arguments)
+        taken = list(inspect.signature(methods[name]).parameters)[1:]
+        assert "…" in arguments or sorted(said) == sorted(taken), name
+
+
+def test_the_index_leads_to_every_page():
+    index = read("docs/README.md")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"({page.name})" not in index] == ["README.md"]
+
+
+def test_the_chinese_tutorial_runs_as_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVALCITE_LANG", "zh")
+    follow("docs/tutorial.zh.md", tmp_path)
 
 
 def test_the_tutorial_runs_as_written_even_in_an_awkward_place(tmp_path):
     folder = tmp_path / "我的 评测"
     folder.mkdir()
-    follow("docs/tutorial.md", folder)
+    follow("docs/tutorial.md", folder, in_a_shell)
 
 
 def test_an_existing_dvc_project_gets_a_footnote_and_a_gate_in_five_commands(tmp_path):
@@ -70,7 +161,7 @@ def test_an_existing_dvc_project_gets_a_footnote_and_a_gate_in_five_commands(tmp
     project.dvc("repro")
     project.commit()
     follow("docs/dvc-start.md", project.path)
-    assert len(list(steps(page.partition("\n## A pull request")[0]))) == 5
+    assert len(steps(page.partition("\n## A pull request")[0])) == 5
     assert not (project.path / "suite").exists()
 
 

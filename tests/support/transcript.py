@@ -3,9 +3,13 @@
 import re
 from typing import NamedTuple
 
-_BLOCK = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_BLOCK = re.compile(
+    r"^(?:<!-- (?:tested in: (\w+)|not tested: ([^\n]+)) -->\n)?```console\n(.*?)^```", re.MULTILINE | re.DOTALL
+)
 _COMMAND = re.compile(r"^\$ ([^\n]*<<'EOF'\n.*?\nEOF|[^\n]*)\n", re.MULTILINE | re.DOTALL)
 _TIME = re.compile(r"\b\d{8}-\d{4}\b|\b\d{4}-\d\d-\d\d\b")
+_COMMIT = re.compile(r"\b[0-9a-f]{7}\b", re.ASCII)
+_BREAK_IN_CHINESE = re.compile(r"\s+(?=[\u3000-\uffef])|(?<=[\u3000-\uffef])\s+")
 
 
 class Step(NamedTuple):
@@ -18,16 +22,28 @@ class Step(NamedTuple):
         return int(stated[1]) if stated else 0
 
     def matches(self, output):
-        """`…` stands for any text. Times and line breaks may differ."""
+        """`…` stands for any text. Times, commits and line breaks may differ."""
         parts = [re.escape(_plain(part)) for part in self.shown.split("…")]
         return bool(re.fullmatch(".*".join(parts), _plain(output)))
 
 
+class Block(NamedTuple):
+    scene: str
+    """From a comment above the block: the function of support/scenes.py that makes its project."""
+    excuse: str
+    """Or why it cannot be run."""
+    steps: list[Step]
+
+
+def blocks(page):
+    for scene, excuse, text in _BLOCK.findall(page):
+        _, *pieces = _COMMAND.split(text)
+        yield Block(scene, excuse, list(map(Step, pieces[::2], pieces[1::2])))
+
+
 def steps(page):
-    for block in _BLOCK.findall(page):
-        _, *pieces = _COMMAND.split(block)
-        yield from map(Step, pieces[::2], pieces[1::2])
+    return [step for block in blocks(page) for step in block.steps]
 
 
 def _plain(text):
-    return " ".join(_TIME.sub("TIME", text).split())
+    return " ".join(_BREAK_IN_CHINESE.sub("", _COMMIT.sub("COMMIT", _TIME.sub("TIME", text))).split())

@@ -1,7 +1,5 @@
 """This repository is an evalcite project itself."""
 
-import shutil
-
 from evalcite.features.init import content
 from evalcite.features.run.stage_inputs import rewritten_pipelines
 from evalcite.features.run.track_inputs import TrackInputs
@@ -9,12 +7,7 @@ from evalcite.files import yaml12
 from evalcite.project.layout import MANIFEST
 from evalcite.vcs.tree import WorkTree
 from support.repo import ROOT
-
-
-def copy_example(repo):
-    for name in ("suite", "prompts", "examples/helpdesk"):
-        shutil.copytree(ROOT / name, repo.path / name)
-    shutil.copy(ROOT / "params.yaml", repo.path)
+from support.scenes import copy_example
 
 
 def test_the_committed_offline_result_is_reproduced_byte_for_byte(repo):
