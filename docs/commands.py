@@ -25,7 +25,10 @@ def helps(*words: str) -> Iterator[tuple[str, str]]:
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         execute([*words, "--help"])
     text = printed.getvalue()
-    yield " ".join(["evalcite", *words]), EMPTY_OPTIONS.sub("", SHARED_OPTIONS.sub("", text)) if words else text
+    yield (
+        " ".join(["evalcite", *words]),
+        EMPTY_OPTIONS.sub("", SHARED_OPTIONS.sub("", text)) if words else text,
+    )
     for name in re.findall(r"(?m)^  (\S+)", text.partition("\nCommands")[2]):
         yield from helps(*words, name)
 

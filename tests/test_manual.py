@@ -96,7 +96,9 @@ def test_every_console_example_is_run_or_says_why_it_cannot_be():
             assert page in WALKED or block.scene or block.excuse, f"{page}: {block.steps[0].command}"
 
 
-@pytest.mark.parametrize("scene", sorted({block.scene for found in BLOCKS.values() for block in found} - {""}))
+@pytest.mark.parametrize(
+    "scene", sorted({block.scene for found in BLOCKS.values() for block in found} - {""})
+)
 def test_the_examples_print_what_the_manual_shows(scene, tmp_path):
     made = getattr(scenes, scene)(tmp_path / "scene").path
     shown = [(page, block) for page, found in BLOCKS.items() for block in found if block.scene == scene]

@@ -18,7 +18,9 @@ receipt,lookup,报销要附上什么？,fin_001,发票
 
 def a_stale_readme(path):
     repo = Repo.create(path)
-    repo.write("README.md", "# Detector\n\n| System | Recall | FPR |\n|---|---|---|\n| BM25 | 0.873 | 0.456 |\n")
+    repo.write(
+        "README.md", "# Detector\n\n| System | Recall | FPR |\n|---|---|---|\n| BM25 | 0.873 | 0.456 |\n"
+    )
     for rate in (0.456, 0.16):
         repo.write("results/bm25.json", json.dumps({"recall": 0.873, "false_positive_rate": rate}))
         repo.commit()
@@ -69,7 +71,9 @@ def the_example(path):
 
 def the_example_with_other_code(path):
     project = _offline_example(path)
-    passed, recall = (project.cli("cite", "offline", metric, "--json").json for metric in ("pass", "recall@5"))
+    passed, recall = (
+        project.cli("cite", "offline", metric, "--json").json for metric in ("pass", "recall@5")
+    )
     project.write(
         "README.md",
         f"# Helpdesk\n\nIt passes 41.8%{passed['marker']} of the cases (92/220), our best so far.\n\n"
@@ -117,7 +121,9 @@ def copy_example(repo):
 
 def _offline_example(path):
     project = the_example(path)
-    project.write("params.yaml", re.sub(r"(?ms)^live:.*?(?=^gates:)", "live: {}\n", project.read("params.yaml")))
+    project.write(
+        "params.yaml", re.sub(r"(?ms)^live:.*?(?=^gates:)", "live: {}\n", project.read("params.yaml"))
+    )
     project.git("rm", "-rq", "results/probe", "results/runtime")
     project.commit()
     return project

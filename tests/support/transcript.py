@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 _BLOCK = re.compile(
-    r"^(?:<!-- (?:tested in: (\w+)|not tested: ([^\n]+)) -->\n)?```console\n(.*?)^```", re.MULTILINE | re.DOTALL
+    r"^(?:<!-- (?:tested in: (\w+)|not tested: ([^\n]+)) -->\n)?```console\n(.*?)^```",
+    re.MULTILINE | re.DOTALL,
 )
 _COMMAND = re.compile(r"^\$ ([^\n]*<<'EOF'\n.*?\nEOF|[^\n]*)\n", re.MULTILINE | re.DOTALL)
 _TIME = re.compile(r"\b\d{8}-\d{4}\b|\b\d{4}-\d\d-\d\d\b")
