@@ -22,7 +22,7 @@ import numpy as np
 from harness import at_least, at_most, run
 
 from evalcite.core.cases import Cases
-from evalcite.core.change import between
+from evalcite.core.change import change
 from evalcite.core.correction import PEOPLE
 from evalcite.core.figure import measure
 from evalcite.core.run import Row
@@ -92,7 +92,7 @@ def xstest(file: Path, seed: int, trials: int) -> None:
 
     def measured(runs: dict[str, Cases], models: tuple[str, ...]):
         sides = [runs[model] for model in models]
-        return measure(*sides, METRIC, SCALE) if len(sides) == 1 else between(*sides, METRIC, SCALE)
+        return measure(*sides, METRIC, SCALE) if len(sides) == 1 else change(*sides, METRIC, SCALE)
 
     held, widths, confirmed = Counter(), Counter(), 0
     for trial in range(trials):

@@ -31,6 +31,11 @@ class Cases:
         self._values: dict[str, Mapping[str, float]] = {}
         self._totals: dict[str, Totals] = {}
 
+    @staticmethod
+    def of(rows: "Sequence[Row] | Cases") -> "Cases":
+        """A caller that measures the same rows often gathers them once."""
+        return rows if isinstance(rows, Cases) else Cases(rows)
+
     @cached_property
     def replicates(self) -> list["Cases"]:
         """The rows of each separately trained copy. Empty if the run has none."""

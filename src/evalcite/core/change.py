@@ -51,8 +51,8 @@ class Flips:
 
 
 def change(
-    base: Sequence[Row],
-    head: Sequence[Row],
+    base: Sequence[Row] | Cases,
+    head: Sequence[Row] | Cases,
     metric: str,
     scale: Scale,
     *,
@@ -61,37 +61,14 @@ def change(
     continuity: float = CONTINUITY,
     macro: bool = False,
 ) -> Change | None:
-    """Head minus base over the cases that both scored, or None if there are none."""
-    return between(
-        Cases(base),
-        Cases(head),
-        metric,
-        scale,
-        alpha=alpha,
-        varied=varied,
-        continuity=continuity,
-        macro=macro,
-    )
-
-
-def between(
-    base: Cases,
-    head: Cases,
-    metric: str,
-    scale: Scale,
-    *,
-    alpha: float = ALPHA,
-    varied: bool = False,
-    continuity: float = CONTINUITY,
-    macro: bool = False,
-) -> Change | None:
-    """The same for rows that are gathered already, as when each run meets many others.
+    """Head minus base over the cases that both scored, or None if there are none.
 
     A judge may fail on just the worst replies, so a verdict must hold whatever the unjudged rows deserve.
     """
+    base, head = Cases.of(base), Cases.of(head)
 
     def of(before: Cases, after: Cases) -> Change | None:
-        return _between(before, after, metric, scale, alpha, varied, continuity, macro)
+        return _subtract(before, after, metric, scale, alpha, varied, continuity, macro)
 
     found, is_partial = of(base, head), metric in base.unjudged or metric in head.unjudged
     if not (found and is_partial and scale.range) or scale.is_corpus or found.verdict == "inconclusive":
@@ -114,7 +91,7 @@ def supposing(rows: Sequence[Row], others: Sequence[Row], metric: str, score: fl
     ]
 
 
-def _between(
+def _subtract(
     base: Cases,
     head: Cases,
     metric: str,

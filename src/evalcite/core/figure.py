@@ -89,7 +89,7 @@ def measure(
     rows: Sequence[Row] | Cases, metric: str, scale: Scale, alpha: float = ALPHA, *, macro: bool = False
 ) -> Figure | None:
     """The metric over these rows, or with `macro` its mean over their strata. None if it applies to none."""
-    return _measure(rows if isinstance(rows, Cases) else Cases(rows), metric, scale, alpha, macro)
+    return _measure(Cases.of(rows), metric, scale, alpha, macro)
 
 
 def figures(run: Run, rows: Sequence[Row] | None = None) -> dict[str, Figure]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from evalcite.core.cases import Cases
-from evalcite.core.change import Change, between
+from evalcite.core.change import Change, change
 from evalcite.core.scale import Scale
 from evalcite.stats import ranks
 from evalcite.stats.intervals import ALPHA
@@ -18,12 +18,12 @@ def rank(entrants: Sequence[Cases], metric: str, scale: Scale, alpha: float = AL
     """
     each = ranks.pair_alpha(len(entrants), alpha)
     changes = {
-        (base, head): between(entrants[base], entrants[head], metric, scale, alpha=each)
+        (base, head): change(entrants[base], entrants[head], metric, scale, alpha=each)
         for base, head in combinations(range(len(entrants)), 2)
     }
     if not scale.better or not any(map(_has_interval, changes.values())):
         return None
-    verdicts = {pair: change.verdict for pair, change in changes.items() if change and _counts(change)}
+    verdicts = {pair: found.verdict for pair, found in changes.items() if found and _counts(found)}
     wins = [
         *((head, base) for (base, head), verdict in verdicts.items() if verdict == "improved"),
         *(pair for pair, verdict in verdicts.items() if verdict == "regressed"),
@@ -36,16 +36,16 @@ def leads(
 ) -> bool:
     """Whether the first would have the rank 1 and no other. With the runner-up next, one pair often tells."""
     (first, *others), each = entrants, ranks.pair_alpha(len(entrants), alpha)
-    changes = (between(other, first, metric, scale, alpha=each, macro=macro) for other in others)
+    changes = (change(other, first, metric, scale, alpha=each, macro=macro) for other in others)
     return bool(others and scale.better) and all(
-        change and _counts(change) and change.verdict == "improved" for change in changes
+        found and _counts(found) and found.verdict == "improved" for found in changes
     )
 
 
-def _counts(change: Change) -> bool:
+def _counts(found: Change) -> bool:
     """A judge alone wins nothing among figures that people have corrected."""
-    return not (change.judged and change.judged.is_outranked)
+    return not (found.judged and found.judged.is_outranked)
 
 
-def _has_interval(change: Change | None) -> bool:
-    return bool(change and (change.low is not None or change.high is not None))
+def _has_interval(found: Change | None) -> bool:
+    return bool(found and (found.low is not None or found.high is not None))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from evalcite.core.language import Phrase
 
+MOST_COLUMNS = 200
 MOST_PLACES = 500_000
 """Rows times columns. A few cells that span can ask for any number."""
 TOO_MANY_PLACES = Phrase(
@@ -44,6 +45,10 @@ class Passage:
     file: str = ""
     """The included file that it stands in, as a path from the document's folder. Empty for the document."""
 
+    def as_spans(self) -> tuple[Span, ...]:
+        """Its spans, or its text as one."""
+        return self.spans or (Span("text", self.text, self.line),)
+
 
 Role = Literal["body", "heading", "item", "aside", "row", "code", "break"]
 
@@ -80,6 +85,13 @@ class DataTable:
 
 
 Block: TypeAlias = Paragraph | DataTable
+
+
+def passages(block: Block) -> list[Passage]:
+    """The paragraph itself, or a table's title and cells."""
+    if isinstance(block, Paragraph):
+        return [block]
+    return [*filter(None, [block.title]), *(cell for row in block.rows for cell in row)]
 
 
 def with_passages(block: Block, change: Callable[[Passage], Passage]) -> Block:

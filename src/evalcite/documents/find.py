@@ -7,9 +7,10 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from evalcite import files
-from evalcite.core.errors import InputError, Place
+from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.documents.document import Document
+from evalcite.documents.findings import reason_for
 from evalcite.documents.formats import BY_ENDING
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.csv import FORMAT as CSV
@@ -68,10 +69,7 @@ class DocumentPath(NamedTuple):
             document = self.format.read(self.read())
             return document if self.format is MARKDOWN else with_pasted_notes(document)
         except InputError as error:
-            line = error.place.line if isinstance(error.place, Place) else None
-            raise InputError(
-                error.message, worded(f"line {line}", f"第 {line} 行") if line else None
-            ) from error
+            raise InputError(reason_for(error)) from error
 
     def _beside(self, name: str) -> bytes | None:
         """A commit's tree follows links itself, and only within the commit."""

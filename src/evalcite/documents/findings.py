@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from evalcite.core.errors import InputError, Place
 from evalcite.core.escape import one_line
+from evalcite.core.language import worded
 from evalcite.documents.sentences import Sentence
 
 Severity = Literal["error", "warning"]
@@ -39,6 +41,16 @@ class Finding:
 class Unread:
     file: str
     reason: str
+
+
+def on_line(line: int | None, problem: str) -> str:
+    """A problem as an `Unread.reason`."""
+    return worded(f"line {line}: {problem}", f"第 {line} 行：{problem}") if line else problem
+
+
+def reason_for(error: InputError) -> str:
+    """An error as an `Unread.reason`: with its line, and without its file."""
+    return on_line(error.place.line if isinstance(error.place, Place) else None, error.message)
 
 
 def included(document: str, file: str) -> str:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evalcite.documents.blocks import Block, DataTable, Passage, Span, with_passages
+from evalcite.documents.blocks import Block, DataTable, Passage, Span, passages, with_passages
 from evalcite.documents.document import LAST_FIELD, Definition, Document
 from evalcite.documents.formats.spans import words
 
@@ -55,8 +55,9 @@ class _Text:
         self._cuts: dict[int, list[tuple[int, int, str]]] = {}
         """By a span's place: the start and end of what leaves it, and any marker in its stead."""
         parts, size = [], 0
-        for passage in {id(passage): passage for passage in _passages(blocks)}.values():
-            own = passage.spans or [Span("text", passage.text, passage.line)]
+        prose = (block for block in blocks if isinstance(block, DataTable) or block.role != "code")
+        for passage in {id(passage): passage for block in prose for passage in passages(block)}.values():
+            own = passage.as_spans()
             self._places[id(passage)] = range(len(self._spans), len(self._spans) + len(own))
             for span in own:
                 self._spans.append((passage, span))
@@ -99,12 +100,3 @@ class _Text:
             yield from [Span("marker", marker, span.line)] if marker else []
             kept = end
         yield span._replace(text=span.text[kept:])
-
-
-def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:
-    for block in blocks:
-        if isinstance(block, DataTable):
-            yield from filter(None, [block.title])
-            yield from (cell for row in block.rows for cell in row)
-        elif block.role != "code":
-            yield block

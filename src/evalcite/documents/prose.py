@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from evalcite.documents.blocks import Block, DataTable, Paragraph, Passage, TableCell
+from evalcite.documents.blocks import Block, DataTable, Paragraph, TableCell, passages
 from evalcite.documents.sentences import CellPosition, Comment, Outline, PassageText, Sentence
 from evalcite.documents.tables import Cell, Table
 from evalcite.documents.text import MARKER
@@ -47,9 +47,9 @@ class Prose:
 
     def _refer_to(self, block: Block) -> None:
         """Gives the waiting comments the lines of the block that follows them."""
-        if self._waiting and (passages := [passage for passage in _passages(block) if passage.line]):
+        if self._waiting and (placed := [passage for passage in passages(block) if passage.line]):
             for at in self._waiting:
-                near = [passage for passage in passages if passage.file == self.comments[at].file]
+                near = [passage for passage in placed if passage.file == self.comments[at].file]
                 if lines := [each.line for each in near] + [
                     span.line for each in near for span in each.spans
                 ]:
@@ -103,12 +103,6 @@ class Prose:
 
 def _is_comment(paragraph: Paragraph) -> bool:
     return bool(paragraph.spans) and all(span.kind == "comment" for span in paragraph.spans)
-
-
-def _passages(block: Block) -> list[Passage]:
-    if isinstance(block, Paragraph):
-        return [block]
-    return [*filter(None, [block.title]), *(cell for row in block.rows for cell in row)]
 
 
 def _positions(table: int, header: list[str], *body: list[str]) -> Iterator[CellPosition]:

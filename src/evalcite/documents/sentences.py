@@ -12,11 +12,10 @@ from evalcite.documents.blocks import Passage, Span, TableCell
 from evalcite.documents.numbers.amounts import measured
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.numbers.roles import quantities
-from evalcite.documents.text import MARKER, OPAQUE, PROSE_STOPS, normalised, sentence_spans
+from evalcite.documents.text import CHINESE, MARKER, OPAQUE, PROSE_STOPS, normalised, sentence_spans
 
 # Addresses, and the template tags of static site generators
 UNREAD = re.compile(r"(?:https?://|www\.)[!-~]*[\w/%=]|\{%[^{}]*%\}|\{\{[^{}]*\}\}", re.ASCII)
-_CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 # Reading a sentence sets each number against the others, so an endless one is read in pieces.
 _LONGEST_SENTENCE = 1000
 _PIECE = re.compile(rf".+(?:[,;] |[，；、]|{MARKER}(?=.))|.+ (?=[a-z])", re.DOTALL)
@@ -121,7 +120,7 @@ class PassageText:
         """The lines that hold text."""
         self._origin, self._file = passage, passage.file
         self._comments: list[tuple[int, Span]] = []
-        for span in passage.spans or [Span("text", passage.text, passage.line)]:
+        for span in passage.as_spans():
             self._add(span)
 
     def split(
@@ -160,7 +159,7 @@ class PassageText:
             case "comment":
                 self._comments.append((start, span))
             case "wrap":
-                self.text += "" if _CHINESE.match(self.text[-1:]) else " "
+                self.text += "" if CHINESE.match(self.text[-1:]) else " "
             case "break":
                 self.text += self._break
         if self.text[start:].strip():

@@ -10,6 +10,9 @@ MARKER = "\ue000"
 OPAQUE = "\ufffc"
 """Stands for an address, an image or a piece of code that is not read."""
 
+CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+"""A character after which a line may wrap without a space."""
+
 _WIDE = "０１２３４５６７８９．％／＋－＠＝（）［］＜＞～"
 _NARROW = {ord(wide): ord(wide) - 0xFEE0 for wide in _WIDE}
 _LETTERS = {wide: wide - 0xFEE0 for start in (0xFF21, 0xFF41) for wide in range(start, start + 26)}

@@ -9,9 +9,11 @@ from typing import Any
 import msgspec
 
 from evalcite.core.errors import InputError, Place
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.core.numbers import WrittenFloat
 from evalcite.files.text import refuse_conflict
+
+TOO_DEEP = Phrase("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。")
 
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 _CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -120,8 +122,6 @@ def _decode(text: str, position: int, place: Place) -> tuple[Any, int]:
             at,
         ) from error
     except RecursionError:
-        raise InputError(
-            worded("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。"), place
-        ) from None
+        raise InputError(worded(*TOO_DEEP), place) from None
     except ValueError as error:
         raise InputError(worded(f"not valid JSON: {error}.", f"不是有效的 JSON：{error}。"), place) from error

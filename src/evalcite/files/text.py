@@ -2,6 +2,7 @@
 
 import logging
 import re
+from itertools import accumulate
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.language import Phrase, worded
@@ -54,6 +55,11 @@ def decode(data: bytes, name: str, declared: str | None = None, remedy: Phrase =
 
 def unify_newlines(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and then of one more."""
+    return list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
 
 
 def conflict_line(text: str) -> int | None:

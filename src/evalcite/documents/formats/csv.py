@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, Block, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.office.cells import with_notes
 from evalcite.documents.formats.spans import TAG_END, words
-from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, grid
+from evalcite.documents.formats.typeset import MOST_ROWS, grid
 from evalcite.files.tables import header_key, rows_of, unguarded
 
 _Row = tuple[int, list[str]]

@@ -1,10 +1,9 @@
 """A Jupyter notebook's Markdown cells, on the lines of its JSON. Its code and outputs are not prose."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.language import Phrase, worded
@@ -17,10 +16,9 @@ from evalcite.documents.formats.markdown import MarkdownDocument
 from evalcite.documents.formats.markdown.written import WrittenMarkdown
 from evalcite.documents.formats.spans import words
 from evalcite.documents.sentences import Comment
+from evalcite.files.json_strings import StringFinder
 from evalcite.files.text import refuse_conflict, unify_newlines
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_SOURCE = re.compile(rf'"source"\s*:\s*({_STRING}|\[(?:\s*{_STRING}\s*,?)*+\s*\])')
 _REMEDY = Phrase(
     "Restore it from git, or open it in Jupyter and save it again.",
     "请从 git 恢复，或在 Jupyter 中打开后重新保存。",
@@ -78,26 +76,25 @@ FORMAT = Format((".ipynb",), lambda raw: raw.ending == ".ipynb", _Notebook)
 
 def _markdown_cells(raw: RawDocument) -> Iterator[tuple[str, list[int]]]:
     """Each one's text, and the file's line for each of its lines."""
-    sources, line, counted = _SOURCE.finditer(raw.text), 1, 0
+    finder = StringFinder(raw.text, "source")
     for cell in _cells(raw):
         if not _is_text(source := cell.get("source")):
             continue
-        # An output may have a key of the same name.
-        found = next((each for each in sources if json.loads(each[1], strict=False) == source), None)
-        if not found:
+        try:
+            strings = finder.locate(source)
+        except LookupError:
             raise InputError(
                 worded(
                     f"a cell's `source` is not written as Jupyter writes it. {_REMEDY.en}",
                     f"有单元格的 `source` 不是 Jupyter 写出的形式。{_REMEDY.zh}",
                 ),
                 raw.name,
-            )
+            ) from None
         if cell.get("cell_type") != "markdown":
             continue
         text, lines = "", list[int]()
-        for string in re.compile(_STRING).finditer(raw.text, *found.span(1)):
-            line, counted = line + raw.text.count("\n", counted, string.start()), string.start()
-            if part := unify_newlines(json.loads(string[0], strict=False)):
+        for line, string in strings:
+            if part := unify_newlines(string):
                 starts_line = text[-1:] in ("", "\n")
                 lines += [line] * (starts_line + part.count("\n", 0, -1))
                 text += part
@@ -132,5 +129,5 @@ def _cells(raw: RawDocument) -> list[dict[str, Any]]:
     )
 
 
-def _is_text(source: object) -> bool:
+def _is_text(source: object) -> TypeGuard[str | list[str]]:
     return isinstance(source, str) or (isinstance(source, list) and all(isinstance(s, str) for s in source))

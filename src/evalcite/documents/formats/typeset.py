@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
-from evalcite.documents.blocks import Block, DataTable, Paragraph, Role, Span, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, Block, DataTable, Paragraph, Role, Span, TableCell
 from evalcite.documents.formats.spans import Spans, words
 
-MOST_COLUMNS = 200
 MOST_ROWS = 1000
 """A sheet or a chart with more is data, and no report."""
 MONOSPACE = re.compile(r"courier|consolas|menlo|monaco|\bmono\b", re.IGNORECASE)
@@ -79,7 +78,7 @@ def captioned(blocks: Sequence[Block], styled: Sequence[Paragraph] = ()) -> list
 
 def _row(row: Sequence[TableCell]) -> Paragraph:
     filled = [cell for cell in dict.fromkeys(row) if cell.text]
-    own = [cell.spans or [Span("text", cell.text, cell.line)] for cell in filled]
+    own = [cell.as_spans() for cell in filled]
     spans = tuple(span for each in own for span in (Span("text", " | ", each[0].line), *each))[1:]
     notes = tuple(note for cell in filled for note in cell.footnotes)
     role: Role = "row" if len(filled) > 1 else "body"

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import Any, TypeAlias
 
 from evalcite.core.language import worded
-from evalcite.documents.blocks import Block, Paragraph, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, Block, Paragraph, TableCell
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.cells import read_cell
 from evalcite.documents.formats.office.package import office_format
 from evalcite.documents.formats.spans import words
-from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, captioned, grid
+from evalcite.documents.formats.typeset import MOST_ROWS, captioned, grid
 
 Cells: TypeAlias = dict[tuple[int, int], TableCell]
 """By row and column."""

@@ -13,6 +13,8 @@ Role = Literal["value", "count", "bound", "aside"]
 
 PERCENT, POINTS, TIMES, CASES = "%", "points", "times", "cases"
 
+HALF = 0.5000001
+"""How far rounding moves a number, in units of its last place. A tie may go either way."""
 CASE_NOUNS = (
     r"(?:cases?|questions?|problems?|samples?|items?|tasks?|quer(?:y|ies)|examples?|instances?|tests?"
     r"|prompts?|answers?)\b"
@@ -103,8 +105,8 @@ class Quantity:
         return not any(map(str.isdecimal, self.text))
 
     def rounds(self, exact: float) -> bool:
-        """Whether this is the exact number at the precision written. A tie may go either way."""
-        return abs(self.value - exact) <= self.step * 0.5000001
+        """Whether this is the exact number at the precision written."""
+        return abs(self.value - exact) <= self.step * HALF
 
     def is_true_of(self, exact: float) -> bool:
         """Whether it rounds the exact number, or bounds it rightly, as "over 90%" does 93."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.files.encodings import encoding_of
+from evalcite.files.jsonio import TOO_DEEP
 from evalcite.files.text import decode
 from evalcite.files.values import logs, notebooks, structured
 from evalcite.files.values.base import Values
@@ -37,6 +38,4 @@ def read_values(data: bytes, path: str) -> Values:
     try:
         return READERS.get(ending(path), logs.read)(text, path) if text.strip() else Values()
     except RecursionError:
-        raise InputError(
-            worded("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。"), path
-        ) from None
+        raise InputError(worded(*TOO_DEEP), path) from None

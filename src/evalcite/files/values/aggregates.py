@@ -25,8 +25,8 @@ _DECIMAL = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _FLAGS = {True: "true", False: "false"}
 
 
-def is_number(item: Any) -> bool:
-    """False for NaN and infinity too."""
+def is_finite(item: Any) -> bool:
+    """Whether it is a number, and small enough to be added to others."""
     return isinstance(item, (float, int)) and type(item) is not bool and -1e18 < item < 1e18
 
 
@@ -105,7 +105,7 @@ def _usable(column: Sequence[Any]) -> Sequence[Any]:
     """A column as numbers, or as the few texts that it repeats, with None for a gap. Else it is empty."""
     types = set(map(type, column)) - {NoneType}
     if any(issubclass(each, int | float) and each is not bool for each in types):
-        return [item if is_number(item) else None for item in column]
+        return [item if is_finite(item) else None for item in column]
     if not types <= {bool, str}:
         return []
     kinds = set(column) - {None}

@@ -13,7 +13,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.files import jsonio, yaml12
 from evalcite.files.tables import read_tables
-from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_number
+from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_finite
 from evalcite.files.values.base import Key, Values, numbered
 
 _MOST_CASES, _MOST_ROWS = 300, 2000
@@ -114,7 +114,7 @@ def _add_mapping(values: Values, key: Key, node: Mapping[Any, Any]) -> None:
 def _add_list(values: Values, key: Key, items: Sequence[Any]) -> None:
     if rows := [item for item in items if isinstance(item, dict)]:
         add_aggregates(values, key, rows)
-    elif items and all(map(is_number, items)):
+    elif items and all(map(is_finite, items)):
         add_mean(values, key, items)
         if len(items) > _MOST_POINTS:
             values.positions[(*key, "last")] = len(items) - 1
@@ -155,7 +155,7 @@ def _is_label(item: Any) -> bool:
 def _number(item: Any) -> float | None:
     """Scripts often write a number as formatted text, so that counts too."""
     if not isinstance(item, str):
-        return float(item) if is_number(item) else None
+        return float(item) if is_finite(item) else None
     if found := _WRITTEN.fullmatch(item.replace("．", ".")):
         return float(found[1].replace(",", ""))
     return int(found[1]) / int(found[2]) if (found := _FRACTION.fullmatch(item)) else None

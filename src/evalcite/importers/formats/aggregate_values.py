@@ -12,6 +12,7 @@ from evalcite.core.errors import InputError, Place
 from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.core.scale import REPORTED, Scale
+from evalcite.files.jsonio import TOO_DEEP
 from evalcite.files.tables import header_key
 from evalcite.importers.formats.aggregate_keys import SETUP, STATISTICS, role_of, split_of, statistic_of
 from evalcite.importers.scores import read_score, shows_decimal_comma
@@ -91,9 +92,7 @@ class Found:
     ) -> None:
         """`n` is a count from further out."""
         if len(path) > _DEEPEST:
-            raise InputError(
-                worded("values are nested too deeply. Flatten them.", "值的嵌套层数过多。请减少嵌套。"), place
-            )
+            raise InputError(worded(*TOO_DEEP), place)
         labels = _labels(node, is_row)
         path = (*path, *(text_of(node[key]) for key in labels))
         statistics, rest = _statistics({key: node[key] for key in node if key not in labels})

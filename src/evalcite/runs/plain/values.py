@@ -61,6 +61,7 @@ def _tried(data: bytes, name: str) -> Any:
 
 
 def _number(value: Any) -> float | None:
+    """Narrower than `files.values`, which also reads `91%` and `9/15`. Run ids rest on what this takes."""
     with suppress(TypeError, ValueError, OverflowError):
         if not isinstance(value, bool) and isfinite(number := float(value)):
             return number

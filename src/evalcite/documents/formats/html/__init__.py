@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from evalcite.documents.blocks import Block
-from evalcite.documents.document import Definition, Document
-from evalcite.documents.findings import Unread
+from evalcite.documents.document import Document
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.html.obstacles import obstacle
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.html.written import WrittenHtml
+from evalcite.documents.formats.markup import MarkupDocument
 
 _WHOLE_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body)\b", re.I | re.S
@@ -19,14 +19,7 @@ _WHOLE_PAGE = re.compile(
 _PIPE_TABLE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 
 
-class HtmlDocument(Document):
-    """Its blocks are those from which claims quote. Its sentences come from a reading that keeps lines."""
-
-    included = ()
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
+class HtmlDocument(MarkupDocument):
     @cached_property
     def blocks(self) -> Sequence[Block]:  # type: ignore[override]
         return list(html_blocks(self._text))
@@ -36,19 +29,7 @@ class HtmlDocument(Document):
         return obstacle(self._text, self.blocks)
 
     @cached_property
-    def definitions(self) -> Sequence[Definition]:  # type: ignore[override]
-        return self._written.definitions
-
-    @cached_property
-    def unread(self) -> Sequence[Unread]:  # type: ignore[override]
-        return self._written.unread
-
-    @property
-    def written(self) -> Sequence[Block]:
-        return self._written.blocks
-
-    @cached_property
-    def _written(self) -> WrittenHtml:
+    def _written(self) -> WrittenHtml:  # type: ignore[override]
         return WrittenHtml(self._text)
 
 

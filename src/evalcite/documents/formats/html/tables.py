@@ -7,10 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.documents.blocks import MOST_PLACES, TOO_MANY_PLACES, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, MOST_PLACES, TOO_MANY_PLACES, TableCell
 from evalcite.documents.formats.html.inline import is_visible
-
-_MOST_COLUMNS = 200
 
 
 def grid(table: LexborNode, read: Callable[[LexborNode, bool], TableCell]) -> list[list[TableCell]]:
@@ -24,7 +22,7 @@ def grid(table: LexborNode, read: Callable[[LexborNode, bool], TableCell]) -> li
             cell = read(node, in_head or node.tag == "th")
             while column in placed[number]:
                 column += 1
-            columns = range(column, min(column + (_span(node, "colspan") or 1), _MOST_COLUMNS))
+            columns = range(column, min(column + (_span(node, "colspan") or 1), MOST_COLUMNS))
             if len(lines) * columns.stop > MOST_PLACES:
                 raise InputError(worded(*TOO_MANY_PLACES))
             for covered in (

@@ -11,10 +11,9 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import worded
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.document import Definition
-from evalcite.documents.findings import Unread
+from evalcite.documents.findings import Unread, on_line
 from evalcite.documents.formats.captions import with_captions
 from evalcite.documents.formats.html.inline import BLOCKS, holds_data, is_visible
 from evalcite.documents.formats.html.lines import marked, pieces, unmarked
@@ -208,11 +207,7 @@ class WrittenHtml:
         try:
             self.blocks.append(DataTable(grid(table, cell), title.text if title else "", depth, title))
         except InputError as error:
-            self.unread.append(
-                Unread(
-                    "", worded(f"line {self._line}: {error.message}", f"第 {self._line} 行：{error.message}")
-                )
-            )
+            self.unread.append(Unread("", on_line(self._line, error.message)))
 
 
 def _target(link: LexborNode) -> str:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from evalcite.documents.blocks import DataTable, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, DataTable, TableCell
 from evalcite.documents.formats.latex.tokens import Token
 from evalcite.documents.formats.spans import Spans, words
 
-_MOST_COLUMNS = 200
 _MOST_HEADER_ROWS = 4
 
 
@@ -35,7 +34,7 @@ class Tabular:
 
     @property
     def width(self) -> int:
-        return min(max(sum(max(entry.columns, 1) for entry in row) for row in self.rows), _MOST_COLUMNS)
+        return min(max(sum(max(entry.columns, 1) for entry in row) for row in self.rows), MOST_COLUMNS)
 
     def rule(self) -> None:
         if not self._first_rule and len(self.rows) <= 3 * _MOST_HEADER_ROWS:
@@ -55,9 +54,9 @@ class Tabular:
         placed: list[dict[int, TableCell]] = [{} for _ in rows]
         tall = []
         for number, row in enumerate(rows):
-            for entry in row[:_MOST_COLUMNS]:
+            for entry in row[:MOST_COLUMNS]:
                 start = len(placed[number])
-                columns = range(start, min(start + max(entry.columns, 1), _MOST_COLUMNS))
+                columns = range(start, min(start + max(entry.columns, 1), MOST_COLUMNS))
                 cell = entry.content.cell(number < header, row[-1].start.line, row[-1].start.file)
                 placed[number] |= dict.fromkeys(columns, cell)
                 tall += (

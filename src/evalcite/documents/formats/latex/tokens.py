@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.documents.findings import Unread
+from evalcite.documents.findings import Unread, on_line
 
 MOST_TOKENS = 2_000_000
 END_OF_FILE = "\0"
@@ -94,9 +94,7 @@ class Stream:
 
     def report(self, at: Token, problem: str) -> None:
         """Note a part that is not read."""
-        self.unread.append(
-            Unread(at.file, worded(f"line {at.line}: {problem}", f"第 {at.line} 行：{problem}"))
-        )
+        self.unread.append(Unread(at.file, on_line(at.line, problem)))
 
     def match(self, pattern: re.Pattern[str]) -> str:
         """Takes what the pattern finds at the start of the text that comes next, even after spaces."""

@@ -7,50 +7,27 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
 from evalcite.documents.blocks import Block
-from evalcite.documents.document import Definition, Document
-from evalcite.documents.findings import Unread
+from evalcite.documents.document import Document
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.html.rendered import html_blocks
 from evalcite.documents.formats.markdown.written import WrittenMarkdown
+from evalcite.documents.formats.markup import MarkupDocument
 from evalcite.documents.sentences import Comment
 
 
-class MarkdownDocument(Document):
-    """Its blocks are those of the rendered page, from which claims quote.
-
-    Rendering loses lines, markers and comments, so its sentences come from the blocks as they are written.
-    Each is read only when it is asked for.
-    """
-
-    obstacle, included = "", ()
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
+class MarkdownDocument(MarkupDocument):
     @cached_property
     def blocks(self) -> Sequence[Block]:  # type: ignore[override]
         renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
         return list(html_blocks(renderer.render(self._text.replace("\xa0", " "))))
 
-    @cached_property
-    def definitions(self) -> Sequence[Definition]:  # type: ignore[override]
-        return self._written.definitions
-
-    @cached_property
-    def unread(self) -> Sequence[Unread]:  # type: ignore[override]
-        return self._written.unread
-
     @property
     def comments(self) -> Sequence[Comment]:
         return [*self._prose.comments, *self._written.comments]
 
-    @property
-    def written(self) -> Sequence[Block]:
-        return self._written.blocks
-
     @cached_property
-    def _written(self) -> WrittenMarkdown:
+    def _written(self) -> WrittenMarkdown:  # type: ignore[override]
         return WrittenMarkdown(self._text)
 
 

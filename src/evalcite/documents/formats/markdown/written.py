@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from markdown_it.token import Token
 
@@ -26,6 +26,7 @@ from evalcite.documents.formats.html.written import WrittenHtml
 from evalcite.documents.formats.markdown.inline import inline_spans, parser
 from evalcite.documents.formats.markdown.model_card import results_table
 from evalcite.documents.sentences import Comment
+from evalcite.files.text import line_starts
 
 _TAG_END = re.compile(rf"{LAST_FIELD}\\?\]`?")
 _SECTION_EDGES = ("heading_open", "footnote_reference_open", "footnote_reference_close")
@@ -49,7 +50,7 @@ class WrittenMarkdown:
         """Those whose block has not come."""
         self._references: dict[str, object] = {}
         self._text = text
-        self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+        self._starts = line_starts(text)
         self._table_tags = [(tag.start(), bool(tag[1])) for tag in _TABLE_TAG.finditer(text)]
         self._defining = self._level = self._depth = self._read_to = 0
         tokens = iter(parser().parse(text, self._references))

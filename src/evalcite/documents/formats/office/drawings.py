@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import Any
 
 from evalcite.core.language import worded
-from evalcite.documents.blocks import Block, DataTable, Paragraph, Span, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.package import YES, Element, attribute, children, name_of
 from evalcite.documents.formats.spans import words
-from evalcite.documents.formats.typeset import MOST_COLUMNS, MOST_ROWS, Run, gathered
+from evalcite.documents.formats.typeset import MOST_ROWS, Run, gathered
 from evalcite.documents.text import OPAQUE
 from evalcite.files.number_formats import shown
 

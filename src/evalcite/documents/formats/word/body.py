@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from evalcite.core.language import worded
-from evalcite.documents.blocks import Block, Paragraph, Span, TableCell
+from evalcite.documents.blocks import MOST_COLUMNS, Block, Paragraph, Span, TableCell
 from evalcite.documents.document import LAST_FIELD, Definition, Document
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.drawings import graphic
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
 from evalcite.documents.formats.spans import words
-from evalcite.documents.formats.typeset import MOST_COLUMNS, captioned, cell_of, grid
+from evalcite.documents.formats.typeset import captioned, cell_of, grid
 from evalcite.documents.formats.word.inline import Inline, is_placeholder
 from evalcite.documents.formats.word.parts import Parts
 

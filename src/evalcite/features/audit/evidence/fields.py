@@ -8,6 +8,7 @@ from evalcite.core.correction import Judged
 from evalcite.core.figure import Figure
 from evalcite.core.language import speaking
 from evalcite.core.run import ALIGNED, Run
+from evalcite.documents.numbers.quantities import HALF
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.features.cite.notes import NUMBER, ClaimNote, RunNote, claim_fields, squash
 from evalcite.features.claims.citation import cite_claim
@@ -157,4 +158,4 @@ def _in_settings(details: str, recorded: dict[str, object]) -> Iterator[Disagree
 def _rounds(written: str, exact: float) -> bool:
     digits = written.removesuffix("%")
     step = 10.0 ** -len(digits.partition(".")[2])
-    return abs(float(digits) - exact * (1 if digits == written else 100)) <= step * 0.5000001
+    return abs(float(digits) - exact * (1 if digits == written else 100)) <= step * HALF

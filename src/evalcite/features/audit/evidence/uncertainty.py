@@ -10,7 +10,7 @@ from evalcite.core.figure import CaseScore, case_scores
 from evalcite.core.replicates import spread as spread_of
 from evalcite.core.scale import Scale
 from evalcite.core.usage import SECONDS
-from evalcite.documents.numbers.quantities import Quantity
+from evalcite.documents.numbers.quantities import HALF, Quantity
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
 from evalcite.stats import replicates, usual
 from evalcite.stats.intervals import ALPHA, Cluster, clustered
@@ -63,7 +63,7 @@ def spreads(source: Measured) -> list[tuple[float, float]]:
 
 
 def _is_near(written: Quantity, exact: float, slack: float) -> bool:
-    return abs(written.value - exact) <= written.step * 0.5000001 + slack
+    return abs(written.value - exact) <= written.step * HALF + slack
 
 
 def factors_of(source: _Source) -> list[float]:

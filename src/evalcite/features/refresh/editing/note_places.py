@@ -4,18 +4,18 @@ import html
 import re
 from collections import defaultdict
 from functools import cache
-from itertools import accumulate
 from typing import NamedTuple
 
-from evalcite.documents.document import LAST_FIELD, Definition
+from evalcite.documents.document import Definition
+from evalcite.documents.pasted import TAG_END
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.cite.notes import generated_length
 from evalcite.features.refresh.editing.drafts import TextDraft
+from evalcite.files.text import line_starts
 
 LABEL = re.compile(r"""(?<=\[\^)[^\]\[\n]+(?=\])|(?<=href=["']#)[^"'\n]+""")
 
-_TAG_END = re.compile(rf"{LAST_FIELD}\\?\]")
 _PASTED = re.compile(r"\[\^(?P<label>[^\]\[\n]+)\]:\s*(?:\[\^[^\]]*\]:\s*)?")
 _ELEMENT = re.compile(r"""\bid=["']?(?P<label>[^"'\s<>]+)[^<>]*>(?:\s|<\w[^<>]*>)*""")
 _LATEX_NOTE = re.compile(r"\\(?:table)?footnote(?:text)?\s*(?:\[[^\]]*\])?\s*\{\s*(?:\\label\{[^}]*\}\s*)?")
@@ -33,9 +33,7 @@ class NotePlace(NamedTuple):
 class NotePlaces:
     def __init__(self, draft: TextDraft, page: Page) -> None:
         self._draft, self._page = draft, page
-        self._starts = cache(
-            lambda file: [0, *accumulate(len(line) + 1 for line in self._text(file).split("\n"))]
-        )
+        self._starts = cache(lambda file: line_starts(self._text(file)))
         self._labelled = cache(self._by_label)
         self.notes = {each.definition: self._place(each.definition) for each in page.backings}
         self.uses = defaultdict[Definition, list[Quote]](list)
@@ -108,7 +106,7 @@ class NotePlaces:
 
     def _body(self, file: str, opening: re.Match[str] | None) -> range | None:
         text, foreign = self._text(file), _NOT_IN_A_NOTE.get(self._draft.format, re.compile(r"\[\^"))
-        if not (opening and (end := _TAG_END.search(text, opening.end(), opening.end() + _LONGEST_NOTE))):
+        if not (opening and (end := TAG_END.search(text, opening.end(), opening.end() + _LONGEST_NOTE))):
             return None
         return None if foreign.search(text, opening.end(), end.end()) else range(opening.end(), end.end())
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
-from itertools import accumulate
 
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.sentences import Sentence
@@ -12,6 +11,7 @@ from evalcite.documents.text import normalised
 from evalcite.features.trace.citing.draft import FIRST_PROBE, Draft, Reading, Spot
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.files.splice import Edit
+from evalcite.files.text import line_starts
 
 _BETWEEN = re.compile(r"[\s*_`$}~]|\\[,;:! ]?|&nbsp;|</\w+>")
 _CLOSERS = {
@@ -36,7 +36,7 @@ def locate(draft: Draft, before: Reading, numbers: Mapping[Spot, Quantity]) -> d
     A line may hold the same digits several times, and in markup too. So a probe is put after each, and the
     document's own reader says which number that turns out to follow.
     """
-    starts = cache(lambda file: [0, *accumulate(len(line) + 1 for line in draft.raw(file).text.split("\n"))])
+    starts = cache(lambda file: line_starts(draft.raw(file).text))
     found, places = dict[Spot, int | None](), dict[tuple[str, int], None]()
     for spot, number in numbers.items():
         runs = r"\D{1,60}?".join(map(_either_width, re.findall(r"\d+", number.text)))

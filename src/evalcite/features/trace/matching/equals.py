@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf, isclose, log2
 from typing import NamedTuple
 
-from evalcite.documents.numbers.quantities import PERCENT, POINTS, Quantity
+from evalcite.documents.numbers.quantities import HALF, PERCENT, POINTS, Quantity
 from evalcite.features.trace.sources.store import Entry, Store, Stored
 from evalcite.files.values.base import is_worked_out
 
@@ -76,7 +76,7 @@ def agrees(number: Quantity, value: float, scale: float) -> bool:
 
 
 def _half_width(number: Quantity) -> float:
-    return _FRACTION_SLACK if number.of else max(number.step * 0.5000001, abs(number.value) * _DIGITS_KEPT)
+    return _FRACTION_SLACK if number.of else max(number.step * HALF, abs(number.value) * _DIGITS_KEPT)
 
 
 def _surprise(number: Quantity, store: Store, centre: float, half: float) -> float:

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from evalcite.documents.blocks import Passage, Span
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.sentences import UNREAD, Sentence
-from evalcite.documents.text import OPAQUE, normalised
-
-_WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+from evalcite.documents.text import CHINESE, OPAQUE, normalised
 
 
 class Run(NamedTuple):
@@ -27,7 +25,7 @@ def runs(passage: Passage, sentences: Sequence[Sentence], cards: Mapping[int, in
     A sentence's text is normalised, but it keeps every digit outside an address. So digits tie the two.
     """
     letters, digits = list[Run](), list[int]()
-    for span in passage.spans or [Span("text", passage.text, passage.line)]:
+    for span in passage.as_spans():
         if span.kind in ("text", "literal"):
             digits += (len(letters) + at for at in _digits_read(span))
         letters += _letters(span, letters[-1].text if letters else "")
@@ -57,7 +55,7 @@ def _letters(span: Span, before: str) -> Iterator[Run]:
         yield Run("†", "marker")
     elif span.kind == "break":
         yield Run("", "break")
-    elif span.kind == "wrap" and not _WIDE.match(before):
+    elif span.kind == "wrap" and not CHINESE.match(before):
         yield Run(" ")
 
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import worded
 from evalcite.documents.find import is_vendored
-from evalcite.documents.findings import Unread
+from evalcite.documents.findings import Unread, reason_for
 from evalcite.features.trace import words
 from evalcite.features.trace.sources import held
 from evalcite.files.values import READERS, ending, read_values
@@ -43,8 +42,7 @@ class Sources:
             if values := _read(self.tree, path, data):
                 self.files[path] = values
         except InputError as error:
-            names = "|".join(map(re.escape, (self.tree.label(path), path)))
-            self.unread.append(Unread(path, re.sub(rf"^(?:{names}):(?: |(\d+: ))", _line, str(error))))
+            self.unread.append(Unread(path, reason_for(error)))
 
 
 def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Sequence[str]) -> Sources:
@@ -62,10 +60,6 @@ def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Seq
         else:
             sources.add(path, in_dvc.get(path))
     return sources
-
-
-def _line(place: re.Match[str]) -> str:
-    return worded(f"line {place[1]}", f"第 {place[1].removesuffix(': ')} 行：") if place[1] else ""
 
 
 def _named(tree: Tree, path: str) -> Iterator[str]:
