@@ -42,11 +42,7 @@ class DocumentPath(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As the user would type it."""
-        try:
-            return Path(os.path.relpath(self.path)).as_posix()
-        except ValueError:  # On another drive.
-            return self.path.as_posix()
+        return typed_name(self.path)
 
     @property
     def from_top(self) -> str:
@@ -136,6 +132,14 @@ def _at(given: Path, revision: CommitTree | None) -> list[DocumentPath]:
         return [DocumentPath(path, format_of(path), False, tree)]
     documents = (file for file in inside if _is_document(file.relative_to(path)))
     return [DocumentPath(file, format_of(file), True, tree) for file in documents]
+
+
+def typed_name(path: Path) -> str:
+    """As the user would type it, from the current folder."""
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # On another drive.
+        return path.as_posix()
 
 
 def is_vendored(path: str) -> bool:

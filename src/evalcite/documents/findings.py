@@ -66,6 +66,10 @@ def as_lines(findings: Iterable[Finding]) -> list[str]:
     ]
 
 
+def as_rows(findings: Iterable[Finding]) -> list[list[str]]:
+    return [[f"{each.file}:{each.line}", each.severity, each.code, each.message] for each in findings]
+
+
 def as_annotations(findings: Iterable[Finding], folder: str) -> list[str]:
     """GitHub wants paths from the top of the repository, and the findings' paths start at `folder`."""
     return [

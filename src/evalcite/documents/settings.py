@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from pathlib import Path
 from typing import Any, Literal
 
 from evalcite.core import labels
@@ -31,9 +32,12 @@ class AuditSettings:
     exclude: tuple[str, ...] = ()
     """Patterns of the documents that a folder's audit passes over."""
 
-    def excludes(self, path: str) -> bool:
-        """The path is from the project's folder."""
-        return any(fnmatch(name, pattern.rstrip("/")) for name in prefixes(path) for pattern in self.exclude)
+    def excludes(self, document: Path, project: Path) -> bool:
+        """The patterns are from the project's folder, and say nothing of a document outside it."""
+        if not document.is_relative_to(project):
+            return False
+        names = prefixes(document.relative_to(project).as_posix())
+        return any(fnmatch(name, pattern.rstrip("/")) for name in names for pattern in self.exclude)
 
 
 def settings_in(tree: Tree, codes: Collection[str] | None = None) -> AuditSettings | None:

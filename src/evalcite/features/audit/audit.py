@@ -14,18 +14,16 @@ from evalcite.core.run import Run
 from evalcite.documents.document import Document
 from evalcite.documents.find import DocumentPath, find, find_all
 from evalcite.documents.findings import Finding, Unread, included
-from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.settings import AuditSettings
 from evalcite.documents.silences import silences
 from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive
-from evalcite.features.audit.evidence.backing import trace
 from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.reading import opened, unchecked, whole_notes
+from evalcite.features.audit.reading import opened, page_of, unchecked
 from evalcite.features.audit.result import Audit
 from evalcite.features.audit.rules.page import Page
-from evalcite.features.audit.rules.wrong_delta import unjudged
+from evalcite.features.audit.rules.wrong_delta import undecided
 from evalcite.features.audit.traced import Traces
 from evalcite.features.cite import notes
 from evalcite.files.splice import Edit, splice
@@ -118,20 +116,16 @@ class _Auditor:
         self, source: DocumentPath, document: Document, traced: Collection[tuple[Sentence, int]]
     ) -> None:
         page = replace(self._page(source, document), traced=traced)
-        self._judge(page, source.name, self.settings(source))
+        self._apply_rules(page, source.name, self.settings(source))
         if not page.is_markdown and (gaps := list(unchecked(page, source.name))):
             self.result.unread.extend(gaps)
             self.has_gaps = True
 
     def _page(self, source: DocumentPath, document: Document) -> Page:
-        is_markdown, nearest = source.format is MARKDOWN, self._archive.nearest(source.path)
-        backings = trace(
-            document.definitions if is_markdown else whole_notes(document), self._archive, nearest
-        )
-        replay = self._replay if self._replaying else None
-        return Page(document, backings, nearest[0], self._day, replay, self._current, is_markdown)
+        page = page_of(source.path, document, self._archive, self._day)
+        return replace(page, replay=self._replay if self._replaying else None, must_be_current=self._current)
 
-    def _judge(self, page: Page, name: str, settings: AuditSettings) -> None:
+    def _apply_rules(self, page: Page, name: str, settings: AuditSettings) -> None:
         quiet = silences(page.document)
         found: dict[Finding, bool] = {}
         for code, rule in rules.RULES.items():
@@ -143,7 +137,7 @@ class _Auditor:
                 found[finding] = found.get(finding, True) and is_silenced
         for finding in sorted(found, key=lambda finding: (finding.file != name, finding.file, finding.line)):
             (self.result.silenced if found[finding] else self.result.findings).append(finding)
-        doubts = ((included(name, flaw.file), flaw.line, flaw.message) for flaw in unjudged(page))
+        doubts = ((included(name, flaw.file), flaw.line, flaw.message) for flaw in undecided(page))
         for doubt in dict.fromkeys(doubts):
             log.warning("%s:%d: %s", *doubt)
         self.result.documents.append(name)

@@ -7,12 +7,10 @@ from evalcite.core.clock import today
 from evalcite.core.run import Run
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
-from evalcite.documents.formats.markdown import MarkdownDocument
 from evalcite.features.audit import rules
 from evalcite.features.audit.evidence.archive import Archive, FoundRun
-from evalcite.features.audit.evidence.backing import trace
 from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.reading import whole_notes
+from evalcite.features.audit.reading import page_of
 from evalcite.features.audit.rules.page import Page
 from evalcite.project.layout import find_root
 from evalcite.runs.stored import Stored
@@ -24,9 +22,8 @@ def errors(path: Path, document: Document, runs: Sequence[Run]) -> Iterator[tupl
     archive = DraftArchive(WorkTree(find_root(path.parent)))
     archive.add(runs, archive.nearest(path)[0])
     page = archive.page(path, document)
-    severities = page.project.settings.severity if page.project.settings else {}
     for code, rule in rules.RULES.items():
-        if "error" in (rule.severity, severities.get(code)):
+        if "error" in (rule.severity, page.project.severities.get(code)):
             yield from ((code, flaw) for flaw in rule.check(page))
 
 
@@ -41,9 +38,7 @@ class DraftArchive(Archive):
         self._added |= {run.id: FoundRun(Stored(run.id, run), project, project.runs) for run in runs}
 
     def page(self, path: Path, document: Document) -> Page:
-        nearest, is_markdown = self.nearest(path), isinstance(document, MarkdownDocument)
-        backings = trace(document.definitions if is_markdown else whole_notes(document), self, nearest)
-        return Page(document, backings, nearest[0], today(), is_markdown=is_markdown)
+        return page_of(path, document, self, today())
 
     def find(self, run_ids: Iterable[str], nearest: list[AuditedProject]) -> dict[str, FoundRun]:
         return super().find((id_ for id_ in run_ids if id_ not in self._added), nearest) | self._added

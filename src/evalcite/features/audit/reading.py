@@ -1,15 +1,20 @@
 """Which documents an audit reads, and what it says of the rest."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from pathlib import Path
 
 from evalcite.core.errors import InputError, Problems
 from evalcite.documents.document import Definition, Document
 from evalcite.documents.find import DocumentPath
 from evalcite.documents.findings import Unread, included
 from evalcite.documents.formats.markdown import FORMAT as MARKDOWN
+from evalcite.documents.formats.markdown import MarkdownDocument
 from evalcite.documents.pasted import GENERATED_LABEL, TAG_END
 from evalcite.documents.sentences import Sentence
 from evalcite.features.audit import words
+from evalcite.features.audit.evidence.archive import Archive
+from evalcite.features.audit.evidence.backing import backings_of
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.cite import notes
 
@@ -35,7 +40,14 @@ def opened(
             yield source, document
 
 
-def whole_notes(document: Document) -> Sequence[Definition]:
+def page_of(path: Path, document: Document, archive: Archive, day: date) -> Page:
+    """The document with each of its footnotes followed to a run or a claim."""
+    nearest, is_markdown = archive.nearest(path), isinstance(document, MarkdownDocument)
+    backings = backings_of(document.definitions if is_markdown else _whole_notes(document), archive, nearest)
+    return Page(document, backings, nearest[0], day, is_markdown=is_markdown)
+
+
+def _whole_notes(document: Document) -> Sequence[Definition]:
     """Where tags stand apart from their notes, as in an HTML report, a note without one was not edited."""
     if not _loose_tag(document):
         return document.definitions
@@ -69,7 +81,7 @@ def _open(source: DocumentPath) -> tuple[Document | Unread, list[str]]:
 def _holds_a_citation(document: Document) -> bool:
     defined = {note.label for note in document.definitions}
     labels = {marker.label for sentence in document.sentences for marker in sentence.markers}
-    return any(map(notes.read, whole_notes(document))) or any(
+    return any(map(notes.read, _whole_notes(document))) or any(
         map(GENERATED_LABEL.fullmatch, labels - defined)
     )
 

@@ -1,13 +1,12 @@
 """`audit --trace`: what `trace` says of the audited documents, under the names that the audit gives them."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from evalcite.documents.document import Document
-from evalcite.documents.find import DocumentPath
+from evalcite.documents.find import DocumentPath, typed_name
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.settings import AuditSettings
 from evalcite.features.audit.result import Audit
@@ -36,7 +35,7 @@ class Traces:
                 for traced in tracing.documents
                 for each in traced.numbers
                 if each.verdict.status == "current"
-                for number in (each.mention.quantity, *each.mention.twins)
+                for number in each.mention.quantities
             }
 
     def add_to(self, audit: Audit) -> None:
@@ -44,12 +43,8 @@ class Traces:
         known = {(each.code, each.file, each.line) for each in (*audit.findings, *audit.silenced)}
         for top, trace in self._results:
             for ours, theirs in ((audit.findings, trace.findings), (audit.silenced, trace.silenced)):
-                renamed = (replace(each, file=_name(top / each.file)) for each in theirs)
+                renamed = (replace(each, file=typed_name(top / each.file)) for each in theirs)
                 ours.extend(each for each in renamed if (each.code, each.file, each.line) not in known)
                 ours.sort(key=lambda each: (each.file, each.line))
-            unread = [replace(each, file=_name(top / each.file)) for each in trace.unread]
+            unread = [replace(each, file=typed_name(top / each.file)) for each in trace.unread]
             audit.unread.extend(each for each in unread if each not in audit.unread)
-
-
-def _name(path: Path) -> str:
-    return Path(os.path.relpath(path)).as_posix()

@@ -1,5 +1,6 @@
 """The view of `audit`: a line for each finding, as compilers print them, or GitHub's annotations."""
 
+from evalcite.documents.findings import as_rows
 from evalcite.features.audit import words
 from evalcite.features.audit.result import Audit
 from evalcite.output.blocks import Block, Table, Text, Tone
@@ -27,5 +28,4 @@ def as_blocks(audit: Audit) -> list[Block]:
 
 def as_table(audit: Audit) -> list[Block]:
     """The whole result, for a notebook."""
-    rows = [[f"{each.file}:{each.line}", each.severity, each.code, each.message] for each in audit.findings]
-    return [Table([], rows), *as_blocks(audit)]
+    return [Table([], as_rows(audit.findings)), *as_blocks(audit)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from evalcite import files
 from evalcite.core.identity import digest, short
 from evalcite.core.language import worded
+from evalcite.core.names import listing
 from evalcite.core.run import Run
 from evalcite.features.cite import words
 from evalcite.output.figures import slug
@@ -51,6 +52,11 @@ def keep_and_say(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
 def home_of(kept: Sequence[str]) -> str:
     """The folder to commit, which holds these copies."""
     return kept[0].rsplit("/", 2)[0]
+
+
+def to_commit(kept: Iterable[str], edited: Iterable[str]) -> str:
+    """The folders that hold these copies, and then the documents."""
+    return listing([*dict.fromkeys(f"{home_of([folder])}/" for folder in kept), *edited])
 
 
 def _is_ignored(tree: WorkTree, written: Sequence[str]) -> bool:

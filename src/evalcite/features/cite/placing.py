@@ -1,7 +1,7 @@
 """Give a document the notes of its citations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
@@ -45,20 +45,20 @@ def place(citations: Sequence[Citation], document: RawDocument) -> Placed:
         raise InputError(message, document.name)
     if format_ == "latex":
         return Placed([written(citation, format_) for citation in citations], [])
-    known = {note.label: squash(note.text) for note in _definitions(document, format_)}
+    known = {note.label: squash(note.text) for note in _definitions(document)}
     placed, new = [], []
     for citation in citations:
         own = squash(words(citation))
         label = next((label for label, text in known.items() if text.startswith(own)), None)
-        placed.append(written(replace(citation, label=label or _free(citation.label, known)), format_))
+        placed.append(written(replace(citation, label=label or free_label(citation.label, known)), format_))
         if not label:
-            known[_free(citation.label, known)] = own
+            known[free_label(citation.label, known)] = own
             new.append(placed[-1].note)
     if not new:
         return Placed(placed, [])
     text, edit = document.text, _addition(document.text, new, format_)
     edited = RawDocument((text[: edit.start] + edit.text + text[edit.end :]).encode(), document.name)
-    if len({note.label for note in _definitions(edited, format_)}) < len(known):
+    if len({note.label for note in _definitions(edited)}) < len(known):
         message = worded(
             "it ends inside a code block or comment, which would hide the footnote. Close that.",
             "它结束于未闭合的代码块或注释中，脚注会被隐藏。请先闭合。",
@@ -67,13 +67,14 @@ def place(citations: Sequence[Citation], document: RawDocument) -> Placed:
     return Placed(placed, [edit])
 
 
-def _free(label: str, taken: dict[str, str]) -> str:
+def free_label(label: str, taken: Iterable[str]) -> str:
+    """The label itself, or else the first of `label-2`, `label-3` and so on that is not taken."""
     folded = {other.casefold() for other in taken}
     labels = (f"{label}-{number}" if number > 1 else label for number in count(1))
     return next(label for label in labels if label.casefold() not in folded)
 
 
-def _definitions(document: RawDocument, format_: str) -> Sequence[Definition]:
+def _definitions(document: RawDocument) -> Sequence[Definition]:
     return format_of(PurePath(document.name)).read(document).definitions
 
 

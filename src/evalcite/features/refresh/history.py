@@ -54,8 +54,8 @@ def kept_as_history(page: Page, current: Collection[Quote]) -> dict[Quote, str]:
 
     def recency(quote: Quote) -> tuple[object, ...]:
         """A plain DVC run has no time, so there the words decide."""
-        worded = order(" ".join(quote.sentence.headings) or quote.sentence.text, "")
-        return quote in current, quote.sides[-1].time, quote not in bases, worded != "second"
+        newer = order(" ".join(quote.sentence.headings) or quote.sentence.text, "")
+        return quote in current, quote.sides[-1].time, quote not in bases, newer != "second"
 
     for members in series.values():
         kept |= dict(_earlier(page, members, recency))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from evalcite.core.rule import obstacles
 from evalcite.features.audit.evidence.backing import Backing
 from evalcite.features.audit.evidence.project import AuditedProject
-from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, head_of
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page
 from evalcite.features.refresh import numbers
@@ -33,8 +33,7 @@ class Move:
     @property
     def heads(self) -> tuple[Measured, Measured]:
         """The old figure and the new. Of a difference, those that it ends at."""
-        old, new = (each.head if isinstance(each, MeasuredChange) else each for each in (self.old, self.new))
-        return old, new
+        return head_of(self.old), head_of(self.new)
 
     @property
     def differs(self) -> list[str]:

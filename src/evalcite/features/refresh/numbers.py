@@ -10,7 +10,7 @@ from evalcite.documents.numbers.quantities import CASES, PERCENT, POINTS, TIMES,
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.evidence import uncertainty
-from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, head_of
 from evalcite.features.audit.prose import restated, values
 from evalcite.features.audit.prose.outcomes import COUNT_VERB
 from evalcite.features.audit.prose.quotes import Quote, Statement
@@ -52,7 +52,7 @@ def own(quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
     bounds = with_role("bound", quote.companions)
     yield from _interval(sentence, bounds, old, new) or (Rewrite(sentence, each, None) for each in bounds)
     for other in (each for each in quote.companions if each.role != "bound"):
-        before, after = _head(old), _head(new)
+        before, after = head_of(old), head_of(new)
         if other.role == "aside" and not other.of:
             yield Rewrite(sentence, other, _spread(other, number, before, after) if before is old else None)
         else:
@@ -62,7 +62,7 @@ def own(quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
 
 def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
     """The uncited numbers of its sentence or row that are beyond doubt the figure's."""
-    beside, before, after = page.beside[quote.sentence], _head(old), _head(new)
+    beside, before, after = page.beside[quote.sentence], head_of(old), head_of(new)
     bound = list(restated.wrong_restatements(quote, after, beside)) if before is old else []
     for statement in beside:
         sentence = statement.sentence
@@ -93,8 +93,8 @@ def restatements(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterat
 
 def in_heading(page: Page, quote: Quote, old: _Source, new: _Source) -> Iterator[Rewrite]:
     """The count that heads its column."""
-    if (found := page.column_count(quote)) and found[1].value == _head(old).figure.n:
-        n = _head(new).figure.n
+    if (found := page.column_count(quote)) and found[1].value == head_of(old).figure.n:
+        n = head_of(new).figure.n
         yield Rewrite(*found, None if n is None else in_form_of(found[1], n))
 
 
@@ -106,10 +106,6 @@ def in_model_card(page: Page, quote: Quote, old: _Source, new: _Source) -> Itera
                 listed = replace(number, step=max(number.step, _FINEST_STEP))
                 if model_card.is_about(row, quote, old, page) and values.states(listed, old):
                     yield Rewrite(sentence, number, _figure(sentence, listed, old, new))
-
-
-def _head(source: _Source) -> Measured:
-    return source.head if isinstance(source, MeasuredChange) else source
 
 
 def _follows_its_fraction(quote: Quote, sentence: Sentence, number: Quantity) -> bool:

@@ -54,7 +54,7 @@ def doubts(name: str, before: Page, after: Page, moves: Sequence[Move]) -> Itera
     now = dict(zip(before.document.sentences, after.document.sentences, strict=True))
     found = _findings(before, after, now)
     changed = [move for move in moves if move.changes_value]
-    reader = _Reader(before, after, changed)
+    reviewer = _Reviewer(before, after, changed)
     for old, new in zip(before.statements, after.statements, strict=True):
         sentence = new.sentence
         file, text = included(name, sentence.file), re.sub(f"[{MARKER}{OPAQUE}]", "", sentence.text).strip()
@@ -62,7 +62,7 @@ def doubts(name: str, before: Page, after: Page, moves: Sequence[Move]) -> Itera
         yield from (
             Doubt(file, flaw.line, text, code, flaw.message, is_error) for code, flaw, is_error in own
         )
-        for reason, said in reader.doubts(old, new).items():
+        for reason, said in reviewer.doubts(old, new).items():
             if reason not in _SAID_BY_AN_ERROR or not any(is_error for *_, is_error in own):
                 message = words.DOUBTS[reason](text=COMMA().join(dict.fromkeys(said)))
                 yield Doubt(file, sentence.line(), text, reason, message)
@@ -72,10 +72,7 @@ def _findings(
     before: Page, after: Page, now: dict[Sentence, Sentence]
 ) -> dict[Sentence | None, list[tuple[str, Flaw, bool]]]:
     """What the audit finds after the moves and did not before, with whether each is an error."""
-    severities, quiet = (
-        after.project.settings.severity if after.project.settings else {},
-        silences(after.document),
-    )
+    severities, quiet = after.project.severities, silences(after.document)
     found: dict[Sentence | None, list[tuple[str, Flaw, bool]]] = {}
     for code, rule in rules.RULES.items():
         severity = severities.get(code, rule.severity)
@@ -87,7 +84,7 @@ def _findings(
     return found
 
 
-class _Reader:
+class _Reviewer:
     def __init__(self, before: Page, after: Page, moves: Sequence[Move]) -> None:
         self._before, self._moves = before, moves
         self._own = {move.quote: move for move in moves}

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from evalcite.core.escape import one_line
 from evalcite.core.language import COMMA
-from evalcite.core.names import listing
 from evalcite.core.pipeline import UNRECORDED
 from evalcite.features.audit.words import UNREAD
-from evalcite.features.cite.keep import home_of
+from evalcite.features.cite.keep import to_commit
 from evalcite.features.refresh import words
 from evalcite.features.refresh.result import DELIBERATE, Refresh, Rewritten
 from evalcite.output.blocks import Block, Text
@@ -46,8 +45,7 @@ def _lines(found: Refresh, check: bool) -> Iterator[str]:
         review=len(found.review),
     )
     if found.files:
-        homes = dict.fromkeys(f"{home_of([folder])}/" for folder in found.kept)
-        yield words.COMMIT(files=listing([*homes, *found.files]))
+        yield words.COMMIT(files=to_commit(found.kept, found.files))
 
 
 def _numbers(numbers: Sequence[Rewritten]) -> str:

@@ -14,7 +14,7 @@ from evalcite.features.trace.matching.averages import with_averages
 from evalcite.features.trace.matching.context import Aliases, Context
 from evalcite.features.trace.matching.namesakes import with_namesakes
 from evalcite.features.trace.matching.verdict import Verdict
-from evalcite.features.trace.matching.verdicts import judge
+from evalcite.features.trace.matching.verdicts import decide
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.reading.age import why_old
 from evalcite.features.trace.reading.mentions import Group, Mention, groups
@@ -86,13 +86,15 @@ class Tracer:
             if group.table
             else []
         )
-        named = self._store.files if self._all_named else self._file_names.named(path, [*group.intro, *cells])
+        named = (
+            self._store.files if self._all_named else self._file_names.named(path, [*group.around, *cells])
+        )
         context = Context(path, group, self._store, aliases, frozenset(named))
         for pin in sorted(pins, key=lambda pin: not pin.whole_file):
             context.pinned |= {
                 each: (frozenset(pins[pin]), pin.key) for each in group.mentions if pin.covers(group, each)
             }
-        for mention, verdict in with_namesakes(with_averages(judge(context), context), context).items():
+        for mention, verdict in with_namesakes(with_averages(decide(context), context), context).items():
             old: Phrase | None = None
             if mention in context.pinned and not context.pinned[mention][0]:
                 verdict = replace(verdict, evidence=[words.NO_SOURCE()])

@@ -63,7 +63,7 @@ def trace(
     settings = _settings(revision or workspace)
     found = find(paths, revision) if paths else find_all(workspace, revision)
     tree = _repository(found) if found else (revision or workspace).whole()
-    kept = [each for each in found if not _is_excluded(each, workspace.root, settings)]
+    kept = [each for each in found if not (each.in_folder and settings.excludes(each.path, workspace.root))]
     with speaking(lang), _no_collection():
         documents, unread = _opened(kept, tree.root)
         return trace_documents(tree, documents, settings, [_from_top(tree, path) for path in sources], unread)
@@ -129,11 +129,6 @@ def _repository(documents: Sequence[DocumentPath]) -> Tree:
                 each.name,
             )
     return tree
-
-
-def _is_excluded(document: DocumentPath, project: Path, settings: AuditSettings) -> bool:
-    is_ours = document.in_folder and document.path.is_relative_to(project)
-    return is_ours and settings.excludes(document.path.relative_to(project).as_posix())
 
 
 def _from_top(tree: Tree, given: str | os.PathLike[str]) -> str:
@@ -212,7 +207,7 @@ def _numbers(traced: TracedDocument, store: Store) -> list[TracedNumber]:
             may_be_old and verdict.status == "stale",
         )
         for mention, verdict, may_be_old in traced.numbers
-        for number in (mention.quantity, *mention.twins)
+        for number in mention.quantities
     ]
     return sorted(found, key=lambda number: (number.file, number.line))
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from evalcite.core.escape import one_line
 from evalcite.core.language import SEMICOLON
+from evalcite.documents.findings import as_rows
 from evalcite.features.trace import words
 from evalcite.features.trace.result import Trace, TracedNumber
 from evalcite.output.blocks import Block, Table, Text, Tone
@@ -53,8 +54,5 @@ def as_blocks(trace: Trace) -> list[Block]:
 
 def as_table(trace: Trace) -> list[Block]:
     """The whole result, for a notebook."""
-    findings = [
-        [f"{each.file}:{each.line}", each.severity, each.code, each.message] for each in trace.findings
-    ]
     numbers = [[f"{each.file}:{each.line}", each.text, each.status, origin(each)] for each in trace.numbers]
-    return [Table([], findings), Table([], numbers), *as_blocks(trace)]
+    return [Table([], as_rows(trace.findings)), Table([], numbers), *as_blocks(trace)]

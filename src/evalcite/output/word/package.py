@@ -8,7 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from evalcite.output.archive import zipped
-from evalcite.output.word.markup import Element, element
+from evalcite.output.word.markup import Element, W, element
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -30,6 +30,12 @@ class Package:
         main = element("document", element("body"))
         roots = {_TYPES: template("types"), "_rels/.rels": template("links"), "word/document.xml": main}
         return cls({name: _bytes(root) for name, root in roots.items()})
+
+    @property
+    def tracks_changes(self) -> bool:
+        settings = self.part("settings")
+        tracking = None if settings is None else settings.find(f"{W}trackRevisions")
+        return tracking is not None and tracking.get(f"{W}val") not in ("0", "false", "off")
 
     def part(self, kind: str) -> Element | None:
         """The root of a part such as `styles`. Changes to it are saved."""

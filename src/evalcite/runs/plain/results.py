@@ -51,7 +51,7 @@ class Reader:
             if locked and (out := next((out for out in locked.outs if is_within(path, out)), None)):
                 lineage = self._graph.lineage(source, locked)
                 recorded = locked.outs[out]._replace(remote=dict(source.remotes).get(out))
-                return self._judged(not_run, Output(out, recorded), lineage)
+                return self._with_state(not_run, Output(out, recorded), lineage)
             if not (values := read_metrics(self._tree, path, None)):
                 return not_run
         except RoleError:
@@ -63,7 +63,7 @@ class Reader:
         changed = (f"{source.file}:{source.name}",)
         return replace(not_run, run=run, changed=changed, skipped=tuple(values.skipped))
 
-    def _judged(
+    def _with_state(
         self, result: Result, output: Output | None, lineage: Lineage, *, is_declared: bool = True
     ) -> Result:
         values = read_metrics(self._tree, result.track, output)
@@ -85,7 +85,7 @@ class Reader:
         """No stage declares the file, so any may have written it. One that was imported is none's work."""
         output = pointed_around(self._tree, result.track)
         is_foreign = output and is_import(self._tree, output.pointer)
-        result = self._judged(result, output, Lineage() if is_foreign else self._whole, is_declared=False)
+        result = self._with_state(result, output, Lineage() if is_foreign else self._whole, is_declared=False)
         if not result.run or self._as_recorded or not (first := self._when_written(result, output)):
             return result
         changed = (*result.changed, *_recipe_changes(first.record, result.run.record))

@@ -30,15 +30,20 @@ def read(data: bytes) -> Document:
     return Document([*blocks, *ending], definitions, unread=reader.unread)
 
 
+def paragraph_numbers(root: Element) -> dict[Element, int]:
+    """From 1. The copies that are stored for older programs do not count."""
+    copies = {node for copy in root.iter("{*}Fallback") for node in copy.iter("{*}p")}
+    own = (node for node in root.iter("{*}p") if node not in copies)
+    return {node: number for number, node in enumerate(own, 1)}
+
+
 class _Reader:
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
         self.notes: dict[str, Paragraph] = {}
         self.captions: list[Paragraph] = []
         self.unread: list[Unread] = []
-        copies = {node for copy in parts.body.iter("{*}Fallback") for node in copy.iter("{*}p")}
-        own = (node for node in parts.body.iter("{*}p") if node not in copies)
-        self._lines = {node: line for line, node in enumerate(own, 1)}
+        self._lines = paragraph_numbers(parts.body)
 
     def blocks(self, container: Element) -> Iterator[Block]:
         for node in _unwrapped(container):

@@ -44,7 +44,9 @@ class Archive:
     def takes(self, source: DocumentPath) -> bool:
         """False for a document that was found in a folder, and that a project's settings exclude."""
         projects = self.nearest(source.path) if source.in_folder else ()
-        return not any(_excludes(project, source.path) for project in projects)
+        return not any(
+            each.settings and each.settings.excludes(source.path, each.workspace.root) for each in projects
+        )
 
     def projects(self, nearest: list[AuditedProject]) -> Iterator[AuditedProject]:
         yield from nearest
@@ -87,13 +89,6 @@ class Archive:
         git = self._home.git
         commit = git and (self._commit or git.commit("HEAD"))
         return RunIndex(WorkTree(git.top), at=commit, under=["."]) if git and commit else None
-
-
-def _excludes(project: AuditedProject, document: Path) -> bool:
-    root = project.workspace.root
-    if not (project.settings and document.is_relative_to(root)):
-        return False
-    return project.settings.excludes(document.relative_to(root).as_posix())
 
 
 def _project_roots(git: Git, commit: str | None) -> list[Path]:

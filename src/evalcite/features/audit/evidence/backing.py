@@ -1,4 +1,4 @@
-"""Trace each footnote of a document to the run or claim behind it."""
+"""Follow each footnote of a document to the run or claim behind it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ class Backing:
             return _cite(self.source)
 
 
-def trace(
+def backings_of(
     definitions: Iterable[Definition], archive: Archive, nearest: list[AuditedProject]
 ) -> list[Backing]:
     """Ordinary footnotes are left out."""
@@ -62,14 +62,14 @@ def trace(
     run_ids = (run for _, note in read if isinstance(note, RunNote) for run in (note.run, note.other) if run)
     runs = archive.find(run_ids, nearest)
     return [
-        _trace_run(Backing(definition, nearest[0], note.language), note, runs)
+        _of_run(Backing(definition, nearest[0], note.language), note, runs)
         if isinstance(note, RunNote)
-        else _trace_claim(Backing(definition, nearest[0], note.language), note, archive.projects(nearest))
+        else _of_claim(Backing(definition, nearest[0], note.language), note, archive.projects(nearest))
         for definition, note in read
     ]
 
 
-def _trace_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Backing:
+def _of_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Backing:
     sound, names = [], [note.run, *filter(None, [note.other])]
     for run_id in names:
         stored = runs[run_id].stored if run_id in runs else None
@@ -107,10 +107,10 @@ def _read_source(
     Its words name the metric and the scope. If they do not fit the run, its generated label is tried instead.
     """
     measure = partial(_source, note, run, base, stored.figures if run is stored.run else {})
-    worded = measure(note.subject(run))
-    wrong = fields.in_figures(note, worded) if worded else []
-    if worded and not wrong:
-        return worded, []
+    named = measure(note.subject(run))
+    wrong = fields.in_figures(note, named) if named else []
+    if named and not wrong:
+        return named, []
     fitting = (subject for subject in _subjects(run) if figure_label(run, subject).lower() == label.lower())
     subject = next(fitting, None)
     if subject and subject != note.subject(run) and (labelled := measure(subject)):
@@ -118,7 +118,7 @@ def _read_source(
             filter(None, [subject.stratum, subject.case, MACRO() * subject.macro, subject.metric])
         )
         return labelled, [Disagreement("metric", note.words.get("scope", ""), name)]
-    return worded, wrong or [Disagreement("metric", note.words.get("scope", ""), "")]
+    return named, wrong or [Disagreement("metric", note.words.get("scope", ""), "")]
 
 
 def _source(
@@ -150,7 +150,7 @@ def _subjects(run: Run) -> Iterator[Subject]:
     yield from (Subject(metric, case=row.case) for metric in metrics for row in rows)
 
 
-def _trace_claim(backing: Backing, note: ClaimNote, projects: Iterable[AuditedProject]) -> Backing:
+def _of_claim(backing: Backing, note: ClaimNote, projects: Iterable[AuditedProject]) -> Backing:
     fault = ""
     for project in projects:
         book = project.ledger

@@ -9,7 +9,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.language import speaking
 from evalcite.core.run import ALIGNED, Run
 from evalcite.documents.numbers.quantities import HALF
-from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, head_of, sides_of
 from evalcite.features.cite.notes import NUMBER, ClaimNote, RunNote, claim_fields, squash
 from evalcite.features.claims.citation import cite_claim
 from evalcite.features.claims.model import Claim
@@ -56,7 +56,7 @@ def in_labels(note: RunNote, copies: Sequence[Run]) -> list[Disagreement]:
 
 
 def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagreement]:
-    head = source.head if isinstance(source, MeasuredChange) else source
+    head = head_of(source)
     figure = source.paired if isinstance(source, MeasuredChange) else source.figure
     if not note.words or not figure:
         return []
@@ -110,9 +110,8 @@ def _in_basis(details: str, is_reported: bool) -> Iterator[Disagreement]:
 
 
 def _in_alignment(details: str, source: Measured | MeasuredChange, language: str) -> Iterator[Disagreement]:
-    sides = (source.base, source.head) if isinstance(source, MeasuredChange) else (source,)
     with speaking(language):
-        recorded = figures.alignment(*(side.run for side in sides))
+        recorded = figures.alignment(*(side.run for side in sides_of(source)))
     written = said[1] if (said := _ALIGNED.search(details)) else ""
     if written != squash(recorded):
         yield Disagreement(ALIGNED, written, recorded)

@@ -54,6 +54,11 @@ class AuditedProject:
     def settings(self) -> AuditSettings | None:
         return settings_in(self.tree, self._codes)
 
+    @property
+    def severities(self) -> Mapping[str, str]:
+        """By code, those that it sets in place of a rule's own."""
+        return self.settings.severity if self.settings else {}
+
     def changes_since(self, record: Record) -> list[str] | None:
         """The fields of a run's recipe that the project has since changed. None if its track is gone."""
         track = record.labels.track

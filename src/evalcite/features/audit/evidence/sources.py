@@ -96,7 +96,7 @@ class MeasuredChange:
         return subject.change(self.base.run, self.head.run, varied=bool(self.vary))
 
     @cached_property
-    def uncorrected(self) -> Change | None:
+    def without_continuity(self) -> Change | None:
         """The change as release 0.1.0 printed it, whose interval had no continuity correction."""
         base, head = self.base.run, self.head.run
         return self.paired and self.head.subject.change(base, head, varied=bool(self.vary), continuity=0)
@@ -104,7 +104,7 @@ class MeasuredChange:
     def intervals(self) -> Iterator[tuple[float, float]]:
         """The bounds that a document may give, today's first. Documents in git cannot be migrated."""
         yield from _bounds(self.paired)
-        yield from _bounds(self.uncorrected)
+        yield from _bounds(self.without_continuity)
 
     @property
     def digests(self) -> frozenset[str]:
@@ -139,6 +139,18 @@ class Claimed:
 
 
 Source: TypeAlias = Measured | MeasuredChange | Claimed
+
+
+def head_of(source: Measured | MeasuredChange) -> Measured:
+    """The figure itself, or the one at which a difference ends."""
+    return source.head if isinstance(source, MeasuredChange) else source
+
+
+def sides_of(source: Source | None) -> list[Measured]:
+    """The figure, or a difference's base and head."""
+    if isinstance(source, MeasuredChange):
+        return [source.base, source.head]
+    return [source] if isinstance(source, Measured) else []
 
 
 def _bounds(figure: Figure | Change | None) -> Iterator[tuple[float, float]]:

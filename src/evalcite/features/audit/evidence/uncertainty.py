@@ -11,7 +11,7 @@ from evalcite.core.replicates import spread as spread_of
 from evalcite.core.scale import Scale
 from evalcite.core.usage import SECONDS
 from evalcite.documents.numbers.quantities import HALF, Quantity
-from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, head_of, sides_of
 from evalcite.stats import replicates, usual
 from evalcite.stats.intervals import ALPHA, Cluster, clustered
 from evalcite.stats.replicates import Spread
@@ -91,7 +91,7 @@ def usual_intervals(source: _Source) -> Iterator[Interval]:
     if _is_corrected(source):  # Any other would be the judge's, or would take the labels for all the cases.
         return
     is_change = isinstance(source, MeasuredChange)
-    head = source.head if isinstance(source, MeasuredChange) else source
+    head = head_of(source)
     mean = source.delta if isinstance(source, MeasuredChange) else source.figure.value
     if spreads := _spreads(source):  # An interval over cases alone would hide how the copies differ.
         by = replicates.reach(spreads, ALPHA)
@@ -126,7 +126,7 @@ def _is_corrected(source: _Source) -> bool:
 
 def _spreads(source: _Source) -> list[Spread | None]:
     """Of each side's replicates. Empty if no side has any."""
-    sides = [source.base, source.head] if isinstance(source, MeasuredChange) else [source]
+    sides = sides_of(source)
     found = [spread_of(Cases(side.subject.rows(side.run)), side.subject.metric, side.scale) for side in sides]
     return found if any(found) else []
 
@@ -136,7 +136,7 @@ def _errors(source: _Source) -> list[float]:
 
     That of a corpus metric is read off its interval, as the spread of its cases' own scores is another thing.
     """
-    scale = (source.head if isinstance(source, MeasuredChange) else source).scale
+    scale = head_of(source).scale
     if scale.is_corpus or scale.aggregator in ("p95", "per_success") or _is_corrected(source):
         return [(high - low) / 2 / _Z for low, high in islice(source.intervals(), 1)]
     if isinstance(source, MeasuredChange):

@@ -11,7 +11,7 @@ from evalcite.documents.numbers.roles import CURRENCY
 from evalcite.documents.sentences import Marker, Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.evidence.backing import Backing
-from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, Source
+from evalcite.features.audit.evidence.sources import Measured, MeasuredChange, Source, sides_of
 from evalcite.features.audit.prose.values import could_state, states, states_an_end
 
 # What may stand between a number and the marker that touches it, and between the markers of a group
@@ -44,11 +44,7 @@ class Quote:
 
     @property
     def sides(self) -> list[Measured]:
-        """The figure, or a difference's base and head."""
-        source = self.source
-        if isinstance(source, MeasuredChange):
-            return [source.base, source.head]
-        return [source] if isinstance(source, Measured) else []
+        return sides_of(self.source)
 
     @property
     def start(self) -> int:
@@ -146,11 +142,8 @@ def _number_before(
 
 def _is_its_money(text: str, number: Quantity, source: Source | None) -> bool:
     """A sum of money is an aside, unless a cost is what is cited."""
-    side = source.head if isinstance(source, MeasuredChange) else source
-    is_cost = isinstance(side, Measured) and (amount_named(metric := side.subject.metric) or metric) in (
-        COST,
-        PER_SUCCESS,
-    )
+    metrics = [side.subject.metric for side in sides_of(source)]
+    is_cost = any((amount_named(metric) or metric) in (COST, PER_SUCCESS) for metric in metrics)
     return (
         is_cost
         and number.role == "aside"

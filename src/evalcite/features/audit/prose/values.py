@@ -7,7 +7,7 @@ from evalcite.core.usage import SECONDS
 from evalcite.documents.numbers.amounts import CENTS
 from evalcite.documents.numbers.quantities import CASES, PERCENT, POINTS, TIMES, Quantity
 from evalcite.documents.tokens import unit_of
-from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source
+from evalcite.features.audit.evidence.sources import Claimed, Measured, MeasuredChange, Source, head_of
 from evalcite.features.claims.model import Claim
 
 SUCCESS = re.compile(r"\b(?:succe|pass|correct|(?:re)?solved)")
@@ -37,7 +37,7 @@ def could_state(quantity: Quantity, source: Source) -> bool:
     """Whether it is the kind of number that the source gives, rather than a count, a size or a year."""
     if isinstance(source, Claimed):
         return not quantity.is_whole or ("." not in source.cited.value and "%" not in source.cited.value)
-    scale = (source.head if isinstance(source, MeasuredChange) else source).scale
+    scale = head_of(source).scale
     if scale.is_rate and not (quantity.unit == TIMES and isinstance(source, MeasuredChange)):
         return not quantity.is_whole and quantity.unit in ("", PERCENT, POINTS, CASES)
     return quantity.role != "count"

@@ -50,7 +50,7 @@ def check(page: Page) -> Iterator[Flaw]:
             message = phrase(delta=figures.delta(change, head.scale), why=figures.no_interval(change))
             if (
                 not is_unlike
-                and (earlier := comparison.difference.uncorrected)
+                and (earlier := comparison.difference.without_continuity)
                 and earlier.verdict != "inconclusive"
             ):
                 message += _WAS_NARROWER(delta=figures.delta(earlier, head.scale))

@@ -44,7 +44,7 @@ def check(page: Page) -> Iterator[Flaw]:
             yield flaw(comparison.quote, _message(said, comparison))
 
 
-def unjudged(page: Page) -> Iterator[Flaw]:
+def undecided(page: Page) -> Iterator[Flaw]:
     """The words of comparison that reported figures can neither bear out nor contradict."""
     for comparison in page.comparisons:
         difference = comparison.difference

@@ -43,9 +43,7 @@ class _Editor:
     def __init__(self, package: Package, citation: Citation) -> None:
         self._package, self._footnotes = package, Footnotes(package)
         self._value, self._note = one_line(citation.value), words(citation)
-        settings = package.part("settings")
-        tracking = None if settings is None else settings.find(f"{W}trackRevisions")
-        self._is_tracked = tracking is not None and tracking.get(f"{W}val") not in ("0", "false", "off")
+        self._is_tracked = package.tracks_changes
 
     def add(self, after: str | None, replace: str | None) -> Added:
         place = self._place(after, replace)

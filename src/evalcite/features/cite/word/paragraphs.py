@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
+from evalcite.documents.formats.word.body import paragraph_numbers
 from evalcite.documents.text import MARKER, OPAQUE, normalised
 from evalcite.output.word.footnotes import cross_references
 from evalcite.output.word.markup import KEEP_SPACES, Element, W, element
@@ -41,9 +42,7 @@ def typed(text: str) -> str:
 
 def paragraphs(document: Element) -> list[Paragraph]:
     """As they stand once changes are accepted."""
-    copies = {node for copy in document.iter("{*}Fallback") for node in copy.iter(f"{W}p")}
-    own = (node for node in document.iter(f"{W}p") if node not in copies)
-    found = {node: Paragraph(number, []) for number, node in enumerate(own, 1)}
+    found = {node: Paragraph(number, []) for node, number in paragraph_numbers(document).items()}
     notes, depth = {shown: reference for reference, shown in cross_references(document)}, 0
     for run in document.iter(f"{W}r"):
         paragraph = found.get(next(run.iterancestors(f"{W}p"), None))

@@ -11,7 +11,7 @@ from evalcite.documents.pasted import with_pasted_notes
 from evalcite.features.cite.markup import format_for
 from evalcite.features.refresh.words import LeftError
 from evalcite.features.trace.citing.draft import FIRST_PROBE, Draft, Edits, Reading
-from evalcite.files.splice import Edit, splice
+from evalcite.files.splice import Edit
 
 
 class TextDraft(Draft):
@@ -26,15 +26,6 @@ class TextDraft(Draft):
             {file: [each for each in own if self._takes(file, each)] for file, own in edits.items()}
         )
         return reading if self.source.format is MARKDOWN else Reading(with_pasted_notes(reading.document))
-
-    def contents(self, edits: Edits) -> dict[Path, bytes]:
-        path, raws = self.source.path, {file: self.raw(file) for file in edits if edits[file]}
-        return {
-            (path.parent / file).resolve() if file else path: splice(
-                raw.data, raw.text, edits[file], raw.name
-            )
-            for file, raw in raws.items()
-        }
 
     def _read(self, edits: Edits) -> Reading:
         return super().read(edits)

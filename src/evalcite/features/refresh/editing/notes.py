@@ -3,14 +3,13 @@
 import html
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from evalcite.core.identity import short
 from evalcite.documents.document import Definition
 from evalcite.documents.pasted import GENERATED_LABEL
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.cite.markup import words
-from evalcite.features.cite.placing import place
+from evalcite.features.cite.placing import free_label, place
 from evalcite.features.refresh.editing.drafts import TextDraft
 from evalcite.features.refresh.editing.note_places import LABEL, NotePlaces
 from evalcite.features.refresh.move import Move
@@ -66,8 +65,7 @@ def _renaming(move: Move, own: range, places: NotePlaces, labels: set[str]) -> I
     note, wanted = move.backing.definition, move.citation.label
     is_ours = GENERATED_LABEL.fullmatch(note.label) and short(move.heads[0].run.digest) in note.label
     if is_ours and len(markers := places.markers(note)) == len(places.uses[note]):
-        names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
-        label = next(name for name in names if name.casefold() not in labels)
+        label = free_label(wanted, labels)
         labels.add(label.casefold())
         yield from (Edit(span.start, span.stop, label) for span in (*markers, own))
 

@@ -25,9 +25,7 @@ class WordText:
             self._package = opened(path, Phrase("Or edit it by hand.", "也可以手动编辑。"))
         except InputError as error:
             raise LeftError("protected", why=error.message) from error
-        settings = self._package.part("settings")
-        tracking = None if settings is None else settings.find(f"{W}trackRevisions")
-        if tracking is not None and tracking.get(f"{W}val") not in ("0", "false", "off"):
+        if self._package.tracks_changes:
             raise LeftError("tracked")
         letters = list(self._letters())
         self.text = "".join(letter for letter, _ in letters)

@@ -47,14 +47,13 @@ def cite_traced(trace: Callable[[], Tracing], audit: Audit) -> Tracing:
 def _not_cited(traced: TracedDocument, mention: Mention, reason: str, message: str) -> list[NotCited]:
     file, sentence = traced.file_of(mention.sentence), mention.sentence
     return [
-        NotCited(file, sentence.line(each.start), each.text, reason, message)
-        for each in (mention.quantity, *mention.twins)
+        NotCited(file, sentence.line(each.start), each.text, reason, message) for each in mention.quantities
     ]
 
 
 def _count(mentions: Iterable[Mention]) -> int:
     """`9/15 (60%)` is two numbers, as in the summary, though it takes one marker."""
-    return sum(1 + len(mention.twins) for mention in mentions)
+    return sum(len(mention.quantities) for mention in mentions)
 
 
 def _names(paths: Iterable[Path], top: Path) -> list[str]:

@@ -19,12 +19,12 @@ from evalcite.features.cite import notes
 from evalcite.features.cite.markup import format_for
 from evalcite.features.cite.placing import place
 from evalcite.features.trace.citing import places
-from evalcite.features.trace.citing.draft import Draft, Edits, Reading, Spot
+from evalcite.features.trace.citing.draft import Draft, Reading, Spot
 from evalcite.features.trace.citing.figures import Figure, Figures, citations
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.features.trace.document import Traced, TracedDocument, is_cited
 from evalcite.features.trace.reading.mentions import Mention
-from evalcite.files.splice import Edit, splice
+from evalcite.files.splice import Edit
 
 Audit = Callable[[Path, Document, Sequence[Run]], Iterable[tuple[str, Flaw]]]
 """The errors of a document that cites these runs, each with its code."""
@@ -70,7 +70,7 @@ class Citer:
             self.refused = dict.fromkeys(wanted, UncitableError("unwritable", error.message)) | self.refused
 
     def _has_marker(self, mention: Mention) -> bool:
-        sentence, ends = mention.sentence, [_with_spread(mention), *mention.twins, mention.quantity]
+        sentence, ends = mention.sentence, [_with_spread(mention), *mention.quantities]
         return any(
             marker.label.casefold() in self._labels
             and number.end <= marker.at
@@ -109,7 +109,7 @@ class Citer:
             runs, after = [each.runs[0] for each in cited], draft.read(edits)
             refused = _misread(plans, before, after) or self._failing(plans, after, runs, old)
             if not refused:
-                self.contents, self.added = self._contents(draft, edits), [plan.mention for plan in plans]
+                self.contents, self.added = draft.contents(edits), [plan.mention for plan in plans]
                 for plan, run in zip(plans, runs, strict=True):
                     self.runs[plan.figure.project][run.id] = run
                 return
@@ -148,15 +148,6 @@ class Citer:
                 for plan in own or ([] if refused else plans):
                     refused.setdefault(plan.mention, UncitableError("audit", code))
         return refused
-
-    def _contents(self, draft: Draft, edits: Edits) -> dict[Path, bytes]:
-        path, raws = self._source.path, {file: draft.raw(file) for file in edits if edits[file]}
-        return {
-            (path.parent / file).resolve() if file else path: splice(
-                raw.data, raw.text, edits[file], raw.name
-            )
-            for file, raw in raws.items()
-        }
 
     @contextmanager
     def _refusing(self, mention: Mention) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from evalcite.documents.document import Document
@@ -12,7 +13,7 @@ from evalcite.documents.find import DocumentPath
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
-from evalcite.files.splice import Edit
+from evalcite.files.splice import Edit, splice
 
 FIRST_PROBE = 0xF0000
 """Characters from here on are private, so that no markup or text has them."""
@@ -76,6 +77,16 @@ class Draft:
 
         raw = replace(self._raw, data=self._edited("", edits.get("", ())), beside=beside)
         return Reading(self.source.format.read(raw))
+
+    def contents(self, edits: Edits) -> dict[Path, bytes]:
+        """Of each file that the edits change, as it is to be saved."""
+        path, raws = self.source.path, {file: self.raw(file) for file in edits if edits[file]}
+        return {
+            (path.parent / file).resolve() if file else path: splice(
+                raw.data, raw.text, edits[file], raw.name
+            )
+            for file, raw in raws.items()
+        }
 
     def _edited(self, file: str, edits: Sequence[Edit]) -> bytes:
         text, pieces, done = self.raw(file).text, list[str](), 0

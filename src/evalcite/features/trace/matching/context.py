@@ -114,7 +114,7 @@ class Context:
     def _around(self) -> dict[str, float]:
         table, headings = self.group.table, self.group.mentions[0].sentence.outline.headings
         wide = [*headings, posixpath.splitext(self.path)[0]]
-        wide += [each.text for each in self.group.intro[:6]] if table or self.group.is_listing else []
+        wide += [each.text for each in self.group.around[:6]] if table or self.group.is_listing else []
         near = [*headings[:1]]
         if table:
             near += [*(each.text for each in table.caption), *table.outline.leads, *table.columns[0]]

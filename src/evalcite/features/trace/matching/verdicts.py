@@ -35,7 +35,7 @@ _ROUNDS = 2
 _LONGEST_QUOTED = 60
 
 
-def judge(context: Context) -> dict[Mention, Verdict]:
+def decide(context: Context) -> dict[Mention, Verdict]:
     found = {mention: _by_value(mention, each, context) for mention, each in ranked(context).items()}
     found |= {
         mention: found[mention].withdrawn(words.CHANCE, context.store)

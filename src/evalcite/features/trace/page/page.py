@@ -117,9 +117,7 @@ def _draw(tracing: Tracing, html: writer.Html) -> str:
 def _sheet(
     traced: TracedDocument, findings: Sequence[Finding], card: Callable[[Traced, Quantity], Card]
 ) -> Sheet:
-    numbers = [
-        (each, number) for each in traced.numbers for number in (each.mention.quantity, *each.mention.twins)
-    ]
+    numbers = [(each, number) for each in traced.numbers for number in each.mention.quantities]
     cards = [card(*each) for each in numbers]
     layout = Layout(traced, {id(number): at for at, (_, number) in enumerate(numbers)}, findings)
     severities = Counter[str](finding.severity for finding in findings)

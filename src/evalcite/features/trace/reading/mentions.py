@@ -50,6 +50,10 @@ class Mention:
     """Its row and its column, or its sentence and its section."""
 
     @property
+    def quantities(self) -> tuple[Quantity, ...]:
+        return (self.quantity, *self.twins)
+
+    @property
     def is_qualified(self) -> bool:
         """Whether its cell adds a remark, as in `93.7 (Redux)` or `80.1†`."""
         return bool(self.cell and (_REMARK.search(self.cell.text) or self.sentence.markers))
@@ -70,7 +74,7 @@ class Group:
     """Numbers that are traced together: a table's, or those of a section's prose or of its listings."""
 
     mentions: list[Mention]
-    intro: Sequence[Sentence]
+    around: Sequence[Sentence]
     """A table's caption, and the prose of its section."""
     table: Table | None = None
     is_listing: bool = False
@@ -81,7 +85,7 @@ class Group:
         if not self.table:
             return []
         first = self.mentions[0].sentence.passage
-        before = [each for each in self.intro if each.passage < first and each not in self.table.caption]
+        before = [each for each in self.around if each.passage < first and each not in self.table.caption]
         return [*(each for each in before if each.passage == before[-1].passage), *self.table.caption]
 
 
