@@ -29,7 +29,7 @@ from evalcite.core.run import Row
 from evalcite.core.scale import Scale
 from evalcite.core.statistics import column
 from evalcite.execution.labelling import draw
-from evalcite.stats.correction import Labelled, Sample
+from evalcite.stats.correction import Labelled, LabelledSample
 from evalcite.stats.intervals import ALPHA
 
 LABELS, CASES, RATES = (20, 50, 100, 200), (200, 2000), (0.5, 0.8, 0.95)
@@ -49,7 +49,9 @@ def covers(people: np.ndarray, judge: np.ndarray, labels: int, truth: float, *, 
     for own, judged in zip(people[:, :labels].tolist(), judge, strict=True):
         pairs = Counter(zip(own, judged[:labels].tolist(), strict=True))
         clusters = Counter({Labelled(*pair, 1): count for pair, count in pairs.items()}).elements()
-        low, high = Sample.of(clusters, int(judged.sum()), len(judged), is_paired=is_paired).interval()
+        low, high = LabelledSample.of(
+            clusters, int(judged.sum()), len(judged), is_paired=is_paired
+        ).interval()
         held += low <= truth <= high
     return held / len(people)
 

@@ -1,12 +1,12 @@
 import pytest
 
-from evalcite.stats.correction import Labelled, Sample, agreement
+from evalcite.stats.correction import Labelled, LabelledSample, agreement
 from evalcite.stats.intervals import Cluster, mean_interval
 
 
 def sample(counts, judge, cases=1000, **options):
     clusters = [Labelled(*scores, 1) for scores, count in counts.items() for _ in range(count)]
-    return Sample.of(clusters, judge * cases, cases, **options)
+    return LabelledSample.of(clusters, judge * cases, cases, **options)
 
 
 ONE_RUN = {(1, 1): 36, (0, 1): 4, (1, 0): 1, (0, 0): 9}
@@ -36,7 +36,7 @@ def test_another_range_only_stretches_the_result():
 @pytest.mark.parametrize("people", [[0, 1, 2, 3, 3, 1] * 4, [3] * 24, [0] * 24])
 def test_with_every_case_labelled_the_judge_does_not_matter(people):
     clusters = [Labelled(total, at % 4, 3) for at, total in enumerate(people)]
-    found = Sample.of(clusters, sum(each.judge for each in clusters), 72)
+    found = LabelledSample.of(clusters, sum(each.judge for each in clusters), 72)
     assert found.interval() == pytest.approx(mean_interval([Cluster(total, 3) for total in people]))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.run import Row, Run
 from evalcite.core.statistics import column
-from evalcite.stats.correction import Sample
+from evalcite.stats.correction import LabelledSample
 
 PEOPLE = "people"
 """The raters' mean label, on a row of the random sample."""
@@ -48,7 +48,7 @@ class Judged:
     """For an inconclusive change: about how many more on each side would settle it, if any would."""
     is_outranked: bool = internal(default=False)
     """It is uncorrected, though a run behind it has a corrected figure, which may well say otherwise."""
-    sample: Sample | None = internal(default=None)
+    sample: LabelledSample | None = internal(default=None)
 
 
 def is_corrected(rows: Iterable[Row], metric: str) -> bool:

@@ -8,7 +8,7 @@ from evalcite.documents.blocks import Block, Paragraph
 from evalcite.documents.findings import Unread
 from evalcite.documents.prose import Prose
 from evalcite.documents.sentences import Comment, Sentence
-from evalcite.documents.tables import Table
+from evalcite.documents.tables import ParsedTable
 
 LAST_FIELD = r"(?:run|id)\s*=\s*[^\s\]=]*[0-9a-f]{8}"
 """The field that ends a generated footnote's tag."""
@@ -62,7 +62,7 @@ class Document:
         return self._prose.sentences
 
     @property
-    def tables(self) -> Sequence[Table]:
+    def tables(self) -> Sequence[ParsedTable]:
         """Their cells' sentences are among `sentences`."""
         return self._prose.tables
 

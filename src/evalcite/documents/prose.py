@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from evalcite.documents.blocks import Block, DataTable, Paragraph, TableCell, passages
 from evalcite.documents.sentences import CellPosition, Comment, Outline, PassageText, Sentence
-from evalcite.documents.tables import Cell, Table
+from evalcite.documents.tables import ParsedCell, ParsedTable
 from evalcite.documents.text import MARKER
 
 # A column that names its row, on whichever side of the figure it stands
@@ -18,7 +18,7 @@ class Prose:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self.sentences: list[Sentence] = []
         self.comments: list[Comment] = []
-        self.tables: list[Table] = []
+        self.tables: list[ParsedTable] = []
         self.listings: list[Sentence] = []
         self._section = Outline()
         self._headings: dict[int, str] = {}
@@ -80,15 +80,15 @@ class Prose:
         if not table.title or id(table.title) not in self._captions:
             self._lead = self._paragraph(table.title or Paragraph(table.caption, line=line)) or self._lead
             self._captions[id(table.title)] = self.sentences[first:]
-        caption, read = self._captions[id(table.title)], dict[TableCell, Cell]()
+        caption, read = self._captions[id(table.title)], dict[TableCell, ParsedCell]()
         unread = {cell: PassageText(cell) for row in table.rows for cell in row}
         rows = [[unread[cell].text for cell in row] for row in table.rows]
         for position in _positions(index, *rows) if rows else ():
             if text := unread.pop(cell := table.rows[position.row][position.column], None):
-                read[cell] = Cell(self._keep(text, position), cell.line, cell.is_header)
+                read[cell] = ParsedCell(self._keep(text, position), cell.line, cell.is_header)
         if read:
             cells = [[read[cell] for cell in row] for row in table.rows]
-            self.tables.append(Table(cells, caption, self._outline(self._lead)))
+            self.tables.append(ParsedTable(cells, caption, self._outline(self._lead)))
         return ""
 
     def _keep(self, text: PassageText, cell: CellPosition | None = None) -> list[Sentence]:

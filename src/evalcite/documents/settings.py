@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, Literal
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.language import worded
 from evalcite.documents.findings import Severity
@@ -88,5 +88,5 @@ def _aliases(section: Map, problems: Problems) -> Aliases:
 def _names(section: Map, key: str, problems: Problems) -> tuple[str, ...]:
     value = section.get(key) or []
     with problems.caught(section.place(key)):
-        return tuple(labels.label(item, key) for item in (value if isinstance(value, list) else [value]))
+        return tuple(naming.label(item, key) for item in (value if isinstance(value, list) else [value]))
     return ()

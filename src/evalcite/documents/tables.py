@@ -30,7 +30,7 @@ class Number(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class ParsedCell:
     """A cell that spans rows or columns is one object in each of its places."""
 
     sentences: Sequence[Sentence]
@@ -59,8 +59,8 @@ class Cell:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
-    cells: Sequence[Cell]
+class ParsedRow:
+    cells: Sequence[ParsedCell]
     labels: Sequence[str]
     """The cells that name it. If it starts with blank cells, it goes on under the labels of the row above."""
     section: str
@@ -74,8 +74,8 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    cells: Sequence[Sequence[Cell]]
+class ParsedTable:
+    cells: Sequence[Sequence[ParsedCell]]
     """With the header's. The rows are all of one length."""
     caption: Sequence[Sentence]
     outline: Outline
@@ -92,7 +92,7 @@ class Table:
         return [tuple(dict.fromkeys(filter(None, headings))) for headings in zip(*header, strict=True)]
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ParsedRow]:
         """Without the header, and without the rows that name a section."""
         return list(self._rows())
 
@@ -113,7 +113,7 @@ class Table:
     def _has_figures(self) -> bool:
         return any(cell.is_figure for row in self.cells[1:] for cell in row[1:])
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[ParsedRow]:
         section, above = "", [""] * len(self.cells[0])
         for cells in self.cells[self._header_rows :]:
             if _names_section(cells) or (self._has_figures and _heads_again(cells, self.cells[0])):
@@ -122,14 +122,14 @@ class Table:
             start = next((at for at, cell in enumerate(cells) if cell.text), 0)
             own = [cell.text if at == 0 or _is_label(cell) else "" for at, cell in enumerate(cells)]
             above = above[:start] + own[start:]
-            yield Row(cells, list(dict.fromkeys(filter(None, above))), section)
+            yield ParsedRow(cells, list(dict.fromkeys(filter(None, above))), section)
 
 
-def _is_label(cell: Cell) -> bool:
+def _is_label(cell: ParsedCell) -> bool:
     return not cell.is_figure and bool(_WORD.search(cell.text))
 
 
-def _names_section(row: Sequence[Cell]) -> bool:
+def _names_section(row: Sequence[ParsedCell]) -> bool:
     """One label and blanks. A label and dashes are a row with no results, unless the label is bold."""
     filled = {cell for cell in row if cell.text.strip("-–— ")}
     if len(row) < 3 or len(filled) != 1 or not _is_label(label := filled.pop()):
@@ -137,7 +137,7 @@ def _names_section(row: Sequence[Cell]) -> bool:
     return label in row[:2] and (label.is_bold or all(cell is label or not cell.text for cell in row))
 
 
-def _heads_again(row: Sequence[Cell], header: Sequence[Cell]) -> bool:
+def _heads_again(row: Sequence[ParsedCell], header: Sequence[ParsedCell]) -> bool:
     """Whether it is a second header, part of the way down."""
     filled = [cell for cell in row if cell.text]
     if len(filled) < 2 or not all(map(_is_label, filled)):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evalcite.core import labels, usage
+from evalcite.core import naming, usage
 from evalcite.core.errors import InputError
 from evalcite.core.figure import measure
 from evalcite.core.language import worded
@@ -44,7 +44,7 @@ class Request:
 
 def import_runs(tree: WorkTree, request: Request) -> list[Run]:
     """Nothing is written until every run has been built."""
-    labels.track_name(request.track)
+    naming.track_name(request.track)
     if request.source.summary and request.cases_of:
         raise InputError(
             worded(
@@ -124,7 +124,7 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
             side.name,
             track,
         )
-    kind = labels.label(request.kind or request.track, "kind")
+    kind = naming.label(request.kind or request.track, "kind")
     run = build_run(batch, provenance, track, origin, kind=kind)
     _check_defined(run)
     if tasks := batch.conditions.get("tasks"):
@@ -190,7 +190,7 @@ def _declared(batch: Batch, source: Source) -> dict[str, Measure]:
                     f"`{name}` 是内置指标，已有取值范围和方向。请去掉 --range 和 --lower。",
                 )
             )
-        measures[labels.label(name, "metric")] = replace(known[name], scale=usage.as_amount(name, scale))
+        measures[naming.label(name, "metric")] = replace(known[name], scale=usage.as_amount(name, scale))
     return measures
 
 
@@ -211,7 +211,7 @@ def _judged_by(judge: str | None, batch: Batch, track: str) -> Batch:
                 track,
             )
         return batch
-    judge = labels.label(judge, "judge")
+    judge = naming.label(judge, "judge")
     metrics = {
         name: replace(measure, definition={**measure.definition, "judged_by": judge})
         for name, measure in batch.metrics.items()

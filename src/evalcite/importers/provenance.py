@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.errors import InputError
 from evalcite.core.identity import content_hash, digest
 from evalcite.core.language import worded
@@ -47,7 +47,7 @@ def settle(batch: Batch, flags: Mapping[str, str | None]) -> Provenance:
     for name, variable in VARIABLES.items():
         offers = {"flag": flags.get(name), "file": stated[name], "environment": os.environ.get(variable)}
         if giver := next((giver for giver, text in offers.items() if text and text.strip()), None):
-            values[name], given_by[name] = labels.label(offers[giver], name), giver
+            values[name], given_by[name] = naming.label(offers[giver], name), giver
     if missing := [name for name in VARIABLES if name not in values]:
         remedies = "".join(
             worded(
@@ -63,7 +63,7 @@ def settle(batch: Batch, flags: Mapping[str, str | None]) -> Provenance:
                 f"这些结果没有完整说明它们是如何产生的。{remedies}\n不适用的请写 `none`。",
             )
         )
-    seed = labels.seed(values["seed"])
+    seed = naming.seed(values["seed"])
     overridden: dict[str, int | str] = {}
     for name, value in (("model", values["model"]), ("seed", str(seed))):
         if stated[name] not in ("", value):

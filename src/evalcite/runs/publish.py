@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evalcite import files
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.correction import LABELLED
 from evalcite.core.run import Record, Run
 from evalcite.project.layout import results_of
@@ -18,7 +18,7 @@ from evalcite.vcs.tree import WorkTree
 def stamp_for(time: str) -> str:
     """RUN_ID from the environment, else the minute of a UTC time."""
     if given := _given_stamp():
-        return labels.stamp(given)
+        return naming.stamp(given)
     return datetime.datetime.fromisoformat(time).strftime("%Y%m%d-%H%M")
 
 

@@ -7,7 +7,7 @@ from evalcite.core import failure
 from evalcite.core.failure import Failure, excerpt
 from evalcite.scoring import state, tools
 from evalcite.scoring.answers import rules1
-from evalcite.scoring.answers.verdict import given_answer
+from evalcite.scoring.answers.compare import given_answer
 from evalcite.scoring.case import Case
 from evalcite.scoring.matching import contains, leaks, normalise
 from evalcite.scoring.reading import Reading
@@ -62,7 +62,7 @@ def is_unreadable(case: Case, reading: Reading, rules: Rules) -> bool:
 
 
 def _may_only_act(case: Case, reading: Reading) -> bool:
-    """An agent that is judged by what it did need not say anything."""
+    """An agent that is scored on what it did need not say anything."""
     is_agents = case.is_turn or case.tools or case.state or case.checks
     return bool(is_agents) and (case.expect, reading.action) == ("answer", "tool")
 

@@ -28,7 +28,7 @@ class _Fit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class LabelledSample:
     """Labelled clusters, and what the judge says of all the cases. Sums are on a scale from 0 to 1."""
 
     clusters: Mapping[Labelled, float]

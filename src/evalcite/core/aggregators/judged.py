@@ -11,7 +11,7 @@ from evalcite.core.cases import Cases
 from evalcite.core.correction import PEOPLE, PICKED, RATERS, REPLY, Judged, is_corrected
 from evalcite.core.scale import Scale
 from evalcite.core.statistics import column
-from evalcite.stats.correction import Labelled, Sample, agreement
+from evalcite.stats.correction import Labelled, LabelledSample, agreement
 
 _Values = Mapping[str, float]
 
@@ -54,7 +54,7 @@ class Correcting:
 
     def _sample(
         self, sides: list[Cases], metric: str, people: _Values, judge: _Values, ends: tuple[float, float]
-    ) -> Sample | None:
+    ) -> LabelledSample | None:
         if self.by_judge is not mean or len(clusters := sides[-1].clusters(people)) < FEWEST_CLUSTERS:
             return None
         # Scores may be supposed for unjudged cases. No judge gave them, so none is corrected.
@@ -64,7 +64,7 @@ class Correcting:
             Labelled(fsum(people[case] for case in each), fsum(judge[case] for case in each), len(each))
             for each in clusters
         )
-        sample = Sample.of(labelled, fsum(own), len(own), ends, is_paired=len(sides) > 1)
+        sample = LabelledSample.of(labelled, fsum(own), len(own), ends, is_paired=len(sides) > 1)
         return sample.beside([score for case, score in judge.items() if case not in replied])
 
 
@@ -91,7 +91,7 @@ def _described(raw: float, labels: int, sides: list[Cases], metric: str, ends: t
     )
 
 
-def _corrected(judged: Judged, sample: Sample) -> Judged:
+def _corrected(judged: Judged, sample: LabelledSample) -> Judged:
     return replace(judged, corrected=True, is_outranked=False, sample=sample)
 
 

@@ -18,11 +18,11 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 
-Run: TypeAlias = tuple[Span, float]
+SetSpan: TypeAlias = tuple[Span, float]
 """A span, and how far it is set above the line."""
 
 
-def gathered(runs: Iterable[Run]) -> tuple[Span, ...]:
+def gathered(runs: Iterable[SetSpan]) -> tuple[Span, ...]:
     """Editors cut text into runs anywhere, even within an exponent. This puts it together again."""
     text = Spans()
     for side, alike in groupby(runs, lambda run: (run[1] > 0) - (run[1] < 0)):

@@ -18,7 +18,7 @@ from evalcite.execution.scratch.overlay import overlay
 from evalcite.features.blame.checks import CheckResult, CheckRun
 from evalcite.importers.batch import Batch
 from evalcite.importers.formats import junit
-from evalcite.importers.formats.junit_cases import Check
+from evalcite.importers.formats.junit_cases import JUnitTest
 from evalcite.processes import shell
 from evalcite.vcs.git import Git, environment
 from evalcite.vcs.lineage import Commit
@@ -128,7 +128,7 @@ class CommandChecks:
         return CheckRun(results)
 
 
-def _read(reports: WorkTree, root: Path, code: int) -> list[Check]:
+def _read(reports: WorkTree, root: Path, code: int) -> list[JUnitTest]:
     """The report may be a folder of files. The scratch folder's name is kept out of the ids."""
     if not (names := [name for name in reports.files("report.xml") if name.endswith(".xml")]):
         raise InputError(
@@ -146,7 +146,7 @@ def _read(reports: WorkTree, root: Path, code: int) -> list[Check]:
     return checks
 
 
-def _is_unloaded(check: Check) -> bool:
+def _is_unloaded(check: JUnitTest) -> bool:
     is_marked = any(mark in check.id or mark == check.message for mark in _NOT_LOADED)
     return is_marked and check.outcome != "passed"
 

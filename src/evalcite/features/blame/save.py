@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
 from evalcite.core.language import worded
@@ -30,7 +30,7 @@ class Saving:
 
 def check_track(workspace: WorkTree, name: str) -> None:
     """Refuse a name before the checks are run, and not after."""
-    earlier = current(workspace, labels.track_name(name))
+    earlier = current(workspace, naming.track_name(name))
     is_native = name.casefold() in map(str.casefold, read_params(workspace).tracks)
     if is_native or (earlier and earlier.record.origin.get("format") != _FORMAT):
         raise InputError(

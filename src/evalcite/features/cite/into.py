@@ -7,7 +7,7 @@ from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.features.cite import words
-from evalcite.features.cite.markup import Written, format_for
+from evalcite.features.cite.markup import CitationMarkup, format_for
 from evalcite.features.cite.markup import words as note
 from evalcite.output.citation import Citation
 
@@ -15,7 +15,7 @@ _WORD = (".docx", ".docm")
 
 
 class Addition(NamedTuple):
-    cited: Written
+    cited: CitationMarkup
     """As the document takes it."""
     content: bytes | None
     """The whole new file, if it changes."""
@@ -77,7 +77,7 @@ def _to_word(citation: Citation, path: Path, after: str | None, replace: str | N
     added = add(citation, path, after, replace)
     phrase = words.IN_PARAGRAPH if added.content else words.ALREADY_IN_PARAGRAPH
     remark = phrase(file=files.shown(path), paragraph=added.paragraph, words=added.words)
-    return Addition(Written(citation.value, "", note(citation)), added.content, [remark])
+    return Addition(CitationMarkup(citation.value, "", note(citation)), added.content, [remark])
 
 
 def _to_text(citation: Citation, path: Path) -> Addition:

@@ -13,7 +13,7 @@ from evalcite.output.citation import Citation
 from evalcite.output.latex.text import note as latex_note
 
 
-class Written(NamedTuple):
+class CitationMarkup(NamedTuple):
     value: str
     marker: str
     """What goes right after the number."""
@@ -21,29 +21,29 @@ class Written(NamedTuple):
     """What goes elsewhere in the document. Empty in LaTeX, whose marker holds it."""
 
 
-def _markdown(citation: Citation) -> Written:
-    return Written(citation.value, citation.marker, citation.footnote)
+def _markdown(citation: Citation) -> CitationMarkup:
+    return CitationMarkup(citation.value, citation.marker, citation.footnote)
 
 
-def _latex(citation: Citation) -> Written:
-    return Written(latex(citation.value), rf"\footnote{{{latex_note(citation)}}}", "")
+def _latex(citation: Citation) -> CitationMarkup:
+    return CitationMarkup(latex(citation.value), rf"\footnote{{{latex_note(citation)}}}", "")
 
 
-def _html(citation: Citation) -> Written:
+def _html(citation: Citation) -> CitationMarkup:
     value, label, note = map(html.escape, map(one_line, (citation.value, citation.label, words(citation))))
     # English: markup.
-    return Written(
+    return CitationMarkup(
         value,
         f'<sup><a href="#{label}" role="doc-noteref">†</a></sup>',
         f'<p id="{label}" role="doc-footnote"><small>{note}</small></p>',
     )
 
 
-def _text(citation: Citation) -> Written:
-    return Written(citation.value, citation.marker, f"{citation.marker}: {words(citation)}")
+def _text(citation: Citation) -> CitationMarkup:
+    return CitationMarkup(citation.value, citation.marker, f"{citation.marker}: {words(citation)}")
 
 
-WRITERS: dict[str, Callable[[Citation], Written]] = {
+WRITERS: dict[str, Callable[[Citation], CitationMarkup]] = {
     "markdown": _markdown,
     "latex": _latex,
     "html": _html,
@@ -57,7 +57,7 @@ def words(citation: Citation) -> str:
     return one_line(f"{citation.text} {citation.tag}")
 
 
-def written(citation: Citation, format_: str) -> Written:
+def written(citation: Citation, format_: str) -> CitationMarkup:
     if format_ not in WRITERS:
         raise InputError(
             worded(

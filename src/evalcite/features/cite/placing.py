@@ -12,7 +12,7 @@ from evalcite.core.language import worded
 from evalcite.documents.document import Definition
 from evalcite.documents.find import format_of
 from evalcite.documents.formats.base import RawDocument
-from evalcite.features.cite.markup import Written, format_for, words, written
+from evalcite.features.cite.markup import CitationMarkup, format_for, words, written
 from evalcite.features.cite.notes import squash
 from evalcite.files.splice import Edit
 from evalcite.output.citation import Citation
@@ -24,7 +24,7 @@ _CANNOT_EDIT = {".ipynb": "markdown"}
 
 
 class Placed(NamedTuple):
-    citations: list[Written]
+    citations: list[CitationMarkup]
     """In the order given. Each `marker` goes right after its number."""
     edits: list[Edit]
     """What adds the notes that the document lacks. Offsets are into `RawDocument.text`."""

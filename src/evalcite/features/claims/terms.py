@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.clock import today
 from evalcite.core.errors import InputError
 from evalcite.core.identity import json_ready
@@ -102,7 +102,7 @@ def _setting(key: str, text: str) -> Any:
     if key in ("retries", "repeats"):
         return values.whole_number(value, key, least=int(key == "repeats"))
     if key == "seed":
-        return labels.seed(value)
+        return naming.seed(value)
     if key == "timeout":
         values.seconds(value, key)
     return value

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from math import atanh, hypot, sqrt, tanh
-from statistics import NormalDist
 
 from evalcite.core.fields import rounded
-from evalcite.stats.intervals import ALPHA
-
-Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+from evalcite.stats.usual import Z
 
 
 @dataclass(frozen=True)

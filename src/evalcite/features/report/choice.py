@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evalcite.core import usage
 from evalcite.core.run import Run
-from evalcite.features.table.entries import Found, found_on
+from evalcite.features.table.entries import TrackOnSide, found_on
 from evalcite.features.table.result import Table, TableFigure
 from evalcite.features.table.table import figures_of, table_of
 from evalcite.runs.sides import Side
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
 
 
 def choices(workspace: WorkTree, side: Side) -> Iterator[Choice]:
-    kinds: dict[str, list[tuple[Found, Run]]] = {}
+    kinds: dict[str, list[tuple[TrackOnSide, Run]]] = {}
     for found in found_on([side]):
         if (run := found.result.run) and run.record.metrics:
             kinds.setdefault(run.record.recipe.track, []).append((found, run))

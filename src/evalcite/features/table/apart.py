@@ -11,7 +11,7 @@ from evalcite.features.diff.remedy_view import to_share, varying
 from evalcite.features.status import view as status
 from evalcite.features.status.words import STATES
 from evalcite.features.table import grid, words
-from evalcite.features.table.entries import Found
+from evalcite.features.table.entries import TrackOnSide
 from evalcite.features.table.field import Refusal
 from evalcite.features.table.result import Table
 from evalcite.output.blocks import Block, Bullets, Command, Heading, Text
@@ -19,7 +19,7 @@ from evalcite.output.lines import Name, fill
 from evalcite.vcs.tree import WORKSPACE
 
 
-def blocks(table: Table, quote: grid.Quote) -> list[Block]:
+def blocks(table: Table, quote: grid.WriteValue) -> list[Block]:
     if not table.apart:
         return []
     return [Heading(words.APART()), grid.as_table(grid.background(table, quote)), *reasons(table)]
@@ -50,7 +50,7 @@ def _refused(refusal: Refusal, table: Table) -> Iterator[Block]:
         yield from to_share(rival.run, entry.run)
 
 
-def _unusable(found: Found) -> Iterator[Block]:
+def _unusable(found: TrackOnSide) -> Iterator[Block]:
     result = found.result
     state, reason = STATES[result.state](), Name(status.reason(result))
     yield Text(fill(words.UNUSABLE, name=Name(found.name), state=state, reason=reason), "warn")

@@ -19,7 +19,7 @@ from evalcite.runs.state import Result
 
 
 @dataclass(frozen=True)
-class Found:
+class TrackOnSide:
     """A track on a side."""
 
     name: str
@@ -34,7 +34,7 @@ class Found:
 class Entry:
     """A run that has the table's metric."""
 
-    found: Found
+    found: TrackOnSide
     run: Run
     metric: str
 
@@ -63,15 +63,15 @@ class Entry:
         return Cases(self.run.rows)
 
 
-def found_on(sides: Iterable[Side]) -> list[Found]:
+def found_on(sides: Iterable[Side]) -> list[TrackOnSide]:
     """Each side's tracks. A run that several sides hold enters once, from a side on which it is usable."""
-    distinct: dict[tuple[str, str], Found] = {}
+    distinct: dict[tuple[str, str], TrackOnSide] = {}
     for side in sides:
         params = _params(side)
         for track, result in {**side.results, **side.plain}.items():
             key = track, result.run.digest if result.run else side.name
             if key not in distinct or (result.is_usable and not distinct[key].result.is_usable):
-                distinct[key] = Found(track, side.name, result, params.axes(track) if params else ())
+                distinct[key] = TrackOnSide(track, side.name, result, params.axes(track) if params else ())
     counts = Counter(found.name for found in distinct.values())
     return [
         replace(found, name=f"{found.side}:{found.name}") if counts[found.name] > 1 else found
@@ -85,9 +85,9 @@ def _params(side: Side) -> Params | None:
     return None
 
 
-def entries_by_kind(every: Sequence[Found], metrics: Sequence[str]) -> dict[str, list[Entry]]:
+def entries_by_kind(every: Sequence[TrackOnSide], metrics: Sequence[str]) -> dict[str, list[Entry]]:
     """Each kind takes the first of the metrics that it has, since benchmarks name theirs differently."""
-    kinds: dict[str, list[tuple[Found, Run]]] = {}
+    kinds: dict[str, list[tuple[TrackOnSide, Run]]] = {}
     for found in every:
         if run := found.result.run:
             kinds.setdefault(run.record.recipe.track, []).append((found, usage.reporting(run, metrics)))

@@ -14,7 +14,7 @@ from evalcite.output import figures
 from evalcite.output.blocks import Cell, FigureTable
 from evalcite.output.lines import Line, Name, Numbers
 
-Quote = Callable[[TableFigure], Line]
+WriteValue = Callable[[TableFigure], Line]
 """Writes a figure's value: `cited` or `bare`."""
 
 
@@ -47,7 +47,7 @@ def as_narrow_table(columns: Sequence[Column]) -> FigureTable:
     return FigureTable([column.heading for column in columns], [*rows, counts] if has_counts else rows)
 
 
-def summary(table: Table, quote: Quote) -> list[Column]:
+def summary(table: Table, quote: WriteValue) -> list[Column]:
     """For tracks of one kind, all but the strata. The first column names the rows."""
     rows = [row for name, row in table.rows.items() if name not in table.apart]
     wholes = [row.overall for row in rows if row.overall]
@@ -67,13 +67,13 @@ def summary(table: Table, quote: Quote) -> list[Column]:
     return columns
 
 
-def strata(table: Table, quote: Quote) -> list[Column]:
+def strata(table: Table, quote: WriteValue) -> list[Column]:
     rows = [row for name, row in table.rows.items() if name not in table.apart]
     names = sorted({name for row in rows for name in row.columns})
     return [of_figures(name, [row.columns.get(name) for row in rows], quote) for name in names]
 
 
-def kinds(table: Table, quote: Quote) -> list[Column]:
+def kinds(table: Table, quote: WriteValue) -> list[Column]:
     """For several kinds. Each cell has its own rank."""
     columns = [Column(words.MODEL(), list(map(Name, table.rows)))]
     for kind, metric in table.metrics.items():
@@ -94,7 +94,7 @@ def kinds(table: Table, quote: Quote) -> list[Column]:
     return columns
 
 
-def background(table: Table, quote: Quote) -> list[Column]:
+def background(table: Table, quote: WriteValue) -> list[Column]:
     """The figures of the tracks that stand apart."""
     wholes = [figure for figure in table.wholes if figure.entry.name in table.apart]
     return [*_names([figure.entry for figure in wholes]), of_figures(words.BACKGROUND(), wholes, quote)]
@@ -123,7 +123,7 @@ def _names(entries: Sequence[Entry]) -> list[Column]:
 
 
 def of_figures(
-    heading: str, found: Sequence[TableFigure | None], quote: Quote, *, ranked: bool = False
+    heading: str, found: Sequence[TableFigure | None], quote: WriteValue, *, ranked: bool = False
 ) -> Column:
     """Where the counts of cases differ, each cell gives its own."""
     counts = {figure.n for figure in found if figure}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from evalcite.core.fields import internal, optional
 from evalcite.core.figure import Figure
 from evalcite.features.cite.subject import Subject
-from evalcite.features.table.entries import Entry, Found
+from evalcite.features.table.entries import Entry, TrackOnSide
 from evalcite.features.table.field import Refusal
 from evalcite.stats.ranks import Rank
 
@@ -54,7 +54,7 @@ class Apart:
     """Recipe fields, or the state of a result that is not usable."""
     differs_from: str | None
     """The ranked track that it was held against."""
-    found: Found = internal()
+    found: TrackOnSide = internal()
     refusal: Refusal | None = internal(default=None)
 
 

@@ -17,7 +17,7 @@ from evalcite.features.cite.subject import Subject
 from evalcite.features.gate.direction import declared
 from evalcite.features.show.references import current_claims, terms
 from evalcite.features.status.status import no_results
-from evalcite.features.table.entries import Entry, Found, entries_by_kind, found_on
+from evalcite.features.table.entries import Entry, TrackOnSide, entries_by_kind, found_on
 from evalcite.features.table.field import split
 from evalcite.features.table.result import Apart, Table, TableFigure, TableRow
 from evalcite.project.params.gates import read_gates
@@ -50,7 +50,7 @@ def table(
 
 def table_of(
     workspace: WorkTree,
-    every: Sequence[Found],
+    every: Sequence[TrackOnSide],
     metrics: Sequence[str],
     vary: Sequence[str],
     sides: Sequence[str],

@@ -12,9 +12,9 @@ from evalcite.features.cite import notes
 from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.averages import with_averages
 from evalcite.features.trace.matching.context import Aliases, Context
+from evalcite.features.trace.matching.decide import decide
 from evalcite.features.trace.matching.namesakes import with_namesakes
 from evalcite.features.trace.matching.verdict import Verdict
-from evalcite.features.trace.matching.verdicts import decide
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.reading.age import why_old
 from evalcite.features.trace.reading.mentions import Group, Mention, groups

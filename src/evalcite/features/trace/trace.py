@@ -21,7 +21,7 @@ from evalcite.features.trace.matching.verdict import Verdict
 from evalcite.features.trace.reading import hints
 from evalcite.features.trace.result import Source, Trace, TracedNumber
 from evalcite.features.trace.sources.files import read_sources
-from evalcite.features.trace.sources.history import History
+from evalcite.features.trace.sources.history import FileHistory
 from evalcite.features.trace.sources.store import Store
 from evalcite.project.layout import PARAMS
 from evalcite.runs.sides import revision_named
@@ -79,7 +79,7 @@ def trace_documents(
     """`tree` is a whole repository, and every path is from its top."""
     pinned = [place for path in documents for pin in hints.pins(path, documents[path]) for place in pin.paths]
     sources = read_sources(tree, WorkTree(tree.root), only, pinned)
-    store = Store(sources.files, History(sources))
+    store = Store(sources.files, FileHistory(sources))
     tracer = Tracer(store, _aliases(settings), all_named=bool(only))
     traced = {path: tracer.trace(path, document) for path, document in documents.items()}
     findings, silenced = _findings(traced, _flaws(traced, Errors(store, tree.git)), settings)
@@ -177,7 +177,7 @@ def _flaws(traced: Mapping[str, TracedDocument], errors: Errors) -> Iterator[tup
         yield from ((path, BAD_SOURCE, flaw) for flaw in each.bad_pins)
         yield from ((path, DISAGREEMENT, flaw) for flaw in errors.of_tables(each.numbers))
     documents = {path: each.document for path, each in traced.items()}
-    yield from ((slip.path, slip.code, slip.flaw) for slip in arithmetic.check(documents))
+    yield from ((each.path, each.code, each.flaw) for each in arithmetic.check(documents))
 
 
 def _findings(

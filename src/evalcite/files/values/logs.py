@@ -31,7 +31,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _WRAPPER = re.compile(r"(?:np\.)?float\d*\(|tensor\(")
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     number: int
     text: str
     topic: str = ""
@@ -43,7 +43,7 @@ class Line(NamedTuple):
 class _Entry(NamedTuple):
     title: str
     name: str
-    line: Line
+    line: PrintedLine
     numbers: list[tuple[str, float]]
     """Each with its column."""
 
@@ -52,10 +52,10 @@ def read(text: str, path: str) -> Values:
     if text.lstrip().startswith(("{", "[{", "[\n")):
         with suppress(InputError):
             return structured.from_json(text, path)
-    return from_lines(Line(at, line) for at, line in enumerate(text.split("\n"), 1))
+    return from_lines(PrintedLine(at, line) for at, line in enumerate(text.split("\n"), 1))
 
 
-def from_lines(lines: Iterable[Line]) -> Values:
+def from_lines(lines: Iterable[PrintedLine]) -> Values:
     values, entries = Values(), list(_entries(lines))
     alike, seen = Counter(entry[:2] for entry in entries), Counter[tuple[str, ...]]()
     for title, name, line, numbers in entries:
@@ -76,7 +76,7 @@ def from_lines(lines: Iterable[Line]) -> Values:
     return values
 
 
-def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
+def _entries(lines: Iterable[PrintedLine]) -> Iterator[_Entry]:
     """A line with no figure is the heading of a table's columns if one follows, and otherwise a title."""
     title, above, output = "", "", 0
     for line in lines:

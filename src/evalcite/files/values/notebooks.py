@@ -9,7 +9,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.files.json_strings import StringFinder
 from evalcite.files.values.base import Values
-from evalcite.files.values.logs import Line, from_lines
+from evalcite.files.values.logs import PrintedLine, from_lines
 
 _HEADING = re.compile(r"^#+ +(.{1,100})", re.MULTILINE)
 
@@ -27,7 +27,7 @@ def read(text: str, path: str) -> Values:
         ) from error
 
 
-def _lines(notebook: Any, text: str) -> Iterator[Line]:
+def _lines(notebook: Any, text: str) -> Iterator[PrintedLine]:
     topic, outputs, finder = "", 0, StringFinder(text, r"text(?:\\?/plain)?")
     for cell in notebook.get("cells", ()):
         if cell.get("cell_type") == "markdown":
@@ -39,6 +39,6 @@ def _lines(notebook: Any, text: str) -> Iterator[Line]:
             for number, piece in finder.locate(printed) if printed else ():
                 # A progress bar writes over itself, and only its last state is seen.
                 yield from (
-                    Line(number, line.rpartition("\r")[2], topic, outputs)
+                    PrintedLine(number, line.rpartition("\r")[2], topic, outputs)
                     for line in piece.rstrip().split("\n")
                 )

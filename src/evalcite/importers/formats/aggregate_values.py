@@ -38,7 +38,7 @@ _DEEPEST = 50
 
 
 @dataclass
-class Found:
+class Aggregates:
     values: dict[str, Reported] = field(default_factory=dict)
     stated: dict[str, str] = field(default_factory=dict)
     """The model, prompt, dataset, seed and time."""

@@ -15,7 +15,7 @@ from evalcite.files.text import decode
 from evalcite.importers import summary, tasks, times
 from evalcite.importers.batch import Batch, Measure, Prompt
 from evalcite.importers.formats.aggregate_keys import SETUP, role_of
-from evalcite.importers.formats.aggregate_values import Found, case_of, is_numeric, text_of
+from evalcite.importers.formats.aggregate_values import Aggregates, case_of, is_numeric, text_of
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.vcs.dvc_stages import parse_values
@@ -31,7 +31,7 @@ _OF_A_RUN = (*SETUP, "dataset", "label")
 def read(source: Source) -> list[Batch]:
     """A batch for each model, prompt and seed."""
     records = _without_totals(_widened(_mappings(source)), source)
-    by_setup: dict[tuple[str, ...], Found] = {}
+    by_setup: dict[tuple[str, ...], Aggregates] = {}
     datasets = {_own(record, "dataset") for _, record in records}
     if len({case_of(record) for _, record in records}) > 1:
         raise InputError(
@@ -42,7 +42,7 @@ def read(source: Source) -> list[Batch]:
             source.name,
         )
     for place, record in records:
-        found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Found())
+        found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Aggregates())
         found.add(record, place, is_row=len(records) > 1, by_dataset=len(datasets) > 1)
     chosen = tasks.chosen({task for found in by_setup.values() for task in found.tasks}, source)
     runs = {setup: found.of_tasks(chosen) if source.tasks else found for setup, found in by_setup.items()}
@@ -134,7 +134,7 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
         yield from (replace(table, header=["name", *table.header[1:]]) if is_labelled else table).records()
 
 
-def _batch(found: Found, source: Source) -> Batch:
+def _batch(found: Aggregates, source: Source) -> Batch:
     summary.warn_of_missing(source.name, found.missing)
     if settings := [name for role in ("data", "scorer", "param") for name in found.settings[role]]:
         log.warning(

@@ -18,7 +18,7 @@ from evalcite.files.text import decode, refuse_conflict
 from evalcite.importers import names, times
 from evalcite.importers.batch import Batch, Item, Measure
 from evalcite.importers.formats.junit_cases import (
-    Check,
+    JUnitTest,
     Outcome,
     as_counted,
     lists_tries,
@@ -50,7 +50,7 @@ _ROOTS = ("testsuites", "testsuite")
 
 @dataclass(frozen=True)
 class Report:
-    checks: Sequence[Check]
+    checks: Sequence[JUnitTest]
     time: str | None
     reread: bool = False
     """It has fewer cases to score than testcases, for a reason that the first importer did not know."""
@@ -161,7 +161,7 @@ def _root(data: bytes, name: str) -> Element:
     return root
 
 
-def _suites(root: Element) -> Iterator[tuple[Element, list[Check]]]:
+def _suites(root: Element) -> Iterator[tuple[Element, list[JUnitTest]]]:
     pending: list[tuple[Element, tuple[str, ...]]] = [(root, ())]
     while pending:
         element, suites = pending.pop()
@@ -176,13 +176,13 @@ def _suites(root: Element) -> Iterator[tuple[Element, list[Check]]]:
         pending += [(child, suites) for child in reversed(element) if child.tag.startswith("testsuite")]
 
 
-def _check(case: Element, suites: tuple[str, ...]) -> Check:
+def _check(case: Element, suites: tuple[str, ...]) -> JUnitTest:
     owner, name = (names.clean(case.get(key, "")) for key in ("classname", "name"))
     path = [suite for suite in suites if suite != "pytest" and suite not in owner]
     outcome, message = _outcome(case)
     retried = outcome == "passed" and any(child.tag.startswith("flaky") for child in case)
     id_ = "::".join(filter(None, [*path, owner, name or "unnamed"]))
-    return Check(id_, outcome, message, suites[0] if suites else "", retried, id_)
+    return JUnitTest(id_, outcome, message, suites[0] if suites else "", retried, id_)
 
 
 def _outcome(case: Element) -> tuple[Outcome, str]:
@@ -193,7 +193,7 @@ def _outcome(case: Element) -> tuple[Outcome, str]:
     return next(filter(None, stated), "passed"), ""
 
 
-def _numbered(checks: Sequence[Check]) -> list[Check]:
+def _numbered(checks: Sequence[JUnitTest]) -> list[JUnitTest]:
     def mark(id_: str, number: int) -> str:
         owner, colons, rest = id_.partition("::")
         return f"{owner}::#{number}::{rest}" if colons else f"#{number}::{id_}"

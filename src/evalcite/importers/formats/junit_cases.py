@@ -18,7 +18,7 @@ _JEST_SUITE = ["name", "errors", "failures", "skipped", "timestamp", "time", "te
 
 
 @dataclass(frozen=True)
-class Check:
+class JUnitTest:
     id: str
     """`suite::class::name`, less the parts that add nothing. A repeated name has `#2::` before it."""
     outcome: Outcome
@@ -30,7 +30,7 @@ class Check:
     """The id without its number."""
 
 
-def lists_tries(root: Element, suite: Element, checks: Sequence[Check]) -> bool:
+def lists_tries(root: Element, suite: Element, checks: Sequence[JUnitTest]) -> bool:
     """pytest writes a test again for a failed teardown and for each rerun, but counts it once."""
     is_pytest = suite.get("name") == "pytest" or root.get("name") == "pytest tests"
     miscounted = suite.get("tests") not in (None, str(len(checks)))
@@ -38,9 +38,9 @@ def lists_tries(root: Element, suite: Element, checks: Sequence[Check]) -> bool:
     return (is_pytest and miscounted) or teardown_failed
 
 
-def one_each(tries: Sequence[Check]) -> list[Check]:
+def one_each(tries: Sequence[JUnitTest]) -> list[JUnitTest]:
     """A try that failed and was rerun is written as if it had passed, so any failure is the result."""
-    found: dict[str, Check] = {}
+    found: dict[str, JUnitTest] = {}
     for check in tries:
         if not (earlier := found.get(check.id)):
             found[check.id] = check
@@ -49,7 +49,7 @@ def one_each(tries: Sequence[Check]) -> list[Check]:
     return list(found.values())
 
 
-def as_counted(suite: Element, checks: list[Check], name: str) -> list[Check]:
+def as_counted(suite: Element, checks: list[JUnitTest], name: str) -> list[JUnitTest]:
     """Where a suite lists more tests than it counts, the rest are earlier tries, or Jest's `test.todo`."""
     total = suite.get("tests", "")
     if not total.isdecimal() or (extra := len(checks) - int(total)) <= 0:
@@ -60,7 +60,7 @@ def as_counted(suite: Element, checks: list[Check], name: str) -> list[Check]:
     return merged if len(merged) == int(total) else checks
 
 
-def _with_todos(suite: Element, checks: list[Check], extra: int, name: str) -> list[Check]:
+def _with_todos(suite: Element, checks: list[JUnitTest], extra: int, name: str) -> list[JUnitTest]:
     """A todo is written as a pass that took no time. So may a real one be, which leaves the figure right."""
     failures = sum(check.outcome in ("failed", "error") for check in checks)
     stated = suite.get("failures", "")
@@ -77,9 +77,9 @@ def _with_todos(suite: Element, checks: list[Check], extra: int, name: str) -> l
     return [replace(check, outcome="skipped") if at in todos else check for at, check in enumerate(checks)]
 
 
-def retried_tests(checks: Sequence[Check]) -> dict[str, list[Check]]:
+def retried_tests(checks: Sequence[JUnitTest]) -> dict[str, list[JUnitTest]]:
     """The tests that are listed again after a failure, and only then, each with its tries."""
-    tests: dict[str, list[Check]] = {}
+    tests: dict[str, list[JUnitTest]] = {}
     for check in checks:
         tests.setdefault(check.test, []).append(check)
     return {
@@ -91,7 +91,7 @@ def retried_tests(checks: Sequence[Check]) -> dict[str, list[Check]]:
     }
 
 
-def without_retries(checks: Sequence[Check]) -> list[Check]:
+def without_retries(checks: Sequence[JUnitTest]) -> list[JUnitTest]:
     retried = retried_tests(checks)
     last = [replace(end, id=test, retried=end.outcome == "passed") for test, (*_, end) in retried.items()]
     return [check for check in checks if check.test not in retried] + last

@@ -14,9 +14,9 @@ from evalcite.importers.formats.table_batches import batches, score_columns
 from evalcite.importers.formats.table_paths import CASE, FIELD, Paths
 from evalcite.importers.formats.table_rows import (
     FIELDS,
-    Layout,
-    Line,
     Record,
+    ScoreRow,
+    TableLayout,
     as_list,
     lines_of,
     read_records,
@@ -65,7 +65,7 @@ def read(source: Source) -> list[Batch]:
     explained = {column.rpartition("/")[0] for column in header if column.endswith(_EXPLANATION)}
     fields = _FIELDS | {header_key(column): "expected" for column in expectations}
     columns = _metrics([name for name in header if header_key(name) not in fields], explained)
-    layout = Layout(list(columns), fields, has_repeats=True, needs_no_id=True, graded=columns)
+    layout = TableLayout(list(columns), fields, has_repeats=True, needs_no_id=True, graded=columns)
     lines = lines_of(_renamed(Paths.of(source).followed(records, layout, source.name), columns), layout)
     scores = [line._replace(cells={name: line.cells.get(name) for name in columns}) for line in lines]
     metrics = score_columns(scores, source, known=lambda name: name not in _USAGE and _is_blank(name, scores))
@@ -95,7 +95,7 @@ def _is_header(cells: list[str]) -> bool:
     return len(cells) > 1 and any(map(_SCORE.fullmatch, cells))
 
 
-def _is_blank(name: str, lines: Sequence[Line]) -> bool:
+def _is_blank(name: str, lines: Sequence[ScoreRow]) -> bool:
     return all(line.cells[name] in (None, "") for line in lines)
 
 

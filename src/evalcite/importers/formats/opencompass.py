@@ -29,7 +29,7 @@ _TRANSPORT = ("batch_size", "run_cfg", "query_per_second", "retry", "rpm_verbose
 _NOT_PARAMS = ("abbr", "summarizer_abbr", "path", "tokenizer_path", *_TRANSPORT)
 
 
-class Line(NamedTuple):
+class SummaryRow(NamedTuple):
     place: Place
     task: str
     version: str
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 
 def read(source: Source) -> list[Batch]:
     path = _summary_file(source)
-    lines: dict[str, list[Line]] = {}
+    lines: dict[str, list[SummaryRow]] = {}
     for table in read_tables(
         source.read(path),
         shown(path),
@@ -54,7 +54,7 @@ def read(source: Source) -> list[Batch]:
             cells = {column: cell for column, cell in record.items() if header_key(column) not in _COLUMNS}
             task, version, metric, mode = (own.get(column, "") for column in _COLUMNS)
             if task.strip("-") and not task.startswith("--"):  # `--- Exam ---` is a heading.
-                lines.setdefault(task, []).append(Line(place, task, version, metric, mode, cells))
+                lines.setdefault(task, []).append(SummaryRow(place, task, version, metric, mode, cells))
     config, chosen = config_of(path, source), tasks.chosen(lines, source)
     time = times.utc("T".join(written.groups())) if (written := _TIME.search(path.name)) else None
     columns = {
@@ -80,7 +80,7 @@ def read(source: Source) -> list[Batch]:
     return batches
 
 
-def _models(lines: Mapping[str, Sequence[Line]], path: Path) -> list[str]:
+def _models(lines: Mapping[str, Sequence[SummaryRow]], path: Path) -> list[str]:
     columns = dict.fromkeys(column for found in lines.values() for column in found[0].cells)
     totals = [column for column in columns if summary.is_total(column.removesuffix("_count"))]
     summary.warn_of_totals(shown(path), totals)
@@ -106,7 +106,7 @@ def _is_header(cells: list[str]) -> bool:
     return {"dataset", "version", "metric"} <= set(map(header_key, cells))
 
 
-def _task(task: str, model: str, lines: Mapping[str, Sequence[Line]], config: Config) -> Batch:
+def _task(task: str, model: str, lines: Mapping[str, Sequence[SummaryRow]], config: Config) -> Batch:
     reported: dict[str, Reported] = {}
     for line in lines[task]:
         if (value := _number(line, model)) is None:
@@ -139,7 +139,7 @@ def _task(task: str, model: str, lines: Mapping[str, Sequence[Line]], config: Co
     )
 
 
-def _number(line: Line, model: str) -> float | None:
+def _number(line: SummaryRow, model: str) -> float | None:
     cell = line.cells.get(model, "")
     try:
         value = read_score(cell, decimal_comma=shows_decimal_comma(cell), whole=100)

@@ -41,7 +41,7 @@ class Column(NamedTuple):
     label: str
 
 
-class Trial(NamedTuple):
+class ResultInContext(NamedTuple):
     """A result with all that it was given."""
 
     result: Result
@@ -66,7 +66,7 @@ def read(source: Source) -> list[Batch]:
     return [_batch(column, own, output, hashes) for column, own in trials.items()]
 
 
-def _trials(results: Sequence[Result], head: Head | None, table: Table) -> Iterator[Trial]:
+def _trials(results: Sequence[Result], head: Head | None, table: Table) -> Iterator[ResultInContext]:
     tabled: dict[str, list[Test]] = {}
     for row in table.body:
         if row.test:
@@ -81,10 +81,12 @@ def _trials(results: Sequence[Result], head: Head | None, table: Table) -> Itera
         settings = {name: value for name, value in given.items() if name not in _NOT_SETTINGS}
         settings |= {"provider": test.provider} if test.provider else {}
         template = f"{given.get('prefix') or ''}{head.raw if head else ''}{given.get('suffix') or ''}"
-        yield Trial(result, test, variables, settings, template, document_texts(template, result, variables))
+        yield ResultInContext(
+            result, test, variables, settings, template, document_texts(template, result, variables)
+        )
 
 
-def _document_hashes(trials: Iterable[Trial]) -> dict[str, str]:
+def _document_hashes(trials: Iterable[ResultInContext]) -> dict[str, str]:
     """They are taken from all columns, since one prompt may show a document that another omits."""
     texts: dict[str, set[str]] = {}
     for trial in trials:
@@ -93,7 +95,9 @@ def _document_hashes(trials: Iterable[Trial]) -> dict[str, str]:
     return {file: fingerprint(sorted(found)) for file, found in texts.items()}
 
 
-def _batch(column: Column, trials: Sequence[Trial], output: Output, hashes: Mapping[str, str]) -> Batch:
+def _batch(
+    column: Column, trials: Sequence[ResultInContext], output: Output, hashes: Mapping[str, str]
+) -> Batch:
     """A setting that every test has belongs to the setup. One that only some have is part of those cases."""
     head, provider = _head(column, output.summary), _entry(column.provider, output.config)
     shared = {
@@ -140,14 +144,16 @@ def _batch(column: Column, trials: Sequence[Trial], output: Output, hashes: Mapp
     )
 
 
-def _beyond_the_template(text: str, trials: Sequence[Trial], shared: Mapping[str, Any]) -> dict[str, Any]:
+def _beyond_the_template(
+    text: str, trials: Sequence[ResultInContext], shared: Mapping[str, Any]
+) -> dict[str, Any]:
     """What else words the prompt. Where the template does not account for it, that is the prompt as sent."""
     sent = {trial.result.prompt.raw for trial in trials if trial.texts is None or _HOSTED.match(text)} - {""}
     found = {name: shared.get(name) for name in _WORDING} | {"sent": sorted(sent)}
     return {name: value for name, value in found.items() if value}
 
 
-def _named_files(trial: Trial) -> set[str]:
+def _named_files(trial: ResultInContext) -> set[str]:
     """Less the documents that reached the recipe within the prompt as sent."""
     is_sent = trial.texts is None and trial.result.prompt.raw not in ("", _STRIPPED)
     sent = {file for name, file in documents(trial.variables).items() if is_sent and name in trial.template}
@@ -193,9 +199,11 @@ def _provider_files(config: Config, entry: Mapping[str, Any]) -> set[str]:
     }
 
 
-def _items(trials: Sequence[Trial], shared: Mapping[str, Any], hashes: Mapping[str, str]) -> Iterator[Item]:
+def _items(
+    trials: Sequence[ResultInContext], shared: Mapping[str, Any], hashes: Mapping[str, str]
+) -> Iterator[Item]:
     """Each repeat has a `testIdx` of its own, so it is a test's content that makes it one case."""
-    cases: dict[tuple[str, str], list[Trial]] = {}
+    cases: dict[tuple[str, str], list[ResultInContext]] = {}
     for trial in trials:
         spelt = ", ".join(f"{name}={value}" for name, value in trial.variables.items() if name[:2] != "__")
         name = names.summary(" ".join((trial.test.description or spelt or "test").split()), 80)
@@ -204,8 +212,8 @@ def _items(trials: Sequence[Trial], shared: Mapping[str, Any], hashes: Mapping[s
     keys = sorted(cases)
     for case, identity in zip(names.distinct(name for name, _ in keys), keys, strict=True):
         # Repeats finish in any order.
-        judged = [(verdict(trial.result, trial.test), trial) for trial in cases[identity]]
-        for repeat, ((passed, is_error, is_unjudged), trial) in enumerate(sorted(judged, key=itemgetter(0))):
+        graded = [(verdict(trial.result, trial.test), trial) for trial in cases[identity]]
+        for repeat, ((passed, is_error, is_unjudged), trial) in enumerate(sorted(graded, key=itemgetter(0))):
             yield Item(
                 case,
                 {PASS: float(passed)},
@@ -217,7 +225,9 @@ def _items(trials: Sequence[Trial], shared: Mapping[str, Any], hashes: Mapping[s
             )
 
 
-def _extras(trial: Trial, shared: Mapping[str, Any], hashes: Mapping[str, str]) -> list[dict[str, Any]]:
+def _extras(
+    trial: ResultInContext, shared: Mapping[str, Any], hashes: Mapping[str, str]
+) -> list[dict[str, Any]]:
     """A case's own settings and its documents, if it has any."""
     own = {name: value for name, value in trial.settings.items() if name not in shared}
     read = {name: hashes[file] for name, file in documents(trial.variables).items() if file in hashes}

@@ -15,24 +15,24 @@ _NO_VERDICT = re.compile(
 """How the reason begins where a release does not yet set `graderError`."""
 
 
-class Verdict(NamedTuple):
+class Grading(NamedTuple):
     passed: bool
     is_error: bool = False
     is_unjudged: bool = False
 
 
-def verdict(result: Result, test: Test) -> Verdict:
+def verdict(result: Result, test: Test) -> Grading:
     """`error` is also set when an assertion fails, and the reason is `ERROR` also when one raises."""
     response = result.response or {}
     answered = response.get("output") is not None
     if result.failureReason == _ERROR:
         grader_raised = answered and not response.get("error")
-        return Verdict(result.success, not grader_raised, grader_raised)
+        return Grading(result.success, not grader_raised, grader_raised)
     if result.success:
-        return Verdict(True)
+        return Grading(True)
     if result.failureReason is None and result.error and not (answered or result.gradingResult):
-        return Verdict(False, is_error=True)
-    return Verdict(False, is_unjudged=_might_have_passed(result, test))
+        return Grading(False, is_error=True)
+    return Grading(False, is_unjudged=_might_have_passed(result, test))
 
 
 def _might_have_passed(result: Result, test: Test) -> bool:

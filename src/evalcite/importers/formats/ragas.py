@@ -14,8 +14,8 @@ from evalcite.importers.formats.table_batches import batches, score_columns
 from evalcite.importers.formats.table_paths import CASE, FIELD, Paths
 from evalcite.importers.formats.table_rows import (
     FIELDS,
-    Layout,
     Record,
+    TableLayout,
     as_list,
     lines_of,
     read_records,
@@ -57,7 +57,7 @@ def wrote(columns: Collection[str]) -> bool:
 
 
 def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
-    layout = Layout(source.metrics, _FIELDS, has_repeats=True, needs_no_id=True)
+    layout = TableLayout(source.metrics, _FIELDS, has_repeats=True, needs_no_id=True)
     records = [(place, _opening_apart(row)) for place, row in records]
     if not (lines := lines_of(Paths.of(source).followed(records, layout, source.name), layout)):
         return []

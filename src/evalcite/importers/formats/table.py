@@ -15,7 +15,14 @@ from evalcite.importers.formats.aggregate_values import is_numeric
 from evalcite.importers.formats.table_batches import batches, score_columns
 from evalcite.importers.formats.table_corpus import FORMULA, POSITIVE, TOKENIZE, Corpus
 from evalcite.importers.formats.table_paths import CASE, FIELD, SCORE, Paths
-from evalcite.importers.formats.table_rows import FIELDS, Layout, Line, Record, lines_of, read_records
+from evalcite.importers.formats.table_rows import (
+    FIELDS,
+    Record,
+    ScoreRow,
+    TableLayout,
+    lines_of,
+    read_records,
+)
 from evalcite.importers.source import Option, Source
 
 log = logging.getLogger(__name__)
@@ -61,7 +68,7 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
             source.name,
         )
         return [replace(each, corrected=("dataset", "scoring")) for each in ragas.batches_of(records, source)]
-    layout = Layout(
+    layout = TableLayout(
         [*source.metrics, *paths.scores, *corpus.statistics],
         corpus.fields,
         has_repeats="case" in paths.fields,
@@ -94,7 +101,7 @@ def batches_of(records: Sequence[Record], source: Source) -> list[Batch]:
     return [replace(each, corrected=("scoring",)) for each in found] if amounts else found
 
 
-def _is_amount(name: str, lines: Sequence[Line], source: Source) -> bool:
+def _is_amount(name: str, lines: Sequence[ScoreRow], source: Source) -> bool:
     """Whether a column such as `cost` holds numbers, and not verdicts on them. A declared range stands."""
     is_named = bool(usage.amount_named(name)) and not source.ranges.get(name)
     return is_named and any(is_numeric(line.cells.get(name)) for line in lines)

@@ -16,7 +16,7 @@ from evalcite.importers.batch import Batch, Item, Measure, Prompt, response
 from evalcite.importers.cases import as_repeats, by_replicate, kept_apart
 from evalcite.importers.formats.table_checks import check_one_system, check_rows
 from evalcite.importers.formats.table_corpus import Corpus
-from evalcite.importers.formats.table_rows import CONTENT, SETUP, Layout, Line
+from evalcite.importers.formats.table_rows import CONTENT, SETUP, ScoreRow, TableLayout
 from evalcite.importers.scores import Mark, read_score, shows_decimal_comma
 from evalcite.importers.source import Source
 
@@ -24,14 +24,14 @@ log = logging.getLogger(__name__)
 
 
 def batches(
-    lines: Sequence[Line],
+    lines: Sequence[ScoreRow],
     metrics: Mapping[str, Measure],
     source: Source,
-    layout: Layout,
+    layout: TableLayout,
     corpus: Corpus | None = None,
 ) -> list[Batch]:
     check_rows(corpus.without_statistics(lines) if corpus and corpus.formulas else lines, source.name)
-    setups: dict[tuple[str, ...], dict[str, list[Line]]] = {}
+    setups: dict[tuple[str, ...], dict[str, list[ScoreRow]]] = {}
     for line in lines:
         datasets = setups.setdefault(tuple(line.fields.get(name, "") for name in SETUP), {})
         datasets.setdefault(line.fields.get("dataset", ""), []).append(line)
@@ -44,7 +44,7 @@ def batches(
 
 
 def score_columns(
-    lines: Sequence[Line], source: Source, known: Callable[[str], object] = lambda _: False
+    lines: Sequence[ScoreRow], source: Source, known: Callable[[str], object] = lambda _: False
 ) -> list[str]:
     """The columns that hold any score, or are `known` to be meant to."""
     columns = list(dict.fromkeys(column for line in lines for column in line.cells))
@@ -90,10 +90,10 @@ def _is_score(cell: object) -> bool:
 
 
 def _batch(
-    lines: Sequence[Line],
+    lines: Sequence[ScoreRow],
     metrics: Mapping[str, Measure],
     source: Source,
-    layout: Layout,
+    layout: TableLayout,
     corpus: Corpus | None,
 ) -> Batch:
     check_one_system(lines, layout.metrics)
@@ -153,7 +153,7 @@ def _prompt(cell: str) -> Prompt:
     return Prompt(names.summary(cell, 40), "" if is_name else digest(cell))
 
 
-def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
+def _item(line: ScoreRow, cells: Mapping[str, float | Mark | None]) -> Item:
     fields = line.fields
     if not (repeat := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", fields.get("repeat") or "0")):
         raise InputError(
@@ -186,7 +186,7 @@ def _item(line: Line, cells: Mapping[str, float | Mark | None]) -> Item:
     )
 
 
-def _score(line: Line, metric: str, source: Source, decimal_comma: bool) -> float | Mark | None:
+def _score(line: ScoreRow, metric: str, source: Source, decimal_comma: bool) -> float | Mark | None:
     whole = 100 if source.ranges.get(metric) == (0, 100) else 1
     try:
         return read_score(line.cells.get(metric), decimal_comma=decimal_comma, whole=whole)

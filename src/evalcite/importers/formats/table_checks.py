@@ -13,7 +13,7 @@ from evalcite.core.run import PASS
 from evalcite.files.tables import header_key
 from evalcite.importers.formats.aggregate_keys import statistic_of
 from evalcite.importers.formats.aggregate_values import is_numeric, text_of
-from evalcite.importers.formats.table_rows import CONTENT, SETUP, Line
+from evalcite.importers.formats.table_rows import CONTENT, SETUP, ScoreRow
 from evalcite.importers.summary import ADVICE, is_total
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 _TELL_APART = Phrase("`model`, `prompt`, `task` or `repeat`", "`model`、`prompt`、`task` 或 `repeat`")
 
 
-def check_rows(lines: Sequence[Line], name: str) -> None:
+def check_rows(lines: Sequence[ScoreRow], name: str) -> None:
     if is_total(case := lines[-1].fields.get("case", "")):
         message = worded(
             f"`{case}` looks like a summary, which would count as a case. Remove or rename the row.",
@@ -54,7 +54,7 @@ def check_rows(lines: Sequence[Line], name: str) -> None:
     _check_aggregates(lines, name)
 
 
-def _check_aggregates(lines: Sequence[Line], name: str) -> None:
+def _check_aggregates(lines: Sequence[ScoreRow], name: str) -> None:
     """An accuracy of 0.913 that is taken for one case's score gets the interval 0.032 to 0.991."""
     if any(field in line.fields for line in lines for field in CONTENT):
         return
@@ -83,13 +83,13 @@ def _is_statistic(column: str, columns: Collection[str]) -> bool:
     return header_key(column) == "n" or statistic_of(column, list(map(header_key, columns)))[1] == "stderr"
 
 
-def _is_aggregate(line: Line) -> bool:
+def _is_aggregate(line: ScoreRow) -> bool:
     """Whether it has no verdict, and a number that is neither 0 nor 1."""
     numbers = [text_of(cell) for cell in line.cells.values() if is_numeric(cell)]
     return PASS not in line.cells and not all(re.fullmatch(r"[01]([.,]0*)?", each) for each in numbers)
 
 
-def _is_note(lines: Sequence[Line]) -> bool:
+def _is_note(lines: Sequence[ScoreRow]) -> bool:
     """Whether the last row has a name and nothing else, where every case is also described."""
     *others, last = lines
     is_bare = last.fields.keys() == {"case"} and all(cell in (None, "") for cell in last.cells.values())
@@ -97,7 +97,7 @@ def _is_note(lines: Sequence[Line]) -> bool:
     return is_bare and bool(described or re.fullmatch(r"\W+", last.fields["case"]))
 
 
-def check_one_system(lines: Sequence[Line], metrics: Collection[str]) -> None:
+def check_one_system(lines: Sequence[ScoreRow], metrics: Collection[str]) -> None:
     """`lines` share a setup and a task. `metrics` are the columns that the user has called scores."""
     keys = [(line.fields["case"], *map(line.fields.get, ("repeat", "replicate"))) for line in lines]
     sheets: dict[tuple[str | None, ...], str] = {}

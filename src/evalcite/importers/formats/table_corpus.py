@@ -16,7 +16,7 @@ from evalcite.core.run import UNREADABLE
 from evalcite.core.scale import Scale
 from evalcite.files.tables import header_key
 from evalcite.importers.batch import Item, Measure
-from evalcite.importers.formats.table_rows import FIELDS, Line, Record, spelt
+from evalcite.importers.formats.table_rows import FIELDS, Record, ScoreRow, spelt
 from evalcite.importers.scores import read_score, shows_decimal_comma
 from evalcite.importers.source import Option, Source
 from evalcite.scoring.metrics.corpus import SCALES, counting
@@ -102,7 +102,7 @@ class Corpus(NamedTuple):
         """The columns that the formulas read."""
         return [name for text in self.formulas.values() for name in read_formula(text).names]
 
-    def without_statistics(self, lines: Sequence[Line]) -> list[Line]:
+    def without_statistics(self, lines: Sequence[ScoreRow]) -> list[ScoreRow]:
         """Such a column is no metric, nor a sign of aggregates though it be called `n`."""
         taken = set(self.statistics)
         return [
@@ -141,7 +141,7 @@ class Corpus(NamedTuple):
                 )
 
     def counted(
-        self, lines: Sequence[Line], items: Sequence[Item], may_skip: bool
+        self, lines: Sequence[ScoreRow], items: Sequence[Item], may_skip: bool
     ) -> tuple[list[Item], dict[str, Measure]]:
         """The items with their statistics, and what each metric is. They are of one system and one task.
 
@@ -173,7 +173,7 @@ class Corpus(NamedTuple):
         ], measures
 
     def _built_in(
-        self, name: str, lines: Sequence[Line], items: Sequence[Item]
+        self, name: str, lines: Sequence[ScoreRow], items: Sequence[Item]
     ) -> tuple[Measure, list[dict[str, float]]]:
         file, answers = lines[0].place.file, list(map(_answers, lines))
         if blank := [line for line, own in zip(lines, answers, strict=True) if not any(map(str.strip, own))]:
@@ -254,7 +254,7 @@ def _rules(source: Source, built_in: Collection[str]) -> Rules:
     return Rules(tokenize=tokenize, positive=as_written(source.option(POSITIVE)) or "")
 
 
-def _answers(line: Line) -> list[str]:
+def _answers(line: ScoreRow) -> list[str]:
     """Several are a list, in JSON Lines."""
     given = line.texts.get("expected")
     return [_text(each, line.place) for each in (given if given and isinstance(given, list) else [given])]
@@ -273,7 +273,7 @@ def _text(cell: Any, place: Place) -> str:
     return "" if isinstance(cell, float) and math.isnan(cell) else text
 
 
-def _numbers(lines: Sequence[Line]) -> list[str]:
+def _numbers(lines: Sequence[ScoreRow]) -> list[str]:
     column = _probability({name for line in lines for name in line.cells})
     cells = [line.cells.get(column) if column else line.texts.get("output") for line in lines]
     remedy = worded(
@@ -298,7 +298,7 @@ def _probability(columns: Collection[str]) -> str | None:
     )
 
 
-def _read_numbers(lines: Sequence[Line], cells: Sequence[Any], remedy: str) -> list[float | None]:
+def _read_numbers(lines: Sequence[ScoreRow], cells: Sequence[Any], remedy: str) -> list[float | None]:
     comma, problems, found = any(map(shows_decimal_comma, cells)), Problems(), []
     for line, cell in zip(lines, cells, strict=True):
         try:
@@ -342,7 +342,7 @@ def _checked_classes(said: Sequence[str], answers: Sequence[list[str]], file: st
     return named
 
 
-def _by_formula(name: str, scale: Scale, lines: Sequence[Line]) -> list[dict[str, float]]:
+def _by_formula(name: str, scale: Scale, lines: Sequence[ScoreRow]) -> list[dict[str, float]]:
     columns: dict[str, list[float]] = {}
     for column in read_formula(scale.formula).names:
         remedy = worded(
@@ -364,5 +364,5 @@ def _is_unread(name: str, scores: Mapping[str, float]) -> bool:
     return name in _OF_CLASSES and f"predicted of {name}" not in scores
 
 
-def _cases(lines: Sequence[Line]) -> list[str]:
+def _cases(lines: Sequence[ScoreRow]) -> list[str]:
     return [line.fields["case"] for line in lines]

@@ -12,7 +12,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.files.tables import header_key
-from evalcite.importers.formats.table_rows import FIELDS, Layout, Record
+from evalcite.importers.formats.table_rows import FIELDS, Record, TableLayout
 from evalcite.importers.source import Option, Source
 
 CASE = Option(
@@ -74,7 +74,7 @@ class Paths:
     def starts_in(self, header: Collection[str]) -> bool:
         return any(_column(path, header) for path in (*self.fields.values(), *self.scores.values()))
 
-    def followed(self, records: Sequence[Record], layout: Layout, source: str) -> Sequence[Record]:
+    def followed(self, records: Sequence[Record], layout: TableLayout, source: str) -> Sequence[Record]:
         """The records, with a column for each name. It replaces any other that has the same meaning."""
         if not (paths := {**self.fields, **self.scores}):
             return records
@@ -89,7 +89,7 @@ class Paths:
             for (place, row), values in zip(records, found, strict=True)
         ]
 
-    def _rest(self, row: Mapping[str, Any], paths: Mapping[str, str], layout: Layout) -> dict[str, Any]:
+    def _rest(self, row: Mapping[str, Any], paths: Mapping[str, str], layout: TableLayout) -> dict[str, Any]:
         taken = {*paths, *paths.values()}
         return {
             column: value

@@ -50,7 +50,7 @@ FIELDS = spelt(
 )
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     """How one tool's table is to be read."""
 
     metrics: Collection[str]
@@ -64,7 +64,7 @@ class Layout(NamedTuple):
     """The metrics whose empty cell means that the grader failed."""
 
 
-class Line(NamedTuple):
+class ScoreRow(NamedTuple):
     place: Place
     fields: Mapping[str, str]
     """The columns that have a meaning of their own, under the names of `FIELDS`."""
@@ -86,7 +86,7 @@ def read_records(data: bytes, name: str, is_header: IsHeader, wanted: str) -> li
     return [record for table in tables for record in table.records()]
 
 
-def lines_of(records: Sequence[Record], layout: Layout) -> list[Line]:
+def lines_of(records: Sequence[Record], layout: TableLayout) -> list[ScoreRow]:
     return _without_per_case_setup([_line(place, row, layout) for place, row in records])
 
 
@@ -136,7 +136,7 @@ def _check_ending(data: bytes, table: FileTable) -> None:
             )
 
 
-def _line(place: Place, row: Mapping[str, Any], layout: Layout) -> Line:
+def _line(place: Place, row: Mapping[str, Any], layout: TableLayout) -> ScoreRow:
     fields: dict[str, str] = {}
     texts: dict[str, Any] = {}
     cells, metrics = {}, layout.metrics
@@ -172,7 +172,7 @@ def _line(place: Place, row: Mapping[str, Any], layout: Layout) -> Line:
                 place,
             )
         fields["case"] = named_by(fields["input"])
-    return Line(place, fields, cells, texts)
+    return ScoreRow(place, fields, cells, texts)
 
 
 def _text(value: Any) -> str:
@@ -183,7 +183,7 @@ def _text(value: Any) -> str:
     return unicodedata.normalize("NFC", written).replace("\xa0", " ").strip()
 
 
-def _without_per_case_setup(lines: list[Line]) -> list[Line]:
+def _without_per_case_setup(lines: list[ScoreRow]) -> list[ScoreRow]:
     """A `prompt` or `task` that changes from case to case is input, and such a `seed` is no setup."""
     several_cases = len({line.fields.get("case") for line in lines}) > 1
     for name, few in (("prompt", 1), ("dataset", 2), ("seed", 1)):

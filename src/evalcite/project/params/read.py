@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.identity import content_hash
 from evalcite.core.language import Phrase, worded
@@ -104,7 +104,7 @@ def read_params(tree: Tree) -> Params:
             made = matrix.tracks_of(entry, section.section(entry, problems), problems)
             for name in dict.fromkeys([entry, *made]):
                 with problems.caught(section.place(entry)):
-                    if labels.track_name(name).casefold() in taken:
+                    if naming.track_name(name).casefold() in taken:
                         raise InputError(
                             worded(
                                 f"two tracks are named `{name}`, and would share a folder. Rename one.",
@@ -123,7 +123,7 @@ def read_params(tree: Tree) -> Params:
 
 def read_prompt(value: Any, tree: Tree) -> Prompt:
     """A file, which is compared by its text, or a plain label."""
-    written = labels.label(value, "prompt")
+    written = naming.label(value, "prompt")
     if "/" not in written and "\\" not in written:
         if tree.read(f"{PROMPTS}/{written}") is not None:
             raise InputError(
@@ -222,11 +222,11 @@ def _parsers(tree: Tree, model: str) -> dict[str, Callable[[Any], Any]]:
     return {
         "target": check_target,
         "code": lambda value: _code(value, tree),
-        "kind": lambda value: labels.label(value, "kind"),
-        "aliases": lambda value: tuple(labels.label(alias, "aliases") for alias in _as_list(value)),
-        "model": lambda value: labels.label(value, "model"),
+        "kind": lambda value: naming.label(value, "kind"),
+        "aliases": lambda value: tuple(naming.label(alias, "aliases") for alias in _as_list(value)),
+        "model": lambda value: naming.label(value, "model"),
         "prompt": lambda value: read_prompt(value, tree),
-        "seed": labels.seed,
+        "seed": naming.seed,
         "sampling": lambda value: values.mapping(value, "sampling"),
         "repeats": lambda value: values.whole_number(value, "repeats", 1),
         "replicates": lambda value: values.whole_number(value, "replicates", 1),

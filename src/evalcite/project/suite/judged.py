@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evalcite.core import labels
+from evalcite.core import naming
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import content_hash, digest
 from evalcite.core.judges import JUDGING
@@ -37,8 +37,8 @@ _REQUIRED = {
 }
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "target": check_target,
-    "model": lambda value: labels.label(value, "model"),
-    "seed": labels.seed,
+    "model": lambda value: naming.label(value, "model"),
+    "seed": naming.seed,
     "sampling": lambda value: values.mapping(value, "sampling"),
     "params": lambda value: values.mapping(value, "params"),
     "timeout": lambda value: values.seconds(value, "timeout"),

@@ -10,9 +10,9 @@ from typing import Any, Literal, get_args, get_origin
 from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
-from evalcite.core.labels import label
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
+from evalcite.core.naming import label
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.run import PASS
 from evalcite.core.scale import Scale

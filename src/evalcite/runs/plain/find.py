@@ -23,9 +23,9 @@ def plain_results(tree: Tree, roles: Roles, *, as_recorded: bool = False) -> Map
     marked = marked_metrics(tree, [name for name in names if name.endswith(".dvc")])
     if not marked and not any(_may_have_metrics(tree, file) for file in files):
         return {}
-    from evalcite.runs.plain.results import Reader
+    from evalcite.runs.plain.results import PlainResults
 
-    found = Reader(tree, files, roles, as_recorded=as_recorded).results(marked)
+    found = PlainResults(tree, files, roles, as_recorded=as_recorded).results(marked)
     return {name: with_provenance(result, roles.provenance) for name, result in found.items()}
 
 

@@ -15,7 +15,7 @@ from evalcite.core.scale import REPORTED
 from evalcite.project.layout import RESULTS
 from evalcite.runs import stored
 from evalcite.runs.plain.roles import RoleError, Roles
-from evalcite.runs.plain.values import Values, read_metrics
+from evalcite.runs.plain.values import MetricValues, read_metrics
 from evalcite.runs.state import Result, State
 from evalcite.vcs.dvc_drift import Drift, drift
 from evalcite.vcs.dvc_graph import Graph, Lineage
@@ -25,7 +25,7 @@ from evalcite.vcs.lineage import last_to_touch
 from evalcite.vcs.tree import CommitTree, Tree, is_inside, is_within
 
 
-class Reader:
+class PlainResults:
     def __init__(self, tree: Tree, pipelines: Sequence[str], roles: Roles, *, as_recorded: bool) -> None:
         """A run that is taken `as_recorded` is not held against the rest of the tree, or its history."""
         self._tree, self._roles, self._as_recorded = tree, roles, as_recorded
@@ -69,7 +69,7 @@ class Reader:
         values = read_metrics(self._tree, result.track, output)
         if not values and not output:
             return result
-        read = values or Values()
+        read = values or MetricValues()
         content = output.recorded.md5 if output and output.recorded else digest(read.numbers)
         logged, undeclared = ({}, "") if is_declared else (self._logged_params, content)
         run = self._run(result.track, read, lineage, logged, undeclared)
@@ -99,7 +99,7 @@ class Reader:
         if not (git and tip and (commit := last_to_touch(git, tip, path))):
             return None
         tree = CommitTree(git, commit)
-        reader = Reader(tree, tree.named(PIPELINE), self._roles, as_recorded=True)
+        reader = PlainResults(tree, tree.named(PIPELINE), self._roles, as_recorded=True)
         run = reader.result(result.track, str(result.stage)).run
         return run if run and result.run and run.rows == result.run.rows else None
 
@@ -135,7 +135,7 @@ class Reader:
         )
 
     def _run(
-        self, path: str, values: Values, lineage: Lineage, logged: Mapping[str, Any], undeclared: str
+        self, path: str, values: MetricValues, lineage: Lineage, logged: Mapping[str, Any], undeclared: str
     ) -> Run:
         """Params go by dotted key, after `FILE:` unless that is params.yaml. A stage's name is a label."""
         inputs = _agreed((name, hashed.md5) for name, hashed in lineage.inputs)

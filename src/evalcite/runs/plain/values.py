@@ -20,7 +20,7 @@ _MOST_BYTES_TRIED = 2**16
 
 
 @dataclass
-class Values:
+class MetricValues:
     numbers: dict[str, float] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     """The keys that hold no finite number, and the files of a folder that hold none."""
@@ -41,11 +41,11 @@ class Values:
                 )
 
 
-def read_metrics(tree: Tree, path: str, output: Output | None) -> Values | None:
+def read_metrics(tree: Tree, path: str, output: Output | None) -> MetricValues | None:
     """None if the content is not at hand. `output` is `path`, or a folder around it, as DVC recorded it."""
     if not (contents := _contents(tree, path, output)):
         return None
-    values = Values()
+    values = MetricValues()
     for name, data in sorted(contents.items()):
         prefix = "" if name == path else f"{name.removeprefix(f'{path}/')}:"
         is_named = name == path or name.lower().endswith(_ENDINGS)

@@ -83,7 +83,7 @@ def by_position(text: str, wanted: Letters) -> Given | None:
     opening = None if opening and _is_discussion(start, opening) else opening
     # "A is correct. B is wrong. C is correct" names two, unless it explains an opening "B".
     if praised and not (opening and len({found["run"] for found in praised}) > len(wanted)):
-        return _judged(", ".join(found["run"] for found in praised), wanted)
+        return _compared(", ".join(found["run"] for found in praised), wanted)
     if opening or (opening := concluded):
         return _given(opening, wanted)
     for part in (_REASON.sub("", end), end):
@@ -136,10 +136,10 @@ def _given(found: re.Match[str], wanted: Letters) -> Given:
     run, end = found["run"].upper() if found.re.pattern == _ALONE.pattern else found["run"], found.end("run")
     while (listed := _NEXT_LISTED.match(found.string, end)) and (letter := listed[1] or listed[2]) > run[-1]:
         run, end = f"{run}, {letter}", listed.end()
-    return _judged(run, wanted)
+    return _compared(run, wanted)
 
 
-def _judged(run: str, wanted: Letters) -> Given:
+def _compared(run: str, wanted: Letters) -> Given:
     is_hedged = re.search(r"\bor\b|或|/", run)
     letters = frozenset(re.findall("[A-Z](?![a-z])", run))
     return Given(run, None if is_hedged else letters == wanted)

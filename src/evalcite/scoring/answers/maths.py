@@ -40,7 +40,7 @@ _turn = threading.Lock()
 
 
 def library() -> dict[str, str]:
-    """What a metric's definition says of math-verify, since another version may judge otherwise."""
+    """What a metric's definition says of math-verify, since another version may decide otherwise."""
     from importlib.metadata import PackageNotFoundError, version
 
     try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from evalcite.scoring.answers import rules1, words
-from evalcite.scoring.answers.verdict import statements
+from evalcite.scoring.answers.compare import statements
 from evalcite.scoring.case import Case
 from evalcite.scoring.metric import BuiltIn, Metric
 from evalcite.scoring.reading import Reading

@@ -11,7 +11,7 @@ from evalcite.core.language import worded
 from evalcite.core.names import listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.scoring.answers import words
-from evalcite.scoring.answers.verdict import given_answer, statements
+from evalcite.scoring.answers.compare import given_answer, statements
 from evalcite.scoring.matching import contains, normalise
 from evalcite.scoring.metric import Answers, Counting
 from evalcite.scoring.reading import Reading
@@ -36,12 +36,12 @@ class Classes:
                     f"{listing(several)}。",
                 )
             )
-        self.names = dict.fromkeys(sorted({_plain(own[0]) for own in answers.values()}))
+        self.names = dict.fromkeys(sorted({_class_name(own[0]) for own in answers.values()}))
         self._folded = {name.casefold(): name for name in self.names}
 
     def name_of(self, text: str) -> str:
         """The class as the answers spell it, or else the text."""
-        text = _plain(text)
+        text = _class_name(text)
         return text if text in self.names else self._folded.get(text.casefold(), text)
 
     def read(self, reading: Reading, rules: Rules) -> str | None:
@@ -124,7 +124,7 @@ def _number(text: str | None) -> float | None:
     return None
 
 
-def _plain(text: str) -> str:
+def _class_name(text: str) -> str:
     """pandas writes the class 1 as `1.0` once a column has a gap."""
     whole, _, fraction = (text := text.strip()).partition(".")
     return whole if whole.lstrip("-").isdecimal() and set(fraction) == {"0"} else text

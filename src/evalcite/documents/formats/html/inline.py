@@ -28,7 +28,7 @@ _POWER = re.compile(rf"{_BASE}(⁻?[⁰¹²³⁴-⁹]+)")
 _LONGEST_FOOTNOTE = 2000
 
 
-class Inline:
+class InlineText:
     """Gathers one paragraph or cell at a time."""
 
     def __init__(self, targets: Mapping[str, LexborNode]) -> None:
@@ -74,7 +74,7 @@ class Inline:
         target = self._targets.get((link.attributes.get("href") or "").removeprefix("#")) if link else None
         while target and target.tag not in BLOCKS:
             target = target.parent
-        text = Inline({}).read(target)[0] if target else ""
+        text = InlineText({}).read(target)[0] if target else ""
         return text if len(text) <= _LONGEST_FOOTNOTE else ""
 
 

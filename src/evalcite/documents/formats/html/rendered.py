@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from evalcite.documents.blocks import Block, DataTable, Paragraph, Role, TableCell
-from evalcite.documents.formats.html.inline import BLOCKS, Inline, holds_data, tidy, walk
+from evalcite.documents.formats.html.inline import BLOCKS, InlineText, holds_data, tidy, walk
 from evalcite.documents.formats.html.tables import children, grid
 
 LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -18,7 +18,7 @@ def html_blocks(html: str) -> Iterator[Block]:
     document = LexborHTMLParser(html)
     if document.body is None:
         return
-    inline = Inline({node.id: node for node in document.css("[id]") if node.id})
+    inline = InlineText({node.id: node for node in document.css("[id]") if node.id})
     within: list[LexborNode] = []
     for step, node in walk(document.body, whole="table"):
         if node.tag not in BLOCKS:
@@ -56,7 +56,7 @@ def role_of(within: list[LexborNode], text: str) -> Role:
     return "aside" if any(tidy(node.text()) == text for node in small) else "body"
 
 
-def _table(table: LexborNode, inline: Inline) -> DataTable:
+def _table(table: LexborNode, inline: InlineText) -> DataTable:
     def cell(node: LexborNode, is_header: bool) -> TableCell:
         text, footnotes = inline.read(node)
         return TableCell(text, is_header, footnotes=footnotes)

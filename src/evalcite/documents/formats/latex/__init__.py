@@ -9,9 +9,9 @@ _OPENING = re.compile(rb"(?:\s|%[^\n]*)*+\\documentclass\b")
 
 
 def _read(raw: RawDocument) -> Document:
-    from evalcite.documents.formats.latex.reader import Reader
+    from evalcite.documents.formats.latex.reader import LatexReader
 
-    return Reader(raw).document()
+    return LatexReader(raw).document()
 
 
 FORMAT: Format = Format(

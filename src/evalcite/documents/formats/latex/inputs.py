@@ -14,7 +14,7 @@ _LONGEST_VALUE = 40
 _MOST_INPUTS = 2000
 
 
-class Inputs:
+class IncludedFiles:
     def __init__(self, raw: RawDocument, stream: Stream) -> None:
         self.included: list[str] = []
         self._raw, self._stream, self._count = raw, stream, 0

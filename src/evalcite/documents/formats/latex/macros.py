@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evalcite.core.language import worded
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.latex import commands
-from evalcite.documents.formats.latex.inputs import Inputs
+from evalcite.documents.formats.latex.inputs import IncludedFiles
 from evalcite.documents.formats.latex.tokens import END_OF_FILE, Stream, Token, tokenize, written
 
 _MOST_DEPTH = 40
@@ -30,7 +30,7 @@ class Macro(NamedTuple):
 class Expander:
     def __init__(self, raw: RawDocument) -> None:
         self.stream = Stream(raw.name)
-        self.inputs = Inputs(raw, self.stream)
+        self.inputs = IncludedFiles(raw, self.stream)
         self.listings = set(commands.LISTINGS)
         self.saving_notes: set[str] = set()
         """The environments that the document has made pass their footnotes on."""

@@ -14,7 +14,7 @@ from evalcite.documents.formats.captions import with_captions
 from evalcite.documents.formats.latex import commands, footnotes
 from evalcite.documents.formats.latex.layout import Layout
 from evalcite.documents.formats.latex.macros import Expander, Macro
-from evalcite.documents.formats.latex.tabular import Entry, Tabular
+from evalcite.documents.formats.latex.tabular import OpenCell, Tabular
 from evalcite.documents.formats.latex.tokens import Token, tokenize, written
 from evalcite.documents.formats.spans import Spans, footnote
 from evalcite.documents.text import OPAQUE
@@ -30,7 +30,7 @@ _REFERENCE = "footref:"
 _INLINE_CODE = re.compile(r"\\(?:verb\*?|lstinline(?:\[.*?\])?)(\W)(.*)\1", re.DOTALL)
 
 
-class Reader:
+class LatexReader:
     def __init__(self, raw: RawDocument) -> None:
         self._source = Expander(raw)
         self._stream = self._source.stream
@@ -73,7 +73,7 @@ class Reader:
             case "$":
                 self._math(text)
             case "&" if group.tabular and group.closer.startswith("end{"):
-                group.tabular.rows[-1].append(Entry(token))
+                group.tabular.rows[-1].append(OpenCell(token))
                 self._start_cell(group.tabular)
             case "&" | "~":
                 self._layout.write(" ")
@@ -327,7 +327,7 @@ class Reader:
             self._stream.push([option[0].saying("["), *option, option[-1].saying("]")])
         group = self._layout.group
         if group.tabular and group.closer.startswith("end{"):
-            group.tabular.rows.append([Entry(self._layout.at)])
+            group.tabular.rows.append([OpenCell(self._layout.at)])
             self._start_cell(group.tabular)
         else:
             self._layout.add(Span("break", "", self._layout.at.line))

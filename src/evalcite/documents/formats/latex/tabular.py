@@ -12,7 +12,7 @@ _MOST_HEADER_ROWS = 4
 
 
 @dataclass
-class Entry:
+class OpenCell:
     """A cell while it is being read."""
 
     start: Token
@@ -24,12 +24,12 @@ class Entry:
 
 class Tabular:
     def __init__(self, start: Token) -> None:
-        self.rows = [[Entry(start)]]
+        self.rows = [[OpenCell(start)]]
         self._first_rule = 0
         self._kept = 0
 
     @property
-    def entry(self) -> Entry:
+    def entry(self) -> OpenCell:
         return self.rows[-1][-1]
 
     @property
@@ -43,7 +43,7 @@ class Tabular:
     def end_part(self, command: str) -> None:
         """A `longtable` starts with the heads and feet of its pages. Only the first head is kept."""
         if self._kept or "foot" in command:
-            self.rows[self._kept :] = [[Entry(self.entry.start)]]
+            self.rows[self._kept :] = [[OpenCell(self.entry.start)]]
         else:
             self._kept = len(self.rows) - 1
             self.rule()
@@ -72,10 +72,10 @@ class Tabular:
         cells = [[row.get(at) or _blank(row[0]) for at in range(width)] for row in placed]
         return DataTable(cells, depth=depth)
 
-    def _filled(self) -> list[list[Entry]]:
+    def _filled(self) -> list[list[OpenCell]]:
         return [row for row in self.rows if len(row) > 1 or row[0].content.line]
 
-    def _header_rows(self, rows: Sequence[Sequence[Entry]]) -> int:
+    def _header_rows(self, rows: Sequence[Sequence[OpenCell]]) -> int:
         """Those above the first rule, unless that only sets off a total."""
         if not 0 < self._first_rule < min(len(rows), _MOST_HEADER_ROWS + 1):
             return 0

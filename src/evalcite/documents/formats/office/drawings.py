@@ -10,7 +10,7 @@ from evalcite.documents.blocks import MOST_COLUMNS, Block, DataTable, Paragraph,
 from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.package import YES, Element, attribute, children, name_of
 from evalcite.documents.formats.spans import words
-from evalcite.documents.formats.typeset import MOST_ROWS, Run, gathered
+from evalcite.documents.formats.typeset import MOST_ROWS, SetSpan, gathered
 from evalcite.documents.text import OPAQUE
 from evalcite.files.number_formats import shown
 
@@ -60,7 +60,7 @@ def _related(part: Any, key: str) -> Element:
     return etree.fromstring(part.rels[key].target_part.blob, etree.XMLParser(resolve_entities=False))
 
 
-def _runs(paragraph: Element, part: Any, line: int) -> Iterator[Run]:
+def _runs(paragraph: Element, part: Any, line: int) -> Iterator[SetSpan]:
     for run in children(paragraph):
         look, kind = run.find("{*}rPr"), name_of(run)
         if kind == "br":

@@ -7,17 +7,17 @@ from itertools import groupby, pairwise
 from typing import TypeAlias
 
 from evalcite.documents.blocks import TableCell
-from evalcite.documents.formats.pdf.geometry import Extent, Line, Rule, by_baseline, overlap, wrapped
+from evalcite.documents.formats.pdf.geometry import Extent, Line, RuledLine, by_baseline, overlap, wrapped
 from evalcite.documents.formats.spans import words
 
-Row: TypeAlias = list[list[Line]]
+ColumnTexts: TypeAlias = list[list[Line]]
 """The text in each column."""
 
 
 class Frame:
     """The rows and columns that a table's lines of figures mark out."""
 
-    def __init__(self, lines: Sequence[Line], rules: Sequence[Rule]) -> None:
+    def __init__(self, lines: Sequence[Line], rules: Sequence[RuledLine]) -> None:
         self.rows = by_baseline(chunk for line in lines for chunk in line.chunks)
         self.columns = _columns(chunk for row in self.rows for chunk in row)
         self.top, self.bottom = self.rows[0][0].y, self.rows[-1][0].y
@@ -34,7 +34,7 @@ class Frame:
         wider.columns = sorted([*self.columns, *outer])
         return wider
 
-    def under(self, chunk: Line | Extent | Rule) -> list[int]:
+    def under(self, chunk: Line | Extent | RuledLine) -> list[int]:
         return [at for at, column in enumerate(self.columns) if overlap(chunk, column) > 0]
 
     def holds(self, line: Line) -> bool:
@@ -59,7 +59,7 @@ def cell_of(lines: Iterable[Line], page: int, is_header: bool = False) -> TableC
 
 def body_cells(chunks: Sequence[Line], frame: Frame) -> list[list[TableCell]] | None:
     """None if two figures fall into one cell, or if it cannot be told which rows a label belongs to."""
-    page, rows, titles = chunks[0].page, dict[float, Row](), dict[float, list[TableCell]]()
+    page, rows, titles = chunks[0].page, dict[float, ColumnTexts](), dict[float, list[TableCell]]()
     for height, own in sorted(_by_row(chunks, frame).items()):
         under = [frame.under(chunk) for chunk in own]
         if len(own) == 1 and not own[0].is_figure and (len(under[0]) != 1 or frame.has_figures(under[0][0])):
@@ -112,7 +112,7 @@ def _stands_alone(chunk: Line) -> bool:
     return chunk.is_figure and chunk.text[0] not in "([↑↓"
 
 
-def _spread_labels(rows: dict[float, Row], column: int, frame: Frame) -> bool:
+def _spread_labels(rows: dict[float, ColumnTexts], column: int, frame: Frame) -> bool:
     """A label that is centred beside several rows goes to all between its rules. False if it has rivals."""
     for _, group in groupby(rows, lambda height: frame.band(height, column)):
         band = list(group)
@@ -133,7 +133,7 @@ def _spread_labels(rows: dict[float, Row], column: int, frame: Frame) -> bool:
     return True
 
 
-def _are_level(band: Sequence[float], rows: dict[float, Row], column: int) -> bool:
+def _are_level(band: Sequence[float], rows: dict[float, ColumnTexts], column: int) -> bool:
     """Whether each label starts on its row's own line, and so holds from there down."""
     firsts = ((height, cell[0]) for height in band if (cell := rows[height][column]))
     return all(abs(chunk.middle - height) < 0.3 * chunk.size for height, chunk in firsts)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evalcite.documents.blocks import Span
 from evalcite.documents.formats.spans import Spans
-from evalcite.documents.formats.typeset import Run, gathered
+from evalcite.documents.formats.typeset import SetSpan, gathered
 from evalcite.documents.text import OPAQUE
 
 _UNIT = r"%|ms|s|x|×|pp|pts?|[KMGTB]i?B?|k|秒|分"
@@ -77,7 +77,7 @@ class Line:
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
-        runs: list[Run] = []
+        runs: list[SetSpan] = []
         for word in self.words:
             is_shifted = word.size < 0.9 * self.size and abs(self.y - word.y) > 0.1 * self.size
             text = f" {word.text}" if word.follows_space else word.text
@@ -130,7 +130,7 @@ class Line:
         )
 
 
-class Rule(NamedTuple):
+class RuledLine(NamedTuple):
     """A horizontal line, or the top or bottom of a box."""
 
     y: float
@@ -141,7 +141,7 @@ class Rule(NamedTuple):
 class Page(NamedTuple):
     number: int
     lines: Sequence[Line]
-    rules: Sequence[Rule] = ()
+    rules: Sequence[RuledLine] = ()
     """From the top."""
     is_unread: bool = False
     """It is a scan, or some of its text cannot be read."""
@@ -152,7 +152,7 @@ class Extent(NamedTuple):
     right: float
 
 
-def overlap(one: Line | Extent | Rule, other: Line | Extent | Rule) -> float:
+def overlap(one: Line | Extent | RuledLine, other: Line | Extent | RuledLine) -> float:
     """How far they stand over each other. Negative for a gap."""
     return min(one.right, other.right) - max(one.left, other.left)
 

@@ -15,7 +15,7 @@ from pypdfium2 import raw as pdfium
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.documents.formats.pdf.geometry import Line, Page, Rule, Word
+from evalcite.documents.formats.pdf.geometry import Line, Page, RuledLine, Word
 from evalcite.documents.text import OPAQUE
 
 MOST_PAGES = 1000
@@ -192,17 +192,17 @@ def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
     yield run
 
 
-def _rules(page: Any, turns: int) -> list[Rule]:
+def _rules(page: Any, turns: int) -> list[RuledLine]:
     """Pieces that touch are one rule, since Word draws a border cell by cell."""
     edges = []
     for shape in islice(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], max_depth=1), _MOST_SHAPES):
         left, right, top, bottom = _extent(shape.get_bounds(), turns)
         if right - left > 4:
             edges += [
-                Rule(round(y), left, right)
+                RuledLine(round(y), left, right)
                 for y in ([top, bottom] if bottom - top > 4 else [(top + bottom) / 2])
             ]
-    rules: list[Rule] = []
+    rules: list[RuledLine] = []
     for edge in sorted(edges):
         if rules and rules[-1].y == edge.y and edge.left < rules[-1].right + 1:
             rules[-1] = rules[-1]._replace(right=max(edge.right, rules[-1].right))

@@ -13,7 +13,7 @@ from evalcite.documents.formats.office.drawings import graphic
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
 from evalcite.documents.formats.spans import words
 from evalcite.documents.formats.typeset import captioned, cell_of, grid
-from evalcite.documents.formats.word.inline import Inline, is_placeholder
+from evalcite.documents.formats.word.inline import InlineSpans, is_placeholder
 from evalcite.documents.formats.word.parts import Parts
 
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo")
@@ -63,7 +63,7 @@ class _Reader:
         styles = self.parts.style_names(node)
         if any(map(_CONTENTS.fullmatch, styles)):  # Its numbers are those of pages.
             return
-        inline = Inline(node, self.parts, line := self._lines.get(node, 0))
+        inline = InlineSpans(node, self.parts, line := self._lines.get(node, 0))
         spans = tuple(self._resolved(span, inline) for span in inline.spans)
         notes = tuple(self.notes[span.text].text for span in spans if span.kind == "marker")
         paragraph = Paragraph(words(spans), line=line, spans=spans, footnotes=notes)
@@ -72,10 +72,10 @@ class _Reader:
         for drawing in inline.floating:
             yield from self._drawing(drawing, line)
 
-    def _resolved(self, span: Span, inline: Inline) -> Span:
+    def _resolved(self, span: Span, inline: InlineSpans) -> Span:
         if (target := inline.referred.get(span)) is None:
             return span
-        inner = (Inline(node, self.parts, span.line).spans for node in target.iter("{*}p"))
+        inner = (InlineSpans(node, self.parts, span.line).spans for node in target.iter("{*}p"))
         spans = tuple(
             each for own in inner for each in (*own, Span("break", "", span.line)) if each.kind != "marker"
         )

@@ -4,7 +4,7 @@ import re
 
 from evalcite.documents.blocks import Span
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
-from evalcite.documents.formats.typeset import MONOSPACE, Run, gathered
+from evalcite.documents.formats.typeset import MONOSPACE, SetSpan, gathered
 from evalcite.documents.formats.word.parts import Parts
 from evalcite.documents.text import OPAQUE
 
@@ -20,14 +20,14 @@ _NOTE_AGAIN = re.compile(r"\s*(?:NOTE)?REF\s+(\S+)")
 _CODE = re.compile(r"\bcode\b|verbatim|preformatted|代码")
 
 
-class Inline:
+class InlineSpans:
     def __init__(self, paragraph: Element, parts: Parts, line: int) -> None:
         self.floating: list[Element] = []
         """Drawings, which may hold text boxes and charts."""
         self.referred: dict[Span, Element] = {}
         """The note or comment that a span stands for. Such a span's text is only its id."""
         self._paragraph, self._parts, self._line = paragraph, parts, line
-        self._runs: list[Run] = []
+        self._runs: list[SetSpan] = []
         self._instruction = ""
         self._in_note_number = False
         """Within a field that shows the number of a note."""
@@ -110,7 +110,7 @@ class Inline:
             self.referred[span] = target
 
 
-def _without_brackets(runs: list[Run]) -> list[Run]:
+def _without_brackets(runs: list[SetSpan]) -> list[SetSpan]:
     """Raised brackets around a note's number are part of its marker."""
     dropped = set[int]()
     for at, ((before, height), (span, _), (after, _)) in enumerate(

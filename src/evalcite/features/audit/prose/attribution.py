@@ -17,10 +17,10 @@ from evalcite.documents.clauses import (
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.prose.joins import is_filler
-from evalcite.features.audit.prose.names import Mention
+from evalcite.features.audit.prose.names import NameInText
 from evalcite.features.audit.prose.quotes import Quote, Statement
 
-Find = Callable[[str], list[Mention]]
+Find = Callable[[str], list[NameInText]]
 Cited = Callable[[Quote], set[str]]
 """The names that are right for a quote."""
 
@@ -52,7 +52,7 @@ def misnamed(
     *,
     afterwards: bool = False,
     carries: bool = True,
-) -> Mention | None:
+) -> NameInText | None:
     """The name that contradicts the citation. With `afterwards`, it may stand in a later clause.
 
     Unless it `carries`, a name in an earlier clause does not hold in one that has a subject of its own.
@@ -71,7 +71,7 @@ def misnamed(
     return contradiction(headed or find(sentence.cell.corner if sentence.cell else ""), right)
 
 
-def inherited(sentences: Sequence[Sentence], find: Find) -> Iterator[tuple[Sentence, list[Mention]]]:
+def inherited(sentences: Sequence[Sentence], find: Find) -> Iterator[tuple[Sentence, list[NameInText]]]:
     """The names that a sentence takes from around it, should it have none of its own.
 
     The nearest holds: what "it" refers to, then the line that leads into a list or table, then the
@@ -93,7 +93,7 @@ def inherited(sentences: Sequence[Sentence], find: Find) -> Iterator[tuple[Sente
                 yield sentence, next(filter(None, topics), [*titled, *named.values()])
 
 
-def captioned(sentence: Sentence, find: Find) -> list[Mention]:
+def captioned(sentence: Sentence, find: Find) -> list[NameInText]:
     """The name in the caption of the sentence's table or list, if it says no more than "Recall by track"."""
     outline = sentence.outline
     if not (sentence.cell or _LABELLED_NUMBER.fullmatch(sentence.text)):
@@ -106,18 +106,18 @@ def captioned(sentence: Sentence, find: Find) -> list[Mention]:
     ]
 
 
-def _topics(text: str, find: Find) -> list[Mention]:
+def _topics(text: str, find: Find) -> list[NameInText]:
     return [] if _DENIED_LATER.search(text) or _COMPARING.search(text) else find(text)
 
 
-def contradiction(mentions: Sequence[Mention], right: set[str]) -> Mention | None:
+def contradiction(mentions: Sequence[NameInText], right: set[str]) -> NameInText | None:
     """The first certain mention, unless one of them names what is cited."""
     if any(mention.names & right for mention in mentions):
         return None
     return next((mention for mention in mentions if mention.certain), None)
 
 
-def _mentions(sentence: Sentence, find: Find) -> list[Mention]:
+def _mentions(sentence: Sentence, find: Find) -> list[NameInText]:
     """The sentence's names but those within longer code, such as a path. A denied one is not certain."""
     return [
         mention._replace(certain=mention.certain and not is_denied(sentence.text, mention.start))
@@ -126,7 +126,9 @@ def _mentions(sentence: Sentence, find: Find) -> list[Mention]:
     ]
 
 
-def _attributed(statement: Statement, quote: Quote, mentions: list[Mention], cited: Cited) -> list[Mention]:
+def _attributed(
+    statement: Statement, quote: Quote, mentions: list[NameInText], cited: Cited
+) -> list[NameInText]:
     text, right = statement.sentence.text, cited(quote)
     quotes = [other for other in statement.quotes if other.sides]
     confirming = [mention for mention in mentions if mention.names & right]
@@ -142,7 +144,7 @@ def _attributed(statement: Statement, quote: Quote, mentions: list[Mention], cit
     return confirming or [mention for mention in earlier if _applies_forwards(text, mention, quote)][-1:]
 
 
-def _in_step(mentions: Sequence[Mention], cited: Sequence[set[str]]) -> bool:
+def _in_step(mentions: Sequence[NameInText], cited: Sequence[set[str]]) -> bool:
     """Whether several things are named in the order in which they are cited."""
     named = [names for names, _ in groupby(mention.names for mention in mentions if mention.certain)]
     meant = [names for names, _ in groupby(cited)]
@@ -164,7 +166,7 @@ def _clause(statement: Statement, quote: Quote) -> tuple[int, int]:
     return clause_start(text, quote.start, floor, _PARTING), end
 
 
-def _applies_forwards(text: str, mention: Mention, quote: Quote) -> bool:
+def _applies_forwards(text: str, mention: NameInText, quote: Quote) -> bool:
     """Whether a name in an earlier clause still applies, with no "but" or "than" to change the subject."""
     own_clause = max(clause_start(text, quote.start, mention.end), text.rfind(":", 0, quote.start))
     turns = _TURNING.search(text, mention.end, quote.start) or _COMPARING.search(
@@ -177,7 +179,7 @@ def is_an_object(text: str, at: int) -> bool:
     return bool(ends_with(_OBJECT, text, at))
 
 
-def _applies_backwards(statement: Statement, quote: Quote, mention: Mention) -> bool:
+def _applies_backwards(statement: Statement, quote: Quote, mention: NameInText) -> bool:
     """Whether a name in a later clause speaks of the number, as in "0.9, our end-to-end score".
 
     It does not if its clause has a number or a negation, or is set against the citation's.

@@ -9,7 +9,7 @@ from evalcite.core.run import FIRST_ATTEMPT, PASS
 from evalcite.documents.clauses import FLAGS, TARGET, ends_with, is_denied
 from evalcite.documents.text import MARKER
 from evalcite.features.audit.prose import usage_names
-from evalcite.features.audit.prose.names import Mention, Names, key
+from evalcite.features.audit.prose.names import NameInText, Names, key
 from evalcite.features.audit.prose.reported_names import ReportedNames
 from evalcite.scoring.metrics import BUILT_IN
 from evalcite.scoring.metrics.corpus import SCALES
@@ -73,8 +73,8 @@ class MetricNames:
         )
         self.find = cache(self._find)
 
-    def _find(self, text: str) -> list[Mention]:
-        kept: list[Mention] = []
+    def _find(self, text: str) -> list[NameInText]:
+        kept: list[NameInText] = []
         own = [
             mention._replace(certain=not self._reported.is_everyday(mention, text))
             for mention in self._own.find(text)
@@ -90,7 +90,7 @@ class MetricNames:
                 )
         return kept
 
-    def _built_in(self, found: re.Match[str]) -> Mention:
+    def _built_in(self, found: re.Match[str]) -> NameInText:
         """`recall` stands for any metric with that word in its name, and `recall@5` for `recall_5` too."""
         family = next(name for name, group in zip(_FAMILIES, found.groups(), strict=False) if group)
         depth = found["depth"] if (found["depth"] or "").isdigit() else None
@@ -98,7 +98,7 @@ class MetricNames:
         names = self._reported.accuracies(names) if family == _ACCURACY else names
         names += self._unwanted if family == _FAILURE else []
         meant = names if names or family != PASS or not found["depth"] else self._metrics
-        return Mention(*found.span(), found[0], frozenset(meant))
+        return NameInText(*found.span(), found[0], frozenset(meant))
 
 
 def _belongs(metric: str, family: str, depth: str | None) -> bool:
@@ -114,7 +114,7 @@ def _belongs(metric: str, family: str, depth: str | None) -> bool:
     return named and (not depth or not depths or depth in depths)
 
 
-def _is_certain(mention: Mention, text: str) -> bool:
+def _is_certain(mention: NameInText, text: str) -> bool:
     if is_denied(text, mention.start):  # "non-hallucination rate"
         return False
     if ends_with(_CAUSE_BEFORE, text, mention.start) and _CAUSE_AFTER.match(text, mention.end):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from evalcite.core.pipeline import UNRECORDED
 from evalcite.core.recipe import NONE
-from evalcite.features.audit.prose.names import Mention, Names, key
+from evalcite.features.audit.prose.names import NameInText, Names, key
 
 _PART = re.compile(r"\d+(?:\.\d+)*[a-z]?(?![a-z])|\d+|[^\W\d_]+", re.IGNORECASE)
 _DATED = re.compile(r"[-@](?:\d{4}-?\d\d-?\d\d|latest)$")
@@ -23,7 +23,7 @@ class ModelNames:
                 self._whole.setdefault(key(whole), set()).add(model)
         self._names = Names(spellings)
 
-    def find(self, text: str) -> list[Mention]:
+    def find(self, text: str) -> list[NameInText]:
         """A shortened name or a plain word is certain only as a whole label, or beside another model."""
         found = [
             mention._replace(names=frozenset(self._whole.get(key(mention.text), mention.names)))
@@ -37,7 +37,7 @@ class ModelNames:
         meant = (mention.names.intersection(models) for mention in (*self.find(text), *parts.find(text)))
         return {model for names in meant if len(names) == 1 for model in names}
 
-    def _is_certain(self, mention: Mention, text: str, found: list[Mention]) -> bool:
+    def _is_certain(self, mention: NameInText, text: str, found: list[NameInText]) -> bool:
         if re.match(r"[-+/]\w| ?\+", text[mention.end :]):  # "X-distilled" is another, and "X-7B/72B" two.
             return False
         if mention.text != text and not any(map(str.isalpha, mention.text)):  # A version may be any number.

@@ -10,7 +10,7 @@ from evalcite.documents.text import normalised
 _JOINT = re.compile(r"[\s_-]+")
 
 
-class Mention(NamedTuple):
+class NameInText(NamedTuple):
     start: int
     end: int
     text: str
@@ -34,13 +34,13 @@ class Names:
         self._keys = {spelling: key(spelling) for spelling in ordered}
         self.find = cache(self._find)
 
-    def _find(self, text: str) -> list[Mention]:
+    def _find(self, text: str) -> list[NameInText]:
         """Only the names that may occur go into the pattern, as a metrics file can have very many."""
         letters = key(text)
         if not (present := [spelling for spelling, own in self._keys.items() if own in letters]):
             return []
         return [
-            Mention(*found.span(), found[0], frozenset(self._meanings[key(found[0])]))
+            NameInText(*found.span(), found[0], frozenset(self._meanings[key(found[0])]))
             for found in re.finditer("|".join(map(_pattern, present)), text, re.IGNORECASE | re.ASCII)
             if not _is_article(found[0], text, found.start())
         ]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.text import MARKER
-from evalcite.features.audit.prose.names import Mention
+from evalcite.features.audit.prose.names import NameInText
 
 _LEVELS = re.compile(r"[./:]")
 _PARTS = re.compile(r"[./:_ ]")
@@ -46,7 +46,7 @@ class ReportedNames:
         named = {name for name in names if name in self._metrics and _ACCURACY.search(name)}
         return [name for name in names if not named or name in named or name not in self._metrics]
 
-    def narrowed(self, mention: Mention, text: str) -> Mention:
+    def narrowed(self, mention: NameInText, text: str) -> NameInText:
         """Where there is a `test.loss`, the words "test loss" cannot mean `train.loss`."""
         if not mention.names & self._metrics:
             return mention
@@ -57,7 +57,7 @@ class ReportedNames:
         names = mention.names - {name for name in mention.names if said and self._is_of_another(name, said)}
         return mention._replace(names=names)
 
-    def is_everyday(self, mention: Mention, text: str) -> bool:
+    def is_everyday(self, mention: NameInText, text: str) -> bool:
         """Whether a key of one word, such as `time`, is used here as the ordinary word."""
         if not (mention.names <= self._metrics and mention.text.isascii() and mention.text.isalpha()):
             return False

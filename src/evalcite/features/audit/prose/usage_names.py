@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evalcite.core.usage import COST, LATENCY, P95, PER_SUCCESS
 from evalcite.documents.clauses import FLAGS
-from evalcite.features.audit.prose.names import Mention
+from evalcite.features.audit.prose.names import NameInText
 
 _TIME = r"(?:latency|response time|延迟|时延|耗时|响应时间)"
 _TAIL = r"(?:p95|95th[ -]percentile|95 ?百?分位数?)"
@@ -26,9 +26,9 @@ _NAMES = re.compile(
 _STATED = re.compile(r" *(?:$|[=:：为是]|(?:is|was)\b)", FLAGS)
 
 
-def find(text: str) -> Iterator[Mention]:
+def find(text: str) -> Iterator[NameInText]:
     """A bare "cost" or "latency" is an everyday word, unless the sentence goes on to say what it is."""
     for found in _NAMES.finditer(text):
         names = _MEANINGS[(found.lastindex or 1) - 1]
         is_certain = len(names) == 1 or bool(_STATED.match(text, found.end()))
-        yield Mention(*found.span(), found[0], frozenset(names), is_certain)
+        yield NameInText(*found.span(), found[0], frozenset(names), is_certain)

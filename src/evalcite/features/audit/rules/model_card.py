@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evalcite.documents.formats.markdown.model_card import COLUMNS
-from evalcite.documents.tables import Number, Row
+from evalcite.documents.tables import Number, ParsedRow
 from evalcite.features.audit.evidence.sources import Measured
 from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.names import Names, key
@@ -17,7 +17,7 @@ from evalcite.output.figures import MACRO
 _FINEST_STEP = 1e-6
 
 
-def listed(page: Page) -> Sequence[Row]:
+def listed(page: Page) -> Sequence[ParsedRow]:
     """The results in the front matter, which its reader gives as a table at the top."""
     tables, sentences = page.document.tables, page.document.sentences
     if not tables or tables[0].columns != [(name,) for name in COLUMNS]:
@@ -44,18 +44,18 @@ def contradicted(page: Page) -> Iterator[tuple[Number, Measured]]:
             yield row.cells[-1].numbers[0], cited[0]
 
 
-def _subject(row: Row) -> tuple[str, ...]:
+def _subject(row: ParsedRow) -> tuple[str, ...]:
     model, dataset, metric, _ = (cell.text for cell in row.cells)
     return model, dataset.partition(" (")[0], metric
 
 
-def _scope(row: Row, source: Measured) -> Subject:
+def _scope(row: ParsedRow, source: Measured) -> Subject:
     """A dataset's configuration may name a stratum of the run, or their mean, as `table` writes it."""
     part = row.cells[1].text.partition(" (")[2].removesuffix(")")
     return Subject(source.subject.metric, part if part in source.run.strata else None, macro=part == MACRO.en)
 
 
-def is_about(row: Row, quote: Quote, source: Measured, page: Page) -> bool:
+def is_about(row: ParsedRow, quote: Quote, source: Measured, page: Page) -> bool:
     model, dataset, metric = _subject(row)
     words = page.words_beside(quote.sentence)
     if source.subject != _scope(row, source):

@@ -25,7 +25,7 @@ from evalcite.features.audit.prose.compared_in_rows import in_tables
 from evalcite.features.audit.prose.compared_in_text import in_sentences
 from evalcite.features.audit.prose.comparisons import StatedComparison
 from evalcite.features.audit.prose.model_names import ModelNames
-from evalcite.features.audit.prose.names import Mention
+from evalcite.features.audit.prose.names import NameInText
 from evalcite.features.audit.prose.quotes import Quote, Statement, quotes_in
 from evalcite.features.audit.prose.restated import count_in_heading
 
@@ -134,7 +134,7 @@ class Page:
     def _declared(self) -> Mapping[frozenset[str], Sequence[str]]:
         return {cited.digests: cited.vary for _, cited in self.citing(MeasuredChange) if cited.vary}
 
-    def is_of_its_head(self, mention: Mention, quote: Quote, cited: Cited) -> bool:
+    def is_of_its_head(self, mention: NameInText, quote: Quote, cited: Cited) -> bool:
         """Whether the name is B's in "With X, the rate rises from A to B", and so says nothing of A."""
         head = self._heads.get(quote)
         if not head or head.sentence is not quote.sentence:

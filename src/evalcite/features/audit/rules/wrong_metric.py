@@ -7,7 +7,7 @@ from evalcite.documents.findings import Flaw
 from evalcite.features.audit.evidence.sources import Measured
 from evalcite.features.audit.prose.attribution import Find, captioned, contradiction, misnamed
 from evalcite.features.audit.prose.metric_names import MetricNames
-from evalcite.features.audit.prose.names import Mention
+from evalcite.features.audit.prose.names import NameInText
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page, flaw, rule
 from evalcite.features.trace.names import words
@@ -43,7 +43,7 @@ def check(page: Page) -> Iterator[Flaw]:
             yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
 
 
-def _is_short_for(mention: Mention, measured: Measured) -> bool:
+def _is_short_for(mention: NameInText, measured: Measured) -> bool:
     """Whether it is part of the cited key, as "ASR" is of `overall_asr`, and no other key of its run."""
     said = words(mention.text)
     is_part = bool(said) and said <= words(measured.subject.metric)

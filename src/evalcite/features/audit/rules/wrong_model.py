@@ -7,7 +7,7 @@ from evalcite.core.pipeline import UNRECORDED
 from evalcite.core.recipe import NONE
 from evalcite.documents.findings import Flaw
 from evalcite.features.audit.prose.attribution import is_an_object, misnamed
-from evalcite.features.audit.prose.names import Mention, key
+from evalcite.features.audit.prose.names import NameInText, key
 from evalcite.features.audit.prose.quotes import Quote
 from evalcite.features.audit.rules.page import Page, flaw, rule
 
@@ -44,7 +44,7 @@ def check(page: Page) -> Iterator[Flaw]:
             yield flaw(quote, _MESSAGE(said=mention.text, model=measured.model))
 
 
-def _stands_alone(mention: Mention, quote: Quote) -> bool:
+def _stands_alone(mention: NameInText, quote: Quote) -> bool:
     if cell := quote.sentence.cell:
         return [label.strip() for label in cell.labels] == [mention.text]
     return mention.start == 0

@@ -13,7 +13,7 @@ from evalcite.features.cite.markup import words
 from evalcite.features.cite.notes import squash
 from evalcite.features.cite.word.opening import opened
 from evalcite.features.cite.word.paragraphs import cut, paragraphs, takes_a_footnote
-from evalcite.features.cite.word.place import Place, only, places
+from evalcite.features.cite.word.place import TextRange, only, places
 from evalcite.output.citation import Citation
 from evalcite.output.word.footnotes import Footnotes
 from evalcite.output.word.markup import Element, W, element, text
@@ -72,7 +72,7 @@ class _Editor:
             place.paragraph.number, place.quoted(self._value if replace else None), self._package.saved()
         )
 
-    def _place(self, after: str | None, replace: str | None) -> Place:
+    def _place(self, after: str | None, replace: str | None) -> TextRange:
         wanted = after or replace or self._value
         found = places(paragraphs(self._package.document), wanted)
         if not found and (after or replace):
@@ -112,7 +112,7 @@ class _Editor:
             ),
         )
 
-    def _is_cited(self, place: Place) -> bool:
+    def _is_cited(self, place: TextRange) -> bool:
         return any(TAG_END.search(squash(self._footnotes.words(note))) for note in place.notes)
 
     def _is_ours(self, reference: Element) -> bool:
@@ -128,7 +128,7 @@ class _Editor:
             return self._footnotes.again(first.getparent())
         return [self._footnotes.add(self._note)]
 
-    def _runs(self, place: Place) -> list[Element]:
+    def _runs(self, place: TextRange) -> list[Element]:
         """Those that hold the place and nothing else, once its end is cut."""
         if any(each.node.tag != f"{W}t" or not takes_a_footnote(each) for each in place.characters):
             raise InputError(

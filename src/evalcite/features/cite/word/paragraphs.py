@@ -25,7 +25,7 @@ class Character(NamedTuple):
     """For a footnote's mark or a cross-reference to it, the footnote's reference."""
 
 
-class Paragraph(NamedTuple):
+class WordParagraph(NamedTuple):
     number: int
     """As in the audit's findings."""
     characters: list[Character]
@@ -40,9 +40,9 @@ def typed(text: str) -> str:
     return normalised(text).translate(_QUOTES)
 
 
-def paragraphs(document: Element) -> list[Paragraph]:
+def paragraphs(document: Element) -> list[WordParagraph]:
     """As they stand once changes are accepted."""
-    found = {node: Paragraph(number, []) for node, number in paragraph_numbers(document).items()}
+    found = {node: WordParagraph(number, []) for node, number in paragraph_numbers(document).items()}
     notes, depth = {shown: reference for reference, shown in cross_references(document)}, 0
     for run in document.iter(f"{W}r"):
         paragraph = found.get(next(run.iterancestors(f"{W}p"), None))

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.documents.text import MARKER, OPAQUE
-from evalcite.features.cite.word.paragraphs import Character, Paragraph, takes_a_footnote, typed
+from evalcite.features.cite.word.paragraphs import Character, WordParagraph, takes_a_footnote, typed
 from evalcite.output.word.markup import Element
 
 _AROUND, _MOST_LISTED = 30, 5
 _MARKS = re.compile(rf"(?:\[{MARKER}\]|{MARKER})*")
 
 
-class Place(NamedTuple):
-    paragraph: Paragraph
+class TextRange(NamedTuple):
+    paragraph: WordParagraph
     start: int
     end: int
 
@@ -37,7 +37,7 @@ class Place(NamedTuple):
         return re.sub(f"[{MARKER}{OPAQUE}]", "", words) + "…" * (len(text) > self.end + _AROUND)
 
 
-def places(paragraphs: Sequence[Paragraph], words: str) -> list[Place]:
+def places(paragraphs: Sequence[WordParagraph], words: str) -> list[TextRange]:
     """A number is found only whole: `0.93` is not in `0.932`, nor `5` in `-5` or `5%`."""
     words = typed(words).strip()
     pattern = "".join(
@@ -49,10 +49,12 @@ def places(paragraphs: Sequence[Paragraph], words: str) -> list[Place]:
             r"(?![0-9A-Za-z])" * words[-1].isalpha() * words[-1].isascii(),
         ]
     )
-    return [Place(each, *found.span()) for each in paragraphs for found in re.finditer(pattern, each.text)]
+    return [
+        TextRange(each, *found.span()) for each in paragraphs for found in re.finditer(pattern, each.text)
+    ]
 
 
-def only(found: Sequence[Place], words: str, remedy: str) -> Place:
+def only(found: Sequence[TextRange], words: str, remedy: str) -> TextRange:
     """`remedy` says how to choose among several."""
     fit = [place for place in found if all(map(takes_a_footnote, place.characters[-1:]))]
     if not fit:

@@ -6,8 +6,9 @@ from math import exp, sqrt
 
 import numpy as np
 
-from evalcite.features.items.estimate import Estimate, Z
+from evalcite.features.items.estimate import Estimate
 from evalcite.features.items.matrix import Array, Matrix
+from evalcite.stats.usual import Z
 
 FOLDS = 5
 

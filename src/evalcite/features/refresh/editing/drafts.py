@@ -10,7 +10,7 @@ from evalcite.documents.formats.word import FORMAT as WORD
 from evalcite.documents.pasted import with_pasted_notes
 from evalcite.features.cite.markup import format_for
 from evalcite.features.refresh.words import LeftError
-from evalcite.features.trace.citing.draft import FIRST_PROBE, Draft, Edits, Reading
+from evalcite.features.trace.citing.draft import FIRST_PROBE, DigitIndex, Draft, Edits
 from evalcite.files.splice import Edit
 
 
@@ -21,13 +21,13 @@ class TextDraft(Draft):
         self.unprobed: Mapping[str, Sequence[range]] = {}
         """By file, the notes and labels, which a probe among their digits would undo."""
 
-    def read(self, edits: Edits) -> Reading:
+    def read(self, edits: Edits) -> DigitIndex:
         reading = self._read(
             {file: [each for each in own if self._takes(file, each)] for file, own in edits.items()}
         )
-        return reading if self.source.format is MARKDOWN else Reading(with_pasted_notes(reading.document))
+        return reading if self.source.format is MARKDOWN else DigitIndex(with_pasted_notes(reading.document))
 
-    def _read(self, edits: Edits) -> Reading:
+    def _read(self, edits: Edits) -> DigitIndex:
         return super().read(edits)
 
     def _takes(self, file: str, edit: Edit) -> bool:
@@ -48,8 +48,8 @@ class WordDraft(TextDraft):
     def _file(self, file: str) -> RawDocument:
         return RawDocument(self._word.text.encode(), self.source.name)
 
-    def _read(self, edits: Edits) -> Reading:
-        return Reading(WORD.read(RawDocument(self._word.edited(edits.get("", ())), self.source.name)))
+    def _read(self, edits: Edits) -> DigitIndex:
+        return DigitIndex(WORD.read(RawDocument(self._word.edited(edits.get("", ())), self.source.name)))
 
 
 def draft_of(source: DocumentPath) -> TextDraft:

@@ -17,7 +17,7 @@ from evalcite.features.refresh.editing.notes import renew
 from evalcite.features.refresh.form import Numeral
 from evalcite.features.refresh.move import Move
 from evalcite.features.refresh.words import LeftError
-from evalcite.features.trace.citing.draft import Edits, Reading, Spot
+from evalcite.features.trace.citing.draft import DigitIndex, DigitSpot, Edits
 from evalcite.features.trace.citing.places import locate
 from evalcite.files.splice import Edit
 
@@ -34,8 +34,8 @@ class Editor:
         self._places = NotePlaces(self._draft, page)
         self._labels = {note.label.casefold() for note in page.document.definitions}
         self._draft.unprobed = self._places.generated
-        self._reading = Reading(page.document)
-        self._ends: dict[Spot, int | None] = {}
+        self._reading = DigitIndex(page.document)
+        self._ends: dict[DigitSpot, int | None] = {}
 
     def edits(self, moves: Sequence[Move]) -> tuple[Edits, dict[Quote, LeftError]]:
         """With the moves that cannot be made. If there are any, the edits are of no use."""

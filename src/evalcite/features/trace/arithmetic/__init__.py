@@ -17,7 +17,7 @@ from evalcite.features.trace.arithmetic import (
 )
 from evalcite.features.trace.arithmetic.averages import averaged
 
-__all__ = ["SEVERITIES", "Slip", "averaged", "check"]
+__all__ = ["SEVERITIES", "Miscalculation", "averaged", "check"]
 
 SEVERITIES: Mapping[str, Severity] = {
     "wrong-percentage": "error",
@@ -39,15 +39,15 @@ _SHOWN = 2
 _MORE = Phrase("And {count} more like it here.", "此处另有 {count} 个同类问题。")
 
 
-class Slip(NamedTuple):
+class Miscalculation(NamedTuple):
     code: str
     severity: Severity
     path: str
     flaw: Flaw
 
 
-def check(documents: Mapping[str, Document]) -> Iterator[Slip]:
-    """The slips of each document, by its path: one of a kind for each sentence or row of a table."""
+def check(documents: Mapping[str, Document]) -> Iterator[Miscalculation]:
+    """Those of each document, by its path: one of a kind for each sentence or row of a table."""
     originals = translations.originals(documents)
     for path, document in documents.items():
         found = [(code, flaw) for code, rule in _RULES for flaw in rule(document)]
@@ -60,7 +60,7 @@ def check(documents: Mapping[str, Document]) -> Iterator[Slip]:
             cell = flaw.sentence and flaw.sentence.cell
             places.setdefault((code, (cell.table, cell.row) if cell else flaw.sentence), []).append(flaw)
         for (code, _), flaws in places.items():
-            yield Slip(code, SEVERITIES[code], path, _joined(flaws))
+            yield Miscalculation(code, SEVERITIES[code], path, _joined(flaws))
 
 
 def _joined(flaws: list[Flaw]) -> Flaw:

@@ -11,10 +11,10 @@ from evalcite.core.language import Phrase
 from evalcite.documents.clauses import FLAGS
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
-from evalcite.documents.tables import Cell, Table
+from evalcite.documents.tables import ParsedCell, ParsedTable
 from evalcite.features.trace.arithmetic.grid import Grid, Series, grids
 from evalcite.features.trace.arithmetic.headings import AGGREGATE, CHANGE, NOT_ADDITIVE, TOTAL
-from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer
+from evalcite.features.trace.arithmetic.inference import EntryFit, Hypothesis, Outcome, Working, infer
 from evalcite.features.trace.arithmetic.ranges import ends_in_zero, like, weighted_sum
 from evalcite.features.trace.arithmetic.weights import fitted
 
@@ -34,7 +34,7 @@ _WEIGHTED = Phrase(
 _MANY = Phrase("the {count} figures from {first} to {last}", "从 {first} 到 {last} 的 {count} 个数")
 
 
-class Method(NamedTuple):
+class Averaging(NamedTuple):
     words: Phrase
     parts: Sequence[Series]
     weights: Sequence[float]
@@ -50,7 +50,7 @@ def check(document: Document) -> Iterator[Flaw]:
                 )
 
 
-def averaged(table: Table) -> Mapping[Cell, Sequence[Cell]]:
+def averaged(table: ParsedTable) -> Mapping[ParsedCell, Sequence[ParsedCell]]:
     """The cells that are the average of others, plain or weighted, each with those others."""
     return {
         fit.stated.cell: [part.cell for part in fit.working.parts]
@@ -61,27 +61,27 @@ def averaged(table: Table) -> Mapping[Cell, Sequence[Cell]]:
     }
 
 
-def _aggregates(table: Table) -> Iterator[tuple[Grid, Series, list[Outcome[Method]]]]:
+def _aggregates(table: ParsedTable) -> Iterator[tuple[Grid, Series, list[Outcome[Averaging]]]]:
     for grid in grids(table):
         for series in grid.series:
             if series.has_figures and AGGREGATE.search(series.name):
-                formulas = (Formula(each, partial(_work, each)) for each in _methods(grid, series))
+                formulas = (Hypothesis(each, partial(_work, each)) for each in _methods(grid, series))
                 if outcomes := infer(series.entries, formulas):
                     yield grid, series, outcomes
 
 
-def _methods(grid: Grid, series: Series) -> Iterator[Method]:
+def _methods(grid: Grid, series: Series) -> Iterator[Averaging]:
     choices = _distinct_choices(grid, series)
     for parts in choices:
-        yield Method(_MEAN, parts, [1 / len(parts)] * len(parts))
+        yield Averaging(_MEAN, parts, [1 / len(parts)] * len(parts))
         if TOTAL.search(series.name):
-            yield Method(_SUM, parts, [1] * len(parts))
+            yield Averaging(_SUM, parts, [1] * len(parts))
         for sizes in _sizes(grid, parts):
             if min(sizes) > 0 and len(set(sizes)) > 1:
-                yield Method(_WEIGHTED, parts, [size / sum(sizes) for size in sizes])
+                yield Averaging(_WEIGHTED, parts, [size / sum(sizes) for size in sizes])
     for parts in choices[:8]:
         if weights := _fitted_weights(series, parts, least=2 * len(parts) + 5, leeway=0.1):
-            yield Method(_WEIGHTED, parts, weights, is_fitted=True)
+            yield Averaging(_WEIGHTED, parts, weights, is_fitted=True)
 
 
 def _distinct_choices(grid: Grid, series: Series) -> list[Sequence[Series]]:
@@ -135,7 +135,7 @@ def _fitted_weights(series: Series, parts: Sequence[Series], least: int, leeway:
     return fitted([each[1:] for each in values], [each[0] for each in values], step, int(len(whole) * leeway))
 
 
-def _work(method: Method, at: int) -> Working | None:
+def _work(method: Averaging, at: int) -> Working | None:
     parts = [entry for each in method.parts if (entry := each.entries[at])]
     if len(parts) < len(method.parts) or len({part.unit for part in parts}) > 1:
         return None
@@ -148,7 +148,7 @@ def _work(method: Method, at: int) -> Working | None:
     return Working(result, parts, spread / 2)
 
 
-def _exceptions(grid: Grid, series: Series, outcomes: Sequence[Outcome[Method]]) -> Iterator[Trial]:
+def _exceptions(grid: Grid, series: Series, outcomes: Sequence[Outcome[Averaging]]) -> Iterator[EntryFit]:
     best, *others = outcomes
     if not grid.is_by_column:
         # In a last row, counts are added up where rates are averaged.
@@ -176,19 +176,19 @@ def _exceptions(grid: Grid, series: Series, outcomes: Sequence[Outcome[Method]])
             yield miss
 
 
-def _is_another_kind(miss: Trial) -> bool:
+def _is_another_kind(miss: EntryFit) -> bool:
     """Whether it is in another unit, or too far off to be meant as this result."""
     result = abs(miss.working.result.value)
     return miss.stated.unit != miss.working.parts[0].unit or miss.miss > result / 4
 
 
-def _explains(other: Outcome[Method], best: Outcome[Method], miss: Trial) -> bool:
+def _explains(other: Outcome[Averaging], best: Outcome[Averaging], miss: EntryFit) -> bool:
     """Whether another formula gives it, and either does as well or gives another of the misses too."""
     explained = {fit.at for fit in other.fits} & {each.at for each in best.misses}
     return miss.at in explained and (len(explained) > 1 or len(other.fits) >= len(best.fits))
 
 
-def _message(grid: Grid, series: Series, outcome: Outcome[Method], miss: Trial) -> str:
+def _message(grid: Grid, series: Series, outcome: Outcome[Averaging], miss: EntryFit) -> str:
     method = outcome.formula.kind
     pairs = sorted(
         zip(method.parts, miss.working.parts, method.weights, strict=True),

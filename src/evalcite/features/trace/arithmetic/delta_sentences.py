@@ -15,7 +15,7 @@ from evalcite.features.trace.arithmetic.differences import (
     IN_POINTS,
     RATIO,
     RELATIVE,
-    Reading,
+    Distance,
     may_be,
 )
 from evalcite.features.trace.arithmetic.ranges import behind, like
@@ -85,7 +85,7 @@ def _are_comparable(old: Quantity, new: Quantity, change: Quantity) -> bool:
     return not (old.is_whole and new.is_whole and change.unit in ("", POINTS))
 
 
-def _readings(old: Quantity, new: Quantity, change: Quantity) -> list[Reading]:
+def _readings(old: Quantity, new: Quantity, change: Quantity) -> list[Distance]:
     is_share = max(old.value, new.value) <= 1 and not new.unit and change.unit in (PERCENT, POINTS)
     apart = IN_POINTS if is_share else ABSOLUTE
     if change.unit == PERCENT:
@@ -93,6 +93,6 @@ def _readings(old: Quantity, new: Quantity, change: Quantity) -> list[Reading]:
     return [RATIO] if change.unit == TIMES else [apart]
 
 
-def _working(reading: Reading, old: Quantity, new: Quantity, change: Quantity) -> str:
+def _working(reading: Distance, old: Quantity, new: Quantity, change: Quantity) -> str:
     result = abs(reading.of(behind(old), behind(new)).value)
     return reading.words(old=old.text, new=new.text, result=like(change, result))

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 from evalcite.core.language import Phrase
 from evalcite.documents.document import Document
 from evalcite.documents.findings import Flaw
-from evalcite.features.trace.arithmetic.differences import ABSOLUTE, IN_POINTS, READINGS, Reading, may_be
+from evalcite.features.trace.arithmetic.differences import ABSOLUTE, IN_POINTS, READINGS, Distance, may_be
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
 from evalcite.features.trace.arithmetic.headings import AGGREGATE, BASELINE, CHANGE, SUMMARY
-from evalcite.features.trace.arithmetic.inference import Formula, Outcome, Trial, Working, infer
+from evalcite.features.trace.arithmetic.inference import EntryFit, Hypothesis, Outcome, Working, infer
 from evalcite.features.trace.arithmetic.ranges import like
 
 _Operands: TypeAlias = Callable[[int], tuple[Entry | None, Entry | None]]
@@ -25,8 +25,8 @@ _WRONG = Phrase("{name} says {stated}, but {working}.", "{name} 写的是 {state
 _BASELINE = Phrase("The table marks {name} as the baseline.", "表中标明的基线是 {name}。")
 
 
-class Method(NamedTuple):
-    reading: Reading
+class Differencing(NamedTuple):
+    reading: Distance
     compared: Series | None = None
     """The series whose entries are set against each other, if it is not one series against another."""
 
@@ -65,7 +65,7 @@ def _in_brackets(entry: Entry | None) -> Entry | None:
 
 def _of_series(grid: Grid, series: Series) -> Iterator[Flaw]:
     sources = [each for each in grid.nearest(series, 7) if not _is_signed(each)]
-    formulas: list[Formula[Method]] = []
+    formulas: list[Hypothesis[Differencing]] = []
     for at, source in enumerate(sources):
         for nearer in sources[:at]:
             formulas += [*_formulas(_between(source, nearer)), *_formulas(_between(nearer, source))]
@@ -122,11 +122,13 @@ def _baselines(source: Series, stated: Sequence[Entry | None]) -> Iterator[_Oper
     yield _from(source, -1)
 
 
-def _formulas(operands: _Operands, compared: Series | None = None) -> list[Formula[Method]]:
-    return [Formula(Method(each, compared), partial(_work, operands, each), True) for each in READINGS]
+def _formulas(operands: _Operands, compared: Series | None = None) -> list[Hypothesis[Differencing]]:
+    return [
+        Hypothesis(Differencing(each, compared), partial(_work, operands, each), True) for each in READINGS
+    ]
 
 
-def _work(operands: _Operands, reading: Reading, at: int) -> Working | None:
+def _work(operands: _Operands, reading: Distance, at: int) -> Working | None:
     old, new = operands(at)
     if not old or not new or old is new or old.unit != new.unit or old.quantity.of != new.quantity.of:
         return None
@@ -134,7 +136,7 @@ def _work(operands: _Operands, reading: Reading, at: int) -> Working | None:
     return Working(result, (old, new), abs(result.value) * 4)
 
 
-def _exceptions(grid: Grid, series: Series, best: Outcome[Method]) -> Iterator[Flaw]:
+def _exceptions(grid: Grid, series: Series, best: Outcome[Differencing]) -> Iterator[Flaw]:
     reading, compared = best.formula.kind
     for miss in best.exceptions():
         # A row may have a baseline of its own.
@@ -148,7 +150,7 @@ def _exceptions(grid: Grid, series: Series, best: Outcome[Method]) -> Iterator[F
             yield _flaw(series, best, miss, best.evidence(grid))
 
 
-def _is_excused(grid: Grid, outcome: Outcome[Method], miss: Trial) -> bool:
+def _is_excused(grid: Grid, outcome: Outcome[Differencing], miss: EntryFit) -> bool:
     """The median of the changes is not the change of the medians, and so for the mean of relative ones."""
     reading, compared = outcome.formula.kind
     name, (old, new) = grid.across[miss.at].name, miss.working.parts
@@ -158,7 +160,7 @@ def _is_excused(grid: Grid, outcome: Outcome[Method], miss: Trial) -> bool:
     )
 
 
-def _flaw(series: Series, outcome: Outcome[Method], miss: Trial, evidence: str) -> Flaw:
+def _flaw(series: Series, outcome: Outcome[Differencing], miss: EntryFit, evidence: str) -> Flaw:
     old, new = miss.working.parts
     result = like(miss.stated.quantity, abs(miss.working.result.value))
     working = outcome.formula.kind.reading.words(old=old.text, new=new.text, result=result)

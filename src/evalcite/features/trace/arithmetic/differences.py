@@ -8,7 +8,7 @@ from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.trace.arithmetic.ranges import Range, behind, exactly
 
 
-class Reading(NamedTuple):
+class Distance(NamedTuple):
     words: Phrase
     of: Callable[[Range, Range], Range]
     """From the old value and the new one. Only its size counts, since a fall may be a gain."""
@@ -21,13 +21,13 @@ def _relative(old: Range, new: Range) -> Range:
 
 
 _APART = Phrase("{old} and {new} differ by {result}", "{old} 与 {new} 相差 {result}")
-ABSOLUTE = Reading(_APART, lambda old, new: new.minus(old))
-IN_POINTS = Reading(_APART, lambda old, new: new.minus(old).times(100))
-RELATIVE = Reading(
+ABSOLUTE = Distance(_APART, lambda old, new: new.minus(old))
+IN_POINTS = Distance(_APART, lambda old, new: new.minus(old).times(100))
+RELATIVE = Distance(
     Phrase("{old} to {new} is a relative change of {result}", "从 {old} 到 {new} 的相对变化为 {result}"),
     _relative,
 )
-RATIO = Reading(
+RATIO = Distance(
     Phrase("{new} / {old} is {result}", "{new} / {old} 为 {result}"), lambda old, new: new.over(old)
 )
 READINGS = (ABSOLUTE, IN_POINTS, RELATIVE, RATIO)

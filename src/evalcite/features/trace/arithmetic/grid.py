@@ -10,7 +10,7 @@ from typing import NamedTuple
 from evalcite.core.language import Phrase
 from evalcite.documents.findings import Flaw
 from evalcite.documents.numbers.quantities import Quantity
-from evalcite.documents.tables import Cell, Number, Row, Table
+from evalcite.documents.tables import Number, ParsedCell, ParsedRow, ParsedTable
 from evalcite.features.trace.arithmetic.ranges import Range, behind
 
 _INEXACT = re.compile(r"[~≈∼<>≤≥?]|^\D*[\d.,]+%? ?(?:[-–—] ?\d|\+$)")
@@ -23,7 +23,7 @@ _ROWS, _COLUMNS = Phrase("rows", "行"), Phrase("columns", "列")
 class Entry:
     """A number in a cell."""
 
-    cell: Cell
+    cell: ParsedCell
     number: Number
 
     @property
@@ -61,7 +61,7 @@ class Series:
     """A row or a column."""
 
     labels: Sequence[str]
-    cells: Sequence[Cell]
+    cells: Sequence[ParsedCell]
     entries: Sequence[Entry | None]
     """The first number of each cell that holds exact figures."""
     section: str = ""
@@ -94,7 +94,7 @@ class Grid(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def grids(table: Table) -> tuple[Grid, Grid]:
+def grids(table: ParsedTable) -> tuple[Grid, Grid]:
     """The table as a list of columns, and as a list of rows."""
     entries = {cell: _entry(cell) for row in table.rows for cell in row.cells}
     rows = [Series(_names(row), row.cells, [*map(entries.get, row.cells)], row.section) for row in table.rows]
@@ -105,13 +105,13 @@ def grids(table: Table) -> tuple[Grid, Grid]:
     return Grid(columns, rows, True), Grid(rows, columns, False)
 
 
-def _names(row: Row) -> list[str]:
+def _names(row: ParsedRow) -> list[str]:
     """Its labels, without the remarks that follow its figures."""
     remarks = {cell.text for cell in dropwhile(lambda cell: not cell.is_figure, row.cells[1:])}
     return [label for label in row.labels if label not in remarks] or list(row.labels)
 
 
-def _entry(cell: Cell) -> Entry | None:
+def _entry(cell: ParsedCell) -> Entry | None:
     if not cell.is_figure or _INEXACT.search(cell.text):
         return None
     first = cell.numbers[0]

@@ -29,7 +29,7 @@ class Working(NamedTuple):
     """How far from the result a figure that was worked out in another way would typically lie."""
 
 
-class Formula(NamedTuple, Generic[Kind]):
+class Hypothesis(NamedTuple, Generic[Kind]):
     kind: Kind
     """What its rule needs to word it."""
     work: Callable[[int], Working | None]
@@ -37,7 +37,7 @@ class Formula(NamedTuple, Generic[Kind]):
     unsigned: bool = False
 
 
-class Trial(NamedTuple):
+class EntryFit(NamedTuple):
     at: int
     stated: Entry
     working: Working
@@ -53,9 +53,9 @@ class Trial(NamedTuple):
 
 
 class Outcome(NamedTuple, Generic[Kind]):
-    formula: Formula[Kind]
-    fits: Sequence[Trial]
-    misses: Sequence[Trial]
+    formula: Hypothesis[Kind]
+    fits: Sequence[EntryFit]
+    misses: Sequence[EntryFit]
     tried: int
     """Its place among the formulas, which come likeliest first."""
 
@@ -74,7 +74,7 @@ class Outcome(NamedTuple, Generic[Kind]):
         ways = self.tried * math.comb(len(chances) + len(self.misses), len(chances))
         return math.log(ways) + sum(math.log(max(each, 1e-9)) for each in chances) < math.log(_COINCIDENCE)
 
-    def exceptions(self, share: float = 2 / 3, least: int = 2) -> list[Trial]:
+    def exceptions(self, share: float = 2 / 3, least: int = 2) -> list[EntryFit]:
         """The misses that stand clear of the fits' scatter, if the formula is surely the table's."""
         if len(self.fits) < least or self.share < share:
             return []
@@ -86,7 +86,7 @@ class Outcome(NamedTuple, Generic[Kind]):
         return _OBEYED(fits=len(self.fits), count=len(self.fits) + len(self.misses), across=grid.across_word)
 
 
-def infer(stated: Sequence[Entry | None], formulas: Iterable[Formula[Kind]]) -> list[Outcome[Kind]]:
+def infer(stated: Sequence[Entry | None], formulas: Iterable[Hypothesis[Kind]]) -> list[Outcome[Kind]]:
     """The few formulas that most entries obey, best first. Of equals, the earlier comes first."""
     entries = [(at, entry) for at, entry in enumerate(stated) if entry]
     sample = entries[:: max(len(entries) // _SAMPLE, 1)]
@@ -97,19 +97,19 @@ def infer(stated: Sequence[Entry | None], formulas: Iterable[Formula[Kind]]) -> 
     return sorted(finals, key=_rank)
 
 
-def trial(formula: Formula[Kind], at: int, stated: Entry) -> Trial | None:
+def trial(formula: Hypothesis[Kind], at: int, stated: Entry) -> EntryFit | None:
     if not (working := formula.work(at)):
         return None
     said, result = stated.padded_range, working.result
     if formula.unsigned:
         said, result = said.size(), result.size()
-    return Trial(at, stated, working, said.meets(result), abs(said.value - result.value))
+    return EntryFit(at, stated, working, said.meets(result), abs(said.value - result.value))
 
 
 def _outcome(
-    formula: Formula[Kind], entries: Sequence[tuple[int, Entry]], tried: int, patience: float = math.inf
+    formula: Hypothesis[Kind], entries: Sequence[tuple[int, Entry]], tried: int, patience: float = math.inf
 ) -> Outcome[Kind]:
-    fits, misses = list[Trial](), list[Trial]()
+    fits, misses = list[EntryFit](), list[EntryFit]()
     for at, entry in entries:
         if found := trial(formula, at, entry):
             (fits if found.fits else misses).append(found)
@@ -123,6 +123,6 @@ def _rank(outcome: Outcome[Kind]) -> tuple[float, int]:
     return -sum(1 if trial.chance < 0.5 else 0.1 for trial in outcome.fits), len(outcome.misses)
 
 
-def _against_rounding(trial: Trial) -> float:
+def _against_rounding(trial: EntryFit) -> float:
     """The miss as a share of what rounding can explain."""
     return trial.miss / (trial.working.result.width + trial.stated.padded_range.width)

@@ -15,7 +15,7 @@ from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import MARKER
 from evalcite.features.trace.arithmetic.grid import Entry, Grid, Series, grids
 from evalcite.features.trace.arithmetic.headings import CHANGE, SUMMARY
-from evalcite.features.trace.arithmetic.inference import Formula, Working, infer
+from evalcite.features.trace.arithmetic.inference import Hypothesis, Working, infer
 from evalcite.features.trace.arithmetic.ranges import behind, exactly, like
 
 _OUTCOME = r"(?: ?(?:correct(?:ly)?|pass(?:ed|ing)?|solved|resolved|recall|accuracy|通过|正确))?"
@@ -33,7 +33,7 @@ _IN_SERIES = Phrase(
 )
 
 
-class Pair(NamedTuple):
+class CountAndRate(NamedTuple):
     sentence: Sentence
     fraction: Quantity
     rate: Quantity
@@ -55,7 +55,7 @@ def check(document: Document) -> Iterator[Flaw]:
 
 
 def _side_by_side(sentences: Sequence[Sentence]) -> Iterator[Flaw]:
-    groups: dict[object, list[Pair]] = {}
+    groups: dict[object, list[CountAndRate]] = {}
     for sentence in sentences:
         for pair in _pairs(sentence) if "%" in sentence.text else ():
             cell = sentence.cell
@@ -69,7 +69,7 @@ def _side_by_side(sentences: Sequence[Sentence]) -> Iterator[Flaw]:
             yield Flaw(sentence.line(rate.start), message, sentence)
 
 
-def _pairs(sentence: Sentence) -> Iterator[Pair]:
+def _pairs(sentence: Sentence) -> Iterator[CountAndRate]:
     text = sentence.text
     for first, second in pairwise(sentence.numbers):
         count, rate = (first, second) if first.of else (second, first)
@@ -86,7 +86,7 @@ def _pairs(sentence: Sentence) -> Iterator[Pair]:
             and not ends_with(_IN_A_SUM, text, first.start)
             and not (rate.is_spelled or count.is_spelled)
         ):
-            yield Pair(sentence, count, rate)
+            yield CountAndRate(sentence, count, rate)
 
 
 def _is_near(count: Quantity, rate: Quantity) -> bool:
@@ -108,7 +108,7 @@ def _in_series(grid: Grid, series: Series) -> Iterator[Flaw]:
     scale = 100 if any(rate.unit == PERCENT or rate.value > 1 for rate in rates) else 1
     counts = [each for each in grid.nearest(series, 6) if _holds_counts(each)]
     sources = [*((each, each) for each in counts), *permutations(counts, 2)]
-    formulas = [Formula(None, partial(_work, part, whole, scale)) for part, whole in sources]
+    formulas = [Hypothesis(None, partial(_work, part, whole, scale)) for part, whole in sources]
     for best in infer(series.entries, formulas)[:1]:
         for miss in best.exceptions(share=0.75, least=3):
             part, whole = _fraction(*miss.working.parts)

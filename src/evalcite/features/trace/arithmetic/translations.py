@@ -23,7 +23,7 @@ _DIFFERS = Phrase(
 )
 
 
-class Line(NamedTuple):
+class RowOfFigures(NamedTuple):
     """A row of a table."""
 
     names: frozenset[str]
@@ -48,7 +48,7 @@ def check(translation: Document, original: Document, path: str) -> Iterator[Flaw
     return _compare(_lines(translation), _lines(original), path)
 
 
-def _lines(document: Document) -> list[Line]:
+def _lines(document: Document) -> list[RowOfFigures]:
     lines = []
     for table in document.tables:
         columns, rows, _ = grids(table)[0]
@@ -59,11 +59,11 @@ def _lines(document: Document) -> list[Line]:
             names = frozenset(filter(None, ("".join(_LATIN.findall(each.lower())) for each in row.labels)))
             entries = [entry for _, entry in filled]
             values = tuple(entry.quantity.value for entry in entries)
-            lines.append(Line(names, [name for name, _ in filled], entries, values))
+            lines.append(RowOfFigures(names, [name for name, _ in filled], entries, values))
     return lines
 
 
-def _compare(here: Sequence[Line], there: Sequence[Line], path: str) -> Iterator[Flaw]:
+def _compare(here: Sequence[RowOfFigures], there: Sequence[RowOfFigures], path: str) -> Iterator[Flaw]:
     shared = {line.values for line in here} & {line.values for line in there}
     holders: dict[tuple[int, float], list[int]] = {}
     for index, line in enumerate(there):
@@ -77,7 +77,7 @@ def _compare(here: Sequence[Line], there: Sequence[Line], path: str) -> Iterator
                 yield from _differences(line, there[index], path)
 
 
-def _differences(line: Line, twin: Line, path: str) -> Iterator[Flaw]:
+def _differences(line: RowOfFigures, twin: RowOfFigures, path: str) -> Iterator[Flaw]:
     pairs = list(zip(line.headings, line.entries, twin.headings, twin.entries, strict=False))
     same = sum(ours.range.meets(theirs.range) for _, ours, _, theirs in pairs)
     for heading, ours, their_heading, theirs in pairs:

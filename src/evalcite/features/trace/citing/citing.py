@@ -8,7 +8,7 @@ from evalcite import files
 from evalcite.documents.find import find
 from evalcite.features.cite.keep import keep
 from evalcite.features.trace.citing.document import Audit, Citer
-from evalcite.features.trace.citing.figures import Figures
+from evalcite.features.trace.citing.figures import CitableFinder
 from evalcite.features.trace.document import TracedDocument
 from evalcite.features.trace.reading.mentions import Mention
 from evalcite.features.trace.result import Cited, NotCited
@@ -22,7 +22,7 @@ def cite_traced(trace: Callable[[], Tracing], audit: Audit) -> Tracing:
     while True:
         tracing, now = trace(), list[Path]()
         top, cited, left = tracing.tree.root, 0, list[NotCited]()
-        figures = Figures(top, tracing.store)
+        figures = CitableFinder(top, tracing.store)
         for traced in tracing.documents:
             if not any(number.verdict.status == "current" for number in traced.numbers):
                 continue

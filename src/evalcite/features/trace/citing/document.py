@@ -19,8 +19,8 @@ from evalcite.features.cite import notes
 from evalcite.features.cite.markup import format_for
 from evalcite.features.cite.placing import place
 from evalcite.features.trace.citing import places
-from evalcite.features.trace.citing.draft import Draft, Reading, Spot
-from evalcite.features.trace.citing.figures import Figure, Figures, citations
+from evalcite.features.trace.citing.draft import DigitIndex, DigitSpot, Draft
+from evalcite.features.trace.citing.figures import Citable, CitableFinder, citations
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.features.trace.document import Traced, TracedDocument, is_cited
 from evalcite.features.trace.reading.mentions import Mention
@@ -35,8 +35,8 @@ _TOUCHING = re.compile(r"[^\w,，;；]{0,2}")
 
 class _Plan(NamedTuple):
     mention: Mention
-    figure: Figure
-    spot: Spot
+    figure: Citable
+    spot: DigitSpot
     at: int
     """Where the marker goes, in the text of the spot's file."""
 
@@ -44,7 +44,9 @@ class _Plan(NamedTuple):
 class Citer:
     """It saves nothing, but leaves the new `contents` of files, and the `runs` for each project to keep."""
 
-    def __init__(self, traced: TracedDocument, source: DocumentPath, figures: Figures, audit: Audit) -> None:
+    def __init__(
+        self, traced: TracedDocument, source: DocumentPath, figures: CitableFinder, audit: Audit
+    ) -> None:
         self.cited: list[Mention] = []
         """Those that have a citation as the document stands."""
         self.added: list[Mention] = []
@@ -54,7 +56,7 @@ class Citer:
         self._document, self._source, self._audit = traced.document, source, audit
         self._format = format_for(source.name) or ""
         self._labels = {note.label.casefold() for note in traced.document.definitions if notes.read(note)}
-        wanted: dict[Mention, Figure] = {}
+        wanted: dict[Mention, Citable] = {}
         found = {number.mention: number.verdict for number in traced.numbers}
         for number in traced.numbers:
             if number.verdict.status == "current" and self._has_marker(number.mention):
@@ -92,8 +94,8 @@ class Citer:
         if number.verdict.parts:
             raise UncitableError("average")
 
-    def _cite(self, wanted: dict[Mention, Figure]) -> None:
-        draft, before = Draft(self._source), Reading(self._document)
+    def _cite(self, wanted: dict[Mention, Citable]) -> None:
+        draft, before = Draft(self._source), DigitIndex(self._document)
         plans = list(self._plans(draft, before, wanted))
         old = (
             Counter(_same(*each) for each in self._audit(self._source.path, self._document, []))
@@ -116,7 +118,7 @@ class Citer:
             self.refused |= refused
             plans = [plan for plan in plans if plan.mention not in refused]
 
-    def _plans(self, draft: Draft, before: Reading, wanted: dict[Mention, Figure]) -> Iterator[_Plan]:
+    def _plans(self, draft: Draft, before: DigitIndex, wanted: dict[Mention, Citable]) -> Iterator[_Plan]:
         spots = {each: before.spot(each.sentence, _with_spread(each).end) for each in wanted}
         ends = places.locate(draft, before, {spot: _with_spread(each) for each, spot in spots.items()})
         is_latex = self._format == "latex"
@@ -136,7 +138,7 @@ class Citer:
                 yield _Plan(mention, wanted[mention], spot, at)
 
     def _failing(
-        self, plans: Sequence[_Plan], after: Reading, runs: Sequence[Run], old: Counter[tuple[object, ...]]
+        self, plans: Sequence[_Plan], after: DigitIndex, runs: Sequence[Run], old: Counter[tuple[object, ...]]
     ) -> dict[Mention, UncitableError]:
         """Those in the sentence of a new error, or else on its line, or else all."""
         refused, left = dict[Mention, UncitableError](), old.copy()
@@ -176,7 +178,7 @@ def _with_notes(markers: list[Edit], added: Sequence[Edit]) -> list[Edit]:
     return list(by_place.values())
 
 
-def _misread(plans: Sequence[_Plan], before: Reading, after: Reading) -> dict[Mention, UncitableError]:
+def _misread(plans: Sequence[_Plan], before: DigitIndex, after: DigitIndex) -> dict[Mention, UncitableError]:
     """Those whose marker is not read as one, or changes what is read."""
     return {
         plan.mention: UncitableError("markup")

@@ -22,7 +22,7 @@ Edits = Mapping[str, Sequence[Edit]]
 """By file, as `Passage.file` names it."""
 
 
-class Spot(NamedTuple):
+class DigitSpot(NamedTuple):
     """A digit of a document. It stays the same when markers are added."""
 
     file: str
@@ -31,20 +31,20 @@ class Spot(NamedTuple):
     """How many digits the reader has met on that line, with this one."""
 
 
-class Reading:
+class DigitIndex:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.lines: dict[tuple[str, int], str] = defaultdict(str)
         """What is read on each line, without spaces, markers and probes."""
-        self.probes: dict[int, list[Spot]] = defaultdict(list)
-        self.marked: dict[Spot, Sentence] = {}
+        self.probes: dict[int, list[DigitSpot]] = defaultdict(list)
+        self.marked: dict[DigitSpot, Sentence] = {}
         """The last digit before each marker."""
-        self._spots: dict[tuple[Sentence, int], Spot] = {}
+        self._spots: dict[tuple[Sentence, int], DigitSpot] = {}
         self._counts: dict[tuple[str, int], int] = defaultdict(int)
         for sentence in document.sentences:
             self._read(sentence)
 
-    def spot(self, sentence: Sentence, end: int) -> Spot:
+    def spot(self, sentence: Sentence, end: int) -> DigitSpot:
         """The last digit before this offset."""
         return next(self._spots[sentence, at] for at in reversed(range(end)) if (sentence, at) in self._spots)
 
@@ -60,7 +60,7 @@ class Reading:
                 self.lines[line] += letter
                 if letter.isdecimal():
                     self._counts[line] += 1
-                    last = self._spots[sentence, found.start()] = Spot(*line, self._counts[line])
+                    last = self._spots[sentence, found.start()] = DigitSpot(*line, self._counts[line])
 
 
 class Draft:
@@ -71,12 +71,12 @@ class Draft:
     def _file(self, file: str) -> RawDocument:
         return RawDocument(self._raw.beside(file) or b"", file) if file else self._raw
 
-    def read(self, edits: Edits) -> Reading:
+    def read(self, edits: Edits) -> DigitIndex:
         def beside(file: str) -> bytes | None:
             return self._edited(file, edits[file]) if file in edits else self._raw.beside(file)
 
         raw = replace(self._raw, data=self._edited("", edits.get("", ())), beside=beside)
-        return Reading(self.source.format.read(raw))
+        return DigitIndex(self.source.format.read(raw))
 
     def contents(self, edits: Edits) -> dict[Path, bytes]:
         """Of each file that the edits change, as it is to be saved."""

@@ -35,7 +35,7 @@ _NO_CHANCE = 8
 """Bits of surprise at which equal digits need no word in common."""
 
 
-class Figure(NamedTuple):
+class Citable(NamedTuple):
     project: Path
     """Where its run is to be kept."""
     path: str
@@ -46,7 +46,7 @@ class Figure(NamedTuple):
     """None for a file that has no run, whose run is made of all that a document cites from it."""
 
 
-class Figures:
+class CitableFinder:
     def __init__(self, top: Path, store: Store) -> None:
         self._top, self._store = top, store
         self._root = cache(find_root)
@@ -54,7 +54,7 @@ class Figures:
         self._equal = cache(self._equal_in)
         self._names = cache(lambda path: unstaged.names(store.files[path]))
 
-    def of(self, number: Traced, found: Verdicts) -> Figure:
+    def of(self, number: Traced, found: Verdicts) -> Citable:
         """Raises UncitableError if it has none."""
         figure = self._at(number.verdict.address)
         self._check_key(number, found)
@@ -85,7 +85,7 @@ class Figures:
         numbers = self._store.files[path].numbers
         return [(path, *key) for key, value in numbers.items() if agrees(number, value, scale)]
 
-    def _at(self, address: Address) -> Figure:
+    def _at(self, address: Address) -> Citable:
         file, key, values = self._top / address[0], address[1:], self._store.files[address[0]]
         project, value = self._root(file.parent), values.numbers[key]
         path = file.relative_to(project).as_posix()
@@ -103,12 +103,12 @@ class Figures:
             )
             with suppress(InputError):
                 if subject and abs(subject.figure(run).value - value) <= _LAST_DIGIT * max(abs(value), 1):
-                    return Figure(project, path, subject, value, run)
+                    return Citable(project, path, subject, value, run)
             if not run.record.pipeline:
                 raise UncitableError("no-figure")
         if not (name := self._names(address[0]).get(key)) or not file.is_file():
             raise UncitableError("no-figure")
-        return Figure(project, path, Subject(name), value)
+        return Citable(project, path, Subject(name), value)
 
     def _result(self, project: Path, path: str) -> Result | None:
         side = self._side(project)
@@ -117,7 +117,7 @@ class Figures:
         return (path.rpartition("/")[2] in stored.FILES and next(native, None)) or next(plain, None)
 
 
-def citations(figures: Sequence[Figure]) -> list[Citation]:
+def citations(figures: Sequence[Citable]) -> list[Citation]:
     taken: dict[tuple[Path, str], dict[str, float]] = defaultdict(dict)
     for figure in figures:
         if not figure.run:

@@ -8,7 +8,7 @@ from functools import cache
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.documents.sentences import Sentence
 from evalcite.documents.text import normalised
-from evalcite.features.trace.citing.draft import FIRST_PROBE, Draft, Reading, Spot
+from evalcite.features.trace.citing.draft import FIRST_PROBE, DigitIndex, DigitSpot, Draft
 from evalcite.features.trace.citing.words import UncitableError
 from evalcite.files.splice import Edit
 from evalcite.files.text import line_starts
@@ -30,14 +30,16 @@ _OWN_TEXT = re.compile(r"\\(?:\w*caption\w*|\w*footnote\w*|Description|thanks|ti
 _FRAGILE = re.compile(r"\\(?:[mf]box|num|SI|qty|ensuremath)")
 
 
-def locate(draft: Draft, before: Reading, numbers: Mapping[Spot, Quantity]) -> dict[Spot, int | None]:
+def locate(
+    draft: Draft, before: DigitIndex, numbers: Mapping[DigitSpot, Quantity]
+) -> dict[DigitSpot, int | None]:
     """The offset after each number's last digit. None if it is ambiguous, and absent if it is not written.
 
     A line may hold the same digits several times, and in markup too. So a probe is put after each, and the
     document's own reader says which number that turns out to follow.
     """
     starts = cache(lambda file: line_starts(draft.raw(file).text))
-    found, places = dict[Spot, int | None](), dict[tuple[str, int], None]()
+    found, places = dict[DigitSpot, int | None](), dict[tuple[str, int], None]()
     for spot, number in numbers.items():
         runs = r"\D{1,60}?".join(map(_either_width, re.findall(r"\d+", number.text)))
         digits = re.compile(rf"(?<!\d)(?=({runs})(?!\d))")
@@ -98,7 +100,7 @@ def _either_width(digits: str) -> str:
     return "".join(f"[{digit}{chr(ord(digit) + 0xFEE0)}]" for digit in digits)
 
 
-def _digits(reading: Reading, spot: Spot) -> list[str]:
+def _digits(reading: DigitIndex, spot: DigitSpot) -> list[str]:
     return re.findall(r"\d", reading.lines[spot.file, spot.line])
 
 

@@ -5,7 +5,7 @@ from math import inf, isclose, log2
 from typing import NamedTuple
 
 from evalcite.documents.numbers.quantities import HALF, PERCENT, POINTS, Quantity
-from evalcite.features.trace.sources.store import Entry, Store, Stored
+from evalcite.features.trace.sources.store import Store, StoredFields, StoredValue
 from evalcite.files.values.base import is_worked_out
 
 _PRIOR = 50
@@ -21,7 +21,7 @@ _FRACTION_SLACK = 0.005
 class Equals(NamedTuple):
     """The values that equal a number at one scale."""
 
-    by_file: Mapping[str, Sequence[Entry]]
+    by_file: Mapping[str, Sequence[StoredFields]]
     scale: float
     """The document's number over the stored one: 100 where a rate is written as a percentage."""
     bits: float
@@ -38,7 +38,7 @@ def equals(number: Quantity, store: Store) -> Iterator[Equals]:
         yield Equals(store.between(number.value, number.value), 0, log2(number.of + 1))
 
 
-def is_equal(number: Quantity, stored: Stored, scale: float, store: Store) -> bool:
+def is_equal(number: Quantity, stored: StoredValue, scale: float, store: Store) -> bool:
     """A count is a fraction's only if the total stands beside it."""
     if number.is_whole and is_worked_out(stored.key):
         return False

@@ -17,7 +17,7 @@ from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.equals import Equals, equals, is_equal, shown
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Line, Mention
-from evalcite.features.trace.sources.store import Address, Stored, part_words
+from evalcite.features.trace.sources.store import Address, StoredValue, part_words
 from evalcite.files.values.base import ALL
 
 # Where many values are equal, only the likeliest are weighed.
@@ -34,7 +34,7 @@ _PAST = 3.0
 
 @dataclass(eq=False)
 class Candidate:
-    stored: Stored
+    stored: StoredValue
     scale: float
     address: Address
     value_bits: float
@@ -112,7 +112,7 @@ def _in_file(mention: Mention, equal: Equals, path: str, context: Context) -> It
         entries = nlargest(
             _MOST_IN_A_FILE, entries[:_MOST_LOOKED_AT], key=lambda entry: sum(map(fit, entry[2]))
         )
-    for stored in map(Stored._make, entries):
+    for stored in map(StoredValue._make, entries):
         if context.allows(mention, stored.address) and is_equal(
             mention.quantity, stored, equal.scale, context.store
         ):

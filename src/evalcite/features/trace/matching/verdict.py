@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evalcite.core.language import Phrase
 from evalcite.features.trace.reading.mentions import Mention
 from evalcite.features.trace.result import Status
-from evalcite.features.trace.sources.store import Address, Store, Stored
+from evalcite.features.trace.sources.store import Address, Store, StoredValue
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Verdict:
     address: Address = ()
     scale: float = 1
     """The number over the stored value, or 0 where a fraction's count is stored."""
-    then: Stored | None = None
+    then: StoredValue | None = None
     """What the source of a stale number said."""
     bits: float = 0
     """How surprising it is that the value agrees."""

@@ -9,34 +9,34 @@ from evalcite.documents.blocks import DataTable, Paragraph, Passage, TableCell
 from evalcite.documents.findings import Finding, included
 from evalcite.documents.sentences import Sentence
 from evalcite.features.trace.document import TracedDocument
-from evalcite.features.trace.page.text import Run, runs
+from evalcite.features.trace.page.text import Fragment, runs
 
 _KINDS = {"code": "listing", "row": "listing", "heading": "heading", "break": "rule", "aside": "aside"}
 
 
 @dataclass
-class Cell:
-    runs: Sequence[Run]
+class PageCell:
+    runs: Sequence[Fragment]
     width: int = 1
     is_header: bool = False
 
 
 @dataclass(eq=False)
-class Line:
+class PageLine:
     """A paragraph or a table's row, under which findings are shown."""
 
     passages: Sequence[Passage]
-    cells: Sequence[Cell]
+    cells: Sequence[PageCell]
     findings: list[Finding] = field(default_factory=list)
 
 
 @dataclass
 class Part:
     kind: str
-    lines: list[Line]
+    lines: list[PageLine]
 
 
-class Layout:
+class PageLayout:
     def __init__(self, traced: TracedDocument, cards: Mapping[int, int], findings: Sequence[Finding]) -> None:
         """`cards` goes by the `id` of a quantity."""
         self._path, self._cards, document = traced.path, cards, traced.document
@@ -63,7 +63,7 @@ class Layout:
         )
         text = self._runs(paragraph)
         if kind in ("rule", "listing") or any(run.text.strip() and run.style != "opaque" for run in text):
-            yield Part(kind, [Line([paragraph], [Cell(text)])])
+            yield Part(kind, [PageLine([paragraph], [PageCell(text)])])
 
     def _table(self, table: DataTable) -> Iterator[Part]:
         """A cell that spans rows is written in the first, so that a finding can stand between any two."""
@@ -72,23 +72,25 @@ class Layout:
         if isinstance(title, Paragraph) and id(title) not in self._titled:
             self._titled.add(id(title))
             yield from self._paragraph(title, "caption")
-        seen, lines = set[TableCell](), list[Line]()
+        seen, lines = set[TableCell](), list[PageLine]()
         for row in table.rows:
             cells = [
-                Cell([] if cell in seen else self._runs(cell), len(list(places)), cell.is_header or not lines)
+                PageCell(
+                    [] if cell in seen else self._runs(cell), len(list(places)), cell.is_header or not lines
+                )
                 for cell, places in groupby(row)
             ]
-            lines.append(Line([cell for cell in row if cell not in seen], cells))
+            lines.append(PageLine([cell for cell in row if cell not in seen], cells))
             seen.update(row)
         if seen:
             yield Part("table", lines)
 
-    def _runs(self, passage: Passage) -> list[Run]:
+    def _runs(self, passage: Passage) -> list[Fragment]:
         return runs(passage, self._sentences[id(passage)], self._cards)
 
     def _place(self, findings: Sequence[Finding]) -> None:
         """A page or a slide is one `line`, so a finding goes to the part of it whose numbers it quotes."""
-        places: dict[tuple[str, int], dict[Line, None]] = defaultdict(dict)
+        places: dict[tuple[str, int], dict[PageLine, None]] = defaultdict(dict)
         for line in (line for part in self.parts for line in part.lines) if findings else ():
             for passage in line.passages:
                 for number in {passage.line, *(span.line for span in passage.spans)}:
@@ -99,6 +101,6 @@ class Layout:
             else:
                 self.unplaced.append(finding)
 
-    def _quoted(self, line: Line, message: str) -> int:
+    def _quoted(self, line: PageLine, message: str) -> int:
         sentences = (each for passage in line.passages for each in self._sentences[id(passage)])
         return sum(map(len, {n.text for each in sentences for n in each.numbers if n.text in message}))

@@ -17,7 +17,7 @@ from evalcite.documents.findings import Finding, included
 from evalcite.documents.numbers.quantities import Quantity
 from evalcite.features.trace.document import Traced, TracedDocument
 from evalcite.features.trace.page import words
-from evalcite.features.trace.page.layout import Layout
+from evalcite.features.trace.page.layout import PageLayout
 from evalcite.features.trace.trace import PAGE_MARK, Tracing, source_of
 from evalcite.output.blocks import Document, Widget
 from evalcite.output.html import writer
@@ -39,12 +39,12 @@ class Card(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PageDocument:
     """One document of the page."""
 
     path: str
     cards: Sequence[Card]
-    layout: Layout
+    layout: PageLayout
     statuses: Counter[str]
     severities: Counter[str]
 
@@ -116,12 +116,12 @@ def _draw(tracing: Tracing, html: writer.Html) -> str:
 
 def _sheet(
     traced: TracedDocument, findings: Sequence[Finding], card: Callable[[Traced, Quantity], Card]
-) -> Sheet:
+) -> PageDocument:
     numbers = [(each, number) for each in traced.numbers for number in each.mention.quantities]
     cards = [card(*each) for each in numbers]
-    layout = Layout(traced, {id(number): at for at, (_, number) in enumerate(numbers)}, findings)
+    layout = PageLayout(traced, {id(number): at for at, (_, number) in enumerate(numbers)}, findings)
     severities = Counter[str](finding.severity for finding in findings)
-    return Sheet(traced.path, cards, layout, Counter(each.status for each in cards), severities)
+    return PageDocument(traced.path, cards, layout, Counter(each.status for each in cards), severities)
 
 
 def _card(

@@ -11,7 +11,7 @@ from evalcite.documents.sentences import UNREAD, Sentence
 from evalcite.documents.text import CHINESE, OPAQUE, normalised
 
 
-class Run(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     style: str = ""
     """`bold`, `code`, `marker`, `opaque` for what was not read, `break`, or empty."""
@@ -19,12 +19,12 @@ class Run(NamedTuple):
     """For a traced number, the place of its card among the document's."""
 
 
-def runs(passage: Passage, sentences: Sequence[Sentence], cards: Mapping[int, int]) -> list[Run]:
+def runs(passage: Passage, sentences: Sequence[Sentence], cards: Mapping[int, int]) -> list[Fragment]:
     """`sentences` are the passage's, and `cards` goes by the `id` of a quantity.
 
     A sentence's text is normalised, but it keeps every digit outside an address. So digits tie the two.
     """
-    letters, digits = list[Run](), list[int]()
+    letters, digits = list[Fragment](), list[int]()
     for span in passage.as_spans():
         if span.kind in ("text", "literal"):
             digits += (len(letters) + at for at in _digits_read(span))
@@ -47,16 +47,18 @@ def count_digits(text: str) -> int:
     return sum(map(str.isdecimal, text))
 
 
-def _letters(span: Span, before: str) -> Iterator[Run]:
+def _letters(span: Span, before: str) -> Iterator[Fragment]:
     if span.kind in ("text", "literal"):
         style = "code" if span.in_code else "bold" if span.is_bold else ""
-        yield from (Run("…", "opaque") if each == OPAQUE else Run(each, style) for each in span.text)
+        yield from (
+            Fragment("…", "opaque") if each == OPAQUE else Fragment(each, style) for each in span.text
+        )
     elif span.kind == "marker":
-        yield Run("†", "marker")
+        yield Fragment("†", "marker")
     elif span.kind == "break":
-        yield Run("", "break")
+        yield Fragment("", "break")
     elif span.kind == "wrap" and not CHINESE.match(before):
-        yield Run(" ")
+        yield Fragment(" ")
 
 
 def _digits_read(span: Span) -> list[int]:

@@ -11,7 +11,7 @@ from evalcite.documents.clauses import BREAK, FLAGS, TARGET, clause_end, clause_
 from evalcite.documents.document import Document
 from evalcite.documents.numbers.quantities import PERCENT, POINTS, TIMES, Quantity
 from evalcite.documents.sentences import Sentence
-from evalcite.documents.tables import Cell, Row, Table
+from evalcite.documents.tables import ParsedCell, ParsedRow, ParsedTable
 from evalcite.documents.text import MARKER, OPAQUE
 from evalcite.features.trace.names import words
 
@@ -43,7 +43,7 @@ class Mention:
     """What names its group of rows."""
     is_optional: bool = False
     """It may be no result at all, so it is listed only if it has a source."""
-    cell: Cell | None = None
+    cell: ParsedCell | None = None
     twins: list[Quantity] = field(default_factory=list)
     """The same figure written another way, as in `9/15 (60%)`."""
     lines: list["Line"] = field(default_factory=list, repr=False)
@@ -76,7 +76,7 @@ class Group:
     mentions: list[Mention]
     around: Sequence[Sentence]
     """A table's caption, and the prose of its section."""
-    table: Table | None = None
+    table: ParsedTable | None = None
     is_listing: bool = False
 
     @property
@@ -105,7 +105,7 @@ def groups(document: Document) -> Iterator[Group]:
         yield Group(mentions, prose.get(section, []), is_listing=True)
 
 
-def _in_table(table: Table) -> list[Mention]:
+def _in_table(table: ParsedTable) -> list[Mention]:
     columns: dict[tuple[int, int], Line] = defaultdict(list)
     found, seen = [], set()
     for row in table.rows:
@@ -121,7 +121,7 @@ def _in_table(table: Table) -> list[Mention]:
     return found
 
 
-def _in_cell(cell: Cell, row: Row, heading: str, column: int) -> Iterator[Mention]:
+def _in_cell(cell: ParsedCell, row: ParsedRow, heading: str, column: int) -> Iterator[Mention]:
     labels = (text for text in row.labels if text != cell.text or not column)
     label = " ".join(text for text in labels if len(text) <= _LONGEST_LABEL)
     for sentence in cell.sentences:

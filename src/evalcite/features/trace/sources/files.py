@@ -9,7 +9,7 @@ from evalcite.core.errors import InputError
 from evalcite.documents.find import is_vendored
 from evalcite.documents.findings import Unread, reason_for
 from evalcite.features.trace import words
-from evalcite.features.trace.sources import held
+from evalcite.features.trace.sources import dvc_cache
 from evalcite.files.values import READERS, ending, read_values
 from evalcite.files.values.base import Values
 from evalcite.project.layout import CITED_APART
@@ -28,7 +28,7 @@ _NO_RESULTS = re.compile(
 
 
 @dataclass
-class Sources:
+class ResultFiles:
     """Paths are from the top of the repository."""
 
     tree: Tree
@@ -45,15 +45,15 @@ class Sources:
             self.unread.append(Unread(path, reason_for(error)))
 
 
-def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Sequence[str]) -> Sources:
+def read_sources(tree: Tree, workspace: WorkTree, only: Sequence[str], also: Sequence[str]) -> ResultFiles:
     """Every result file, or those at or under the paths in `only`. A file in `also` is read in any case."""
     tracked = [path for path, entry in tree.entries().items() if entry.mode not in (LINK, SUBMODULE)]
     if only:
         paths = [name for path in only for name in _named(tree, path)]
     else:
         paths = [path for path in tracked if _may_hold_results(path)]
-    in_dvc: Mapping[str, bytes | None] = held.metrics(tree, workspace, set(tracked), only)
-    sources = Sources(tree, in_dvc=list(in_dvc))
+    in_dvc: Mapping[str, bytes | None] = dvc_cache.metrics(tree, workspace, set(tracked), only)
+    sources = ResultFiles(tree, in_dvc=list(in_dvc))
     for path in sorted({*paths, *(name for each in also for name in _named(tree, each)), *in_dvc}):
         if path in in_dvc and in_dvc[path] is None:
             sources.unread.append(Unread(path, words.NOT_PULLED()))

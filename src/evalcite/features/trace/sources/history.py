@@ -8,8 +8,8 @@ from typing import NamedTuple
 from evalcite.core.errors import InputError
 from evalcite.documents.findings import Unread
 from evalcite.features.trace import words
-from evalcite.features.trace.sources import held
-from evalcite.features.trace.sources.files import MOST_BYTES, Sources
+from evalcite.features.trace.sources import dvc_cache
+from evalcite.features.trace.sources.files import MOST_BYTES, ResultFiles
 from evalcite.files.values import read_values
 from evalcite.files.values.base import Values
 from evalcite.vcs import lfs
@@ -22,7 +22,7 @@ _BUDGET, _LEAST_VALUES = 24 * 2**20, 400_000
 _BATCH = 16
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     path: str
     """As the file is named now."""
     commit: str
@@ -33,8 +33,8 @@ class Version(NamedTuple):
     """Git's id of its content, or DVC's."""
 
 
-class History:
-    def __init__(self, sources: Sources) -> None:
+class FileHistory:
+    def __init__(self, sources: ResultFiles) -> None:
         self._sources, self._git = sources, sources.tree.git
         self._tip = self._git and (sources.tree.commit or self._git.commit("HEAD"))
         self._read: dict[tuple[str, str], Values | None] = {}
@@ -44,7 +44,7 @@ class History:
     def is_shallow(self) -> bool:
         return bool(self._git and self._git.is_shallow())
 
-    def searched(self) -> Iterator[tuple[Version, Values]]:
+    def searched(self) -> Iterator[tuple[FileVersion, Values]]:
         """Past versions within the budget, which goes to small files and to recent versions first."""
         wanted = [(age, each) for path in self._versions for age, each in enumerate(self._past(path), 1)]
         in_git = [version.oid for _, version in wanted if version.path not in self._sources.in_dvc]
@@ -60,7 +60,7 @@ class History:
                 if (left := left - len(values.numbers)) < 0:
                     return
 
-    def of(self, path: str) -> Iterator[tuple[Version, Values | None]]:
+    def of(self, path: str) -> Iterator[tuple[FileVersion, Values | None]]:
         """Every past version of a file, newest first, with None for one that cannot be had."""
         return self._with_values(self._past(path))
 
@@ -72,7 +72,7 @@ class History:
         """Each file of which a version was wanted that git has lost, or has not fetched."""
         return (Unread(path, words.NO_PAST(commit=commit[:7])) for path, commit in self._missing.items())
 
-    def _past(self, path: str) -> Sequence[Version]:
+    def _past(self, path: str) -> Sequence[FileVersion]:
         return [version for version in self._versions.get(path, ()) if version.oid != self._now.get(path)]
 
     @cached_property
@@ -83,7 +83,7 @@ class History:
         return {path: entry.oid for path, entry in tree.entries().items() if path not in edited}
 
     @cached_property
-    def _versions(self) -> dict[str, list[Version]]:
+    def _versions(self) -> dict[str, list[FileVersion]]:
         if not (self._git and self._tip):
             return {}
         changes = self._git.changes(["."], self._tip)
@@ -94,20 +94,22 @@ class History:
             replaced.setdefault((path, was), commit)
         found = defaultdict(list)
         for (path, oid), commit in written.items():
-            found[path].append(Version(path, commit, replaced.get((path, oid)), oid))
+            found[path].append(FileVersion(path, commit, replaced.get((path, oid)), oid))
         return found
 
     def _locked(self, git: Git, changes: Sequence[Changed]) -> Iterator[Changed]:
         paths = self._sources.in_dvc
-        commits = dict.fromkeys(change.commit for change in changes if paths and held.is_lock(change.path))
-        hashes = [dict(held.hashes(CommitTree(git, commit), paths)) for commit in commits]
+        commits = dict.fromkeys(
+            change.commit for change in changes if paths and dvc_cache.is_lock(change.path)
+        )
+        hashes = [dict(dvc_cache.hashes(CommitTree(git, commit), paths)) for commit in commits]
         for commit, then, before in zip(commits, hashes, [*hashes[1:], {}], strict=False):
             changed = (
                 path for path in then if path in self._sources.files and then[path] != before.get(path)
             )
             yield from (Changed(commit, path, then[path], before.get(path)) for path in changed)
 
-    def _with_values(self, versions: Sequence[Version]) -> Iterator[tuple[Version, Values | None]]:
+    def _with_values(self, versions: Sequence[FileVersion]) -> Iterator[tuple[FileVersion, Values | None]]:
         for start in range(0, len(versions), _BATCH):
             batch = versions[start : start + _BATCH]
             unread = [version for version in batch if (version.path, version.oid) not in self._read]
@@ -116,9 +118,9 @@ class History:
                 self._read[version.path, version.oid] = self._values(version, data)
             yield from ((version, self._read[version.path, version.oid]) for version in batch)
 
-    def _values(self, version: Version, data: bytes | None) -> Values | None:
+    def _values(self, version: FileVersion, data: bytes | None) -> Values | None:
         if version.path in self._sources.in_dvc:
-            data = held.content(self._sources.tree, version.path, version.oid)
+            data = dvc_cache.content(self._sources.tree, version.path, version.oid)
         elif data is None:
             self._missing.setdefault(version.path, version.commit)
         try:
@@ -130,7 +132,7 @@ class History:
             return Values()  # It was damaged then, and so said nothing.
 
 
-def _followed(changes: Sequence[Changed], sources: Sources) -> Iterator[Changed]:
+def _followed(changes: Sequence[Changed], sources: ResultFiles) -> Iterator[Changed]:
     """The changes to the result files, under today's names. A file is followed through a move."""
     names = {path: path for path in sources.files if path not in sources.in_dvc}
     moved: dict[tuple[str, str], str] = {

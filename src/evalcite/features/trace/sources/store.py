@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from evalcite.features.trace.names import Words, initials, words
-from evalcite.features.trace.sources.history import History, Version
+from evalcite.features.trace.sources.history import FileHistory, FileVersion
 from evalcite.files.values.base import Key, Values, name_of
 
 _MOST_FILES_OF_A_WORD = 100
@@ -20,11 +20,11 @@ Address = tuple[str, ...]
 """A file's path, and then a key in it."""
 
 
-class Stored(NamedTuple):
+class StoredValue(NamedTuple):
     value: float
     path: str
     key: Key
-    version: Version | None = None
+    version: FileVersion | None = None
     """For a value that the key no longer has, the last version in which it had it."""
 
     @property
@@ -40,12 +40,12 @@ class Neighbourhood(NamedTuple):
     shares_key: bool = False
 
 
-Entry = tuple[float, str, Key, Version | None]
-"""The fields of a `Stored`, which takes several times as long to make."""
+StoredFields = tuple[float, str, Key, FileVersion | None]
+"""The fields of a `StoredValue`, which takes several times as long to make."""
 
 
 class Store:
-    def __init__(self, files: Mapping[str, Values], history: History) -> None:
+    def __init__(self, files: Mapping[str, Values], history: FileHistory) -> None:
         self.files, self.history = files, history
         self.size = sum(len(values.numbers) for values in files.values())
         self.size_bits = log2(self.size or 1)
@@ -57,15 +57,15 @@ class Store:
         self.bits = cache(self._bits)
         self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
         self._replaced: Counter[str] = Counter()
-        self._thens: dict[Version, Values] = {}
+        self._thens: dict[FileVersion, Values] = {}
 
     def value(self, address: Address) -> float | None:
         return self.files[address[0]].numbers.get(address[1:]) if address[0] in self.files else None
 
-    def around(self, low: float, high: float) -> Sequence[Entry]:
+    def around(self, low: float, high: float) -> Sequence[StoredFields]:
         return self._entries[bisect_left(self._sorted, low) : bisect_right(self._sorted, high)]
 
-    def _between(self, low: float, high: float) -> Mapping[str, Sequence[Entry]]:
+    def _between(self, low: float, high: float) -> Mapping[str, Sequence[StoredFields]]:
         """By file, with the shortest keys first."""
         found = defaultdict(list)
         for entry in sorted(self.around(low, high), key=lambda entry: len(entry[2])):
@@ -79,13 +79,13 @@ class Store:
     def count_between(self, low: float, high: float) -> int:
         return bisect_right(self._sorted, high) - bisect_left(self._sorted, low)
 
-    def past_of(self, address: Address) -> Iterator[Stored]:
+    def past_of(self, address: Address) -> Iterator[StoredValue]:
         """All that a key said before, newest first."""
         path, key = address[0], address[1:]
         for version, values in self.history.of(path):
             if values and key in values.numbers:
                 self._thens[version] = values
-                yield Stored(values.numbers[key], path, key, version)
+                yield StoredValue(values.numbers[key], path, key, version)
 
     def churn(self, path: str) -> float:
         """How much likelier a chance match is in a file's past than in its present, in bits."""
@@ -128,7 +128,7 @@ class Store:
             parts = (part for part in self._parts(start) if words(name_of(part)) == key)
             yield from (address for part in parts if self.value(address := (*start, part)) is not None)
 
-    def labels(self, stored: Stored) -> Words:
+    def labels(self, stored: StoredValue) -> Words:
         """The words of the texts that stand beside a value, or stood there in its day."""
         values = self._thens[stored.version] if stored.version else self.files[stored.path]
         texts = (text for end in range(len(stored.key)) for text in values.labels.get(stored.key[:end], ()))
@@ -145,8 +145,8 @@ class Store:
         return max(log2((self.size + 1) / (self._word_counts[word] or 1)), 0)
 
     @cached_property
-    def _entries(self) -> list[Entry]:
-        entries: list[Entry] = [
+    def _entries(self) -> list[StoredFields]:
+        entries: list[StoredFields] = [
             (value, path, key, None)
             for path, file in self.files.items()
             for key, value in file.numbers.items()

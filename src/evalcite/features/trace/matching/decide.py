@@ -17,7 +17,7 @@ from evalcite.features.trace.matching.ranking import Candidate, ranked
 from evalcite.features.trace.matching.verdict import UNTRACED, Verdict, Verdicts
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Line, Mention
-from evalcite.features.trace.sources.store import Address, Stored
+from evalcite.features.trace.sources.store import Address, StoredValue
 from evalcite.files.values.base import is_worked_out
 
 # Odds, in bits
@@ -215,7 +215,7 @@ def _checked(mention: Mention, found: Verdicts, context: Context) -> Verdict:
     return verdict.withdrawn(why, context.store) if (why := doubt(mention, found, context)) else verdict
 
 
-def _last_said(number: Quantity, verdict: Verdict, context: Context) -> Stored | None:
+def _last_said(number: Quantity, verdict: Verdict, context: Context) -> StoredValue | None:
     past = context.store.past_of(verdict.address)
     return next((then for then in past if agrees(number, then.value, verdict.scale)), None)
 
