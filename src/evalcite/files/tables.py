@@ -62,21 +62,26 @@ class FileTable:
 
 
 def read_tables(
-    data: bytes, name: str, is_header: IsHeader, wanted: str, with_formats: bool = False
+    data: bytes,
+    name: str,
+    is_header: IsHeader,
+    wanted: str,
+    with_formats: bool = False,
+    encoding: str | None = None,
 ) -> list[FileTable]:
     """The table of a CSV file, or of each sheet of a workbook that has one.
 
     The header is the first row that `is_header` accepts, so titles above it do no harm.
     `wanted` describes that row, for the error when there is none.
     A workbook's numbers come as they are stored, never rounded. `with_formats` makes a `Formatted` of each
-    that the sheet shows otherwise.
+    that the sheet shows otherwise. `encoding` takes the place of a guess.
     """
     if is_workbook(data):
         from evalcite.files.workbook import sheets
 
         found = [_sheet_table(list(rows), is_header, wanted) for rows in sheets(data, name, with_formats)]
     else:
-        text = decode(data, name)
+        text = decode(data, name, encoding)
         refuse_conflict(text, name)
         delimiter = max(_DELIMITERS, key=lambda candidate: _header_width(text, candidate, is_header))
         found = [_table(_csv_rows(text, name, delimiter), is_header, delimiter)]

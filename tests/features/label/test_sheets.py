@@ -3,6 +3,7 @@
 import openpyxl
 import pytest
 
+from evalcite.features.label.filled import rows_of
 from support.imports import import_text
 from support.labelling import add, as_csv, drawn, figure, filled, import_judged, label, truth
 
@@ -173,3 +174,10 @@ def test_without_replies_the_labels_hold_for_that_source(repo):
     assert import_text(repo, "csv", as_csv(rows), name="source.csv").json["tracks"]["t"]["run"] == run
     import_text(repo, "csv", as_csv([*rows[:-1], rows[-1] | {"good": 0}]), name="source.csv")
     assert figure(repo)["judged"]["labels"] == 0
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-8", "utf-16"])
+@pytest.mark.parametrize("words", [("是", "否"), ("是",), ("否",)])
+def test_a_sheet_whose_only_chinese_is_its_labels(encoding, words):
+    rows = [{"case": f"c{n}", "reply": "It is soy.", "label": words[n % len(words)]} for n in range(4)]
+    assert [cells for _, cells in rows_of(as_csv(rows).encode(encoding), "s.csv")] == rows

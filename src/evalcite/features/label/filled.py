@@ -35,13 +35,19 @@ def rows_of(data: bytes, name: str) -> list[tuple[Place, dict[str, str]]]:
     def is_header(cells: list[str]) -> bool:
         return {CASE, LABEL} <= set(map(header_key, cells))
 
-    rows = []
-    for table in read_tables(
-        data, name, is_header, worded(f"the columns `{CASE}` and `{LABEL}`", f"`{CASE}` 和 `{LABEL}` 两列")
-    ):
+    rows, wanted = [], worded(f"the columns `{CASE}` and `{LABEL}`", f"`{CASE}` 和 `{LABEL}` 两列")
+    for table in read_tables(data, name, is_header, wanted, encoding=_encoding(data)):
         table.header[:] = map(header_key, table.header)
         rows += [(place, {key: cell.strip() for key, cell in own.items()}) for place, own in table.records()]
     return rows
+
+
+def _encoding(data: bytes) -> str | None:
+    """That in which a cell is one of the Chinese labels. A word or two is too little for any guess."""
+    cells = {cell.strip(b' "') for cell in re.split(rb"[,;|\t\r\n]", data)}
+    words = [word for word in (*_YES, *_NO, *_PASS, *_FAIL) if not word.isascii()]
+    spelled = {word.encode(codec, "replace"): codec for codec in ("gb18030", "big5") for word in words}
+    return next((codec for word, codec in spelled.items() if word in cells), None)
 
 
 def read_sheet(data: bytes, name: str, labelling: Labelling, rater: str) -> Filled:
