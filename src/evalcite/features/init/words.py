@@ -35,6 +35,8 @@ IN_BRANCH_PIPELINES = Phrase(
 )
 NEXT = Phrase("Next:", "下一步：")
 TO_JUDGE = Phrase(
-    "To judge by a rubric, edit it to suit your cases, and add this under `metrics` in {path}:",
-    "如需按评分细则评判，请先根据你的用例修改细则，再把以下内容加入 {path} 的 `metrics`：",
+    "To judge by a rubric, edit it to suit your cases, and add this under `metrics` in {path}. Write the "
+    "metrics that are there in the same way, each on a line of its own, as `- pass`:",
+    "如需按评分细则评判，请先根据你的用例修改细则，再把以下内容加入 {path} 的 `metrics`。"
+    "原有的指标也请照此每行写一个，如 `- pass`：",
 )

@@ -15,9 +15,12 @@ from evalcite.features.run.stages import busy_message
 from evalcite.features.run.track_inputs import PIPELINES, TrackInputs, hash_file, section_of
 from evalcite.features.run.walker import Walker
 from evalcite.features.run.words import STAGES_REWRITTEN
+from evalcite.files import yaml12
 from evalcite.project.layout import PARAMS, PROMPTS, SUITE_FILE
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
+from evalcite.runs.plain.find import plain_results
+from evalcite.runs.plain.roles import Roles
 from evalcite.vcs.tree import WorkTree
 
 log = logging.getLogger(__name__)
@@ -29,6 +32,15 @@ _MOST_WALKS = 3
 def chosen_tracks(tree: WorkTree, names: Sequence[str]) -> list[Track]:
     """The named tracks, or else all that are not live."""
     if tree.read(SUITE_FILE) is None:
+        if plain_results(tree, Roles(tree), as_recorded=True):
+            raise InputError(
+                worded(
+                    f"there is no {SUITE_FILE}, and this project's metrics come from its own pipeline. "
+                    "Run `dvc repro`, then `evalcite show`.",
+                    f"没有 {SUITE_FILE}，该项目的指标来自它自己的流水线。"
+                    "请运行 `dvc repro`，再运行 `evalcite show`。",
+                )
+            )
         raise InputError(
             worded(
                 f"there is no {SUITE_FILE} here or above. Run `evalcite init`, or go to your project.",
@@ -66,6 +78,7 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
                 )
             )
     clear_conflicts(tree)
+    _require_sections(tree)
     files.make_folder(tree.root / PROMPTS)  # DVC needs it, and git keeps no empty folder.
     names = [track.name for track in tracks]
     with ExitStack() as stack:
@@ -84,6 +97,20 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
                 break
             force = False
     return names
+
+
+def _require_sections(tree: WorkTree) -> None:
+    """DVC reads every pipeline, and stops at one that loops over a key that is missing."""
+    written = yaml12.load_mapping(tree.read(PARAMS) or b"", PARAMS)
+    for section, file in PIPELINES.items():
+        if section not in written and f"foreach: ${{{section}}}".encode() in (tree.read(file) or b""):
+            raise InputError(
+                worded(
+                    f"{file} loops over `{section}`, which is missing. Add the line `{section}: {{}}`.",
+                    f"{file} 要遍历 `{section}`，但这里没有该键。请添加一行 `{section}: {{}}`。",
+                ),
+                PARAMS,
+            )
 
 
 def _update_stages(inputs: TrackInputs, sections: Collection[str]) -> bool:

@@ -28,6 +28,10 @@ UNSEEN_CHANGES = Phrase(
     "{track}: evalcite cannot see all of this system. If it has changed since, use `evalcite run --force`.",
     "{track}：evalcite 看不到该系统的全部。如果它此后有变，请使用 `evalcite run --force`。",
 )
+NOT_CALLED = Phrase(
+    "{tracks}: the service was not called, since nothing changed here. If it has changed: {command}",
+    "{tracks}：本地没有变化，因此没有调用服务。如果服务已经变了：{command}",
+)
 FETCHING = Phrase(
     "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
     "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",

@@ -15,9 +15,9 @@ from evalcite.output import figures
 from evalcite.runs.plain import unstaged
 
 _MESSAGE = Phrase(
-    "run {old} has been replaced by {new}{value}. Run `evalcite refresh`, cite it anew with `{command}`, "
-    "or keep it as history with a comment: `evalcite-ignore superseded: the reason`.",
-    "运行 {old} 已被 {new} 取代{value}。请运行 `evalcite refresh`，或用 `{command}` 重新引用；"
+    "run {old} has been replaced by {new}{value}. Run `evalcite refresh` on this document, cite it anew with "
+    "`{command}`, or keep it as history with a comment: `evalcite-ignore superseded: the reason`.",
+    "运行 {old} 已被 {new} 取代{value}。请对该文档运行 `evalcite refresh`，或用 `{command}` 重新引用；"
     "若是历史数据，请加注释 `evalcite-ignore superseded: 理由`。",
 )
 _VALUE = Phrase(", where {metric} is {value}", "，其 {metric} 为 {value}")

@@ -18,6 +18,7 @@ from evalcite.project.targets.streams.settings import StreamSettings
 from evalcite.project.targets.templates import MEMORY, SESSION, fill_request, names_in, values_of
 
 _METHODS = ("POST", "PUT", "GET")
+_OPENAI_BASE = re.compile(r"/v1/?$")
 _JSON_OBJECT = re.compile(r"\s*\{")
 
 
@@ -60,6 +61,12 @@ class HttpTarget(Target):
             answer = await self._service.send(body, timer, stream.add, self._method, run.get("session", ""))
         except ReportedError as error:
             error.raise_as_status(self._service.check)
+        if answer.status == 404 and _OPENAI_BASE.search(self._track.address):
+            remedy = worded(
+                "If it is an OpenAI-compatible server, write `openai:` in front of its URL.",
+                "如果它是兼容 OpenAI 的服务，请在其 URL 前写上 `openai:`。",
+            )
+            raise self._service.refusal(str(answer), remedy)
         self._service.check(answer)
         if answer.is_stream:
             return stream.response(answer)

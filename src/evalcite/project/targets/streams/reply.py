@@ -30,7 +30,7 @@ class StreamedReply:
         self._met_declared_end = False
         self._answer, self._reasoning = Pieces(settings), Pieces(settings)
         self._values: dict[Keys, Any] = {}
-        self._example = ""
+        self._first = self._example = ""
 
     def add(self, event: Event) -> None:
         for kind in DIALECTS:
@@ -48,6 +48,7 @@ class StreamedReply:
                 self._take(_TEXT, event.data, role)
         elif event.json is not None:
             self._example = self._example if is_end and self._example else clipped(event.data)
+            self._first = self._first or self._example
             self._take_all(event.json, Role.LAST if is_end and role == Role.ANSWER else role)
         elif not (is_end or event.is_keep_alive):
             # English: stored in runs.
@@ -100,7 +101,11 @@ class StreamedReply:
         if not self._paths and _TEXT not in self._values:
             # English: stored in runs.
             advice = "Say where it is in the track's `response`, as `{text: PATH}`."
-            raise CallError("bad_reply", f"no event has `text`. {advice} The last was: {self._example}")
+            first = f"The first was: {self._first} " if self._first != self._example else ""
+            # English: stored in runs.
+            raise CallError(
+                "bad_reply", f"no event has `text`. {advice} {first}The last was: {self._example}"
+            )
         for keys, field in self._fields.items():
             if keys not in self._values:
                 # English: stored in runs.
