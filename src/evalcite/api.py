@@ -338,7 +338,7 @@ class Project:
         self,
         sides: _Names = (),
         *,
-        metric: _Names,
+        metric: _Names = (),
         vary: _Names = (),
         file: _Path | None = None,
         fragment: bool = False,

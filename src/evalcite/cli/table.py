@@ -21,15 +21,16 @@ from evalcite.core.errors import RefusedError
 )
 def command(
     metric: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--metric",
             metavar="METRIC",
             help=Help(
-                "Repeat it where kinds name theirs differently.", "各种类的指标名称不同时，可多次指定。"
+                "Default: `pass`, or else the first. Repeat it where kinds name theirs differently.",
+                "默认为 `pass`，没有则取第一个。各种类的指标名称不同时，可多次指定。",
             ),
         ),
-    ],
+    ] = None,
     sides: Annotated[
         list[str] | None,
         typer.Argument(
@@ -104,7 +105,7 @@ def command(
 
     written.check(file, format_, task, fragment)
     tree = workspace(pull)
-    found = table(tree, sides or [], metric, fields(vary))
+    found = table(tree, sides or [], metric or [], fields(vary))
     if file:
         found = written.write(found, tree, file, format_, task, fragment)
     if format_ and not (file or json):

@@ -22,6 +22,7 @@ REPLIES = CUT_OFF, FILTERED, UNREADABLE = "cut_off", "filtered", "unreadable"
 UNJUDGED = "unjudged"
 ALIGNED = "aligned"
 REUSED = "reused"
+CLIENT = "client"
 SKIPPED = "skipped"
 """The `case_hash` of an imported row without scores."""
 # English: stored in runs.
@@ -210,8 +211,12 @@ class Record:
     def has_code_of(self, other: "Record") -> bool:
         """Whether both runs are of the same code.
 
-        A system may open other files under another setup, so only those that both opened count.
+        A system may open other files under another setup, so only those that both opened count. Two models
+        may each be served at an address of its own, if they are asked in the same way.
         """
+        client = self.origin.get(CLIENT)
+        if client and client == other.origin.get(CLIENT) and self.recipe.model != other.recipe.model:
+            return True
         declared = {record.inputs.declared or record.code for record in (self, other)}
         moved = set(conflicts(self.inputs.files, other.inputs.files)) - self.recipe.prompt_files.keys()
         return len(declared) == 1 and not moved - other.recipe.prompt_files.keys()

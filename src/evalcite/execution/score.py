@@ -7,7 +7,7 @@ from dataclasses import replace
 from evalcite.core import failure, pass_k, scored, usage
 from evalcite.core.identity import digest, short
 from evalcite.core.language import worded
-from evalcite.core.run import FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
+from evalcite.core.run import CLIENT, FIRST_ATTEMPT, PASS, Labels, Record, Row, Run
 from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
 from evalcite.execution.judged_rows import JudgedRows, judged_rows
@@ -16,7 +16,7 @@ from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
 from evalcite.execution.spent import Spent, by_row, reused, summary
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
-from evalcite.runs.inputs import recipe_of
+from evalcite.runs.inputs import client_hash, recipe_of
 from evalcite.runs.publish import stamp_for
 from evalcite.scoring.case import Case
 from evalcite.scoring.examiner import Examiner
@@ -65,6 +65,7 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
             "target": without_credentials(track.target),
             "calls": responses.plan.calls,
             "corpus": suite.manifest.hashes.corpus,
+            **({CLIENT: client} if (client := client_hash(track, responses.plan.code)) else {}),
             **({"world": suite.world} if suite.world else {}),
             **({"announced": responses.announced} if responses.announced else {}),
             **({"tries": responses.tries} if responses.tries > 1 else {}),

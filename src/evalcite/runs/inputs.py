@@ -20,6 +20,7 @@ from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE, results_of
 from evalcite.project.params.read import INHERITED, TOP_LEVEL
 from evalcite.project.params.track import Track
 from evalcite.project.suite.manifest import Manifest, current_manifest
+from evalcite.project.targets.kinds import kind_of
 from evalcite.runs import stored
 from evalcite.runs.named import named_paths, variable_hash
 from evalcite.vcs.dvc_lock import storable
@@ -177,6 +178,13 @@ def suite_at(tree: Tree) -> Manifest | None:
     with problems.caught():
         draft = read_draft(tree, problems)
     return None if problems else draft.manifest
+
+
+def client_hash(track: Track, code: str) -> str | None:
+    """How a bare model is asked, wherever it is served. None if `code` is the hash of more than that."""
+    if code != _code_hash(track, {}) or not (address := kind_of(track.target).address_options):
+        return None
+    return digest({name: value for name, value in track.options.items() if name not in address})
 
 
 def _code_hash(track: Track, files: Mapping[str, str]) -> str:

@@ -46,7 +46,8 @@ def _refused(refusal: Refusal, table: Table) -> Iterator[Block]:
         phrase = (
             words.TO_REPRO if record.pipeline else words.TO_IMPORT if record.is_imported else words.TO_RUN
         )
-        yield Text(fill(phrase, rival=other, target=Name("target"), code=Name("code")))
+        keys = {key: Name(key) for key in ("target", "code", "prompts")}
+        yield Text(fill(phrase, rival=other, openai=Name("openai:"), **keys))
         yield from to_share(rival.run, entry.run)
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from evalcite.core.language import LABELLED, SPACE
+from evalcite.core.language import COMMA, LABELLED, SPACE
 from evalcite.core.rule import varied
+from evalcite.core.run import CLIENT
 from evalcite.features.show.remarks import about_run
 from evalcite.features.status import view as status
 from evalcite.features.table import words
 from evalcite.features.table.field import CHOSEN
 from evalcite.features.table.result import Table, TableFigure
 from evalcite.output.blocks import Block, Bullets, Caption, Text
-from evalcite.output.lines import Line, Name, fill, joined, names
+from evalcite.output.lines import Line, Name, as_text, fill, joined, names
 
 
 def verdicts(table: Table) -> list[Block]:
@@ -41,11 +42,14 @@ def legend(table: Table) -> list[Block]:
 
 def cautions(table: Table, outdated: Mapping[str, Sequence[str]]) -> Iterator[Block]:
     """`outdated` gives, by a run's id, the recipe fields that the project has changed since."""
+    said: dict[str, tuple[Line, list[str]]] = {}
+    for figure in table.wholes:
+        for line in _about(figure, outdated.get(figure.run, ())):
+            said.setdefault(as_text(line), (line, []))[1].append(figure.entry.name)
     yield Bullets(
         [
-            fill(LABELLED, label=Name(figure.entry.name), text=line)
-            for figure in table.wholes
-            for line in _about(figure, outdated.get(figure.run, ()))
+            fill(LABELLED, label=joined(map(Name, tracks), COMMA()), text=line)
+            for line, tracks in said.values()
         ]
     )
     yield from status.cautions(figure.entry.found.result for figure in table.wholes)
@@ -84,6 +88,8 @@ def _verdict(column: Sequence[TableFigure], direction: str | None) -> Iterator[L
     }
     if fields:
         yield fill(words.VARIED, fields=names(fields))
+    if len({record.origin["target"] for record in records if CLIENT in record.origin}) > 1:
+        yield words.ADDRESSES()
 
 
 def _about(figure: TableFigure, outdated: Sequence[str]) -> Iterator[Line]:

@@ -21,7 +21,7 @@ from evalcite.features.table.entries import Entry, TrackOnSide, entries_by_kind,
 from evalcite.features.table.field import split
 from evalcite.features.table.result import Apart, Table, TableFigure, TableRow
 from evalcite.project.params.gates import read_gates
-from evalcite.runs.sides import resolve
+from evalcite.runs.sides import command_for, resolve
 from evalcite.stats.intervals import ALPHA
 from evalcite.vcs.tree import WORKSPACE, WorkTree
 
@@ -34,18 +34,29 @@ _Column = dict[Entry, TableFigure]
 def table(
     workspace: WorkTree, sides: Sequence[str], metrics: Sequence[str], vary: Sequence[str] = ()
 ) -> Table:
-    if not metrics:
-        raise InputError(
-            worded(
-                "name the metric, as in `evalcite table --metric pass`.",
-                "请指定指标，如 `evalcite table --metric pass`。",
-            )
-        )
+    """Without `metrics`, each kind is ranked on the headline metric of its first track."""
     every = found_on(resolve(workspace, side) for side in sides or [WORKSPACE])
     if not any(found.result.exists for found in every):
-        raise no_results(worded(" or ", " 或 ").join(sides or [WORKSPACE]))
+        where = worded(" or ", " 或 ").join(sides or [WORKSPACE])
+        if not every:
+            raise no_results(where)
+        command = command_for(every[0].result)
+        raise InputError(
+            worded(
+                f"no track has a result in {where}. Start with `{command}`.",
+                f"{where} 中还没有任何轨道有结果。请先运行 `{command}`。",
+            )
+        )
     check_varied(vary, [run.record for found in every if (run := found.result.run) and run.record.pipeline])
-    return table_of(workspace, every, list(dict.fromkeys(metrics)), vary, sides)
+    return table_of(workspace, every, list(dict.fromkeys(metrics or _headlines(every))), vary, sides)
+
+
+def _headlines(every: Sequence[TrackOnSide]) -> list[str]:
+    """One for each kind that reports none of those before it."""
+    found: list[str] = []
+    for record in (run.record for each in every if (run := each.result.run)):
+        found += [record.headline] if record.metrics.keys().isdisjoint(found) else []
+    return found
 
 
 def table_of(

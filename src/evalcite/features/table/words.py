@@ -80,9 +80,15 @@ TO_IMPORT = Phrase(
 )
 TO_RUN = Phrase(
     "Run it on the suite and code that {rival} had: make both tracks of one kind in params.yaml, with one "
-    "{target} and {code}, and leave the model or prompt to differ.",
+    "{target} and {code}, and leave the model or prompt to differ. Models may each have an "
+    "{openai} address of their own, if their {code} is {prompts}.",
     "请在与 {rival} 相同的测试集和代码上运行：在 params.yaml 中把二者写成同一类别的轨道，"
-    "使用相同的 {target} 和 {code}，只让模型或提示词不同。",
+    "使用相同的 {target} 和 {code}，只让模型或提示词不同。"
+    "如果 {code} 是 {prompts}，各模型也可以有各自的 {openai} 地址。",
+)
+ADDRESSES = Phrase(
+    "The models are served at different addresses, so each figure is also of its provider.",
+    "这些模型部署在不同的地址上，因此每个数字也包含其提供方的影响。",
 )
 TO_REPRO = Phrase(
     "Run its pipeline again with the data and code that {rival} had.",

@@ -36,7 +36,7 @@ def check(page: Page) -> Iterator[Flaw]:
         remedy = _LIST()
         before, after = base.run.record, head.run.record
         variable = {*SETUP, COMMAND} if before.pipeline and after.pipeline else set(SETUP)
-        if set(fields) <= variable and before.code == after.code:
+        if set(fields) <= variable and before.has_code_of(after):
             remedy = _citing(_VARY, comparison.difference, fields)
         elif is_lifted_by_sharing(base.run, head.run, varied := to_vary(before, after)):
             remedy += SPACE() + _citing(_SHARE, comparison.difference, varied, "--shared")

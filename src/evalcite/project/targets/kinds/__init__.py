@@ -37,6 +37,8 @@ class Kind(NamedTuple):
     """No checkout holds the code that answers, so another revision cannot be run."""
     options: tuple[str, ...] = ()
     """The track's settings that only this kind takes."""
+    address_options: tuple[str, ...] = ()
+    """If the target is only where the track's `model` is served: the `options` that go with the place."""
     is_command_line: bool = False
     """A shell runs it, so its words may name files that the system needs."""
     is_one_completion: bool = False

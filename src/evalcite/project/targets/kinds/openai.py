@@ -227,6 +227,7 @@ KIND = Kind(
     is_local=False,
     is_remote=False,  # The model is, but a checkout holds all that is asked of it.
     options=("api_key_env", "headers", "tools", "request", "stream", "environment", "max_steps"),
+    address_options=("api_key_env", "headers", "stream"),
     is_one_completion=True,
     unmarked_stream_remedy=Phrase(
         "To be sure, call the service without `stream`.", "若要确保完整，请不带 `stream` 调用该服务。"
