@@ -63,6 +63,8 @@ def _by_value(mention: Mention, candidates: Sequence[Candidate], context: Contex
     if best.address[0] not in homes:  # It may be a copy that was left behind when the named file moved on.
         named = (each for each in likely if each.address[0] in homes)
         best = next((each for each in named if each.address[-1] == best.address[-1]), best)
+    if instead := set(pattern.named_instead(mention, best.address, context)):  # Two keys may round alike.
+        best = next((each for each in likely if each.address in instead and not each.is_past), best)
     evidence = list(_evidence(mention, best.address, context))
     evidence += [words.NEIGHBOURS()] if best.what + best.whose >= _SUPPORTED else []
     verdict = Verdict("current", best.address, best.scale, None, best.value_bits, evidence or [words.RARE()])
