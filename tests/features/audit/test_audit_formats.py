@@ -157,12 +157,12 @@ def test_a_folder_lists_what_it_does_not_audit_and_a_named_file_is_read(evidence
     evidence.write("docs/b.tex", "Accuracy is 99.9\\%\\footnote{Ours.}\\footnotemark.")
     evidence.write("docs/c.html", "<p>Accuracy is 99.9%, by the pattern [^a-z].</p>")
     evidence.write("docs/d.pptx", b"PK\x03\x04 cut short")
-    evidence.write("docs/e.rst", "Accuracy is 99.9%.")
+    evidence.write("docs/e.adoc", "Accuracy is 99.9%.")
     shown = evidence.cli("audit", "docs", "--strict").out
     assert "docs/b.tex: unread: it holds no citation" in shown
     assert shown.rstrip().endswith("Unread: 4.")
     unread = evalcite.Project(evidence.path).audit("docs").unread
-    assert [each.file.rpartition(".")[2] for each in unread] == ["tex", "html", "pptx", "rst"]
+    assert [each.file.rpartition(".")[2] for each in unread] == ["tex", "html", "pptx", "adoc"]
     named = audited(evidence, "docs/b.tex", "docs/c.html", "--strict", code=1)
     assert places(named) == [("docs/b.tex", 1, "bare-number"), ("docs/c.html", 1, "bare-number")]
     assert "docs/d.pptx" in evidence.cli("audit", "docs/d.pptx", code=2).text

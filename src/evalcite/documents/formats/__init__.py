@@ -13,6 +13,7 @@ _MODULES = (
     "pdf",
     "latex",
     "notebook",
+    "rst",
     "html",
     "markdown",
 )

@@ -9,7 +9,7 @@ _REMEDIES = {
     (".doc", ".odt", ".pages", ".rtf", ".wps"): Phrase("Save it as .docx.", "请另存为 .docx。"),
     (".dps", ".odp", ".ppt"): Phrase("Save it as .pptx.", "请另存为 .pptx。"),
     (".et", ".numbers", ".ods", ".xls", ".xlsb"): Phrase("Save it as .xlsx.", "请另存为 .xlsx。"),
-    (".adoc", ".asciidoc", ".epub", ".org", ".rst", ".textile"): Phrase(
+    (".adoc", ".asciidoc", ".epub", ".org", ".textile"): Phrase(
         "Convert it to Markdown or HTML.", "请转换为 Markdown 或 HTML。"
     ),
     (".lyx", ".typ"): Phrase("Name the PDF that is made from it.", "请指定由它生成的 PDF。"),
