@@ -34,7 +34,7 @@ def test_init_starts_on_the_manuals_branch_unless_git_is_told_otherwise(
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
     folder = Repo(tmp_path / "new")
     folder.path.mkdir()
-    assert "下一步：evalcite run" in folder.cli("--lang", "zh", "init").out
+    assert "新建" in folder.cli("--lang", "zh", "init").out
     assert folder.git("branch", "--show-current") == branch
 
 

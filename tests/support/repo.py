@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,12 +15,20 @@ from evalcite.cli.main import execute
 ROOT = Path(__file__).parents[2]
 """This repository."""
 
+NEXT_STEP = re.compile(r"(?m)^(?:Next: |下一步：)(evalcite .*)\n\Z")
+
 
 @dataclass
 class Result:
     code: int
     out: str
     err: str
+    next: str = ""
+    """The command that it names as the next step, which is taken out of `err`."""
+
+    def __post_init__(self):
+        if named := NEXT_STEP.search(self.err):
+            self.err, self.next = self.err[: named.start()], named[1]
 
     @property
     def json(self):

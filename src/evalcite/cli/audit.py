@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError
@@ -122,7 +122,8 @@ def command(
             else as_lines(found.findings)
         )
         output.write("\n".join(lines))
-    output.print_result(found, view.as_blocks, json=json)
+    step = [] if format_ == Format.github or at else next_steps.after_audit(found)
+    output.print_result(found, view.as_blocks, json=json, then=step)
     if not found.passed:
         raise typer.Exit(CheckError.exit_code)
 

@@ -153,3 +153,4 @@ def command(
         output.print_json(cited)
     else:
         output.write(quoted if into or not cited.footnote else f"{quoted}\n\n{cited.footnote}")
+        output.name_next(["audit", str(into)] if into else [])

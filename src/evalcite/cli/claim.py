@@ -155,7 +155,9 @@ def add(
     request = Request(
         name, source, target, conditions, settings or (), essential or (), expires, track, metric, replace
     )
-    output.print_result(add(workspace().root, request, Limits(timeout)), added_blocks, json=json)
+    output.print_result(
+        add(workspace().root, request, Limits(timeout)), added_blocks, json=json, then=["claim", "check"]
+    )
 
 
 @group.command()

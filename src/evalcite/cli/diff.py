@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import (
     SIDE_HELP,
@@ -95,6 +95,8 @@ def command(
             keep_and_say(tree, aligned)
         output.write(of_diff(found))
     else:
-        output.print_result(found, view.as_blocks, json=json)
+        output.print_result(
+            found, view.as_blocks, json=json, then=[] if case else next_steps.after_diff(found)
+        )
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

@@ -1,6 +1,6 @@
 """`evalcite freeze`."""
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.run.freeze import as_blocks, freeze_suite
@@ -19,4 +19,5 @@ def command(json: Json = False, lang: Lang = None) -> None:
 
     Example: evalcite freeze --json
     """
-    output.print_result(freeze_suite(workspace()), as_blocks, json=json)
+    tree = workspace()
+    output.print_result(freeze_suite(tree), as_blocks, json=json, then=next_steps.to_run(tree))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.imports.imports import import_
@@ -181,4 +181,4 @@ def command(
     flags = {"model": model, "prompt": prompt, "dataset": dataset, "seed": seed, "judge": judge}
     base = resolve(tree, cases_of) if cases_of else None
     shown = import_(tree, Request(format, source, track, kind, flags, partial, base))
-    output.print_result(shown, view.as_blocks, json=json)
+    output.print_result(shown, view.as_blocks, json=json, then=next_steps.after_run(shown, tree))

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang
+from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.init import content, words
 from evalcite.features.init.init import init
 from evalcite.features.init.requirements import REQUIREMENTS
-from evalcite.output.blocks import Command, Table, Text
+from evalcite.output.blocks import Table, Text
 from evalcite.project.layout import SUITE_FILE
 
 
@@ -60,4 +60,4 @@ def command(
         entries = "".join(map(content.judged_metric, rubric))
         output.write(f"\n{terminal.render([Text(words.TO_JUDGE(path=SUITE_FILE))])}\n\n{entries}")
     if Path(SUITE_FILE).exists():
-        output.write(terminal.render([Command(words.NEXT(), "evalcite run")]))
+        output.name_next(next_steps.to_run(workspace()))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, OnlyTrack, Pull, workspace
 from evalcite.features.log import view
@@ -49,4 +49,4 @@ def command(
     found = log(
         workspace(pull), revision, track=track, metric=metric, most=None if every or json else _MOST_SHOWN
     )
-    output.print_result(found, view.as_blocks, json=json)
+    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_log(found))

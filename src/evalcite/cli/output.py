@@ -1,4 +1,4 @@
-"""Results go to standard output. Progress, warnings and errors go to standard error."""
+"""Results go to standard output. Progress, warnings, errors and the next step go to standard error."""
 
 import logging
 import os
@@ -10,14 +10,16 @@ from typing import TypeVar
 
 from evalcite.cli import streams
 from evalcite.core.errors import InputError
-from evalcite.core.escape import printable
-from evalcite.core.language import worded
+from evalcite.core.escape import printable, shell
+from evalcite.core.language import Phrase, worded
 from evalcite.files import jsonio
 from evalcite.output.blocks import Block
 from evalcite.output.json import to_json
 from evalcite.output.terminal import Terminal, wrap_message
 
 Result = TypeVar("Result")
+
+_NEXT = Phrase("Next: {command}", "下一步：{command}")
 
 
 class PipeClosedError(Exception):
@@ -49,8 +51,21 @@ def print_blocks(blocks: Sequence[Block]) -> None:
         write(text)
 
 
-def print_result(result: Result, view: Callable[[Result], Sequence[Block]], *, json: bool) -> None:
-    print_json(result) if json else print_blocks(view(result))
+def print_result(
+    result: Result, view: Callable[[Result], Sequence[Block]], *, json: bool, then: Sequence[str] = ()
+) -> None:
+    """`then` is the next step, which only a person is told."""
+    if json:
+        print_json(result)
+    else:
+        print_blocks(view(result))
+        name_next(then)
+
+
+def name_next(step: Sequence[str]) -> None:
+    """It is no part of the result, so it is not among what gets piped or saved."""
+    if step:
+        say(_NEXT(command=shell(["evalcite", *step])))
 
 
 def progress_if(may_call: bool) -> AbstractContextManager[None]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError
@@ -52,5 +52,6 @@ def command(
         output.print_json(found)
     else:
         output.write("\n".join(view.lines(found, check)))
+        output.name_next(next_steps.after_refresh(found, list(map(str, paths))))
     if not found.passed:
         raise typer.Exit(CheckError.exit_code)

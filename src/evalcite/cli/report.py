@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Align, Json, Lang, Pull, Side, fields, workspace
 from evalcite.core.errors import RefusedError
@@ -79,6 +79,7 @@ def command(
     tree = workspace(pull)
     with output.progress_if(align):
         found = report(tree, side, base=base, vary=fields(vary), align=align, replies=replies)
-    output.print_result(written.write(found, tree, file, title, fragment), written.as_blocks, json=json)
+    done = written.write(found, tree, file, title, fragment)
+    output.print_result(done, written.as_blocks, json=json, then=next_steps.after_writing(file))
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
@@ -68,7 +68,7 @@ def command(
             shown = run(tree, names, force=force)
         except StageFailedError as failure:
             raise typer.Exit(failure.exit_code) from None
-        output.print_result(shown, view.as_blocks, json=json)
+        output.print_result(shown, view.as_blocks, json=json, then=next_steps.after_run(shown, tree))
 
 
 def _require_one(options: dict[str, object]) -> None:
@@ -87,7 +87,8 @@ def _dry_run(tree: WorkTree, names: Sequence[str], force: bool, json: bool) -> N
     from evalcite.features.run.dry_run import dry_run
 
     found = dry_run(tree, chosen_tracks(tree, names), force=force)
-    output.print_result(found, dry_run_view.as_blocks, json=json)
+    step = ["run", *names, *["--force"] * force]
+    output.print_result(found, dry_run_view.as_blocks, json=json, then=step)
 
 
 def _smoke_test(tree: WorkTree, names: list[str], limit: int | None, cases: list[str], json: bool) -> None:
@@ -100,6 +101,8 @@ def _smoke_test(tree: WorkTree, names: list[str], limit: int | None, cases: list
         names = [name for name in names if name in known]
     with showing_progress():
         smoke = smoke_test(tree, chosen_tracks(tree, names), limit=limit, ids=cases)
-    output.print_result(smoke, smoke_view.as_blocks, json=json)
+    output.print_result(
+        smoke, smoke_view.as_blocks, json=json, then=[] if smoke.has_errors else ["run", *names]
+    )
     if smoke.has_errors:
         raise typer.Exit(1)

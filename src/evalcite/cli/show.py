@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, OneCase, Pull, Side, one_format, workspace
 from evalcite.core.errors import RefusedError
@@ -65,6 +65,7 @@ def command(
 
         output.write(markdown.render(view.as_blocks(shown)))
     else:
-        output.print_result(shown, view.as_blocks, json=json)
+        step = [] if cases or case is not None else next_steps.after_show(shown, found.track)
+        output.print_result(shown, view.as_blocks, json=json, then=step)
     if shown.is_refused:
         raise typer.Exit(RefusedError.exit_code)

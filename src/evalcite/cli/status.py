@@ -2,7 +2,7 @@
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import in_chinese
 from evalcite.cli.options import Json, Lang, Pull, Side, workspace
 from evalcite.features.status import view
@@ -25,6 +25,6 @@ def command(side: Side = WORKSPACE, pull: Pull = False, json: Json = False, lang
     Example: evalcite status HEAD
     """
     found = status(resolve(workspace(pull), side))
-    output.print_result(found, view.as_blocks, json=json)
+    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_status(found))
     if not found.is_in_order:
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import SIDE_HELP, Json, Lang, Pull, fields, workspace
 from evalcite.core.errors import RefusedError
@@ -111,6 +111,7 @@ def command(
     if format_ and not (file or json):
         output.write(model_index.as_yaml(found, task or model_index.DEFAULT_TASK).rstrip())
     else:
-        output.print_result(found, partial(view.as_blocks, width=output.terminal().width), json=json)
+        blocks = partial(view.as_blocks, width=output.terminal().width)
+        output.print_result(found, blocks, json=json, then=next_steps.after_writing(file))
     if found.is_refused:
         raise typer.Exit(RefusedError.exit_code)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.audit import Format
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
@@ -126,6 +126,9 @@ def command(
         lines += citing_view.lines(found.cited, verbose)
     if lines and not json:
         output.write("\n".join(lines))
-    output.print_result(found, view.as_blocks, json=json)
+    options = [*(("--source", path) for path in source or ()), *([("--at", at)] if at else [])]
+    scope = [str(word) for words in (paths or (), *options) for word in words]
+    step = [] if format_ == Format.github or file or cite else next_steps.after_trace(found, scope)
+    output.print_result(found, view.as_blocks, json=json, then=step)
     if not found.passed:
         raise typer.Exit(CheckError.exit_code)

@@ -33,7 +33,6 @@ IN_BRANCH_PIPELINES = Phrase(
     "你的作业看来在分支流水线中运行，因此 evalcite 的作业也在其中运行，你的作业仍能阻止合并。"
     "如果你使用合并请求流水线，请修改 {path} 中的规则。",
 )
-NEXT = Phrase("Next:", "下一步：")
 TO_JUDGE = Phrase(
     "To judge by a rubric, edit it to suit your cases, and add this under `metrics` in {path}. Write the "
     "metrics that are there in the same way, each on a line of its own, as `- pass`:",

@@ -98,7 +98,7 @@ def track_figures(result: Result, given: str | None = None, cases: bool = False)
         return TrackFigures(**state, recipe=recipe, code=run.record.code, tag=run.tag, metrics=figures(run))
     cases = cases and not run.record.is_reported
     chosen = Run(run.record, rows_given(run, given)) if given else run
-    failures = _failures(chosen) if cases else None
+    failed = failures(chosen) if cases else None
     return TrackFigures(
         **state,
         recipe=run.record.recipe.as_dict(),
@@ -111,8 +111,8 @@ def track_figures(result: Result, given: str | None = None, cases: bool = False)
         usage={} if given else usage_figures(run),
         replies=run.replies,
         given=given or None,
-        cases=[{key: getattr(row, key) for key in _ROW_KEYS} for row in failures or ()] if cases else None,
-        failures=failures,
+        cases=[{key: getattr(row, key) for key in _ROW_KEYS} for row in failed or ()] if cases else None,
+        failures=failed,
     )
 
 
@@ -164,7 +164,7 @@ def _lacking(results: Mapping[str, Result], given: str) -> list[str]:
     return lacking
 
 
-def _failures(run: Run) -> list[Row]:
+def failures(run: Run) -> list[Row]:
     metric = run.record.headline
     scale = run.record.metrics[metric]
     return [

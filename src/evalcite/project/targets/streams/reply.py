@@ -101,6 +101,7 @@ class StreamedReply:
         if not self._paths and _TEXT not in self._values:
             # English: stored in runs.
             advice = "Say where it is in the track's `response`, as `{text: PATH}`."
+            # English: stored in runs.
             first = f"The first was: {self._first} " if self._first != self._example else ""
             # English: stored in runs.
             raise CallError(
