@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from support.repo import NEXT_STEP
+
 _BLOCK = re.compile(
     r"^(?:<!-- (?:tested in: (\w+)|not tested: ([^\n]+)) -->\n)?```console\n(.*?)^```",
     re.MULTILINE | re.DOTALL,
@@ -23,9 +25,11 @@ class Step(NamedTuple):
         return int(stated[1]) if stated else 0
 
     def matches(self, output):
-        """`…` stands for any text. Times, commits and line breaks may differ."""
+        """`…` stands for any text. Times, commits and line breaks may differ, and a next step be left off."""
         parts = [re.escape(_plain(part)) for part in self.shown.split("…")]
-        return bool(re.fullmatch(".*".join(parts), _plain(output)))
+        return any(
+            re.fullmatch(".*".join(parts), _plain(text)) for text in (output, NEXT_STEP.sub("", output))
+        )
 
 
 class Block(NamedTuple):

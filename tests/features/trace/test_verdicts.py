@@ -358,6 +358,8 @@ def test_an_included_latex_file_is_traced_once_under_its_own_name(board):
     board.write("paper/body.tex", "\nBM25 has a false positive rate of 45.6\\%.\n")
     (finding,) = traced(board, "paper", code=1)["findings"]
     assert (finding["file"], finding["line"]) == ("paper/body.tex", 2)
+
+
 def test_two_keys_that_round_alike_each_go_to_the_number_that_names_them(repo):
     scores = {"train": {"acc": 0.944167}, "test": {"acc": 0.750419, "f1": 0.749627}, "step": 0}
     store(repo, "dvclive/metrics.json", scores)
