@@ -217,6 +217,11 @@ def test_trec_agrees_with_ir_measures_on_ties_grades_and_empty_queries(repo):
     assert "no results score 0, as with `trec_eval -c`: 8" in result.err
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_an_infinite_grade_is_refused_in_each_language(repo, language):
+    assert "`inf`" in trec(repo, "1 Q0 a 1 1 x\n", "1 0 a inf\n", "--lang", language, code=2).err
+
+
 def test_each_tag_of_a_trec_file_is_a_track(repo):
     result = trec(repo, "1 Q0 a 1 1 x\n1 Q0 b 1 1 y\n", "1 0 a 1\n", "--metric", "recall@1")
     assert [figure(result, "recall@1", track)[0] for track in ("t-x", "t-y")] == [1, 0]

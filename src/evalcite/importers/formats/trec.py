@@ -139,7 +139,7 @@ def _judgments(source: Source, path: Path) -> ByQuery:
                 ),
                 place,
             )
-        grade = _number(fields[-1], worded("grade", "相关等级"), place)
+        grade = _number(fields[-1], worded("grade", "相关等级"), place, must_be_finite=True)
         if judged.setdefault(fields[0], {}).setdefault(fields[-2], grade) != grade:
             raise InputError(
                 worded(
@@ -200,12 +200,12 @@ def _lines(data: bytes, name: str) -> Iterator[tuple[Place, list[str]]]:
             yield Place(name, number), fields
 
 
-def _number(text: str, what: str, place: Place) -> float:
+def _number(text: str, what: str, place: Place, *, must_be_finite: bool = False) -> float:
     try:
         number = float(text)
     except ValueError:
         number = math.nan
-    if math.isnan(number) or (what == "grade" and math.isinf(number)):
+    if math.isnan(number) or (must_be_finite and math.isinf(number)):
         raise InputError(
             worded(
                 f"the {what} `{text}` is not a number. Write it like 1 or 0.5.",
