@@ -17,6 +17,7 @@ MOST_ALIASED_VALUES = 1_000_000
 MOST_DIGITS = 250
 """A longer number might not fit a float, and stays text."""
 
+
 _CHARACTERS_A_VALUE = 100
 _TOO_DEEP = Phrase(
     f"values are nested more than {MOST_DEPTH} deep. Flatten them.",
@@ -61,13 +62,7 @@ class Map(dict[str, Any]):
         """The mapping under a key. One that is absent or blank is empty."""
         value = self.get(key)
         if value is not None and not isinstance(value, Map):
-            problems.add(
-                worded(
-                    f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.",
-                    f"`{key}` 必须是映射，如 `{key}: {{name: value}}`。",
-                ),
-                self.place(key),
-            )
+            problems.add(not_a_mapping(key), self.place(key))
         return value if isinstance(value, Map) else Map(self.place(key))
 
     def entries(self, key: str) -> list[tuple[Any, Place]]:
@@ -118,6 +113,13 @@ def load(data: bytes, name: str) -> Any:
             ),
             name,
         ) from error
+
+
+def not_a_mapping(key: str) -> str:
+    return worded(
+        f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.",
+        f"`{key}` 必须是映射，如 `{key}: {{name: value}}`。",
+    )
 
 
 def load_mapping(data: bytes, name: str) -> Map:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
+from evalcite.core.errors import InputError, Place
 from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.importers import tasks
@@ -79,3 +80,11 @@ def warn_of_missing(source: str, names: Collection[str]) -> None:
             source,
             listing(names),
         )
+
+
+def unfilled(field: str, row: Place) -> InputError:
+    message = worded(
+        f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note.",
+        f"这一行没有 `{field}`。请补上；如果它是合计或备注，请删去该行。",
+    )
+    return InputError(message, row)

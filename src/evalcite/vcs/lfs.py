@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evalcite.core.errors import InputError
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.files import large_files, read_bytes
 from evalcite.vcs.git import Git
 
 LONGEST_POINTER = 1024
+ONLY_A_POINTER = Phrase(
+    "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
+    "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
+)
 
 _POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*"
@@ -36,13 +40,7 @@ def pointed_by(file: Path, name: str | None = None) -> str | None:
 
 def refuse_pointer(data: bytes, name: str) -> None:
     if pointed(data):
-        raise NotFetchedError(
-            worded(
-                "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
-                "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
-            ),
-            name,
-        )
+        raise NotFetchedError(worded(*ONLY_A_POINTER), name)
 
 
 def place_of(git: Git | None, oid: str, name: str, commit: str | None = None) -> Path:

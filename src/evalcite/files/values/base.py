@@ -23,12 +23,15 @@ class Values:
     places: dict[Key, str] = field(default_factory=dict)
     """The line or the formula of a number to which no pointer leads."""
 
+    def steps(self, key: Key) -> list[str]:
+        """The way to a number, with each row given by its position."""
+        return [str(self.positions.get(key[:end], key[end - 1])) for end in range(1, len(key) + 1)]
+
     def pointer(self, key: Key) -> str:
         """Where a person finds the number: `/runs/0/acc`, `L12#2` or `mean(/runs/*/acc)`."""
         if key in self.places:
             return self.places[key]
-        parts = (str(self.positions.get(key[:end], key[end - 1])) for end in range(1, len(key) + 1))
-        return "".join(f"/{part.replace('~', '~0').replace('/', '~1')}" for part in parts)
+        return "".join(f"/{step.replace('~', '~0').replace('/', '~1')}" for step in self.steps(key))
 
 
 def numbered(name: str, position: int, count: int) -> str:

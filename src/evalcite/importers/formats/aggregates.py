@@ -91,11 +91,7 @@ def _without_totals(records: list[Record], source: Source) -> list[Record]:
     for role in SETUP:
         names = [_own(record, role) for _, record in records]
         if any(names) and not all(names):
-            message = worded(
-                f"this row has no `{role}`. Fill it in, or remove the row if it is a total or a note.",
-                f"这一行没有 `{role}`。请补上；如果它是合计或备注，请删去该行。",
-            )
-            raise InputError(message, records[names.index("")][0])
+            raise summary.unfilled(role, records[names.index("")][0])
         if not all(map(summary.is_total, names)):
             summary.warn_of_totals(source.name, dict.fromkeys(filter(summary.is_total, names)))
             records = [each for each, name in zip(records, names, strict=True) if not summary.is_total(name)]

@@ -14,7 +14,7 @@ from evalcite.files.tables import header_key
 from evalcite.importers.formats.aggregate_keys import statistic_of
 from evalcite.importers.formats.aggregate_values import is_numeric, text_of
 from evalcite.importers.formats.table_rows import CONTENT, SETUP, ScoreRow
-from evalcite.importers.summary import ADVICE, is_total
+from evalcite.importers.summary import ADVICE, is_total, unfilled
 
 log = logging.getLogger(__name__)
 
@@ -37,11 +37,7 @@ def check_rows(lines: Sequence[ScoreRow], name: str) -> None:
     for field in ("case", *SETUP, "dataset", "replicate"):
         blank = [line for line in lines if not line.fields.get(field)]
         if blank and (field == "case" or len(blank) < len(lines)):
-            message = worded(
-                f"this row has no `{field}`. Fill it in, or remove the row if it is a total or a note.",
-                f"这一行没有 `{field}`。请补上；如果它是合计或备注，请删去该行。",
-            )
-            raise InputError(message, blank[0].place)
+            raise unfilled(field, blank[0].place)
     if totals := dict.fromkeys(filter(is_total, (line.fields["case"] for line in lines))):
         log.warning(
             worded(

@@ -102,8 +102,7 @@ class Footnotes:
         if (root := self._package.part("footnotes")) is not None:
             return root
         self._package.add("footnotes", root := template("footnotes"))
-        if (settings := self._package.part("settings")) is None:
-            self._package.add("settings", settings := element("settings"))
+        settings = self._package.part_or_new("settings")
         if (own := settings.find(f"{W}footnotePr")) is None:
             later = (
                 at
@@ -116,8 +115,7 @@ class Footnotes:
 
     def _style(self, name: str) -> str:
         """A style's id differs with the language of Word, and its name does not."""
-        if (styles := self._package.part("styles")) is None:
-            self._package.add("styles", styles := element("styles"))
+        styles = self._package.part_or_new("styles")
         if (style := _named(styles, name)) is None:
             styles.append(style := _named(template("footnote-styles"), name))
         return str(style.get(f"{W}styleId"))

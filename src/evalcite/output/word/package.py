@@ -42,6 +42,12 @@ class Package:
         name = self._target(self._main, kind)
         return self._xml(name) if name else None
 
+    def part_or_new(self, kind: str) -> Element:
+        """An empty part is added if the document has none of this kind."""
+        if (root := self.part(kind)) is None:
+            self.add(kind, root := element(kind))
+        return root
+
     def add(self, kind: str, root: Element) -> str:
         """Returns the id by which the document refers to the new part."""
         folder, taken = posixpath.dirname(self._main), {name.lower() for name in self._members}

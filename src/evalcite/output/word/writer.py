@@ -123,8 +123,7 @@ class _Writer:
     def _comments(self, silences: Sequence[b.Silence], scope: str = "") -> Iterator[Element]:
         """In a paragraph of its own, a comment silences a finding in the next block."""
         for silence in silences:
-            if (comments := self._package.part("comments")) is None:
-                self._package.add("comments", comments := element("comments"))
+            comments = self._package.part_or_new("comments")
             key = self._footnotes.new_id()
             comments.append(
                 element(

@@ -10,6 +10,7 @@ from evalcite.core.language import worded
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.recipe import NONE
 from evalcite.core.usage import PRICE_FORM, TOKENS
+from evalcite.files.yaml12 import not_a_mapping
 from evalcite.vcs.tree import Tree, is_inside
 
 MOST_TIMES = 10_000
@@ -69,12 +70,7 @@ def mapping(value: Any, key: str) -> dict[str, Any]:
     if value == NONE:
         return {}
     if not isinstance(value, dict):
-        raise InputError(
-            worded(
-                f"`{key}` must be a mapping, such as `{key}: {{name: value}}`.",
-                f"`{key}` 必须是映射，如 `{key}: {{name: value}}`。",
-            )
-        )
+        raise InputError(not_a_mapping(key))
     return dict(data(value, key))
 
 

@@ -17,6 +17,7 @@ from evalcite.files.tables import FileTable, header_key, is_workbook, read_table
 from evalcite.project.layout import SUITE_FILE
 from evalcite.project.suite.dialect import IGNORE, OPT_IN, Dialect
 from evalcite.project.suite.values import CellText
+from evalcite.vcs.lfs import ONLY_A_POINTER
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
@@ -102,13 +103,7 @@ def read_records(
                     name,
                 )
             if data.startswith(_LFS_POINTER):
-                raise InputError(
-                    worded(
-                        "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
-                        "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
-                    ),
-                    name,
-                )
+                raise InputError(worded(*ONLY_A_POINTER), name)
             place = None
             for place, raw in reader(data, name, schema, dialect):
                 with problems.caught(place):

@@ -93,9 +93,7 @@ class CitableFinder:
             if not (run := result.run) or result.state not in ("fresh", "unverified"):
                 raise UncitableError("stale-run", result.track)
             inside = "" if path == result.track else f"{path.removeprefix(f'{result.track}/')}:"
-            dotted = ".".join(
-                str(values.positions.get(key[:end], key[end - 1])) for end in range(1, len(key) + 1)
-            )
+            dotted = ".".join(values.steps(key))
             subject = (
                 Subject(inside + (dotted or "value"))
                 if run.record.pipeline
