@@ -70,8 +70,8 @@ def after_status(status: "Status") -> Step:
 
 
 def after_log(log: "Log") -> Step:
-    latest = next((history.entries[0] for history in log.histories if history.entries), None)
-    return ["diff", latest.baseline, latest.run] if latest and latest.baseline and latest.run else []
+    latest = (history.entries[0] for history in log.histories if history.entries)
+    return next((["diff", entry.baseline, entry.run] for entry in latest if entry.baseline and entry.run), [])
 
 
 def after_diff(diff: "Diff") -> Step:

@@ -9,7 +9,7 @@ from pathlib import Path
 from evalcite import files
 from evalcite.core import naming
 from evalcite.core.correction import LABELLED
-from evalcite.core.run import Record, Run
+from evalcite.core.run import CLIENT, Record, Run
 from evalcite.project.layout import results_of
 from evalcite.runs import stored
 from evalcite.vcs.tree import WorkTree
@@ -71,4 +71,4 @@ def _labels(record: Record) -> tuple[object, ...]:
 
 
 def _made_from(record: Record) -> tuple[object, ...]:
-    return record.inputs, record.origin.get("announced"), record.origin.get(LABELLED)
+    return record.inputs, *map(record.origin.get, ("announced", LABELLED, CLIENT))

@@ -38,6 +38,19 @@ def test_the_address_goes_with_the_model_and_the_request_does_not(project, track
     project.cli("diff", "workspace:bad", "workspace:good", "--vary", "model")
 
 
+def test_a_run_from_before_addresses_were_told_apart_only_needs_scoring(project, tracks, monkeypatch):
+    project.set_params(tracks=tracks)
+    with monkeypatch.context() as older:
+        older.setattr("evalcite.execution.score.client_hash", lambda *_: None)
+        project.stages("good", "bad")
+    before = project.cli("table", "--json").json
+    for track in ("good", "bad"):
+        project.cli("stage", "score", track)
+    after = project.cli("table", "--json").json
+    assert (len(before["apart"]), after["apart"]) == (1, {})
+    assert before["rows"]["bad"]["overall"]["run"] == after["rows"]["bad"]["overall"]["run"]
+
+
 def test_one_model_at_two_addresses_is_no_experiment_on_its_prompt(project, tracks):
     project.set_params(tracks={"good": tracks["good"], "bad": tracks["bad"] | {"model": "a", "prompt": "v2"}})
     project.stages("good", "bad")
