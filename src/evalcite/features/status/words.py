@@ -21,8 +21,9 @@ CODE = Phrase("code", "代码")
 DATA = Phrase("data", "数据")
 UNFETCHED = Phrase("the file is in neither git nor the local cache", "该文件既不在 git 中，也不在本地缓存中")
 TO_CORRECT = Phrase(
-    "To correct a role, add `PATH evalcite=code` or `=data` to .gitattributes.",
-    "若归类有误，请在 .gitattributes 中加入 `路径 evalcite=code` 或 `=data`。",
+    "That is how the dependencies were sorted. To correct it, "
+    "add `PATH evalcite=code` or `=data` to .gitattributes.",
+    "以上是各依赖的归类。若有误，请在 .gitattributes 中加入 `路径 evalcite=code` 或 `=data`。",
 )
 UNDECLARED = Phrase(
     "No stage declares {files}. Which stage wrote such a file is not known, so its recipe is that of all "
