@@ -71,3 +71,13 @@ def test_helms_completion_is_kept_unless_it_echoes_a_choice(repo):
     repo.write("run/scenario_state.json", json.dumps({"request_states": states}))
     run_import(repo, "helm", folder)
     assert replies(repo) == [{"text": " D"}]
+
+
+def test_other_replies_with_the_same_scores_stay_on_their_own_side(repo):
+    import_text(repo, "csv", TABLE)
+    repo.commit()
+    import_text(repo, "csv", TABLE.replace("A private reply", "Another reply"))
+    track = repo.cli("diff", "--case", "a", "--json").json["tracks"]["t"]
+    texts = [track[side]["case"]["replies"][0]["text"] for side in ("base", "head")]
+    assert texts == ["A private reply", "Another reply"]
+    assert track["base"]["run"] == track["head"]["run"]

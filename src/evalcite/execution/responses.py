@@ -219,7 +219,9 @@ def responses_behind(tree: Tree, run: Run) -> Responses | None:
 
 def calls_behind(run: Run) -> str | None:
     """The hash that the plan of its responses has."""
-    return unlabelled(run).digest if run.record.is_imported else run.record.origin.get("calls")
+    if not run.record.is_imported:
+        return run.record.origin.get("calls")
+    return hashed if isinstance(hashed := run.record.origin.get("replies"), str) else unlabelled(run).digest
 
 
 def stored_bytes(tree: Tree, track: str) -> bytes:

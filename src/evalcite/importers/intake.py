@@ -16,7 +16,7 @@ from evalcite.importers.build import build_run
 from evalcite.importers.headlines import differing_headlines
 from evalcite.importers.provenance import settle
 from evalcite.importers.publishing import current, publish_imports
-from evalcite.importers.responses import keep_responses, labelled
+from evalcite.importers.responses import keep_responses, labelled, replies_hash
 from evalcite.importers.source import Source
 from evalcite.runs.sides import Side
 from evalcite.scoring.matching import spelt_twice
@@ -106,7 +106,6 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     provenance = settle(batch, request.flags)
     origin: dict[str, object] = {"format": request.format, **source.described(), "track": request.track}
     origin |= {"importer": IMPORTER} | ({"corrected": sorted(batch.corrected)} if batch.corrected else {})
-    origin |= {"replies": True} if any(item.response for item in batch.items) else {}
     earlier = current(tree, track)
     if not batch.time and earlier and earlier.record.origin.get("sha256") == origin["sha256"]:
         batch = replace(batch, time=earlier.record.time)
@@ -145,9 +144,9 @@ def _run(tree: WorkTree, request: Request, batch: Batch, track: str) -> Run:
     _warn_of_spellings(track, strata=run.strata, groups=(row.group for row in run.rows))
     if earlier:
         _warn_of_other_cases(earlier, run)
-    if differing := differing_headlines(batch, run):
-        return Run(replace(run.record, origin={**run.record.origin, "source_figures": differing}), run.rows)
-    return run
+    more = {"replies": replies_hash(batch, run), "source_figures": differing_headlines(batch, run)}
+    origin = {**run.record.origin, **{name: value for name, value in more.items() if value}}
+    return Run(replace(run.record, origin=origin), run.rows)
 
 
 def _check_defined(run: Run) -> None:

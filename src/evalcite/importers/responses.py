@@ -1,16 +1,16 @@
 """Keep an import's replies beside its run, as a native run's are kept, and out of git."""
 
+import hashlib
 import logging
 
 from evalcite import files
-from evalcite.core.correction import unlabelled
 from evalcite.core.identity import digest
 from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import with_labels
 from evalcite.execution.plan import Plan
-from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, responses_path, stored_header
+from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, calls_behind, responses_path, stored_header
 from evalcite.importers.batch import Batch
 from evalcite.importers.build import CODE
 from evalcite.importers.names import clean
@@ -23,14 +23,23 @@ _IGNORED = f"/{RESPONSES}".encode()
 
 
 def responses_of(batch: Batch, run: Run) -> Responses:
-    """The digest of the run, without any labels, ties the two."""
+    return Responses(Plan(CODE, calls_behind(run) or ""), run.record.time, {}, _attempts(batch, run))
+
+
+def replies_hash(batch: Batch, run: Run) -> str:
+    """It ties the replies to the record, since other replies may get the same scores. Empty without any."""
+    attempts = _attempts(batch, run)
+    lines = Responses(Plan(CODE, ""), "", {}, attempts).encode()
+    return hashlib.sha256(b"".join(lines)).hexdigest() if attempts else ""
+
+
+def _attempts(batch: Batch, run: Run) -> dict[Key, Attempt]:
     cases = {row.case for row in run.rows}
-    attempts = {
+    return {
         Key(case, item.repeat, 0): Attempt(item.response)
         for item in batch.items
         if item.response and (case := clean(item.case)) in cases
     }
-    return Responses(Plan(CODE, unlabelled(run).digest), run.record.time, {}, attempts)
 
 
 def labelled(tree: WorkTree, batch: Batch, run: Run) -> Run:

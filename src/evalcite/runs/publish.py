@@ -71,4 +71,4 @@ def _labels(record: Record) -> tuple[object, ...]:
 
 
 def _made_from(record: Record) -> tuple[object, ...]:
-    return record.inputs, *map(record.origin.get, ("announced", LABELLED, CLIENT))
+    return record.inputs, *map(record.origin.get, ("announced", "replies", LABELLED, CLIENT))

@@ -8,10 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from evalcite import files
-from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
-from evalcite.execution.responses import Attempt, Key, Responses, responses_path
+from evalcite.execution.responses import Attempt, Key, Responses, calls_behind, responses_path
 from evalcite.features.cases.lines import Lines, Record
 from evalcite.project.layout import EARLIER_IMPORTS, LOCKS, results_of
 from evalcite.runs import stored
@@ -65,7 +64,7 @@ def locked_responses(tree: Tree, run: Run) -> Hashed | None:
 def find_recorded(run: Run, tree: Tree) -> Recorded | None:
     """In DVC's cache, in the workspace, in git, or where aligning or a later import put them."""
     locked = locked_responses(tree, run)
-    imported = unlabelled(run).digest if run.record.is_imported else None
+    imported = calls_behind(run) if run.record.is_imported else None
     for lines, is_locked in _candidates(run, tree, locked):
         with suppress(InputError):
             header = (found := Recorded(lines.headed())).header
