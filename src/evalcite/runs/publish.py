@@ -43,7 +43,11 @@ def publish_all(
         if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
             old, new = existing.run.record, run.record
             is_retimed = (bool(new.metered) and old.spent != new.spent) or (forced and bool(old.reused))
-            if _made_from(old) == _made_from(new) and not is_retimed:
+            if (
+                _made_from(old) == _made_from(new)
+                and _reasons(existing.run) == _reasons(run)
+                and not is_retimed
+            ):
                 published.append(existing.run)
                 continue
             time = new.time if is_retimed else old.time
@@ -68,6 +72,11 @@ def _says_the_same(old: Run, new: Run, live: bool) -> bool:
 
 def _labels(record: Record) -> tuple[object, ...]:
     return record.labels, list(record.metrics.items()), record.origin.get("conditions") or {}
+
+
+def _reasons(run: Run) -> list[str]:
+    """They quote the replies, and are no part of the id."""
+    return [row.failed for row in run.rows]
 
 
 def _made_from(record: Record) -> tuple[object, ...]:

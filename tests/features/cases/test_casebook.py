@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -142,6 +143,21 @@ def test_replies_are_shown_only_if_they_are_the_runs_own(project, monkeypatch):
         ]
 
 
+def test_a_rerun_that_scores_the_same_gives_its_own_reasons(project, monkeypatch):
+    project.write(
+        "app/system.py", "import time\n\n\ndef answer(case, run):\n    return str(time.time_ns())\n"
+    )
+    project.set_cases([{"id": "c00", "input": "What is 2 + 2?", "answer": "4"}])
+    project.set_suite(scoring={"rules": 2})
+    first = project.stages()["run"]
+    monkeypatch.setenv(FORCE_VARIABLE, "1")
+    assert project.stages()["run"] == first
+    reply = json.loads(project.read(RESPONSES).splitlines()[1])["response"]
+    assert (
+        f'read "{reply["text"] if isinstance(reply, dict) else reply}"' in project.cli("show", "--cases").text
+    )
+
+
 def test_damaged_responses_are_explained_and_the_scores_still_show(project):
     project.stages()
     opened = book(project)
@@ -249,6 +265,7 @@ def test_an_import_shows_the_replies_that_it_kept(repo):
     assert CaseList(book(repo, track="t")).ids(text="question 2") == ["2"]
 
     log["samples"][1]["scores"]["match"]["value"] = "C"
+    log["samples"][1]["output"]["choices"][0]["message"]["content"] = "a better reply"
     import_text(repo, "inspect", log, name="log.json")
     assert book(repo, "HEAD", "t").case("1").telling.text == "reply 1.2"
     shutil.rmtree(repo.path / ".evalcite")
