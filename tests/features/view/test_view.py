@@ -16,7 +16,7 @@ from support import labelling
 from support.plain import PlainProject
 from support.published import awkward, claimed
 from support.running import Running
-from support.viewing import BEFORE, MARKUP, ask, cases, help_desk
+from support.viewing import BEFORE, CORPUS, MARKUP, ask, cases, help_desk, reply
 
 T = "track=offline"
 
@@ -210,7 +210,7 @@ def test_labels_are_those_of_the_sample(viewer, desk):
 
 
 def test_a_base_is_labelled_on_its_own_replies(viewer, desk):
-    label = link(page(viewer, f"/case?{T}&side=HEAD&case=c04"), "Label good")
+    label = link(page(viewer, f"/case?{T}&side=HEAD&case=c04"), "Label this reply")
     text = page(viewer, label)
     assert "no idea" in text
     ask(viewer, label, offered(text) | {"label": 0.25})
@@ -229,6 +229,22 @@ def test_missing_replies_are_explained_until_they_are_back(viewer, desk):
     text = said(page(viewer, "/"))
     assert "altered" in text and "0.900" not in text
     assert "altered" in page(viewer, f"/cases?{T}", 400)
+
+
+def test_a_regression_of_any_metric_is_in_the_verdict(project):
+    project.write_lines("suite/corpus/all.jsonl", CORPUS)
+    project.set_cases(cases())
+    project.set_suite(metrics=["pass", "recall@5"])
+    for retrieved in ("hr_01 hr_02", "it_01"):
+        project.commit()
+        project.set_replies({each["id"]: reply("15", *retrieved.split()) for each in cases()})
+        project.stages()
+    with Project(project.path).view(port=0) as viewer:
+        text = page(viewer, f"/compare?{T}&base=HEAD")
+        assert "pass: unchanged Regressed: recall@5 offline" in said(text)
+        assert 'class="verdict bad"' in text
+        project.set_replies({})
+        assert "as they were recorded" in page(viewer, f"/compare?{T}&base=HEAD")
 
 
 def test_repeats_retries_and_errors(project):
@@ -267,6 +283,9 @@ def test_imports_and_plain_dvc_files(tmp_path):
         text = page(viewer, path)
         assert "evalcite label add t good" in text and "in the sample: 1" in text
         assert project.read("results/t/run.json") == run
+        stamp = ask(viewer, "/stamp").text
+        project.write("metrics.json", '{"f1": 0.95}')  # As DVCLive does, with no word to dvc.lock.
+        assert ask(viewer, "/stamp").text != stamp
     assert project.cli("label", "add", "t", "good", "--json").json["figure"]["judged"]["labels"] == 1
 
 

@@ -4,9 +4,11 @@ import argparse
 import shlex
 from collections.abc import Iterable, Iterator
 
+from evalcite.core.names import listing
 from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.comparison_view import TONES, flipped
 from evalcite.features.diff.diff import diff
+from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import TrackDiff
 from evalcite.features.view import words
 from evalcite.features.view.address import Address
@@ -39,6 +41,8 @@ def compare_page(reader: Reader, at: Address) -> Page | Address:
         "is_refused": found.is_refused,
         "has_cases": bool(head.result.run and not head.result.run.record.is_reported),
         "verdict": _verdict(track) if track else None,
+        "regressed": _regressed_elsewhere(track.comparison) if track and track.comparison else "",
+        "to_read": (words.READ_AS_RECORDED if track and track.differs == ["stale"] else words.READ_ANYWAY)(),
         "flips": list(_flips(track, at)) if track else [],
         "blocks": list(_for_a_page(rest, at)),
         "sides": _sides(reader),
@@ -67,6 +71,14 @@ def _verdict(track: TrackDiff) -> Text | None:
         metric=compared.metric, verdict=figures.with_correction(figures.VERDICTS[verdict](), change.judged)
     )
     return Text(said, TONES.get(verdict, "plain"))
+
+
+def _regressed_elsewhere(compared: Comparison) -> str:
+    """As in a comment's title, a regression is the news even if it is not of the metric that leads."""
+    totals = [name for name, change in compared.changes.items() if change.verdict == "regressed"]
+    places = [name for name in totals if name != compared.metric]
+    places += [f"{stratum} ({name})" for stratum, name in compared.regressed_strata if name not in totals]
+    return words.REGRESSED(places=listing(places)) if places else ""
 
 
 def _flips(track: TrackDiff, at: Address) -> Iterator[tuple[str, Address]]:

@@ -29,7 +29,8 @@ from evalcite.vcs.tree import WORKSPACE
 
 
 def tracks_page(reader: Reader, at: Address) -> Page:
-    shown = show(reader.side(at.side))
+    shown = show(side := reader.side(at.side))
+    reader.watch(shown.tracks.keys() - side.results.keys())
     cards = [_card(_alone(name, track), at) for name, track in shown.tracks.items()]
     apart = APART() if len(cards) > 1 else ""
     return Page(words.TRACKS(), "tracks", {"cards": cards, "not_run": shown.not_run, "apart": apart})

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -52,15 +52,19 @@ class Reader:
         self._sides: dict[str, tuple[str, Side]] = {}
         self._asked: set[str] = set()
         self._kept: tuple[Hashable, Any] | None = None
+        self._watched: dict[str, int] = {}
         self.tree, self.read_at = WorkTree(root), ""
 
     def stamp(self) -> str:
         """It changes with each run, commit and checkout. Any thread may ask."""
-        times = []
-        for path in sorted(path for pattern in _WRITTEN_BY_A_RUN for path in self.root.glob(pattern)):
-            with suppress(OSError):
-                times.append(f"{os.fsencode(path)!r} {path.stat().st_mtime_ns}")
+        paths = sorted(path for pattern in _WRITTEN_BY_A_RUN for path in self.root.glob(pattern))
+        paths += [self.root / name for name, at in self._watched.items() if at != _written(self.root / name)]
+        times = [f"{os.fsencode(path)!r} {_written(path)}" for path in paths]
         return short(digest([times, self._git and ascii(self._git.answer("show-ref", "--head"))]))
+
+    def watch(self, files: Iterable[str]) -> None:
+        """Plain metrics files, which may lie anywhere. One is part of the stamp once it has changed."""
+        self._watched = {name: _written(self.root / name) for name in files} | self._watched
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -83,7 +87,9 @@ class Reader:
     def head(self, at: Address) -> Chosen:
         side = self.side(at.side)
         track = side.track or at.track or next(iter(side.results or side.plain), "")
-        return Chosen(side, side.result(track))
+        result = side.result(track)
+        self.watch([] if result.track in side.results else [result.track])
+        return Chosen(side, result)
 
     def base(self, at: Address) -> Chosen | None:
         """None if there is none, or if it has no sound run of the track."""
@@ -105,3 +111,9 @@ class Reader:
         self._kept = None
         self._sides = {name: each for name, each in self._sides.items() if name in self._asked}
         gc.collect()
+
+
+def _written(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0

@@ -107,6 +107,8 @@ VARY_HINT = Phrase("such as model", "如 model")
 SHARED = Phrase("Shared cases only", "仅共有用例")
 SWAP = Phrase("Swap the sides", "交换两侧")
 VERDICT = Phrase("{metric}: {verdict}", "{metric}：{verdict}")
+REGRESSED = Phrase("Regressed: {places}", "退步：{places}")
+READ_AS_RECORDED = Phrase("Read the cases as they were recorded", "阅读当时记录的用例")
 ALL_CASES = Phrase("All cases", "全部用例")
 READ_ANYWAY = Phrase("Read the replies side by side, without a verdict", "并排阅读回复（不作结论）")
 
@@ -142,7 +144,7 @@ NO_FLIPS = Phrase(
 )
 WAY_FORWARD = Phrase("See the way forward.", "查看解决办法。")
 
-LABEL_IT = Phrase("Label {metric}", "标注 {metric}")
+LABEL_IT = Phrase("Label this reply", "标注这条回复")
 PARTS = {
     "input": Phrase("Question", "问题"),
     "expected": Phrase("Expected", "标准答案"),
