@@ -73,6 +73,25 @@ def test_helms_completion_is_kept_unless_it_echoes_a_choice(repo):
     assert replies(repo) == [{"text": " D"}]
 
 
+def test_a_question_reads_as_it_was_put_with_its_choices(repo):
+    folder = write_helm(repo, [("a", "test", 0, 0)])
+    references = [{"output": {"text": "3"}, "tags": []}, {"output": {"text": "4"}, "tags": ["correct"]}]
+    state = {
+        "instance": {"id": "a", "input": {"text": 'Add "2"\nand 2'}, "references": references},
+        "output_mapping": {"A": "3", "B": "4"},
+        "result": {"completions": [{"text": " A"}]},
+    }
+    repo.write("run/scenario_state.json", json.dumps({"request_states": [state]}))
+    run_import(repo, "helm", folder)
+    assert replies(repo) == [{"text": " A", "input": 'Add "2"\nand 2\n\nA: 3\nB: 4', "expected": "B: 4"}]
+
+    log = inspect_log([["C"]])
+    log["samples"][0] |= {"input": [{"id": "m1", "role": "user", "content": "Add"}], "choices": ["3", "4"]}
+    log["samples"][0]["output"]["choices"] = [{"message": {"content": "ANSWER: B"}}]
+    import_text(repo, "inspect", log)
+    assert replies(repo)[0]["input"] == "user: Add\n\nA: 3\nB: 4"
+
+
 def test_other_replies_with_the_same_scores_stay_on_their_own_side(repo):
     import_text(repo, "csv", TABLE)
     repo.commit()

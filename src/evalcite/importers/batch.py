@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import Place
 from evalcite.core.language import Phrase
+from evalcite.core.readable import laid_out
 from evalcite.core.scale import Scale
 from evalcite.scoring.response import Response
 
@@ -51,8 +52,17 @@ def response(text: Any, **notes: Any) -> Response | None:
     """A reply for `Item.response`. An import has no suite, so `notes` give its `input` and `expected`."""
     if text is None:
         return None
-    given = {name: _as_text(note) for name, note in notes.items() if note not in (None, "", [], {})}
+    given = {
+        name: laid_out(note) if name == "input" else _as_text(note)
+        for name, note in notes.items()
+        if note not in (None, "", [], {})
+    }
     return Response(_as_text(text), extra=given)
+
+
+def with_choices(question: Any, choices: Mapping[str, Any]) -> str:
+    """A reply that is one letter says nothing without them."""
+    return "\n\n".join(filter(None, [laid_out(question), laid_out(choices or None)]))
 
 
 def _as_text(value: Any) -> str:

@@ -10,7 +10,15 @@ from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import with_labels
 from evalcite.execution.plan import Plan
-from evalcite.execution.responses import RESPONSES, Attempt, Key, Responses, calls_behind, responses_path, stored_header
+from evalcite.execution.responses import (
+    RESPONSES,
+    Attempt,
+    Key,
+    Responses,
+    calls_behind,
+    responses_path,
+    stored_header,
+)
 from evalcite.importers.batch import Batch
 from evalcite.importers.build import CODE
 from evalcite.importers.names import clean
@@ -28,9 +36,10 @@ def responses_of(batch: Batch, run: Run) -> Responses:
 
 def replies_hash(batch: Batch, run: Run) -> str:
     """It ties the replies to the record, since other replies may get the same scores. Empty without any."""
-    attempts = _attempts(batch, run)
-    lines = Responses(Plan(CODE, ""), "", {}, attempts).encode()
-    return hashlib.sha256(b"".join(lines)).hexdigest() if attempts else ""
+    attempts, hasher = _attempts(batch, run), hashlib.sha256()
+    for key in sorted(attempts):
+        hasher.update(attempts[key].encode(key))
+    return hasher.hexdigest() if attempts else ""
 
 
 def _attempts(batch: Batch, run: Run) -> dict[Key, Attempt]:

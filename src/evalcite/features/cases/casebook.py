@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError
+from evalcite.core.readable import laid_out
 from evalcite.core.run import FIRST_ATTEMPT, PASS, Row, Run
 from evalcite.execution.responses import Attempt, Key, Responses
 from evalcite.features.cases import words
@@ -22,7 +23,6 @@ from evalcite.features.cases.near import unknown_case
 from evalcite.features.cases.said import said
 from evalcite.features.cases.sources import Sources
 from evalcite.project.suite.frozen import Suite
-from evalcite.project.targets.templates import as_text
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case
 from evalcite.vcs.tree import Tree, WorkTree
@@ -101,9 +101,9 @@ class Casebook:
         """Only the input, for a list. Empty if it is not at hand."""
         with self._lock:
             if self.run.record.is_imported:
-                return as_text(_as_imported(self._attempts(id_, self._span(id_))[0]).get("input"))
+                return laid_out(_as_imported(self._attempts(id_, self._span(id_))[0]).get("input"))
             case = self._sources.case(self.rows(id_)[0])
-        return as_text(case.input) if case else ""
+        return laid_out(case.input) if case else ""
 
     def texts(self, sought: str) -> Iterator[tuple[str, Any]]:
         """Each input and reply that may hold a text in lower case, with its case, one at a time."""

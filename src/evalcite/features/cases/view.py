@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any, Literal
 
 from evalcite.core.language import ASIDE, COMMA, LABELLED
+from evalcite.core.readable import laid_out
 from evalcite.features.cases import words
 from evalcite.features.cases.model import Assertion, CaseReplies, Message, Note, Passage, Reply, ToolCall
 from evalcite.features.cases.word_diff import word_diff
@@ -217,6 +218,6 @@ def written_calls(calls: Sequence[ToolCall]) -> str:
 
 
 def _quoted(label: str, *values: Any) -> Iterator[Block]:
-    if texts := [as_text(value) for value in values if value is not None]:
+    if texts := [laid_out(value) for value in values if value is not None]:
         yield Text(label, "dim")
         yield from (Quote([(text, False)]) for text in texts)

@@ -9,6 +9,7 @@ from typing import Any
 
 from evalcite.core.escape import printable
 from evalcite.core.language import Phrase, worded
+from evalcite.core.readable import laid_out
 from evalcite.execution.labelling.replies import Reply
 from evalcite.files.tables import to_csv
 from evalcite.files.text import unify_newlines
@@ -34,6 +35,7 @@ def cells_of(reply: Reply) -> dict[str, str]:
     is_told = bool(whole) and whole.rstrip().endswith(read.get("text", "").strip())
     parts = (TRANSCRIPT, STATE) if is_told else (TRANSCRIPT, "text", "tool_calls", STATE)
     cells = {name: _as_text(read.get(name)) for name in ("input", *_ONLY_IF_FILLED)}
+    cells |= {"input": laid_out(asked)} if isinstance(asked := read.get("input"), dict) else {}
     cells[REPLY] = "\n\n".join(_as_text(read[part]) for part in parts if part in read)
     cells |= {CASE: reply.case, LABEL: "", REPLY_ID: reply.id}
     return {name: _fitted(printable(unify_newlines(cells[name]))) for name in _WIDTHS}

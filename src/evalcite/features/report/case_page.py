@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
+from evalcite.core.readable import laid_out
 from evalcite.core.run import Run
 from evalcite.features.cases import words as usual
 from evalcite.features.cases.listing import CaseList
@@ -76,6 +77,7 @@ def draw(
         repeats=list(_repeats(read)),
         outcome=outcome,
         readable=readable,
+        laid_out=laid_out,
         number=figures.number,
     )
 

@@ -15,9 +15,10 @@ from evalcite.core.names import suggestion
 from evalcite.core.scale import Scale
 from evalcite.files import shown
 from evalcite.importers import tasks, times, typed_json
-from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
+from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response, with_choices
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Option, Source
+from evalcite.scoring.response import Response
 
 log = logging.getLogger(__name__)
 
@@ -100,6 +101,8 @@ class Request(Struct):
     train_trial_index: int = 0
     reference_index: int | None = None
     """Set where each choice is a request of its own, whose completion is no reply."""
+    output_mapping: dict[str, Any] | None = None
+    """The letters under which the choices were put."""
     result: Reply | None = None
 
 
@@ -209,7 +212,7 @@ def _items(entries: Sequence[InstanceStats], split: str, state: State, place: Pl
     instances = {request.instance.id: request.instance for request in requests}
     failed = {(r.instance.id, r.train_trial_index) for r in requests if r.result and not r.result.success}
     said = {
-        (r.instance.id, r.train_trial_index): response(r.result.completions[0].text, input=r.instance.input)
+        (r.instance.id, r.train_trial_index): _response(r, r.result.completions[0].text)
         for r in requests
         if r.result and r.result.completions and r.reference_index is None
     }
@@ -229,6 +232,19 @@ def _items(entries: Sequence[InstanceStats], split: str, state: State, place: Pl
             place=place,
             response=said.get((id_, trial)),
         )
+
+
+def _response(request: Request, text: Any) -> Response | None:
+    asked, references = request.instance.input, request.instance.references
+    asked = asked.get("text") or asked if isinstance(asked, dict) else asked
+    right = []
+    for reference in references if isinstance(references, list) else ():
+        match reference:
+            case {"output": {"text": str(answer)}, "tags": [*tags]} if "correct" in tags:
+                right.append(answer)
+    choices = request.output_mapping or {}
+    letters = [f"{letter}: {choice}" for letter, choice in choices.items() if choice in right]
+    return response(text, input=with_choices(asked, choices), expected="\n".join(letters or right))
 
 
 def _content(instance: Instance) -> str:

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator
+from string import ascii_uppercase
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
@@ -11,7 +12,7 @@ from evalcite.core.names import listing
 from evalcite.core.run import CUT_OFF
 from evalcite.files import shown
 from evalcite.importers import tasks, times
-from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
+from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response, with_choices
 from evalcite.importers.formats.inspect_log import Log, Sample, Score, read_log
 from evalcite.importers.formats.inspect_templates import portable, templates
 from evalcite.importers.scores import as_number
@@ -169,11 +170,11 @@ def _item(sample: Sample, metrics: list[str], place: Place) -> Item:
         place=place,
         reply=_ending(sample),
         unjudged=[metric for metric, score in scores.items() if _is_unscored(sample, metric, score)],
-        response=_response(sample, question),
+        response=_response(sample),
     )
 
 
-def _response(sample: Sample, question: Any) -> Response | None:
+def _response(sample: Sample) -> Response | None:
     """A message's content is text, or a list of parts."""
     match sample.output.choices:
         case [{"message": {"content": content}} as choice, *_]:
@@ -182,11 +183,20 @@ def _response(sample: Sample, question: Any) -> Response | None:
                 "\n".join(str(part[key]) for part in parts if isinstance(part, dict) and part.get(key))
                 for key in ("text", "reasoning")
             )
-            ending = choice.get("stop_reason")
+            ending, question = choice.get("stop_reason"), _question(sample)
             return response(
                 text, reasoning=reasoning, finish_reason=ending, input=question, expected=sample.target
             )
     return None
+
+
+def _question(sample: Sample) -> str:
+    asked, choices = sample.input, sample.choices if isinstance(sample.choices, list) else []
+    if isinstance(asked, list):
+        asked = [
+            {key: m.get(key) for key in ("role", "content")} if isinstance(m, dict) else m for m in asked
+        ]
+    return with_choices(asked, dict(zip(ascii_uppercase, choices, strict=False)))
 
 
 def _failed_in_scoring(sample: Sample) -> bool:
