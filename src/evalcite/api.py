@@ -160,14 +160,10 @@ class Project:
     ) -> results.Diff:
         """Head minus base, for each track that the comparison rule allows. `case` is as for `show`."""
         tree = self._tree()
-        found = diff(
-            resolve(tree, base),
-            resolve(tree, head),
-            track=track,
-            vary=_listed(vary),
-            align=align,
-            shared=shared,
-        )
+        sides = resolve(tree, base), resolve(tree, head)
+        if align and case is not None:
+            diff_cases.check_before_aligning(*sides, case)
+        found = diff(*sides, track=track, vary=_listed(vary), align=align, shared=shared)
         found = found if case is None else diff_cases.on_case(found, case)
         return to_python(found, diff_view.as_blocks(found))
 

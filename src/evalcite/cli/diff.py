@@ -79,6 +79,10 @@ def command(
     replies_need_md(replies, md)
     tree = workspace(pull)
     sides = resolve(tree, base), resolve(tree, head)
+    if align and case is not None:
+        from evalcite.features.diff.cases import check_before_aligning
+
+        check_before_aligning(*sides, case)
     with output.progress_if(align):
         found = diff(*sides, track=track, vary=fields(vary), align=align, shared=shared, max_gap=max_gap)
     if case is not None or replies:

@@ -1,5 +1,7 @@
 """Why a case failed, in the reader's language."""
 
+from rich.cells import cell_len
+
 from evalcite.core import failure
 from evalcite.core.language import Phrase, current
 from evalcite.core.run import CUT_OFF, FILTERED, Row
@@ -7,6 +9,9 @@ from evalcite.output import replies
 
 _ERROR = Phrase("error: {kind}", "出错：{kind}")
 _UNNAMED_ERROR = Phrase("error", "出错")
+_QUOTING = (failure.WRONG_ANSWER, failure.UNREADABLE_ANSWER, failure.WRONG_ARGUMENT, failure.WRONG_STATE)
+_WIDEST_PRIVATE_QUOTE = 24
+"""In columns, of which a Chinese character takes two."""
 _IN_CHINESE = {
     failure.WRONG_ACTION: "expect：应为 {values}，实为 {found}",
     failure.MISSING_FACTS: 'key_facts：缺少 "{values}"',
@@ -33,12 +38,16 @@ _IN_CHINESE = {
 }
 
 
-def why_failed(row: Row) -> str:
-    """The error, if there was one. Otherwise that the reply did not finish, then the failed assertions."""
+def why_failed(row: Row, *, private: bool = False) -> str:
+    """The error, if there was one. Otherwise that the reply did not finish, then the failed assertions.
+
+    If the reply is `private`, no more of it is quoted than a number or a name takes.
+    """
     if row.error:  # Most importers know of an error, but not its kind.
         return _UNNAMED_ERROR() if row.error == "error" else _ERROR(kind=row.error)
     unfinished = replies.KINDS[row.reply]() if row.reply in (CUT_OFF, FILTERED) else ""
-    return "; ".join(filter(None, [unfinished, explained(row.failed)]))
+    failed = failure.encode(map(_withheld, failure.decode(row.failed))) if private else row.failed
+    return "; ".join(filter(None, [unfinished, explained(failed)]))
 
 
 def explained(failed: str) -> str:
@@ -46,6 +55,11 @@ def explained(failed: str) -> str:
     if current() == "en":
         return failed
     return "; ".join(map(_in_chinese, failure.decode(failed)))
+
+
+def _withheld(failed: failure.Failure) -> failure.Failure:
+    is_long = failed.kind in _QUOTING and cell_len(failed.found) > _WIDEST_PRIVATE_QUOTE
+    return failed._replace(found="…") if is_long else failed
 
 
 def _in_chinese(failed: failure.Failure) -> str:

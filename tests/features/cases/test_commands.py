@@ -69,6 +69,9 @@ def test_replies_at_every_kind_of_side(project, tmp_path):
     assert all(words in refused for words in ("not comparable", "[-12-]", "{+15+}", "--align"))
     assert "broke" not in refused
     assert "The base has no run of this case" in project.cli("diff", "--case", "new", "--shared").text
+    project.take_calls()
+    assert "Did you mean `new`" in project.cli("diff", "--align", "--case", "nwe", code=2).err
+    assert not project.take_calls()
     aligned = project.cli("diff", "--align", "--case", "new", "--json").json["tracks"]["offline"]
     assert [aligned[side]["case"]["replies"][0]["text"] for side in ("base", "head")] == ["ok new"] * 2
     assert aligned["base"]["case"]["input"] == "question new"
@@ -107,6 +110,29 @@ def test_a_comment_quotes_replies_only_if_asked_and_they_stay_text(project):
     shown = project.cli(*offered(project.cli("gate", code=1))).out
     assert "\x1b" not in shown
     assert "\n  │ ::error::no\n" in shown
+
+
+def test_a_failures_reason_does_not_give_a_private_reply_away(project):
+    asked = {"customer": "Li", "message": 'Where is "it"?\nThanks'}
+    project.set_cases([{"id": id_, "input": asked, "answer": "北京"} for id_ in ("long", "short")])
+    project.set_suite(scoring={"rules": 2})
+    project.set_replies({"long": "北京", "short": "北京"})
+    project.stages()
+    project.commit()
+    project.set_replies({"long": "张三的住址是上海市静安区某某路的一间公寓", "short": "上海"})
+    project.stages()
+
+    project.cli("report", "--base", "HEAD", "-o", "../plain.html")
+    for text in (project.cli("diff", "--md").out, project.read("../plain.html")):
+        assert "静安区" not in text
+        assert "上海" in text
+    assert "静安区" in project.cli("show", "--cases").text
+    comment = project.cli("diff", "--md", "--replies").out
+    assert "静安区" in comment
+    assert comment.count("not on this machine") == 1  # Of the base, for both cases.
+    assert (
+        '│ customer: Li\n  │ message: Where is "it"?\n  │ Thanks' in project.cli("show", "--case", "long").out
+    )
 
 
 def test_one_case_in_json_python_and_chinese(project):

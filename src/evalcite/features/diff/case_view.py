@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from evalcite.core.language import LABELLED
+from evalcite.core.readable import laid_out
 from evalcite.features.cases import view as case_view
 from evalcite.features.cases import words as case_words
 from evalcite.features.cases.model import CaseReplies, Reply
@@ -13,7 +14,6 @@ from evalcite.features.diff.result import CaseDiff
 from evalcite.features.show.words import CASE
 from evalcite.output.blocks import Block, Fold, Quote, Text
 from evalcite.output.lines import Strong
-from evalcite.project.targets.templates import as_text
 
 _LONGEST_EXCERPT = 1000
 _BEFORE_FIRST_MARK = 200
@@ -43,14 +43,22 @@ def whole(case: CaseDiff, varied: bool) -> Iterator[Block]:
 def excerpts(cases: Sequence[CaseDiff], broke: int) -> Iterator[Block]:
     """For a comment: the question and the two replies, cut short, without reasoning, context or passages."""
     if blocks := [block for case in cases for block in _excerpt(case)]:
-        yield Fold(words.BROKEN_REPLIES(count=len(cases), total=broke), blocks)
+        yield Fold(words.BROKEN_REPLIES(count=len(cases), total=broke), [*_missing(cases), *blocks])
+
+
+def _missing(cases: Sequence[CaseDiff]) -> Iterator[Block]:
+    """What is said of a side's replies is said once, and not at each case."""
+    sides = {words.BASE(): [case.base for case in cases], words.HEAD(): [case.head for case in cases]}
+    for label, own in sides.items():
+        notes = (note for case in reversed(own) if case for note in case.notes if note.about == "replies")
+        yield from case_view.note_blocks({note.text: note for note in notes}.values(), label)
 
 
 def _question(base: CaseReplies | None, head: CaseReplies | None) -> Iterator[Block]:
     known = [side for side in (head, base) if side and side.input is not None]
     if len(known) == 2 and len({repr((side.input, side.context, side.expected)) for side in known}) == 2:
         yield Text(words.CASE_EDITED(), "warn")
-        if (before := as_text(known[1].input)) != (after := as_text(known[0].input)):
+        if (before := laid_out(known[1].input)) != (after := laid_out(known[0].input)):
             yield from (Text(words.QUESTION_IN_BASE(), "dim"), case_view.marked(before, after, "del"))
     yield from case_view.question_blocks(known[0]) if known else ()
 
@@ -62,16 +70,15 @@ def _excerpt(case: CaseDiff) -> Iterator[Block]:
     before = next((reply for reply in case.base.scored if reply.repeat == after.repeat), case.base.telling)
     yield Text(Strong(CASE(case=case_view.title(case.head))))
     if case.head.input is not None:
-        yield from (Text(case_words.QUESTION()), _cut(Quote([(as_text(case.head.input), False)])))
-    yield from _side(words.BASE(), case.base, before, after, "del")
-    yield from _side(words.HEAD(), case.head, after, before, "ins")
+        yield from (Text(case_words.QUESTION()), _cut(Quote([(laid_out(case.head.input), False)])))
+    yield from _side(words.BASE(), before, after, "del")
+    yield from _side(words.HEAD(), after, before, "ins")
     yield from case_view.assertion_table([each for each in after.assertions if each.held is False])
 
 
-def _side(label: str, case: CaseReplies, reply: Reply, other: Reply, mark: case_view.Mark) -> Iterator[Block]:
+def _side(label: str, reply: Reply, other: Reply, mark: case_view.Mark) -> Iterator[Block]:
     """An error's message may hold paths and addresses, and stays out."""
     yield case_view.outcome(label, reply)
-    yield from case_view.note_blocks(note for note in case.notes if note.about == "replies")
     if said := _said(reply):
         yield _cut(case_view.marked(said, _said(other), mark))
 

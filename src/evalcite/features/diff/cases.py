@@ -2,13 +2,30 @@
 
 from dataclasses import replace
 
+from evalcite.core.errors import Problems
+from evalcite.features.cases.near import unknown_case
 from evalcite.features.cases.word_diff import word_diff
 from evalcite.features.diff.result import CaseDiff, Diff, TrackDiff, Wording
 from evalcite.features.show.cases import casebook, may_hold, require_case
 from evalcite.features.show.show import TrackFigures
+from evalcite.project.suite.draft import read_draft
+from evalcite.runs.sides import Side
 
 _MOST_BROKEN = 3
 """Of each track."""
+
+
+def check_before_aligning(base: Side, head: Side, id_: str) -> None:
+    """Aligning may be paid for, so a mistyped id is found first. The head's suite may be ahead of its run."""
+    runs = (result.run for side in (base, head) for result in side.results.values() if result.run)
+    known = {row.case for run in runs for row in run.rows}
+    if id_ in known or not head.tree:
+        return
+    problems = Problems()  # If the suite has any, aligning says so.
+    with problems.caught():
+        known |= {placed.case.id for placed in read_draft(head.tree, problems).cases}
+    if known and id_ not in known and not problems:
+        raise unknown_case(id_, sorted(known))
 
 
 def on_case(found: Diff, id_: str) -> Diff:

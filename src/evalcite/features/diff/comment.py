@@ -144,7 +144,8 @@ def _comparison(compared: Comparison, base: str, head: str, varied: bool = False
         yield from blocks if varied else [Fold(words.BY_STRATUM(), blocks)]
     for kind, title, cases in flipped(compared, varied):
         failing = compared.base if kind == "fixed" else compared.head
-        yield Fold(title, [Table([words.CASE(), STRATUM(), words.WHY()], reasons(cases, failing))])
+        rows_of_cases = reasons(cases, failing, private=True)
+        yield Fold(title, [Table([words.CASE(), STRATUM(), words.WHY()], rows_of_cases)])
 
 
 def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterator[Block]:

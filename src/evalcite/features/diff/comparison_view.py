@@ -61,12 +61,12 @@ def flipped(compared: Comparison, varied: bool) -> list[tuple[str, str, list[str
     return [(kind, titles[kind](count=len(ids)), ids) for kind, ids in vars(compared.flips).items() if ids]
 
 
-def reasons(cases: Sequence[str], run: Run) -> list[tuple[str, str, str]]:
+def reasons(cases: Sequence[str], run: Run, *, private: bool = False) -> list[tuple[str, str, str]]:
     """Each case with its stratum and what failed, in the last of its repeats that says."""
     wanted = set(cases)
     rows = [row for row in run.rows if row.case in wanted]
     strata = {row.case: row.stratum for row in rows}
-    why = {row.case: reason for row in rows if (reason := why_failed(row))}
+    why = {row.case: reason for row in rows if (reason := why_failed(row, private=private))}
     return [(case, strata[case], why.get(case, "")) for case in cases]
 
 

@@ -96,11 +96,13 @@ def _cases(track: TrackReport, run: Run) -> Iterator[_Case]:
         if scale.is_corpus:
             value = alone.value if (alone := measure(rows, metric, scale)) else None
         score = "" if value is None else figures.number(value, scale)
-        yield _Case(case, one_line(rows[0].stratum), flips.get(case, outcome), score, _why(rows))
+        why = _why(rows, private=not track.books)
+        yield _Case(case, one_line(rows[0].stratum), flips.get(case, outcome), score, why)
 
 
-def _why(rows: Sequence[Row]) -> str:
-    return one_line("; ".join(dict.fromkeys(filter(None, map(why_failed, rows)))))
+def _why(rows: Sequence[Row], *, private: bool) -> str:
+    reasons = (why_failed(row, private=private) for row in rows)
+    return one_line("; ".join(dict.fromkeys(filter(None, reasons))))
 
 
 def _filters(cases: Sequence[_Case], labels: Mapping[str, str]) -> list[tuple[object, ...]]:
