@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import islice
@@ -20,11 +21,12 @@ from evalcite.execution.basis import Basis
 from evalcite.execution.plan import Plan
 from evalcite.files import jsonio
 from evalcite.project.layout import LOCKS, results_of
+from evalcite.runs.stored import RECORD
 from evalcite.scoring.case import Case
 from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.response import Response
 from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import output_md5s
+from evalcite.vcs.dvc_lock import Hashed, made_from, output_md5s
 from evalcite.vcs.tree import Tree
 
 FORMAT = 1
@@ -212,9 +214,36 @@ def stored_responses(tree: Tree, track: str) -> Responses | None:
 
 
 def responses_behind(tree: Tree, run: Run) -> Responses | None:
-    """The responses that answer the same calls as a run of this tree did, if they are at hand."""
-    responses = stored_responses(tree, run.record.labels.track)
+    """Those that a run of this tree was scored from, if they are at hand."""
+    data = bytes_behind(tree, run)
+    responses = Responses.decode(data, tree.label(responses_path(run.record.labels.track))) if data else None
     return responses if responses and responses.plan.calls == calls_behind(run) else None
+
+
+def bytes_behind(tree: Tree, run: Run) -> bytes:
+    """By dvc.lock where it says, since `git checkout` leaves another branch's replies to the same calls."""
+    data = stored_bytes(tree, run.record.labels.track)
+    if (locked := locked_responses(tree, run)) and locked.md5 not in dvc_meta.file_hashes(data):
+        return dvc_meta.cached(tree.root, locked.md5) or b""
+    return data
+
+
+def locked_responses(tree: Tree, run: Run) -> Hashed | None:
+    """The responses from which, by the tree's dvc.lock, this very run was scored."""
+    track = run.record.labels.track
+    record = f"{results_of(track)}/{RECORD}"
+    data = tree.read(record) or b""
+    for lock in LOCKS:
+        used = made_from(tree, lock, record)
+        if record in used and used[record].md5 in dvc_meta.file_hashes(data) and _claims(data) == run.id:
+            return used.get(responses_path(track))
+    return None
+
+
+def _claims(record: bytes) -> str:
+    with suppress(ValueError, KeyError, TypeError):
+        return str(json.loads(record)["run"])
+    return ""
 
 
 def calls_behind(run: Run) -> str | None:

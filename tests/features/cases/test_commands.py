@@ -4,9 +4,12 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import evalcite
+from evalcite.execution.responses import responses_behind
 from evalcite.output.blocks import Fold, Quote, Text
 from evalcite.output.comment_size import MOST_BYTES, fitted
 from evalcite.output.terminal import Terminal
+from evalcite.runs.sides import resolve
+from evalcite.vcs.tree import WorkTree
 from support.project import numbered_cases
 
 AWKWARD = (
@@ -53,6 +56,13 @@ def test_replies_at_every_kind_of_side(project, tmp_path):
     assert "{+from the experiment+}" in varied
     assert "broke" not in varied
     assert not project.take_calls()
+
+    own = project.read(left := "results/offline/responses.jsonl")
+    project.write(left, own.replace("15 days", "99 days"))  # As `git checkout` leaves another branch's.
+    tree = WorkTree(project.path)
+    labelled = responses_behind(tree, resolve(tree, "workspace").run("offline")).attempts["c01", 0, 0]
+    assert labelled.response.text == text(project, "workspace") == "no c01, within 15 days"
+    project.write(left, own)
 
     project.dvc("push", "--all-commits")
     clone = project.clone(tmp_path / "clone")

@@ -1,6 +1,5 @@
 """The responses that belong to a run, read a case at a time."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +9,18 @@ from typing import Any
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.run import Run
-from evalcite.execution.responses import Attempt, Key, Responses, calls_behind, responses_path
+from evalcite.execution.responses import (
+    Attempt,
+    Key,
+    Responses,
+    calls_behind,
+    locked_responses,
+    responses_path,
+)
 from evalcite.features.cases.lines import Lines, Record
-from evalcite.project.layout import EARLIER_IMPORTS, LOCKS, results_of
-from evalcite.runs import stored
+from evalcite.project.layout import EARLIER_IMPORTS, LOCKS
 from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Hashed, made_from, output_md5s
+from evalcite.vcs.dvc_lock import Hashed, output_md5s
 from evalcite.vcs.tree import Tree
 
 
@@ -49,18 +54,6 @@ class Recorded:
         return cls(Lines(b"".join(responses.encode())).headed(), is_proved=True)
 
 
-def locked_responses(tree: Tree, run: Run) -> Hashed | None:
-    """The responses from which, by the tree's dvc.lock, this very run was scored."""
-    track = run.record.labels.track
-    record = f"{results_of(track)}/{stored.RECORD}"
-    data = tree.read(record) or b""
-    for lock in LOCKS:
-        used = made_from(tree, lock, record)
-        if record in used and used[record].md5 in dvc_meta.file_hashes(data) and _claims(data) == run.id:
-            return used.get(responses_path(track))
-    return None
-
-
 def find_recorded(run: Run, tree: Tree) -> Recorded | None:
     """In DVC's cache, in the workspace, in git, or where aligning or a later import put them."""
     locked = locked_responses(tree, run)
@@ -90,9 +83,3 @@ def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[L
         yield Lines(data), False
     aside = tree.root / files.WORK / (EARLIER_IMPORTS if run.record.is_imported else "aligned")
     yield from ((Lines(file), False) for file in sorted(aside.glob("*.jsonl")))
-
-
-def _claims(record: bytes) -> str:
-    with suppress(ValueError, KeyError, TypeError):
-        return str(json.loads(record)["run"])
-    return ""

@@ -9,11 +9,11 @@ from evalcite.core.errors import InputError, Problems
 from evalcite.core.escape import shell
 from evalcite.core.identity import digest, short
 from evalcite.core.run import Row, Run
-from evalcite.execution.responses import Responses, responses_path
+from evalcite.execution.responses import Responses, locked_responses, responses_path
 from evalcite.features.cases import words
 from evalcite.features.cases.lines import Lines, UnreadableError
 from evalcite.features.cases.model import Note
-from evalcite.features.cases.recorded import Recorded, find_recorded, locked_responses
+from evalcite.features.cases.recorded import Recorded, find_recorded
 from evalcite.project.layout import FROZEN, LOCKS
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.draft import read_draft

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from evalcite.core.run import Row, Run
 from evalcite.execution.labelling.replies import Replies, Reply
-from evalcite.execution.responses import Responses, calls_behind, stored_bytes, stored_header
+from evalcite.execution.responses import Responses, bytes_behind, calls_behind, header_of, responses_path
 from evalcite.features.cases.lines import Lines
 from evalcite.features.cases.recorded import Recorded
 from evalcite.vcs.tree import Tree
@@ -41,7 +41,8 @@ class OnDemand(Mapping[tuple[str, int], Reply]):
 
 def replies_on_demand(tree: Tree, run: Run, read: Read) -> Replies | None:
     """From the same responses as `responses_behind` gives. None if those are not at hand."""
-    track = run.record.labels.track
-    if not (header := stored_header(tree, track)) or header.plan.calls != calls_behind(run):
+    data = bytes_behind(tree, run)
+    header = header_of(data, responses_path(run.record.labels.track))
+    if not header or header.plan.calls != calls_behind(run):
         return None
-    return OnDemand(run, Recorded(Lines(stored_bytes(tree, track)).headed()), read)
+    return OnDemand(run, Recorded(Lines(data).headed()), read)
