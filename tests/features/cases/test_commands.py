@@ -156,7 +156,7 @@ def test_one_case_in_json_python_and_chinese(project):
     shown = project.cli(*offered(project.cli("show", "--cases"))).text
     assert shown.count("Reply") == 1
     assert (
-        "Reply, repeat 0, 1, 2: failed Reasoning │ let me see │ ok held expect answer FAILED key_facts"
+        "Reply, repeat 0, 1, 2: failed Reasoning │ let me see Text │ ok held expect answer FAILED key_facts"
         in shown
     )
     assert '未满足 key_facts 缺少 "ok c01"' in project.cli("diff", "--case", "c01", "--lang", "zh").text

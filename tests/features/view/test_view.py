@@ -13,6 +13,7 @@ import pytest
 
 from evalcite import InputError, Project
 from support import labelling
+from support.imports import import_text
 from support.plain import PlainProject
 from support.published import awkward, claimed
 from support.running import Running
@@ -287,6 +288,14 @@ def test_imports_and_plain_dvc_files(tmp_path):
         project.write("metrics.json", '{"f1": 0.95}')  # As DVCLive does, with no word to dvc.lock.
         assert ask(viewer, "/stamp").text != stamp
     assert project.cli("label", "add", "t", "good", "--json").json["figure"]["judged"]["labels"] == 1
+
+
+def test_a_case_is_labelled_whatever_its_id(repo):
+    import_text(repo, "csv", "case,output,good\n100%41 \u202e,Yes,1\n")
+    with Project(repo.path).view(port=0) as viewer:
+        form = offered(page(viewer, path := "/label?track=t&metric=good")) | {"label": 1}
+        assert ask(viewer, path, form).status == 303
+        assert "in the sample: 1" in page(viewer, path)
 
 
 def test_the_command(original):

@@ -106,6 +106,7 @@ def said_blocks(reply: Reply, other: Reply | None, mark: Mark) -> Iterator[Block
     elif reply.text is not None and not reply.transcript:
         yield from _reasoning(reply.reasoning)
         if reply.text.strip():
+            yield from [Text(words.AFTER_REASONING(), "dim")] if reply.reasoning else []
             yield marked(reply.text, other.text if other else None, mark)
         elif not reply.tool_calls:
             yield Text(words.EMPTY(), "dim")

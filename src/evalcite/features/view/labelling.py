@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
 
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.errors import InputError, Problems
@@ -65,7 +66,7 @@ def save(reader: Reader, at: Address, form: Mapping[str, str]) -> Address:
     labelling, rater = _open(reader, head, at), rater_name(reader.tree, at.rater)
     if not rater:
         raise InputError(words.NO_RATER())
-    of_case = _of_case(labelling, form.get("case", ""))
+    of_case = _of_case(labelling, unquote(form.get("case", "")))  # A page shows some characters as escapes.
     if not (reply := next((each for each in of_case if each.id == form.get("reply")), None)):
         raise InputError(words.REPLY_CHANGED())
     was_drawn = any(not label.picked for label in labelling.by_reply.get(reply.id, ()))
