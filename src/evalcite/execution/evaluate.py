@@ -1,7 +1,8 @@
 """Run a track on a suite, and make only the calls that a store cannot answer. Nothing is published."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from typing import NamedTuple
 
 from evalcite.core.errors import InputError
@@ -33,12 +34,14 @@ def evaluate(
     accept: Callable[[Trial], bool] = lambda _: True,
     before_calls: Callable[[], None] = lambda: None,
     judging: Judging | None = None,
+    related: Iterable[Responses] = (),
 ) -> Trial:
     """Score the system's responses to any suite, such as one from `frozen_aside`.
 
     Stored responses are taken if they are complete and the caller will `accept` their run. Those that lack
-    attempts are completed. `before_calls` may raise to forbid that the system be started. Without `judging`
-    no judge is called.
+    attempts are completed. Failing those, the first `related` run of the same system, on whatever cases,
+    answers what it can. `before_calls` may raise to forbid that the system be started. Without `judging` no
+    judge is called.
     """
 
     def scored(responses: Responses) -> Trial:
@@ -53,7 +56,7 @@ def evaluate(
         except MissingAttemptError:
             incomplete = responses
     before_calls()
-    with _calling(calls, suite, store, incomplete) as responses:
+    with _calling(calls, suite, store, incomplete, related=related) as responses:
         if not (judging and suite.judged_of(track.name, track.kind)):
             return scored(responses)
     return scored(responses)  # A judge's own code must not be imported from the system's checkout.
@@ -73,11 +76,13 @@ def _calling(
     store: CallStore,
     earlier: Responses | None,
     judging: Judging | None = None,
+    related: Iterable[Responses] = (),
 ) -> Iterator[Responses]:
     """Make the calls that `earlier` lacks. The store gets the responses once the block has succeeded."""
     from evalcite.execution import past
     from evalcite.execution.caller import Job
     from evalcite.execution.collect import collect
+    from evalcite.execution.reuse import start_from
 
     system, track = calls.system, calls.track
     workspace = nullcontext(WorkTree(system.tree.root))
@@ -85,10 +90,13 @@ def _calling(
         here = SystemAt(tree, system.seen)
         if earlier and earlier.plan.calls != Calls(here, track, suite.manifest).key_given(earlier.inputs):
             earlier = None
+        other = None if earlier else start_from(related, here, track, suite)
+        earlier = earlier or other
         hashed = here.hashed(track, earlier.inputs if earlier else None)
         journal = store.journal(make_plan(hashed, track, suite.manifest))
         is_orphaned = judging.is_orphaned if judging else lambda: False
         responses = collect(Job(track, suite, tree, hashed, journal, is_orphaned), earlier)
+        responses = replace(responses, verdicts=other.verdicts) if other else responses
         yield (responses := judging(responses, track, suite) if judging else responses)
         try:
             if system.tree.commit:

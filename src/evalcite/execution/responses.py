@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -196,6 +197,13 @@ def header_of(data: bytes, name: str) -> Responses | None:
         return Responses._of(_header(data, name), {})
     except (KeyError, TypeError, ValueError):
         return None
+
+
+def header_in(path: Path) -> Responses | None:
+    """None too for those of a newer evalcite, which may share the cache."""
+    with suppress(OSError, InputError), path.open("rb") as file:
+        return header_of(file.readline(), path.name)
+    return None
 
 
 def stored_header(tree: Tree, track: str) -> Responses | None:

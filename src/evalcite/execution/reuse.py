@@ -6,19 +6,26 @@ No attempt is dropped for being wrong, since only failures would then get a seco
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from math import inf
 
 from evalcite.core.clock import stored_time
 from evalcite.core.identity import digest, short
+from evalcite.core.inputs import Inputs
+from evalcite.core.names import listing
 from evalcite.core.run import Run
 from evalcite.execution import words
 from evalcite.execution.basis import Basis, asked
+from evalcite.execution.pending import Pending
+from evalcite.execution.plan import make_plan
 from evalcite.execution.responses import Attempt, Key, Responses
+from evalcite.execution.system import SystemAt
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
+from evalcite.runs.inputs import System, taken_on_trust
+from evalcite.vcs.holdings import Holdings
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +36,50 @@ _NEVER_ANSWERED = re.compile(
     r"unreachable|connection|incomplete|aborted|interrupted|worker_lost|out_of_quota|http_(408|425|429|5\d\d)"
 )
 """The kinds of error after which a call is resent. Any other is what the system did, and stands."""
+
+
+def start_from(runs: Iterable[Responses], at: SystemAt, track: Track, suite: Suite) -> Responses | None:
+    """What still answers of the first of these runs that this system made. It must be checked out."""
+    for run in runs:
+        system = at.hashed(track, run.inputs)
+        if run.basis and run.basis.shared == Basis.of(system, track, suite).shared:
+            if not (kept := carried_over(run, system, at.holdings, track, suite)):
+                return None
+            if Pending.at_start(track, suite, kept.attempts).waiting:
+                kept = replace(kept, attempts=recent(kept.attempts, track))
+            announce(Pending.at_start(track, suite, kept.attempts), track)
+            return kept if kept.attempts else None
+    return None
+
+
+def carried_over(
+    earlier: Responses, system: System, holdings: Holdings, track: Track, suite: Suite
+) -> Responses | None:
+    """What still answers of a run on the track's basis, under today's plan."""
+    if doubt := _doubt(earlier.inputs, holdings, track):
+        log.info(doubt)
+        return None
+    return replace(
+        earlier,
+        plan=make_plan(system, track, suite.manifest),
+        attempts=still_answering(earlier, track, suite),
+        basis=Basis.of(system, track, suite),
+    )
+
+
+def _doubt(used: Inputs, holdings: Holdings, track: Track) -> str:
+    if used.gold:
+        return words.SAW_CASES(track=track.name, files=listing(used.gold))
+    absent = taken_on_trust(holdings, used.files, track)
+    return words.INPUTS_ABSENT(track=track.name, files=listing(absent)) if absent else ""
+
+
+def announce(pending: Pending, track: Track) -> bool:
+    """Say how many responses are reused, and return whether any is."""
+    if times := sorted(filter(None, (pending.attempts[key].reused for key in pending.used))):
+        counts = {"reused": len(times), "calls": len(pending.waiting)}
+        log.info(words.REUSING(track=track.name, date=times[0][:10], **counts))
+    return bool(times)
 
 
 def still_answering(earlier: Responses, track: Track, suite: Suite) -> dict[Key, Attempt]:

@@ -4,7 +4,7 @@ Stored responses answer a system if its setup, its code and every file that thei
 A store finds them by the key of their calls, and holds the journals of runs that have not finished.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.execution.journal import Journal, journal_folder
 from evalcite.execution.plan import Plan
-from evalcite.execution.responses import Responses
+from evalcite.execution.responses import Responses, header_in
 from evalcite.execution.system import Calls
 
 
@@ -73,6 +73,15 @@ class DiskStore(CallStore):
     def read(self, calls: Calls) -> Responses | None:
         """What is filed under their key. Damaged responses are as good as none."""
         return _read(self.path(calls))
+
+    def latest_first(self, others: Iterable[Responses]) -> Iterator[Responses]:
+        """These and all that it holds, whatever they answer. Each is read only when its turn comes."""
+        paths = (self.root / files.WORK).glob(self.file.format(key="*"))
+        held = [(header.time, path) for path in paths if (header := header_in(path))]
+        timed: list[tuple[str, Responses | Path]] = [*((each.time, each) for each in others), *held]
+        for _, each in sorted(timed, key=lambda pair: pair[0], reverse=True):
+            if responses := _read(each) if isinstance(each, Path) else each:
+                yield responses
 
     def path(self, calls: Calls) -> Path:
         return self.root / files.WORK / self.file.format(key=calls.key)

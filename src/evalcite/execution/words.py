@@ -25,6 +25,18 @@ RESUMABLE = Phrase(
     "{track}: the responses so far are kept, and the next run resumes.",
     "{track}：已有的回复都已保留，下次运行会接着进行。",
 )
+REUSING = Phrase(
+    "{track}: reusing stored responses: {reused}, the oldest from {date}. New calls: {calls}.",
+    "{track}：沿用已有的 {reused} 条回复，最早的来自 {date}。新的调用：{calls} 次。",
+)
+SAW_CASES = Phrase(
+    "{track}: the system opened {files}, so one case may move another's reply, and none is reused.",
+    "{track}：被测系统打开过 {files}，一条用例可能影响另一条的回复，因此一律不沿用。",
+)
+INPUTS_ABSENT = Phrase(
+    "{track}: the last run used {files}, which this machine lacks, so its responses are not reused.",
+    "{track}：上次运行用到了 {files}，而本机没有，因此不沿用其回复。",
+)
 TIMEOUT_LOWERED = Phrase(
     "{track}: some stored calls took longer than the new `timeout`, so none is reused.",
     "{track}：已有的调用中有的超过了新的 `timeout`，因此一律不沿用。",

@@ -39,6 +39,8 @@ class CheckRun:
     """The last lines that were printed, if there is a problem."""
     inputs: Mapping[str, str] = field(default_factory=dict)
     """The identity of a track's code and of each setup field."""
+    reused: Set[str] = frozenset()
+    """The checks whose results rest on responses that were stored with the commit."""
 
     def result(self, check: str) -> CheckResult:
         return self.results.get(check) or CheckResult(
@@ -48,7 +50,10 @@ class CheckRun:
 
 class Checks(Protocol):
     def run(self, commit: Commit, only: Set[str] | None = None, rerun: int = 0) -> CheckRun:
-        """Run all checks, or at least the `only` ones. Each `rerun`, counted from 1, makes them anew."""
+        """Run all checks, or at least the `only` ones. Those are never `reused`.
+
+        Each `rerun`, counted from 1, makes them anew.
+        """
 
     def provenance(self) -> Batch:
         """A batch without items, which says all that is known of how the head was checked."""

@@ -1,7 +1,7 @@
 """Checks that are the cases of the head's suite, put to each commit's code under that commit's setup."""
 
 from collections.abc import Iterator, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -12,8 +12,9 @@ from evalcite.core.language import worded
 from evalcite.core.rule import CODE
 from evalcite.core.run import PASS, Row
 from evalcite.execution.evaluate import NO_STORE, evaluate
+from evalcite.execution.responses import Responses, stored_responses
 from evalcite.execution.scratch.checkout import frozen_at
-from evalcite.execution.store import CallStore, MemoryStore
+from evalcite.execution.store import MemoryStore
 from evalcite.execution.system import Calls, SystemAt
 from evalcite.features.blame.checks import CheckResult, CheckRun
 from evalcite.importers.batch import Batch, Prompt
@@ -70,12 +71,14 @@ class TrackChecks:
             return _failure(error)
         # An identity leaves out the files that were missed, so only `earlier` shows that this one was run.
         known = self._known.get((digest(identity), rerun)) if earlier else None
-        if known and (not rerun or known.problem or cases <= known.results.keys()):
+        again = known.reused & (only or set()) if known else set()
+        if known and not again and (not rerun or known.problem or cases <= known.results.keys()):
             return known
-        had = known.results if known else {}
-        new, used = self._call(system, track, cases - had.keys(), NO_STORE if earlier else self._first_tries)
+        had = {case: result for case, result in known.results.items() if case not in again} if known else {}
+        new, used = self._call(system, track, cases - had.keys(), is_first=not earlier)
         identity = _identity(system, track, used) if used and not earlier else identity
-        found = replace(new, results={**had, **new.results}, inputs=identity)
+        reused = known.reused - again if known else new.reused
+        found = replace(new, results={**had, **new.results}, inputs=identity, reused=reused)
         if used or earlier:
             self._known[digest(identity), rerun] = found
         return found
@@ -102,16 +105,17 @@ class TrackChecks:
         return replace(track, kind=self._head.kind, runner=replace(self._head.runner, max_errors=1.0))
 
     def _call(
-        self, system: SystemAt, track: Track, cases: Set[str], store: CallStore
+        self, system: SystemAt, track: Track, cases: Set[str], *, is_first: bool
     ) -> tuple[CheckRun, Inputs | None]:
         suite = replace(
             self._suite, cases=[case for case in self._suite.cases if case.id in cases], judged={}
         )
+        store, related = (self._first_tries, _stored_with(system, track)) if is_first else (NO_STORE, [])
         try:
-            run, responses = evaluate(system, track, suite, store)
+            run, responses = evaluate(system, track, suite, store, related=related)
         except EvalciteError as error:
             return _failure(error), None
-        if all(row.error for row in run.rows):
+        if is_first and all(row.error for row in run.rows):
             output = "\n".join(attempt.message for attempt in list(responses.attempts.values())[:1])
             problem = worded(
                 f"every call ended in an error ({run.rows[0].error})",
@@ -119,7 +123,9 @@ class TrackChecks:
             )
             return CheckRun(problem=problem, output=output), responses.inputs
         by_case = groupby((row for row in run.rows if self._metric in row.scores), lambda row: row.case)
-        return CheckRun({case: self._result(list(rows)) for case, rows in by_case}), responses.inputs
+        results = {case: self._result(list(rows)) for case, rows in by_case}
+        reused = {key.case for key, attempt in responses.attempts.items() if attempt.reused}
+        return CheckRun(results, reused=reused), responses.inputs
 
     def _result(self, repeats: Sequence[Row]) -> CheckResult:
         """A case passes if every repeat does."""
@@ -129,6 +135,13 @@ class TrackChecks:
             return passed
         why = row.error or row.failed or f"{self._metric} = {row.scores[self._metric]:g}"
         return replace(passed, outcome="error" if row.error else "failed", message=why)
+
+
+def _stored_with(system: SystemAt, track: Track) -> list[Responses]:
+    """The responses that its commit records. Damaged ones are as good as none."""
+    with suppress(InputError):
+        return list(filter(None, [stored_responses(system.tree, track.name)]))
+    return []
 
 
 def _identity(system: SystemAt, track: Track, used: Inputs) -> dict[str, str]:

@@ -61,7 +61,7 @@ class Blame:
 
 
 def walk(span: Span, checks: Checks, patterns: Sequence[str], reruns: int) -> Blame:
-    runs = _run_all(span, checks, patterns)
+    runs = _confirmed(_run_all(span, checks, patterns), checks)
     base = runs[span.base]
     names = sorted({check for checked in runs.values() for check in checked.results})
     steps = {check: [Step(span.base, base.result(check))] for check in names}
@@ -125,6 +125,17 @@ def _run_all(span: Span, checks: Checks, patterns: Sequence[str]) -> dict[Commit
     if not any(runs[commit].results for commit in [span.base, *span.commits]):
         raise _nothing_ran(runs[span.head])
     return runs
+
+
+def _confirmed(runs: Mapping[Commit, CheckRun], checks: Checks) -> dict[Commit, CheckRun]:
+    """No turn may rest on a stored response, or a commit would be blamed for what has changed around it."""
+    reused = {check for run in runs.values() for check in run.reused}
+    moved = {check for check in reused if len({run.result(check).passed for run in runs.values()}) > 1}
+    confirmed = dict(runs)
+    for commit, run in runs.items():
+        if stored := moved & run.reused:
+            confirmed[commit] = checks.run(commit, stored)
+    return confirmed
 
 
 def _flaked(checks: Checks, commit: Commit, suspects: Set[str], reruns: int) -> set[str]:

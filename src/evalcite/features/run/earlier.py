@@ -19,8 +19,8 @@ from evalcite.core.names import listing
 from evalcite.core.run import Record
 from evalcite.execution.basis import Basis
 from evalcite.execution.plan import make_plan
-from evalcite.execution.responses import Responses, header_of, responses_path
-from evalcite.execution.reuse import still_answering, with_questions
+from evalcite.execution.responses import Responses, header_in, responses_path
+from evalcite.execution.reuse import carried_over, with_questions
 from evalcite.features.run import words
 from evalcite.files.backup import backups_of
 from evalcite.project.layout import LOCKS, results_of
@@ -94,21 +94,8 @@ class EarlierRuns:
             system = self._system(each.header.inputs)
             basis, then = Basis.of(system, track, suite), each.header.basis or self._old_basis(each.header)
             if then and then.shared == basis.shared and (responses := self._with_questions(each)):
-                if doubt := self._doubt(responses.inputs):
-                    log.info(doubt)
-                    return None
-                plan, attempts = (
-                    make_plan(system, track, suite.manifest),
-                    still_answering(responses, track, suite),
-                )
-                return replace(responses, plan=plan, attempts=attempts, basis=basis)
+                return carried_over(responses, system, self._holdings, track, suite)
         return None
-
-    def _doubt(self, used: Inputs) -> str:
-        if used.gold:
-            return words.SAW_CASES(track=self._track.name, files=listing(used.gold))
-        absent = taken_on_trust(self._holdings, used.files, self._track)
-        return words.INPUTS_ABSENT(track=self._track.name, files=listing(absent)) if absent else ""
 
     def _old_basis(self, header: Responses) -> Basis | None:
         is_known = self._is_published(header) and not header.inputs.watched
@@ -139,16 +126,9 @@ class EarlierRuns:
         root, name = self._tree.root, self._name
         locked = dvc_meta.cached_file(root, self._recorded.md5) if self._recorded else None
         paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
-        found = [Stored(path, header) for path in dict.fromkeys(paths) if path and (header := _header(path))]
+        found = [Stored(path, header) for path in dict.fromkeys(paths) if path and (header := header_in(path))]
         if self._seen.watched:  # An older run that recorded no inputs would fit, whatever has become of them.
             found = [each for each in found if each.header.inputs.watched]
         latest_first = sorted(found, key=lambda each: each.header.time, reverse=True)
         published = [each for each in found if self._is_published(each.header)]
         return [*published, *(each for each in latest_first if not self._is_published(each.header))]
-
-
-def _header(path: Path) -> Responses | None:
-    """None too for those of a newer evalcite, which may share the cache."""
-    with suppress(OSError, InputError), path.open("rb") as file:
-        return header_of(file.readline(), path.name)
-    return None

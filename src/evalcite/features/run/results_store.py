@@ -20,7 +20,7 @@ from evalcite.execution.observed import Activity
 from evalcite.execution.pending import Pending
 from evalcite.execution.plan import Plan, make_plan
 from evalcite.execution.responses import Attempt, Key, Responses, recorded_time, responses_path, stored_header
-from evalcite.execution.reuse import recent, still_answering
+from evalcite.execution.reuse import announce, recent, still_answering
 from evalcite.execution.store import CallStore
 from evalcite.execution.system import Calls
 from evalcite.features.run import words
@@ -99,11 +99,8 @@ class ResultsStore(CallStore):
     def find(self, calls: Calls) -> Iterator[Responses]:
         if earlier := self._earlier:
             pending = self.pending()
-            times = sorted(filter(None, (pending.attempts[key].reused for key in pending.used)))
-            if times:
-                counts = {"reused": len(times), "calls": len(pending.waiting)}
-                log.info(words.REUSING(track=self._track.name, date=times[0][:10], **counts))
-            if times and pending.waiting and (earlier.inputs.unwatched or self._track.target_kind.is_remote):
+            is_unseen = earlier.inputs.unwatched or self._track.target_kind.is_remote
+            if announce(pending, self._track) and is_unseen:
                 log.info(words.UNSEEN_CHANGES(track=self._track.name))
             yield earlier
 

@@ -20,10 +20,6 @@ STAGES_REWRITTEN = Phrase(
     "Updated evalcite's stages in {file}, so that DVC knows all their inputs. Commit it.",
     "已更新 {file} 中 evalcite 的阶段，使 DVC 知道它们的全部输入。请提交该文件。",
 )
-REUSING = Phrase(
-    "{track}: reusing stored responses: {reused}, the oldest from {date}. New calls: {calls}.",
-    "{track}：沿用已有的 {reused} 条回复，最早的来自 {date}。新的调用：{calls} 次。",
-)
 UNSEEN_CHANGES = Phrase(
     "{track}: evalcite cannot see all of this system. If it has changed since, use `evalcite run --force`.",
     "{track}：evalcite 看不到该系统的全部。如果它此后有变，请使用 `evalcite run --force`。",
@@ -35,14 +31,6 @@ NOT_CALLED = Phrase(
 FETCHING = Phrase(
     "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
     "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",
-)
-SAW_CASES = Phrase(
-    "{track}: the system opened {files}, so one case may move another's reply, and none is reused.",
-    "{track}：被测系统打开过 {files}，一条用例可能影响另一条的回复，因此一律不沿用。",
-)
-INPUTS_ABSENT = Phrase(
-    "{track}: the last run used {files}, which this machine lacks, so its responses are not reused.",
-    "{track}：上次运行用到了 {files}，而本机没有，因此不沿用其回复。",
 )
 DRY_COLUMNS = (
     Phrase("track", "轨道"),

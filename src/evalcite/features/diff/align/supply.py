@@ -1,7 +1,7 @@
 """Get a run on a given ruler at the least cost: one that exists, else stored responses, else new calls."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +12,7 @@ from evalcite.core.inputs import Inputs
 from evalcite.core.language import Phrase, worded
 from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
+from evalcite.execution import mixing
 from evalcite.execution.evaluate import Trial, evaluate
 from evalcite.execution.judging import Judging
 from evalcite.execution.labelling.attach import with_own_labels
@@ -47,8 +48,13 @@ class WantedRun(Calls):
         return recipe_of(self.track, self.manifest, inputs=self.system.hashed(self.track, used).inputs)
 
     def own_responses(self) -> Responses | None:
-        """Those of the recorded run, if they answer these calls. Damaged ones are as good as none."""
-        if self.recorded and self.recorded.record.origin.get("calls") == self.key:
+        """Those of the recorded run, if they answer these calls."""
+        is_same = self.recorded and self.recorded.record.origin.get("calls") == self.key
+        return self.recorded_responses() if is_same else None
+
+    def recorded_responses(self) -> Responses | None:
+        """Damaged ones are as good as none."""
+        if self.recorded:
             with suppress(InputError):
                 return responses_behind(self.system.tree, self.recorded)
         return None
@@ -151,11 +157,21 @@ class RunSupply:
             self._allow_calls(wanted)
             log.info(_ALIGNING(model=track.model, cases=len(self._suite.cases), **names))
 
-        store = self._store(wanted, like)
         trial = evaluate(
-            system, track, self._suite, store, accept=accept, before_calls=before_calls, judging=self._judging
+            *(system, track, self._suite, self._store(wanted, like)),
+            accept=accept,
+            before_calls=before_calls,
+            judging=self._judging,
+            related=self._related(wanted, like),
         )
         return with_own_labels(self._ruler.tree, *trial, self._suite)
+
+    def _related(self, wanted: WantedRun, like: Run | None) -> Iterator[Responses]:
+        """The runs that may answer some of the cases: the side's own, and those that aligning has made."""
+        models = set(like.record.recipe.served_model) if like else set()
+        for each in self._store(wanted).latest_first(filter(None, [wanted.recorded_responses()])):
+            if not models or mixing.served(each.attempts.values()) - {""} <= models:
+                yield each
 
     def _allow_calls(self, wanted: WantedRun) -> None:
         if wanted.track.target_kind.is_remote:
