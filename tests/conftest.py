@@ -11,6 +11,7 @@ import evalcite
 from evalcite.features.items.threads import use_one_thread
 from support.project import Project
 from support.repo import Repo
+from support.service import Service
 
 pytest_plugins = ["support.browser"]
 use_one_thread()
@@ -67,3 +68,9 @@ def reference():
     if not folder or not Path(folder).is_dir():
         pytest.skip("EVALCITE_REFERENCE_DATA does not name a folder")
     return Path(folder)
+
+
+@pytest.fixture
+def service():
+    with Service() as running:
+        yield running

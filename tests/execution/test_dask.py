@@ -84,7 +84,7 @@ def cluster(tmp_path_factory):
                 worker.wait()
 
 
-def test_scores_are_those_of_a_local_run_even_when_a_worker_is_lost(project, cluster, tmp_path):
+def test_scores_are_those_of_a_local_run_even_when_a_worker_is_lost(project, cluster, tmp_path, monkeypatch):
     executor, workers = cluster
     fuse = tmp_path / "fuse"
     project.set_cases(numbered_cases(30))
@@ -111,6 +111,13 @@ def test_scores_are_those_of_a_local_run_even_when_a_worker_is_lost(project, clu
     parents, folders, sees_gold = map(set, zip(*project.take_calls(), strict=True))
     assert (parents, sees_gold) == (workers, {False})
     assert str(project.path) not in folders
+
+    project.set_params(retries=0, runner={"max_errors": 0.1, "executor": executor})
+    project.set_cases(numbered_cases(33))
+    grown = project.stages()
+    assert (len(project.take_calls()), grown["origin"]["reused"]["responses"]) == (6, 60)
+    monkeypatch.setenv("EVALCITE_FORCE", "1")
+    assert (project.stages()["run"][-8:], len(project.take_calls())) == (grown["run"][-8:], 66)
 
 
 def test_a_conversation_stays_on_its_worker_or_starts_again(project, cluster, tmp_path, monkeypatch):

@@ -123,6 +123,27 @@ def test_a_live_tracks_responses_keep_their_own_age_and_are_not_mixed_in_after_t
     assert (cases, time_of(served)[:10]) == ([], str((datetime.now(UTC) - timedelta(days=40)).date()))
 
 
+@pytest.mark.parametrize(
+    ("lang", "words"), [("en", "reused = 6/7, oldest = "), ("zh", "沿用 = 6/7，最早 = ")]
+)
+def test_a_footnote_says_that_responses_are_older_than_its_date(served, service, lang, words):
+    served.stages()
+    rerun(served, service, 7)
+    assert words not in served.cli("show", "--lang", lang).text
+    rerun(served, service, 6)
+    age(served, 20)
+    oldest = rerun(served, service, 7)[1]["origin"]["reused"]["oldest"][:10]
+    cited = served.cli("cite", "offline", "pass", "--lang", lang).out
+    assert f"{words}{oldest}" in cited
+    for text, code in (
+        (cited, 0),
+        (cited.replace(f"{words}{oldest}", ""), 1),
+        (cited.replace(oldest, "2020-01-01"), 1),
+    ):
+        served.write("README.md", text)
+        assert ("footnote-edited" in served.cli("audit", "README.md", code=code).text) == bool(code)
+
+
 def test_the_systems_own_errors_stand_and_calls_that_never_got_through_are_made(served, service):
     statuses = {"c01": 400, "c02": 503, "c03": 429}
     service.answer = lambda request: Reply(correct(request), statuses.get(request.case, 200))

@@ -18,6 +18,6 @@ def refused(repo, *arguments, track="offline"):
     return found, shown
 
 
-def offered(shown):
-    """The arguments of the first evalcite command that was offered."""
-    return shlex.split(re.search(r"(?:^  |: )evalcite (.*)$", shown.out, re.MULTILINE)[1])
+def offered(shown, command=""):
+    """The arguments of the first evalcite command that was offered, of any name or of this one."""
+    return shlex.split(re.search(rf"(?:^  |: )evalcite ({command}.*)$", shown.out, re.MULTILINE)[1])

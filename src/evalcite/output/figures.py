@@ -85,6 +85,7 @@ _REPLIES = {
     "unjudged": Phrase("unjudged = {count}", "未评判 = {count}"),
     "unmetered": Phrase("unmetered = {count}", "未计量 = {count}"),
 }
+_REUSED = Phrase("reused = {reused}, oldest = {oldest}", "沿用 = {reused}，最早 = {oldest}")
 _UNCORRECTED = Phrase("uncorrected", "未校正")
 _IS_CORRECTED = Phrase("corrected", "已校正")
 _CORRECTED = Phrase("corrected by {count} labels", "经 {count} 条人工标注校正")
@@ -324,6 +325,14 @@ def conditions(run: Run, metric: str) -> dict[str, object]:
     return found | dict(run.record.origin.get("conditions", {}))
 
 
+def age(run: Run) -> dict[str, str]:
+    """What a footnote must state where some responses are older than the date that it gives."""
+    reused = run.record.reused
+    if not reused or (oldest := reused["oldest"][:10]) >= run.record.date:
+        return {}
+    return {"reused": f"{reused['responses']}/{reused['of']}", "oldest": oldest}
+
+
 def base_conditions(base: Run, metric: str) -> dict[str, object]:
     """What the footnote of a change must state of its base, because the run id does not prove it."""
     return {"base_usage": proof} if (proof := usage.proof(base.record, metric)) else {}
@@ -331,6 +340,7 @@ def base_conditions(base: Run, metric: str) -> dict[str, object]:
 
 def _footnote(run: Run, metric: str, value: str, scope: Sequence[object], details: Sequence[object]) -> str:
     stated = [f"{name} = {setting}" for name, setting in conditions(run, metric).items()]
+    stated += [_REUSED(**older)] if (older := age(run)) else []
     text = _FOOTNOTE(
         scope=_joined([_TRACK(track=run.record.labels.track), *scope]),
         metric=metric,

@@ -46,6 +46,39 @@ def test_code_and_setup_are_blamed_on_the_heads_suite(tmp_path):
     assert saved["strata"]["odd"]["pass"]["value"] == 0.5
 
 
+def test_stored_responses_spare_calls_but_no_commit_is_blamed_on_their_word(project, service):
+    project.write(
+        "app/system.py",
+        "import json, urllib.request as web\n"
+        "def answer(case, run):\n"
+        f"    request = web.Request({service.url!r}, json.dumps(dict(case=case, run=run)).encode())\n"
+        "    return web.urlopen(request).read().decode()\n",
+    )
+
+    def commit():
+        project.stages()
+        project.git("add", "--force", "results")
+        return project.commit()
+
+    service.answer = lambda request: f"ok {request.case}"
+    commit()
+    service.answer = lambda request: "no" if request.case == "c01" else f"ok {request.case}"
+    project.write(
+        "app/system.py", project.read("app/system.py").replace("decode()", "decode().replace('c02', '')")
+    )
+    project.set_cases(numbered_cases(7))
+    project.set_suite(version="1.1.0")
+    broke = commit()
+    service.take()
+    found = verdicts(blame(project, "HEAD~1..", "--json", code=1))
+    assert (found["c00"], found["c01"], found["c02"]) == (
+        ("kept", None),
+        ("preexisting", None),
+        ("broken", broke),
+    )
+    assert Counter(request.case for request in service.take()) == {"c01": 2, "c02": 3, "c06": 1}
+
+
 def test_a_prompts_text_can_be_blamed(project):
     project.write("app/system.py", "def answer(case, run): return run['prompt'].format(id=case['id'])")
     project.write("prompts/v1.txt", "ok {id}")

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from support import editable
+from support.judging import Judged, replies
 from support.project import Project, numbered_cases
 from support.refusals import offered, refused
 from support.repo import Repo
@@ -81,6 +82,29 @@ def test_code_and_setup_are_measured_apart_and_paid_for_once(based):
     assert found["changes"]["pass"]["delta"] == found["setup_changes"]["pass"]["delta"] == -1 / 8
     assert (found["comparable"], found["aligned"]) == (True, ["dataset", "model"])
     assert (based.take_calls(), state(based)) == ([], before)
+
+
+def test_the_base_is_called_only_on_the_cases_that_it_has_not_answered(project, service):
+    project = Judged(project.path).judge_by(service)
+    project.stages()
+    cache_responses(project)
+    project.commit()
+    project.set_replies({"c01": "no"})
+    for cases, new in ((8, ["c06", "c07"]), (9, ["c08"]), (5, [])):
+        project.set_cases(numbered_cases(cases))
+        project.set_suite(version="1.1.0")
+        project.stages()
+        project.take_calls(), service.take()
+        if is_a_clone := cases == 8:
+            shutil.rmtree(project.path / ".evalcite/verdicts")
+        found = aligned(project)
+        assert ([case for case, *_ in project.take_calls()], found["broke"]) == (new, ["c01"])
+        assert replies(service) == [f"ok {case}" for case in new if is_a_clone]
+    project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "new"}])
+    project.set_suite(corpus_version="2.0.0")
+    project.stages()
+    project.take_calls()
+    assert (aligned(project)["broke"], len(project.take_calls())) == (["c01"], 5)
 
 
 def test_a_swapped_model_is_judged_on_the_swap_without_a_call(based):

@@ -53,6 +53,18 @@ def test_two_thousand_flipped_cases_fit(repo, command, code):
     assert f"and {1500 - len(broke.css('tbody tr'))} more" in broke.text()
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_no_number_of_a_cited_cell_can_be_edited(repo, lang):
+    put_run(repo, [1] * 40)
+    branch(repo)
+    put_run(repo, [1] * 32 + [0] * 8)
+    comment = repo.cli("diff", "main", "--md", "--lang", lang).out
+    cell, low, high = re.search(r"0\.800 \W+([\d.]+)–([\d.]+)[^|]*", comment).group(0, 1, 2)
+    for old, new in (("0.800", "0.800"), ("0.800", "0.900"), (low, "0.752"), (high, "0.995"), ("32/", "36/")):
+        repo.write("comment.md", comment.replace(cell, cell.replace(old, new, 1)))
+        assert ("value-mismatch" in repo.cli("audit", "comment.md", code=None).text) == (old != new), new
+
+
 def test_what_cannot_be_shortened_is_cut_between_blocks_with_its_footnotes():
     tables = [Table(["a"], [[Cell("1", note=f"n{n}")]]) for n in range(2000)]
     notes = [Footnote(f"n{n}", "x" * 50, "[run=1]") for n in range(2000)]

@@ -5,13 +5,7 @@ import shutil
 import pytest
 
 from support.judging import RUBRIC, Judged, fair, replies, verdict
-from support.service import Reply, Service
-
-
-@pytest.fixture
-def service():
-    with Service() as running:
-        yield running
+from support.service import Reply
 
 
 @pytest.fixture

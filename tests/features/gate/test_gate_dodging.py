@@ -191,7 +191,7 @@ def test_easy_cases_cannot_water_a_fall_down(tmp_path, gate):
     edit_suite(project, numbered_cases(120), wrong(10))
     [check] = project.cli("gate", "--align", "--json", code=1).json["checks"]
     assert (check["reading"], check["n"]) == ("base_cases", 20)
-    project.cli(*offered(project.cli("gate", "--align", code=1)), "--strict")
+    project.cli(*offered(project.cli("gate", "--align", code=1), "gate"), "--strict")
     edit_suite(project, numbered_cases(120), wrong(1))
     assert verdicts(project.cli("gate", "--align", "--json")) == ["PASS"]
 

@@ -9,7 +9,7 @@ from evalcite.core.language import worded
 from evalcite.core.names import listing
 from evalcite.core.run import Run
 from evalcite.features.cite import words
-from evalcite.output.figures import slug
+from evalcite.output.figures import age, slug
 from evalcite.project.layout import CITED, CITED_APART
 from evalcite.runs import stored
 from evalcite.vcs.holdings import Holdings
@@ -93,4 +93,4 @@ def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
 
 def _quoted(run: Run, is_metered: bool) -> tuple[object, ...]:
     spent = sorted(run.record.spent.items()) if is_metered else ()
-    return run.tag, run.record.date, run.record.aligned, *run.marked, *spent
+    return run.tag, run.record.date, run.record.aligned, *run.marked, *spent, *age(run).values()

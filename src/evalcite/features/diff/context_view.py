@@ -49,13 +49,10 @@ def cautions(track: TrackDiff) -> Iterator[str]:
 
 
 def _not_asked_again(track: TrackDiff) -> Iterator[str]:
-    """Responses as old as the base's own show no change, whatever has become of the service."""
-    if not (track.comparison and track.head and track.head.result.may_change_unseen):
-        return
-    reused = track.comparison.head.record.reused
-    if reused and reused["oldest"] <= track.comparison.base.record.time:
+    if track.head and (reused := track.unasked):
         command = shell(["evalcite", "run", "--force", track.head.result.track])
-        yield words.NOT_ASKED_AGAIN(count=reused["responses"], total=reused["of"], command=command)
+        counts = {"count": reused["responses"], "total": reused["of"]}
+        yield words.NOT_ASKED_AGAIN(**counts, date=reused["oldest"][:10], command=command)
 
 
 def _replies(track: TrackDiff) -> Iterator[str]:

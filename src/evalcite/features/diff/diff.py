@@ -128,7 +128,12 @@ def _diff_track(
     found, failure = _as_recorded(old, new, vary), None
     if align and base and head and _lacks_a_run(found, head):
         try:
-            return _aligned(found, base, head, vary, call_live)
+            aligned = _aligned(found, base, head, vary, call_live)
+            if shared and aligned.is_one_run and head.result.may_change_unseen and DATASET in found.differs:
+                # One run for both sides would hide what the service did between the two.
+                apart = _on_shared_cases(found, base, head, vary)
+                return apart if apart.comparison and not is_not_measured_again(apart, base.side) else aligned
+            return aligned
         except UnalignedError as error:
             failure = error.remedy
             found = replace(found, unaligned=failure.way, remedies=[failure])
@@ -151,6 +156,17 @@ def _on_shared_cases(found: TrackDiff, base: SideResult, head: SideResult, vary:
     if differs:
         return replace(found, differs=differs)
     return TrackDiff(base=found.base, head=found.head, comparison=compare(old, new, bool(vary), shared))
+
+
+def is_not_measured_again(found: TrackDiff, base: Side) -> bool:
+    """Whether the head reuses a service's responses that are no newer than the base's."""
+    if not (found.unasked and found.base and (run := found.recorded or found.runs[0])):
+        return False
+    from evalcite.execution.responses import stored_header
+
+    # A run that is repeated with the same scores keeps its first time, and only its responses show the last.
+    latest = stored_header(base.tree, found.base.result.track) if base.tree else None
+    return bool(found.unasked["oldest"] <= max(run.record.time, latest.time if latest else ""))
 
 
 def _lacks_a_run(found: TrackDiff, head: SideResult) -> bool:

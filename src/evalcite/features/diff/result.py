@@ -144,6 +144,12 @@ class TrackDiff:
         return bool(self.aligned) and self.runs[0] is self.runs[-1]
 
     @property
+    def unasked(self) -> Mapping[str, Any]:
+        """The head's `origin.reused`, if its system may have changed unseen since those calls."""
+        is_unseen = self.head and self.head.result.may_change_unseen
+        return self.comparison.head.record.reused if self.comparison and is_unseen else {}
+
+    @property
     def _leads_with_context(self) -> bool:
         return self.comparable and not self.is_plain
 

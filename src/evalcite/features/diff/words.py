@@ -93,10 +93,10 @@ WITHOUT_THEM = Phrase(
 )
 NONE_LEFT = Phrase("Without them, nothing is left to compare.", "不计这些用例，就没有可比较的用例了。")
 NOT_ASKED_AGAIN = Phrase(
-    "{count} of the head's {total} responses were reused, so they cannot show a change in the service. "
-    "If it may have changed, call it again: {command}",
-    "当前一侧的 {total} 条回复中有 {count} 条是复用的，反映不出服务的变化。"
-    "若服务可能已变，请重新调用：{command}",
+    "{count} of the head's {total} responses were reused, the oldest from {date}. They cannot show that "
+    "the service has changed since. To call it again: {command}",
+    "当前一侧的 {total} 条回复中有 {count} 条是沿用的，最早的来自 {date}，反映不出服务此后的变化。"
+    "如需重新调用：{command}",
 )
 VERSIONS = Phrase("Versions differ too: {versions}.", "版本也有不同：{versions}。")
 ARTIFACT = Phrase("input", "输入")

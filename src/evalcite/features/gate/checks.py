@@ -57,6 +57,8 @@ class Check:
     """Cases that `--shared` left out, and with whose new scores it does not hold."""
     too_few_shared: bool = only_if("too_few_shared", default=False)
     """It did not fail, but `--shared` left it too few of its cases to pass."""
+    not_measured_again: bool = only_if("not_measured_again", default=False)
+    """It would have passed, but on a service's reused responses, which are no newer than the base's."""
     lost: Loss | None = field(init=False)
     by_value: bool = field(init=False)
     """It read a reported figure, and so cannot tell noise from change."""
@@ -135,6 +137,13 @@ def unless_uncorrected(check: Check) -> Check:
     if measured and measured.judged and measured.judged.corrected and check.kind != "no_new_failures":
         return check
     return replace(check, verdict="SKIPPED", uncorrected=True, rests_on_unjudged=False, base_unjudged=0)
+
+
+def unless_passed_on_old(check: Check) -> Check:
+    """For a service that was not called again. A failure stands, since it was measured."""
+    return (
+        replace(check, verdict="INCONCLUSIVE", not_measured_again=True) if check.verdict == "PASS" else check
+    )
 
 
 def floor(term: Term, run: Run, base: Shape | None = None) -> Check:

@@ -189,6 +189,8 @@ def _measured(check: Check, track: GatedTrack) -> str:
         return words.REMOVED(count=len(check.removed))
     if check.edited:
         return words.EDITED(count=len(check.edited))
+    if check.not_measured_again:
+        return words.NOT_MEASURED_AGAIN()
     if check.too_few_shared and not moved:
         return words.NONE_SHARED()
     if check.by_value and check.value is not None:
@@ -225,12 +227,13 @@ def _by_value(value: float, delta: float | None) -> str:
 def _notes(track: GatedTrack) -> Iterator[Block]:
     if any(check.by_value for check in track.checks):
         yield Text(words.BY_VALUE(), "warn")
-    shown = [check for check in track.checks if check.low is not None]
+    checks = [check for check in track.checks if not check.not_measured_again]
+    shown = [check for check in checks if check.low is not None]
     if (levels := sorted({words.percent(1 - check.term.alpha) for check in shown})) not in ([], ["95%"]):
         yield Text(words.LEVELS(levels=COMMA().join(levels)), "dim")
     if len(levels) > 1:
         yield Text(words.LEVEL_KEPT(), "warn")
-    for check in track.checks:
+    for check in checks:
         if check.verdict == "FAIL" and (cases := check.removed or check.edited or check.broke):
             yield Text(words.BEHIND(gate=_title(check), cases=listing(cases, 10)))
         if check.removed:
@@ -273,6 +276,9 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
         yield from remedy.blocks(name, found, gated.diff, _command(gated))
     if not gated.loosened and any(check.reading or check.removed or check.edited for check in track.checks):
         yield _accepting(gated)
+    if any(check.not_measured_again for check in track.checks):
+        yield Command(words.TO_MEASURE(), shell(["evalcite", "run", "--force", name]))
+        return
     paired = [check for check in track.checks if check.change and not check.rests_on_unjudged]
     paired = [check for check in paired if check.scale and check.scale.range and not check.scale.is_corpus]
     paired = [

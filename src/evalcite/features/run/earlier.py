@@ -7,7 +7,7 @@ on its remote. Only one run's are taken, so that none returns which a forced run
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
-from evalcite.core.names import listing
 from evalcite.core.run import Record
 from evalcite.execution.basis import Basis
 from evalcite.execution.plan import make_plan
@@ -27,7 +26,7 @@ from evalcite.project.layout import LOCKS, results_of
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs import stored
-from evalcite.runs.inputs import System, system_of, taken_on_trust
+from evalcite.runs.inputs import System, system_of
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_lock import Hashed, Output, outputs_in
 from evalcite.vcs.holdings import Holdings
@@ -126,7 +125,9 @@ class EarlierRuns:
         root, name = self._tree.root, self._name
         locked = dvc_meta.cached_file(root, self._recorded.md5) if self._recorded else None
         paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
-        found = [Stored(path, header) for path in dict.fromkeys(paths) if path and (header := header_in(path))]
+        found = [
+            Stored(path, header) for path in dict.fromkeys(paths) if path and (header := header_in(path))
+        ]
         if self._seen.watched:  # An older run that recorded no inputs would fit, whatever has become of them.
             found = [each for each in found if each.header.inputs.watched]
         latest_first = sorted(found, key=lambda each: each.header.time, reverse=True)

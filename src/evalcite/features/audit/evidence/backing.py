@@ -11,7 +11,7 @@ from evalcite.core.figure import Figure
 from evalcite.core.language import speaking
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import varied
-from evalcite.core.run import ALIGNED, REPLIES, Run
+from evalcite.core.run import ALIGNED, REPLIES, REUSED, Run
 from evalcite.core.shared import shared_by
 from evalcite.documents.document import Definition
 from evalcite.features.audit.evidence import fields
@@ -83,7 +83,7 @@ def _of_run(backing: Backing, note: RunNote, runs: dict[str, FoundRun]) -> Backi
     read = partial(_read_source, note, backing.definition.label, found.stored)
     source, others = read(run, *base)
     is_metered = "usage=" in note.words.get("details", "")
-    if any(is_metered or other.field in (*REPLIES, ALIGNED) for other in others):
+    if any(is_metered or other.field in (*REPLIES, ALIGNED, REUSED, "oldest") for other in others):
         # Another record of the digest may differ in these, or in its times.
         sides = [runs[name].runs.copies(record) for name, record in zip(names, sound, strict=True)]
         readings = (read(*records) for records in product(*sides))

@@ -33,6 +33,8 @@ _IN_CHINESE = {
     "未评判": "unjudged",
     "未计量": "unmetered",
     "非共有": "unshared",
+    "沿用": "reused",
+    "最早": "oldest",
 }
 
 
@@ -83,7 +85,7 @@ def in_figures(note: RunNote, source: Measured | MeasuredChange) -> list[Disagre
     for chinese, name in _IN_CHINESE.items():
         details = details.replace(f"{chinese}=", f"{name}=")
     unshared = {"unshared": shared.left_out} if (shared := head.subject.shared) else {}
-    return [*found, *_in_settings(details, _settings(source, figure.n) | unshared)]
+    return [*found, *_in_settings(details, _settings(source, figure.n) | unshared | figures.age(head.run))]
 
 
 def in_claim(note: ClaimNote, versions: Sequence[Claim]) -> list[Disagreement]:

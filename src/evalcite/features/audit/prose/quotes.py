@@ -171,22 +171,30 @@ def _miscounts(count: Quantity, source: Measured) -> bool:
 
 
 def _before_bracket(text: str, results: list[Quantity], marker: int) -> Quantity | None:
-    """In `0.932 (205/220)[^x]` the marker backs the number before the bracket."""
+    """In `0.932 [0.890–0.961] (205/220)[^x]` the marker backs the number before the brackets."""
     for number in reversed(results):
-        bracket = _BRACKET.match(text, number.end)
-        if bracket and bracket.end() <= marker and _TIGHT.fullmatch(text, bracket.end(), marker):
+        ends = (bracket.end() for bracket in _brackets(text, number))
+        if any(end <= marker and _TIGHT.fullmatch(text, end, marker) for end in ends):
             return number
     return None
+
+
+def _brackets(text: str, number: Quantity) -> Iterator[re.Match[str]]:
+    """The one that follows a number, and a round one after that, if it was square."""
+    if first := _BRACKET.match(text, number.end):
+        yield first
+        if first[0].endswith("]") and (second := _BRACKET.match(text, first.end())):
+            yield second
 
 
 def _companions(text: str, number: Quantity, numbers: list[Quantity], marker: Marker) -> Iterator[Quantity]:
     later = [other for other in numbers if other.start >= number.end]
     for joint, role in ((_COUNT_FOLLOWS, "count"), (_SPREAD_FOLLOWS, "aside")):
         yield from (o for o in later[:1] if o.role == role and joint.fullmatch(text, number.end, o.start))
-    bracket = _BRACKET.match(text, number.end)
-    if bracket and bracket[1].count(MARKER) <= (bracket.start(1) <= marker.at < bracket.end(1)):
-        inside = (other for other in later if other.start < bracket.end(1))
-        yield from (other for other in inside if _restates(other, number, text))
+    for bracket in _brackets(text, number):
+        if bracket[1].count(MARKER) <= (bracket.start(1) <= marker.at < bracket.end(1)):
+            inside = (other for other in later if bracket.start(1) <= other.start < bracket.end(1))
+            yield from (other for other in inside if _restates(other, number, text))
     for other in with_role("value", numbers):  # The 0.932 of "0.932 (205/220[^x])", and the other way round
         if (
             bool(number.of) != bool(other.of)
