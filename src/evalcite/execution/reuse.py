@@ -101,6 +101,20 @@ def still_answering(earlier: Responses, track: Track, suite: Suite) -> dict[Key,
     }
 
 
+def replaces(later: Responses, earlier: Responses) -> bool:
+    """Whether it made any of the earlier calls again, and got another reply. 0.1.0 stored no `asked`."""
+    then = earlier.reused_attempts()
+    return any(
+        new.reused >= old.reused and old.asked in ("", new.asked) and _said(new) != _said(old)
+        for key, new in later.reused_attempts().items()
+        if (old := then.get(key))
+    )
+
+
+def _said(attempt: Attempt) -> object:
+    return attempt.response.as_reply() if attempt.response else attempt.error
+
+
 def recent(attempts: Mapping[Key, Attempt], track: Track) -> dict[Key, Attempt]:
     """Those of these reused attempts that may stand beside new ones. Each keeps the age of its own call."""
     oldest = stored_time(datetime.now(UTC) - timedelta(days=LIVE_DAYS)) if track.live else ""

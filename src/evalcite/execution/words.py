@@ -29,6 +29,10 @@ REUSING = Phrase(
     "{track}: reusing stored responses: {reused}, the oldest from {date}. New calls: {calls}.",
     "{track}：沿用已有的 {reused} 条回复，最早的来自 {date}。新的调用：{calls} 次。",
 )
+FETCHING = Phrase(
+    "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
+    "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",
+)
 SAW_CASES = Phrase(
     "{track}: the system opened {files}, so one case may move another's reply, and none is reused.",
     "{track}：被测系统打开过 {files}，一条用例可能影响另一条的回复，因此一律不沿用。",

@@ -1,6 +1,7 @@
 """Where earlier responses are found under real DVC. These are slow, so each follows a whole story."""
 
 import itertools
+import shutil
 
 import pytest
 
@@ -54,6 +55,23 @@ def test_dvc_reuses_unless_forced_and_finds_the_responses_of_a_branch_or_of_earl
     assert called(project) == ["c06", "c07"]
 
 
+def test_replies_that_a_forced_run_replaced_do_not_return_with_the_old_cases(tmp_path, service):
+    project = Project.create(tmp_path / "served").with_dvc()
+    project.set_track("offline", target=service.url, code="prompts")
+    service.answer = lambda request: f"ok {request.case}"
+    project.process("run")
+    service.always("no")
+    grow(project, 7)
+    project.process("run", "--force")
+    project.commit()
+    service.take()
+
+    grow(project, 6)
+    assert "a later run got other replies" in " ".join(project.dvc("repro").err.split())
+    project.git("checkout", "results", "dvc.lock")
+    assert (expected(project), "0/6" in project.process("run").out, service.take()) == (0, True, [])
+
+
 def test_a_clone_asks_the_remote_before_it_pays(project, tmp_path):
     project.dvc("remote", "add", "-d", "shelf", tmp_path / "remote")
     project.commit()
@@ -69,6 +87,14 @@ def test_a_clone_asks_the_remote_before_it_pays(project, tmp_path):
     grow(unpushed, 7)
     assert expected(unpushed) == 1
     unpushed.dvc("repro")
+    assert called(project) == ["c06"]
+
+    clone.set_replies({"c00": "wrong"})
+    grow(clone, 7)
+    clone.stages()
+    called(project)
+    shutil.rmtree(clone.path / ".dvc/cache")
+    assert "the DVC remote is tried" in clone.cli("diff", "--align").err
     assert called(project) == ["c06"]
 
 

@@ -12,6 +12,7 @@ from evalcite.core.language import worded
 from evalcite.core.rule import CODE
 from evalcite.core.run import PASS, Row
 from evalcite.execution.evaluate import NO_STORE, evaluate
+from evalcite.execution.fetching import fetch_responses
 from evalcite.execution.responses import Responses, stored_responses
 from evalcite.execution.scratch.checkout import frozen_at
 from evalcite.execution.store import MemoryStore
@@ -140,6 +141,7 @@ class TrackChecks:
 def _stored_with(system: SystemAt, track: Track) -> list[Responses]:
     """The responses that its commit records. Damaged ones are as good as none."""
     with suppress(InputError):
+        fetch_responses(system.tree, track.name)
         return list(filter(None, [stored_responses(system.tree, track.name)]))
     return []
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from evalcite.execution.plan import PLAN
 from evalcite.execution.responses import stored_header
+from evalcite.features.run.forcing import has_new_dependencies
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.results_store import awaits_verdicts, journal_of
 from evalcite.features.run.stage_inputs import shared_outputs
@@ -50,6 +51,13 @@ class Checks:
         plan = self._planned(track.name).plan
         has_journal = journal_of(self._tree, track.name, plan).exists()
         return has_journal or bool(plan.judges and awaits_verdicts(self._tree, track))
+
+    def has_other_calls(self, track: Track) -> bool:
+        """If so the stage must choose its responses, since DVC's run cache may restore replaced ones."""
+        published = stored.read_unverified(self._tree, results_of(track.name))
+        if not published or published[1].origin.get("calls") == self._planned(track.name).plan.calls:
+            return False
+        return not has_new_dependencies(self.inputs.holdings, track.name)
 
     def has_responses(self, track: Track) -> bool:
         responses = stored_header(self._tree, track.name)

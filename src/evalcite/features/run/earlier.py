@@ -4,7 +4,6 @@ They are wherever DVC keeps responses.jsonl: in the workspace, in its cache for 
 on its remote. Only one run's are taken, so that none returns which a forced run has replaced.
 """
 
-import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,22 +16,19 @@ from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
 from evalcite.core.run import Record
 from evalcite.execution.basis import Basis
+from evalcite.execution.fetching import fetch_responses, recorded_in
 from evalcite.execution.plan import make_plan
 from evalcite.execution.responses import Responses, header_in, responses_path
-from evalcite.execution.reuse import carried_over, with_questions
-from evalcite.features.run import words
+from evalcite.execution.reuse import carried_over, replaces, with_questions
 from evalcite.files.backup import backups_of
-from evalcite.project.layout import LOCKS, results_of
+from evalcite.project.layout import results_of
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs import stored
 from evalcite.runs.inputs import System, system_of
 from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Hashed, Output, outputs_in
 from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -64,37 +60,48 @@ class EarlierRuns:
 
     def fetch(self) -> None:
         """Ask DVC's remote for the published run's responses, if they are not here and may save a call."""
-        record, recorded, track = self.record, self._recorded, self._track
-        if not (record and recorded) or any(self._is_published(each.header) for each in self.at_hand):
+        record, track = self.record, self._track
+        if not record or any(self._is_published(each.header) for each in self.at_hand):
             return
-        if not dvc_meta.dvc_root(self._tree.root) or dvc_meta.cached_file(self._tree.root, recorded.md5):
-            return
-        if record.code == self._system(record.inputs).code or self._suite.judged_of(track.name, track.kind):
-            from evalcite.vcs.dvc_pull import pull
-
-            log.info(words.FETCHING(track=track.name))
-            pull(self._tree, self._name, Output(self._name, recorded))
+        is_judged = self._suite.judged_of(track.name, track.kind)
+        may_serve = is_judged or record.code == self._system(record.inputs).code
+        if may_serve and fetch_responses(self._tree, track.name):
             self.at_hand = self._find()
 
     def of_same_calls(self) -> Iterator[Stored]:
         """The runs that were given just what the next would be. Its gold and its judges may differ."""
-        manifest = self._suite.manifest
-        for each in self.at_hand:
-            if (
-                make_plan(self._system(each.header.inputs), self._track, manifest).calls
-                == each.header.plan.calls
-            ):
-                yield each
+        return (each for each in self._with_same_calls() if not self._is_replaced(each))
+
+    def replaced(self) -> Stored | None:
+        """A run of the same calls that DVC's run cache would restore, although it must not return."""
+        found = next(self._with_same_calls(), None)
+        return found if found and self._is_replaced(found) else None
 
     def of_same_basis(self) -> Responses | None:
         """What still answers of a run with other cases, repeats, retries or timeout, under today's plan."""
-        track, suite = self._track, self._suite
-        for each in self.at_hand:
-            system = self._system(each.header.inputs)
-            basis, then = Basis.of(system, track, suite), each.header.basis or self._old_basis(each.header)
-            if then and then.shared == basis.shared and (responses := self._with_questions(each)):
-                return carried_over(responses, system, self._holdings, track, suite)
+        for each in self._on_same_basis():
+            if responses := self._with_questions(each):
+                system = self._system(each.header.inputs)
+                return carried_over(responses, system, self._holdings, self._track, self._suite)
         return None
+
+    def _with_same_calls(self) -> Iterator[Stored]:
+        for each in self.at_hand:
+            plan = make_plan(self._system(each.header.inputs), self._track, self._suite.manifest)
+            if plan.calls == each.header.plan.calls:
+                yield each
+
+    def _on_same_basis(self) -> Iterator[Stored]:
+        for each in self.at_hand:
+            basis = Basis.of(self._system(each.header.inputs), self._track, self._suite)
+            if (then := each.header.basis or self._old_basis(each.header)) and then.shared == basis.shared:
+                yield each
+
+    def _is_replaced(self, found: Stored) -> bool:
+        """Whether the run that leads has since got another reply to any of its calls."""
+        if self._is_published(found.header) or (leading := next(self._on_same_basis(), found)) is found:
+            return False
+        return bool(found.responses and leading.responses and replaces(leading.responses, found.responses))
 
     def _old_basis(self, header: Responses) -> Basis | None:
         is_known = self._is_published(header) and not header.inputs.watched
@@ -116,14 +123,10 @@ class EarlierRuns:
             self._systems[key] = system_of(self._holdings, self._track, used)
         return self._systems[key]
 
-    @cached_property
-    def _recorded(self) -> Hashed | None:
-        outputs = (outputs_in(self._tree, lock, ".").get(self._name) for lock in LOCKS)
-        return next(filter(None, outputs), None)
-
     def _find(self) -> list[Stored]:
         root, name = self._tree.root, self._name
-        locked = dvc_meta.cached_file(root, self._recorded.md5) if self._recorded else None
+        recorded = recorded_in(self._tree, self._track.name)
+        locked = dvc_meta.cached_file(root, recorded.md5) if recorded else None
         paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
         found = [
             Stored(path, header) for path in dict.fromkeys(paths) if path and (header := header_in(path))

@@ -22,6 +22,8 @@ from evalcite.execution.responses import (
 from evalcite.execution.score import score
 from evalcite.execution.store import VerdictStore
 from evalcite.execution.system import SystemAt
+from evalcite.features.run import words
+from evalcite.features.run.earlier import EarlierRuns
 from evalcite.features.run.forcing import has_new_dependencies, is_forced_by_hand, is_in_stage
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.results_store import ResultsStore, check_unchanged
@@ -107,6 +109,8 @@ def score_stage(tree: WorkTree, name: str) -> Run:
                     f"轨道 `{name}` 没有当前评判模型给出的结论。请运行 `evalcite run {name}`。",
                 )
             )
+        if _is_in_plain_dvc() and EarlierRuns(tree, track, suite, responses.inputs).replaced():
+            log.warning(worded(*words.REPLACED).format(track=name, date=responses.time[:10]))
         release_finished(journal_folder(tree.root, name))
         # Only a run that was watched says what it was made from. Upstream params may have moved since.
         run = score(

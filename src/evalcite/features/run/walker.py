@@ -74,7 +74,7 @@ class Walker:
         if step == "plan":
             return self._write(stage, lambda checks: checks.plan_file(track))
         if step == "run":
-            force = force or self.checks.is_unfinished(track)
+            force = force or self.checks.is_unfinished(track) or self.checks.has_other_calls(track)
             has_run = self._ensure(stage, lambda checks: checks.has_responses(track), force)
         else:
             score = self._unless_scorers(partial(score_stage, self._tree, track.name))

@@ -28,9 +28,11 @@ NOT_CALLED = Phrase(
     "{tracks}: the service was not called, since nothing changed here. If it has changed: {command}",
     "{tracks}：本地没有变化，因此没有调用服务。如果服务已经变了：{command}",
 )
-FETCHING = Phrase(
-    "{track}: its responses are not on this machine, so the DVC remote is tried before any call is made.",
-    "{track}：本机没有它的回复，因此在调用之前先尝试从 DVC 远端获取。",
+REPLACED = Phrase(
+    "DVC's run cache gave track `{track}` responses of {date}, and a later run got other replies to the same "
+    "calls. To measure the system as it is now: evalcite run --force {track}",
+    "DVC 的运行缓存为轨道 `{track}` 恢复了 {date} 的回复，而此后的运行对相同的调用得到了不同的回复。"
+    "如需测量系统的现状：evalcite run --force {track}",
 )
 DRY_COLUMNS = (
     Phrase("track", "轨道"),

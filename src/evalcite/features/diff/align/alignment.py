@@ -12,18 +12,13 @@ from evalcite.core.language import worded
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import freed, moved_scorers, obstacles
 from evalcite.core.run import ALIGNED, Run
-from evalcite.execution.responses import responses_path
+from evalcite.execution.fetching import fetch_responses
 from evalcite.execution.system import SystemAt
 from evalcite.features.diff.align.supply import RunSupply, WantedRun
 from evalcite.features.diff.remedy import SideResult, UnalignedError
-from evalcite.project.layout import LOCKS
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
 from evalcite.runs.inputs import UNWATCHED, suite_at
-from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Output, outputs_in
-from evalcite.vcs.dvc_pull import pull
-from evalcite.vcs.tree import Tree
 
 _MOST_REJUDGINGS = 2
 
@@ -149,17 +144,9 @@ def _source(found: SideResult, which: Literal["base", "head"]) -> tuple[SystemAt
     with _refusing_on_error():
         track = read_params(tree).track(found.result.track)
     if run and side.workspace and side.workspace.pulls:
-        _pull_responses(tree, track.name)
+        # With them a change of scoring needs no call, which is the only way to align a service's track.
+        fetch_responses(tree, track.name, quiet=True)
     return SystemAt(tree, run.record.inputs if run else UNWATCHED), track
-
-
-def _pull_responses(tree: Tree, track: str) -> None:
-    """With them a change of scoring needs no call, which is the only way to align a service's track."""
-    path = responses_path(track)
-    for lock in LOCKS:
-        recorded = outputs_in(tree, lock, ".").get(path)
-        if recorded and dvc_meta.cached(tree.root, recorded.md5) is None:
-            pull(tree, path, Output(path, recorded), quiet=True)
 
 
 def _under_setup_of(new: WantedRun, old: WantedRun) -> WantedRun:

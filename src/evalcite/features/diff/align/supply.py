@@ -14,6 +14,7 @@ from evalcite.core.recipe import Recipe
 from evalcite.core.run import Run
 from evalcite.execution import mixing
 from evalcite.execution.evaluate import Trial, evaluate
+from evalcite.execution.fetching import fetch_responses
 from evalcite.execution.judging import Judging
 from evalcite.execution.labelling.attach import with_own_labels
 from evalcite.execution.responses import MissingAttemptError, Responses, responses_behind
@@ -155,6 +156,8 @@ class RunSupply:
 
         def before_calls() -> None:
             self._allow_calls(wanted)
+            if wanted.recorded:
+                fetch_responses(system.tree, wanted.recorded.record.labels.track)
             log.info(_ALIGNING(model=track.model, cases=len(self._suite.cases), **names))
 
         trial = evaluate(
