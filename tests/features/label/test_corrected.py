@@ -164,6 +164,8 @@ def test_a_table_ranks_by_corrected_changes_alone(repo):
     for track in "ab":
         label(repo, track=track)
         assert ranks()["a"] == ranks()["b"]
+        assert ("Label b too." in repo.cli("table", "-o", "table.md").text) == (track == "a")
+        repo.cli("audit", "table.md", "--strict")
     repo.cli("table", "--metric", "good", "-o", "table.md")
     repo.cli("report", "-o", "report.md")
     for name in ("table.md", "report.md"):

@@ -78,6 +78,9 @@ def _verdict(column: Sequence[TableFigure], direction: str | None) -> Iterator[L
         yield fill(words.LEADS, name=names(first))
     else:
         yield fill(words.TIED, names=names(first)) if len(first) > 1 else words.UNSETTLED()
+    unlabelled = [each.entry.name for each in column if not (each.judged and each.judged.corrected)]
+    if column[0].rank and 0 < len(unlabelled) < len(column):
+        yield fill(words.PARTLY_CORRECTED, names=names(unlabelled))
     if direction == "lower":
         yield fill(words.LOWER, metric=metric)
     if any(figure.rank and figure.approximate for figure in column):

@@ -86,6 +86,10 @@ TO_RUN = Phrase(
     "使用相同的 {target} 和 {code}，只让模型或提示词不同。"
     "如果 {code} 是 {prompts}，各模型也可以有各自的 {openai} 地址。",
 )
+PARTLY_CORRECTED = Phrase(
+    "The judge alone wins no place against a figure that labels have corrected. Label {names} too.",
+    "面对经人工标注校正的数字，仅凭评判模型不能赢得名次。请也为 {names} 作标注。",
+)
 ADDRESSES = Phrase(
     "The models are served at different addresses, so each figure is also of its provider.",
     "这些模型部署在不同的地址上，因此每个数字也包含其提供方的影响。",
