@@ -46,7 +46,7 @@ def varied(base: Record, head: Record) -> list[str]:
     if base.pipeline and head.pipeline:
         keys = changed_keys(base.recipe.params, head.recipe.params)
         return [*keys, COMMAND] if COMMAND in obstacles(base, head, keys) else keys
-    fields = base.recipe.differences(head.recipe)
+    fields = _differences(base, head)
     fields = [name for name in fields if name not in RULER]
     return [name for name in fields if name != "served_model" or "model" not in fields]
 
@@ -107,7 +107,7 @@ def _on_shared(run: Run, other: Run, shared: Shared) -> Record:
 def recipe_obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> list[str]:
     """The same with each recipe field taken whole, and a command to the letter."""
     free = freed(vary)
-    found = [name for name in base.recipe.differences(head.recipe) if name not in free]
+    found = [name for name in _differences(base, head) if name not in free]
     if SCORING not in found and moved_scorers(base, head):
         found.append(SCORING)
     if vary and not base.has_code_of(head):
@@ -120,6 +120,14 @@ def recipe_obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> 
 def freed(vary: Collection[str]) -> set[str]:
     """The fields that may differ in an experiment. Another model has its own served name and price."""
     return {*vary, "served_model", "price"} if "model" in vary else set(vary)
+
+
+def _differences(base: Record, head: Record) -> list[str]:
+    """An aligned run had the same prompts/ at hand. Which of its files it opened is up to its code."""
+    recipe, used = base.recipe, head.recipe.prompt_files
+    if base.aligned is not None and not conflicts(recipe.prompt_files, used):
+        recipe = replace(recipe, prompt_files=used)
+    return recipe.differences(head.recipe)
 
 
 def _is_unexplained(base: Record, head: Record) -> bool:

@@ -35,6 +35,15 @@ def codes(project, *options):
     return [each["code"] for each in found["findings"]]
 
 
+def test_code_that_has_come_to_read_another_prompt_file_is_cited_aligned(week):
+    week.write("prompts/rules.txt", "Be brief.\n")
+    week.edit("app/system.py", "REPLIES = ", "Path('prompts/rules.txt').read_bytes()\nREPLIES = ")
+    week.stages()
+    cited = week.cli("cite", "offline", "pass", "--base", "main", "--align", "--json").json
+    week.write("doc.md", f"It rose by {cited['value']}{cited['marker']}.\n\n{cited['footnote']}\n")
+    assert (cited["value"], codes(week)) == ("+0.500", [])
+
+
 def test_an_aligned_change_says_so_and_audits_after_a_squash_in_a_shallow_clone(week, tmp_path):
     assert "--align" in week.cli("cite", "offline", "pass", "--base", "main", code=3).err
     cited = evalcite.Project(week.path).cite("offline", "pass", base="main", align=True, percent=True)
