@@ -1,7 +1,7 @@
 """A recipe: everything besides the system's code that moves a number."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from evalcite.core.identity import canonical, json_ready
@@ -67,6 +67,15 @@ class Recipe:
     @property
     def rows_per_case(self) -> int:
         return self.repeats * self.replicates
+
+    @property
+    def without_files(self) -> Self:
+        """As a run that was not watched records it."""
+        scoring = {
+            name: {key: value for key, value in definition.items() if key != FILES}
+            for name, definition in self.scoring.items()
+        }
+        return replace(self, scoring=scoring, prompt_files={})
 
     def as_dict(self) -> dict[str, Any]:
         served = self.served_model[0] if len(self.served_model) == 1 else self.served_model or None

@@ -1,4 +1,4 @@
-"""Which encoding a user's file is in. All guessing is chardet's."""
+"""Which encoding a user's file is in. The guessing is chardet's, but for suites on rules 1."""
 
 import codecs
 import re
@@ -39,6 +39,19 @@ def encoding_of(data: bytes, declared: str | None = None) -> str | None:
         no_match_encoding="utf-8",
     )["encoding"]
     return guess and codec(guess)
+
+
+def encoding_favouring_gbk(data: bytes, declared: str | None = None) -> str | None:
+    """As 0.1.0 guessed. A word or two of GBK fit other encodings too, and must stay the same words."""
+    guess = encoding_of(data, declared)
+    if declared or not guess or guess.startswith("utf"):
+        return guess
+    pairs = re.findall(rb"(?s)[\x81-\xfe].", data)
+    with suppress(UnicodeDecodeError):
+        data.decode("gb18030")
+        if sum(0xA1 <= lead <= 0xD7 and trail >= 0xA1 for lead, trail in pairs) >= 0.8 * len(pairs):
+            return "gb18030"
+    return guess
 
 
 def codec(label: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from itertools import accumulate
 
 from evalcite.core.errors import InputError, Place
@@ -20,12 +21,18 @@ _RESOLVE = Phrase("Resolve it and try again.", "请解决冲突后重试。")
 _MARKS = (r"^<{7} (?!(?:SEARCH|ORIGINAL)$)", r"^={7}$", r"^>{7} ")
 
 
-def decode(data: bytes, name: str, declared: str | None = None, remedy: Phrase = _SAVE) -> str:
+def decode(
+    data: bytes,
+    name: str,
+    declared: str | None = None,
+    remedy: Phrase = _SAVE,
+    guess: Callable[[bytes, str | None], str | None] = encoding_of,
+) -> str:
     """The text, without a byte order mark and with every line ending as LF.
 
     `declared` is the encoding to use in place of a guess. `remedy` says how the user corrects either.
     """
-    if not (encoding := encoding_of(data, declared)):
+    if not (encoding := guess(data, declared)):
         raise InputError(worded(*_NO_TEXT), name)
     try:
         text = unify_newlines(data.decode(encoding).lstrip("\ufeff"))

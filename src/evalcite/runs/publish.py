@@ -40,6 +40,8 @@ def publish_all(
     for run in runs:
         folder = results_of(run.record.labels.track)
         existing = stored.read(tree, folder)
+        if existing and existing.run and not run.record.inputs.watched:
+            run = _as_first_scored(run, existing.run)
         if existing and existing.run and not _given_stamp() and _says_the_same(existing.run, run, live):
             old, new = existing.run.record, run.record
             is_retimed = (bool(new.metered) and old.spent != new.spent) or (forced and bool(old.reused))
@@ -57,6 +59,14 @@ def publish_all(
         published.append(run)
     files.write_all(written)
     return published
+
+
+def _as_first_scored(run: Run, published: Run) -> Run:
+    """Scoring 0.1.0's responses again shows which files the scorers use. That alone changes no id."""
+    if run.record.recipe.scorer_files:
+        bare = Run(replace(run.record, recipe=run.record.recipe.without_files), run.rows)
+        return bare if bare.digest == published.digest else run
+    return run
 
 
 def _given_stamp() -> str:

@@ -154,7 +154,9 @@ def _judge(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) ->
     then, now, responses = unlabelled(then).bare, trial.run.bare, trial.responses
     # A judge that is asked afresh may answer otherwise. That is noise like the system's, and weighed as such.
     scored = {name: each for name, each in now.record.scored.items() if name not in now.record.recipe.judges}
-    differs, is_steady = obstacles(then.record, replace(now.record, scored=scored)), False
+    is_known = then.record.inputs.watched or then.record.recipe.scorer_files  # 0.1.0 recorded no files.
+    recipe = now.record.recipe if is_known else now.record.recipe.without_files
+    differs, is_steady = obstacles(then.record, replace(now.record, scored=scored, recipe=recipe)), False
     changes, moves = ({}, []) if differs else (_changes(then, now), _moves(then, now))
     telling = [moved for name, moved in changes.items() if not then.record.metrics[name].is_amount]
     verdict: Verdict = "different"

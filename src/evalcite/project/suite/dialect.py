@@ -7,7 +7,7 @@ from evalcite.core.errors import Problems
 from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.numbers import as_written
-from evalcite.files.encodings import codec
+from evalcite.files.encodings import codec, encoding_favouring_gbk, encoding_of
 from evalcite.files.tables import header_key
 from evalcite.files.text import decode
 from evalcite.files.yaml12 import Map
@@ -37,7 +37,8 @@ class Dialect:
             f"save it as UTF-8, or give the right `encoding` in {SUITE_FILE}",
             f"另存为 UTF-8，或在 {SUITE_FILE} 中给出正确的 `encoding`",
         )
-        return decode(data, name, self.encoding, remedy)
+        guess = encoding_of if self.as_shown else encoding_favouring_gbk
+        return decode(data, name, self.encoding, remedy, guess)
 
 
 def read_dialect(settings: Map, rules: int, problems: Problems) -> Dialect:
