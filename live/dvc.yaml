@@ -2,7 +2,7 @@ vars:
   - ../params.yaml
 stages:
   track-inputs: # Cheap. It works out which tracks an edit concerns.
-    cmd: evalcite stage inputs --live
+    cmd: evalcite stage --needs-evalcite 0.2.0 inputs --live
     wdir: ..
     deps:
       - prompts

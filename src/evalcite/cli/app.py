@@ -48,7 +48,8 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
         if hasattr(module, "group"):
             text = module.group.info.help
             text = text.zh if language.messages_are_chinese() else text
-            app.add_typer(module.group, name=name, help=text, callback=_group, no_args_is_help=True)
+            options = getattr(module, "group_options", _group)
+            app.add_typer(module.group, name=name, help=text, callback=options, no_args_is_help=True)
         else:
             app.command(name)(module.command)
     return app

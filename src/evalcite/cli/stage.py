@@ -9,7 +9,7 @@ from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
-from evalcite.features.run import stages
+from evalcite.features.run import stage_version, stages
 from evalcite.features.show import view
 from evalcite.features.show.show import show
 from evalcite.runs.sides import Side
@@ -28,6 +28,21 @@ group = typer.Typer(
 Track = Annotated[
     str, typer.Argument(metavar="TRACK", help=Help("A track of params.yaml.", "params.yaml 中的一条轨道。"))
 ]
+
+
+def group_options(
+    needs: Annotated[
+        str | None,
+        typer.Option(
+            "--needs-evalcite",
+            metavar="VERSION",
+            help=Help("Stop if this evalcite is older.", "当前 evalcite 比该版本旧时停止。"),
+        ),
+    ] = None,
+    lang: Lang = None,
+) -> None:
+    if needs:
+        stage_version.require(needs)
 
 
 @group.command()

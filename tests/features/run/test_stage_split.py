@@ -61,7 +61,7 @@ def test_it_keeps_the_users_stages_comments_and_additions(project, ending):
         assert kept.replace("\n", ending) in after
     old, new = (yaml.safe_load(text)["stages"] for text in (before, after))
     assert (new["run"], new["plan"]["do"]["params"]) == (old["run"], [{"own.yaml": ["a"]}])
-    assert new["track-inputs"]["cmd"] == "uv run evalcite stage inputs"
+    assert new["track-inputs"]["cmd"] == "uv run evalcite stage --needs-evalcite 0.2.0 inputs"
     assert new["track-inputs"]["deps"] == ["prompts", "a #b", "app"]
     assert "results/_inputs/tracks/其他/plan.json" in new["track-inputs"]["outs"]
     project.set_track("其他", code="app")
@@ -96,3 +96,8 @@ def test_an_input_that_dvc_cannot_watch_marks_only_the_shared_stage_for_as_long_
     assert yaml.safe_load(marked)["stages"]["track-inputs"]["always_changed"]
     project.write("not-made", "")
     assert "always_changed" not in rewritten(project, marked)
+
+
+def test_a_stage_of_a_later_release_says_to_upgrade(project):
+    refusal = project.cli("stage", "--needs-evalcite", "0.10.0", "inputs", code=2).text
+    assert "needs evalcite 0.10.0 or later. Upgrade evalcite." in refusal

@@ -4,6 +4,7 @@ from typing import Any
 
 from evalcite.features.run import stage_text as text
 from evalcite.features.run.stage_text import MARK, SHARED
+from evalcite.features.run.stage_version import NEEDS
 from evalcite.features.run.track_inputs import hash_file
 from evalcite.files.yaml12 import Seq
 from evalcite.project.layout import PARAMS, PROMPTS
@@ -61,7 +62,9 @@ def with_shared_stage(data: bytes, file: str, section: str) -> bytes | None:
 
 def _block(plan: Any, section: str) -> list[str]:
     """It is called as `plan` is, and from the same folder."""
-    command = plan["cmd"].replace(_PLAN, "stage inputs" + " --live" * (section == "live"))
+    command = plan["cmd"].replace(
+        _PLAN, f"stage --needs-evalcite {NEEDS} inputs" + " --live" * (section == "live")
+    )
     values = {"cmd": text.scalar(command), "wdir": text.scalar(str(plan.get("wdir", "")))}
     block = _STAGE.format(name=SHARED, prompts=PROMPTS, params=PARAMS, own=hash_file(section), **values)
     return [line for line in block.splitlines() if "wdir" in plan or "wdir:" not in line]

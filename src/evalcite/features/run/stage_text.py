@@ -27,8 +27,8 @@ def body_of(data: bytes, file: str, stage: str) -> Map | None:
     body: Any = parsed(data, file)
     for key in ("stages", stage) if stage == SHARED else ("stages", stage, "do"):
         body = body.get(key) if isinstance(body, Map) else None
-    command = f"evalcite stage {'inputs' if stage == SHARED else stage}"
-    return body if isinstance(body, Map) and command in str(body.get("cmd")) else None
+    command = rf"evalcite stage (?:--needs-evalcite \S+ )?{'inputs' if stage == SHARED else stage}"
+    return body if isinstance(body, Map) and re.search(command, str(body.get("cmd"))) else None
 
 
 def with_paths(data: bytes, file: str, stage: str, key: str, paths: Iterable[str]) -> bytes:
