@@ -32,6 +32,11 @@ class Inputs:
     upstream: Mapping[str, Any] = field(default_factory=dict)
     """The params of the DVC stages that made those."""
 
+    @property
+    def go_beyond_git(self) -> bool:
+        """Whether the system is other than git's files under `code`, which are all that 0.1.0 hashes."""
+        return bool(self.declared or present(self.files) or self.artifacts or self.written)
+
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value}
 

@@ -31,8 +31,8 @@ from evalcite.vcs.dvc_lock import Hashed, made_from, output_md5s
 from evalcite.vcs.tree import Tree
 
 FORMAT = 1
-_WITH_VERDICTS = 2
-"""The format of a file that has any."""
+_EXTENDED = 2
+"""The format of a file that has verdicts, or whose plan 0.1.0 would not find again, and so call anew."""
 RESPONSES = "responses.jsonl"
 
 
@@ -133,7 +133,8 @@ class Responses:
         return attempts
 
     def encode(self) -> Iterator[bytes]:
-        yield jsonio.line({"format": _WITH_VERDICTS if self.verdicts else FORMAT, **self._header()})
+        is_extended = self.verdicts or self.plan.judges or self.inputs.go_beyond_git
+        yield jsonio.line({"format": _EXTENDED if is_extended else FORMAT, **self._header()})
         for metric, own in {"": self, **self.verdicts}.items():
             yield from (own.attempts[key].encode(key, metric) for key in sorted(own.attempts))
 
@@ -178,8 +179,9 @@ class Responses:
         more = (header.get("inputs", {}), header.get("announced", {}), header.get("tries", 1))
         inputs, announced, tries = msgspec.convert(more, tuple[Inputs, dict[str, str], int])
         judges = msgspec.convert(header.get("verdicts", {}), dict[str, dict[str, Any]])
+        plan = msgspec.convert(header["plan"], Plan)
         return cls(
-            *(Plan(**header["plan"]), header["time"], header["environment"], attempts.get(metric, {})),
+            *(plan, header["time"], header["environment"], attempts.get(metric, {})),
             *(inputs, announced, tries),
             verdicts={name: cls._of(own, attempts, name) for name, own in judges.items()},
             unanswered=msgspec.convert(header.get("unanswered", 0), int),
@@ -274,5 +276,5 @@ def _header(data: bytes, name: str) -> dict[str, Any]:
         header = dict(json.loads(io.BytesIO(data).readline()))
     except (ValueError, TypeError):
         return {}
-    jsonio.check_format(header, _WITH_VERDICTS, name)
+    jsonio.check_format(header, _EXTENDED, name)
     return header

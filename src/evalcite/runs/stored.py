@@ -55,7 +55,8 @@ class Stored:
     """The run's figures, kept because verifying it has already worked them out."""
 
 
-def encode(run: Run) -> dict[str, bytes]:
+def encode(run: Run, at_least: int = 1) -> dict[str, bytes]:
+    """In the lowest format that holds the run, or else in `at_least`."""
     texts = {
         SCORES: to_csv(_score_rows(run.bare)),
         METRICS: jsonio.pretty(_metrics(figures(run))),
@@ -71,16 +72,8 @@ def encode(run: Run) -> dict[str, bytes]:
         "spent": record.spent,
         "pipeline": record.pipeline and asdict(record.pipeline),
     }
-    newer = [
-        run.marked,
-        run.unjudged,
-        record.is_reported,
-        optional["statistics"],
-        record.recipe.replicates > 1,
-    ]
-    newer += [scale.is_amount for scale in record.metrics.values()]
     body = {
-        "format": FORMAT if any(newer) else 1,
+        "format": FORMAT if optional["statistics"] or _outgrows_format_1(run) else at_least,
         "run": run.id,
         "digest": run.digest,
         "time": record.time,
@@ -96,6 +89,15 @@ def encode(run: Run) -> dict[str, bytes]:
     }
     sealed = json_ready(body) | {"checksum": digest(body)}
     return files | {RECORD: jsonio.pretty(sealed).encode("utf-8", "backslashreplace")}
+
+
+def _outgrows_format_1(run: Run) -> bool:
+    """Whether 0.1.0 would call it altered or stale, or give its figures without a caution that they need."""
+    record, recipe = run.record, run.record.recipe
+    of_rows = (run.marked, run.unjudged, record.is_reported, recipe.replicates > 1)
+    of_recipe = (recipe.judges, recipe.price, recipe.scorer_files)
+    of_making = (record.inputs.go_beyond_git, record.inputs.gold, record.aligned is not None)
+    return any((*of_rows, *of_recipe, *of_making, *(scale.is_amount for scale in record.metrics.values())))
 
 
 def is_current_record(path: str) -> bool:
@@ -165,6 +167,11 @@ def _verify(files: Mapping[str, bytes | None], folder: str) -> Stored:
     except _MALFORMED:
         pass
     return Stored(claimed, None, _fault(reading, files))
+
+
+def format_of(tree: Tree, folder: str) -> int:
+    """Of a run that verifies."""
+    return int(json.loads(tree.read(f"{folder}/{RECORD}") or b"")["format"])
 
 
 def read_unverified(tree: Tree, folder: str) -> tuple[str, Record] | None:
@@ -258,7 +265,7 @@ def _row(metrics: tuple[str, ...], line: list[str]) -> Row:
     else:  # The usual row takes a quicker way.
         scores = dict(zip(metrics, map(float, own), strict=False))
     error, failed, case_hash, *last = cells[len(metrics) :]
-    reply, replicate = "".join(last[:1]), "".join(last[1:])
+    reply, replicate = "".join(last[:1]), "".join(last[1:2])
     return Row(
         case, scores, int(repeat), stratum, group, error, failed, case_hash, reply, unjudged, replicate
     )

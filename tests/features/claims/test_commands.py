@@ -200,7 +200,7 @@ def test_a_newer_format_is_refused_and_line_endings_are_not(watched):
     (path,) = entries(watched)
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     check(watched, code=0)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     assert "Upgrade evalcite" in watched.cli("claim", "list", code=2).err
 
 

@@ -134,7 +134,7 @@ def cite(
         cited, content, remarks = addition(citation, path, format_, after, replace)
     else:
         cited, content, remarks = written(citation, format_ or "markdown"), None, []
-    kept = keep_and_say(tree, aligned or citation.runs)
+    kept = keep_and_say(tree, aligned or citation.runs, is_plain_figure=not (base or macro))
     if path and content:
         files.write(path, content)
     staged = [run for run in citation.runs[-1:] if not unstaged.is_of_a_file(run.record)]

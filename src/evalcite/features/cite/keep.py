@@ -20,17 +20,24 @@ log = logging.getLogger(__name__)
 _UNIGNORE = b"# Citations rest on these files, whatever else the project ignores.\n!*\n"
 
 
-def keep(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
-    """Copy each run under results/_cited/, unless it is there already. Returns the folders written."""
+def keep(tree: WorkTree, runs: Iterable[Run], *, is_plain_figure: bool = False) -> list[str]:
+    """Copy each run under results/_cited/, unless it is there already. Returns the folders written.
+
+    A footnote has no format of its own, so the copy's stands for it: 0.1.0 then refuses to audit what it
+    would otherwise "fix". A copy that it made keeps its format only for a plain figure, which it can read.
+    """
     runs, written = list(runs), []
-    is_plain = any(run.record.pipeline for run in runs)
-    home = CITED_APART if is_plain and _is_taken(tree) else CITED
+    is_of_dvc = any(run.record.pipeline for run in runs)
+    home = CITED_APART if is_of_dvc and _is_taken(tree) else CITED
     for run in runs:
-        if run.record.metrics and (folder := _folder_to_write(tree, run, home)):
-            encoded = stored.encode(run)
+        if not run.record.metrics:
+            continue
+        folder, copy = _place(tree, run, home)
+        if not copy or not (is_plain_figure or stored.format_of(tree, folder) == stored.FORMAT):
+            encoded = stored.encode(copy or run, stored.FORMAT)
             files.write_all({tree.root / folder / name: encoded[name] for name in stored.FILES})
             written.append(folder)
-    if is_plain and _is_ignored(tree, written):
+    if is_of_dvc and _is_ignored(tree, written):
         files.write_all({tree.root / home / ".gitignore": _UNIGNORE})
     if _is_ignored(tree, written):
         log.warning(
@@ -43,8 +50,8 @@ def keep(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
     return written
 
 
-def keep_and_say(tree: WorkTree, runs: Iterable[Run]) -> list[str]:
-    if kept := keep(tree, runs):
+def keep_and_say(tree: WorkTree, runs: Iterable[Run], *, is_plain_figure: bool = False) -> list[str]:
+    if kept := keep(tree, runs, is_plain_figure=is_plain_figure):
         log.info(words.KEPT(folder=files.shown(tree.root / home_of(kept))))
     return kept
 
@@ -73,8 +80,8 @@ def _is_taken(tree: WorkTree) -> bool:
     return is_read or bool(held.dvc.overlapping(name)) or tree.git.ignores(f"{CITED}/")
 
 
-def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
-    """Where the run is to be copied, or None if it is there.
+def _place(tree: WorkTree, run: Run, home: str) -> tuple[str, Run | None]:
+    """The folder for the run's copy, and the copy if it is there.
 
     With RUN_ID set, one id can be recorded under several labels or dates, and each needs its own copy.
     So does each timing of a run whose speed may be cited.
@@ -83,12 +90,10 @@ def _folder_to_write(tree: WorkTree, run: Run, home: str) -> str | None:
     track = slug(run.record.labels.track) if run.record.pipeline else run.record.labels.track
     first = f"{home}/{track}/{run.id}"
     for folder in (first, f"{first}.{short(digest(quoted))}"):
-        found = stored.read(tree, folder)
-        if not (found and found.run):
-            return folder
-        if _quoted(found.run, is_metered) == quoted:
+        copy = found.run if (found := stored.read(tree, folder)) else None
+        if not copy or _quoted(copy, is_metered) == quoted:
             break
-    return None
+    return folder, copy
 
 
 def _quoted(run: Run, is_metered: bool) -> tuple[object, ...]:

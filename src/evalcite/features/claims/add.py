@@ -7,12 +7,13 @@ from pathlib import Path
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
+from evalcite.documents.document import Document
 from evalcite.features.claims import ledger, terms
 from evalcite.features.claims.anchors import conditions
 from evalcite.features.claims.anchors.locate import Target, first_reading
 from evalcite.features.claims.model import Claim, Reading
 from evalcite.features.claims.sources.fetch import Limits
-from evalcite.features.claims.sources.load import load, source_name
+from evalcite.features.claims.sources.load import is_later_reading, load, source_name
 from evalcite.features.claims.states import Recorded, state_of
 from evalcite.vcs.tree import WorkTree
 
@@ -38,7 +39,8 @@ def add(root: Path, request: Request, limits: Limits) -> Recorded:
     _check(request, ledger.read(WorkTree(root)))
     settings, expires = terms.parse_settings(request.settings), terms.parse_expiry(request.expires)
     source, stated = source_name(root, request.source), " ".join(request.conditions.split())
-    reading = _read(root, source, request.target, stated, limits)
+    page = load(root, [source], limits)[source]
+    reading = _read(page, source, request.target, stated)
     quoted = conditions.stated(stated, reading.passage)
     if stated and not quoted:
         log.warning(
@@ -59,7 +61,7 @@ def add(root: Path, request: Request, limits: Limits) -> Recorded:
         track=request.track,
         metric=request.metric,
     )
-    ledger.append(root, "add", claim)
+    ledger.append(root, "add", claim, is_later_reading=is_later_reading(page, reading.anchor))
     return Recorded((state_of(claim, "NEW", reading),))
 
 
@@ -84,8 +86,7 @@ def _check(request: Request, book: ledger.Ledger) -> None:
         )
 
 
-def _read(root: Path, source: str, target: Target, stated: str, limits: Limits) -> Reading:
-    page = load(root, [source], limits)[source]
+def _read(page: Document | InputError, source: str, target: Target, stated: str) -> Reading:
     if isinstance(page, InputError):
         raise InputError(str(page), source)
     try:

@@ -23,7 +23,8 @@ from evalcite.vcs.tree import Tree, WorkTree
 log = logging.getLogger(__name__)
 
 FOLDER = "claims"
-FORMAT = 1
+FORMAT = 2
+"""It has the same keys as 1, and marks a reading that 0.1.0 would not find again."""
 
 Kind = Literal["add", "accept", "alert", "clear", "retire"]
 
@@ -95,11 +96,12 @@ def read(tree: Tree) -> Ledger:
     return ledger
 
 
-def append(root: Path, kind: Kind, claim: Claim) -> None:
+def append(root: Path, kind: Kind, claim: Claim, *, is_later_reading: bool = False) -> None:
     """Record what has just happened to a claim. `claim` holds the new reading or alert, if there is one."""
     paths = _event_paths(WorkTree(root), f"{FOLDER}/{claim.name}").get(claim.name, [])
     step = 1 + max((int(Path(path).name.partition("-")[0]) for path in paths), default=0)
-    stored = {"format": FORMAT, "event": kind, "step": step, "time": now(), **_body(kind, claim)}
+    format_ = FORMAT if is_later_reading else 1
+    stored = {"format": format_, "event": kind, "step": step, "time": now(), **_body(kind, claim)}
     name = f"{step:04}-{kind}-{short(digest(stored))}.json"
     files.write(root / FOLDER / claim.name / name, jsonio.pretty(stored))
 

@@ -12,7 +12,7 @@ from evalcite.features.claims.anchors import conditions
 from evalcite.features.claims.check import examine, is_news, remember
 from evalcite.features.claims.model import Reading
 from evalcite.features.claims.sources.fetch import Limits
-from evalcite.features.claims.sources.load import load
+from evalcite.features.claims.sources.load import is_later_reading, load
 from evalcite.features.claims.states import ClaimState, Recorded, Retired, state_of
 from evalcite.vcs.tree import WorkTree
 
@@ -23,7 +23,8 @@ def accept(root: Path, name: str, expires: str | None, limits: Limits) -> Record
     """Read the source, make that the accepted reading, and renew the expiry."""
     old = ledger.read(WorkTree(root)).require(name)
     until = terms.parse_expiry(expires) if expires else max(old.expires, terms.parse_expiry(None))
-    state = examine(old, load(root, [old.source], limits)[old.source])
+    page = load(root, [old.source], limits)[old.source]
+    state = examine(old, page)
     reading = _acceptable(root, state)
     if not state.differs:
         # The old spelling is kept so that the id is, and with it every footnote that cites the claim.
@@ -48,7 +49,7 @@ def accept(root: Path, name: str, expires: str | None, limits: Limits) -> Record
             ),
             listing(stated),
         )
-    ledger.append(root, "accept", claim)
+    ledger.append(root, "accept", claim, is_later_reading=is_later_reading(page, reading.anchor))
     return Recorded((replace(state_of(claim, "UNCHANGED", reading), previous=old.value),))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from evalcite.core.identity import digest, json_ready
+from evalcite.core.judges import JUDGING
 from evalcite.files import jsonio
 from evalcite.project.layout import MANIFEST
 from evalcite.project.suite.sources import Sources
@@ -56,9 +57,10 @@ class Manifest:
 
     def encode(self) -> str:
         body = json_ready({"format": FORMAT, **msgspec.to_builtins(self)})
-        if self.default_rules == 1:  # Its bytes stay as they were, and 0.1.0 can still read it.
-            body["format"] = 1
+        if self.default_rules == 1:  # Its bytes stay as they were, while 0.1.0 can score it.
             del body["default_rules"]
+            if all(each.get("version", 1) == 1 and JUDGING not in each for each in self.scoring.values()):
+                body["format"] = 1
         return jsonio.pretty(body | {"checksum": digest(body)})
 
 

@@ -14,6 +14,7 @@ from evalcite.documents.document import Document
 from evalcite.documents.formats import latex, markdown, notebook
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.pdf import is_pdf
+from evalcite.features.claims.model import Anchor
 from evalcite.features.claims.sources.addresses import web_address
 from evalcite.features.claims.sources.fetch import Download, Limits, download, too_large
 from evalcite.features.claims.sources.pdf import PdfPage
@@ -52,12 +53,24 @@ class _RawPage(RawDocument):
             ) from error
 
 
-class TwiceRead(Document):
+class LaterPage(Document):
+    """Of a kind that release 0.1.0 could not read as such."""
+
+    def __init__(self, page: Document) -> None:
+        super().__init__(page.blocks, page.definitions, page.obstacle, page.unread)
+
+
+class TwiceRead(LaterPage):
     """Release 0.1.0 read LaTeX and notebooks as Markdown, and its claims quote what that gave."""
 
     def __init__(self, page: Document, as_markdown: Document) -> None:
-        super().__init__(page.blocks, page.definitions, page.obstacle, page.unread)
+        super().__init__(page)
         self.as_markdown = as_markdown
+
+
+def is_later_reading(page: Document | InputError, anchor: Anchor) -> bool:
+    """Whether 0.1.0 would miss this place, and record that the source has changed."""
+    return isinstance(page, LaterPage) or (isinstance(page, PdfPage) and bool(anchor.row or anchor.column))
 
 
 def source_name(root: Path, typed: str) -> str:
@@ -97,7 +110,7 @@ def read_page(data: bytes, source: str, content_type: str = "") -> Document:
         )
     if latex.FORMAT.recognises(raw) or notebook.FORMAT.recognises(raw):
         return TwiceRead(page, markdown.FORMAT.read(raw))
-    return page
+    return LaterPage(page) if data.startswith(b"PK\x03\x04") else page  # Word, slides and workbooks.
 
 
 def _read_file(root: Path, name: str, limits: Limits) -> Download:
