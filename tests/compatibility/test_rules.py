@@ -1,20 +1,17 @@
 """A suite that 0.1.0 froze stays on rules 1 until it opts in."""
 
 import json
-import subprocess
-from pathlib import Path
 
 import pytest
+
+from support.releases import check_out
 
 MANIFEST = "results/_suite/manifest.json"
 
 
 @pytest.fixture
 def old(repo):
-    export = Path(__file__).with_name("0.1.0").joinpath("project.git-export").read_bytes()
-    subprocess.run(["git", "fast-import", "--quiet"], input=export, cwd=repo.path, check=True)
-    repo.git("reset", "--quiet", "--hard", "main")
-    return repo
+    return check_out("0.1.0", repo)
 
 
 def rules_of(repo):
@@ -39,6 +36,14 @@ def test_new_cases_and_a_new_name_leave_the_rules_alone(old):
     old.edit("suite/suite.yaml", "name: starter", "name: helpdesk")
     old.cli("freeze")
     assert rules_of(old) == 1
+
+
+@pytest.mark.parametrize("word", ["工会", "Debian 软件包"])
+def test_a_word_of_gbk_is_read_as_it_was(old, word):
+    old.write("suite/cases/new.csv", f"id,input,answer\nnew,Which one?,{word}\n".encode("gbk"))
+    old.edit("suite/suite.yaml", "\nversion: 0.", "\nversion: 1.")
+    assert "was read as gb18030" in old.cli("freeze").text
+    assert word in old.read("results/_suite/cases.jsonl")
 
 
 def test_a_new_suite_is_on_rules_2_and_stays_there(project):

@@ -1,6 +1,7 @@
 """What evalcite offers and answers, as lines that a later version must still give."""
 
 import inspect
+import re
 from dataclasses import fields
 
 import typer
@@ -21,6 +22,8 @@ _FINDINGS = {
     "series",
     "citations",
     "dataset",
+    "calls",
+    "reused",
 }
 
 
@@ -29,11 +32,16 @@ def offered():
     lines = [*_commands("evalcite", typer.main.get_command(build())), *evalcite.__all__]
     for name, method in inspect.getmembers(evalcite.Project, inspect.isfunction):
         for place, each in enumerate(inspect.signature(method).parameters.values()):
-            lines.append(f"Project.{name}: {each.name}" + f" at {place}" * (each.kind != each.KEYWORD_ONLY))
+            has_place = each.kind not in (each.KEYWORD_ONLY, each.VAR_KEYWORD)
+            lines.append(f"Project.{name}: {each.name}" + f" at {place}" * has_place)
     lines += [
         f"results.{name}.{each.name}" for name in results.__all__ for each in fields(vars(results)[name])
     ]
-    return sorted(lines)
+    return public(lines)
+
+
+def public(lines):
+    return sorted(line for line in lines if not re.match(r"Project\._[a-z]", line))
 
 
 def answer(repo, command):
@@ -57,7 +65,11 @@ def _commands(name, command):
 def _paths(path, value):
     if isinstance(value, dict):
         for key, inner in value.items():
-            if key in _FINDINGS and "usage" not in path and isinstance(inner, int | float | str):
+            if (
+                key in _FINDINGS
+                and not re.search("usage|latency", path)
+                and isinstance(inner, int | float | str)
+            ):
                 yield f"{path}.{key} = {round(inner, 6) + 0 if isinstance(inner, float) else inner}"
             else:
                 yield from _paths(f"{path}.{key}", inner)

@@ -87,7 +87,7 @@ class Repo:
             contextlib.redirect_stderr(err),
         ):
             result = Result(execute([str(word) for word in arguments]), out.getvalue(), err.getvalue())
-        return _checked(result, code)
+        return checked(result, code)
 
     def process(self, *arguments, code=0, module="evalcite", env=None):
         """Run a command as a process of its own. Only then is what the stages of `run` print captured."""
@@ -98,13 +98,13 @@ class Repo:
             capture_output=True,
             encoding="utf-8",
         )
-        return _checked(Result(done.returncode, done.stdout, done.stderr), code)
+        return checked(Result(done.returncode, done.stdout, done.stderr), code)
 
     def dvc(self, *arguments, code=0):
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         return self.process(*arguments, code=code, module="dvc", env={"PATH": path})
 
 
-def _checked(result, code):
+def checked(result, code):
     assert code is None or result.code == code, f"exit {result.code}\n{result.out}\n{result.err}"
     return result
