@@ -6,7 +6,7 @@ export DVC_NO_ANALYTICS := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_UPDATE_CHECK := 1
 
-.PHONY: repro test test-installed lint docs audit bench probe runtime test-live
+.PHONY: repro test test-installed lint docs audit record bench probe runtime test-live
 
 repro: .venv/example
 	$(BIN)/evalcite run
@@ -28,6 +28,9 @@ docs: .venv/example
 
 audit: .venv/example
 	$(BIN)/evalcite audit --strict README.md README.zh.md docs/example.md
+
+record: .venv/dev
+	PYTHONPATH=tests $(BIN)/python tests/compatibility/record.py
 
 BENCHMARKS := history audit tracing throughput judging overhead inputs scale viewer replies many_tracks long_reply kill_and_resume items_speed items_calibration statistics_simulation ranks_simulation table_speed \
 	corpus_speed corpus_simulation replicates_simulation labels_simulation usage_simulation

@@ -1,18 +1,20 @@
-"""Record what this version stores and offers, in a new folder named after it. Run it once, at a release:
+"""Record what this version stores and offers, in a folder named after it. Run it last before a release:
 
-    PYTHONPATH=tests python tests/compatibility/record.py
+    make record
 
 project.git-export is a small project with its history, and interface.json what the commands said of it.
+A new stored format needs a step in support/additions.py.
 """
 
 import json
 import os
 import subprocess
+import sys
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 
-from support import interface
+from support import additions, interface
+from support.releases import declared_version
 from support.repo import Repo
 
 COMMANDS = [
@@ -21,24 +23,34 @@ COMMANDS = [
     "show HEAD~1:offline --given recall@2",
     "freeze",
     "stage score retrying",
-    "diff HEAD~3 HEAD~2",
-    "diff HEAD~2",
-    "diff HEAD~2 --align --track offline",
-    "gate HEAD~3 --align",
+    "show --case talk",
+    "run offline stopped --dry-run",
+    "diff HEAD~4 HEAD~3",
+    "diff HEAD~3 HEAD~2 --track offline --shared",
+    "diff HEAD~4 HEAD~3 --track offline --case laptop",
+    "diff HEAD~3",
+    "diff HEAD~3 --align --track offline",
+    "gate HEAD~4 --align --track offline",
     "log",
     "explain workspace:offline workspace:retrying",
     "power offline pass --delta 0.1",
     "audit notes.md 报告.md --strict",
+    "audit . --current",
+    "trace traced.md",
+    "refresh notes.md --check",
+    "table workspace:grid-a workspace:grid-b --metric pass",
+    "label sample graded good -n 35 -o more.csv",
+    "label add graded good",
     "audit notes.md --at HEAD",
     "cite offline pass",
     "report -o report.html",
-    "replay HEAD~3:offline",
-    "blame HEAD~3..HEAD~2 --track offline",
+    "replay HEAD~4:offline",
+    "blame HEAD~4..HEAD~3 --track offline",
     "import csv scores.csv --track sheet --model m0 --prompt none --dataset sheet-1 --seed none",
     "claim list",
     "claim check",
     "reconcile acme retrying pass --rerun",
-    "items matrix retrying",
+    "items matrix copies",
     "items stats matrix.csv",
     "items fit matrix.csv --only 1d-1pl --splits 1 --restarts 1",
     "items dif matrix.csv --models models.csv --group family --draws 20",
@@ -48,6 +60,15 @@ LIVE = """\
 live:
   retrying: {target: "python:starter.bot:answer", code: starter, retries: 1, repeats: 2, aliases: [重试]}"""
 SCORER = 'def length(case, response):\n    return len(response["text"])\n'
+STOPPING = """\
+import os
+
+
+def answer(case, run):
+    if os.environ.get("DOWN") and case["id"] > "p":
+        raise ConnectionError
+    return "25 days"
+"""
 PAGE = "Acme answers 90% of questions, with 3 retries.\n\n| Model | 准确率 |\n|---|---|\n| Acme | 88.5 |\n"
 
 
@@ -70,6 +91,27 @@ def make_history(repo):
     repo.commit("Add a case")
 
 
+def add_newer_runs(repo):
+    """The last of them is made on its own, so that it has something to reuse."""
+    for add in additions.TO_RUN:
+        if add is additions.reused_responses:
+            repo.process("run", "offline")
+        if add is not additions.second_track:  # The others bring enough.
+            add(repo)
+    repo.process("run")
+    stop_a_run(repo)
+    repo.process("run", "retrying")
+    repo.commit("Use all that a run can hold")
+
+
+def stop_a_run(repo):
+    repo.write("stopping/bot.py", STOPPING)
+    track = '{target: "python:stopping.bot:answer", code: stopping, runner: {concurrency: 1, max_errors: 0}}'
+    repo.edit("params.yaml", "\nlive:", f"\nlive:\n  stopped: {track}")
+    repo.process("run", "stopped", code=None, env={"DOWN": "1"})
+    repo.git("add", "--force", ".evalcite/journals/stopped")
+
+
 def add_evidence(repo):
     repo.write("scores.csv", "case,stratum,pass\n=a,x,1\nb,x,0\nc,y,\n")
     repo.cli(*next(command for command in COMMANDS if command.startswith("import")).split())
@@ -84,10 +126,10 @@ def add_evidence(repo):
     repo.cli("claim", "check", code=1)
     repo.cli("claim", "accept", "cell", *lasting)
     sentences = {
-        "offline pass --percent": "The offline track passes {} of 7 cases.",
+        "offline pass --percent": "The offline track passes {} of 9 cases.",
         "offline pass --case laptop": "The case `laptop` {}.",
         "offline pass --stratum lookup": "On 5 lookup cases it scores {}.",
-        "offline pass --at HEAD~1 --base HEAD~2": "The synonym moved pass by {} (n = 6), within noise.",
+        "offline pass --at HEAD~2 --base HEAD~3": "The synonym moved pass by {} (n = 6), within noise.",
         "sheet pass": "The sheet track scores {} (1/3).",
         "--claim acme": "Acme reports {} with 3 retries.",
     }
@@ -108,8 +150,11 @@ def add_matrix(repo):
 
 
 def main():
-    release = Path(__file__).with_name(version("evalcite"))
-    release.mkdir()
+    release = Path(__file__).with_name(declared_version())
+    if release.exists():
+        sys.exit(
+            f"{release.name} is recorded. Only if it is not released yet, delete its folder and try again."
+        )
     for role in ("AUTHOR", "COMMITTER"):
         os.environ |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"}
     os.environ["DVC_NO_ANALYTICS"] = "1"
@@ -117,6 +162,9 @@ def main():
         repo = Repo.create(Path(folder, "project"))
         repo.git("checkout", "-q", "-b", "main")
         make_history(repo)
+        add_newer_runs(repo)
+        for add in additions.AS_THEY_ARE:
+            add(repo)
         add_evidence(repo)
         add_matrix(repo)
         repo.git("add", "--force", "results", ".dvc/cache/files")  # What DVC keeps is a stored format too.
@@ -124,8 +172,9 @@ def main():
         export = subprocess.run(
             ["git", "fast-export", "main"], cwd=repo.path, capture_output=True, check=True
         )
-        (release / "project.git-export").write_bytes(export.stdout)
         answers = {command: interface.answer(repo, command) for command in COMMANDS}
+    release.mkdir()
+    (release / "project.git-export").write_bytes(export.stdout)
     recorded = {"offered": interface.offered(), "answers": answers}
     (release / "interface.json").write_text(
         json.dumps(recorded, ensure_ascii=False, indent=1) + "\n", "utf-8"

@@ -2,15 +2,12 @@
 
 import json
 import re
-import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from support import interface
-
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
+from support.releases import RELEASES, check_out, declared_version, hand_to_dvc
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -43,12 +40,6 @@ def recorded(release):
     return json.loads((release / "interface.json").read_bytes())
 
 
-def check_out(release, repo):
-    export = (release / "project.git-export").read_bytes()
-    subprocess.run(["git", "fast-import", "--quiet"], input=export, cwd=repo.path, check=True)
-    repo.git("reset", "--quiet", "--hard", "main")
-
-
 def missing(old, new):
     """An empty value may since have been filled, so a key is also kept by a longer path."""
     return [line for line in old if not any(each == line or each.startswith(_longer(line)) for each in new)]
@@ -62,18 +53,18 @@ def key_of(line):
     return "exit" if line.startswith("exit ") else line.partition(" = ")[0]
 
 
-def test_there_is_a_release_to_keep():
-    assert RELEASES
+def test_this_version_has_been_recorded():
+    assert declared_version() in [release.name for release in RELEASES]
 
 
 @each_release
 def test_every_command_flag_and_exported_name_is_still_offered(release):
-    assert set(recorded(release)["offered"]) - set(interface.offered()) == set()
+    assert set(interface.public(recorded(release)["offered"])) - set(interface.offered()) == set()
 
 
 @each_release
 def test_its_project_gets_the_same_answers(release, repo):
-    check_out(release, repo)
+    check_out(release.name, repo)
     corrections, used = [each for each in CORRECTIONS if each.release == release.name], set()
     for command, old in recorded(release)["answers"].items():
         new = interface.answer(repo, command)
@@ -89,23 +80,21 @@ def test_its_project_gets_the_same_answers(release, repo):
 @each_release
 def test_its_pipeline_runs_again_to_the_same_ids(release, repo):
     """Every call is made again, and this time watched. The fixture keeps in git what is DVC's to keep."""
-    check_out(release, repo)
-    repo.git("rm", "--cached", "--quiet", "results/*.jsonl")
+    hand_to_dvc(check_out(release.name, repo))
     before = repo.cli("status", "--json").json["tracks"]
     repo.dvc("repro")
-    repo.process("run", "--force")
+    repo.process("run", "offline", "--force")
     after = repo.cli("status", "--json").json["tracks"]
     assert {name: (its["run"], its["state"]) for name, its in after.items()} == {
         name: (its["run"], its["state"]) for name, its in before.items()
     }
-    assert (before["offline"]["unwatched"], after["offline"]["unwatched"]) == (["unrecorded"], [])
+    unwatched = ["unrecorded"] if release.name == "0.1.0" else []
+    assert (before["offline"]["unwatched"], after["offline"]["unwatched"]) == (unwatched, [])
     assert repo.git("diff", "--name-only", "--", "dvc.yaml", "live/dvc.yaml") == ""
 
 
-@each_release
-def test_a_second_track_splits_its_pipeline_and_repeats_no_call(release, repo):
-    check_out(release, repo)
-    repo.git("rm", "--cached", "--quiet", "results/*.jsonl", "results/*/plan.json")
+def test_a_second_track_splits_the_first_pipeline_and_repeats_no_call(repo):
+    hand_to_dvc(check_out("0.1.0", repo))
     before = repo.cli("status", "--json").json["tracks"]
     second = "  second: {target: 'python:starter.bot:answer', code: starter, seed: 7}\n"
     repo.edit("params.yaml", "  offline:\n", f"{second}  offline:\n")
@@ -124,8 +113,8 @@ def test_a_second_track_splits_its_pipeline_and_repeats_no_call(release, repo):
 
 @each_release
 def test_a_new_case_is_the_only_one_called(release, repo):
-    check_out(release, repo)
-    repo.write("suite/cases/new.jsonl", '{"id": "new", "input": "Who pays?", "key_facts": ["nobody"]}\n')
+    check_out(release.name, repo)
+    repo.write("suite/cases/last.jsonl", '{"id": "last", "input": "Who signs?", "key_facts": ["nobody"]}\n')
     repo.edit("suite/suite.yaml", "\nversion: 0.", "\nversion: 1.")
     expected = repo.cli("run", "retrying", "--dry-run", "--json").json["tracks"]["retrying"]
     assert expected["calls"] == 2
