@@ -8,7 +8,9 @@ from support.releases import check_out
 
 def formats(repo, pattern):
     paths = sorted(repo.path.glob(pattern))
-    heads = (path.read_bytes().splitlines()[0] if ".jsonl" in path.name else path.read_bytes() for path in paths)
+    heads = (
+        path.read_bytes().splitlines()[0] if ".jsonl" in path.name else path.read_bytes() for path in paths
+    )
     return [json.loads(head)["format"] for head in heads]
 
 

@@ -70,7 +70,7 @@ def test_a_newer_thing(add, project, first_release):
 @pytest.mark.parametrize(
     ("add", "message"),
     [
-        (additions.second_track, "--needs-evalcite 0.2.0"),
+        (additions.second_track, "No such option: --needs-evalcite"),
         (additions.input_outside_code, UPGRADE),
         (additions.judged_metric, UPGRADE),
     ],
