@@ -4,10 +4,12 @@ Python announces every file operation to its audit hooks, so this knows nothing 
 The kernel itself tears the writes, through the limit on a file's size.
 """
 
+import ctypes
 import errno
 import itertools
 import os
 import pickle
+import re
 import resource
 import signal
 import sys
@@ -15,7 +17,7 @@ import warnings
 from pathlib import Path
 
 THOROUGH = bool(os.environ.get("EVALCITE_THOROUGH"))
-"""Try every fault at every write, and not only each kill between renames and a seventh of the rest."""
+"""Try every fault at every write, and not only a few kills between renames and a few of the rest."""
 
 _TORN_AFTER_BYTES = 20
 
@@ -34,7 +36,9 @@ def killed():
 
 def killed_while_writing():
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    ctypes.CDLL(None).signal(
+        signal.SIGXFSZ, None
+    )  # The default, which `signal` sets only in the main thread.
     disk_full()
 
 
@@ -47,15 +51,26 @@ FAULTS = {
 """What can go wrong with each kind of write. A kill elsewhere leaves what one of these does."""
 
 
-def each_fault(repo, *arguments):
-    """Fail each write in turn, from the same start. Yields a name and the result, None after a kill."""
+def each_fault(repo, command, only=""):
+    """Fail each write in turn, from the same start. Yields a name and the result, None after a kill.
+
+    `only` is a pattern for the names of the files.
+    """
     start = contents(repo.path)
-    _, writes = _run(repo, arguments, None, None)
-    trials = [(number, fault) for number, (event, _) in enumerate(writes) for fault in FAULTS[event]]
-    for turn, (number, fault) in enumerate(trials):
-        if THOROUGH or turn % 7 == 0 or (fault, writes[number][0]) == (killed, "os.rename"):
+    _, writes = _run(repo, command, None, None)
+    chosen = (number for number, (_, name) in enumerate(writes) if re.match(only, name))
+    trials = [(number, fault) for number in chosen for fault in FAULTS[writes[number][0]]]
+    renames = [each for each in trials if (each[1], writes[each[0]][0]) == (killed, "os.rename")]
+    sample = {*trials[:: max(7, len(trials) // 2)], *renames[:: -max(1, len(renames) // 2)]}
+    for number, fault in trials:
+        if THOROUGH or (number, fault) in sample:
             restore(repo.path, start)
-            yield f"{fault.__name__} at {writes[number]}", _run(repo, arguments, number, fault)[0]
+            yield f"{fault.__name__} at {writes[number]}", _run(repo, command, number, fault)[0]
+
+
+def done(repo, command):
+    """A command is its arguments, or a function that gives a `Result` as the command line would."""
+    return command() if callable(command) else repo.cli(*command, code=None)
 
 
 def contents(root):
@@ -81,7 +96,7 @@ def _walk(root):
     return sorted(itertools.chain(tops, *(top.rglob("*") for top in tops)))
 
 
-def _run(repo, arguments, failing, fault):
+def _run(repo, command, failing, fault):
     """The fault lasts from that write on."""
     reading, writing = os.pipe()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -98,7 +113,7 @@ def _run(repo, arguments, failing, fault):
         try:
             sys.dont_write_bytecode = True
             sys.addaudithook(hook)
-            os.write(writing, pickle.dumps((repo.cli(*arguments, code=None), writes)))
+            os.write(writing, pickle.dumps((done(repo, command), writes)))
         finally:
             os._exit(0)
     os.close(writing)

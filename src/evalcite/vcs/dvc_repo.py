@@ -1,6 +1,5 @@
 """Drive DVC through its Python API, which sends no analytics and checks for no updates."""
 
-import logging
 import os
 import re
 import sys
@@ -82,17 +81,6 @@ def can_read_lock(data: bytes, name: str) -> bool:
     return True
 
 
-def create(root: Path, *, subdir: bool) -> None:
-    """A new DVC repository that does not phone home."""
-    from dvc.repo import Repo
-
-    require_readable_git(root)
-    with explained(), git.own_environment(), stdout_to_stderr():
-        logging.getLogger("dvc").setLevel(logging.WARNING)
-        with Repo.init(str(root), subdir=subdir) as repo, repo.config.edit() as config:
-            config["core"].update(analytics=False, check_update=False)
-
-
 def require_readable_git(root: Path) -> None:
     """DVC reads git through libraries that know only SHA-1, unless it is told to leave git alone."""
     from dvc.config import Config
@@ -133,7 +121,10 @@ def explained() -> Iterator[None]:
             ):
                 code = int(found[1])
                 raise StageFailedError(128 - code if code < 0 else code) from error
-        raise InputError("DVC: " + ": ".join(dict.fromkeys(filter(None, map(str, causes))))) from error
+        said = "DVC: " + ": ".join(dict.fromkeys(filter(None, map(str, causes))))
+        if isinstance(causes[-1], OSError):
+            said = worded(f"{said}. Mend that and try again.", f"{said}。请解决后重试。")
+        raise InputError(said) from error
 
 
 @contextmanager

@@ -26,18 +26,19 @@ def keep(tree: WorkTree, runs: Iterable[Run], *, is_plain_figure: bool = False) 
     A footnote has no format of its own, so the copy's stands for it: 0.1.0 then refuses to audit what it
     would otherwise "fix". A copy that it made keeps its format only for a plain figure, which it can read.
     """
-    runs, written = list(runs), []
+    runs, folders, written = list(runs), [], []
     is_of_dvc = any(run.record.pipeline for run in runs)
     home = CITED_APART if is_of_dvc and _is_taken(tree) else CITED
     for run in runs:
         if not run.record.metrics:
             continue
         folder, copy = _place(tree, run, home)
+        folders.append(folder)
         if not copy or not (is_plain_figure or stored.format_of(tree, folder) == stored.FORMAT):
             encoded = stored.encode(copy or run, stored.FORMAT)
             files.write_all({tree.root / folder / name: encoded[name] for name in stored.FILES})
             written.append(folder)
-    if is_of_dvc and _is_ignored(tree, written):
+    if is_of_dvc and _is_ignored(tree, folders):
         files.write_all({tree.root / home / ".gitignore": _UNIGNORE})
     if _is_ignored(tree, written):
         log.warning(
@@ -66,8 +67,8 @@ def to_commit(kept: Iterable[str], edited: Iterable[str]) -> str:
     return listing([*dict.fromkeys(f"{home_of([folder])}/" for folder in kept), *edited])
 
 
-def _is_ignored(tree: WorkTree, written: Sequence[str]) -> bool:
-    return bool(written and tree.git and len(tree.git.unignored(written[0])) < len(stored.FILES))
+def _is_ignored(tree: WorkTree, folders: Sequence[str]) -> bool:
+    return bool(folders and tree.git and len(tree.git.unignored(folders[0])) < len(stored.FILES))
 
 
 def _is_taken(tree: WorkTree) -> bool:

@@ -14,6 +14,13 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 RUBRICS = ("faithfulness", "correctness", "relevance")
 
+# English: written to the project's files, which are the same in every language.
+DVC = {
+    ".dvc/config": "[core]\n    analytics = false\n    check_update = false\n",
+    ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
+}
+"""A DVC repository that does not phone home. `dvc init` writes in place, and so can leave one that does."""
+
 LINES = {
     ".gitattributes": [
         f"{pattern} text=auto eol=lf"

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evalcite import files
+from evalcite.core.errors import InputError
+from evalcite.core.language import worded
 from evalcite.features.init import additions, ci, content, gitlab, requirements, words
 from evalcite.features.init.requirements import REQUIREMENTS
 from evalcite.files import yaml12
@@ -141,10 +143,14 @@ class _Scaffold:
             self.done.created.append(".git/")
         git = WorkTree(root).require_git()
         if not dvc_meta.dvc_root(root):
-            dvc_repo.create(root, subdir=bool(git.prefix))
+            dvc_repo.require_readable_git(root)
+            if git.ignores(".dvc/"):
+                raise InputError(worded(*words.DVC_IGNORED))
+            self.texts |= content.DVC
             self.done.created.append(".dvc/")
-        elif dvc_meta.dvc_root(root) == root:  # `dvc init --no-scm` writes none.
-            self.add(".dvc/.gitignore", "/config.local\n/tmp\n/cache\n")
+        elif dvc_meta.dvc_root(root) == root:  # `dvc init --no-scm` or a failed write may have left one out.
+            for path, text in content.DVC.items():
+                self.add(path, text)
 
     def add(self, path: str, text: str) -> None:
         if self.tree.read(path) is None:

@@ -39,3 +39,7 @@ TO_JUDGE = Phrase(
     "如需按评分细则评判，请先根据你的用例修改细则，再把以下内容加入 {path} 的 `metrics`。"
     "原有的指标也请照此每行写一个，如 `- pass`：",
 )
+DVC_IGNORED = Phrase(
+    "git ignores .dvc/, which every clone needs. Take it out of .gitignore, and try again.",
+    "git 忽略了 .dvc/，而每个克隆都需要它。请把它从 .gitignore 中去掉后重试。",
+)
