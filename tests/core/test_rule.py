@@ -10,6 +10,7 @@ from evalcite.core.recipe import Recipe
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Labels, Record, Row, Run
 from evalcite.core.scale import Scale
+from evalcite.core.shared import shared_by
 
 RECIPE = Recipe("offline", "d" * 64, {"pass": {"version": 1}}, "m1", "none", 42, served_model=("m1-0613",))
 OTHER_VALUES = {
@@ -79,3 +80,10 @@ def test_the_digest_has_the_documented_bytes():
     )
     assert run.digest == hashlib.sha256(lines.encode()).hexdigest()
     assert run.tag == f"[m=m1·p=none·d=demo-s+dddddddd·seed=42·run=s-{run.digest[:8]}]"
+
+
+@pytest.mark.parametrize("field", ["stratum", "group", "case_hash"])
+def test_a_case_that_was_moved_or_edited_is_not_shared(field):
+    rows = [Row(case, {"pass": 1}, case_hash="h") for case in "ab"]
+    shared = shared_by(Run(record(), rows), Run(record(), [rows[0], replace(rows[1], **{field: "x"})]))
+    assert (shared.cases, shared.edited) == ({"a"}, ["b"])

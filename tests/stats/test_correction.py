@@ -59,3 +59,9 @@ def test_agreement_is_cohens():
     pairs = [(1, 1)] * 20 + [(1, 0)] * 5 + [(0, 1)] * 10 + [(0, 0)] * 15
     assert agreement(pairs) == pytest.approx((0.7, 0.4))
     assert agreement([(1, 1)] * 3) == (1, None)
+
+
+def test_a_judges_weight_stays_between_none_and_all():
+    contrary, timid = {(1, 0): 30, (0, 1): 20}, {(1, 0.6): 25, (0, 0.4): 25}
+    assert sample(contrary, 0.6).value == pytest.approx(0.6)
+    assert sample(timid, 0.55).value == pytest.approx(0.55)

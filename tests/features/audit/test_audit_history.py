@@ -96,3 +96,11 @@ def test_only_replay_runs_the_repositorys_code(project, tmp_path):
     assert [finding["code"] for finding in replayed["findings"]] == ["not-reproduced"]
     assert replayed["replays"] == {run: "different"}
     assert trace.exists()
+
+
+def test_only_an_earlier_figure_may_stand_beside_todays(tmp_path):
+    repo = Evidence.create(tmp_path / "repo")
+    text = repo.footnoted("Pass rose from 0.800[^old] to 0.900[^pass].")
+    assert ("superseded", 1) not in repo.findings(text, "--current")
+    repo.publish(OLD)  # The change is taken back.
+    assert ("superseded", 1) in repo.findings(text, "--current")

@@ -38,7 +38,8 @@ def test_run_takes_labels_in_without_a_call(project, judge):
 
 
 def test_labels_open_a_gate_and_hold_through_align_explain_and_replay(project, judge):
-    project.set_params(gates={"offline": [{"metric": "good", "min": 0.9}]})
+    gates = [{"metric": "good", "min": 0.9}, {"metric": "good", "no_new_failures": True}]
+    project.set_params(gates={"offline": gates})
     project.set_replies({"c00": "raise"})
     project.set_track("offline", runner={"max_errors": 0.5})
     project.stages()
@@ -50,6 +51,8 @@ def test_labels_open_a_gate_and_hold_through_align_explain_and_replay(project, j
     assert project.stages()["metrics"]["good"]["judged"]["labels"] == 40
     assert project.cli("gate", "--json", code=None).json["checks"][0]["verdict"] == "FAIL"
     project.commit()
+    checks = project.cli("gate", "HEAD", "--json", code=1).json["checks"]
+    assert (checks[1]["verdict"], checks[1]["uncorrected"]) == ("SKIPPED", True)  # No label says what broke.
     assert project.cli("replay", "HEAD:offline", "--json").json["verdict"] == "identical"
     project.set_replies({"c00": "raise", "c01": "ok, but otherwise"})
     project.set_judge(model="j2")

@@ -366,3 +366,11 @@ def test_two_keys_that_round_alike_each_go_to_the_number_that_names_them(repo):
     repo.write("README.md", "# Digits\n\nThe tree reaches a test accuracy of 75.0% and a test F1 of 0.750.\n")
     keys = [(each["status"], each["source"]["key"]) for each in traced(repo)["numbers"]]
     assert keys == [("current", "/test/acc"), ("current", "/test/f1")]
+
+
+def test_a_value_is_no_proof_where_its_neighbours_would_match_as_well(repo):
+    for others, status in (([0], "current"), ([-5, 0, 5, 10], "untraced")):
+        runs = {f"{chr(ord('k') + n)}x": {"accuracy": 0.87312 + n / 10_000} for n in others}
+        store(repo, "scores.json", runs | {"lynx": {"accuracy": 0.5}})
+        repo.write("README.md", "The accuracy is 0.8731.\n")
+        assert statuses(traced(repo)) == {"0.8731": status}
