@@ -1,9 +1,12 @@
 """Seeded damage to a file: the kinds that a careless edit, a bad merge or a cut-off copy does."""
 
+import ast
 import io
 import re
 import zipfile
+from pathlib import Path
 
+_TESTS = Path(__file__).parents[1]
 _TOKEN = re.compile(rb'"[^"\n]*"|[\w.@/+-]+')
 _VALUES = [
     *b"null true 0 -1 0.5 1e999 1e308 .nan NaN -Infinity".split(),
@@ -40,3 +43,31 @@ def _mutated_member(data, random):
         for name in old.namelist():
             new.writestr(name, mutated(old.read(name), random) if name == chosen else old.read(name))
     return output.getvalue()
+
+
+_PIECE = re.compile(r"\\[A-Za-z]+|<[^<>]{1,80}>|[A-Za-z]+|\d+|.", re.DOTALL)
+_ODD = [
+    *"{}[]()<>$%&#^_~\\|*`'\"=:;,.-+/ \t\r\n\0²½①٣０．％−±×万亿〇İ\u0301\u200b\u2028\ufeff",
+    *("1e999", "1e-999", "9" * 400, "9" * 5000, "0/0", "0", "nan", "inf", "-1", "\n\n", "99999999999"),
+]
+
+
+def texts_in(*tests):
+    """The strings in these files of tests, which hold all that their parser is known to treat specially."""
+    nodes = (node for name in tests for node in ast.walk(ast.parse((_TESTS / name).read_bytes())))
+    found = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    return sorted(text.encode(errors="replace").decode() for text in found if len(text) > 8)
+
+
+def spliced(text, others, random):
+    """The text with a few of its pieces cut, flooded, or swapped for odd ones or for those of other texts."""
+    pieces = _PIECE.findall(text)
+    for _ in range(random.choice([1, 1, 2, 3, 6])):
+        other = _PIECE.findall(random.choice(others))
+        at, start = random.randrange(len(pieces) + 1), random.randrange(len(other))
+        own = pieces[at : at + random.randint(1, 4)]
+        flood = ["".join(own)[:40] * random.choice([3] * 6 + [30, 30, 300, 2000])]
+        odd, borrowed = [random.choice(_ODD)], other[start : start + random.randint(1, 12)]
+        new = random.choice([[], odd, odd, odd, borrowed, borrowed, other, flood])
+        pieces[at : at + random.choice([0, 1, 1, len(own)])] = new
+    return "".join(pieces)

@@ -1,0 +1,279 @@
+"""No text makes a parser crash or hang. EVALCITE_FUZZ_SECONDS gives each family that much CPU time."""
+
+import copy
+import io
+import itertools
+import json
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+import traceback
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from lxml import etree
+
+from evalcite.core.errors import InputError
+from evalcite.core.scale import Scale
+from evalcite.documents import formats
+from evalcite.documents.formats.base import RawDocument
+from evalcite.features.label.filled import read_sheet
+from evalcite.features.label.subject import open_labelling
+from evalcite.files.values import READERS, read_values
+from evalcite.project.targets.answer import ReportedError
+from evalcite.project.targets.base import CallError
+from evalcite.project.targets.streams.completion import StreamedCompletion
+from evalcite.project.targets.streams.reply import StreamedReply
+from evalcite.project.targets.streams.settings import StreamSettings
+from evalcite.project.targets.streams.sse import EventParser
+from evalcite.scoring.case import Case
+from evalcite.scoring.examiner import Examiner
+from evalcite.scoring.metrics import built_in
+from evalcite.scoring.response import Response
+from evalcite.scoring.rubric import Rubric
+from evalcite.scoring.rules import Rules
+from evalcite.scoring.verdict import read_verdict
+from evalcite.vcs.tree import WorkTree
+from support import labelling, office, pages, streams
+from support.imports import import_text
+from support.mutations import mutated, spliced, texts_in
+
+if sys.platform == "win32":
+    pytest.skip("needs a timer of CPU time", allow_module_level=True)
+
+SECONDS = float(os.environ.get("EVALCITE_FUZZ_SECONDS", "0"))
+ROUNDS, PATIENCE = 20, 3
+ROWS = [["Model", "Acc (%)", "F1"], ["a", "87.3 ± 0.2", "0.5"], ["b", "1,200", "9/10"]]
+
+
+def document(data, name):
+    found = formats.read(RawDocument(data, name, beside={"a.tex": data, "b.tex": b"5"}.get))
+    return office.numbers(found), [*found.tables], found.comments
+
+
+def damaged(seeds, dice):
+    return spliced(dice.choice(seeds), seeds, dice).encode()
+
+
+def latex(dice, _):
+    seeds = [text for text in texts_in("documents/test_latex.py") if "\\" in text]
+    while True:
+        yield document, damaged(seeds, dice), "a.tex"
+
+
+def prose(dice, _):
+    seeds = texts_in(
+        "documents/test_markdown.py",
+        "features/audit/test_audit_sentences.py",
+        "features/trace/test_arithmetic.py",
+    )
+    while True:
+        yield document, damaged(seeds, dice), "a.md"
+        cell = {"cell_type": "markdown", "source": damaged(seeds, dice).decode().splitlines(keepends=True)}
+        notebook = json.dumps({"cells": [cell]}, indent=1).encode()
+        yield document, dice.choice([notebook, mutated(notebook, dice)]), "a.ipynb"
+
+
+def result_files(dice, _):
+    seeds, rows = texts_in("features/trace/test_sources.py"), [{"m": "a", "acc": 0.5, "ok": True}] * 3
+    output = {"output_type": "stream", "text": ["acc 0.5\n"], "data": {"text/plain": ["  a  b\n0  1  2"]}}
+    own = {
+        ".csv": "m,acc,ok\n" + "a,0.5,true\nb,7%,false\n" * 3,
+        ".jsonl": "\n".join(map(json.dumps, rows)),
+        ".toml": "a = 1\n[b]\nc = [0.5, 2]\n[[d]]\ne = 2020-01-01\n",
+        ".ipynb": json.dumps({"cells": [{"cell_type": "code", "source": ["f()"], "outputs": [output]}]}),
+    }
+    for ending in itertools.cycle(READERS):
+        sound = own.get(ending, json.dumps({"runs": rows, "loss": [1, 0.5]}, indent=1))
+        yield read_values, mutated(sound.encode(), dice), f"a{ending}"
+        yield read_values, spliced(sound, seeds, dice).encode(), f"a{ending}"
+        yield read_values, damaged(seeds, dice), "a.log"
+
+
+def replies(dice, _):
+    files = sorted(Path(__file__).parents[1].glob("scoring/*.jsonl"))
+    rows = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+    rows = [row for row in rows if isinstance(row["reply"], str) and row["reply"]]
+    seeds = [row["reply"] for row in rows] + texts_in("scoring/test_maths.py")
+
+    def score(text, fields, scoring):
+        rules, answer = Rules(**scoring), fields.get("answer")
+        case = Case("c", "q", **fields | ({"answer": [answer]} if isinstance(answer, str) else {}))
+        Examiner({"pass": built_in("pass", rules)}, rules, {"hr_012"}).score(case, Response.parse(text))
+
+    while row := dice.choice(rows):
+        yield score, spliced(row["reply"], seeds, dice), row["case"], row.get("scoring") or {}
+
+
+def verdicts(dice, _):
+    seeds = texts_in("scoring/test_verdict.py")
+
+    def read(text, judged):
+        question = Rubric("{input}\n{text}").question({"input": "q", "text": judged}, Scale())
+        score = read_verdict(Response.parse(text), question, Scale()).score
+        assert score is None or 0 <= score <= 1
+
+    while True:
+        yield read, damaged(seeds, dice).decode(), damaged(seeds, dice).decode()
+
+
+def events(dice, _):
+    seeds = [
+        b"".join(each).decode() for each in (streams.DIFY, streams.FASTGPT, streams.RAGFLOW, streams.OPENAI)
+    ]
+    call = {"index": 0, "id": "1", "function": {"name": "f", "arguments": '{"a": 1}'}}
+    seeds.append((streams.event(streams.chunk("tool_calls", tool_calls=[call])) + streams.DONE).decode())
+
+    track = SimpleNamespace(error=InputError)
+
+    def read(data, cut, text):
+        parser = EventParser()
+        stream = StreamedCompletion() if text == "chat" else StreamedReply({}, StreamSettings(track, text))
+        with suppress(CallError, ReportedError):
+            for event in itertools.chain(parser.feed(data[:cut]), parser.feed(data[cut:]), parser.close()):
+                stream.add(event)
+            stream.response() if text == "chat" else stream.response(SimpleNamespace(is_delimited=True))
+
+    for text in itertools.cycle([None, "chat", "cumulative", None, "chat", "plain"]):
+        data = dice.choice([damaged(seeds, dice), mutated(dice.choice(seeds).encode(), dice)])
+        yield read, data, dice.randrange(len(data) + 1), text
+
+
+def label_sheets(dice, repo):
+    labelling.import_judged(repo, count=20)
+    rows = labelling.filled(labelling.drawn(repo, 3))
+    seeds = [labelling.as_csv(rows), "case,label,rater\nc001,yes,a\nc002,50%,b\n"]
+    opened = open_labelling(WorkTree(repo.path), "t", "good", "workspace")
+    while True:
+        yield read_sheet, damaged(seeds, dice), "a.csv", opened, "me"
+
+
+def summaries(dice, repo):
+    task = {"acc,none": 0.5, "acc_stderr,none": 0.01, "alias": "t"}
+    harness = {"results": {"t": task}, "n-samples": {"t": {"effective": 9}}, "config": {"model": "m"}}
+    scores = {"test": [{"main_score": 0.5, "ndcg_at_10": 0.5, "hf_subset": "default", "languages": ["en"]}]}
+    seeds = [
+        ("csv", "a.csv", "metric,value,n,stderr\nacc,0.5,100,0.01\nf1,50%,100,\n"),
+        ("csv", "a.csv", "model,acc,f1\na,87.3 ± 0.2,0.5\nb,80,0.4\n"),
+        ("csv", "a.json", json.dumps({"acc": {"value": 0.5, "n": 9, "stderr": 0.1}, "f1": 0.5}, indent=1)),
+        ("lm-eval", "results_1.json", json.dumps(harness | {"configs": {"t": {"num_fewshot": 0}}}, indent=1)),
+        (
+            "mteb",
+            "T.json",
+            json.dumps({"task_name": "T", "dataset_revision": "r", "scores": scores}, indent=1),
+        ),
+        ("opencompass", "summary_1.csv", "dataset,version,metric,mode,m\ngsm8k,1d7f,accuracy,gen,50.00\n"),
+    ]
+
+    def read(data, format, name):
+        result = import_text(repo, format, data, "--summary", name=name, code=None)
+        assert result.code in (0, 2), result.err
+        shutil.rmtree(repo.path / "results", ignore_errors=True)
+
+    for format, name, text in itertools.cycle(seeds):
+        yield (
+            read,
+            dice.choice([mutated(text.encode(), dice), spliced(text, [text], dice).encode()]),
+            format,
+            name,
+        )
+
+
+def rearranged(xml, dice):
+    """Still XML, so that it gets past the library's parser to ours."""
+    root = etree.fromstring(xml)
+    for _ in range(dice.randint(1, 4)):
+        node, other = (dice.choice([*root.iter()][1:] or [root]) for _ in range(2))
+        odd = dice.choice(["", "0", "-1", "2", "x", "1e999", "99999999", "1.5", "A1:XFD1048576", "5%"])
+        match dice.randrange(5):
+            case 0 if node.attrib:
+                node.set(dice.choice(node.keys()), odd)
+            case 1:
+                node.text = odd
+            case 2:
+                node.clear()
+            case 3:
+                node.tag = other.tag
+            case _:
+                node.append(copy.deepcopy(other))
+    return etree.tostring(root)
+
+
+def office_files(dice, _):
+    merged = '<w:tcPr><w:gridSpan w:val="2"/><w:vMerge w:val="restart"/></w:tcPr>' + office.paragraph("5%")
+    body = office.paragraph("It is 5%.", '<w:r><w:footnoteReference w:id="7"/></w:r>')
+    note = f'<w:footnote w:id="7">{office.paragraph("Of 9.")}</w:footnote>'
+    book, deck = office.book("S", ROWS), office.deck("T", ROWS)
+    book.active.merge_cells("A2:A3")
+    book.active.append([0.5, "=A4*2"])
+    deck.slides[0].shapes[1].table.cell(0, 0).merge(deck.slides[0].shapes[1].table.cell(1, 1))
+    files = [
+        (office.word(body, office.table(*ROWS, [merged]), footnotes=note), "word/document.xml"),
+        (office.saved(deck), "ppt/slides/slide1.xml"),
+        (office.saved(book), "xl/worksheets/sheet1.xml"),
+    ]
+    for data, part in itertools.cycle(files):
+        xml = rearranged(zipfile.ZipFile(io.BytesIO(data)).read(part), dice)
+        yield document, office.rewritten(data, lambda name, own: xml if name == part else own), "a"  # noqa: B023
+
+
+def pdfs(dice, _):
+    table = "".join(pages.row(100 + 14 * at, *row) + pages.rule(104 + 14 * at) for at, row in enumerate(ROWS))
+    seeds = [
+        pages.put(50, 80, "Table 1: Results.") + pages.rule(88) + table,
+        pages.put(50, 700, "1 It is 5%."),
+    ]
+    while True:
+        words = ["Table 2", "5.1", "12", "a-", "Acc", "*b", "[1]", "9%", "It is so."]
+        places = (
+            (dice.choice([50, 130, 210, dice.randrange(700)]), 86 + 7 * dice.randrange(12)) for _ in range(9)
+        )
+        more = "".join(
+            pages.put(*at, dice.choice(words), size=dice.choice([0, 6, 10, 10, 30])) for at in places
+        )
+        content = (
+            dice.choice([damaged(seeds, dice).decode("ascii", "ignore"), seeds[0] + more, more]) for _ in "ab"
+        )
+        yield document, pages.drawn(*content), "a.pdf"
+
+
+class Hang(BaseException):
+    pass
+
+
+def hang(*_):
+    raise Hang
+
+
+@pytest.mark.parametrize(
+    "family",
+    [latex, prose, result_files, replies, verdicts, events, label_sheets, summaries, office_files, pdfs],
+)
+def test_any_text_is_read_or_refused(family, repo):
+    faults, start = {}, time.process_time()
+    before = signal.signal(signal.SIGPROF, hang)
+    for count, (read, *given) in enumerate(family(random.Random(SECONDS), repo), 1):
+        signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+        try:
+            read(*given)
+        except InputError:
+            pass
+        except (Exception, Hang) as error:
+            frames = [
+                each for each in traceback.extract_tb(error.__traceback__) if "evalcite" in each.filename
+            ]
+            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(error)[-400:]
+            faults.setdefault(f"{type(error).__name__} at {place}", given)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        if count >= ROUNDS and time.process_time() - start > SECONDS:
+            break
+    signal.signal(signal.SIGPROF, before)
+    print(f"{family.__name__}: {count} inputs in {time.process_time() - start:.0f} s of CPU")
+    assert not faults, "\n".join(f"{place}: {given!r:.300}" for place, given in faults.items())
