@@ -89,3 +89,9 @@ def test_damaged_front_matter_is_listed_and_the_rest_is_read():
     document = MarkdownDocument(CARD.replace("88}", "88") + "It is 0.5.")
     assert numbers(document) == [(13, "0.5")]
     assert "not valid YAML" in document.unread[0].reason
+
+
+@pytest.mark.parametrize("deep", ["".join(f"{'  ' * at}- a\n" for at in range(12)), "> " * 30 + "a\n"])
+def test_deep_nesting_hides_no_number(deep):
+    document = MarkdownDocument(f"{deep.rstrip()} 0.25\n\nThen 0.5.\n")
+    assert [number.text for each in document.sentences for number in each.numbers] == ["0.25", "0.5"]

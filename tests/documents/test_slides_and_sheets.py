@@ -6,6 +6,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from evalcite.core.errors import InputError
+from evalcite.documents.formats import csv
+from evalcite.documents.formats.base import RawDocument
 from support.office import book, deck, numbers, opened, paragraph, rewritten, saved, texts, word
 
 ROWS = [["Track", "Pass"], ["offline", "0.91"]]
@@ -108,3 +110,10 @@ def test_a_link_to_a_lost_picture_does_no_harm():
     lost = b'<Relationship Id="x" Type="image" Target="../NULL"/></Relationships>'
     data = rewritten(SOUND["a.docx"], lambda _, xml: xml.replace(b"</Relationships>", lost))
     assert numbers(opened(data)) == [(1, "0.91")]
+
+
+def test_a_decimal_comma_is_a_point_and_a_failed_formula_is_no_zero():
+    text = "Track;ms\na;980,25\nb;1.204,5\nc;1 100,75\nd;#DIV/0!\n"
+    found = numbers(csv.FORMAT.read(RawDocument(text.encode(), "a.csv")))
+    assert found == [(2, "980.25"), (3, "1204.5"), (4, "1100.75")]
+    assert numbers(opened(saved(book("S", [*ROWS, ["live", "#DIV/0!"]])))) == [(2, "0.91")]

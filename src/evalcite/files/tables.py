@@ -21,6 +21,9 @@ log = logging.getLogger(__name__)
 Cells = list[str]
 IsHeader = Callable[[Cells], bool]
 
+# "1.204,5" and "1 204,5"
+_THOUSANDS = re.compile(r"(?<=\d)[. \xa0\u202f](?=\d{3}(?:[. \xa0\u202f]\d{3})*,\d)")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:[. \xa0\u202f]\d{3})*,\d+ ?%?")
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 50
 _FORMULA_START = tuple("=+-@＝＋－＠\t\r\n'")
@@ -97,9 +100,20 @@ def read_tables(
 
 
 def rows_of(text: str, name: str) -> list[tuple[Place, Cells]]:
-    """Every row of a CSV file whose first row is its header, the empty ones too."""
+    """Every row of a CSV file whose first row is its header, the empty ones too.
+
+    Between semicolons, a number's comma is its decimal point, and is given as one.
+    """
     delimiter = max(_DELIMITERS, key=lambda candidate: _header_width(text, candidate, bool))
-    return list(_csv_rows(text, name, delimiter))
+    rows = _csv_rows(text, name, delimiter)
+    if delimiter != ";":
+        return list(rows)
+    return [(at, [with_point(c) if _DECIMAL_COMMA.fullmatch(c) else c for c in cells]) for at, cells in rows]
+
+
+def with_point(number: str) -> str:
+    """From a decimal comma."""
+    return _THOUSANDS.sub("", number).replace(",", ".")
 
 
 def is_workbook(data: bytes) -> bool:

@@ -24,6 +24,7 @@ MOST_SPANNED_CELLS = 1_000_000
 """openpyxl makes an object for each cell of a merged or linked range, however empty."""
 
 _SPAN = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=["']([^"'<>]+)""")
+_CELL_TAGS = (b"<c ", b"<c>", b"<c/", b":c ")
 _FILLED_ROW = re.compile(rb"</(?:\w+:)?(?:v|is)>(?:[^<]|<(?!/(?:\w+:)?row>))*+")
 
 # A workbook gives these formats by number alone, and openpyxl does not know them. They are mainland China's.
@@ -54,16 +55,16 @@ def sheets(data: bytes, name: str, with_formats: bool) -> Iterator[Iterator[tupl
         yield ((Place(label, row), _dense(cells)) for row, cells in sorted(rows.items()))
 
 
-def displayed_sheets(data: bytes, most_rows: int) -> Iterator[tuple[str, Any, list[str]]]:
+def displayed_sheets(data: bytes, most_rows: int, most_cells: int) -> Iterator[tuple[str, Any, list[str]]]:
     """Each visible sheet's name, the sheet, and the cells whose formula has no value.
 
-    The sheet is None if it has more filled rows than `most_rows`. It is then not loaded, which takes long.
+    The sheet is None if it has more filled rows, or more cells. It is then not loaded, which takes long.
     """
     with warnings.catch_warnings(action="ignore"):
         outline: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
     archive, short = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
     paths = {sheet.title: sheet._worksheet_path for sheet in outline.worksheets}
-    long = {path for path in paths.values() if len(_FILLED_ROW.findall(archive.read(path))) > most_rows}
+    long = {path for path in paths.values() if _is_long(archive.read(path), most_rows, most_cells)}
     with zipfile.ZipFile(short, "w") as copy:
         for path in archive.namelist():
             copy.writestr(path, b"<worksheet/>" if path in long else archive.read(path))
@@ -74,6 +75,10 @@ def displayed_sheets(data: bytes, most_rows: int) -> Iterator[tuple[str, Any, li
             cells = sheet._cells.values()
             empty = [cell.coordinate for cell in cells if _is_uncomputed(cell, formulas[sheet.title])]
             yield sheet.title, None if paths[sheet.title] in long else sheet, empty
+
+
+def _is_long(sheet: bytes, most_rows: int, most_cells: int) -> bool:
+    return sum(map(sheet.count, _CELL_TAGS)) > most_cells or len(_FILLED_ROW.findall(sheet)) > most_rows
 
 
 def displayed_cells(sheet: Any) -> Iterator[tuple[Any, str]]:

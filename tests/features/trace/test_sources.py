@@ -134,6 +134,7 @@ def test_a_missing_past_version_is_listed(repo):
     ("name", "content", "key", "value"),
     [
         ("m.csv", "Results of May\n\nmodel,f1\nsvm,0.62\n", ("svm", "f1"), 0.62),
+        ("m.csv", "Results of May,,\n,,\nmodel,f1,ms\nsvm,0.62,5\n", ("svm", "f1"), 0.62),
         ("m.csv", "sep=;\r\nmodel;ms\r\nsvm;1.204,5\r\n", ("svm", "ms"), 1204.5),
         ("m.csv", "model,f1\nsvm,０．６２\n", ("svm", "f1"), 0.62),
         ("m.csv", "f1\n0.25\n0.5\n0.75\n", ("*", "f1"), 0.5),

@@ -17,6 +17,9 @@ from evalcite.documents.formats.typeset import MOST_ROWS, captioned, grid
 Cells: TypeAlias = dict[tuple[int, int], TableCell]
 """By row and column."""
 
+_MOST_CELLS = 1_000_000
+"""Empty ones count, if they are formatted."""
+
 
 def _read(data: bytes) -> Document:
     from evalcite.files.workbook import displayed_sheets
@@ -24,13 +27,16 @@ def _read(data: bytes) -> Document:
     blocks: list[Block] = []
     definitions: list[Definition] = []
     unread = []
-    for name, sheet, formulas in displayed_sheets(data, MOST_ROWS):
+    for name, sheet, formulas in displayed_sheets(data, MOST_ROWS, _MOST_CELLS):
         cells = _cells(sheet, definitions) if sheet else {}
         if not sheet or len({column for _, column in cells}) > MOST_COLUMNS:
             size = (
                 worded(f"over {MOST_COLUMNS} columns", f"超过 {MOST_COLUMNS} 列")
                 if sheet
-                else worded(f"over {MOST_ROWS:,} rows", f"超过 {MOST_ROWS:,} 行")
+                else worded(
+                    f"over {MOST_ROWS:,} rows or {_MOST_CELLS:,} cells",
+                    f"超过 {MOST_ROWS:,} 行或 {_MOST_CELLS:,} 个单元格",
+                )
             )
             unread.append(
                 Unread(

@@ -28,6 +28,7 @@ _NOT_A_NUMBER = "|".join(
         r"\d\d?:\d\d\b(?!\.\d)(?::\d\d)?",  # 12:30
         r"\d+(?:\.\d+){2,}|\d+(?:st|nd|rd|th)\b",  # 1.2.3, 4th
         r"\d{8}-[\w-]+|(?=\d*[a-f])[0-9a-f]{7,}\b",  # a run id, a hash
+        r"#DIV/0!",  # a spreadsheet's error
         r"[@#§] ?\d+(?:\.\d+)*",  # @5, #12
         r"(?-i:[A-Za-z_]+)(?:[A-Za-z_@+-]{0,40}\d+(?:\.\d+)*[A-Za-z_]*)*+",  # a word, GPT-4.1
     ]

@@ -117,9 +117,9 @@ class _Auditor:
     ) -> None:
         page = replace(self._page(source, document), traced=traced)
         self._apply_rules(page, source.name, self.settings(source))
-        if not page.is_markdown and (gaps := list(unchecked(page, source.name))):
+        if gaps := list(unchecked(page, source.name)):
             self.result.unread.extend(gaps)
-            self.has_gaps = True
+            self.has_gaps |= not page.is_markdown  # Markdown keeps the exit codes of 0.1.0.
 
     def _page(self, source: DocumentPath, document: Document) -> Page:
         page = page_of(source.path, document, self._archive, self._day)

@@ -58,7 +58,7 @@ def unchecked(page: Page, name: str) -> Iterator[Unread]:
     """What the reader could not read, and notes that are tied to no number, as in a PDF made by LaTeX."""
     for part in page.document.unread:
         yield Unread(included(name, part.file), part.reason)
-    if loose := _loose_tag(page.document):
+    if not page.is_markdown and (loose := _loose_tag(page.document)):
         yield Unread(included(name, loose.file), words.UNTIED(line=loose.line()))
 
 

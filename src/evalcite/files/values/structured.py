@@ -12,7 +12,7 @@ import msgspec
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
 from evalcite.files import jsonio, yaml12
-from evalcite.files.tables import read_tables
+from evalcite.files.tables import read_tables, with_point
 from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_finite
 from evalcite.files.values.base import Key, Values, numbered
 
@@ -31,10 +31,11 @@ _WRITTEN = re.compile(
 )
 # "9/15", "9/15 (60%)"
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")
-# Comments, Excel's `sep=`, and titles: the lines without a separator above the first that has one
-_PREAMBLE = re.compile(r"\A(?:#[^,\n]*\n|sep=.\r?\n)*(?:(?:[^,;|\t\n]*\n){1,9}(?=[^\n]*[,;|\t]))?")
-# "1.204,5" and "1 204,5"
-_THOUSANDS = re.compile(r"(?<=\d)[. \xa0\u202f](?=\d{3}(?:[. \xa0\u202f]\d{3})*,\d)")
+# Comments, Excel's `sep=`, and titles: lone cells, or lines without a separator above the first that has one
+_PREAMBLE = re.compile(
+    r"\A(?:#[^,\n]*\n|sep=.\r?\n|[^,;\n]*+[,;]++\r?\n)*(?:(?:[^,;|\t\n]*\n){1,9}(?=[^\n]*[,;|\t]))?"
+)
+_DEEP_KEY = re.compile(r"""^\[*+(?:[\w"' -]++\.){250}""", re.MULTILINE)
 _CHANGES_EACH_RUN = re.compile(r"\d{4}-?\d\d-?\d\d|\d\d:\d\d|[0-9a-f]{12}")
 
 
@@ -55,6 +56,8 @@ def from_yaml(text: str, path: str) -> Values:
 
 
 def from_toml(text: str, path: str) -> Values:
+    if _DEEP_KEY.search(text):  # tomllib needs memory by the square of a key's parts.
+        raise RecursionError
     try:
         return flatten(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -161,16 +164,12 @@ def _number(item: Any) -> float | None:
     return int(found[1]) / int(found[2]) if (found := _FRACTION.fullmatch(item)) else None
 
 
-def _with_point(text: str) -> str:
-    return _THOUSANDS.sub("", text).replace(",", ".")
-
-
 def _cell(cell: str, decimal_comma: bool) -> Any:
     text = cell.strip()
     if text.replace(".", "", 1).isdecimal() and len(text) < _MOST_DIGITS:
         return float(text) if "." in text else int(text)
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if (number := _number(_with_point(text) if decimal_comma else text)) is None:
+    if (number := _number(with_point(text) if decimal_comma else text)) is None:
         return None if text.lower() in ("", "nan", "n/a", "na", "null", "none", "-") else text
     return number

@@ -1,4 +1,4 @@
-"""Refuse HTML that nests so deeply that parsing it would seem to hang."""
+"""Refuse HTML or Markdown that nests so deeply that parsing it would seem to hang."""
 
 import re
 
@@ -14,6 +14,16 @@ _NESTING = re.compile(
 
 
 def refuse_deep(html: str, name: str) -> None:
+    long_lines = (line for line in html.split("\n") if len(line) > _MOST_OPEN)
+    # A terminal's colour code has a bracket too.
+    if any(line.count("[") - line.count("]") - line.count("\x1b[") > _MOST_OPEN for line in long_lines):
+        raise InputError(
+            worded(
+                f"a line leaves over {_MOST_OPEN:,} square brackets open. Close or remove them.",
+                f"有一行未闭合的方括号超过 {_MOST_OPEN:,} 个。请闭合或删除它们。",
+            ),
+            name,
+        )
     depth = 0
     for closes in _NESTING.findall(html):
         depth = max(depth + (-1 if closes else 1), 0)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
@@ -96,11 +97,17 @@ def parser() -> MarkdownIt:
     """Inline text is parsed on demand, which spares the generated footnotes."""
     reader = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["inline", "text_join"])
     reader.use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    reader.block.ruler.before("blockquote", "too_deep", _too_deep)
     reader.inline.ruler.before("text", "line", _note_line)
     reader.inline.ruler.before("link", "marker", _marker)
     reader.inline.ruler.before("link", "braced", _braced)
     reader.inline.ruler.at("emphasis", _emphasis)
     return reader
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Past its depth the library drops the rest of the document. A list takes two levels."""
+    return state.level >= state.md.options.maxNesting - 2 and paragraph(state, start, end, silent)
 
 
 def _note_line(state: StateInline, silent: bool) -> bool:

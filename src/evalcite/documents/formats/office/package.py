@@ -19,6 +19,8 @@ YES = ("1", "true")
 
 _ZIP, _COMPOUND = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _MOST_XML_BYTES = 100 * 2**20
+_MOST_TAGS = 3_000_000
+"""Each takes far more memory than its bytes. A workbook has its own limits, as it may hold data too."""
 _SPLIT = Phrase("Split it into smaller files.", "请把它拆成较小的文件。")
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # Word leaves these behind for a lost picture or a bookmark, and the libraries look for a part of that name.
@@ -100,9 +102,18 @@ def _slimmed(data: bytes, ending: str) -> bytes:
                 f"它的文本解压后超过 {_MOST_XML_BYTES // 2**20} MB。{_SPLIT.zh}",
             )
         )
+    tags = 0
     with zipfile.ZipFile(slim, "w") as copy:
         for name in archive.members:
             xml = archive.read(name) if name in wanted else b""
+            tags += 0 if name.startswith("xl/") else xml.count(b"<")
+            if tags > _MOST_TAGS:
+                raise InputError(
+                    worded(
+                        f"its text has over {_MOST_TAGS:,} XML tags. {_SPLIT.en}",
+                        f"其文本的 XML 标签超过 {_MOST_TAGS:,} 个。{_SPLIT.zh}",
+                    )
+                )
             xml = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", xml)
             copy.writestr(name.replace("\\", "/"), _DANGLING.sub(rb'\g<0>TargetMode="External" ', xml))
     return slim.getvalue()

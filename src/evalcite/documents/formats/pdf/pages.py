@@ -20,6 +20,7 @@ from evalcite.documents.text import OPAQUE
 
 MOST_PAGES = 1000
 
+_MOST_CHARACTERS = 100_000
 _MOST_SHAPES = 5000
 """A page with more is a drawing."""
 _BOLD = re.compile(
@@ -70,6 +71,13 @@ def read_pages(data: bytes) -> list[Page]:
 
 def _page(page: Any, number: int) -> Page:
     with closing(page), closing(page.get_textpage()) as text:
+        if text.count_chars() > _MOST_CHARACTERS:
+            raise InputError(
+                worded(
+                    f"page {number} has over {_MOST_CHARACTERS:,} characters. Save a copy without it.",
+                    f"第 {number} 页的字符超过 {_MOST_CHARACTERS:,} 个。请另存一份不含该页的副本。",
+                )
+            )
         pieces = list(_pieces(text.raw, text.count_chars()))
         written = "".join(piece.word.text for piece in pieces)
         if len(written) <= 4 * written.count(OPAQUE):
