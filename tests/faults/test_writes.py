@@ -27,7 +27,9 @@ from support.faults import THOROUGH, contents, done, each_fault, restore
 IMPORT = ("import", "csv", "scores.csv", "--track", "theirs", "--model", "m", "--prompt", "p", "--seed", "1")
 CLAIM = ("claim", "add", "acme", "card.md", "--quote", "scores 90%", "--value", "90%", "--replace")
 _CLEAR = re.compile(r"(?m)^error: (\S+: cannot [\w ]+ it|DVC): .+ try again.*\n?\Z")
-_VARYING = re.compile(rb'"(time|latency|checksum)": ?[^,\n]+|"usage": \{(?s:.*?)\n  \}|\d{8}-\d{4}')
+_VARYING = re.compile(
+    rb'"(time|latency|checksum)": ?[^,\n]+|"usage": \{(?s:.*?)\n  \}|\d{8}-\d{4}|(md5|size): \w+'
+)
 
 
 def freezing(project):
@@ -208,7 +210,7 @@ def pulling(project):
     md5 = hashlib.md5(data := b'{"f1": 0.5}').hexdigest()
     project.write(f"../remote/files/md5/{md5[:2]}/{md5[2:]}", data)
     project.write(".dvc/config", "[core]\nremote = r\n['remote \"r\"']\nurl = ../../remote\n")
-    project.write(".dvc/.gitignore", "/cache\n/tmp\n")
+    project.write(".dvc/.gitignore", "/config.local\n/cache\n/tmp\n")
     project.write("dvc.yaml", "stages: {t: {cmd: echo, metrics: [m.json]}}")
     stage = {"cmd": "echo", "outs": [{"path": "m.json", "hash": "md5", "md5": md5}]}
     project.write("dvc.lock", json.dumps({"schema": "2.0", "stages": {"t": stage}}))

@@ -104,12 +104,14 @@ def require_readable_git(root: Path) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    from sqlite3 import OperationalError  # DVC keeps its hashes in a database, which a full disk stops too.
+
     from dvc.exceptions import DvcException
     from dvc.stage.exceptions import StageCmdFailedError
 
     try:
         yield
-    except (DvcException, OSError) as error:
+    except (DvcException, OSError, OperationalError) as error:
         causes: list[BaseException] = [error]
         while causes[-1].__cause__:
             causes.append(causes[-1].__cause__)
@@ -122,7 +124,7 @@ def explained() -> Iterator[None]:
                 code = int(found[1])
                 raise StageFailedError(128 - code if code < 0 else code) from error
         said = "DVC: " + ": ".join(dict.fromkeys(filter(None, map(str, causes))))
-        if isinstance(causes[-1], OSError):
+        if isinstance(causes[-1], OSError | OperationalError):
             said = worded(f"{said}. Mend that and try again.", f"{said}。请解决后重试。")
         raise InputError(said) from error
 
