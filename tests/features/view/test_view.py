@@ -296,6 +296,9 @@ def test_a_case_is_labelled_whatever_its_id(repo):
         form = offered(page(viewer, path := "/label?track=t&metric=good")) | {"label": 1}
         assert ask(viewer, path, form).status == 303
         assert "in the sample: 1" in page(viewer, path)
+        listing = page(viewer, "/cases?track=t")
+        address, item = re.search(r'href="(/case\?[^"]*)" data-item="([^"]*)"', listing).groups()
+        assert link(page(viewer, html.unescape(address)), "List").endswith(f"#{item}")
 
 
 def test_the_command(original):

@@ -60,7 +60,7 @@ addEventListener("click", ({ target }) => {
   if (target.matches(".copy")) copyCommand(target);
 });
 
-all("[data-item]").find((item) => location.hash && item.dataset.item === decodeURIComponent(location.hash.slice(1)))?.focus();
+all("[data-item]").find((item) => location.hash && item.dataset.item === location.hash.slice(1))?.focus();
 
 // Copying.
 
