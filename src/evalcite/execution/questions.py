@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from evalcite import files
 from evalcite.execution.responses import Key, Responses
+from evalcite.files.jsonio import as_text
 from evalcite.project.params.track import Track
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.frozen import Suite
 from evalcite.project.suite.judged import JudgedMetric
-from evalcite.project.targets.templates import as_text
 from evalcite.scoring.case import Case
 from evalcite.scoring.reasoning import without_reasoning
 from evalcite.scoring.response import TRANSCRIPT, Response

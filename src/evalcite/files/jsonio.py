@@ -64,6 +64,13 @@ def pretty(value: Any) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
+def as_text(value: Any) -> str:
+    """Text as it is, nothing for None, and anything else as JSON."""
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 def line(value: Any) -> bytes:
     """One line of JSON Lines. A lone surrogate is written as its JSON escape."""
     return _LINE_ENCODER.encode(value).encode("utf-8", "backslashreplace") + b"\n"

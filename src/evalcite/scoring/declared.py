@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from evalcite.core import json_paths
+from evalcite.files import jsonio
 from evalcite.scoring.patterns import lazy
 
 REACH = 10_000
@@ -143,7 +144,7 @@ def _within(field: str) -> list[Declared]:
 def _as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_as_text, value))
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    return jsonio.as_text(value)
 
 
 def _box_end(text: str, start: int) -> re.Match[str] | None:

@@ -22,6 +22,7 @@ from evalcite.features.cases.model import CaseReplies, Note, Reply
 from evalcite.features.cases.near import unknown_case
 from evalcite.features.cases.said import said
 from evalcite.features.cases.sources import Sources
+from evalcite.files.jsonio import as_text
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case

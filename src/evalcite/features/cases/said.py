@@ -7,8 +7,8 @@ from typing import Any
 from evalcite.core.errors import InputError
 from evalcite.execution.responses import Attempt
 from evalcite.features.cases.model import Message, Passage, Reply, ToolCall
+from evalcite.files.jsonio import as_text
 from evalcite.project.suite.corpus import Chunk
-from evalcite.project.targets.templates import as_text
 from evalcite.scoring.case import Case
 from evalcite.scoring.citations import Citations
 from evalcite.scoring.reasoning import without_reasoning

@@ -11,9 +11,9 @@ from evalcite.core.readable import laid_out
 from evalcite.features.cases import words
 from evalcite.features.cases.model import Assertion, CaseReplies, Message, Note, Passage, Reply, ToolCall
 from evalcite.features.cases.word_diff import word_diff
+from evalcite.files.jsonio import as_text
 from evalcite.output import replies
 from evalcite.output.blocks import Block, Cell, Command, Fold, Quote, Table, Text, Tone
-from evalcite.project.targets.templates import as_text
 
 Mark = Literal["del", "ins"]
 

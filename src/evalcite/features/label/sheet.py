@@ -1,7 +1,6 @@
 """Write the sheet that a rater fills in. It shows nothing of the judge's verdict."""
 
 import io
-import json
 import re
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -11,6 +10,7 @@ from evalcite.core.escape import printable
 from evalcite.core.language import Phrase, worded
 from evalcite.core.readable import laid_out
 from evalcite.execution.labelling.replies import Reply
+from evalcite.files import jsonio
 from evalcite.files.tables import to_csv
 from evalcite.files.text import unify_newlines
 from evalcite.scoring.response import STATE, TRANSCRIPT
@@ -57,7 +57,7 @@ def _as_text(value: Any) -> str:
             value.get("tool_calls"),
         ]
         return f"{value['role']}: {_as_text([part for part in parts if part])}"
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return jsonio.as_text(value)
 
 
 def _fitted(text: str) -> str:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from evalcite.files.encodings import codec, encoding_of
+from evalcite.files.jsonio import as_text
 from evalcite.project.targets.base import CallError, clipped, parse_json
 from evalcite.project.targets.streams import sse
-from evalcite.project.targets.templates import as_text
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse

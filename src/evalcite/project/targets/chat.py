@@ -3,9 +3,10 @@
 from collections.abc import Container
 from typing import Any
 
+from evalcite.files.jsonio import as_text
 from evalcite.project.params.track import Prompt
 from evalcite.project.targets.base import Data
-from evalcite.project.targets.templates import as_text, fill_prompt, mentions_input
+from evalcite.project.targets.templates import fill_prompt, mentions_input
 from evalcite.scoring.transcript import is_messages, user_messages
 
 BACKEND_KEYS = ("provider", "system_fingerprint")

@@ -6,8 +6,8 @@ from typing import Any
 from evalcite.core.json_paths import follow, steps
 from evalcite.core.language import worded
 from evalcite.core.names import closest
+from evalcite.files.jsonio import as_text
 from evalcite.project.targets.base import CallError, clipped
-from evalcite.project.targets.templates import as_text
 from evalcite.scoring.response import KEYS, TOKENS
 
 _SOME = "[*]?"

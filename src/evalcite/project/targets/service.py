@@ -14,11 +14,12 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import Phrase, speaking, worded
 from evalcite.core.secrets import VARIABLE, is_secret_name, without_credentials
 from evalcite.files import jsonio
+from evalcite.files.jsonio import as_text
 from evalcite.project.params.track import Track
 from evalcite.project.targets.answer import Answer, Listener, read_answer
 from evalcite.project.targets.base import LONGEST_REPLY, OUT_OF_QUOTA, CallError, Stopwatch, TransportError
 from evalcite.project.targets.secrets import Secrets
-from evalcite.project.targets.templates import SESSION, as_text
+from evalcite.project.targets.templates import SESSION
 from evalcite.web import proxies
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,5 @@
 """Fill a call's values into a prompt or a request. Braces that name no value are left as they are."""
 
-import json
 import re
 from collections.abc import Callable, Collection
 from typing import Any
@@ -10,6 +9,7 @@ from evalcite.core.json_paths import follow, steps
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.secrets import VARIABLE
+from evalcite.files.jsonio import as_text
 from evalcite.project.layout import PARAMS
 from evalcite.project.targets.base import CONVERSATION_ID, Data
 from evalcite.project.targets.secrets import Secrets
@@ -72,12 +72,6 @@ def fill_request(template: Any, values: Data, secrets: Secrets) -> Any:
     return _VARIABLE_OR_FIELD.sub(
         lambda found: secrets.substitute(found) if found[0][0] == "$" else fill(found), template
     )
-
-
-def as_text(value: Any) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _filler(values: Data, names: Collection[str]) -> Callable[[re.Match[str]], str]:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalcite.files.jsonio import as_text
 from evalcite.project.targets.answer import ReportedError
 from evalcite.project.targets.base import NO_END_MARK, CallError, Data
 from evalcite.project.targets.chat import BACKEND_KEYS, content_of, first_choice, reasoning_of, response_of
 from evalcite.project.targets.streams.dialects import ChatChunks
 from evalcite.project.targets.streams.pieces import TextBuffer
 from evalcite.project.targets.streams.sse import Event, cut_short
-from evalcite.project.targets.templates import as_text
 
 
 @dataclass
