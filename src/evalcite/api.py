@@ -13,7 +13,7 @@ from evalcite.features.diff import cases as diff_cases
 from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.diff import diff
 from evalcite.features.gate import view as gate_view
-from evalcite.features.gate.judge import gate
+from evalcite.features.gate.gate import gate
 from evalcite.features.imports.imports import import_
 from evalcite.features.log import view as log_view
 from evalcite.features.log.log import log

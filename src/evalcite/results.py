@@ -21,7 +21,7 @@ from evalcite.features.diff.context import Difference
 from evalcite.features.diff.result import CaseDiff, Diff, SharedCases, TrackDiff, Wording
 from evalcite.features.gate.checks import Check
 from evalcite.features.gate.checks import Verdict as Verdict
-from evalcite.features.gate.judge import Gated as Gate
+from evalcite.features.gate.gate import Gated as Gate
 from evalcite.features.gate.terms import Loosening
 from evalcite.features.label.add import LabelsAdded, RaterAgreement
 from evalcite.features.label.sample import LabelSheet

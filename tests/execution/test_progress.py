@@ -4,7 +4,7 @@ import re
 import signal
 from contextlib import suppress
 
-from evalcite.execution.progress import Lines, Progress
+from evalcite.execution.progress import Progress, ProgressLog
 from support.service import Reply, correct
 
 
@@ -38,7 +38,7 @@ def test_a_log_gets_one_plain_line_for_a_short_run(project):
 
 def test_a_log_gets_a_line_now_and_then_whose_rate_leaves_out_resumed_calls(project, capsys):
     project.cli("--help")  # Any command sets up the log.
-    lines = Lines()
+    lines = ProgressLog()
     for second in range(1, 40):
         lines.update(Progress("t", 100 + 2 * second, 250, 1, 4, 100, second))
     assert capsys.readouterr().err.splitlines() == [

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from evalcite.features.run.stage_inputs import rewritten_pipelines
+from evalcite.features.run.dvc_yaml.rewrite import rewritten_pipelines
 from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.project.params.read import read_params
 from evalcite.vcs.tree import WorkTree

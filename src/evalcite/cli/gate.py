@@ -21,7 +21,7 @@ from evalcite.cli.options import (
 )
 from evalcite.cli.progress import showing_progress
 from evalcite.features.gate import view
-from evalcite.features.gate.judge import gate
+from evalcite.features.gate.gate import gate
 
 
 @in_chinese(

@@ -5,7 +5,7 @@ import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from evalcite.execution.progress import Lines, Progress, shown_by
+from evalcite.execution.progress import Progress, ProgressLog, shown_by
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -17,7 +17,7 @@ def showing_progress() -> AbstractContextManager[None]:
     return shown_by(_Bar) if is_terminal else nullcontext()
 
 
-class _Bar(Lines):
+class _Bar(ProgressLog):
     _live: "Live | None" = None
 
     def update(self, progress: Progress) -> None:

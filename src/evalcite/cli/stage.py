@@ -9,7 +9,8 @@ from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
-from evalcite.features.run import stage_version, stages
+from evalcite.features.run import stages
+from evalcite.features.run.dvc_yaml import version
 from evalcite.features.show import view
 from evalcite.features.show.show import show
 from evalcite.runs.sides import Side
@@ -42,7 +43,7 @@ def group_options(
     lang: Lang = None,
 ) -> None:
     if needs:
-        stage_version.require(needs)
+        version.require(needs)
 
 
 @group.command()

@@ -16,7 +16,7 @@ class Kind(NamedTuple):
     @property
     def assertion(self) -> str:
         """The field of the case that was not met. Empty for a judge's reason, or another tool's."""
-        return self.stored.partition(": ")[0] if self not in (OTHER, JUDGED_SHORT, NO_VERDICT) else ""
+        return self.stored.partition(": ")[0] if self not in (OTHER, *OF_JUDGES) else ""
 
 
 KINDS = (
@@ -43,6 +43,7 @@ KINDS = (
     NO_VERDICT := Kind("judge: no verdict on {values}: {found}"),
     OTHER := Kind("{found}"),
 )
+OF_JUDGES = (JUDGED_SHORT, NO_VERDICT)
 """In the order in which a stored text is tried against them."""
 
 _SEPARATOR = "; "
@@ -92,7 +93,7 @@ def added(failed: str, kind: Kind, value: str, said: str) -> str:
 
 def of_judges(failed: str) -> bool:
     """Whether it holds a judge's reason, or the want of a verdict."""
-    return any(each.kind in (JUDGED_SHORT, NO_VERDICT) for each in decode(failed))
+    return any(each.kind in OF_JUDGES for each in decode(failed))
 
 
 def decode(failed: str) -> list[Failure]:

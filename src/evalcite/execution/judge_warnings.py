@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from evalcite.core.language import Phrase
 from evalcite.core.names import listing
 from evalcite.execution.questions import NO_PASSAGES, OTHER_SCALE, RowKey, key_of, verdicts_on
-from evalcite.execution.responses import Attempt, Responses
+from evalcite.execution.responses import Attempt, Responses, served_models
 from evalcite.project.params.track import Track
 from evalcite.project.suite.judged import JudgedMetric
 from evalcite.project.targets.chat import BACKEND_KEYS
@@ -72,9 +72,8 @@ def warn_of_verdicts(
         question = examples[fault]
         advice = _advice(fault, metric, made.attempts.get(key_of(question)) if question else None)
         log.warning(_UNJUDGED(count=count, total=len(asked), fault=fault, advice=advice, **names))
-    models = {each.response.model for each in made.attempts.values() if each.response} - {""}
-    if len(models) > 1:
-        log.warning(_SEVERAL_MODELS(models=listing(sorted(models)), **names))
+    if len(models := served_models(made.attempts.values())) > 1:
+        log.warning(_SEVERAL_MODELS(models=listing(models), **names))
 
 
 def warn_of_other_backend(metric: JudgedMetric, kept: Iterable[Attempt], made: Iterable[Attempt]) -> None:

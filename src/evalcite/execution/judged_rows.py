@@ -8,7 +8,7 @@ from evalcite.core import failure
 from evalcite.core.run import Row
 from evalcite.core.scale import Scale
 from evalcite.execution.questions import Questions, RowKey, verdicts_on
-from evalcite.execution.responses import Responses
+from evalcite.execution.responses import Responses, served_models
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.scoring.verdict import Verdict
@@ -38,8 +38,8 @@ def judged_rows(rows: Sequence[Row], responses: Responses, track: Track, suite: 
             for row in rows
         ]
         if recorded:
-            models = {attempt.response.model for attempt in recorded.attempts.values() if attempt.response}
-            found.served[name], found.files[name] = sorted(models - {""}), recorded.inputs.files
+            found.served[name] = served_models(recorded.attempts.values())
+            found.files[name] = recorded.inputs.files
             found.unwatched.extend([f"scorer: {name}"] if recorded.inputs.unwatched else [])
     return found._replace(rows=rows)
 

@@ -44,7 +44,7 @@ class Progress:
         return COMMA().join(parts)
 
 
-class Lines:
+class ProgressLog:
     """It shows one run's progress as quiet lines, for a log."""
 
     def __init__(self) -> None:
@@ -61,15 +61,15 @@ class Lines:
             log.info(words.LINE(track=progress.track, progress=progress))
 
 
-_display: ContextVar[type[Lines]] = ContextVar("display", default=Lines)
+_display: ContextVar[type[ProgressLog]] = ContextVar("display", default=ProgressLog)
 
 
-def new_display() -> Lines:
+def new_display() -> ProgressLog:
     return _display.get()()
 
 
 @contextmanager
-def shown_by(chosen: type[Lines]) -> Iterator[None]:
+def shown_by(chosen: type[ProgressLog]) -> Iterator[None]:
     token = _display.set(chosen)
     try:
         yield

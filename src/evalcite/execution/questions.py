@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from evalcite import files
 from evalcite.execution.responses import Key, Responses
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.params.track import Track
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.frozen import Suite
@@ -87,7 +87,7 @@ class Quoting:
     def _value(self, field: str, case: Case, reply: Response) -> Any:
         match field:
             case "input":
-                return as_text(case.input)
+                return text_or_json(case.input)
             case "answer":
                 return reference_of(case)
             case "passages":
@@ -95,7 +95,7 @@ class Quoting:
                 return "\n\n".join(self.passages(case, reply)) if are_known else None
             case "text":
                 return self._said(reply)
-        return "\n".join(map(as_text, self._transcript(case, reply)))
+        return "\n".join(map(text_or_json, self._transcript(case, reply)))
 
     def _said(self, reply: Response) -> str:
         return without_reasoning(reply.text).text if self.rules.version > 1 else reply.text
@@ -109,7 +109,7 @@ class Quoting:
         """What the reply was to rest on, for a judge and a rater alike."""
         given = reply.extra.get("passages") or list(map(self._passage, dict.fromkeys(reply.retrieved)))
         given = given or case.context.get("passages") or []
-        return list(map(as_text, given if isinstance(given, list) else [given]))
+        return list(map(text_or_json, given if isinstance(given, list) else [given]))
 
     def _passage(self, id_: str) -> str:
         if not (chunk := self.chunk(id_)):

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
@@ -278,3 +278,8 @@ def _header(data: bytes, name: str) -> dict[str, Any]:
         return {}
     jsonio.check_format(header, _EXTENDED, name)
     return header
+
+
+def served_models(attempts: Iterable[Attempt]) -> list[str]:
+    """The models that these name, in order."""
+    return sorted({each.response.model for each in attempts if each.response} - {""})

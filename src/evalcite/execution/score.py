@@ -12,7 +12,7 @@ from evalcite.core.scale import Scale
 from evalcite.core.secrets import without_credentials
 from evalcite.execution.judged_rows import JudgedRows, judged_rows
 from evalcite.execution.observed import scorer_inputs
-from evalcite.execution.responses import Attempt, MissingAttemptError, Responses
+from evalcite.execution.responses import Attempt, MissingAttemptError, Responses, served_models
 from evalcite.execution.spent import Spent, by_row, reused, summary
 from evalcite.project.params.track import Track
 from evalcite.project.suite.frozen import Suite
@@ -40,11 +40,11 @@ def score(responses: Responses, track: Track, suite: Suite) -> Run:
                 raise MissingAttemptError(f"{error} {remedy}") from None
             rows.append(_row(case, repeat, attempts, examiner, case_hash, track))
             spent.append((case.id, attempts))
-    served = {attempt.response.model for _, attempts in spent for attempt in attempts if attempt.response}
+    served = served_models(attempt for _, attempts in spent for attempt in attempts)
     used = scorer_inputs(suite.scorers, examiner.metrics, track)
     judged = judged_rows(rows, responses, track, suite)
     rows, files = list(judged.rows), {**used.files, **judged.files}
-    recipe = recipe_of(track, suite.manifest, sorted(served - {""}), responses.inputs, files, judged.served)
+    recipe = recipe_of(track, suite.manifest, served, responses.inputs, files, judged.served)
     metered = [name for name, definition in recipe.scoring.items() if definition == usage.DEFINITION]
     scales = {}
     for name in (name for name in suite.manifest.metrics_of(track.name, track.kind) if name not in metered):

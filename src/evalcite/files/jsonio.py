@@ -64,7 +64,7 @@ def pretty(value: Any) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
-def as_text(value: Any) -> str:
+def text_or_json(value: Any) -> str:
     """Text as it is, nothing for None, and anything else as JSON."""
     if value is None:
         return ""

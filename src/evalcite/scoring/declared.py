@@ -144,7 +144,7 @@ def _within(field: str) -> list[Declared]:
 def _as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_as_text, value))
-    return jsonio.as_text(value)
+    return jsonio.text_or_json(value)
 
 
 def _box_end(text: str, start: int) -> re.Match[str] | None:

@@ -7,7 +7,7 @@ import yaml
 
 from evalcite.features.init import content
 from evalcite.features.init.additions import under
-from evalcite.features.run.stage_inputs import rewritten_pipelines
+from evalcite.features.run.dvc_yaml.rewrite import rewritten_pipelines
 from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.vcs.tree import WorkTree
 

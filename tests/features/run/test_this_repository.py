@@ -1,7 +1,7 @@
 """This repository is an evalcite project itself."""
 
 from evalcite.features.init import content
-from evalcite.features.run.stage_inputs import rewritten_pipelines
+from evalcite.features.run.dvc_yaml.rewrite import rewritten_pipelines
 from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.files import yaml12
 from evalcite.project.layout import MANIFEST

@@ -20,7 +20,7 @@ ID_PATTERN = "r[0-9a-f]{16}"
 
 
 @dataclass(frozen=True)
-class Reply:
+class RatedReply:
     case: str
     read: Mapping[str, Any]
     """Any of `input`, `expected`, `passages`, `text`, `tool_calls`, `transcript` and `state`."""
@@ -32,7 +32,7 @@ class Reply:
         return f"r{digest([self.case, dict(self.read), list(self.source)])[:16]}"
 
 
-Replies = Mapping[tuple[str, int], Reply]
+Replies = Mapping[tuple[str, int], RatedReply]
 """By case and repeat. A row on which the system gave no answer has none."""
 
 
@@ -71,12 +71,12 @@ def of_import(run: Run, responses: Responses | None) -> Replies:
             asked = {name: response.extra.get(name) for name in ("input", "expected")}
             found[row.case, row.repeat] = _reply(row.case, response, asked)
         else:
-            found[row.case, row.repeat] = Reply(row.case, {}, [*source, row.repeat])
+            found[row.case, row.repeat] = RatedReply(row.case, {}, [*source, row.repeat])
     return found
 
 
-def _reply(case: str, response: Response, asked: Mapping[str, Any]) -> Reply:
+def _reply(case: str, response: Response, asked: Mapping[str, Any]) -> RatedReply:
     said = {"text": without_reasoning(response.text).text, "tool_calls": list(response.tool_calls)}
     messages = response.extra[TRANSCRIPT] if is_messages(response.extra.get(TRANSCRIPT)) else []
     done = {TRANSCRIPT: list(map(as_spoken, messages)), STATE: response.state}
-    return Reply(case, {name: value for name, value in {**asked, **said, **done}.items() if value})
+    return RatedReply(case, {name: value for name, value in {**asked, **said, **done}.items() if value})

@@ -12,7 +12,6 @@ from evalcite.scoring.case import Case
 from evalcite.scoring.state import wanted_values
 from evalcite.scoring.tools import as_json, written
 
-_OF_JUDGES = (failure.JUDGED_SHORT, failure.NO_VERDICT)
 _NAMED_ONCE = ("key_facts", "forbidden", "checks", "state", "tools")
 """In a conversation, one of these that goes on failing is stored only for the turn at which it began to."""
 
@@ -38,7 +37,7 @@ class _Declared(NamedTuple):
 
 def assertions_of(case: Case | None, row: Row) -> list[Assertion]:
     """Without the case, only those that failed are known."""
-    failures = [each for each in failure.decode(row.failed) if each.kind not in _OF_JUDGES]
+    failures = [each for each in failure.decode(row.failed) if each.kind not in failure.OF_JUDGES]
     declared = list(_declared(case)) if case else []
     owners = [_owner(each, declared) for each in failures]
     is_told = row.scores.get(PASS) == 1 or (bool(failures) and all(map(_is_placed, failures, owners)))

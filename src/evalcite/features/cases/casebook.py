@@ -21,8 +21,7 @@ from evalcite.features.cases.judgements import judgements_of
 from evalcite.features.cases.model import CaseReplies, Note, Reply
 from evalcite.features.cases.near import unknown_case
 from evalcite.features.cases.said import said
-from evalcite.features.cases.sources import Sources
-from evalcite.files.jsonio import as_text
+from evalcite.features.cases.sources import CaseSources
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs.sides import Side
 from evalcite.scoring.case import Case
@@ -36,7 +35,7 @@ _case_of = attrgetter("case")
 class Casebook:
     """Threads may share one."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: CaseSources) -> None:
         self.run, self._sources, self._lock = sources.run, sources, threading.RLock()
 
     @classmethod
@@ -49,12 +48,12 @@ class Casebook:
     @classmethod
     def of(cls, run: Run, workspace: WorkTree, *trees: Tree | None) -> Self:
         """`trees` are where the run was found, or those from which it was aligned."""
-        return cls(Sources(run, workspace, [tree for tree in trees if tree]))
+        return cls(CaseSources(run, workspace, [tree for tree in trees if tree]))
 
     @classmethod
     def just_run(cls, run: Run, workspace: WorkTree, responses: Responses, suite: Suite) -> Self:
         """Of a run that is not stored. Read its cases while the suite's corpus is still there."""
-        return cls(Sources.at_hand(run, workspace, responses, suite))
+        return cls(CaseSources.at_hand(run, workspace, responses, suite))
 
     def __contains__(self, id_: str) -> bool:
         return bool(self._span(id_))

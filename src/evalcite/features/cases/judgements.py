@@ -6,14 +6,14 @@ from evalcite.core import failure
 from evalcite.core.run import Row
 from evalcite.execution.questions import Quoting, key_of
 from evalcite.features.cases.model import Judgement
-from evalcite.features.cases.sources import Sources
+from evalcite.features.cases.sources import CaseSources
 from evalcite.scoring.case import Case
 from evalcite.scoring.response import Response
 from evalcite.scoring.verdict import read_verdict
 
 
 def judgements_of(
-    row: Row, case: Case | None, reply: Response | None, sources: Sources
+    row: Row, case: Case | None, reply: Response | None, sources: CaseSources
 ) -> Iterator[Judgement]:
     record = sources.run.record
     for metric in () if row.has_no_reply else (name for name in record.recipe.judges if name in row.metrics):
@@ -26,13 +26,14 @@ def judgements_of(
 def _stored_reason(metric: str, row: Row) -> str:
     """A row keeps the start of the reason for a score that fell short, and the fault where there is none."""
     for each in failure.decode(row.failed):
-        is_judges = each.kind in (failure.JUDGED_SHORT, failure.NO_VERDICT)
-        if is_judges and each.values[0].partition(" = ")[0] == metric:
+        if each.kind in failure.OF_JUDGES and each.values[0].partition(" = ")[0] == metric:
             return each.found
     return ""
 
 
-def _recorded_reason(name: str, score: float | None, case: Case, reply: Response, sources: Sources) -> str:
+def _recorded_reason(
+    name: str, score: float | None, case: Case, reply: Response, sources: CaseSources
+) -> str:
     """A verdict is filed under the hash of its question, so the rubric is filled again to find it."""
     recorded, rubrics = sources.recorded, sources.rubrics
     if not (recorded and rubrics and name in recorded.header.verdicts):

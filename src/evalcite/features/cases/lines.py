@@ -30,7 +30,7 @@ class UnreadableError(InputError):
 
 
 @dataclass(frozen=True)
-class Lines:
+class SortedLines:
     """The file is opened anew for each question, so that threads may share it and a run may replace it."""
 
     source: Path | bytes

@@ -35,7 +35,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Page:
+class ListPage:
     cases: Sequence[Listed]
     total: int
     """How many match, on all pages."""
@@ -65,13 +65,13 @@ class CaseList:
         text: str = "",
         offset: int = 0,
         limit: int = 50,
-    ) -> Page:
+    ) -> ListPage:
         """`text` is sought in the ids, questions, replies and failures of both runs, in any letter case."""
         matching = self.ids(stratum=stratum, text=text)
         counts = {each: len(self._of_kind[each].intersection(matching)) for each in KINDS}
         ids = self._only(kind, matching)
         listed = [self._listed(id_) for id_ in ids[offset : offset + limit]]
-        return Page(listed, len(ids), offset, counts)
+        return ListPage(listed, len(ids), offset, counts)
 
     def ids(self, *, stratum: str | None = None, kind: Kind | None = None, text: str = "") -> list[str]:
         """All that match, in the order of the pages."""

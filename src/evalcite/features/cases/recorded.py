@@ -17,7 +17,7 @@ from evalcite.execution.responses import (
     locked_responses,
     responses_path,
 )
-from evalcite.features.cases.lines import Lines, Record
+from evalcite.features.cases.lines import Record, SortedLines
 from evalcite.project.layout import EARLIER_IMPORTS, LOCKS
 from evalcite.vcs import dvc_meta
 from evalcite.vcs.dvc_lock import Hashed, output_md5s
@@ -25,8 +25,8 @@ from evalcite.vcs.tree import Tree
 
 
 @dataclass(frozen=True)
-class Recorded:
-    lines: Lines
+class RecordedResponses:
+    lines: SortedLines
     is_proved: bool = False
     """Whether a hash ties the file to the run. If not, each case is held to what its rows recorded."""
 
@@ -50,36 +50,36 @@ class Recorded:
         return ((each.get("case", ""), each.get("response", "")) for each in records if "judged" not in each)
 
     @classmethod
-    def of(cls, responses: Responses) -> "Recorded":
-        return cls(Lines(b"".join(responses.encode())).headed(), is_proved=True)
+    def of(cls, responses: Responses) -> "RecordedResponses":
+        return cls(SortedLines(b"".join(responses.encode())).headed(), is_proved=True)
 
 
-def find_recorded(run: Run, tree: Tree) -> Recorded | None:
+def find_recorded(run: Run, tree: Tree) -> RecordedResponses | None:
     """In DVC's cache, in the workspace, in git, or where aligning or a later import put them."""
     locked = locked_responses(tree, run)
     imported = calls_behind(run) if run.record.is_imported else None
     for lines, is_locked in _candidates(run, tree, locked):
         with suppress(InputError):
-            header = (found := Recorded(lines.headed())).header
+            header = (found := RecordedResponses(lines.headed())).header
             # A run that scores as the published one did leaves that one's record in place, time and all.
             if imported:
                 if header.plan.calls == imported:
-                    return Recorded(found.lines, is_proved=True)
+                    return RecordedResponses(found.lines, is_proved=True)
             elif is_locked or (locked and lines.hash("md5") == locked.md5):
-                return Recorded(found.lines, is_proved=True)
+                return RecordedResponses(found.lines, is_proved=True)
             elif (header.plan.calls, header.time) == (run.record.origin.get("calls"), run.record.time):
                 return found
     return None
 
 
-def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[Lines, bool]]:
+def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[SortedLines, bool]]:
     path = responses_path(run.record.labels.track)
     if locked and (cached := dvc_meta.cached_file(tree.root, locked.md5)):
-        yield Lines(cached), True
+        yield SortedLines(cached), True
     if cached := dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, "")):
-        yield Lines(cached), False  # Aligning may have scored them again.
-    yield Lines(tree.root / path), False
+        yield SortedLines(cached), False  # Aligning may have scored them again.
+    yield SortedLines(tree.root / path), False
     if tree.commit and (data := tree.read(path)):
-        yield Lines(data), False
+        yield SortedLines(data), False
     aside = tree.root / files.WORK / (EARLIER_IMPORTS if run.record.is_imported else "aligned")
-    yield from ((Lines(file), False) for file in sorted(aside.glob("*.jsonl")))
+    yield from ((SortedLines(file), False) for file in sorted(aside.glob("*.jsonl")))

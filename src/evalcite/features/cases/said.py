@@ -7,7 +7,7 @@ from typing import Any
 from evalcite.core.errors import InputError
 from evalcite.execution.responses import Attempt
 from evalcite.features.cases.model import Message, Passage, Reply, ToolCall
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.suite.corpus import Chunk
 from evalcite.scoring.case import Case
 from evalcite.scoring.citations import Citations
@@ -28,7 +28,7 @@ def said(attempt: Attempt, case: Case | None, chunk: Chunks) -> Reply:
             transcript=list(map(_message, attempt.transcript)),
             latency=attempt.latency or None,
         )
-    text, reasoning = _apart(response.text, as_text(response.extra.get("reasoning")))
+    text, reasoning = _apart(response.text, text_or_json(response.extra.get("reasoning")))
     calls = with_own_work(response, case.input).tool_calls if case and not case.turns else response.tool_calls
     return Reply(
         text=text,
@@ -55,7 +55,7 @@ def _passages(response: Response, case: Case | None, chunk: Chunks) -> Iterator[
     gold = ((case.by_turn() or [case])[-1].relevant) if case else []
     cited = Citations(response, gold).cited() if response.cited is None else response.cited
     given = response.extra.get("passages") or []
-    texts = [as_text(each) for each in (given if isinstance(given, list) else [given])]
+    texts = [text_or_json(each) for each in (given if isinstance(given, list) else [given])]
 
     def passage(id_: str, rank: int | None, text: str = "") -> Passage:
         known = chunk(id_) or {}
@@ -89,17 +89,17 @@ def _transcript(response: Response, case: Case | None, text: str) -> list[Messag
 
 def _message(message: Mapping[str, Any]) -> Message:
     """Its content may be a list of typed parts, as Anthropic's is."""
-    role, content = as_text(message.get("role")), message.get("content")
+    role, content = text_or_json(message.get("role")), message.get("content")
     calls = list(made) if isinstance(made := message.get("tool_calls") or [], list) else [made]
-    texts, thoughts = [], [as_text(message.get("reasoning") or message.get("reasoning_content"))]
+    texts, thoughts = [], [text_or_json(message.get("reasoning") or message.get("reasoning_content"))]
     for part in content if isinstance(content, list) else [content]:
         match part:
             case {"type": "tool_use"}:
                 calls.append(part)
             case {"type": "thinking", "thinking": thought}:
-                thoughts.append(as_text(thought))
+                thoughts.append(text_or_json(thought))
             case {"type": "text", "text": text} | {"type": "tool_result", "content": text} | text:
-                texts.append(as_text(text))
+                texts.append(text_or_json(text))
     text = "\n".join(texts)
     text, reasoning = _apart(text, *thoughts) if role == "assistant" else (text, "")
     return Message(role, text, reasoning, list(map(_call, calls)))

@@ -11,9 +11,9 @@ from evalcite.core.identity import digest, short
 from evalcite.core.run import Row, Run
 from evalcite.execution.responses import Responses, locked_responses, responses_path
 from evalcite.features.cases import words
-from evalcite.features.cases.lines import Lines, UnreadableError
+from evalcite.features.cases.lines import SortedLines, UnreadableError
 from evalcite.features.cases.model import Note
-from evalcite.features.cases.recorded import Recorded, find_recorded
+from evalcite.features.cases.recorded import RecordedResponses, find_recorded
 from evalcite.project.layout import FROZEN, LOCKS
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.draft import read_draft
@@ -33,27 +33,29 @@ class Rubrics(NamedTuple):
     rules: Rules
 
 
-class Sources:
+class CaseSources:
     """Nothing is taken on trust: a case must have its row's hash, and a corpus the one in the record."""
 
     def __init__(self, run: Run, workspace: WorkTree, trees: Sequence[Tree] = ()) -> None:
         """`trees` are looked at first, and then the commits that published the run."""
         self.run, self._workspace, self._first = run, workspace, list(trees) or [workspace]
-        self._drafts: dict[Tree, dict[str, Lines]] = {}
-        self._cases: list[Lines] = []
+        self._drafts: dict[Tree, dict[str, SortedLines]] = {}
+        self._cases: list[SortedLines] = []
         self._more_cases = self._frozen(CASES)
 
     @classmethod
-    def at_hand(cls, run: Run, workspace: WorkTree, responses: Responses, suite: Suite) -> "Sources":
+    def at_hand(cls, run: Run, workspace: WorkTree, responses: Responses, suite: Suite) -> "CaseSources":
         """For a run that was just made."""
         sources = cls(run, workspace)
-        sources._cases = [Lines.of(case.content() for case in sorted(suite.cases, key=lambda case: case.id))]
-        sources.recorded, sources._corpus = Recorded.of(responses), Lines(suite.corpus)
+        sources._cases = [
+            SortedLines.of(case.content() for case in sorted(suite.cases, key=lambda case: case.id))
+        ]
+        sources.recorded, sources._corpus = RecordedResponses.of(responses), SortedLines(suite.corpus)
         sources.rubrics = Rubrics(suite.judged, suite.examiner.rules)
         return sources
 
     @cached_property
-    def recorded(self) -> Recorded | None:
+    def recorded(self) -> RecordedResponses | None:
         for tree in self._trees():
             if found := find_recorded(self.run, tree) or (self._pull(tree) and find_recorded(self.run, tree)):
                 return found
@@ -67,7 +69,7 @@ class Sources:
                     return Case(**content)
         return None
 
-    def case_file(self) -> Lines | None:
+    def case_file(self) -> SortedLines | None:
         """One that holds all the run's cases."""
         hashes = {row.case_hash for row in self.run.rows}
         for lines in self._case_files():
@@ -112,27 +114,27 @@ class Sources:
         )
 
     @cached_property
-    def _corpus(self) -> Lines | None:
+    def _corpus(self) -> SortedLines | None:
         for lines in self._frozen(CORPUS):
             with suppress(UnreadableError):
                 if lines.hash("sha256") == self.run.record.origin.get("corpus"):
                     return lines
         return None
 
-    def _case_files(self) -> Iterator[Lines]:
+    def _case_files(self) -> Iterator[SortedLines]:
         yield from list(self._cases)
         for lines in self._more_cases:
             self._cases.append(lines)
             yield lines
 
-    def _frozen(self, name: str) -> Iterator[Lines]:
+    def _frozen(self, name: str) -> Iterator[SortedLines]:
         """Each copy of a frozen file that may be the run's, the cheapest to get first."""
         path = f"{FROZEN}/{name}"
         for tree in () if self.run.record.is_imported else self._trees():
             if cached := dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, "")):
-                yield Lines(cached)
+                yield SortedLines(cached)
             if tree is self._first[0]:
-                yield Lines(tree.root / path)
+                yield SortedLines(tree.root / path)
             if tree not in self._drafts:
                 self._drafts[tree] = _frozen_anew(tree)
             yield from filter(None, [self._drafts[tree].get(name)])
@@ -162,10 +164,10 @@ class Sources:
         return [CommitTree(git, commit) for commit in commits if commit not in known]
 
 
-def _frozen_anew(tree: Tree) -> dict[str, Lines]:
+def _frozen_anew(tree: Tree) -> dict[str, SortedLines]:
     """From the suite's own files, which is slow, but needs nothing from DVC."""
     with suppress(InputError):
         draft = read_draft(tree, Problems())
         cases = (placed.case.content() for placed in draft.cases)
-        return {CASES: Lines.of(cases), CORPUS: Lines.of(draft.corpus.values())}
+        return {CASES: SortedLines.of(cases), CORPUS: SortedLines.of(draft.corpus.values())}
     return {}

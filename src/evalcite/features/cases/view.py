@@ -11,7 +11,7 @@ from evalcite.core.readable import laid_out
 from evalcite.features.cases import words
 from evalcite.features.cases.model import Assertion, CaseReplies, Message, Note, Passage, Reply, ToolCall
 from evalcite.features.cases.word_diff import word_diff
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.output import replies
 from evalcite.output.blocks import Block, Cell, Command, Fold, Quote, Table, Text, Tone
 
@@ -117,7 +117,7 @@ def said_blocks(reply: Reply, other: Reply | None, mark: Mark) -> Iterator[Block
             )
     if reply.state is not None:
         yield Text(words.STATE(), "dim")
-        yield marked(as_text(reply.state), as_text(other.state if other else None), mark)
+        yield marked(text_or_json(reply.state), text_or_json(other.state if other else None), mark)
 
 
 def marked(text: str, other: str | None, mark: Mark) -> Quote:
@@ -215,7 +215,7 @@ def _reasoning(text: str) -> Iterator[Block]:
 
 
 def written_calls(calls: Sequence[ToolCall]) -> str:
-    return "\n".join(f"{call.name} {as_text(call.args)}".strip() for call in calls)
+    return "\n".join(f"{call.name} {text_or_json(call.args)}".strip() for call in calls)
 
 
 def _quoted(label: str, *values: Any) -> Iterator[Block]:

@@ -12,7 +12,6 @@ from evalcite.features.cases.model import CaseReplies, Reply
 from evalcite.features.diff import words
 from evalcite.features.diff.result import CaseDiff
 from evalcite.features.show.words import CASE
-from evalcite.files.jsonio import as_text
 from evalcite.output.blocks import Block, Fold, Quote, Text
 from evalcite.output.lines import Strong
 

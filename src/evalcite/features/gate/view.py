@@ -16,7 +16,7 @@ from evalcite.features.diff.result import Diff
 from evalcite.features.diff.words import NO_INTERVAL, VERDICT
 from evalcite.features.gate import words
 from evalcite.features.gate.checks import VERDICTS, Check, more_labels
-from evalcite.features.gate.judge import Gated, GatedTrack
+from evalcite.features.gate.gate import Gated, GatedTrack
 from evalcite.features.gate.terms import Loosening
 from evalcite.features.show.remarks import no_intervals
 from evalcite.features.status import view as status
@@ -38,23 +38,23 @@ _TONES: dict[str, Tone] = {
 def as_blocks(gated: Gated) -> list[Block]:
     """In a terminal the verdict comes last, where the eye and a CI log end."""
     evidence = _evidence(gated, diff_view.as_blocks, gated.diff)
-    return [*evidence, *_judgement(gated), *_verdict(gated)]
+    return [*evidence, *_checks(gated), *_verdict(gated)]
 
 
 def as_comment(gated: Gated) -> str:
     """Plain metrics files are folded, since the checks give their gated values, unless one is refused."""
     from evalcite.features.diff.comment import comment, track_blocks
 
-    diff, judgement = gated.diff, _judgement(gated, cited=True)
-    refused = {name: file for name, file in diff.plain.items() if name in gated.judged and file.differs}
+    diff, checks = gated.diff, _checks(gated, cited=True)
+    refused = {name: file for name, file in diff.plain.items() if name in gated.checked and file.differs}
     others = {name: file for name, file in diff.plain.items() if name not in refused}
     shown = _evidence(gated, track_blocks, replace(diff, plain=refused))
     folded = _evidence(gated, track_blocks, replace(diff, scored={}, plain=others))
-    return comment([*_verdict(gated), *judgement, *shown, *[Fold(words.FILES(), folded)] * bool(folded)])
+    return comment([*_verdict(gated), *checks, *shown, *[Fold(words.FILES(), folded)] * bool(folded)])
 
 
 def _verdict(gated: Gated) -> Iterator[Block]:
-    compared = {name: track for name, track in gated.diff.scored.items() if name in gated.judged}
+    compared = {name: track for name, track in gated.diff.scored.items() if name in gated.checked}
     title = context.headline(words.TITLE(verdict=gated.verdict), *compared.values())
     yield Heading(title, _TONES[gated.verdict])
     tally = Counter(check.verdict for check in gated.checks)
@@ -67,28 +67,28 @@ def _verdict(gated: Gated) -> Iterator[Block]:
     for name, track in compared.items():
         yield from (Text(LABELLED(label=name, text=text), "warn") for text in context.cautions(track))
     yield from _unwatched(gated)
-    monitored = [name for name in (*gated.diff.scored, *gated.diff.plain) if name not in gated.judged]
-    if not gated.judged and (named := gated.diff.named[2]):
+    monitored = [name for name in (*gated.diff.scored, *gated.diff.plain) if name not in gated.checked]
+    if not gated.checked and (named := gated.diff.named[2]):
         yield Text(words.MONITORED(tracks=named), "warn")
-    elif not gated.judged:
+    elif not gated.checked:
         yield Text(words.NO_GATES(), "warn")
     elif monitored:
         yield Text(words.MONITORED(tracks=listing(monitored, 20)), "dim")
 
 
 def _unwatched(gated: Gated) -> Iterator[Text]:
-    reasons = (why for track in gated.judged.values() if track.head for why in track.head.unwatched)
+    reasons = (why for track in gated.checked.values() if track.head for why in track.head.unwatched)
     if found := list(dict.fromkeys(map(words.unwatched, reasons))):
         yield Text(words.NOT_WATCHED(reasons=listing(found, 3, SEMICOLON())), "dim")
 
 
-def _judgement(gated: Gated, *, cited: bool = False) -> Iterator[Block]:
+def _checks(gated: Gated, *, cited: bool = False) -> Iterator[Block]:
     if gated.loosened:
         yield Heading(words.ACCEPTED() if gated.accepted else words.WEAKENS(), "warn")
         yield Table([], [_loosening(each) for each in gated.loosened])
         if not gated.accepted:
             yield _accepting(gated)
-    for name, track in gated.judged.items():
+    for name, track in gated.checked.items():
         yield Heading(LABELLED(label=name, text=track.verdict), _TONES[track.verdict])
         notes = [_footnote(check, track) if cited else None for check in track.checks]
         rows = [
@@ -110,14 +110,14 @@ def _judgement(gated: Gated, *, cited: bool = False) -> Iterator[Block]:
 def _evidence(gated: Gated, view: Callable[[Diff], Iterable[Block]], diff: Diff) -> list[Block]:
     """The diff behind the checks, without what is said beside those."""
     scored = {
-        name: replace(track, remedies=()) if name in gated.judged else track
+        name: replace(track, remedies=()) if name in gated.checked else track
         for name, track in diff.scored.items()
     }
     said: list[Block] = []
-    for name in diff.plain.keys() & gated.judged.keys():
+    for name in diff.plain.keys() & gated.checked.keys():
         said += _doubts(name, diff)
         said += plain.way_forward(name, diff.plain[name], diff) if diff.plain[name].differs else []
-    said += [block for name, track in gated.judged.items() for block in _to_read(name, track, gated.diff)]
+    said += [block for name, track in gated.checked.items() for block in _to_read(name, track, gated.diff)]
     if any(check.by_value for check in gated.checks):
         said.append(Text(NO_INTERVAL(), "warn"))
     return [block for block in view(replace(diff, scored=scored)) if block not in said]

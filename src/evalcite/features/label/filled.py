@@ -12,7 +12,7 @@ from evalcite.core.names import closest
 from evalcite.core.scale import Scale
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling
-from evalcite.execution.labelling.replies import ID_PATTERN, Reply
+from evalcite.execution.labelling.replies import ID_PATTERN, RatedReply
 from evalcite.features.label.sheet import CASE, LABEL, REPLY, REPLY_ID, cells_of
 from evalcite.files.tables import header_key, read_tables
 from evalcite.runs.labels import Label
@@ -90,7 +90,7 @@ class _Finder:
     def __init__(self, labelling: Labelling) -> None:
         self._labelling = labelling
         self._by_id = {reply.id: reply for reply in labelling.replies.values()}
-        self._by_case: dict[str, list[Reply]] = {row.case: [] for row in labelling.run.rows}
+        self._by_case: dict[str, list[RatedReply]] = {row.case: [] for row in labelling.run.rows}
         for reply in self._by_id.values():
             self._by_case[reply.case].append(reply)
 
@@ -164,7 +164,7 @@ class _Finder:
                 )
             return replies[0].id
         same = (reply for reply in replies if _squashed(cells_of(reply)[REPLY]) == _squashed(text))
-        return next(same, Reply(case, {"text": text})).id
+        return next(same, RatedReply(case, {"text": text})).id
 
 
 def _same_number(one: str, other: str) -> bool:

@@ -7,10 +7,10 @@ from functools import cache
 from operator import attrgetter
 
 from evalcite.core.run import Row, Run
-from evalcite.execution.labelling.replies import Replies, Reply
+from evalcite.execution.labelling.replies import RatedReply, Replies
 from evalcite.execution.responses import Responses, bytes_behind, calls_behind, header_of, responses_path
-from evalcite.features.cases.lines import Lines
-from evalcite.features.cases.recorded import Recorded
+from evalcite.features.cases.lines import SortedLines
+from evalcite.features.cases.recorded import RecordedResponses
 from evalcite.vcs.tree import Tree
 
 Read = Callable[[Sequence[Row], Responses], Replies]
@@ -18,8 +18,8 @@ Read = Callable[[Sequence[Row], Responses], Replies]
 _case_of = attrgetter("case")
 
 
-class OnDemand(Mapping[tuple[str, int], Reply]):
-    def __init__(self, run: Run, recorded: Recorded, read: Read) -> None:
+class OnDemand(Mapping[tuple[str, int], RatedReply]):
+    def __init__(self, run: Run, recorded: RecordedResponses, read: Read) -> None:
         rows = self._rows = run.rows
 
         @cache
@@ -29,7 +29,7 @@ class OnDemand(Mapping[tuple[str, int], Reply]):
 
         self._of_case = of_case
 
-    def __getitem__(self, key: tuple[str, int]) -> Reply:
+    def __getitem__(self, key: tuple[str, int]) -> RatedReply:
         return self._of_case(key[0])[key]
 
     def __iter__(self) -> Iterator[tuple[str, int]]:
@@ -45,4 +45,4 @@ def replies_on_demand(tree: Tree, run: Run, read: Read) -> Replies | None:
     header = header_of(data, responses_path(run.record.labels.track))
     if not header or header.plan.calls != calls_behind(run):
         return None
-    return OnDemand(run, Recorded(Lines(data).headed()), read)
+    return OnDemand(run, RecordedResponses(SortedLines(data).headed()), read)

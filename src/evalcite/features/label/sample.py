@@ -11,7 +11,7 @@ from evalcite.core.fields import internal
 from evalcite.core.language import worded
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling
-from evalcite.execution.labelling.replies import Reply
+from evalcite.execution.labelling.replies import RatedReply
 from evalcite.features.label import sheet
 from evalcite.features.label.filled import rows_of
 from evalcite.features.label.subject import open_labelling
@@ -72,7 +72,9 @@ def sample(
     )
 
 
-def to_read(labelling: Labelling, clusters: Sequence[draw.Cluster], *, again: bool = False) -> list[Reply]:
+def to_read(
+    labelling: Labelling, clusters: Sequence[draw.Cluster], *, again: bool = False
+) -> list[RatedReply]:
     """Their replies that lack a label, in the order drawn. Repeats that say the same are read once."""
     rows = (row for cluster in clusters for row in cluster if again or not labelling.labels_on(row))
     found = (labelling.replies.get((row.case, row.repeat)) for row in rows)

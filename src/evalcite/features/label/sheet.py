@@ -9,7 +9,7 @@ from typing import Any
 from evalcite.core.escape import printable
 from evalcite.core.language import Phrase, worded
 from evalcite.core.readable import laid_out
-from evalcite.execution.labelling.replies import Reply
+from evalcite.execution.labelling.replies import RatedReply
 from evalcite.files import jsonio
 from evalcite.files.tables import to_csv
 from evalcite.files.text import unify_newlines
@@ -28,7 +28,7 @@ _CUT = Phrase(
 )
 
 
-def cells_of(reply: Reply) -> dict[str, str]:
+def cells_of(reply: RatedReply) -> dict[str, str]:
     """A conversation is shown whole."""
     read = reply.read
     whole = _as_text(read.get(TRANSCRIPT))
@@ -41,7 +41,7 @@ def cells_of(reply: Reply) -> dict[str, str]:
     return {name: _fitted(printable(unify_newlines(cells[name]))) for name in _WIDTHS}
 
 
-def encode(replies: Sequence[Reply], file: PurePath) -> bytes:
+def encode(replies: Sequence[RatedReply], file: PurePath) -> bytes:
     cells = list(map(cells_of, replies))
     header = [name for name in _WIDTHS if name not in _ONLY_IF_FILLED or any(own[name] for own in cells)]
     rows = [header, *([own[name] for name in header] for own in cells)]
@@ -57,7 +57,7 @@ def _as_text(value: Any) -> str:
             value.get("tool_calls"),
         ]
         return f"{value['role']}: {_as_text([part for part in parts if part])}"
-    return jsonio.as_text(value)
+    return jsonio.text_or_json(value)
 
 
 def _fitted(text: str) -> str:

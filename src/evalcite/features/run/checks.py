@@ -4,10 +4,10 @@ from functools import cached_property
 
 from evalcite.execution.plan import PLAN
 from evalcite.execution.responses import stored_header
+from evalcite.features.run.dvc_yaml.rewrite import shared_outputs
 from evalcite.features.run.forcing import has_new_dependencies
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.results_store import awaits_verdicts, journal_of
-from evalcite.features.run.stage_inputs import shared_outputs
 from evalcite.features.run.track_inputs import TrackInputs
 from evalcite.project.layout import results_of
 from evalcite.project.params.track import Track
@@ -19,7 +19,7 @@ from evalcite.runs.labels import relabelled
 from evalcite.vcs.tree import WorkTree
 
 
-class Checks:
+class StageChecks:
     """What the tracks share is read once. So make a new one after a stage that may have changed it."""
 
     def __init__(self, tree: WorkTree) -> None:

@@ -32,7 +32,7 @@ from evalcite.vcs.tree import WorkTree
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredResponses:
     path: Path
     header: Responses
 
@@ -68,11 +68,11 @@ class EarlierRuns:
         if may_serve and fetch_responses(self._tree, track.name):
             self.at_hand = self._find()
 
-    def of_same_calls(self) -> Iterator[Stored]:
+    def of_same_calls(self) -> Iterator[StoredResponses]:
         """The runs that were given just what the next would be. Its gold and its judges may differ."""
         return (each for each in self._with_same_calls() if not self._is_replaced(each))
 
-    def replaced(self) -> Stored | None:
+    def replaced(self) -> StoredResponses | None:
         """A run of the same calls that DVC's run cache would restore, although it must not return."""
         found = next(self._with_same_calls(), None)
         return found if found and self._is_replaced(found) else None
@@ -85,19 +85,19 @@ class EarlierRuns:
                 return carried_over(responses, system, self._holdings, self._track, self._suite)
         return None
 
-    def _with_same_calls(self) -> Iterator[Stored]:
+    def _with_same_calls(self) -> Iterator[StoredResponses]:
         for each in self.at_hand:
             plan = make_plan(self._system(each.header.inputs), self._track, self._suite.manifest)
             if plan.calls == each.header.plan.calls:
                 yield each
 
-    def _on_same_basis(self) -> Iterator[Stored]:
+    def _on_same_basis(self) -> Iterator[StoredResponses]:
         for each in self.at_hand:
             basis = Basis.of(self._system(each.header.inputs), self._track, self._suite)
             if (then := each.header.basis or self._old_basis(each.header)) and then.shared == basis.shared:
                 yield each
 
-    def _is_replaced(self, found: Stored) -> bool:
+    def _is_replaced(self, found: StoredResponses) -> bool:
         """Whether the run that leads has since got another reply to any of its calls."""
         if self._is_published(found.header) or (leading := next(self._on_same_basis(), found)) is found:
             return False
@@ -107,7 +107,7 @@ class EarlierRuns:
         is_known = self._is_published(header) and not header.inputs.watched
         return Basis.of_unwatched(self.record) if self.record and is_known else None
 
-    def _with_questions(self, found: Stored) -> Responses | None:
+    def _with_questions(self, found: StoredResponses) -> Responses | None:
         if not (responses := found.responses) or responses.basis:
             return responses
         published = stored.read(self._tree, results_of(self._track.name))
@@ -123,13 +123,15 @@ class EarlierRuns:
             self._systems[key] = system_of(self._holdings, self._track, used)
         return self._systems[key]
 
-    def _find(self) -> list[Stored]:
+    def _find(self) -> list[StoredResponses]:
         root, name = self._tree.root, self._name
         recorded = recorded_in(self._tree, self._track.name)
         locked = dvc_meta.cached_file(root, recorded.md5) if recorded else None
         paths = [root / name, locked, *backups_of(root, name), *dvc_meta.past_versions(root, name)]
         found = [
-            Stored(path, header) for path in dict.fromkeys(paths) if path and (header := header_in(path))
+            StoredResponses(path, header)
+            for path in dict.fromkeys(paths)
+            if path and (header := header_in(path))
         ]
         if self._seen.watched:  # An older run that recorded no inputs would fit, whatever has become of them.
             found = [each for each in found if each.header.inputs.watched]

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from evalcite import files
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.features.run.checks import Checks
+from evalcite.features.run.checks import StageChecks
+from evalcite.features.run.dvc_yaml.rewrite import rewritten_pipelines
 from evalcite.features.run.merges import clear_conflicts
 from evalcite.features.run.rollback import rolling_back
-from evalcite.features.run.stage_inputs import rewritten_pipelines
 from evalcite.features.run.stages import busy_message
 from evalcite.features.run.track_inputs import PIPELINES, TrackInputs, hash_file, section_of
 from evalcite.features.run.walker import Walker
@@ -84,7 +84,7 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
     with ExitStack() as stack:
         for name in names:
             stack.enter_context(files.exclusive(tree.root, f"{name}.pipeline", busy_message(name)))
-        checks = Checks(tree)
+        checks = StageChecks(tree)
         hash_files = [
             hash_file(section, name) for section in sections for name in [*checks.inputs.params.tracks, ""]
         ]

@@ -23,11 +23,11 @@ from evalcite.execution.score import score
 from evalcite.execution.store import VerdictStore
 from evalcite.execution.system import SystemAt
 from evalcite.features.run import words
+from evalcite.features.run.dvc_yaml.rewrite import rewritten_pipelines, shared_outputs
 from evalcite.features.run.earlier import EarlierRuns
 from evalcite.features.run.forcing import has_new_dependencies, is_forced_by_hand, is_in_stage
 from evalcite.features.run.planning import Planned, planned
 from evalcite.features.run.results_store import ResultsStore, check_unchanged
-from evalcite.features.run.stage_inputs import rewritten_pipelines, shared_outputs
 from evalcite.features.run.track_inputs import PIPELINES, TrackInputs
 from evalcite.processes.current import watch_parent
 from evalcite.project.layout import results_of

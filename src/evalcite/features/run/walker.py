@@ -7,11 +7,11 @@ from functools import partial
 
 from evalcite import files
 from evalcite.core import language
-from evalcite.features.run.checks import Checks
+from evalcite.features.run.checks import StageChecks
+from evalcite.features.run.dvc_yaml.rewrite import is_split
+from evalcite.features.run.dvc_yaml.text import SHARED
 from evalcite.features.run.freeze import freeze_suite, summary
 from evalcite.features.run.rollback import Rollback
-from evalcite.features.run.stage_inputs import is_split
-from evalcite.features.run.stage_text import SHARED
 from evalcite.features.run.stages import FORCE_VARIABLE, QUIET_VARIABLE, score_stage
 from evalcite.features.run.track_inputs import PIPELINES, section_of
 from evalcite.project.params.track import Track
@@ -30,7 +30,9 @@ _Work = Callable[[], object]
 class Walker:
     """A stage that runs no code of the user's is run in this process to save starting one."""
 
-    def __init__(self, tree: WorkTree, tracks: Sequence[Track], checks: Checks, rollback: Rollback) -> None:
+    def __init__(
+        self, tree: WorkTree, tracks: Sequence[Track], checks: StageChecks, rollback: Rollback
+    ) -> None:
         self._tree, self._tracks, self.checks, self._rollback = tree, tracks, checks, rollback
         self._sections = {_address(section, SHARED): section for section in PIPELINES}
         self._steps = {
@@ -47,7 +49,9 @@ class Walker:
             try:
                 has_run = self._visit(stage, force)
             except Exception:
-                self.checks = Checks(self._tree)  # It is visited again if another process was in its way.
+                self.checks = StageChecks(
+                    self._tree
+                )  # It is visited again if another process was in its way.
                 raise
             if has_run:
                 have_run.append(stage)
@@ -65,7 +69,7 @@ class Walker:
 
     def _visit(self, stage: RunnableStage, force: bool) -> bool:
         if stage.address == "freeze":
-            return self._ensure(stage, Checks.is_frozen, instead=self._unless_scorers(self._freeze))
+            return self._ensure(stage, StageChecks.is_frozen, instead=self._unless_scorers(self._freeze))
         if (section := self._sections.get(stage.address)) and is_split(self._tree, section):
             return self._write(stage, lambda checks: checks.hash_files(section))
         if stage.address not in self._steps:
@@ -83,7 +87,7 @@ class Walker:
             self._rollback.keep(track.name)
         return has_run
 
-    def _write(self, stage: RunnableStage, outputs: Callable[[Checks], Mapping[str, bytes]]) -> bool:
+    def _write(self, stage: RunnableStage, outputs: Callable[[StageChecks], Mapping[str, bytes]]) -> bool:
         """To check a cheap stage is to work out its output, on which no other check depends."""
         expected = outputs(self.checks)
         if not _AS_WRITTEN.fullmatch(str(stage.command)):
@@ -94,7 +98,7 @@ class Walker:
     def _ensure(
         self,
         stage: RunnableStage,
-        is_sound: Callable[[Checks], bool],
+        is_sound: Callable[[StageChecks], bool],
         force: bool = False,
         instead: _Work | None = None,
     ) -> bool:
@@ -106,7 +110,7 @@ class Walker:
 
     def _after(self, has_run: bool) -> bool:
         if has_run:
-            self.checks = Checks(self._tree)
+            self.checks = StageChecks(self._tree)
         return has_run
 
     def _unless_scorers(self, work: _Work) -> _Work | None:

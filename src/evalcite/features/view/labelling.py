@@ -8,7 +8,7 @@ from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.escape import shell
 from evalcite.execution.labelling.attach import Labelling
-from evalcite.execution.labelling.replies import Reply
+from evalcite.execution.labelling.replies import RatedReply
 from evalcite.features.label import sheet
 from evalcite.features.label import words as label_words
 from evalcite.features.label.add import rater_name
@@ -101,7 +101,7 @@ def _open(reader: Reader, head: Chosen, at: Address) -> Labelling:
     return labelling
 
 
-def _chosen(labelling: Labelling, at: Address, rater: str) -> Reply | None:
+def _chosen(labelling: Labelling, at: Address, rater: str) -> RatedReply | None:
     if not (at.case or at.reply):
         return _next(labelling, at, rater)
     among = _of_case(labelling, at.case) if at.case else _drawn(labelling)
@@ -110,7 +110,7 @@ def _chosen(labelling: Labelling, at: Address, rater: str) -> Reply | None:
     return found
 
 
-def _next(labelling: Labelling, at: Address, rater: str) -> Reply | None:
+def _next(labelling: Labelling, at: Address, rater: str) -> RatedReply | None:
     """With `again`, another rater's labels do not count."""
     waiting = (
         each for cluster in labelling.clusters for each in to_read(labelling, [cluster], again=at.again)
@@ -118,7 +118,7 @@ def _next(labelling: Labelling, at: Address, rater: str) -> Reply | None:
     return next((each for each in waiting if not _own(labelling, each, rater)), None)
 
 
-def _drawn(labelling: Labelling) -> Iterator[Reply]:
+def _drawn(labelling: Labelling) -> Iterator[RatedReply]:
     """In their order, as far as the first group that is not yet labelled."""
     for cluster in labelling.clusters:
         yield from to_read(labelling, [cluster], again=True)
@@ -126,12 +126,12 @@ def _drawn(labelling: Labelling) -> Iterator[Reply]:
             return
 
 
-def _of_case(labelling: Labelling, case: str) -> list[Reply]:
+def _of_case(labelling: Labelling, case: str) -> list[RatedReply]:
     rows = [row for row in labelling.run.rows if row.case == case and labelling.metric in row.metrics]
     return to_read(labelling, [rows], again=True)
 
 
-def _own(labelling: Labelling, reply: Reply, rater: str) -> Label | None:
+def _own(labelling: Labelling, reply: RatedReply, rater: str) -> Label | None:
     labels = labelling.by_reply.get(reply.id, ())
     return next((label for label in labels if (label.rater, label.range) == (rater, labelling.ends)), None)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from evalcite.files.encodings import codec, encoding_of
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.targets.base import CallError, clipped, parse_json
 from evalcite.project.targets.streams import sse
 
@@ -49,7 +49,7 @@ class Answer:
         said = said[0] if isinstance(said, list) and len(said) == 1 else said
         for key in ("error", "message", "detail"):
             said = said.get(key) or said if isinstance(said, dict) else said
-        return f"HTTP {self.status}: {as_text(said).strip()}".removesuffix(": ")
+        return f"HTTP {self.status}: {text_or_json(said).strip()}".removesuffix(": ")
 
 
 class ReportedError(Exception):
@@ -60,7 +60,7 @@ class ReportedError(Exception):
 
     def raise_as_status(self, check: Callable[[Answer], None]) -> NoReturn:
         """Raise what `check` does for the status that the failure names. Without one, it is counted."""
-        text = as_text(self._failure)
+        text = text_or_json(self._failure)
         fields = self._failure if isinstance(self._failure, dict) else {}
         for status in (fields.get("status"), fields.get("code"), 429 if _NO_QUOTA in text else None):
             if is_error_status(status):

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Any
 
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.params.track import Prompt
 from evalcite.project.targets.base import Data
 from evalcite.project.targets.templates import fill_prompt, mentions_input
@@ -95,13 +95,13 @@ def _tool_call(call: Any) -> Any:
 
 def _sendable(message: Data) -> Data:
     content = message.get("content")
-    return message if content is None or _is_parts(content) else {**message, "content": as_text(content)}
+    return message if content is None or _is_parts(content) else {**message, "content": text_or_json(content)}
 
 
 def _sendable_call(call: Data) -> Data:
     """A stream's calls, and the old `function_call`, lack the wrapper."""
     function = call.get("function", call)
-    arguments = as_text(function.get("arguments", function.get("args"))) or "{}"
+    arguments = text_or_json(function.get("arguments", function.get("args"))) or "{}"
     outer = call if "function" in call else {"id": call.get("id")}
     return {**outer, "type": "function", "function": {"name": function["name"], "arguments": arguments}}
 

@@ -6,7 +6,7 @@ from typing import Any
 from evalcite.core.json_paths import follow, steps
 from evalcite.core.language import worded
 from evalcite.core.names import closest
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.targets.base import CallError, clipped
 from evalcite.scoring.response import KEYS, TOKENS
 
@@ -66,7 +66,7 @@ class Field:
             # English: stored in runs.
             advice = "Correct the path, or end it with `?` if it is optional."
             raise CallError(
-                "bad_reply", f"{subject} `{self._path}`. {advice} {example}: {clipped(as_text(reply))}"
+                "bad_reply", f"{subject} `{self._path}`. {advice} {example}: {clipped(text_or_json(reply))}"
             )
 
 

@@ -14,7 +14,7 @@ from evalcite.core.errors import InputError
 from evalcite.core.language import Phrase, speaking, worded
 from evalcite.core.secrets import VARIABLE, is_secret_name, without_credentials
 from evalcite.files import jsonio
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.params.track import Track
 from evalcite.project.targets.answer import Answer, Listener, read_answer
 from evalcite.project.targets.base import LONGEST_REPLY, OUT_OF_QUOTA, CallError, Stopwatch, TransportError
@@ -111,7 +111,7 @@ class Service:
             url = URL(str(url).replace(quote(SESSION), session), encoded=True)
             headers = {name: value.replace(SESSION, session) for name, value in headers.items()}
         if method == "GET":
-            url = url.update_query({key: as_text(value) for key, value in body.items()})
+            url = url.update_query({key: text_or_json(value) for key, value in body.items()})
         else:
             data = aiohttp.BytesPayload(jsonio.line(body), content_type="application/json")
         return self._client.request(method, url, self._proxy, data=data, headers=headers)
@@ -144,10 +144,10 @@ def _headers(track: Track, secrets: Secrets) -> dict[str, str]:
         )
     headers = {}
     for name, value in written.items():
-        if is_secret_name(name) and not VARIABLE.search(as_text(value)):
+        if is_secret_name(name) and not VARIABLE.search(text_or_json(value)):
             _warn_of_written_secret(track, name)
-            secrets.add(as_text(value))
-        headers[name] = secrets.expand(as_text(value))
+            secrets.add(text_or_json(value))
+        headers[name] = secrets.expand(text_or_json(value))
     return headers
 
 

@@ -9,7 +9,7 @@ from evalcite.core.json_paths import follow, steps
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
 from evalcite.core.secrets import VARIABLE
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.layout import PARAMS
 from evalcite.project.targets.base import CONVERSATION_ID, Data
 from evalcite.project.targets.secrets import Secrets
@@ -43,7 +43,7 @@ def names_in(template: Any) -> set[str]:
         return names_in([*bare, *template.values()])
     if isinstance(template, list):
         return {name for item in template for name in names_in(item)}
-    paths = map(_path, _FIELD.finditer(as_text(template)))
+    paths = map(_path, _FIELD.finditer(text_or_json(template)))
     return {path[1] if path[0] in ("case", "run") and path[1:] else path[0] for path in paths}
 
 
@@ -75,7 +75,9 @@ def fill_request(template: Any, values: Data, secrets: Secrets) -> Any:
 
 
 def _filler(values: Data, names: Collection[str]) -> Callable[[re.Match[str]], str]:
-    return lambda found: as_text(_value(path, values)) if (path := _path(found))[0] in names else found[0]
+    return lambda found: (
+        text_or_json(_value(path, values)) if (path := _path(found))[0] in names else found[0]
+    )
 
 
 def _path(found: re.Match[str]) -> list[str]:

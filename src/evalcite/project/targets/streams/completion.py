@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalcite.files.jsonio import as_text
+from evalcite.files.jsonio import text_or_json
 from evalcite.project.targets.answer import ReportedError
 from evalcite.project.targets.base import NO_END_MARK, CallError, Data
 from evalcite.project.targets.chat import BACKEND_KEYS, content_of, first_choice, reasoning_of, response_of
@@ -86,4 +86,4 @@ class StreamedCompletion:
         part = piece.get("function") or piece.get("custom") or {}
         if (name := part.get("name")) and name != call.name:
             call.name += name
-        call.arguments.write(as_text(part.get("arguments", part.get("input"))))
+        call.arguments.write(text_or_json(part.get("arguments", part.get("input"))))

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 
 from evalcite.core.errors import InputError
 from evalcite.core.inputs import ABSENT, LOCAL
-from evalcite.features.run.stage_split import with_shared_stage
-from evalcite.features.run.stage_text import MARK, ONE_PATH, SHARED, body_of, with_always, with_paths
-from evalcite.features.run.stage_tracks import with_tracks
+from evalcite.features.run.dvc_yaml.split import with_shared_stage
+from evalcite.features.run.dvc_yaml.text import MARK, ONE_PATH, SHARED, body_of, with_always, with_paths
+from evalcite.features.run.dvc_yaml.tracks import with_tracks
 from evalcite.features.run.track_inputs import PIPELINES, TrackInputs, hash_file
 from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, results_of
 from evalcite.project.params.read import Params

@@ -11,7 +11,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.features.run.stage_text import MARK
+from evalcite.features.run.dvc_yaml.text import MARK, body_of, indent, line_of, lines_of
 from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.params.track import Track
@@ -27,8 +27,7 @@ def with_tracks(data: bytes, file: str, section: str, tracks: Sequence[Track]) -
         stage = _stage(data, file, name)
         if stage is None or stage["foreach"] == wanted:
             continue
-        lines = data.decode(errors="surrogateescape").splitlines(keepends=True)
-        first = (stage.lines["foreach"] or 1) - 1
+        lines, first = lines_of(data), line_of(stage, "foreach")
         if stage["foreach"] != template and MARK not in lines[first]:
             continue
         listed = stage["foreach"].lines.values() if isinstance(stage["foreach"], Map) else ()
@@ -39,22 +38,20 @@ def with_tracks(data: bytes, file: str, section: str, tracks: Sequence[Track]) -
 
 
 def _stage(data: bytes, file: str, name: str) -> Map | None:
-    document = parsed(data, file)
-    stages = document.get("stages") if isinstance(document, Map) else None
-    stage = stages.get(name) if isinstance(stages, Map) else None
-    if not (isinstance(stage, Map) and "foreach" in stage and isinstance(stage.get("do"), Map)):
+    if body_of(data, file, name) is None:
         return None
-    return stage if f"evalcite stage {name}" in str(stage["do"].get("cmd")) else None
+    stage: Map = parsed(data, file)["stages"][name]
+    return stage if "foreach" in stage else None
 
 
 def _written(wanted: Mapping[str, str] | str, old: str) -> list[str]:
     """With the old line's indent, ending and comment."""
-    indent, ending = old[: len(old) - len(old.lstrip())], "\r\n" if old.endswith("\r\n") else "\n"
+    start, ending = indent(old), "\r\n" if old.endswith("\r\n") else "\n"
     comment = "".join(old.replace(f" {MARK}", "").rstrip().partition(" #")[1:])
     if isinstance(wanted, str):
-        return [f"{indent}foreach: {wanted}{comment}{ending}"]
-    listed = (f"{indent}  {_scalar(name)}: {_scalar(entry)}{ending}" for name, entry in wanted.items())
-    return [f"{indent}foreach:{comment} {MARK}{ending}", *listed]
+        return [f"{start}foreach: {wanted}{comment}{ending}"]
+    listed = (f"{start}  {_scalar(name)}: {_scalar(entry)}{ending}" for name, entry in wanted.items())
+    return [f"{start}foreach:{comment} {MARK}{ending}", *listed]
 
 
 def _scalar(name: str) -> str:

@@ -54,7 +54,7 @@ class Gated:
     gated: Mapping[str, Verdict]
     tracks: Mapping[str, TrackDiff]
     """Every track against the merge base, gated or not."""
-    judged: Mapping[str, GatedTrack] = internal()
+    checked: Mapping[str, GatedTrack] = internal()
     """The tracks that have gates."""
     diff: Diff = internal()
     strict: bool = internal()
@@ -83,9 +83,9 @@ def gate(
     gated = [name for name, own in terms.items() if own.applied]
     old, new = _as_gated(old, gated), _as_gated(new, gated)
     found = diff(old, new, track=track, vary=vary, align=align, shared=shared)
-    tracks = {name: _judge(name, terms[name], old, new, found) for name in gated}
-    verdict = _worst(judged.verdict for judged in tracks.values())
-    checks = [check for judged in tracks.values() for check in judged.checks]
+    tracks = {name: _checked(name, terms[name], old, new, found) for name in gated}
+    verdict = _worst(own.verdict for own in tracks.values())
+    checks = [check for own in tracks.values() for check in own.checks]
     exit_code = _exit_code(verdict, checks, strict)
     return Gated(
         verdict=verdict,
@@ -95,9 +95,9 @@ def gate(
         checks=checks,
         loosened=[loosening for own in terms.values() for loosening in own.loosened],
         accepted=accept_gate_changes,
-        gated={name: judged.verdict for name, judged in tracks.items()},
+        gated={name: own.verdict for name, own in tracks.items()},
         tracks=found.tracks,
-        judged=tracks,
+        checked=tracks,
         diff=found,
         strict=strict,
         align=align,
@@ -160,7 +160,7 @@ def _as_gated(side: Side, tracks: Collection[str]) -> Side:
     return replace(side, results=results) if results else side
 
 
-def _judge(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> GatedTrack:
+def _checked(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> GatedTrack:
     base, head, found = result_on(old, name), result_on(new, name), compared.tracks.get(name)
     run = head.run if head and head.is_current else None
     refused = not run or bool(found and (found.differs or _lacks_its_base(found, base)))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from evalcite.features.run import stage_text as text
-from evalcite.features.run.stage_text import MARK, SHARED
-from evalcite.features.run.stage_version import NEEDS
+from evalcite.features.run.dvc_yaml import text
+from evalcite.features.run.dvc_yaml.text import MARK, SHARED
+from evalcite.features.run.dvc_yaml.version import NEEDS
 from evalcite.features.run.track_inputs import hash_file
 from evalcite.files.yaml12 import Seq
 from evalcite.project.layout import PARAMS, PROMPTS
