@@ -110,8 +110,8 @@ def citing_in_latex(project):
 
 def citing_in_word(project):
     scored(project)
-    project.write("a.docx", office.word(office.paragraph("It scores XX today.")))
-    return ["cite", "offline", "pass", "--into", "a.docx", "--replace", "XX"]
+    project.write("a.docx", office.word(office.paragraph("It scores 1.000 today.")))
+    return ["cite", "offline", "pass", "--into", "a.docx", "--after", "1.000"]
 
 
 def tabling(project):
