@@ -57,6 +57,7 @@ FILES = {
     "deep.json": (lambda: "[" * 200_000, "nested too deeply"),
     "deep.toml": (lambda: "a = " + "[" * 200_000, "nested too deeply"),
     "keys.toml": (lambda: "a." * 50_000 + "a = 1", "nested too deeply"),
+    "digits.toml": (lambda: "a = " + "9" * 5000, "not valid TOML"),
     "itself.tex": (lambda: r"\def\a{\a\a}\a", "without end"),
     "growing.tex": (lambda: r"\def\a#1{\a{#1#1}}\a{1}", "2,000,000 tokens"),
     "input.tex": (lambda: r"It is so. \input{input}\input{./input}", "includes itself"),

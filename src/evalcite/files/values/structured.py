@@ -60,7 +60,7 @@ def from_toml(text: str, path: str) -> Values:
         raise RecursionError
     try:
         return flatten(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # Also for a whole number of thousands of digits.
         raise InputError(worded(f"not valid TOML: {error}.", f"不是有效的 TOML：{error}。"), path) from error
 
 

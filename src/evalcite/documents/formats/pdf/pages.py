@@ -147,7 +147,8 @@ def _look(text: Any, at: int, follows_space: bool) -> tuple[Word, int]:
     pdfium.FPDFText_GetMatrix(text, at, matrix)
     pdfium.FPDFText_GetFontInfo(text, at, name, len(name), None)
     font = name.value.decode("latin-1").rpartition("+")[2]
-    size = max(abs(pdfium.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d), 0.1)
+    size = abs(pdfium.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d)
+    size = max(size, 0.1) if math.isfinite(size) else 0.1
     # A font without a bold face, as Chinese ones often are, is made bold by drawing its outline too.
     mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(text, at))
     is_bold = bool(_BOLD.search(font)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE

@@ -9,7 +9,7 @@ from evalcite.documents.formats.pdf.cells import Frame, body_cells
 from evalcite.documents.formats.pdf.furniture import is_axis
 from evalcite.documents.formats.pdf.geometry import Line, Page, overlap
 from evalcite.documents.formats.pdf.headers import header_cells
-from evalcite.documents.formats.typeset import CAPTION
+from evalcite.documents.formats.typeset import CAPTION, MOST_COLUMNS
 
 _FARTHEST = 3.5
 """In ems, from one line of a table to the next."""
@@ -31,7 +31,7 @@ def with_tables(page: Page) -> Iterator[Line | DataTable]:
 
 def has_figures(line: Line) -> bool:
     """Whether it is a row of cells with a figure among them. A justified line has wide gaps too."""
-    figures = _count(line)
+    figures = _count(line) if len(line.chunks) <= MOST_COLUMNS else 0
     return (
         figures > 0 and (line.widest_gap > 1 or 2 * figures >= len(line.chunks)) and not is_axis(line.chunks)
     )
