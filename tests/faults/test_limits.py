@@ -60,6 +60,7 @@ FILES = {
     "digits.toml": (lambda: "a = " + "9" * 5000, "not valid TOML"),
     "itself.tex": (lambda: r"\def\a{\a\a}\a", "without end"),
     "growing.tex": (lambda: r"\def\a#1{\a{#1#1}}\a{1}", "2,000,000 tokens"),
+    "wide.tex": (lambda: r"\def\a#1{\a{" + "#1" * 1000 + r"}}\a{1}", "2,000,000 tokens"),
     "input.tex": (lambda: r"It is so. \input{input}\input{./input}", "includes itself"),
     "options.tex": (lambda: r"\cite[" * 30_000, "2,000,000 tokens"),
     "pages.pdf": (lambda: pages.drawn(*[""] * 5000), "1,000 pages"),

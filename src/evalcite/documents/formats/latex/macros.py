@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from evalcite.core.language import worded
 from evalcite.documents.formats.base import RawDocument
 from evalcite.documents.formats.latex import commands
 from evalcite.documents.formats.latex.inputs import IncludedFiles
-from evalcite.documents.formats.latex.tokens import END_OF_FILE, Stream, Token, tokenize, written
+from evalcite.documents.formats.latex.tokens import END_OF_FILE, MOST_TOKENS, Stream, Token, tokenize, written
 
 _MOST_DEPTH = 40
 _STAR = re.compile(r"\*")
@@ -66,9 +67,8 @@ class Expander:
         at = at._replace(depth=at.depth + 1)
         arguments = self.arguments(macro.signature, [at.saying(token.text) for token in macro.default])
         numbered = {f"#{number}": tokens for number, tokens in enumerate(arguments, 1)}
-        self.stream.push(
-            [token for part in macro.body for token in numbered.get(part.text, [at.saying(part.text)])]
-        )
+        body = (token for part in macro.body for token in numbered.get(part.text, [at.saying(part.text)]))
+        self.stream.push(list(islice(body, MOST_TOKENS)))
 
     def name(self, tokens: Sequence[Token]) -> str:
         """The name of a file or a command, in which plain macros may stand."""
