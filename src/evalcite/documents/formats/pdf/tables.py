@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from evalcite.documents.blocks import DataTable
+from evalcite.documents.blocks import MOST_COLUMNS, DataTable
 from evalcite.documents.formats.pdf.cells import Frame, body_cells
 from evalcite.documents.formats.pdf.furniture import is_axis
 from evalcite.documents.formats.pdf.geometry import Line, Page, overlap
 from evalcite.documents.formats.pdf.headers import header_cells
-from evalcite.documents.formats.typeset import CAPTION, MOST_COLUMNS
+from evalcite.documents.formats.typeset import CAPTION
 
 _FARTHEST = 3.5
 """In ems, from one line of a table to the next."""
