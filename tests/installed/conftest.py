@@ -13,8 +13,8 @@ FIRST_RELEASE = "105c65d"
 def first_release(tmp_path_factory):
     """The folder of 0.1.0's `evalcite` and `dvc`, installed from git history with its own pins."""
     folder = tmp_path_factory.mktemp("0.1.0")
-    done = subprocess.run(["git", "archive", "-o", folder / "source.tar", FIRST_RELEASE], cwd=ROOT)
-    assert done.returncode == 0, "This needs the whole history. Run `git fetch --unshallow`."
+    if subprocess.run(["git", "archive", "-o", folder / "source.tar", FIRST_RELEASE], cwd=ROOT).returncode:
+        pytest.skip("This needs the whole history. Run `git fetch --unshallow`.")
     with tarfile.open(folder / "source.tar") as archive:
         archive.extractall(source := folder / "source", filter="data")
     return (
