@@ -48,7 +48,8 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
         if hasattr(module, "group"):
             text = module.group.info.help
             text = text.zh if language.messages_are_chinese() else text
-            options = getattr(module, "group_options", _group)
+            own = module.group.registered_callback
+            options = own.callback if own else _group
             app.add_typer(module.group, name=name, help=text, callback=options, no_args_is_help=True)
         else:
             app.command(name)(module.command)
@@ -104,7 +105,7 @@ def _usage_errors() -> Iterator[None]:
 
 
 def _group(lang: Lang = None) -> None:
-    pass
+    """Lets --lang stand before a subcommand. A group's own callback takes that option too."""
 
 
 def _print_version(asked: bool) -> None:

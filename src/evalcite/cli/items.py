@@ -46,7 +46,7 @@ group = typer.Typer(
 
 
 @group.callback()
-def _before_numpy_loads() -> None:
+def _before_numpy_loads(lang: Lang = None) -> None:
     use_one_thread()
 
 

@@ -31,7 +31,8 @@ Track = Annotated[
 ]
 
 
-def group_options(
+@group.callback()
+def _check_version(
     needs: Annotated[
         str | None,
         typer.Option(
