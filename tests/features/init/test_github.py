@@ -126,7 +126,7 @@ def test_a_new_case_gets_a_verdict_for_a_service_and_for_a_system_whose_files_dv
         branch(project)
         project.set_cases(numbered_cases(7))
         project.set_suite(version="1.1.0")
-        project.process("run", "service")
+        project.process("run", "service", "--force")
         project.commit()
         service.take()
         server = GitHub(project, tmp_path)

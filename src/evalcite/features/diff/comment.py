@@ -156,15 +156,21 @@ def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterat
         row = [Cell(metric), *(column[metric][0] if metric in column else Cell("") for column in columns)]
         if compared:
             change, verdict = change_cells(compared.changes.get(metric), scales[metric])
-            if (
-                compared.differing or figures.alignment(compared.base, compared.head)
-            ) and metric in compared.changes:
+            if _needs_a_footnote(compared, metric):
                 notes.append(_effect(compared, metric))
                 change = Cell(change.text, note=notes[-1].label)
             row += [change, verdict]
         rows.append(row)
     yield Table([METRIC(), *runs, *([words.CHANGE(), words.VERDICT()] if compared else [])], rows)
     yield from notes
+
+
+def _needs_a_footnote(compared: Comparison, metric: str) -> bool:
+    """Whether a change rests on more than the two figures beside it."""
+    if not (change := compared.changes.get(metric)):
+        return False
+    is_corrected = change.judged and change.judged.corrected
+    return bool(is_corrected or compared.differing or figures.alignment(compared.base, compared.head))
 
 
 def _effect(compared: Comparison, metric: str) -> Footnote:
