@@ -143,9 +143,10 @@ class _Reader:
         """The next line that has its first words, since docutils gives all the rows of a CSV table one."""
         from docutils import nodes
 
-        sources = (node.rawsource for node in row.findall(nodes.paragraph))
-        first = next(sources, "").partition("\n")[0]
-        start = max(self._at - 1, (row.parent.parent.parent.line or 0) - 2) if is_first else self._at
+        cell = next(row.findall(nodes.paragraph), nodes.paragraph())
+        first = cell.rawsource.partition("\n")[0]
+        top = row.parent.parent.parent.line or cell.line or 0  # Before 0.23, only the cells have a line.
+        start = max(self._at - 1, top - 2) if is_first else self._at
         ahead = range(start, min(start + 100, len(self._lines)))
         return next((at + 1 for at in ahead if first in self._lines[at]), self._at)
 
