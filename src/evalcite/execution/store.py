@@ -75,10 +75,13 @@ class DiskStore(CallStore):
         return _read(self.path(calls))
 
     def latest_first(self, others: Iterable[Responses]) -> Iterator[Responses]:
-        """These and all that it holds, whatever they answer. Each is read only when its turn comes."""
+        """These and all that it holds, whatever they answer. Each is read only when its turn comes.
+
+        Within one second its own come first, since they may have been made from the others.
+        """
         paths = (self.root / files.WORK).glob(self.file.format(key="*"))
         held = [(header.time, path) for path in paths if (header := header_in(path))]
-        timed: list[tuple[str, Responses | Path]] = [*((each.time, each) for each in others), *held]
+        timed: list[tuple[str, Responses | Path]] = [*held, *((each.time, each) for each in others)]
         for _, each in sorted(timed, key=lambda pair: pair[0], reverse=True):
             if responses := _read(each) if isinstance(each, Path) else each:
                 yield responses
