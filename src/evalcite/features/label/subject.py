@@ -9,9 +9,9 @@ from evalcite.core.names import suggestion
 from evalcite.core.run import Run
 from evalcite.execution.labelling import replies
 from evalcite.execution.labelling.attach import Labelling
-from evalcite.execution.responses import Responses, responses_behind
+from evalcite.execution.responses import responses_behind
 from evalcite.features.label.on_demand import replies_on_demand
-from evalcite.project.suite.frozen import Suite, open_frozen
+from evalcite.project.suite.frozen import open_frozen
 from evalcite.runs.labels import read_labels
 from evalcite.runs.sides import resolve, revision_named
 from evalcite.vcs.tree import WORKSPACE, Tree, WorkTree
@@ -89,38 +89,32 @@ def _imported(tree: WorkTree, run: Run) -> replies.Replies:
 
 def _native(tree: WorkTree, run: Run, earlier: Tree | None) -> replies.Replies:
     track, suite = run.record.labels.track, open_frozen(tree)
-    if earlier:
-        return replies.of_track(run, _earlier_responses(earlier, run, suite), suite)
     if suite.manifest.dataset != run.record.recipe.dataset:
-        raise InputError(
-            worded(
-                f"the cases have changed since `{track}` was run. Run `evalcite run {track}`.",
-                f"`{track}` 运行之后用例已有变化。请运行 `evalcite run {track}`。",
-            )
-        )
-    if not (responses := responses_behind(tree, run)):
-        raise InputError(
-            worded(
-                f"the replies of `{track}` are not here. Run `dvc pull`, or `evalcite run {track}`.",
-                f"本地没有 `{track}` 的回复。请运行 `dvc pull` 或 `evalcite run {track}`。",
-            )
-        )
+        raise InputError(_cases_changed(track, earlier))
+    if not (responses := responses_behind(earlier or tree, run)):
+        raise InputError(_replies_absent(track, earlier))
     return replies.of_track(run, responses, suite)
 
 
-def _earlier_responses(tree: Tree, run: Run, suite: Suite) -> Responses:
-    if suite.manifest.dataset != run.record.recipe.dataset:
-        raise InputError(
-            worded(
-                f"the cases have changed since {tree.name}. Check it out, and label it there.",
-                f"自 {tree.name} 以来用例已改变。请检出该版本，在那里标注。",
-            )
+def _cases_changed(track: str, earlier: Tree | None) -> str:
+    if earlier:
+        return worded(
+            f"the cases have changed since {earlier.name}. Check it out, and label it there.",
+            f"自 {earlier.name} 以来用例已改变。请检出该版本，在那里标注。",
         )
-    if not (responses := responses_behind(tree, run)):
-        raise InputError(
-            worded(
-                f"the replies of {tree.name} are not here. Run `dvc fetch --all-commits`.",
-                f"{tree.name} 的回复不在本地。请运行 `dvc fetch --all-commits`。",
-            )
+    return worded(
+        f"the cases have changed since `{track}` was run. Run `evalcite run {track}`.",
+        f"`{track}` 运行之后用例已有变化。请运行 `evalcite run {track}`。",
+    )
+
+
+def _replies_absent(track: str, earlier: Tree | None) -> str:
+    if earlier:
+        return worded(
+            f"the replies of {earlier.name} are not here. Run `dvc fetch --all-commits`.",
+            f"{earlier.name} 的回复不在本地。请运行 `dvc fetch --all-commits`。",
         )
-    return responses
+    return worded(
+        f"the replies of `{track}` are not here. Run `dvc pull`, or `evalcite run {track}`.",
+        f"本地没有 `{track}` 的回复。请运行 `dvc pull` 或 `evalcite run {track}`。",
+    )
