@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
@@ -70,8 +71,10 @@ class Cases:
         if not self.groups:
             return Totals(list(values), list(values.values()), [1] * len(values))
         clusters = self.clusters(values)
-        sums = [fsum([values[case] for case in members]) for members in clusters]
-        return Totals([case for members in clusters for case in members], sums, list(map(len, clusters)))
+        sums = [
+            fsum([values[case] for case in each]) if len(each) > 1 else values[each[0]] for each in clusters
+        ]
+        return Totals(list(chain.from_iterable(clusters)), sums, list(map(len, clusters)))
 
     def vectors(self, names: Sequence[str]) -> dict[str, Sequence[float]]:
         """The same for several scores that a row has all of or none."""
@@ -85,9 +88,9 @@ class Cases:
         """These cases, with those of one group together."""
         if not self.groups:
             return [[case] for case in chosen]
-        found: dict[tuple[str, str], list[str]] = {}
+        found: dict[tuple[str] | str, list[str]] = {}  # A group may have the name of a case.
         for case in chosen:
-            found.setdefault((self.groups[case], "") if case in self.groups else ("", case), []).append(case)
+            found.setdefault((self.groups[case],) if case in self.groups else case, []).append(case)
         return list(found.values())
 
 

@@ -14,6 +14,8 @@ from evalcite.stats.replicates import Spread, reach, widened
 
 def spread(cases: Cases, metric: str, scale: Scale, macro: bool = False) -> Spread | None:
     """None unless two replicates or more have a figure."""
+    if not cases.replicates:
+        return None
     aggregator = aggregator_of(replace(scale, judged=False), macro)  # A few labels would add their own noise.
     found = (aggregator.aggregate(own, metric, scale, ALPHA) for own in cases.replicates)
     values = [each.value for each in found if each]

@@ -47,6 +47,7 @@ class Objects:
         self._lock = threading.Lock()
         self._recent: dict[str, Object] = {}
         self._folders: dict[str, dict[str, Entry]] = {}
+        self._walked: set[str] = set()
         self._files: dict[tuple[str, str | None], list[tuple[str, Entry]]] = {}
 
     def ask(self, names: Sequence[str]) -> list[Object]:
@@ -70,9 +71,10 @@ class Objects:
 
     def prefetch_folders(self, entries: Iterable[Entry]) -> None:
         """Read the listings of these folders and of all below them, a level at a time."""
-        while level := {oid for mode, oid in entries if mode == FOLDER and oid not in self._folders}:
-            self.prefetch(level)
+        while level := {oid for mode, oid in entries if mode == FOLDER and oid not in self._walked}:
+            self.prefetch([oid for oid in level if oid not in self._folders])
             entries = [entry for oid in level for entry in self.folder(oid).values()]
+            self._walked |= level
 
     def folder(self, oid: str) -> Mapping[str, Entry]:
         if oid not in self._folders:

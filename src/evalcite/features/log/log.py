@@ -1,10 +1,11 @@
 """Each track's runs through history, split into series within which they may be compared."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from evalcite.core.cases import Cases
 from evalcite.core.change import Change, change
 from evalcite.core.errors import InputError
 from evalcite.core.fields import internal, only_if
@@ -199,15 +200,13 @@ def _entries(
         if stored.run:
             position = next(remaining)
             previous = None if position.previous is None else sound[position.previous].verify().run
-            entry = _with_run(entry, stored.run, position, previous, metric)
+            entry = _with_run(entry, stored.run, position, previous)
         entries.append(entry)
-    return entries
+    return list(_with_changes(entries, metric))
 
 
-def _with_run(
-    entry: LogEntry, run: Run, position: Position, previous: Run | None, metric: str | None
-) -> LogEntry:
-    entry = replace(
+def _with_run(entry: LogEntry, run: Run, position: Position, previous: Run | None) -> LogEntry:
+    return replace(
         entry,
         run=run.id,
         date=run.record.date or entry.date,
@@ -220,5 +219,17 @@ def _with_run(
         verified=run,
         previous=previous,
     )
-    names = entry.metrics if entry.is_plain else [followed(run, metric)]
-    return replace(entry, changes={name: moved for name in names if (moved := entry.change(name))})
+
+
+def _with_changes(entries: Iterable[LogEntry], metric: str | None) -> Iterator[LogEntry]:
+    """One entry's baseline is usually the next entry's run, whose cases are then gathered only once."""
+    base = Cases(())
+    for entry in entries:
+        run, previous, changes = entry.verified, entry.previous, {}
+        if entry.baseline and run and previous:
+            head = base if base.rows is run.rows else Cases(run.rows)
+            base = Cases(previous.rows)
+            for name in entry.metrics if entry.is_plain else entry.metrics.keys() & {followed(run, metric)}:
+                if moved := change(base, head, name, run.record.metrics[name]):
+                    changes[name] = moved
+        yield replace(entry, changes=changes)
