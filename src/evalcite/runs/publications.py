@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from evalcite.core.run import Record
 from evalcite.project.layout import RESULTS, results_of
@@ -11,6 +12,11 @@ from evalcite.runs.stored import Stored
 from evalcite.vcs.git import Git
 from evalcite.vcs.lineage import Commit, commits_touching
 from evalcite.vcs.tree import CommitTree, Tree
+
+_Change = tuple[str, Commit | None, Tree]
+"""A track's name, and the commit and tree in which its folder changed."""
+
+_RUNS_AT_ONCE = 8
 
 
 @dataclass
@@ -47,7 +53,8 @@ def publications(git: Git, tree: Tree, track: str | None, most: int | None) -> d
     With `track`, every other track gets an empty list.
     """
     found: dict[str, list[Publication]] = {}
-    for name, commit, holder in _changes(git, tree):
+    changes = _changes(git, tree)
+    for name, commit, holder in _read_ahead(git, changes, track) if most is None else changes:
         newer = found.setdefault(name, [])
         if track not in (None, name):
             continue
@@ -63,7 +70,19 @@ def publications(git: Git, tree: Tree, track: str | None, most: int | None) -> d
     return found
 
 
-def _changes(git: Git, tree: Tree) -> Iterator[tuple[str, Commit | None, Tree]]:
+def _read_ahead(git: Git, changes: Iterator[_Change], track: str | None) -> Iterator[_Change]:
+    """Ask git for several runs' files together, since waiting for it costs more than reading them."""
+    while batch := list(islice(changes, _RUNS_AT_ONCE)):
+        folders = [
+            tree.versions(results_of(name))
+            for name, _, tree in batch
+            if isinstance(tree, CommitTree) and track in (None, name)
+        ]
+        git.objects.prefetch(ids[file] for ids in folders for file in stored.FILES if file in ids)
+        yield from batch
+
+
+def _changes(git: Git, tree: Tree) -> Iterator[_Change]:
     """Each time that a track's folder took a content that no parent had."""
     if not tree.commit:
         yield from ((name, None, tree) for name in recorded_tracks(tree))
