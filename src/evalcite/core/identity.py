@@ -21,9 +21,9 @@ def json_ready(value: Any) -> Any:
     if type(value) in _SCALARS or isinstance(value, str):
         return value
     if isinstance(value, dict):
-        return {str(key): json_ready(item) for key, item in value.items()}
+        return {str(key): item if type(item) in _SCALARS else json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [json_ready(item) for item in value]
+        return [item if type(item) in _SCALARS else json_ready(item) for item in value]
     return int(value) if isinstance(value, int) else value
 
 

@@ -76,7 +76,8 @@ def read(
         ending = "cut_off" if is_still_thinking and not response.finish_reason else ending
         # Arguments that were cut short stay text, and such a call could not have been made.
         calls = [call for call in response.tool_calls if not (ending and isinstance(call["args"], str))]
-        response = replace(response, text=text, tool_calls=calls)
+        if (text, calls) != (response.text, response.tool_calls):
+            response = replace(response, text=text, tool_calls=calls)
     citations = Citations(response, chunks, numbered=is_latest)
     prose = citations.removed_from(response.text)
     if is_latest and ending and (number := _LAST_NUMBER.search(prose, max(len(prose) - 40, 0))):

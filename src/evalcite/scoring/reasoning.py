@@ -24,6 +24,8 @@ class Said(NamedTuple):
 
 def without_reasoning(text: str) -> Said:
     """`<think>…</think>7` becomes `7`. So does `…</think>7`, as a chat template may supply the opening."""
+    if not _TAG.search(text):
+        return Said(text, False)
     said, thought, start, opened = io.StringIO(), io.StringIO(), 0, None
     for tag in _TAG.finditer(text):
         if tag["opens"]:
