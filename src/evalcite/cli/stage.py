@@ -11,10 +11,6 @@ from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
 from evalcite.features.run import stages
 from evalcite.features.run.dvc_yaml import version
-from evalcite.features.show import view
-from evalcite.features.show.show import show
-from evalcite.runs.sides import Side
-from evalcite.runs.state import Result
 from evalcite.vcs.tree import WORKSPACE
 
 group = typer.Typer(
@@ -112,6 +108,11 @@ def score(track: Track, json: Json = False, lang: Lang = None) -> None:
     Example: evalcite stage score offline
     """
     run = stages.score_stage(workspace(), track)
-    result = Result(track, "fresh", run, unwatched=run.record.inputs.unwatched)
     if not os.environ.get(stages.QUIET_VARIABLE):
+        from evalcite.features.show import view  # The other stages start sooner without these.
+        from evalcite.features.show.show import show
+        from evalcite.runs.sides import Side
+        from evalcite.runs.state import Result
+
+        result = Result(track, "fresh", run, unwatched=run.record.inputs.unwatched)
         output.print_result(show(Side(WORKSPACE, None, {track: result})), view.as_blocks, json=json)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len, chop_cells
 
 from evalcite.core.escape import one_line, printable
@@ -24,8 +25,7 @@ _WORD = r" *(?:[\u2e80-\u9fff][，。；：、）]?|[^ \u2e80-\u9fff]+(?: = [^ \
 """Compiling it takes a fiftieth of a `diff`, so that waits until a text needs it."""
 
 
-@dataclass(frozen=True)
-class Terminal:
+class Terminal(Struct, frozen=True):
     width: int = 80
     colour: bool = False
 

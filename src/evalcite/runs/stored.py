@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -43,15 +43,14 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticErro
 _verified: ContextVar[MutableMapping[bytes, Run] | None] = ContextVar("verified", default=None)
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(msgspec.Struct, frozen=True):
     """A run that verifies, or what is wrong with its files."""
 
     id: str | None
     """The id that the record gives itself."""
     run: Run | None
     fault: str = ""
-    figures: Mapping[str, Figure] = field(default_factory=dict)
+    figures: Mapping[str, Figure] = msgspec.field(default_factory=dict)
     """The run's figures, kept because verifying it has already worked them out."""
 
 

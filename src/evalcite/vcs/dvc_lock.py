@@ -3,10 +3,11 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import digest, json_ready
@@ -37,8 +38,7 @@ class Output(NamedTuple):
     """Its .dvc file, if it has one."""
 
 
-@dataclass(frozen=True)
-class Locked:
+class Locked(Struct, frozen=True):
     """Paths are from the project's root."""
 
     command: str

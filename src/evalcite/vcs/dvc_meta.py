@@ -1,6 +1,5 @@
 """Hash as DVC does, and read its cache, without importing DVC, which takes most of a second."""
 
-import configparser
 import hashlib
 import json
 import os
@@ -93,6 +92,8 @@ def home_of(root: Path, path: str) -> Path:
 
 
 def _cache_folder(root: Path) -> Path | None:
+    import configparser  # Few commands need the cache.
+
     if not (top := dvc_root(root)):
         return None
     for file in _config_files(top):

@@ -4,9 +4,10 @@ import json
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.language import worded
@@ -21,8 +22,7 @@ DEFAULT_PARAMS = "params.yaml"
 _OUR_COMMAND = "evalcite stage "
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(Struct, frozen=True):
     """Paths are from the project's root."""
 
     file: str
@@ -55,8 +55,7 @@ class Stage:
         return self.name if self.file == PIPELINE else f"{self.file}:{self.name}"
 
 
-@dataclass(frozen=True)
-class Pipeline:
+class Pipeline(Struct, frozen=True):
     stages: Sequence[Stage]
     metrics: Sequence[str]
     """Those listed outside any stage."""

@@ -1,8 +1,9 @@
 """A way forward from a refusal, or the reason why aligning is none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from evalcite.core.run import Run
 from evalcite.runs.sides import Side
@@ -33,8 +34,7 @@ Way = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(Struct, frozen=True):
     way: Way
     detail: str = ""
     vary: Sequence[str] = ()

@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from evalcite.core import naming
 from evalcite.core.errors import InputError, Place, Problems
@@ -47,8 +48,7 @@ _REQUIRED = {
 }
 
 
-@dataclass(frozen=True)
-class Params:
+class Params(Struct, frozen=True):
     document: Map
     tracks: Mapping[str, Track]
     """Those under `tracks`, then those under `live`."""
