@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from evalcite.features.log.log import log
@@ -37,6 +39,14 @@ def test_series_split_at_each_change_of_recipe(project):
     assert "(cases added: 2) model m1 → m2" in shown.text
     assert max(len(line) for line in shown.out.splitlines() if "evalcite diff" not in line) <= 80
     assert len(entries(project, "HEAD~1")) == 2
+
+
+def test_each_run_of_a_long_series_is_set_against_the_one_before(project):
+    failures = [0, 3, 1, 2, 0, 4, 1, 5, 2, 3]
+    for count in failures:
+        publish(project, {f"c{number:02}": "no" for number in range(count)})
+    moves = [entry["changes"]["pass"]["delta"] for entry in entries(project)[-2::-1]]
+    assert moves == pytest.approx([(before - after) / 6 for before, after in pairwise(failures)])
 
 
 def test_a_run_that_reports_no_served_model_does_not_bridge_two_that_do(project):
