@@ -220,3 +220,9 @@ def test_a_report_passes_its_own_audit(plain, edited, lang):
     text = plain.read("report.md")
     assert ("+0.09321" in text, "-1.25" in text) == (edited == "train.py", True)
     assert findings(plain, "report.md") == []
+
+
+def test_a_report_has_a_series_that_is_not_yet_committed_and_so_has_no_date(plain):
+    plain.write("test.csv", "# other cases\n")
+    plain.repro(0.9).cli("report", "-o", "report.md")
+    assert re.search(r"(?mi)^\| series 2 +\| +1 +\| +\|", plain.read("report.md"))

@@ -137,7 +137,7 @@ def series(track: TrackReport) -> FigureTable:
             for field, how in _differences(first.differs, first.previous, first.verified)
         ]
         began = joined(changed, COMMA()) or Cell(words.FIRST(), "dim")
-        span = " – ".join(dict.fromkeys([dates[0], dates[-1]]))
+        span = " – ".join(dict.fromkeys(dates[:1] + dates[-1:]))
         rows.append([f"{words.SERIES()} {number}", str(len(entries)), span, began])
     return FigureTable([words.SERIES(), words.RUNS(), words.DATES(), words.BEGAN()], rows[::-1])
 
