@@ -95,6 +95,16 @@ def test_the_walk_marks_each_condition_in_order(project):
     ]
 
 
+def test_a_dataset_is_ours_by_the_suites_name_and_not_by_how_an_imports_begins(project):
+    assert reconcile(project, "90", "dataset=desk", "--json").json["conditions"][0]["status"] == "same"
+    project.write("r.csv", "id,pass\nq1,1\nq2,0\n")
+    for dataset, status in (("Desk", "same"), ("desk-pro", "different")):
+        recipe = ["--model", "m", "--prompt", "none", "--seed", "none", "--dataset", dataset]
+        project.cli("import", "csv", "r.csv", "--track", "other", *recipe)
+        found = project.cli("reconcile", "c", "other", "pass", "--json").json
+        assert found["conditions"][0]["status"] == status
+
+
 def test_reruns_take_one_condition_at_a_time_and_then_all(project):
     before = published(project)
     found = reconcile(project, "0.9", "retries=1 sampling=greedy dataset=other", "--rerun", "--json").json

@@ -47,8 +47,10 @@ def compare_conditions(settings: Mapping[str, Any], record: Record) -> list[Cond
 
 
 def _dataset(theirs: str | None, record: Record) -> Condition:
+    """A suite's label ends in its version. An import's does not: `mmlu-pro` is no version of `mmlu`."""
     label, hashed = record.labels.dataset, short(record.recipe.dataset)
-    names = {name.casefold() for name in (label, label.rpartition("-")[0], f"{label}+{hashed}", hashed)}
+    suite = label if record.is_imported else label.rpartition("-")[0]
+    names = {name.casefold() for name in (label, suite, f"{label}+{hashed}", hashed)}
     return Condition("dataset", theirs, label, _status(theirs, str(theirs).casefold() in names))
 
 
