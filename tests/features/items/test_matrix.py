@@ -108,5 +108,14 @@ def test_imported_tracks_share_a_matrix_once_they_are_of_one_kind(repo):
     assert rows(repo.cli("items", "matrix")) == {"a": "101", "b": "001"}
 
 
+def test_the_statistics_of_a_corpus_metric_are_not_offered_as_metrics(tmp_path):
+    project = Project.create(tmp_path / "project")
+    project.set_cases([{"id": "c", "input": "q", "answer": "ok c"}])
+    project.set_suite(metrics=["pass", "bleu"])
+    project.stages()
+    said = project.cli("items", "matrix", "--metric", "length of bleu", code=2).text
+    assert "Choose from: bleu, pass." in said
+
+
 def test_a_folder_without_runs_is_told_how_to_get_some(folder):
     assert "evalcite import" in folder.cli("items", "matrix", code=2).err

@@ -51,7 +51,7 @@ def collect(
     tree: WorkTree, tracks: Sequence[str] = (), metric: str | None = None, ruler: str | None = None
 ) -> Collected:
     """`ruler` names a run, and leaves out those that were measured otherwise."""
-    runs = _on_one_ruler(_runs(tree, tracks), ruler)
+    runs = _on_one_ruler(_runs(tree, _locations(tree, tracks)), ruler)
     metric = metric or runs[0].record.headline
     runs = _reporting(runs, metric)
     named = _named(runs)
@@ -67,8 +67,8 @@ def collect(
     return Collected(FORMAT, matrix.summary(), {"metric": metric}, items, models, matrix)
 
 
-def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
-    """Every distinct run of these tracks, in the workspace and in the history of HEAD, newest first."""
+def _locations(tree: WorkTree, tracks: Sequence[str]) -> list[RunLocation]:
+    """Where the runs of these tracks stand, in the workspace and in the history of HEAD."""
     folders = [path.rpartition("/")[0] for path in tree.files(RESULTS) if stored.is_current_record(path)]
     locations = [RunLocation(None, folder) for folder in folders]
     wanted = tracks or [location.track for location in locations]
@@ -94,7 +94,11 @@ def _runs(tree: WorkTree, tracks: Sequence[str]) -> list[Run]:
                     f"轨道 `{track}` 没有任何运行。{suggestion(track, known)}",
                 )
             )
-    locations = [location for location in locations if location.track in wanted]
+    return [location for location in locations if location.track in wanted]
+
+
+def _runs(tree: WorkTree, locations: Sequence[RunLocation]) -> list[Run]:
+    """Each distinct run that verifies and has cases, newest first."""
     runs: dict[str, Run] = {}
     for at, found in zip(locations, history.load(tree, locations), strict=True):
         if found.run:
@@ -201,9 +205,9 @@ def _refusal(groups: Sequence[Sequence[Run]]) -> str:
 
 def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
     """The runs that scored any case on the metric."""
-    kept = [run for run in runs if any(metric in row.scores for row in run.rows)]
+    kept = [run for run in runs if metric in _scored_metrics(run)]
     if not kept:
-        scored = sorted({name for run in runs for row in run.rows for name in row.scores})
+        scored = sorted({name for run in runs for name in _scored_metrics(run)})
         raise InputError(
             worded(
                 f"no run has per-case scores for `{metric}`. {suggestion(metric, scored)}",
@@ -236,6 +240,11 @@ def _reporting(runs: Sequence[Run], metric: str) -> list[Run]:
     if any(run.record.metrics[metric].judged for run in kept):
         log.warning(BY_VERDICTS(metric=metric))
     return kept
+
+
+def _scored_metrics(run: Run) -> set[str]:
+    """Rows also hold the statistics of a corpus metric, which are no metrics themselves."""
+    return {name for name in run.record.metrics if any(name in row.scores for row in run.rows)}
 
 
 def _named(runs: Sequence[Run]) -> dict[str, Run]:
