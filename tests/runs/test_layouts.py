@@ -8,6 +8,8 @@ import pytest
 import yaml
 
 import evalcite
+from evalcite.core.errors import InputError
+from evalcite.vcs.dvc_stages import parse_values
 from support.plain import STAGES, PlainProject
 from support.refusals import offered, refused
 
@@ -92,6 +94,12 @@ def test_dvclive_without_a_pipeline_has_its_logged_params_and_is_not_compared(pr
     assert history(project)[LIVE][0]["recipe"]["params"] == {"dvclive/params.yaml:epochs": 1}
     project.write(LIVE, '{"acc": 0.9}')
     assert refused(project, track=LIVE)[0]["differs"] == ["unrecorded"]
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000 + "]" * 5000], ids=["long", "deep"])
+def test_toml_that_is_too_much_for_its_parser_is_an_error_in_that_file(value):
+    with pytest.raises(InputError, match=r"^m\.toml"):
+        parse_values(f"a = {value}".encode(), "m.toml")
 
 
 def test_yaml_toml_folders_and_marked_outputs(project):

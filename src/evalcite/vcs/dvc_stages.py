@@ -124,12 +124,9 @@ def parse_values(data: bytes, path: str) -> Any:
         return jsonio.parse(decode(data, path), Place(path, 1))
     if ending != ".toml":
         return yaml12.load(data, path)
-    import tomllib
+    from evalcite.files import toml
 
-    try:
-        return tomllib.loads(decode(data, path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(worded(f"not valid TOML: {error}.", f"不是有效的 TOML：{error}。"), path) from error
+    return toml.load(decode(data, path), path)
 
 
 def _python_values(text: str, path: str) -> Any:

@@ -2,16 +2,14 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 
-from evalcite.core.errors import InputError
 from evalcite.core.language import worded
-from evalcite.files import jsonio, yaml12
+from evalcite.files import jsonio, toml, yaml12
 from evalcite.files.tables import read_tables, with_point
 from evalcite.files.values.aggregates import Row, add_aggregates, add_mean, is_finite
 from evalcite.files.values.base import Key, Values, numbered
@@ -35,7 +33,6 @@ _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})(?: \([\d.]+%\))?")
 _PREAMBLE = re.compile(
     r"\A(?:#[^,\n]*\n|sep=.\r?\n|[^,;\n]*+[,;]++\r?\n)*(?:(?:[^,;|\t\n]*\n){1,9}(?=[^\n]*[,;|\t]))?"
 )
-_DEEP_KEY = re.compile(r"""^\[*+(?:[\w"' -]++\.){250}""", re.MULTILINE)
 _CHANGES_EACH_RUN = re.compile(r"\d{4}-?\d\d-?\d\d|\d\d:\d\d|[0-9a-f]{12}")
 
 
@@ -56,12 +53,7 @@ def from_yaml(text: str, path: str) -> Values:
 
 
 def from_toml(text: str, path: str) -> Values:
-    if _DEEP_KEY.search(text):  # tomllib needs memory by the square of a key's parts.
-        raise RecursionError
-    try:
-        return flatten(tomllib.loads(text))
-    except ValueError as error:  # Also for a whole number of thousands of digits.
-        raise InputError(worded(f"not valid TOML: {error}.", f"不是有效的 TOML：{error}。"), path) from error
+    return flatten(toml.load(text, path))
 
 
 def from_table(text: str, path: str) -> Values:
