@@ -36,6 +36,7 @@ def test_copies_get_one_warning_and_the_group_that_it_offers_ends_the_false_gain
     assert "q0-00 (suite/cases/all.jsonl:1), q0-01 (suite/cases/all.jsonl:2)" in said
     assert "and 17 more ask the same question" in said
     assert "Give them one `group`" in said
+    assert "警告：用例 q0-00" in project.cli("freeze", "--lang", "zh").err
     assert "q1-00, q2-00, q3-00 and 6 more" in said
     assert verdict_of_fixing_one_question() == "improved"
 

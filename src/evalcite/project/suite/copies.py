@@ -28,10 +28,10 @@ def warn_of_copies(cases: Iterable[PlacedCase], examiner: Examiner) -> None:
     if ungrouped := [copies for copies in repeated if not _share_a_group(copies)]:
         log.warning(
             worded(
-                "%s ask the same question but count as independent, so intervals are too narrow. "
+                "cases %s ask the same question but count as independent, so intervals are too narrow. "
                 "Give them one `group`, or keep one.%s",
-                "%s 的问题相同，却被当作相互独立，区间会因此偏窄。请把它们归入同一个 `group`，或只保留一个。"
-                "%s",
+                "用例 %s 的问题相同，却被当作相互独立，区间会因此偏窄。"
+                "请把它们归入同一个 `group`，或只保留一个。%s",
             ),
             _places(ungrouped[0]),
             _others(ungrouped),
@@ -39,9 +39,9 @@ def warn_of_copies(cases: Iterable[PlacedCase], examiner: Examiner) -> None:
     if conflicts := [found for copies in repeated if (found := _conflict(copies, examiner))]:
         log.warning(
             worded(
-                "%s ask the same question but expect different answers. "
+                "cases %s ask the same question but expect different answers. "
                 "Make them agree, or put what tells them apart in `input` or `context`.%s",
-                "%s 的问题相同，期望的答案却不同。请统一答案，或把区别写进 `input` 或 `context`。%s",
+                "用例 %s 的问题相同，期望的答案却不同。请统一答案，或把区别写进 `input` 或 `context`。%s",
             ),
             _places(conflicts[0]),
             _others(conflicts),
@@ -100,7 +100,7 @@ def _one_reply_suits(cases: Sequence[Case], examiner: Examiner) -> bool:
 
 
 def _places(copies: Sequence[PlacedCase]) -> str:
-    return "cases " + listing((f"{placed.case.id} ({placed.place})" for placed in copies), 3)
+    return listing((f"{placed.case.id} ({placed.place})" for placed in copies), 3)
 
 
 def _others(questions: Sequence[Sequence[PlacedCase]]) -> str:
