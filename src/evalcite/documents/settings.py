@@ -11,8 +11,8 @@ from evalcite.core import naming
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.language import worded
 from evalcite.documents.findings import Severity
-from evalcite.files.yaml12 import Map, load_mapping
-from evalcite.project.layout import PARAMS
+from evalcite.files.yaml12 import Map
+from evalcite.project.params import params_document
 from evalcite.vcs.tree import Tree, prefixes
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class AuditSettings:
 def settings_in(tree: Tree, codes: Collection[str] | None = None) -> AuditSettings | None:
     """None if params.yaml does not speak of audits. `codes` are those that may be given a severity."""
     try:
-        params = load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
+        params = params_document(tree)
         return _read(params, codes) if KEY in params else None
     except InputError as error:
         if not tree.commit:

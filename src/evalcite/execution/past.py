@@ -18,11 +18,10 @@ from evalcite.execution.scratch.checkout import ScratchTree, lend, require_fetch
 from evalcite.execution.scratch.imports import importing_from, redirected_imports
 from evalcite.execution.scratch.overlay import replace_folder
 from evalcite.execution.system import SystemAt
-from evalcite.files import yaml12
 from evalcite.processes.watch.hook import is_dotenv
 from evalcite.project.layout import PARAMS, PROMPTS, SUITE
-from evalcite.project.params.read import INHERITED
-from evalcite.project.params.track import Track
+from evalcite.project.params import params_document
+from evalcite.project.params.track import SETTINGS, Track
 from evalcite.project.suite.frozen import Suite
 from evalcite.runs.inputs import hashes_now, is_path, recorded_inputs
 from evalcite.vcs.holdings import Holdings
@@ -143,16 +142,13 @@ def lend_dotenvs(workspace: Path, checkout: Path) -> None:
 def _take_setup(setup: Tree, track: Track, checkout: WorkTree) -> None:
     """A system may read its prompts and its settings from the files, and not from what it is handed."""
     files.write_all({checkout.root / path: setup.read(path) or b"" for path in setup.files(PROMPTS)})
-    ours, theirs = (
-        json.loads(json.dumps(yaml12.load_mapping(tree.read(PARAMS) or b"", PARAMS)))
-        for tree in (checkout, setup)
-    )
+    ours, theirs = (json.loads(json.dumps(params_document(tree))) for tree in (checkout, setup))
     entries = [
         (params.get("live" if track.live else "tracks") or {}).get(track.entry) or {}
         for params in (ours, theirs)
     ]
     before = yaml.safe_dump(ours)
-    for key in INHERITED:
+    for key in SETTINGS:
         for mine, other in (entries, *([] if key in entries[1] else [(ours, theirs)])):
             mine.pop(key, None)
             mine |= {key: other[key]} if key in other else {}

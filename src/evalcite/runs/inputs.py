@@ -15,10 +15,10 @@ from evalcite.core.judges import JUDGING, SERVED
 from evalcite.core.language import worded
 from evalcite.core.recipe import FILES, Recipe
 from evalcite.core.run import FIRST_ATTEMPT, PASS
-from evalcite.files import yaml12
 from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE, results_of
-from evalcite.project.params.read import INHERITED, TOP_LEVEL
-from evalcite.project.params.track import Track
+from evalcite.project.params import params_document
+from evalcite.project.params.read import TOP_LEVEL
+from evalcite.project.params.track import SETTINGS, Track
 from evalcite.project.suite.manifest import Manifest, current_manifest
 from evalcite.project.targets.kinds import kind_of
 from evalcite.runs import stored
@@ -234,10 +234,10 @@ def _significant(names: Iterable[str]) -> list[str]:
 
 def _params_hash(tree: Tree, track: Track) -> str:
     """Of the keys that are not evalcite's own. The setup is in the recipe, and gates decide no reply."""
-    document = yaml12.load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
+    document = params_document(tree)
     section = document.get("live" if track.live else "tracks")
     own = section.get(track.entry) if isinstance(section, dict) else None
-    overridden = [key for key in INHERITED if isinstance(own, dict) and key in own | own.get("matrix", {})]
+    overridden = [key for key in SETTINGS if isinstance(own, dict) and key in own | own.get("matrix", {})]
     return digest(
         storable({key: value for key, value in document.items() if key not in _OWN_KEYS or key in overridden})
     )

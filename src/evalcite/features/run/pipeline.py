@@ -15,8 +15,8 @@ from evalcite.features.run.stages import busy_message
 from evalcite.features.run.track_inputs import PIPELINES, TrackInputs, hash_file, section_of
 from evalcite.features.run.walker import Walker
 from evalcite.features.run.words import STAGES_REWRITTEN
-from evalcite.files import yaml12
 from evalcite.project.layout import PARAMS, PROMPTS, SUITE_FILE
+from evalcite.project.params import params_document
 from evalcite.project.params.read import read_params
 from evalcite.project.params.track import Track
 from evalcite.runs.plain.find import plain_results
@@ -101,7 +101,7 @@ def reproduce(tree: WorkTree, names: Sequence[str] = (), *, force: bool = False)
 
 def _require_sections(tree: WorkTree) -> None:
     """DVC reads every pipeline, and stops at one that loops over a key that is missing."""
-    written = yaml12.load_mapping(tree.read(PARAMS) or b"", PARAMS)
+    written = params_document(tree)
     for section, file in PIPELINES.items():
         if section not in written and f"foreach: ${{{section}}}".encode() in (tree.read(file) or b""):
             raise InputError(

@@ -11,10 +11,9 @@ from evalcite.core.fields import internal, only_if, optional
 from evalcite.core.language import Phrase, worded
 from evalcite.core.numbers import as_written, is_number
 from evalcite.core.scale import Scale
-from evalcite.files import yaml12
 from evalcite.files.yaml12 import Map
 from evalcite.project.layout import PARAMS
-from evalcite.project.params import matrix
+from evalcite.project.params import matrix, params_document
 from evalcite.vcs.tree import Tree
 
 Kind = Literal["margin", "min", "max", "no_new_failures"]
@@ -72,7 +71,7 @@ def read_gates(tree: Tree, problems: Problems) -> list[Gate]:
     """
     gates: list[Gate] = []
     with problems.caught():
-        document = yaml12.load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
+        document = params_document(tree)
         section = document.section("gates", problems)
         made = matrix.members(document)
         for name in section:

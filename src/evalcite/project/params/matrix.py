@@ -10,10 +10,10 @@ from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.language import worded
 from evalcite.core.numbers import as_written
 from evalcite.files.yaml12 import Map
+from evalcite.project.params.track import SETTINGS
 from evalcite.project.params.values import is_by_model
 
 KEY = "matrix"
-AXES = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
 
 _LONGEST_NAME = 64
 _Choice = tuple[str, Any, Place]
@@ -54,12 +54,13 @@ def _axes(own: Map) -> dict[str, list[_Choice]]:
             )
         )
     for axis in matrix:
-        if axis not in AXES:
+        if axis not in SETTINGS:
             raise InputError(
                 worded(
                     f"a matrix cannot vary `{axis}`, since its tracks must differ only in their setup. "
-                    f"Choose from: {', '.join(AXES)}.",
-                    f"矩阵不能改变 `{axis}`，因为其中的轨道只能在设置上有所不同。可选：{', '.join(AXES)}。",
+                    f"Choose from: {', '.join(SETTINGS)}.",
+                    f"矩阵不能改变 `{axis}`，因为其中的轨道只能在设置上有所不同。"
+                    f"可选：{', '.join(SETTINGS)}。",
                 )
             )
         if axis in own:

@@ -13,18 +13,16 @@ from evalcite.core.language import Phrase, worded
 from evalcite.core.names import closest, listing, suggestion
 from evalcite.core.numbers import as_written
 from evalcite.core.recipe import NONE
-from evalcite.files import yaml12
 from evalcite.files.text import decode, refuse_conflict
 from evalcite.files.yaml12 import BareDate, Map, Seq
 from evalcite.project.layout import PARAMS, PROMPTS, RESULTS, SUITE_FILE
-from evalcite.project.params import matrix, values
+from evalcite.project.params import matrix, params_document, values
 from evalcite.project.params.runner import RunnerSettings, read_runner
-from evalcite.project.params.track import Prompt, Track
+from evalcite.project.params.track import SETTINGS, Prompt, Track
 from evalcite.project.targets.kinds import check_target, options_of
 from evalcite.vcs.tree import Tree, is_within
 
-INHERITED = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
-TOP_LEVEL = (*INHERITED, "tracks", "live", "gates", "runner")
+TOP_LEVEL = (*SETTINGS, "tracks", "live", "gates", "runner")
 
 _REQUIRED = {
     "model": Phrase(
@@ -91,7 +89,7 @@ class Params(Struct, frozen=True):
 
 def read_params(tree: Tree) -> Params:
     """The tree's tracks, with every problem reported at once. Without the file there are none."""
-    document = yaml12.load_mapping(tree.read(PARAMS) or b"", tree.label(PARAMS))
+    document = params_document(tree)
     if not {"tracks", "live"} & document.keys() or tree.read(SUITE_FILE) is None:
         return Params(document, {})
     problems, tracks = Problems(), {}
@@ -201,7 +199,7 @@ def _settings(name: str, own: Map, document: Map, tree: Tree, problems: Problems
     own.check_keys([*parsers, *options, "runner", matrix.KEY], problems)
     settings: dict[str, Any] = {"kind": name, "options": {}, "sets_replicates": "replicates" in own}
     for key in [*parsers, *options]:
-        holder = own if key in own or key not in INHERITED else document
+        holder = own if key in own or key not in SETTINGS else document
         with problems.caught(holder.place(key) if key in holder else own.start):
             if holder.get(key) in (None, ""):
                 if key in _REQUIRED:

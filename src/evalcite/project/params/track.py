@@ -10,6 +10,9 @@ from evalcite.project.layout import PARAMS
 from evalcite.project.params.runner import RunnerSettings
 from evalcite.project.targets.kinds import Kind, kind_of
 
+SETTINGS = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
+"""Of the setup: those that a track may take from the top of params.yaml, and that a matrix may vary."""
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -99,6 +102,5 @@ class Track:
 
     def setup(self) -> dict[str, Any]:
         """The recipe's setup fields, short of the served model and the price, which decide no call."""
-        names = ("model", "prompt", "seed", "sampling", "repeats", "retries", "timeout", "params")
         copies = {"replicates": self.replicates} if self.replicates > 1 else {}
-        return {name: getattr(self, name) for name in names} | {"prompt": self.prompt.identity} | copies
+        return {name: getattr(self, name) for name in SETTINGS} | {"prompt": self.prompt.identity} | copies

@@ -7,8 +7,7 @@ from typing import Any
 
 from evalcite.core.errors import InputError
 from evalcite.core.pipeline import quoted
-from evalcite.files import yaml12
-from evalcite.project.layout import PARAMS
+from evalcite.project.params import params_document
 from evalcite.runs.state import Result
 from evalcite.vcs.tree import Tree
 
@@ -20,7 +19,7 @@ def param_names(workspace: Tree) -> dict[str, str]:
     """The param behind each field. The workspace decides for all of history, so old runs gain by it too."""
     declared = None
     with suppress(InputError):  # Whoever needs the rest of the file reports its faults.
-        declared = yaml12.load_mapping(workspace.read(PARAMS) or b"", PARAMS).get(KEY)
+        declared = params_document(workspace).get(KEY)
     named = declared if isinstance(declared, Mapping) else {}
     return {field: str(named.get(field) or field) for field in FIELDS}
 
