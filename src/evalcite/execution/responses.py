@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
+from evalcite import files
 from evalcite.core.correction import unlabelled
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import json_ready
@@ -268,7 +269,12 @@ def stored_bytes(tree: Tree, track: str) -> bytes:
 
 
 def _recorded_bytes(tree: Tree, track: str) -> bytes:
-    return dvc_meta.cached(tree.root, output_md5s(tree, LOCKS, ".").get(responses_path(track), "")) or b""
+    return files.read_bytes(cached) if (cached := cached_output(tree, responses_path(track))) else b""
+
+
+def cached_output(tree: Tree, path: str) -> Path | None:
+    """Where DVC's cache holds the version of a stage's output that the tree's locks record."""
+    return dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, ""))
 
 
 def _header(data: bytes, name: str) -> dict[str, Any]:

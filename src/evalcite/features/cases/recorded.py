@@ -13,14 +13,15 @@ from evalcite.execution.responses import (
     Attempt,
     Key,
     Responses,
+    cached_output,
     calls_behind,
     locked_responses,
     responses_path,
 )
 from evalcite.features.cases.lines import Record, SortedLines
-from evalcite.project.layout import EARLIER_IMPORTS, LOCKS
+from evalcite.project.layout import EARLIER_IMPORTS
 from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Hashed, output_md5s
+from evalcite.vcs.dvc_lock import Hashed
 from evalcite.vcs.tree import Tree
 
 
@@ -76,7 +77,7 @@ def _candidates(run: Run, tree: Tree, locked: Hashed | None) -> Iterator[tuple[S
     path = responses_path(run.record.labels.track)
     if locked and (cached := dvc_meta.cached_file(tree.root, locked.md5)):
         yield SortedLines(cached), True
-    if cached := dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, "")):
+    if cached := cached_output(tree, path):
         yield SortedLines(cached), False  # Aligning may have scored them again.
     yield SortedLines(tree.root / path), False
     if tree.commit and (data := tree.read(path)):

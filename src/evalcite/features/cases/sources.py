@@ -9,12 +9,12 @@ from evalcite.core.errors import InputError, Problems
 from evalcite.core.escape import shell
 from evalcite.core.identity import digest, short
 from evalcite.core.run import Row, Run
-from evalcite.execution.responses import Responses, locked_responses, responses_path
+from evalcite.execution.responses import Responses, cached_output, locked_responses, responses_path
 from evalcite.features.cases import words
 from evalcite.features.cases.lines import SortedLines, UnreadableError
 from evalcite.features.cases.model import Note
 from evalcite.features.cases.recorded import RecordedResponses, find_recorded
-from evalcite.project.layout import FROZEN, LOCKS
+from evalcite.project.layout import FROZEN
 from evalcite.project.suite.corpus import Chunk
 from evalcite.project.suite.draft import read_draft
 from evalcite.project.suite.frozen import CASES, CORPUS, Suite
@@ -23,8 +23,7 @@ from evalcite.project.suite.settings import read_settings
 from evalcite.runs.history import RunIndex
 from evalcite.scoring.case import Case
 from evalcite.scoring.rules import Rules
-from evalcite.vcs import dvc_meta
-from evalcite.vcs.dvc_lock import Output, output_md5s
+from evalcite.vcs.dvc_lock import Output
 from evalcite.vcs.tree import CommitTree, Tree, WorkTree
 
 
@@ -131,7 +130,7 @@ class CaseSources:
         """Each copy of a frozen file that may be the run's, the cheapest to get first."""
         path = f"{FROZEN}/{name}"
         for tree in () if self.run.record.is_imported else self._trees():
-            if cached := dvc_meta.cached_file(tree.root, output_md5s(tree, LOCKS, ".").get(path, "")):
+            if cached := cached_output(tree, path):
                 yield SortedLines(cached)
             if tree is self._first[0]:
                 yield SortedLines(tree.root / path)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
+from evalcite.core import statistics
+from evalcite.core.aggregators.classes import PREDICTED
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.formula import read_formula
@@ -360,8 +362,7 @@ def _by_formula(name: str, scale: Scale, lines: Sequence[ScoreRow]) -> list[dict
 
 
 def _is_unread(name: str, scores: Mapping[str, float]) -> bool:
-    # English: the name of a column of statistics.
-    return name in _OF_CLASSES and f"predicted of {name}" not in scores
+    return name in _OF_CLASSES and statistics.column(name, PREDICTED) not in scores
 
 
 def _cases(lines: Sequence[ScoreRow]) -> list[str]:
