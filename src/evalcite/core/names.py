@@ -22,12 +22,12 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     return names[matches[0]] if matches else None
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the likely name, or else lists the choices."""
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the likely name. Failing that it is `otherwise`, or lists the choices."""
     names = list(known)
     if match := closest(word, names):
         return worded(f"Did you mean `{match}`?", f"是不是想写 `{match}`？")
-    return (
+    return otherwise or (
         worded(f"Choose from: {listing(names, 20)}.", f"可选：{listing(names, 20)}。")
         if names
         else worded("There are none.", "没有可选项。")

@@ -79,12 +79,7 @@ class Objects:
     def folder(self, oid: str) -> Mapping[str, Entry]:
         if oid not in self._folders:
             if not (found := self.read(oid)).oid:
-                raise InputError(
-                    worded(
-                        f"this clone lacks the git object {oid}. Fetch it, or run `git fsck`.",
-                        f"本克隆缺少 git 对象 {oid}。请取回它，或运行 `git fsck`。",
-                    )
-                )
+                raise InputError(lacking(oid))
             entries = re.findall(rb"(?s)[^\0]*\0.{%d}" % (len(found.oid) // 2), found.content)
             self._folders[oid] = dict(map(_folder_entry, entries))
         return self._folders[oid]
@@ -119,6 +114,13 @@ class Objects:
             raise self._failure(again.stderr) from None
         self._process = process
         return found
+
+
+def lacking(oid: str) -> str:
+    return worded(
+        f"this clone lacks the git object {oid}. Fetch it, or run `git fsck`.",
+        f"本克隆缺少 git 对象 {oid}。请取回它，或运行 `git fsck`。",
+    )
 
 
 def _answers(process: subprocess.Popen[bytes], asked: bytes, count: int) -> list[Object]:

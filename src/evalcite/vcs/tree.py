@@ -19,7 +19,7 @@ from evalcite.core.language import worded
 from evalcite.files import ASIDE, explained, read_bytes
 from evalcite.vcs import lfs
 from evalcite.vcs.git import Git
-from evalcite.vcs.objects import FOLDER, LINK, SUBMODULE, Entry
+from evalcite.vcs.objects import FOLDER, LINK, SUBMODULE, Entry, lacking
 
 WORKSPACE = "workspace"
 
@@ -225,11 +225,7 @@ class CommitTree(Tree):
         if not entry or entry.mode in (FOLDER, SUBMODULE):
             return None
         if not (found := self._objects.read(entry.oid)).oid:
-            message = worded(
-                f"this clone lacks the git object {entry.oid}. Fetch it, or run `git fsck`.",
-                f"本克隆缺少 git 对象 {entry.oid}。请取回它，或运行 `git fsck`。",
-            )
-            raise lfs.NotFetchedError(message, self.label(path))
+            raise lfs.NotFetchedError(lacking(entry.oid), self.label(path))
         return found.content
 
     def _target(self, name: str) -> str | None:

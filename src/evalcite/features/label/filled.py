@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evalcite.core.errors import InputError, Place, Problems
 from evalcite.core.language import worded
-from evalcite.core.names import closest
+from evalcite.core.names import suggestion
 from evalcite.core.scale import Scale
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling
@@ -138,14 +138,9 @@ class _Finder:
                 )
             )
         if case not in self._by_case:
-            meant = closest(case, self._by_case)
+            advice = suggestion(case, self._by_case, worded("Correct it.", "请改正。"))
             raise InputError(
-                worded(f"the run has no case `{case}`. ", f"该运行没有用例 `{case}`。")
-                + (
-                    worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
-                    if meant
-                    else worded("Correct it.", "请改正。")
-                )
+                worded(f"the run has no case `{case}`. {advice}", f"该运行没有用例 `{case}`。{advice}")
             )
         if not (replies := self._by_case[case]):
             raise InputError(

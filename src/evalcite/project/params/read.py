@@ -140,11 +140,7 @@ def read_prompt(value: Any, tree: Tree) -> Prompt:
             )
         )
     if (data := tree.read(path)) is None:
-        advice = (
-            worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
-            if (meant := closest(path, tree.files(PROMPTS)))
-            else worded("Add it.", "请添加它。")
-        )
+        advice = suggestion(path, tree.files(PROMPTS), worded("Add it.", "请添加它。"))
         raise InputError(
             worded(f"there is no prompt file `{path}`. {advice}", f"没有提示词文件 `{path}`。{advice}")
         )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from evalcite.core import failure
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.language import worded
-from evalcite.core.names import closest, listing
+from evalcite.core.names import listing, suggestion
 from evalcite.core.run import PASS
 from evalcite.project.suite.cases import PlacedCase
 from evalcite.project.suite.corpus import Chunk
@@ -64,8 +64,8 @@ def _unknown_checks(case: Case, draft: Draft, examiner: Examiner) -> Iterator[st
         advice = worded(
             f"Write `def {name}(case, response)` there.", f"请在其中写上 `def {name}(case, response)`。"
         )
-        if (meant := closest(name, names)) and meant != name:
-            advice = worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
+        if name not in names:
+            advice = suggestion(name, names, advice)
         yield worded(
             f"the check `{name}` is not a function in {SCORERS}. {advice}",
             f"检查 `{name}` 不是 {SCORERS} 中的函数。{advice}",
@@ -128,11 +128,7 @@ def _check_strata(draft: Draft, problems: Problems) -> None:
                 str(placed),
             )
         elif name not in declared:
-            advice = (
-                worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
-                if (meant := closest(name, declared))
-                else worded("Add it there.", "请把它加进去。")
-            )
+            advice = suggestion(name, declared, worded("Add it there.", "请把它加进去。"))
             problems.add(
                 worded(
                     f"stratum `{name}` is not among suite.yaml's `strata`. {advice}",
@@ -145,12 +141,8 @@ def _check_strata(draft: Draft, problems: Problems) -> None:
 def _gold_faults(case: Case, texts: Mapping[str, str], hints: bool) -> Iterator[str]:
     unknown = [chunk for chunk in case.gold if chunk not in texts]
     for chunk in unknown:
-        meant = closest(chunk, texts) if hints else None
-        advice = (
-            worded(f"Did you mean `{meant}`?", f"是不是想写 `{meant}`？")
-            if meant
-            else worded("Fix `gold`, or add the chunk.", "请修正 `gold`，或添加该片段。")
-        )
+        remedy = worded("Fix `gold`, or add the chunk.", "请修正 `gold`，或添加该片段。")
+        advice = suggestion(chunk, texts, remedy) if hints else remedy
         yield worded(
             f"gold chunk `{chunk}` is not in the corpus. {advice}",
             f"gold 片段 `{chunk}` 不在语料库中。{advice}",

@@ -9,7 +9,7 @@ from typing import Any
 from evalcite.core import pass_k, usage
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.identity import digest, digest_lines
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.recipe import CHECKS
 from evalcite.core.run import FIRST_ATTEMPT, PASS
@@ -29,6 +29,11 @@ from evalcite.scoring.metrics import built_in, is_custom, names_like
 from evalcite.scoring.metrics.corpus import SCALES, corpus_metric
 from evalcite.scoring.metrics.passing import KEPT
 from evalcite.vcs.tree import Tree
+
+_HAS_ITS_RANGE = Phrase(
+    "`{name}` is built in, so its range cannot be declared. Give only its name.",
+    "`{name}` 是内置指标，不能声明取值范围。请只写名称。",
+)
 
 
 @dataclass(frozen=True)
@@ -161,21 +166,11 @@ def _definition(
         metric = corpus_metric(name, cases, settings.rules)
     if metric:
         if scale not in (None, metric.scale):
-            raise InputError(
-                worded(
-                    f"`{name}` is built in, so its range cannot be declared. Give only its name.",
-                    f"`{name}` 是内置指标，不能声明取值范围。请只写名称。",
-                )
-            )
+            raise InputError(worded(*_HAS_ITS_RANGE).format(name=name))
         return metric.definition
     if name not in source.names and (definition := derived.definition(name, settings.rules)):
         if scale:
-            raise InputError(
-                worded(
-                    f"`{name}` is built in, so its range cannot be declared. Give only its name.",
-                    f"`{name}` 是内置指标，不能声明取值范围。请只写名称。",
-                )
-            )
+            raise InputError(worded(*_HAS_ITS_RANGE).format(name=name))
         return definition
     if name not in source.names:
         advice = suggestion(name, [*names_like(name), *usage.SCALES, *source.names])
