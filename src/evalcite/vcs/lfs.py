@@ -11,7 +11,7 @@ from evalcite.files import large_files, read_bytes
 from evalcite.vcs.git import Git
 
 LONGEST_POINTER = 1024
-ONLY_A_POINTER = Phrase(
+_ONLY_A_POINTER = Phrase(
     "this is only Git LFS's pointer to the file. Run `git lfs pull`.",
     "这只是 Git LFS 的指针文件。请运行 `git lfs pull`。",
 )
@@ -40,7 +40,7 @@ def pointed_by(file: Path, name: str | None = None) -> str | None:
 
 def refuse_pointer(data: bytes, name: str) -> None:
     if pointed(data):
-        raise NotFetchedError(worded(*ONLY_A_POINTER), name)
+        raise NotFetchedError(worded(*_ONLY_A_POINTER), name)
 
 
 def place_of(git: Git | None, oid: str, name: str, commit: str | None = None) -> Path:

@@ -89,7 +89,11 @@ def merged(span):
         ("a.json", '[{"id": 1, "input": "q", "answer": 1}', "the list must end"),
         ("a.jsonl", '{"id": 1, "input": ' + "[" * 100_000, "nested too deeply"),
         ("a.jsonl", bytes(range(256)) * 4, "a.jsonl"),
-        ("a.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:0a\n", "Run `git lfs pull`"),
+        (
+            "a.csv",
+            f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0a' * 32}\nsize 9\n",
+            "Run `git lfs pull`",
+        ),
         ("a.xlsx", merged("A1:XFD1048576"), "merged ranges span over"),
         ("a.jsonl", '{"id": 1, "input": "q", "gold": {"a": 1e308}}', "a small number"),
         ("a.jsonl", "<<<<<<< a\n=======\n" * 20_000, "a.jsonl:1: not valid JSON"),

@@ -17,12 +17,10 @@ from evalcite.files.tables import FileTable, header_key, is_workbook, read_table
 from evalcite.project.layout import SUITE_FILE
 from evalcite.project.suite.dialect import IGNORE, OPT_IN, Dialect
 from evalcite.project.suite.values import CellText
-from evalcite.vcs.lfs import ONLY_A_POINTER
 from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
 
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _ROW_NUMBER = "序号"
 """It serves as the id where no column is named for that."""
 
@@ -102,8 +100,6 @@ def read_records(
                     ),
                     name,
                 )
-            if data.startswith(_LFS_POINTER):
-                raise InputError(worded(*ONLY_A_POINTER), name)
             place = None
             for place, raw in reader(data, name, schema, dialect):
                 with problems.caught(place):
