@@ -1,6 +1,5 @@
 """`evalcite audit`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,14 +7,9 @@ import typer
 
 from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.options import FindingsFormat, Format, Json, Lang, workspace
 from evalcite.core.errors import CheckError
 from evalcite.vcs.git import Git
-
-
-class Format(StrEnum):
-    text = "text"
-    github = "github"
 
 
 @in_chinese(
@@ -86,10 +80,7 @@ def command(
             ),
         ),
     ] = False,
-    format_: Annotated[
-        Format,
-        typer.Option("--format", help=Help("`github` prints annotations.", "`github` 输出 GitHub 注解。")),
-    ] = Format.text,
+    format_: FindingsFormat = Format.text,
     json: Json = False,
     lang: Lang = None,
 ) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import SIDE_HELP, Align, Json, Lang, Pull, Shared, fields, workspace
+from evalcite.cli.options import SIDE_HELP, Align, Json, Lang, Pull, Shared, Stratum, fields, workspace
 from evalcite.core.escape import one_line
 from evalcite.vcs.tree import WORKSPACE
 
@@ -36,9 +36,7 @@ def command(
         str | None, typer.Argument(metavar="METRIC", help=Help("Its metric.", "它的指标。"))
     ] = None,
     at: Annotated[str, typer.Option(metavar="SIDE", help=SIDE_HELP)] = WORKSPACE,
-    stratum: Annotated[
-        str | None, typer.Option(metavar="NAME", help=Help("Only this stratum.", "只取这个分层。"))
-    ] = None,
+    stratum: Stratum = None,
     given: Annotated[
         str | None,
         typer.Option(

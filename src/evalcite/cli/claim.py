@@ -9,6 +9,7 @@ from evalcite import files
 from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
+from evalcite.core.errors import CheckError
 
 group = typer.Typer(
     rich_markup_mode=None,
@@ -191,7 +192,7 @@ def check(
     output.print_result(states, as_blocks, json=json)
     if tickets:
         files.write_all({tickets / name: text for name, text in ticket_files(states).items()})
-    raise typer.Exit(1 if states.alerts else 0)
+    raise typer.Exit(CheckError.exit_code if states.alerts else 0)
 
 
 @group.command()

@@ -16,6 +16,7 @@ from evalcite.cli.options import (
     Pull,
     Replies,
     Shared,
+    Vary,
     fields,
     one_format,
     replies_need_md,
@@ -48,12 +49,7 @@ def command(
     base: Annotated[str, typer.Argument(metavar="BASE", help=SIDE_HELP)] = "HEAD",
     head: Annotated[str, typer.Argument(metavar="HEAD", help=Help("Likewise.", "同上。"))] = WORKSPACE,
     track: OnlyTrack = None,
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FIELD", help=Help("Measure the effect of this setup field.", "衡量该设置字段的效果。")
-        ),
-    ] = None,
+    vary: Vary = None,
     align: Annotated[bool, typer.Option("--align", help=_ALIGN_HELP)] = False,
     shared: Shared = False,
     max_gap: Annotated[int, typer.Option(metavar="DAYS", min=0, help=_GAP_HELP)] = MAX_GAP,

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -70,14 +71,6 @@ Replies = Annotated[
         ),
     ),
 ]
-
-
-def workspace(pull: bool = False) -> WorkTree:
-    """The project that the command was run in."""
-    with explained(worded("the current folder", "当前目录"), "open"):
-        return WorkTree(find_root(Path.cwd()), pulls=pull)
-
-
 Align = Annotated[
     bool,
     typer.Option(
@@ -99,6 +92,40 @@ Shared = Annotated[
         ),
     ),
 ]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FIELD", help=Help("Measure the effect of this setup field.", "衡量该设置字段的效果。")
+    ),
+]
+Stratum = Annotated[
+    str | None, typer.Option(metavar="NAME", help=Help("Only this stratum.", "只取这个分层。"))
+]
+Fragment = Annotated[
+    bool,
+    typer.Option(
+        "--fragment",
+        help=Help(
+            "LaTeX to \\input, and no whole document.", "生成供 \\input 使用的 LaTeX 片段，而不是完整文档。"
+        ),
+    ),
+]
+
+
+class Format(StrEnum):
+    text = "text"
+    github = "github"
+
+
+FindingsFormat = Annotated[
+    Format, typer.Option("--format", help=Help("`github` prints annotations.", "`github` 输出 GitHub 注解。"))
+]
+
+
+def workspace(pull: bool = False) -> WorkTree:
+    """The project that the command was run in."""
+    with explained(worded("the current folder", "当前目录"), "open"):
+        return WorkTree(find_root(Path.cwd()), pulls=pull)
 
 
 def fields(vary: list[str] | None) -> list[str]:

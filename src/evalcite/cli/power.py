@@ -6,7 +6,7 @@ import typer
 
 from evalcite.cli import output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.options import Json, Lang, Stratum, workspace
 from evalcite.features.power import view
 from evalcite.features.power.power import Question, power
 from evalcite.runs.sides import resolve
@@ -31,9 +31,7 @@ def command(
             ),
         ),
     ] = None,
-    stratum: Annotated[
-        str | None, typer.Option(metavar="NAME", help=Help("Only this stratum.", "只取这个分层。"))
-    ] = None,
+    stratum: Stratum = None,
     at: Annotated[
         str, typer.Option(metavar="SIDE", help=Help("The run to plan from.", "据以规划的运行。"))
     ] = WORKSPACE,

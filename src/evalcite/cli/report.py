@@ -7,7 +7,7 @@ import typer
 
 from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Align, Json, Lang, Pull, Side, fields, workspace
+from evalcite.cli.options import Align, Fragment, Json, Lang, Pull, Side, Vary, fields, workspace
 from evalcite.core.errors import RefusedError
 from evalcite.vcs.tree import WORKSPACE
 
@@ -32,26 +32,12 @@ def command(
     base: Annotated[
         str | None, typer.Option(metavar="SIDE", help=Help("Compare with this side.", "与这一侧比较。"))
     ] = None,
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FIELD", help=Help("Measure the effect of this setup field.", "衡量该设置字段的效果。")
-        ),
-    ] = None,
+    vary: Vary = None,
     align: Align = False,
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help=Help("The report's title.", "报告的标题。"))
     ] = None,
-    fragment: Annotated[
-        bool,
-        typer.Option(
-            "--fragment",
-            help=Help(
-                "LaTeX to \\input, and no whole document.",
-                "生成供 \\input 使用的 LaTeX 片段，而不是完整文档。",
-            ),
-        ),
-    ] = False,
+    fragment: Fragment = False,
     replies: Annotated[
         bool,
         typer.Option(

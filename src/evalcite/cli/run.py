@@ -9,7 +9,7 @@ from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.cli.progress import showing_progress
-from evalcite.core.errors import InputError
+from evalcite.core.errors import CheckError, InputError
 from evalcite.core.language import worded
 from evalcite.features.run.pipeline import chosen_tracks
 from evalcite.features.run.run import run
@@ -105,4 +105,4 @@ def _smoke_test(tree: WorkTree, names: list[str], limit: int | None, cases: list
         smoke, smoke_view.as_blocks, json=json, then=[] if smoke.has_errors else ["run", *names]
     )
     if smoke.has_errors:
-        raise typer.Exit(1)
+        raise typer.Exit(CheckError.exit_code)

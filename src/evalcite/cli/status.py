@@ -5,6 +5,7 @@ import typer
 from evalcite.cli import next_steps, output
 from evalcite.cli.help import in_chinese
 from evalcite.cli.options import Json, Lang, Pull, Side, workspace
+from evalcite.core.errors import CheckError
 from evalcite.features.status import view
 from evalcite.features.status.status import status
 from evalcite.runs.sides import resolve
@@ -27,4 +28,4 @@ def command(side: Side = WORKSPACE, pull: Pull = False, json: Json = False, lang
     found = status(resolve(workspace(pull), side))
     output.print_result(found, view.as_blocks, json=json, then=next_steps.after_status(found))
     if not found.is_in_order:
-        raise typer.Exit(1)
+        raise typer.Exit(CheckError.exit_code)

@@ -8,7 +8,7 @@ import typer
 
 from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import SIDE_HELP, Json, Lang, Pull, fields, workspace
+from evalcite.cli.options import SIDE_HELP, Fragment, Json, Lang, Pull, fields, workspace
 from evalcite.core.errors import RefusedError
 
 
@@ -57,16 +57,7 @@ def command(
             help=Help("Write it with footnotes, as the ending says.", "连同脚注写入文件，格式由扩展名决定。"),
         ),
     ] = None,
-    fragment: Annotated[
-        bool,
-        typer.Option(
-            "--fragment",
-            help=Help(
-                "LaTeX to \\input, and no whole document.",
-                "生成供 \\input 使用的 LaTeX 片段，而不是完整文档。",
-            ),
-        ),
-    ] = False,
+    fragment: Fragment = False,
     format_: Annotated[
         str | None,
         typer.Option(

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from evalcite.cli import next_steps, output
-from evalcite.cli.audit import Format
 from evalcite.cli.help import Help, in_chinese
-from evalcite.cli.options import Json, Lang, workspace
+from evalcite.cli.options import FindingsFormat, Format, Json, Lang, workspace
 from evalcite.core.errors import CheckError, InputError
 from evalcite.core.language import worded
 
@@ -78,10 +77,7 @@ def command(
             ),
         ),
     ] = None,
-    format_: Annotated[
-        Format,
-        typer.Option("--format", help=Help("`github` prints annotations.", "`github` 输出 GitHub 注解。")),
-    ] = Format.text,
+    format_: FindingsFormat = Format.text,
     json: Json = False,
     lang: Lang = None,
 ) -> None:
