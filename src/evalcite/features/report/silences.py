@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from evalcite.features.audit import silencing
-from evalcite.features.diff.words import BASE, BRIDGE
+from evalcite.features.diff.words import BASE, BRIDGE, CHANGE
 from evalcite.features.report import words
 from evalcite.features.report.report import Report
 from evalcite.features.show.words import METRIC, STRATUM, VALUE
@@ -24,7 +24,7 @@ def stated(report: Report) -> Callable[[Citation], list[Silence]]:
 
 
 def homonyms(report: Report) -> list[Silence]:
-    phrases = [METRIC, STRATUM, VALUE, BASE, words.HEAD, words.DELTA, *VERDICTS.values()]
+    phrases = [METRIC, STRATUM, VALUE, BASE, words.HEAD, CHANGE, *VERDICTS.values()]
     ours = [*(phrase() for phrase in phrases), *report.vary, BRIDGE()]
     with_metrics = [*ours, *(metric for run in report.runs for metric in run.record.metrics)]
     headings = {

@@ -12,7 +12,16 @@ from evalcite.features.diff import differences, plain_view
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff.paired import Comparison
 from evalcite.features.diff.result import TrackDiff
-from evalcite.features.diff.words import BARE_CHANGE, BASE, BRIDGE, ONE_RUN, ONE_SIDE_ONLY, SAME_CODE, VERDICT
+from evalcite.features.diff.words import (
+    BARE_CHANGE,
+    BASE,
+    BRIDGE,
+    CHANGE,
+    ONE_RUN,
+    ONE_SIDE_ONLY,
+    SAME_CODE,
+    VERDICT,
+)
 from evalcite.features.report import words
 from evalcite.features.report.report import Report, TrackReport
 from evalcite.features.show import references
@@ -114,7 +123,7 @@ def of_setup(setup: Comparison) -> Iterator[Block]:
         ]
         for metric, change in setup.changes.items()
     ]
-    yield FigureTable([show.METRIC(), BASE(), BRIDGE(), words.DELTA(), VERDICT()], rows)
+    yield FigureTable([show.METRIC(), BASE(), BRIDGE(), CHANGE(), VERDICT()], rows)
 
 
 def delta(compared: Comparison, metric: str, vary: Sequence[str], stratum: str | None = None) -> Line:
@@ -176,7 +185,7 @@ def _differences(fields: Sequence[str], base: Run | None, head: Run | None) -> l
 
 
 def _change_heading(run: Run) -> str:
-    return (BARE_CHANGE if run.record.is_reported else words.DELTA)()
+    return (BARE_CHANGE if run.record.is_reported else CHANGE)()
 
 
 def _side_by_side(both: Mapping[str, TrackFigures]) -> dict[str, _Row]:

@@ -90,7 +90,6 @@ NOT_PAIRED = Phrase(
     "以上是报告值之差。没有逐条用例的得分，无法区分噪声与真实变化。",
 )
 HEAD = Phrase("this run", "本次")
-DELTA = Phrase("change [95% CI]", "变化 [95% 置信区间]")
 BROKE = Phrase("Cases that broke ({count}): {cases}", "新失败的用例（{count}）：{cases}")
 FIXED = Phrase("Cases that were fixed ({count}): {cases}", "已修复的用例（{count}）：{cases}")
 

@@ -1,6 +1,9 @@
 """The words of `view`."""
 
 from evalcite.core.language import Phrase
+from evalcite.features.diff import words as diff
+from evalcite.features.log import words as log
+from evalcite.features.report import words as report
 
 SERVING = Phrase("Ctrl-C ends the viewer.", "按 Ctrl-C 结束。")
 NO_PORT = Phrase(
@@ -50,7 +53,7 @@ KEY_HELP = {
     "f h c a l": Phrase("Figures, history, compare, cases, label", "数字、历史、比较、用例、标注"),
     "j k": Phrase("The next and the previous track, run or case", "下一个、上一个轨道、运行或用例"),
     "n p": Phrase("The next and the previous page", "下一页、上一页"),
-    "/": Phrase("Search the cases", "搜索用例"),
+    "/": report.SEARCH,
     "b x": Phrase("Cases that broke, and cases that fail", "新失败的用例、未通过的用例"),
     "d": Phrase("The next difference between the replies", "回复之间的下一处差异"),
     "o": Phrase("Open or fold all details", "展开或折叠全部细节"),
@@ -60,7 +63,7 @@ KEY_HELP = {
     "u": Phrase("Back: to the list, or to the last label", "返回列表或上一条标注"),
     "?": Phrase("These keys", "显示快捷键"),
 }
-CLOSE = Phrase("Close", "关闭")
+CLOSE = report.CLOSE
 
 CITE = Phrase("Copy a citation", "复制引用")
 CITE_HINT = Phrase("Select a figure to copy its citation.", "点击数字即可复制其引用。")
@@ -88,9 +91,9 @@ METRIC = Phrase("Metric", "指标")
 PICK = Phrase("Pick a base and a head.", "请选择基线和当前一侧。")
 BASE = Phrase("Base", "基线")
 HEAD = Phrase("Head", "当前")
-COMMIT = Phrase("commit", "提交")
-DATE = Phrase("date", "日期")
-CHANGE = Phrase("change [95% CI]", "变化 [95% 置信区间]")
+COMMIT = log.COMMIT
+DATE = log.DATE
+CHANGE = diff.CHANGE
 SERIES = Phrase("Series {number}", "序列 {number}")
 UNCOMMITTED = Phrase("Not yet committed", "尚未提交")
 LEFT_OUT = Phrase("Altered or missing", "被改动或缺失")
@@ -114,8 +117,8 @@ READ_ANYWAY = Phrase("Read the replies side by side, without a verdict", "并排
 
 ALL = Phrase("all", "全部")
 KINDS = {
-    "broke": Phrase("broke", "新失败"),
-    "fixed": Phrase("fixed", "已修复"),
+    "broke": report.OUTCOMES["broke"],
+    "fixed": report.OUTCOMES["fixed"],
     "failing": Phrase("failing", "未通过"),
     "passing": Phrase("passing", "通过"),
     "cut_off": Phrase("cut off", "截断"),
@@ -124,13 +127,13 @@ KINDS = {
 SEARCH = Phrase("Search ids, questions, replies and failures", "搜索 id、问题、回复和失败原因")
 FILTER = Phrase("Filter", "筛选")
 STRATUM = Phrase("Stratum", "分层")
-ALL_STRATA = Phrase("All strata", "全部分层")
+ALL_STRATA = report.ALL_STRATA
 SHOWING = Phrase("{first:,}–{last:,} of {count:,}", "第 {first:,}–{last:,} 条，共 {count:,} 条")
 NO_MATCH = Phrase("No case matches.", "没有符合条件的用例。")
 CLEAR = Phrase("Clear the filters", "清除筛选")
 WITH_BASE = Phrase("To see what broke, choose a base.", "选择基线后可查看哪些用例新失败。")
-PREVIOUS = Phrase("Previous", "上一条")
-NEXT = Phrase("Next", "下一条")
+PREVIOUS = report.PREVIOUS
+NEXT = report.NEXT
 PREVIOUS_PAGE = Phrase("Previous", "上一页")
 NEXT_PAGE = Phrase("Next", "下一页")
 DIFFERENCE = Phrase("Difference", "下一处差异")
