@@ -21,7 +21,7 @@ class Request:
     """They passed on the base."""
 
 
-def judge(patterns: Sequence[str], histories: Mapping[str, History]) -> Request:
+def request_of(patterns: Sequence[str], histories: Mapping[str, History]) -> Request:
     checks = matching(patterns, {name: check.steps[-1].result.stratum for name, check in histories.items()})
     unmet = [check for check in checks if histories[check].status in ("broken", "preexisting")]
     flaky = [check for check in checks if histories[check].status == "flaky"]

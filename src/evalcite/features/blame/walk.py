@@ -12,7 +12,7 @@ from evalcite.core.fields import internal
 from evalcite.core.language import worded
 from evalcite.features.blame.checks import CheckResult, CheckRun, Checks
 from evalcite.features.blame.history import History, Status, Step, history_of
-from evalcite.features.blame.requested import Request, judge, matching
+from evalcite.features.blame.requested import Request, matching, request_of
 from evalcite.features.blame.span import Span
 from evalcite.features.blame.words import RERUNNING
 from evalcite.vcs.lineage import Commit
@@ -84,7 +84,7 @@ def walk(span: Span, checks: Checks, patterns: Sequence[str], reruns: int) -> Bl
         for check, own in steps.items()
         if not all(step.result.is_absent for step in own)
     }
-    request = judge(patterns, histories) if patterns else None
+    request = request_of(patterns, histories) if patterns else None
     for check in request.checks if request else ():
         histories[check] = replace(histories[check], requested=True)
     statuses = Counter(history.status for history in histories.values())

@@ -121,7 +121,7 @@ def replay(tree: WorkTree, run_id: str) -> Replay:
     try:
         with frozen_at(CommitTree(git, sources.suite_commit)) as suite:
             judging = Judging(needs_judge=True)
-            return _judge(
+            return _by_cases(
                 run, sources, partial(evaluate, sources.system, sources.track, suite, judging=judging)
             )
     except EvalciteError as error:
@@ -148,7 +148,7 @@ def _only_run(side: Side) -> Run:
     return side.run(tracks[0])
 
 
-def _judge(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) -> Replay:
+def _by_cases(then: Run, sources: Sources, make_every_call: Callable[[], Trial]) -> Replay:
     trial = make_every_call()
     # No replay takes the same time, or makes people label again.
     then, now, responses = unlabelled(then).bare, trial.run.bare, trial.responses

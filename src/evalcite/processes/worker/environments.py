@@ -36,7 +36,10 @@ class Environments:
             if not isinstance(state := await environment.state(), dict | None):
                 # English: stored in runs.
                 return {"problem": f"its `state` is a {type(state).__name__}, and must be a dict"}
-            return {"result": result, "state": json.loads(json.dumps(state, default=_plain, allow_nan=False))}
+            return {
+                "result": result,
+                "state": json.loads(json.dumps(state, default=_as_json, allow_nan=False)),
+            }
         except Exception as error:
             return {"problem": self._describe(error)}
 
@@ -66,7 +69,7 @@ class _Environment:
             result = await self._run(partial(getattr(self._object, name), **arguments))
         except Exception as error:
             return f"Error: {type(error).__name__}: {error}"
-        return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=_plain)
+        return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=_as_json)
 
     async def state(self) -> Any:
         state = await self._run(partial(getattr, self._object, "state", None))
@@ -96,7 +99,7 @@ def _requires(function: Callable[..., Any], count: int) -> bool:
     return sum(each.kind in positional and each.default is each.empty for each in parameters) == count
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     """JSON for what has none, such as a set, a dataclass, a date or an array."""
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
