@@ -121,16 +121,16 @@ def results_at(tree: Tree) -> dict[str, Result]:
             standing = of_track(holdings(), run.record, track, manifest)
         elif run and run.record.is_imported:
             standing = of_import(holdings(), name)
-        elif run:
-            if params and not tree.commit:
+        elif run and params:
+            if not tree.commit:
                 log.warning(
                     worded("%s no longer has a track `%s`. Delete %s.", "%s 中已没有轨道 `%s`。请删除 %s。"),
                     PARAMS,
                     name,
                     results_of(name),
                 )
-            if params:
-                continue
+            continue
+        elif run:
             standing = Standing((PARAMS,))
         if run and (metrics := relabelled(tree, run.record)):
             standing = standing._replace(changed=(*standing.changed, LABELS), relabelled=tuple(metrics))
