@@ -13,18 +13,25 @@ import time
 import traceback
 import zipfile
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from lxml import etree
 
-from evalcite.core.errors import InputError
+from evalcite.core.errors import InputError, Place
+from evalcite.core.formula import Formula
 from evalcite.core.scale import Scale
 from evalcite.documents import formats
+from evalcite.documents.formats import csv
 from evalcite.documents.formats.base import RawDocument
+from evalcite.documents.pasted import with_pasted_notes
+from evalcite.features.cite import notes
 from evalcite.features.label.filled import read_sheet
 from evalcite.features.label.subject import open_labelling
+from evalcite.files import jsonio, number_formats
+from evalcite.files.text import decode
 from evalcite.files.values import READERS, read_values
 from evalcite.project.targets.answer import ReportedError
 from evalcite.project.targets.base import CallError
@@ -32,6 +39,7 @@ from evalcite.project.targets.streams.completion import StreamedCompletion
 from evalcite.project.targets.streams.reply import StreamedReply
 from evalcite.project.targets.streams.settings import StreamSettings
 from evalcite.project.targets.streams.sse import EventParser
+from evalcite.scoring import transcript
 from evalcite.scoring.case import Case
 from evalcite.scoring.examiner import Examiner
 from evalcite.scoring.metrics import built_in
@@ -41,7 +49,7 @@ from evalcite.scoring.rules import Rules
 from evalcite.scoring.verdict import read_verdict
 from evalcite.vcs.tree import WorkTree
 from support import labelling, office, pages, streams
-from support.imports import import_text
+from support.imports import import_text, inspect_log, junit
 from support.mutations import mutated, spliced, texts_in
 
 if sys.platform == "win32":
@@ -53,8 +61,10 @@ ROWS = [["Model", "Acc (%)", "F1"], ["a", "87.3 ± 0.2", "0.5"], ["b", "1,200", 
 
 
 def document(data, name):
-    found = formats.read(RawDocument(data, name, beside={"a.tex": data, "b.tex": b"5"}.get))
-    return office.numbers(found), [*found.tables], found.comments
+    read = csv.FORMAT.read if name == "a.csv" else formats.read
+    found = read(RawDocument(data, name, beside={"a.tex": data, "b.tex": b"5"}.get))
+    found = found if name == "a.md" else with_pasted_notes(found)
+    return office.numbers(found), [*found.tables], found.comments, [*map(notes.read, found.definitions)]
 
 
 def damaged(seeds, dice):
@@ -78,6 +88,48 @@ def prose(dice, _):
         cell = {"cell_type": "markdown", "source": damaged(seeds, dice).decode().splitlines(keepends=True)}
         notebook = json.dumps({"cells": [cell]}, indent=1).encode()
         yield document, dice.choice([notebook, mutated(notebook, dice)]), "a.ipynb"
+
+
+def html_and_rst(dice, _):
+    html = [text for text in texts_in("documents/test_html.py") if "<" in text]
+    rst = [text for text in texts_in("documents/test_rst.py") if "\n" in text]
+    while True:
+        yield document, damaged(html, dice), "a.html"
+        yield document, damaged(rst, dice), "a.rst"
+
+
+def footnotes(dice, _):
+    tag = "[m=a · p=v1 · d=1.0.0 · seed=42 · run=20260102-0304-0123abcd]"
+    seeds = [
+        f"t track, stratum k=5, pass = 0.932 (95% CI 0.890–0.961, n = 220), 2026-08-30 {tag}",
+        f"t 轨道，较运行 20260101-0304-89abcdef 的变化，pass = +0.1（n = 9），2026-08-30 {tag}",
+        "Reported by others, not measured here: 90%; source: a.md; read 2026-08-30; conditions: not stated "
+        "[claim=acme · id=0123abcd]",
+    ]
+    places = {
+        "a.md": "It is 0.932[^t-pass-0123abcd].\n\n[^t-pass-0123abcd]: NOTE\n",
+        "a.html": "<p>It is 0.932[^t-pass-0123abcd].</p><p>[^t-pass-0123abcd]: NOTE</p>",
+        "a.tex": "It is 0.932\\footnote{NOTE}.",
+        "a.csv": 'Results\n\nmodel,pass,notes\na,0.932,"[pass] NOTE"\n\nb,0.5,\n',
+    }
+    for name, place in itertools.cycle(places.items()):
+        yield document, place.replace("NOTE", damaged(seeds, dice).decode()).encode(), name
+        yield document, damaged([place.replace("NOTE", seed) for seed in seeds], dice), name
+
+
+def formulas(dice, _):
+    sums = ["2 * tp / (2 * tp + fp + fn)", "sqrt(abs(a - b) ** 2) / max(n, 1)", "exp(-log(a) / n)"]
+    codes = [
+        "#,##0.00;[Red](#,##0.00)",
+        "0.0%",
+        '0.00E+00" ms"',
+        "[$-409]d mmm yyyy h:mm AM/PM",
+        "[h]:mm:ss.0",
+    ]
+    while True:
+        yield Formula, damaged(sums, dice).decode()
+        number = dice.choice([0, 0.5, -1234.5, 46000.75, 1e-300, 1e300])
+        yield number_formats.shown, number, damaged(codes, dice).decode(), datetime(1899, 12, 30)
 
 
 def result_files(dice, _):
@@ -109,6 +161,39 @@ def replies(dice, _):
 
     while row := dice.choice(rows):
         yield score, spliced(row["reply"], seeds, dice), row["case"], row.get("scoring") or {}
+
+
+def agents(dice, _):
+    pay = {"name": "pay", "args": {"id": "A1", "items": [1, {"n": 2}]}}
+    call = {"id": "1", "function": {"name": "pay", "arguments": json.dumps(pay["args"])}}
+    parts = [{"type": "text", "text": "secret"}, {"type": "tool_use", "name": "find", "input": {"id": 1}}]
+    messages = [
+        {"role": "user", "content": "q"},
+        {"role": "assistant", "content": parts, "tool_calls": [call]},
+        {"role": "tool", "content": "paid"},
+    ]
+    replies = [
+        {
+            "text": "Done.",
+            "tool_calls": [call, pay],
+            "state": {"a": {"b": [1]}},
+            "usage": {"input_tokens": 1},
+        },
+        {"text": "<think>So.</think>Done.", "transcript": messages, "finish_reason": "stop"},
+    ]
+    seeds = [json.dumps(reply, indent=1) for reply in replies]
+    wanted = {"tools": {"calls": [pay], "only": True}, "state": {"a.b.0": 1}, "forbidden": ["secret"]}
+    examiner = Examiner({name: built_in(name, Rules()) for name in ("pass", "kept")}, Rules(), ())
+
+    def score(data):
+        reply = transcript.with_own_work(Response.parse(jsonio.parse(decode(data, "a"), Place("a"))), "q")
+        examiner.score(Case("c", "q", **wanted), reply)
+        whole = transcript.conversation(["q", "q"], [reply, reply])
+        examiner.score(Case("c", "q", turns=[{"input": "q", **wanted}, {"input": "q"}]), whole)
+        return [*map(transcript.as_spoken, whole.extra["transcript"])]
+
+    while True:
+        yield score, dice.choice([damaged(seeds, dice), *[mutated(dice.choice(seeds).encode(), dice)] * 2])
 
 
 def verdicts(dice, _):
@@ -170,19 +255,46 @@ def summaries(dice, repo):
         ),
         ("opencompass", "summary_1.csv", "dataset,version,metric,mode,m\ngsm8k,1d7f,accuracy,gen,50.00\n"),
     ]
+    return imports(dice, repo, [(*seed, "--summary") for seed in seeds])
 
-    def read(data, format, name):
-        result = import_text(repo, format, data, "--summary", name=name, code=None)
+
+def results_by_case(dice, repo):
+    ranking, qrels = "1 Q0 a 1 0.5 m\n1 Q0 b 2 0.4 m\n2 Q0 a 1 3 m\n", "1 0 a 0\n1 0 b 2\n2 0 a 1\n"
+    graded = {"name": "Tone", "score": 0.5, "threshold": 0.5, "success": True, "evaluationModel": "j"}
+    tested = {"name": "a", "input": "q", "actualOutput": "r", "success": True, "metricsData": [graded]}
+    table = {"columns": ["inputs", "latency", "a/v1/score"], "data": [["q", 1.5, 1], ["r", 2, None]]}
+    judged = {"assessment_name": "a", "source": {"source_type": "LLM_JUDGE", "source_id": "j"}}
+    trace = {"trace_id": "t", "state": "OK", "request": {"q": 1}, "a/value": "yes", "assessments": [judged]}
+    score = {"group_id": 0, "score": {"prediction": "r", "value": {"acc": 1}, "metadata": {"model": "j"}}}
+    review = {
+        "index": 0,
+        "target": "B",
+        "messages": [{"role": "user", "content": "q"}],
+        "sample_score": score,
+    }
+    seeds = [
+        ("trec", "run", ranking, "--qrels", repo.write("sound", qrels)),
+        ("csv", "a.csv", "case,stratum,pass,latency,output\na,x,1,1.5,r\nb,y,50%,2,s\n"),
+        ("ragas", "a.csv", "user_input,retrieved_contexts,faithfulness\nq,\"['a', 'b']\",0.5\nr,[],\n"),
+        ("deepeval", "a.json", json.dumps({"testCases": [tested], "testPassed": 1}, indent=1)),
+        ("mlflow", "a.json", json.dumps(table, indent=1)),
+        ("mlflow", "a.json", json.dumps([trace], indent=1)),
+        ("evalscope", "reviews/m/quiz_main.jsonl", json.dumps(review)),
+        ("inspect", "a.json", json.dumps(inspect_log([["C"], [None]], headline=1), indent=1)),
+        ("junit", "a.xml", junit({"a": "", "b": "failure"})),
+    ]
+    return imports(dice, repo, seeds)
+
+
+def imports(dice, repo, seeds):
+    def read(data, format, name, *options):
+        result = import_text(repo, format, data, *options, name=name, code=None)
         assert result.code in (0, 2), result.err
         shutil.rmtree(repo.path / "results", ignore_errors=True)
 
-    for format, name, text in itertools.cycle(seeds):
-        yield (
-            read,
-            dice.choice([mutated(text.encode(), dice), spliced(text, [text], dice).encode()]),
-            format,
-            name,
-        )
+    for format, name, text, *options in itertools.cycle(seeds):
+        data = dice.choice([mutated(text.encode(), dice), damaged([text], dice)])
+        yield read, data, format, name, *options
 
 
 def rearranged(xml, dice):
@@ -253,7 +365,11 @@ def hang(*_):
 
 @pytest.mark.parametrize(
     "family",
-    [latex, prose, result_files, replies, verdicts, events, label_sheets, summaries, office_files, pdfs],
+    [
+        *(latex, prose, html_and_rst, footnotes, office_files, pdfs),
+        *(replies, agents, verdicts, events),
+        *(result_files, formulas, label_sheets, summaries, results_by_case),
+    ],
 )
 def test_any_text_is_read_or_refused(family, repo):
     faults, start = {}, time.process_time()
