@@ -117,3 +117,10 @@ def test_a_decimal_comma_is_a_point_and_a_failed_formula_is_no_zero():
     found = numbers(csv.FORMAT.read(RawDocument(text.encode(), "a.csv")))
     assert found == [(2, "980.25"), (3, "1204.5"), (4, "1100.75")]
     assert numbers(opened(saved(book("S", [*ROWS, ["live", "#DIV/0!"]])))) == [(2, "0.91")]
+
+
+def test_an_empty_row_ends_a_table_only_if_other_headings_follow():
+    text = "Track,Pass,F1\n\na,0.9,0.8\n,,\nb,0.7,0.6\n\nModel,2025,2026\nc,0.5,0.4\n"
+    first, second = csv.FORMAT.read(RawDocument(text.encode(), "a.csv")).tables
+    assert texts(first) == [["Track", "Pass", "F1"], ["a", "0.9", "0.8"], ["b", "0.7", "0.6"]]
+    assert texts(second) == [["Model", "2025", "2026"], ["c", "0.5", "0.4"]]

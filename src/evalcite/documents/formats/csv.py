@@ -11,7 +11,7 @@ from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.office.cells import with_notes
 from evalcite.documents.formats.spans import TAG_END, words
-from evalcite.documents.formats.typeset import MOST_ROWS, grid
+from evalcite.documents.formats.typeset import MOST_ROWS, goes_on, grid
 from evalcite.files.tables import header_key, rows_of, unguarded
 
 _Row = tuple[int, list[str]]
@@ -44,15 +44,18 @@ FORMAT = Format((".csv",), lambda _: False, _read)
 
 
 def _parts(rows: Sequence[_Row]) -> list[list[_Row]]:
-    """An empty row ends a table, unless a row with notes follows."""
+    """An empty row ends a table, unless the next has notes, or figures in the table's columns."""
     parts: list[list[_Row]] = []
+    columns: set[int] = set()
     is_parted = True
     for line, cells in rows:
-        if is_filled := any(map(str.strip, cells)):
-            if not parts or (is_parted and not _notes(cells)):
+        if filled := {column: text for column, cell in enumerate(cells) if (text := cell.strip())}:
+            if not parts or (is_parted and not _notes(cells) and not goes_on(columns, filled, is_row=True)):
                 parts.append([])
+                columns = set()
             parts[-1].append((line, cells))
-        is_parted = not is_filled
+            columns |= filled.keys()
+        is_parted = not filled
     return parts
 
 

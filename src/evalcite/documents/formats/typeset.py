@@ -1,7 +1,7 @@
 """What the formats without markup share: text that is set in runs, and tables that stand beside captions."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TypeAlias
@@ -52,6 +52,14 @@ def grid(cells: Sequence[Sequence[TableCell]]) -> list[Block]:
     if len(rows) > 2 and len(set(rows[0])) == 1:
         return [DataTable(rows[1:], rows[0][0].text, title=replace(_row(rows[0]), role="body"))]
     return [DataTable(rows)]
+
+
+def goes_on(filled: set[int], first: Mapping[int, str], is_row: bool) -> bool:
+    """Whether the row or column after a gap holds figures that line up with those `filled` before it."""
+    figures = [text for text in first.values() if re.fullmatch(r"[-+]?[\d.,]+%?", text)]
+    is_heading = is_row and all(map(str.isdigit, figures)) and len(figures) > 1
+    lines_up = first.keys() <= filled and len(filled) > 1 and (is_row or min(first) <= min(filled) + 1)
+    return lines_up and 2 * len(figures) >= len(first) and not is_heading
 
 
 def captioned(blocks: Sequence[Block], styled: Sequence[Paragraph] = ()) -> list[Block]:

@@ -1,6 +1,5 @@
 """Read an Excel workbook as a report: blocks of cells under each sheet's name. A line is a row."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, TypeAlias
@@ -12,7 +11,7 @@ from evalcite.documents.findings import Unread
 from evalcite.documents.formats.office.cells import read_cell
 from evalcite.documents.formats.office.package import office_format
 from evalcite.documents.formats.spans import words
-from evalcite.documents.formats.typeset import MOST_ROWS, captioned, grid
+from evalcite.documents.formats.typeset import MOST_ROWS, captioned, goes_on, grid
 
 Cells: TypeAlias = dict[tuple[int, int], TableCell]
 """By row and column."""
@@ -119,18 +118,9 @@ def _parted(cells: Cells, axis: int) -> list[Cells]:
     for _, run in groupby(enumerate(sorted(lines)), lambda pair: pair[1] - pair[0]):
         own = [lines[at] for _, at in run]
         part = {place: cell for line in own for place, cell in line.items()}
-        if parts and _goes_on(parts[-1], own[0], axis):
+        first = {place[1 - axis]: cell.text for place, cell in own[0].items()}
+        if parts and goes_on({place[1 - axis] for place in parts[-1]}, first, is_row=axis == 0):
             parts[-1] |= part
         else:
             parts.append(part)
     return parts
-
-
-def _goes_on(before: Cells, first: Cells, axis: int) -> bool:
-    """Whether a block's first row or column holds figures that line up with the block before the gap."""
-    figures = [cell for cell in first.values() if re.fullmatch(r"[-+]?[\d.,]+%?", cell.text)]
-    is_heading = axis == 0 and all(cell.text.isdigit() for cell in figures) and len(figures) > 1
-    across = {place[1 - axis] for place in before}
-    own = {place[1 - axis] for place in first}
-    lines_up = own <= across and len(across) > 1 and (axis == 0 or min(own) <= min(across) + 1)
-    return lines_up and 2 * len(figures) >= len(first) and not is_heading
