@@ -112,3 +112,8 @@ def test_an_endless_font_size_or_row_is_read_as_text():
     wide = opened(drawn(HEADER + BODY + put(50, 146, "Gull" + "    0.5" * 300)))
     assert [len(table.cells[0]) for table in wide.tables if len(table.cells[0]) > 3] == []
     assert "Gull" in str(wide.blocks)
+
+
+def test_the_footer_that_a_browser_prints_holds_no_fraction():
+    footer = put(50, 760, "file:///a.html") + put(500, 760, "1/1")
+    assert numbers(opened(drawn(put(50, 80, "It passes 92% of them.") + footer))) == [(1, "92%")]

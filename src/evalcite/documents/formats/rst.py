@@ -12,6 +12,7 @@ from evalcite.documents.findings import Unread
 from evalcite.documents.formats.base import Format, RawDocument
 from evalcite.documents.formats.html.nesting import refuse_deep
 from evalcite.documents.formats.html.written import WrittenHtml
+from evalcite.documents.formats.latex import formula
 from evalcite.documents.formats.spans import Spans
 
 if TYPE_CHECKING:
@@ -97,6 +98,9 @@ class _Reader:
                 spans.write(text, self._at, in_code, is_bold)
         elif node.tagname == "problematic":  # A role of Sphinx's, or a link to another page.
             spans.write(_ROLE.sub("", node.astext()).strip("`"), self._at, in_code, is_bold)
+            self._at += node.astext().count("\n")
+        elif node.tagname == "math":
+            spans.extend(formula(node.astext(), self._at))
             self._at += node.astext().count("\n")
         elif node.tagname in ("superscript", "subscript"):
             spans.add_script([Span("text", node.astext(), self._at)], node.tagname == "superscript")

@@ -1,6 +1,7 @@
 """The numbers in a sentence, as they are written."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -20,6 +21,8 @@ CASE_NOUNS = (
     r"|prompts?|answers?)\b"
 )
 
+_EXPONENT = r"(?:\^(?:[-+]?\d\d?(?!\.?\d)|[({][-+]?\d\d?[)}])|⁻?[⁰¹²³⁴-⁹]{1,2})"
+_POWER = re.compile(rf"(?<=\d)(?:(?: ?[×x·⋅] ?1)?e[-+]?\d\d?\b| ?[×x·⋅] ?10{_EXPONENT})", FLAGS)
 _NOT_A_NUMBER = "|".join(
     [
         r"\[m=[^\]]{0,400}\]",  # a tag
@@ -28,6 +31,7 @@ _NOT_A_NUMBER = "|".join(
         r"\d\d?:\d\d\b(?!\.\d)(?::\d\d)?",  # 12:30
         r"\d+(?:\.\d+){2,}|\d+(?:st|nd|rd|th)\b",  # 1.2.3, 4th
         r"\d{8}-[\w-]+|(?=\d*[a-f])[0-9a-f]{7,}\b",  # a run id, a hash
+        rf"10(?=[\^⁻]){_EXPONENT}",  # an order of magnitude
         r"#DIV/0!",  # a spreadsheet's error
         r"[@#§] ?\d+(?:\.\d+)*",  # @5, #12
         r"(?-i:[A-Za-z_]+)(?:[A-Za-z_@+-]{0,40}\d+(?:\.\d+)*[A-Za-z_]*)*+",  # a word, GPT-4.1
@@ -69,7 +73,7 @@ _SIGN = rf"(?P<sign>(?<![\d%){MARKER}-])[-+])"
 _DENOMINATOR = rf"(?: ?/ ?| (?:out )?of (?:the |all |our )?)(?P<of>{_WHOLE})(?! ?%)"
 _QUANTITY = re.compile(
     rf"{_PART_OF_TOTAL}|(?P<skip>{_NOT_A_NUMBER})|{_PART_OUT_OF}"
-    rf"|(?P<per_hundred>百分之 ?)?{_SIGN}?(?P<digits>{_DIGITS})(?P<power>e[-+]?\d\d?\b)?"
+    rf"|(?P<per_hundred>百分之 ?)?{_SIGN}?(?P<digits>{_DIGITS})(?:{_POWER.pattern})?"
     rf"(?:{_DENOMINATOR})?(?:[ -]?(?:{_UNIT}))?",
     FLAGS,
 )
@@ -118,6 +122,14 @@ def with_role(role: Role, numbers: Iterable[Quantity]) -> list[Quantity]:
     return [number for number in numbers if number.role == role]
 
 
+def power_in(number: str) -> float:
+    """0.001 for `2.5e-3` and for `2.5 × 10⁻³`, and 1 for a number without a power of ten."""
+    if not (power := _POWER.search(number)):
+        return 1.0
+    exponent = re.findall(r"-?\d+|⁻?[⁰¹²³⁴-⁹]+", power[0])[-1]
+    return float(f"1e{unicodedata.normalize('NFKC', exponent).replace('−', '-')}")
+
+
 def in_digits(text: str) -> Iterator[Quantity]:
     """Dates, times, versions and the digits in names are left out."""
     for found in _QUANTITY.finditer(text) if re.search(r"\d", text) else ():
@@ -126,7 +138,7 @@ def in_digits(text: str) -> Iterator[Quantity]:
         written = found["part"] or found["some"] or found["digits"]
         of = found["total"] or found["all"] or found["of"]
         digits = re.sub(r"(?<!^0),(?=\d{3})", "", written).replace(",", ".")
-        scale = float(f"1{found['power'] or ''}")
+        scale = power_in(found[0])
         unit = next((name for number, name in enumerate(_UNITS) if found[f"u{number}"]), "")
         yield Quantity(
             *found.span(),

@@ -6,11 +6,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from evalcite.core.run import stored_score
-from evalcite.documents.numbers.quantities import Quantity
+from evalcite.documents.numbers.quantities import Quantity, power_in
 
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)*|\.\d+")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_POWER = re.compile(r"\de([-+]?\d+)", re.IGNORECASE)
 _MOST_DECIMALS = 9
 
 
@@ -41,7 +40,7 @@ def in_form_of(
     if number.of is not None and of is not None:
         total = found.pop(0 if re.search("[中里]", number.text) else -1)
         numerals.append(Numeral(number.start + total.start(), total[0], _digits(total[0], of, ())))
-    power = 10.0 ** int(exponent[1]) if (exponent := _POWER.search(number.text)) else 1
+    power = power_in(number.text)
     digits = _digits(found[0][0], abs(value) / power, [end / power for end in ends])
     sign = number.text[found[0].start() - 1] if number.signed else ""
     is_zero = not digits.strip("0.,")

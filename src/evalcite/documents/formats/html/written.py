@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -19,6 +19,7 @@ from evalcite.documents.formats.html.inline import BLOCKS, holds_data, is_visibl
 from evalcite.documents.formats.html.lines import marked, pieces, unmarked
 from evalcite.documents.formats.html.rendered import ENDS, LEVELS, role_of
 from evalcite.documents.formats.html.tables import children, grid
+from evalcite.documents.formats.latex import formula
 from evalcite.documents.formats.spans import Spans, footnote
 
 _NOTE_LINKS = (
@@ -28,6 +29,7 @@ _NOTE_LINKS = (
 _FURNITURE = re.compile(r"\b(?:linenos?|headerlink|footnote-back(?:ref)?|katex-html)\b")
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|\b(?:(?:font|fw|ltx_font)[-_])?bold\b(?![-;])")
 _FIGURE = re.compile(r"[-+−~≈<>≤≥$]? ?\d[\d.,/ ±]*(?:%|[a-zA-Z×]{1,3})?\+?")
+_SCRIPTS = {("msup", 1): "sup", ("msub", 1): "sub", ("msubsup", 1): "sub", ("msubsup", 2): "sup"}
 _LONGEST_LABEL, _MOST_NOTE_BLOCKS, _DEEPEST_LIST = 80, 4, 20
 
 
@@ -105,13 +107,15 @@ class WrittenHtml:
         out = around.out or self._paragraph
         if tag == "br":
             out.add(Span("break", "", self._line))
+        elif _part_of(node) == ("mfrac", 1):
+            out.write("/", self._line)
         elif tag == "a" and (address := attributes.get("href")):
             out.add(Span("link", unmarked(address).strip(), self._line))
         elif tag in BLOCKS and not around.out:
             self._within.append(node)
         return _Open(
             node,
-            Spans() if tag in ("sup", "sub") else around.out,
+            Spans() if _script(node) else around.out,
             around.is_bold or tag in ("b", "strong") or bool(_BOLD.search(looks)),
             around.in_code or tag in ("code", "tt", "kbd", "samp"),
             min(around.depth + (tag in ("ul", "ol")), _DEEPEST_LIST),
@@ -122,6 +126,9 @@ class WrittenHtml:
         if node.tag == "a" and node.mem_id in self._markers:
             self._line = next(pieces(node.text(), self._line), (self._line, ""))[0]
             (around.out or self._paragraph).add(Span("marker", self._markers[node.mem_id], self._line))
+        elif tex := _tex(node):
+            self._line = next(pieces(node.text(), self._line), (self._line, ""))[0]
+            (around.out or self._paragraph).extend(formula(tex, self._line))
         elif node.tag == "pre" and not around.out:
             for line, parts in groupby(pieces(node.text(), self._line), itemgetter(0)):
                 if text := "".join(part for _, part in parts).rstrip():
@@ -135,8 +142,8 @@ class WrittenHtml:
     def _close(self, element: _Open, around: _Open) -> None:
         tag = element.node.tag
         self._after_span = tag in ("span", "button", "label") and not element.in_code
-        if tag in ("sup", "sub") and element.out:
-            (around.out or self._paragraph).add_script(element.out.spans, tag == "sup")
+        if (script := _script(element.node)) and element.out:
+            (around.out or self._paragraph).add_script(element.out.spans, script == "sup")
         elif tag in BLOCKS:
             self._end_block(element)
             if not element.out:
@@ -208,6 +215,28 @@ class WrittenHtml:
             self.blocks.append(DataTable(grid(table, cell), title.text if title else "", depth, title))
         except InputError as error:
             self.unread.append(Unread("", on_line(self._line, error.message)))
+
+
+def _script(node: LexborNode) -> str:
+    """`sup` or `sub` for what is set above or below the line."""
+    return node.tag if node.tag in ("sup", "sub") else _SCRIPTS.get(_part_of(node), "")
+
+
+def _part_of(node: LexborNode) -> tuple[str, int]:
+    """The element of MathML that it is a part of, and which part."""
+    if not node.parent or (tag := node.parent.tag) not in ("msup", "msub", "msubsup", "mfrac"):
+        return "", 0
+    parts = islice((each for each in node.parent.iter() if each.is_element_node), 3)
+    return tag, next((at for at, each in enumerate(parts) if each.mem_id == node.mem_id), 0)
+
+
+def _tex(node: LexborNode) -> str:
+    """A formula that Sphinx or Pandoc left for a script to set."""
+    is_marked = node.tag == "span" and re.search(
+        r"\b(?:arithmatex|math)\b", node.attributes.get("class") or ""
+    )
+    found = is_marked and re.fullmatch(r"\\\((.+)\\\)", unmarked(node.text(deep=False)), re.DOTALL)
+    return found[1] if found else ""
 
 
 def _target(link: LexborNode) -> str:

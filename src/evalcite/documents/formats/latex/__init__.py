@@ -2,6 +2,7 @@
 
 import re
 
+from evalcite.documents.blocks import Paragraph, Span
 from evalcite.documents.document import Document
 from evalcite.documents.formats.base import Format, RawDocument
 
@@ -12,6 +13,13 @@ def _read(raw: RawDocument) -> Document:
     from evalcite.documents.formats.latex.reader import LatexReader
 
     return LatexReader(raw).document()
+
+
+def formula(tex: str, line: int) -> list[Span]:
+    """The spans of a formula within a line of another format, where `%` starts no comment."""
+    source = re.sub(r"\\*%", r"\\%", " ".join(tex.split()))
+    blocks = _read(RawDocument(f"${source}$".encode(errors="replace"), "")).blocks
+    return [span._replace(line=line) for each in blocks if isinstance(each, Paragraph) for span in each.spans]
 
 
 FORMAT: Format = Format(

@@ -13,6 +13,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from evalcite.documents.blocks import Span
+from evalcite.documents.formats.latex import formula
 from evalcite.documents.formats.spans import Spans
 from evalcite.documents.text import OPAQUE
 
@@ -21,13 +22,16 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)")
 _HIDDEN = {"script", "style", "pre", "svg", "math", "del", "s", "strike"}
 _BREAKING = {"br", "p", "div", "li", "tr", "td", "th", "summary", "caption", "dd", "dt", "h1", "h2", "h3"}
 _CHINESE = re.compile(r"[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
-_PLAIN = re.compile(r"[^\n\\`*_~\[<&{]*")
+_PLAIN = re.compile(r"[^\n\\`*_~\[<&{$]*")
 # MDX's comment, and the attributes that Pandoc and Jekyll put after an image or on a division
 _BRACED = re.compile(
     r"\{/\*(?P<comment>.{0,2000}?)\*/\}|(?:(?<=[)\]:])|(?<=: ))\{[:#.]?[^{}\n=]{1,80}=[^{}\n]{1,200}\}",
     re.DOTALL,
 )
 _ESCAPED_TIMES = re.compile(r"(?<=\d)\\\*(?=\d)")
+# By Pandoc's rule, which prices do not meet
+_FORMULA = re.compile(r"(?<!\$)\$(?!\s)((?:(?!\[\^|\*\*|</)[^$`\n]){1,300})(?<![\s\\])\$(?![\d$])")
+_TEX = re.compile(r"[\\^_{]")
 _PLUS_MINUS = re.compile(r"\$?\\pm\b\$?")
 
 
@@ -43,6 +47,9 @@ def inline_spans(source: str, first: int, references: dict[str, object]) -> tupl
         name, closes = (tag[2].lower(), bool(tag[1])) if tag else ("", False)
         if token.type == "line":
             line = first + 1 + token.meta["line"]
+        elif token.type == "formula":
+            parts = formula(token.content, line) if hidden <= 0 else []
+            spans += [span._replace(is_bold=span.is_bold or bold > 0) for span in parts]
         elif token.type in ("s_open", "s_close"):
             hidden += token.nesting
         elif token.tag == "strong" or name in ("b", "strong"):
@@ -101,6 +108,7 @@ def parser() -> MarkdownIt:
     reader.inline.ruler.before("text", "line", _note_line)
     reader.inline.ruler.before("link", "marker", _marker)
     reader.inline.ruler.before("link", "braced", _braced)
+    reader.inline.ruler.before("link", "formula", _formula)
     reader.inline.ruler.at("emphasis", _emphasis)
     return reader
 
@@ -131,6 +139,20 @@ def _marker(state: StateInline, silent: bool) -> bool:
         state.push("marker", "", 0).content = found[1]
         state.pos = found.end()
     return bool(found) and not silent
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """One with no markup of TeX's stays as it is written, and its closing sign opens no other."""
+    if silent or not (found := _FORMULA.match(state.src, state.pos, state.posMax)):
+        return False
+    if _TEX.search(found[1]):
+        state.push("formula", "", 0).content = found[1]
+    elif _PLAIN.fullmatch(found[1]):
+        state.pending += found[0]
+    else:
+        return False
+    state.pos = found.end()
+    return True
 
 
 def _braced(state: StateInline, silent: bool) -> bool:

@@ -8,10 +8,10 @@ from typing import Any
 from evalcite.core.language import worded
 from evalcite.documents.blocks import MOST_COLUMNS, Block, DataTable, Paragraph, Span, TableCell
 from evalcite.documents.findings import Unread
+from evalcite.documents.formats.office.equations import as_text
 from evalcite.documents.formats.office.package import YES, Element, attribute, children, name_of
 from evalcite.documents.formats.spans import words
 from evalcite.documents.formats.typeset import MOST_ROWS, SetSpan, gathered
-from evalcite.documents.text import OPAQUE
 from evalcite.files.number_formats import shown
 
 _EPOCH = datetime(1899, 12, 30)
@@ -66,7 +66,7 @@ def _runs(paragraph: Element, part: Any, line: int) -> Iterator[SetSpan]:
         if kind == "br":
             yield Span("break", "", line), 0
         elif kind == "m":
-            yield Span("text", OPAQUE, line), 0
+            yield Span("text", as_text(run), line), 0
         elif kind == "r" and attribute(look, "strike") in ("", "noStrike"):
             span = Span("text", run.findtext("{*}t") or "", line, is_bold=attribute(look, "b") in YES)
             yield span, float(attribute(look, "baseline").strip("%") or 0)

@@ -30,7 +30,9 @@ def without_furniture(pages: Sequence[Page]) -> list[Page]:
         for line in numbers
         if counts[_running(line)] > 1 or (edges[line] and _running(line) == ("#0", 0))
     }
-    dropped = titles | own
+    # A browser prints the address and `1/2` on one line.
+    printed = {line for line in edges if edges[line] and line.chunks[-1].text == f"{line.page}/{len(pages)}"}
+    dropped = titles | own | {line for line in printed if re.match(r"\w+://", line.text)}
     return [page._replace(lines=[line for line in page.lines if line not in dropped]) for page in pages]
 
 

@@ -3,6 +3,7 @@
 import re
 
 from evalcite.documents.blocks import Span
+from evalcite.documents.formats.office.equations import around
 from evalcite.documents.formats.office.package import Element, attribute, children, name_of
 from evalcite.documents.formats.typeset import MONOSPACE, SetSpan, gathered
 from evalcite.documents.formats.word.parts import Parts
@@ -13,8 +14,6 @@ _FLOATING = ("drawing", "pict", "object")
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _SYMBOLS = {"B1": "±", "2D": "-", "25": "%", "B4": "×", "A3": "≤", "B3": "≥", "BB": "≈", "AE": "→"}
 _HEIGHTS = {"superscript": 1, "subscript": -1}
-# What keeps the parts of a formula apart, since their places on the page are lost.
-_BEFORE = {"den": "/", "sup": "^", "sub": "_", "deg": " ", "mr": " "}
 _LINK = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
 _NOTE_AGAIN = re.compile(r"\s*(?:NOTE)?REF\s+(\S+)")
 _CODE = re.compile(r"\bcode\b|verbatim|preformatted|代码")
@@ -42,11 +41,12 @@ class InlineSpans:
             elif name == "fldSimple" and self._refer_again(attribute(child, "instr")):
                 continue
             elif name not in _UNSEEN and not is_placeholder(child):
-                if name in _BEFORE or (name == "e" and name_of(child.getparent()) in ("d", "mr", "eqArr")):
-                    self._add(Span("text", _BEFORE.get(name, " "), self._line))
+                before, after = around(child)
+                if before:
+                    self._add(Span("text", before, self._line))
                 self._walk(child)
-                if name in ("den", "sup", "sub"):
-                    self._add(Span("text", " ", self._line))
+                if after:
+                    self._add(Span("text", after, self._line))
                 if name == "hyperlink" and (address := self._parts.address(attribute(child, "id"))):
                     self._add(Span("link", address, self._line))
                 self._field(attribute(child, "instr"))
