@@ -271,8 +271,6 @@ def test_a_failed_write_tears_nothing_and_the_command_then_succeeds(project, pre
             wrong.append(f"{fault}: torn: {torn}")
         if contents(project.path) != start:
             again = done(project, command)
-            if prepare is adding_labels and "Import it again" in again.err:
-                again = labelling.import_judged(project, count=30)
             left = committable(project)
             if (unlike := [name for name in new if left.get(name) != new[name]]) or again.code != code:
                 wrong.append(f"{fault}: afterwards: {unlike} {again.err[-300:]}")

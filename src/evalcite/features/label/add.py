@@ -9,14 +9,13 @@ from evalcite import files
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS
 from evalcite.core.fields import internal
 from evalcite.core.figure import Figure, measure
-from evalcite.core.language import worded
 from evalcite.core.run import Run
 from evalcite.execution.labelling import draw
 from evalcite.execution.labelling.attach import Labelling, with_labels
 from evalcite.features.label.filled import Filled, read_sheet
+from evalcite.features.label.republish import republish, undo_interrupted
 from evalcite.features.label.subject import open_labelling
 from evalcite.runs.labels import Label, read_labels, save_labels
-from evalcite.runs.publish import publish
 from evalcite.stats.correction import agreement
 from evalcite.vcs.tree import WORKSPACE, WorkTree
 
@@ -58,6 +57,7 @@ def add(
     tree: WorkTree, track: str, metric: str, file: Path | None, rater: str | None = None, at: str = WORKSPACE
 ) -> LabelsAdded:
     """Without a file, it takes the labels as they stand. An imported run is published with them at once."""
+    undo_interrupted(tree, track)
     before, filled = open_labelling(tree, track, metric, at), Filled([], 0)
     if file:
         filled = read_sheet(files.read_bytes(file), files.shown(file), before, rater_name(tree, rater))
@@ -67,12 +67,7 @@ def add(
     now = Labelling(before.run, metric, before.replies, read_labels(tree, track, metric))
     run = with_labels(tree, before.run, lambda: before.replies, warn=False)
     if run.record.is_imported:
-        with files.exclusive(
-            tree.root,
-            track,
-            worded(f"`{track}` is being written. Try again.", f"`{track}` 正在被写入。请重试。"),
-        ):
-            run = publish(tree, run)
+        run = republish(tree, run)
     current, (gaps, next_size) = {reply.id for reply in now.replies.values()}, _gaps(now)
     return LabelsAdded(
         track,
