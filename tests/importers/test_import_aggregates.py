@@ -239,6 +239,15 @@ def test_a_total_over_runs_is_no_track(repo, column, rows):
     assert "sum up several runs" in result.err
 
 
+def test_a_row_that_adds_up_its_column_is_no_figure_and_one_that_averages_it_is(repo):
+    table = "task,accuracy,n\nlaw,0.9,100\nsums,0.7,100\n"
+    plain = figures(import_summary(repo, table))
+    result = import_summary(repo, f"{table}Total,1.6,200\n")
+    assert (figures(result), "sum up the other rows: Total" in result.err) == (plain, True)
+    assert figures(import_summary(repo, f"{table}Total,0.8,200\n"))["Total.accuracy"][:2] == (0.8, 200)
+    assert list(figures(import_summary(repo, "metric,value\nem,0.5\nf1,0.7\n合计,1.2\n"))) == ["em", "f1"]
+
+
 def test_a_row_without_the_model_that_the_others_have_is_named(repo):
     result = import_summary(repo, "model,accuracy\na,0.9\nb,0.5\n,0.7\n", name="a.csv", model=None, code=2)
     assert "a.csv:4" in result.err

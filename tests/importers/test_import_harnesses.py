@@ -285,3 +285,14 @@ def test_a_faulty_trec_run_is_refused(repo, run, message):
 @pytest.mark.parametrize("content", ["[1, 2]", json.dumps({"results": {"a": 1}}), b"\x89PNG\0\xff\xfe\0\1"])
 def test_a_file_of_another_kind_is_bad_input(repo, format, content):
     assert import_text(repo, format, content, code=2).err.startswith("error: ")
+
+
+def test_trec_ids_may_hold_spaces_between_tabs_and_ids_that_never_meet_are_named(repo):
+    qrels = "--qrels", repo.write("qrels", "query-id\tcorpus-id\tscore\nq 1\tSick leave.pdf\t1\n")
+    ranking = "q 1\tQ0\tAnnual leave.pdf\t1\t0.9\tm\nq 1\tQ0\tSick leave.pdf\t2\t0.5\tm\n"
+    result = import_text(repo, "trec", ranking, *qrels)
+    assert (figure(result, "mrr"), result.err) == ((0.5, 1, 0), "")
+    assert (
+        "no retrieved document is judged"
+        in import_text(repo, "trec", ranking.replace(".pdf", ""), *qrels).err
+    )

@@ -92,6 +92,15 @@ def test_a_total_row_changes_no_name_of_a_track_or_prompt(repo, row):
     before = shown(import_run(repo), "t-small")["labels"]["prompt"]
     result = import_run(repo, table=f"{TABLE}{row}\n")
     assert [shown(result, track)["labels"]["prompt"] for track in ("t-small", "t-large")] == [before] * 2
+    assert values(result, "t-small") == {"law.accuracy": 40}
+    assert "sum up the other rows: Total" in result.err
+
+
+def test_a_column_of_notes_is_no_model(repo):
+    table = "dataset,version,metric,mode,small,Notes\nlaw,a1,accuracy,gen,40,run 2\nsums,a2,accuracy,gen,5,\n"
+    result = import_run(repo, table=table)
+    assert values(result, "t") == {"law.accuracy": 40, "sums.accuracy": 5}
+    assert "columns Notes" in result.err
 
 
 @pytest.mark.parametrize("column", ["Average", "total_count"])

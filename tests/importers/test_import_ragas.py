@@ -72,6 +72,14 @@ def test_a_question_asked_twice_is_one_case(repo):
     assert "count once" in result.err
 
 
+def test_a_row_of_averages_under_the_table_is_no_case(repo):
+    text = "user_input,response,faithfulness\na?,yes,1\nb?,no,0\nAverage,{},0.5\n"
+    assert (
+        "source:4: `Average` looks like a summary" in import_text(repo, "ragas", text.format(""), code=2).err
+    )
+    assert figure(import_text(repo, "ragas", text.format("A mean")), "faithfulness") == (0.5, 3, 0)
+
+
 def test_scales_follow_the_metric(repo):
     row = {"user_input": "a?", "semantic_similarity": 1.0000002, "domain_specific_rubrics": 4}
     result = import_text(repo, "ragas", [row | {"noise_sensitivity(mode=relevant)": 0.25}])

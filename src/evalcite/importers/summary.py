@@ -70,6 +70,15 @@ def warn_of_totals(source: str, names: Collection[str]) -> None:
         log.warning(message, source, listing(names))
 
 
+def warn_of_sums(source: str, names: Collection[str]) -> None:
+    if names:
+        message = worded(
+            "%s: left out, as they only sum up the other rows: %s. Rename any that is a result of its own.",
+            "%s：以下各行只是其他行的汇总，未计入：%s。如果其中有独立的结果，请为它改名。",
+        )
+        log.warning(message, source, listing(dict.fromkeys(names)))
+
+
 def warn_of_missing(source: str, names: Collection[str]) -> None:
     if names:
         log.warning(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -185,6 +186,20 @@ def case_of(record: Mapping[str, Any]) -> str:
     """The id or question of a row that is a single case."""
     keys = (key for key in record if role_of(key) == "case" and not _is_figure(key, record[key]))
     return next((text for key in keys if (text := text_of(record[key]))), "")
+
+
+def name_of(row: Mapping[str, Any]) -> str:
+    return " ".join(text_of(row[key]) for key in _labels(row, is_row=True))
+
+
+def figures_of(row: Mapping[str, Any]) -> dict[str, float]:
+    """Those that can be read, without counts, errors and bounds."""
+    found = {}
+    for key, cell in _statistics(row)[1].items():
+        with suppress(InputError):
+            if _is_figure(key, cell) and (value := _number(cell)) is not None:
+                found[key] = value
+    return found
 
 
 def _is_figure(key: str, value: Any) -> bool:

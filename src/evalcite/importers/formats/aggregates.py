@@ -1,6 +1,7 @@
 """Any file of aggregates: JSON, YAML, TOML, or a table with a row for each task, metric or model."""
 
 import logging
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,7 +16,14 @@ from evalcite.files.text import decode
 from evalcite.importers import summary, tasks, times
 from evalcite.importers.batch import Batch, Measure, Prompt
 from evalcite.importers.formats.aggregate_keys import SETUP, role_of
-from evalcite.importers.formats.aggregate_values import Aggregates, case_of, is_numeric, text_of
+from evalcite.importers.formats.aggregate_values import (
+    Aggregates,
+    case_of,
+    figures_of,
+    is_numeric,
+    name_of,
+    text_of,
+)
 from evalcite.importers.settings import fingerprint, kept
 from evalcite.importers.source import Source
 from evalcite.vcs.dvc_stages import parse_values
@@ -26,11 +34,12 @@ Record = tuple[Place, Any]
 
 _NAME = re.compile(r"metric(_name)?|key|指标")
 _OF_A_RUN = (*SETUP, "dataset", "label")
+_ROUNDED = 0.01
 
 
 def read(source: Source) -> list[Batch]:
     """A batch for each model, prompt and seed."""
-    records = _without_totals(_widened(_mappings(source)), source)
+    records = _without_totals(_widened(_without_sums(_mappings(source), source)), source)
     by_setup: dict[tuple[str, ...], Aggregates] = {}
     datasets = {_own(record, "dataset") for _, record in records}
     if len({case_of(record) for _, record in records}) > 1:
@@ -42,7 +51,7 @@ def read(source: Source) -> list[Batch]:
             source.name,
         )
     for place, record in records:
-        found = by_setup.setdefault(tuple(_own(record, role) for role in SETUP), Aggregates())
+        found = by_setup.setdefault(_setup(record), Aggregates())
         found.add(record, place, is_row=len(records) > 1, by_dataset=len(datasets) > 1)
     chosen = tasks.chosen({task for found in by_setup.values() for task in found.tasks}, source)
     runs = {setup: found.of_tasks(chosen) if source.tasks else found for setup, found in by_setup.items()}
@@ -68,6 +77,26 @@ def _mappings(source: Source) -> list[tuple[Place, dict[str, Any]]]:
                 place,
             )
     return records
+
+
+def _without_sums(records: list[Record], source: Source) -> list[Record]:
+    """A row `Total` that adds up its columns is no result. One that averages them is."""
+    totals = {at: name for at, (_, row) in enumerate(records) if summary.is_total(name := name_of(row))}
+    if not totals:
+        return records
+    sums: dict[tuple[str, ...], list[float]] = {}
+    for _, row in (record for at, record in enumerate(records) if at not in totals):
+        for key, value in figures_of(row).items():
+            sums.setdefault((*_setup(row), key), []).append(value)
+
+    def is_sum(row: dict[str, Any]) -> bool:
+        columns = [(value, sums.get((*_setup(row), key), [])) for key, value in figures_of(row).items()]
+        added = (len(own) > 1 and math.isclose(value, sum(own), rel_tol=_ROUNDED) for value, own in columns)
+        return any(value for value, _ in columns) and all(added)
+
+    left_out = {at: name for at, name in totals.items() if is_sum(records[at][1])}
+    summary.warn_of_sums(source.name, left_out.values())
+    return [record for at, record in enumerate(records) if at not in left_out]
 
 
 def _widened(records: list[Record]) -> list[Record]:
@@ -96,6 +125,10 @@ def _without_totals(records: list[Record], source: Source) -> list[Record]:
             summary.warn_of_totals(source.name, dict.fromkeys(filter(summary.is_total, names)))
             records = [each for each, name in zip(records, names, strict=True) if not summary.is_total(name)]
     return records
+
+
+def _setup(record: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(_own(record, role) for role in SETUP)
 
 
 def _own(record: dict[str, Any], role: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from evalcite.core.aggregators.reported import Reported
 from evalcite.core.errors import InputError, Place
 from evalcite.core.language import worded
+from evalcite.core.names import listing
 from evalcite.core.scale import REPORTED
 from evalcite.files import shown
 from evalcite.files.tables import header_key, read_tables
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _COLUMNS = ("dataset", "version", "metric", "mode")
 _TIME = re.compile(r"(\d{8})_(\d{6})")
+_FIGURE = re.compile(r"\W*\d")
 _SAMPLING = ("generation_kwargs", "gen_config", "temperature", "max_out_len", "stop_words")
 _TRANSPORT = ("batch_size", "run_cfg", "query_per_second", "retry", "rpm_verbose", "verbose")
 _NOT_PARAMS = ("abbr", "summarizer_abbr", "path", "tokenizer_path", *_TRANSPORT)
@@ -55,6 +57,12 @@ def read(source: Source) -> list[Batch]:
             task, version, metric, mode = (own.get(column, "") for column in _COLUMNS)
             if task.strip("-") and not task.startswith("--"):  # `--- Exam ---` is a heading.
                 lines.setdefault(task, []).append(SummaryRow(place, task, version, metric, mode, cells))
+    # A group of OpenCompass's own may be called `average`, and names its metric.
+    totals = [
+        task for task, rows in lines.items() if summary.is_total(task) and not rows[0].metric.strip("-")
+    ]
+    summary.warn_of_sums(shown(path), totals)
+    lines = {task: rows for task, rows in lines.items() if task not in totals}
     config, chosen = config_of(path, source), tasks.chosen(lines, source)
     time = times.utc("T".join(written.groups())) if (written := _TIME.search(path.name)) else None
     columns = {
@@ -84,7 +92,18 @@ def _models(lines: Mapping[str, Sequence[SummaryRow]], path: Path) -> list[str]:
     columns = dict.fromkeys(column for found in lines.values() for column in found[0].cells)
     totals = [column for column in columns if summary.is_total(column.removesuffix("_count"))]
     summary.warn_of_totals(shown(path), totals)
-    return [column for column in columns if column not in totals]
+    rows = [row for found in lines.values() for row in found]
+    if notes := [name for name in columns if _is_text([row.cells.get(name, "") for row in rows])]:
+        message = worded(
+            "%s: left out, as they hold text and no figure: columns %s.",
+            "%s：以下各列只有文字而没有数字，未计入：%s。",
+        )
+        log.warning(message, shown(path), listing(notes))
+    return [column for column in columns if column not in totals + notes]
+
+
+def _is_text(cells: Sequence[str]) -> bool:
+    return any(map(str.isalpha, "".join(cells))) and not any(map(_FIGURE.match, cells))
 
 
 def _summary_file(source: Source) -> Path:
@@ -146,8 +165,8 @@ def _number(line: SummaryRow, model: str) -> float | None:
     except InputError:
         raise InputError(
             worded(
-                f"`{cell[:40]}` under `{model}` is neither a number nor `-`.",
-                f"`{model}` 列下的 `{cell[:40]}` 既不是数字，也不是 `-`。",
+                f"`{cell[:40]}` under `{model}` is neither a number nor `-`. Correct it, or drop the column.",
+                f"`{model}` 列下的 `{cell[:40]}` 既不是数字，也不是 `-`。请修正，或删去该列。",
             ),
             line.place,
         ) from None

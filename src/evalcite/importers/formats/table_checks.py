@@ -11,6 +11,7 @@ from evalcite.core.language import Phrase, worded
 from evalcite.core.names import listing
 from evalcite.core.run import PASS
 from evalcite.files.tables import header_key
+from evalcite.importers.cases import named_by
 from evalcite.importers.formats.aggregate_keys import statistic_of
 from evalcite.importers.formats.aggregate_values import is_numeric, text_of
 from evalcite.importers.formats.table_rows import CONTENT, SETUP, ScoreRow
@@ -22,7 +23,7 @@ _TELL_APART = Phrase("`model`, `prompt`, `task` or `repeat`", "`model`、`prompt
 
 
 def check_rows(lines: Sequence[ScoreRow], name: str) -> None:
-    if is_total(case := lines[-1].fields.get("case", "")):
+    if is_total(case := _name(lines[-1])):
         message = worded(
             f"`{case}` looks like a summary, which would count as a case. Remove or rename the row.",
             f"`{case}` 像是汇总行，却会被计为用例。请删去该行或为它改名。",
@@ -48,6 +49,12 @@ def check_rows(lines: Sequence[ScoreRow], name: str) -> None:
             listing(totals),
         )
     _check_aggregates(lines, name)
+
+
+def _name(line: ScoreRow) -> str:
+    """Its id, or the question of a row that has neither an id nor a reply."""
+    case, question = (line.fields.get(field, "") for field in ("case", "input"))
+    return question if case == named_by(question) and not line.texts.get("output") else case
 
 
 def _check_aggregates(lines: Sequence[ScoreRow], name: str) -> None:

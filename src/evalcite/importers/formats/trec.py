@@ -128,8 +128,11 @@ def _item(
 
 def _judgments(source: Source, path: Path) -> ByQuery:
     judged: ByQuery = {}
-    for place, fields in _lines(source.read(path), shown(path)):
+    width = 4
+    for place, line in _lines(source.read(path), shown(path)):
+        fields = _fields(line, width)
         if not judged and fields[-1].lower() in ("score", "relevance", "rel"):
+            width = len(fields)
             continue
         if len(fields) not in (3, 4):
             raise InputError(
@@ -154,8 +157,8 @@ def _judgments(source: Source, path: Path) -> ByQuery:
 def _systems(source: Source) -> dict[str, ByQuery]:
     systems: dict[str, ByQuery] = {}
     data = source.read()
-    for place, fields in _lines(data, source.name):
-        if len(fields) < 6:
+    for place, line in _lines(data, source.name):
+        if len(fields := _fields(line, 6)) < 6:
             raise InputError(
                 worded(
                     "a result is `QUERY Q0 DOCUMENT RANK SCORE TAG`. Was the file cut short?",
@@ -192,12 +195,18 @@ def _systems(source: Source) -> dict[str, ByQuery]:
     return systems
 
 
-def _lines(data: bytes, name: str) -> Iterator[tuple[Place, list[str]]]:
+def _lines(data: bytes, name: str) -> Iterator[tuple[Place, str]]:
     text = decode(data, name).rstrip("\x1a")
     refuse_conflict(text, name)
     for number, line in enumerate(text.split("\n"), 1):
-        if (fields := line.split()) and not fields[0].startswith("#"):
-            yield Place(name, number), fields
+        if line.strip()[:1] not in ("", "#"):
+            yield Place(name, number), line
+
+
+def _fields(line: str, width: int) -> list[str]:
+    """Where tabs part all the fields, an id may hold a space, as the name of a file does."""
+    tabbed = line.strip().split("\t")
+    return [field.strip() for field in tabbed] if len(tabbed) == width and all(tabbed) else line.split()
 
 
 def _number(text: str, what: str, place: Place, *, must_be_finite: bool = False) -> float:
@@ -229,6 +238,12 @@ def _check_queries(ranked: ByQuery, judged: ByQuery, name: str) -> None:
             ),
             name,
         )
+    if not any(found.keys() & judged.get(query, {}).keys() for query, found in ranked.items()):
+        message = worded(
+            "%s: no retrieved document is judged, so all score 0. Check that both files write ids alike.",
+            "%s：检索到的文档都没有相关性标注，因此全部得 0 分。请检查两个文件中 id 的写法是否一致。",
+        )
+        log.warning(message, name)
     if unjudged := sorted(ranked.keys() - judged.keys()):
         log.warning(
             worded(
