@@ -80,6 +80,7 @@ def latex(dice, _):
 def prose(dice, _):
     seeds = texts_in(
         "documents/test_markdown.py",
+        "documents/test_formulas.py",
         "features/audit/test_audit_sentences.py",
         "features/trace/test_arithmetic.py",
     )
@@ -91,7 +92,7 @@ def prose(dice, _):
 
 
 def html_and_rst(dice, _):
-    html = [text for text in texts_in("documents/test_html.py") if "<" in text]
+    html = [text for text in texts_in("documents/test_html.py", "documents/test_formulas.py") if "<" in text]
     rst = [text for text in texts_in("documents/test_rst.py") if "\n" in text]
     while True:
         yield document, damaged(html, dice), "a.html"
