@@ -13,9 +13,14 @@ _SCRIPT = "evalcite-script.py"
 def install(script: str, folder: str) -> str:
     """Put a script in an empty folder, and give the PYTHONPATH with which Python runs it."""
     import shutil
+    from contextlib import suppress
 
-    shutil.copyfile(__file__, os.path.join(folder, "sitecustomize.py"))
-    shutil.copyfile(script, os.path.join(folder, _SCRIPT))
+    for source, name in ((__file__, "sitecustomize.py"), (script, _SCRIPT)):
+        shutil.copyfile(source, copy := os.path.join(folder, name))
+        with suppress(FileNotFoundError):  # Our bytecode serves a copy that has the same time.
+            os.utime(copy, ns=(0, os.stat(source).st_mtime_ns))
+            os.makedirs(os.path.join(folder, "__pycache__"), exist_ok=True)
+            shutil.copyfile(util.cache_from_source(source), util.cache_from_source(copy))
     return os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
 
 

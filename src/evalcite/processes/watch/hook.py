@@ -289,11 +289,11 @@ class Watcher:
 
     def _is_elsewhere(self, path: str) -> bool:
         """A file outside the repository that is neither the machine's, an installed one nor a passing one."""
+        if path.startswith((self._top, *self._spared, *_SYSTEM_FOLDERS)) or "site-packages" in path:
+            return False
         import tempfile
 
-        passing = os.path.join(tempfile.gettempdir(), "evalcite-")
-        is_usual = path.startswith((self._top, passing, *self._spared, *_SYSTEM_FOLDERS))
-        return not is_usual and "site-packages" not in path and os.path.isfile(path)
+        return os.path.isfile(path) and not path.startswith(os.path.join(tempfile.gettempdir(), "evalcite-"))
 
     def _caller(self, importing: bool = False) -> str:
         """Who is behind the standard library's call: `import`, the repository's `own`, or a `library`."""

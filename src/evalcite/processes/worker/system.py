@@ -75,13 +75,25 @@ class System:
 
 
 def _versions(imported: set[str]) -> dict[str, str]:
+    if not (folders := [folder for folder in sys.path if _installs_any(folder, imported)]):
+        return {}
     from importlib.metadata import distributions
 
     found = {}
-    for package in distributions():
+    for package in distributions(path=folders):
         tops = re.findall(
             r"^([A-Za-z]\w*)(?:/__init__)?\.py,", package.read_text("RECORD") or "", re.MULTILINE
         )
         if not imported.isdisjoint(tops):
             found[package.name] = package.version
     return dict(sorted(found.items()))
+
+
+def _installs_any(folder: str, modules: set[str]) -> bool:
+    """Asked first, since to read every package's list of files takes as long as a short run."""
+    try:
+        names = os.listdir(folder or ".")  # noqa: PTH208
+    except OSError as error:
+        return isinstance(error, NotADirectoryError)  # An archive may.
+    tops = {name.removesuffix(".py") for name in names if name[0].isalpha()}
+    return not modules.isdisjoint(tops) and any(name.endswith(".dist-info") for name in names)
