@@ -1,5 +1,6 @@
 """The worker's script. It loads this folder as a package of its own, so that evalcite is never imported."""
 
+import gc
 import sys
 from importlib import import_module, util
 from pathlib import Path
@@ -9,4 +10,8 @@ if __name__ == "__main__":
     if spec and spec.loader:
         sys.modules[spec.name] = util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[spec.name])
-        import_module(f"{spec.name}.server").main()
+        gc.disable()  # Our imports leave no garbage. Frozen, they are not swept later or at exit either.
+        server = import_module(f"{spec.name}.server")
+        gc.freeze()
+        gc.enable()
+        server.main()

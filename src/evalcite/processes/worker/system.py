@@ -4,15 +4,12 @@ import importlib
 import inspect
 import operator
 import os
-import platform
 import re
 import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from .environments import Environments
 
 UNFIT = "unfit"
 """What was named cannot serve as a target. The runner words that, in the user's language."""
@@ -37,6 +34,8 @@ class System:
             raise LoadError(UNFIT) from None
 
     def load_environment(self) -> None:
+        from .environments import Environments
+
         if not callable(factory := self._import()):
             raise LoadError(UNFIT)
         self.function = Environments(factory, self.describe).serve
@@ -47,7 +46,7 @@ class System:
         return operator.attrgetter(self._name)(importlib.import_module(self._module))
 
     def report(self) -> dict[str, Any]:
-        return {"python": platform.python_version(), "packages": _versions(set(sys.modules))}
+        return {"python": sys.version.split()[0], "packages": _versions(set(sys.modules))}
 
     def describe(self, error: BaseException) -> str:
         """The error, with the last line of the system's own code that it passed through."""
