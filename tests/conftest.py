@@ -1,10 +1,13 @@
 import compileall
+import gc
 import os
 import re
 import signal
+from functools import cache
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import settings
 
 import evalcite
@@ -12,6 +15,21 @@ from evalcite.features.items.threads import use_one_thread
 from support.project import Project
 from support.repo import Repo
 from support.service import Service
+
+GIT_CONFIG = """\
+[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+templateDir =
+[core]
+fsync = none
+[gc]
+auto = 0
+[maintenance]
+auto = false
+"""
 
 pytest_plugins = ["support.browser"]
 use_one_thread()
@@ -26,13 +44,25 @@ def pytest_sessionstart():
     compileall.compile_dir(Path(evalcite.__file__).parent, rx=re.compile(r"[/\\]templates[/\\]"), quiet=2)
 
 
+def pytest_collection_finish():
+    """All that is imported by now stays, so the garbage collector need not sweep it again and again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_waste():
+    """Commands that run in this process do not wait for the disk, and Typer reads their signatures once."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)
+        patch.setattr(typer.main, "get_params_from_function", cache(typer.main.get_params_from_function))
+        yield
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     """Keep the tests away from the user's settings, and DVC away from the network."""
     home = tmp_path_factory.mktemp("home")
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
-    )
+    (home / ".gitconfig").write_text(GIT_CONFIG)
     (home / "config").write_text("[core]\nanalytics = false\ncheck_update = false\n")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):

@@ -83,7 +83,7 @@ def test_its_pipeline_runs_again_to_the_same_ids(release, repo):
     hand_to_dvc(check_out(release.name, repo))
     before = repo.cli("status", "--json").json["tracks"]
     repo.dvc("repro")
-    repo.process("run", "offline", "--force")
+    repo.cli("run", "offline", "--force")
     after = repo.cli("status", "--json").json["tracks"]
     assert {name: (its["run"], its["state"]) for name, its in after.items()} == {
         name: (its["run"], its["state"]) for name, its in before.items()

@@ -74,14 +74,14 @@ def test_a_bad_option_is_refused_with_its_line_and_remedy(old, option, remedy):
 def test_opting_in_rescores_and_calls_nothing(project):
     project.set_suite(scoring={"rules": 1})
     project.set_replies({name: f"<think>ok {name}?</think>No." for name in ("c00", "c01")})
-    before = project.with_dvc().process("run", "--json")
+    before = project.with_dvc().cli("run", "--json")
     assert before.json["tracks"]["offline"]["metrics"]["pass"]["value"] == 1
     assert "On rules 2, 2 of 6 verdicts would differ. To opt in" in before.text
     project.commit()
     assert project.cli("replay", "HEAD:offline", "--json").json["verdict"] == "identical"
     project.take_calls()
     project.set_suite(scoring={"rules": 2}, version="1.1.0")
-    after = project.process("run", "--json")
+    after = project.cli("run", "--json")
     assert after.json["tracks"]["offline"]["metrics"]["pass"]["value"] == pytest.approx(4 / 6)
     assert "would differ" not in after.text
     assert project.cli("diff", "--json", code=3).json["tracks"]["offline"]["differs"] == ["scoring"]

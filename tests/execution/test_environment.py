@@ -76,7 +76,7 @@ def test_a_judge_reads_the_whole_transcript_once_and_is_no_conversation(project,
         judge.always({"text": '{"reason": "yes", "score": 1}'})
         asked = {"target": judge.url, "model": "j1", "rubric": "suite/fair.txt"}
         project.set_suite(metrics=["pass", {"name": "fair", "judge": asked}])
-        project.with_dvc().process("run")
+        project.with_dvc().cli("run")
     (request,) = judge.requests
     question = request.body["case"]["input"]
     assert (question.count('"role": "tool"'), question.count('"name": "pay"')) == (2, 2)

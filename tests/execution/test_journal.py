@@ -169,13 +169,13 @@ def test_responses_that_dvc_deleted_before_recording_them_are_not_paid_for_again
 
 
 def test_under_dvc_a_killed_forced_run_stops_calling_and_resumes(project, service):
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     before = project.scores()
     with stalled(project, service, "run", "--force") as process:
         assert "is being run by another process" in project.cli("run", code=2).err
         process.kill()  # DVC leaves its stage running.
         process.stderr.read()
     assert project.scores() == before
-    project.process("run")
+    project.cli("run")
     assert cases(service) == ["c03", "c04", "c05"]
     assert project.journals() == []

@@ -85,7 +85,7 @@ def test_a_killed_run_repeats_only_the_calls_in_flight(project, service):
     assert len(project.take_calls()) == 20
     service.take()
     service.answer = fair
-    figure = project.process("run", "--json").json["tracks"]["offline"]["metrics"]["good"]
+    figure = project.cli("run", "--json").json["tracks"]["offline"]["metrics"]["good"]
     assert (figure["value"], figure["n"]) == (1, 20)
     assert sorted(answered + replies(service)) == [f"ok c{number:02}" for number in range(20)]
     assert (project.take_calls(), project.journals()) == ([], [])
@@ -100,7 +100,7 @@ def test_a_judge_that_is_down_stops_no_other_metric_and_the_next_run_asks_it(pro
     assert list(project.cli("show", "--json").json["tracks"]["offline"]["metrics"]) == ["pass"]
     project.take_calls(), service.take()
     service.answer = fair
-    assert project.process("run", "--json").json["tracks"]["offline"]["metrics"]["good"]["n"] == 6
+    assert project.cli("run", "--json").json["tracks"]["offline"]["metrics"]["good"]["n"] == 6
     assert (project.take_calls(), replies(service)) == ([], ALL)
 
 

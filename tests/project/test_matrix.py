@@ -94,7 +94,7 @@ def test_its_stages_come_and_go_with_it(project, ending):
 
 def test_run_and_then_plain_dvc_work_on_its_tracks(project):
     project.with_dvc().set_track("qa", matrix={"model": ["a", "b"]})
-    assert list(project.process("run", "qa", "--json").json["tracks"]) == ["qa-a", "qa-b"]
+    assert list(project.cli("run", "qa", "--json").json["tracks"]) == ["qa-a", "qa-b"]
     assert len(project.take_calls()) == 12
     assert ranks(project) == {"qa-a": [1, 2], "qa-b": [1, 2]}
     project.set_replies({"b/c00": "no"})

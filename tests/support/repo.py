@@ -3,12 +3,14 @@
 import contextlib
 import io
 import json
+import logging
 import os
 import re
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from evalcite.cli.main import execute
 
@@ -80,14 +82,7 @@ class Repo:
 
     def cli(self, *arguments, code=0, cwd="."):
         """Run a command in this process, which is quick, and check its exit code."""
-        out, err = io.StringIO(), io.StringIO()
-        with (
-            contextlib.chdir(self.path / cwd),
-            contextlib.redirect_stdout(out),
-            contextlib.redirect_stderr(err),
-        ):
-            result = Result(execute([str(word) for word in arguments]), out.getvalue(), err.getvalue())
-        return checked(result, code)
+        return self._here(execute, arguments, code, cwd)
 
     def process(self, *arguments, code=0, module="evalcite", env=None):
         """Run a command as a process of its own. Only then is what the stages of `run` print captured."""
@@ -101,8 +96,31 @@ class Repo:
         return checked(Result(done.returncode, done.stdout, done.stderr), code)
 
     def dvc(self, *arguments, code=0):
+        """Only a command that runs stages gets a process, since they read its command line."""
+        if arguments[0] not in ("repro", "exp"):
+            return self._here(_dvc_main, arguments, code)
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         return self.process(*arguments, code=code, module="dvc", env={"PATH": path})
+
+    def _here(self, main, arguments, code, cwd="."):
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            contextlib.chdir(self.path / cwd),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            result = Result(main([str(word) for word in arguments]), out.getvalue(), err.getvalue())
+        return checked(result, code)
+
+
+def _dvc_main(arguments):
+    """DVC's own entry point. It logs to the streams of the moment, and leaves its console as it was."""
+    from dvc.cli import main
+    from dvc.ui import ui
+
+    handlers = [logging.StreamHandler(sys.stderr)]
+    with mock.patch.object(logging.getLogger("dvc"), "handlers", handlers), mock.patch.dict(vars(ui)):
+        return main(arguments)
 
 
 def checked(result, code):

@@ -32,12 +32,12 @@ def commit_with_replies(project):
 def test_replies_at_every_kind_of_side(project, tmp_path):
     project.set_replies({"c01": "ok c01, within 12 days", "m2/c02": "from the experiment"})
     project.with_dvc().dvc("remote", "add", "-d", "store", tmp_path / "store")
-    project.process("run")
+    project.cli("run")
     project.commit()
     first = project.cli("show", "--json").json["tracks"]["offline"]["run"]
     project.dvc("exp", "run", "--temp", "-S", "model=m2", "--name", "other")
     project.set_replies({"c01": "no c01, within 15 days"})
-    project.process("run")
+    project.cli("run")
     project.take_calls()
 
     def text(repo, side, case="c01", *options):

@@ -26,13 +26,13 @@ def project(tmp_path, judge):
 
 
 def test_run_takes_labels_in_without_a_call(project, judge):
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     before = figure(project, **NAMES)
     assert (before["value"], before["judged"]["labels"]) == (1, 0)
     judge.take(), project.take_calls()
     assert label(project, 40, people, **NAMES)["run"] is None
     assert project.cli("status", "--json", code=1).json["tracks"]["offline"]["changed"] == ["labels"]
-    project.process("run")
+    project.cli("run")
     assert (figure(project, **NAMES)["value"], judge.take(), project.take_calls()) == (0.5, [], [])
     assert "labels/offline" in project.read("dvc.yaml")
 

@@ -80,7 +80,7 @@ def test_two_branches_that_both_reran_merge_with_one_run(project):
     project.commit()
     project.git("merge", "other", check=False)
     assert state(project) == "altered"
-    track = project.process("run", "--json").json["tracks"]["offline"]
+    track = project.cli("run", "--json").json["tracks"]["offline"]
     assert (track["recipe"]["seed"], track["metrics"]["pass"]["value"]) == (7, pytest.approx(5 / 6))
     assert state(project, project.commit()) == "fresh"
     assert "up to date" in project.dvc("status", "dvc.yaml").out
@@ -91,7 +91,7 @@ def test_a_live_track_runs_only_by_name_in_a_subproject_with_its_corpus_in_dvc(t
     project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "old"}])
     project.dvc("add", "suite/corpus")
     project.set_track("runtime", "live")
-    assert list(project.process("run", "--json").json["tracks"]) == ["offline"]
+    assert list(project.cli("run", "--json").json["tracks"]) == ["offline"]
     project.cli("run", "runtime")
     project.commit()
     clone = Project(Project(tmp_path / "mono").clone(tmp_path / "clone").path / "evals")

@@ -13,7 +13,7 @@ _VERSIONS = itertools.count(1)
 @pytest.fixture
 def project(tmp_path):
     project = Project.create(tmp_path / "project").with_dvc()
-    project.process("run")
+    project.cli("run")
     project.commit()
     project.take_calls()
     return project
@@ -59,10 +59,10 @@ def test_replies_that_a_forced_run_replaced_do_not_return_with_the_old_cases(tmp
     project = Project.create(tmp_path / "served").with_dvc()
     project.set_track("offline", target=service.url, code="prompts")
     service.answer = lambda request: f"ok {request.case}"
-    project.process("run")
+    project.cli("run")
     service.always("no")
     grow(project, 7)
-    project.process("run", "--force")
+    project.cli("run", "--force")
     project.commit()
     service.take()
 
@@ -105,11 +105,11 @@ def test_a_dependency_that_the_user_gave_the_stage_has_every_call_made_when_it_c
         "stage run ${key}\n      deps:\n",
         "stage run ${key}\n      deps:\n        - deployed.txt\n",
     )
-    project.process("run")
+    project.cli("run")
     project.take_calls()
     grow(project, 7)
     assert expected(project) == 1
     project.write("deployed.txt", "2")
     assert expected(project) == 7
-    project.process("run")
+    project.cli("run")
     assert len(called(project)) == 7

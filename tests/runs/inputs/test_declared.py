@@ -131,6 +131,6 @@ def test_cases_that_a_stage_makes_are_stale_when_that_stage_is(project):
     stage = {"cmd": "cp source.jsonl suite/cases/all.jsonl", "deps": ["source.jsonl"]}
     stage["outs"] = [{"suite/cases/all.jsonl": {"cache": False}}]
     project.write("dvc.yaml", yaml.safe_dump({"stages": {"cases": stage}}))
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     project.edit("source.jsonl", "ok c00", "other")
     assert status(project)["causes"] == ["source.jsonl"]

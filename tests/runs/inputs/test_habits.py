@@ -171,6 +171,6 @@ def test_a_folder_that_a_later_stage_writes_to_makes_no_cycle(project):
     run, copy = "results/offline/run.json", "docs/run.json"
     report = {"cmd": f"cp {run} {copy}", "deps": [run], "outs": [copy]}
     project.write("dvc.yaml", yaml.safe_dump({"stages": {"report": report}}))
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     project.write("docs/b.md", "no")
     assert "0/6" in project.dvc("repro").out

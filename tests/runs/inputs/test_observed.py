@@ -118,7 +118,7 @@ def test_what_the_system_writes_and_its_environment_are_no_inputs(project):
 def test_a_system_that_reads_params_is_stale_for_its_own_keys_alone(project):
     project.set_params(rag={"word": "ok"})
     replying(project, "yaml.safe_load(open('params.yaml'))['rag']['word']", "import yaml")
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     project.take_calls()
     project.set_params(gates={"offline": [MARGIN]}, runner={"concurrency": 2})
     assert state(project) == "fresh"
@@ -232,7 +232,7 @@ def test_a_project_in_a_folder_evaluates_the_code_beside_it(tmp_path):
     reading(project, "../config/word.txt")
     shutil.move(project.path / "app", tmp_path / "repo/src")
     project.set_track("offline", target="python:system:answer", code=["../src"])
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     base = project.commit()
     assert list(status(project)["inputs"]) == ["../config/word.txt"]
     project.write("../src/replies.json", json.dumps({"c00": "no"}))

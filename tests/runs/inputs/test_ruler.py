@@ -40,7 +40,7 @@ def drifted(project, monkeypatch):
 def test_an_edited_rubric_is_another_scoring_and_calls_nothing(project, path, head, body):
     project.write(path, "MODE = 'strict'")
     with_scorer(project, body, head)
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     project.commit()
     project.take_calls()
     project.write(path, "MODE = 'lenient'")
@@ -105,7 +105,7 @@ def test_a_scorer_of_latency_may_score_one_reply_in_two_ways(project):
 
 def test_a_file_that_a_scorer_looked_for_is_another_scoring_once_it_appears(project):
     with_scorer(project, "not os.path.exists('strict.txt')", "import os")
-    project.with_dvc().process("run")
+    project.with_dvc().cli("run")
     project.commit()
     project.write("strict.txt", "")
     assert (status(project)["changed"], status(project)["causes"]) == (["scoring"], ["strict.txt"])
