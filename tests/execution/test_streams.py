@@ -108,5 +108,20 @@ def test_a_service_of_ones_own(project, serve, setting, events):
     assert project.outcomes() == {"a": ANSWER, "b": "incomplete", "c": "bad_reply"}
 
 
+def test_an_end_mark_that_repeats_the_answer_trimmed_or_with_sources_does_not_double_it(project, serve):
+    def stream(*pieces, last):
+        return Stream([*(event({"text": piece}) for piece in pieces), event({"text": last}, "done")])
+
+    sourced = f"{ANSWER} [1]"
+    serve(
+        {
+            "a": stream("\n", *PIECES, "\n", last=ANSWER),
+            "b": stream(*PIECES, last=sourced),
+            "c": stream("1", last="10"),
+        }
+    )
+    assert project.outcomes() == {"a": ANSWER, "b": sourced, "c": "110"}
+
+
 def test_pieces_that_repeat_the_text_so_far_are_not_joined_unasked(serve):
     assert "set `stream: {text: cumulative}`" in serve({"a": Stream([*GROWING, DONE])}, code=2).err

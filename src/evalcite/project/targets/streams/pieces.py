@@ -30,7 +30,7 @@ class Pieces:
         """How many pieces began with all of the piece before them, and how many did not."""
 
     def add(self, piece: str, role: Role) -> None:
-        if role == Role.REPLACEMENT or (role == Role.LAST and piece == self._text.whole()):
+        if role == Role.REPLACEMENT or (role == Role.LAST and self._is_repeated_by(piece)):
             self._text, self._previous = TextBuffer(), ""
         elif piece:
             declared = self._settings.text
@@ -42,6 +42,11 @@ class Pieces:
                 self._others += not extends
             self._previous = piece
         self._text.write(piece)
+
+    def _is_repeated_by(self, last: str) -> bool:
+        """A service may trim the whole answer, or add its sources. One piece is too little to tell by."""
+        so_far, last = self._text.whole().strip(), last.strip()
+        return last == so_far or bool(so_far and self._others and last.startswith(so_far))
 
     def whole(self) -> str:
         """One piece may break the pattern: a service may rewrite its last, to add citations."""
