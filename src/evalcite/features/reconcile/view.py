@@ -23,7 +23,9 @@ def as_blocks(result: Reconciliation) -> list[Block]:
         blocks.append(Text(words.NARROW(threshold=result.threshold)))
     if result.reruns is not None:
         blocks += [Heading(words.RERUNS()), *_reruns(result.reruns, result.conditions)]
-    elif any(condition.can_be_tried for condition in result.conditions):
+    elif not result.ours.record.is_imported and any(
+        condition.can_be_tried for condition in result.conditions
+    ):
         command = ["evalcite", "reconcile", result.claim.name, result.track, result.metric, "--rerun"]
         blocks.append(Command(words.TO_RERUN(), shell(command)))
     return blocks if result.state == "unpublished" else [*blocks, Text(""), _footnote(result)]
