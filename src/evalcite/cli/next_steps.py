@@ -77,7 +77,12 @@ def after_log(log: "Log") -> Step:
 def after_diff(diff: "Diff") -> Step:
     """A report compares whole sides, on all their cases."""
     is_whole = diff.head == WORKSPACE and diff.base_commit and not (any(diff.named) or diff.shared)
-    if not is_whole or diff.is_refused or not any(track.comparable for track in diff.tracks.values()):
+    if (
+        not is_whole
+        or diff.is_refused
+        or not diff.tracks
+        or any(t.not_measured_again for t in diff.tracks.values())
+    ):
         return []
     options = [*(word for field in diff.vary for word in ("--vary", field)), *["--align"] * diff.align]
     return ["report", "--base", diff.base, *options, *_REPORT]

@@ -10,6 +10,7 @@ import subprocess
 from urllib.parse import urlsplit
 
 import pytest
+import yaml
 
 from evalcite import InputError, Project
 from support import labelling
@@ -17,6 +18,7 @@ from support.imports import import_text
 from support.plain import PlainProject
 from support.published import awkward, claimed
 from support.running import Running
+from support.scored import scored
 from support.viewing import BEFORE, CORPUS, MARKUP, ask, cases, help_desk, reply
 
 T = "track=offline"
@@ -246,6 +248,23 @@ def test_a_regression_of_any_metric_is_in_the_verdict(project):
         assert 'class="verdict bad"' in text
         project.set_replies({})
         assert "as they were recorded" in page(viewer, f"/compare?{T}&base=HEAD")
+
+
+def test_a_stale_side_gets_no_more_of_a_verdict_than_diff_gives(project):
+    scored(project)
+    project.commit()
+    project.set_replies({"c01": "no"})
+    scored(project)
+    with Project(project.path).view(port=0) as viewer:
+        assert listed(viewer, "base=HEAD&kind=broke") == ["c01"]
+        project.set_replies({})
+        text = said(page(viewer, f"/cases?{T}&base=HEAD"))
+        assert "A side is stale, so no case is said to have broken" in text and "broke " not in text
+        project.set_params(live=yaml.safe_load(project.read("params.yaml"))["tracks"], tracks={})
+        assert "pass: inconclusive, by a stale run" in page(viewer, f"/compare?{T}&base=HEAD")
+        project.commit()
+        text = said(page(viewer, f"/compare?{T}&base=HEAD"))
+        assert "the change was not measured" in text and "pass: " not in text
 
 
 def test_repeats_retries_and_errors(project):

@@ -41,7 +41,7 @@ def track_blocks(diff: Diff) -> Iterator[Block]:
     for name, track in diff.scored.items():
         heading, *rest = diff_view.track_blocks(name, track, diff)
         yield heading
-        if track.comparison:
+        if track.comparison and not track.not_measured_again:
             yield from context.as_blocks(track)
             yield from _cautions(track, track.comparison, diff)
             yield from _effects(track, track.comparison, diff)
@@ -66,6 +66,9 @@ def _summary(diff: Diff) -> str:
         for outcome, phrase in words.SUMMARIES.items()
         if (names := [name for name in outcomes if outcomes[name] == outcome])
     ]
+    compared = {name: track for name, track in diff.scored.items() if not track.not_measured_again}
+    if lagging := [name for name, track in compared.items() if track.lags]:
+        parts.append(words.LAGGING(tracks=listing(lagging)))
     summary = SEMICOLON().join(parts) or words.NO_RESULTS()
     return context.headline(summary, *diff.scored.values())
 
@@ -74,6 +77,8 @@ def _outcome(track: TrackDiff) -> str:
     """One regression, in any stratum, is the track's news."""
     if track.differs:
         return "refused"
+    if track.not_measured_again:
+        return "unmeasured"
     if track.is_plain and track.runs:
         return "unchanged" if track.runs[0].id == track.runs[1].id else "inconclusive"
     effects = [effect for effect in (track.comparison, track.setup) if effect]
@@ -87,7 +92,7 @@ def _outcome(track: TrackDiff) -> str:
 
 def _uncompared(track: TrackDiff, blocks: Sequence[Block]) -> Iterator[Block]:
     """What `diff` says, with intervals and footnotes on its figures."""
-    sides = {words.BASE(): track.base, words.HEAD(): track.head}
+    sides = dict(zip((words.BASE(), words.HEAD()), track.background, strict=True))
     runs = {label: side.result.run for label, side in sides.items() if side and side.result.run}
     for block in blocks:
         if runs and isinstance(block, Table) and list(block.header) == [METRIC(), *sides]:

@@ -42,7 +42,7 @@ def as_blocks(compared: Comparison, *, varied: bool = False) -> Iterator[Block]:
     errors = [len({row.case for row in run.rows if row.error}) for run in compared.parts]
     if any(errors):
         yield Text(words.ERRORS(base=errors[0], head=errors[1]), "warn")
-    if varied or any(change.verdict != "unchanged" for change in compared.changes.values()):
+    if varied or not compared.is_unchanged:
         yield from _strata(compared, varied)
         yield from _cases(compared, varied)
 

@@ -49,10 +49,15 @@ def cautions(track: TrackDiff) -> Iterator[str]:
 
 
 def _not_asked_again(track: TrackDiff) -> Iterator[str]:
-    if track.head and (reused := track.unasked):
-        command = shell(["evalcite", "run", "--force", track.head.result.track])
+    if not (track.head and track.head.result.may_change_unseen and track.comparison):
+        return
+    base, head = track.runs[0], track.runs[-1]
+    command = shell(["evalcite", "run", "--force", track.head.result.track])
+    if reused := track.unasked:
         counts = {"count": reused["responses"], "total": reused["of"]}
         yield words.NOT_ASKED_AGAIN(**counts, date=reused["oldest"][:10], command=command)
+    elif base.digest == head.digest and not (head.record.is_imported or track.not_measured_again):
+        yield words.SAME_SERVICE_RUN(command=command)
 
 
 def _replies(track: TrackDiff) -> Iterator[str]:

@@ -15,8 +15,14 @@ from evalcite.core.run import Run
 from evalcite.core.shared import shared_by
 from evalcite.features.diff.context import context, edited_golds
 from evalcite.features.diff.paired import compare
-from evalcite.features.diff.remedy import SideResult, UnalignedError
+from evalcite.features.diff.remedy import Remedy, SideResult, UnalignedError
 from evalcite.features.diff.result import Diff, TrackDiff
+from evalcite.features.diff.unmeasured import (
+    as_unmeasured,
+    hides_the_service,
+    is_unmeasured,
+    rests_on_old_responses,
+)
 from evalcite.features.show.show import track_figures
 from evalcite.features.status.status import no_results
 from evalcite.runs.labels import relabelled
@@ -56,6 +62,7 @@ def diff(
             for side, name in ((base, old), (head, new))
         )
         if found := _diff_track(before, after, fields, align, shared, call_live=any(named)):
+            found = as_unmeasured(found) if is_unmeasured(found, base) else found
             tracks[new] = _with_gap(new, _with_context(found, before, after, bool(fields)), max_gap)
     plain = {}
     files = [{name.removeprefix("./"): each for name, each in side.plain.items()} for side in (base, head)]
@@ -129,11 +136,11 @@ def _diff_track(
     if align and base and head and _lacks_a_run(found, head):
         try:
             aligned = _aligned(found, base, head, vary, call_live)
-            if shared and aligned.is_one_run and head.result.may_change_unseen and DATASET in found.differs:
-                # One run for both sides would hide what the service did between the two.
-                apart = _on_shared_cases(found, base, head, vary)
-                return apart if apart.comparison and not is_not_measured_again(apart, base.side) else aligned
-            return aligned
+            return (
+                _of_service(aligned, found, base, head, vary, shared)
+                if hides_the_service(aligned)
+                else aligned
+            )
         except UnalignedError as error:
             failure = error.remedy
             found = replace(found, unaligned=failure.way, remedies=[failure])
@@ -146,6 +153,28 @@ def _diff_track(
     return found if old or new else None
 
 
+def _of_service(
+    aligned: TrackDiff,
+    found: TrackDiff,
+    base: SideResult,
+    head: SideResult,
+    vary: Sequence[str],
+    shared: bool,
+) -> TrackDiff:
+    """The recorded runs, if they can show what the service did between them. If not, the way forward."""
+    if found.comparison:
+        return found
+    apart = _on_shared_cases(found, base, head, vary) if DATASET in found.differs else found
+    if not apart.comparison:
+        can_pull = DATASET not in found.differs and base.side.workspace and not base.side.workspace.pulls
+        return replace(aligned, remedies=[Remedy("pull" if can_pull else "replay", vary=vary)])
+    to_share = [] if shared else [Remedy("shared", vary=vary)]
+    if rests_on_old_responses(apart, base.side):
+        again = [Remedy("force"), *to_share] if head.side.name == WORKSPACE else [Remedy("replay")]
+        return replace(aligned, remedies=again)
+    return apart if shared else replace(aligned, remedies=to_share)
+
+
 def _on_shared_cases(found: TrackDiff, base: SideResult, head: SideResult, vary: Sequence[str]) -> TrackDiff:
     if not (base.result.is_usable and head.result.is_usable):
         return found
@@ -156,17 +185,6 @@ def _on_shared_cases(found: TrackDiff, base: SideResult, head: SideResult, vary:
     if differs:
         return replace(found, differs=differs)
     return TrackDiff(base=found.base, head=found.head, comparison=compare(old, new, bool(vary), shared))
-
-
-def is_not_measured_again(found: TrackDiff, base: Side) -> bool:
-    """Whether the head reuses a service's responses that are no newer than the base's."""
-    if not (found.unasked and found.base and (run := found.recorded or found.runs[0])):
-        return False
-    from evalcite.execution.responses import stored_header
-
-    # A run that is repeated with the same scores keeps its first time, and only its responses show the last.
-    latest = stored_header(base.tree, found.base.result.track) if base.tree else None
-    return bool(found.unasked["oldest"] <= max(run.record.time, latest.time if latest else ""))
 
 
 def _lacks_a_run(found: TrackDiff, head: SideResult) -> bool:
@@ -192,6 +210,8 @@ def _aligned(
 
     runs = prepare(base, head, vary, call_live=call_live).run()
     setup_differs = runs.base.record.recipe.differences(runs.bridge.record.recipe)
+    if head.result.may_change_unseen and runs.bridge is runs.head and not setup_differs:
+        runs = runs._replace(bridge=runs.base)  # Only the base's own responses show the service as it was.
     return TrackDiff(
         base=track_figures(replace(base.result, state="fresh", changed=(), run=runs.bridge)),
         head=track_figures(replace(head.result, state="fresh", changed=(), run=runs.head)),

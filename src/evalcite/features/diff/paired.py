@@ -33,6 +33,21 @@ class Comparison:
         """The base's figures and the head's, in total or in one stratum."""
         return [figures(run, run.strata.get(stratum, ()) if stratum else None) for run in self.parts]
 
+    def without_verdicts(self) -> "Comparison":
+        """Each change as inconclusive, and with no interval."""
+
+        def blank(changes: Mapping[str, Change]) -> dict[str, Change]:
+            return {
+                name: Change(its.delta, None, None, "inconclusive", its.n) for name, its in changes.items()
+            }
+
+        strata = {name: blank(changes) for name, changes in self.strata.items()}
+        return replace(self, changes=blank(self.changes), strata=strata)
+
+    @property
+    def is_unchanged(self) -> bool:
+        return all(moved.verdict == "unchanged" for moved in self.changes.values())
+
     @property
     def differing(self) -> list[str]:
         """The recipe fields in which the two runs differ."""

@@ -15,13 +15,16 @@ Way = Literal[
     "behind",  # The workspace's result is stale or altered.
     "experiment",  # More differs than was declared with --vary.
     "failed",
+    "force",  # The head reuses a service's responses that are no newer than the base's.
     "ids",  # The runs themselves are comparable, though one is stale.
     "imported",
     "kind",
     "live",
     "lost",  # No commit holds what a run was made from.
+    "pull",  # The base's responses are not at hand.
     "reimport",  # An earlier importer read a field otherwise.
     "remote",
+    "replay",  # Only the base's own run, made again, can show whether a service has changed.
     "scorer",  # It gives two scores to one reply even now.
     "served",
     "shared",  # The runs are comparable on the cases that they share.

@@ -27,6 +27,10 @@ def to_share(base: Run, head: Run) -> Iterator[Block]:
         yield _command(words.WAYS["shared"](), "evalcite", "diff", base.id, head.id, *varying(fields), SHARED)
 
 
+def to_call_again(track: str) -> Command:
+    return _command(words.WAYS["force"](), "evalcite", "run", "--force", track)
+
+
 def diff_command(diff: Diff, *, base: str = "", head: str = "", track: str = "") -> list[str]:
     """The command that was given, without --vary and --align, and with any of these parts replaced."""
     sides = side_names(diff, base, head)
@@ -65,6 +69,12 @@ def _blocks(remedy: Remedy, name: str, track: TrackDiff, diff: Diff, other: Sequ
         case "live":
             named = [*other, "--track", name] if other else diff_command(diff, track=name)
             yield _command(lead, *named, *vary, "--align")
+        case "force":
+            yield to_call_again(name)
+        case "pull":
+            yield _command(lead, *again, *vary, "--align", "--pull")
+        case "replay" if track.recorded:
+            yield _command(lead, "evalcite", "replay", track.recorded.id)
         case "ids":
             yield _command(lead, "evalcite", "diff", *ids, *vary)
         case "shared":

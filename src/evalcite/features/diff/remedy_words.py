@@ -20,6 +20,10 @@ WAYS = {
         "对齐失败：{detail} 如果 {base} 的代码根本无法在这套用例上运行，"
         "请先合并对测试集的改动，再合并对代码的改动。",
     ),
+    "force": Phrase(
+        "The service has not answered these cases since the base was run. To measure it:",
+        "自基线运行以来，该服务没有再回答过这些用例。如需重新测量：",
+    ),
     "ids": Phrase("To compare the runs as they were recorded:", "按当时的记录比较这两次运行："),
     "imported": Phrase(
         "An imported run cannot be rerun here. Run both systems in the tool that it came from, with the same "
@@ -41,6 +45,10 @@ WAYS = {
         "place, and add --align.",
         "没有任何提交包含 {side} 所用的代码和测试集，因此无法重跑。请改为指定一个版本，并加上 --align。",
     ),
+    "pull": Phrase(
+        "To fetch the base's own responses, and score them in the same way:",
+        "取回基线自己的回复，并按同样的方式评分：",
+    ),
     "reimport": Phrase(
         "An earlier evalcite imported the run of {side}, and read {fields} otherwise than this one does. "
         "Import its file, {detail}, again and commit the result as that side. If the run stays as it is, the "
@@ -54,6 +62,10 @@ WAYS = {
         "again, and compare with that commit.",
         "{detail} 背后的代码不在仓库中，因此无法在这里重跑。请在该地址部署 {base} 的版本，运行 "
         "`evalcite run --force {track}` 并提交；然后部署新版本，再运行一次，并与该提交比较。",
+    ),
+    "replay": Phrase(
+        "To see whether the service has changed, make the base's run again:",
+        "如需查看服务是否有变化，请重做基线的运行：",
     ),
     "scorer": Phrase(
         "Scored again just now, {detail} still gave two scores to one reply. Make the scorer deterministic: "

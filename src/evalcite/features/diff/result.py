@@ -1,11 +1,11 @@
 """What `diff` returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from evalcite.core.change import Change, Flips
-from evalcite.core.fields import derive, derived, inline, internal, optional
+from evalcite.core.fields import derive, derived, inline, internal, only_if, optional
 from evalcite.core.figure import Figure
 from evalcite.core.rule import Unshared
 from evalcite.core.run import Run
@@ -89,6 +89,8 @@ class TrackDiff:
     setup_still_failing: list[str] | None = derived("setup")
     days_apart: int | None = optional()
     """Only if these are runs of a live track, and too far apart."""
+    not_measured_again: bool = only_if("not_measured_again", default=False)
+    """The same responses stand on both sides, though the system may differ. No change has an interval."""
     case: CaseDiff | None = optional()
     """The case that was asked for. `base.case` and `head.case` hold its replies."""
     _last_keys: Context | None = inline(init=False, default=None, repr=False)
@@ -137,6 +139,19 @@ class TrackDiff:
         if not self.comparison:
             return []
         return [*([self.setup.base] if self.setup else []), self.comparison.base, self.comparison.head]
+
+    @property
+    def background(self) -> tuple[TrackFigures | None, TrackFigures | None]:
+        """The base and the head where no change is shown: each with the run that it holds itself."""
+        if self.base and self.recorded:
+            return track_figures(replace(self.base.result, run=self.recorded)), self.head
+        return self.base, self.head
+
+    @property
+    def lags(self) -> bool:
+        """Whether a stale run was compared, as that of a live track may be."""
+        sides = (self.base, self.head) if self.comparison else ()
+        return any(side and side.result.state == "stale" for side in sides)
 
     @property
     def is_one_run(self) -> bool:

@@ -1,4 +1,4 @@
-"""The view of `diff`. A refused track gets no delta, trend mark or word of direction."""
+"""The view of `diff`. A refused or unmeasured track gets no delta, trend mark or word of direction."""
 
 from collections.abc import Iterator, Sequence
 
@@ -41,7 +41,10 @@ def track_blocks(name: str, track: TrackDiff, diff: Diff) -> Iterator[Block]:
         yield from _refusal(track, diff)
         yield from (plain.way_forward if track.is_plain else remedy.blocks)(name, track, diff)
         return
-    if track.comparison:
+    if track.not_measured_again:
+        title = words.UNMEASURED(track=name)
+        body = [Text(words.SAME_RESPONSES(), "warn"), Text(words.BACKGROUND()), *_background(track)]
+    elif track.comparison:
         title, body = _title(name, track, diff), list(_compared(name, track, track.comparison, diff))
     else:
         title = (words.NEW if track.head else words.GONE)(track=name, side=diff.head)
@@ -102,7 +105,7 @@ def _refusal(track: TrackDiff, diff: Diff) -> Iterator[Block]:
 def _background(track: TrackDiff) -> list[Block]:
     if track.is_plain:
         return list(plain.values(track))
-    sides = (track.base, track.head)
+    sides = track.background
     metrics = dict.fromkeys(metric for side in reversed(sides) if side for metric in side.metrics)
     rows = [[Cell(metric), *(_brief(side, metric) for side in sides)] for metric in metrics]
     ids = [Cell(text, "dim") for text in (words.RUN(), *((side and side.run) or "" for side in sides))]

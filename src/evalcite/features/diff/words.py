@@ -9,6 +9,11 @@ VERDICT = Phrase("verdict", "结论")
 COMPARED = Phrase("{track}: {base} → {head}", "{track}：{base} → {head}")
 ALIGNED = Phrase("{track}: {base} → {head}, aligned", "{track}：{base} → {head}，已对齐")
 REFUSED = Phrase("{track}: not comparable", "{track}：不可比较")
+UNMEASURED = Phrase("{track}: the change was not measured", "{track}：变化未经测量")
+SAME_RESPONSES = Phrase(
+    "The same responses would stand on both sides, so they cannot show whether the system has changed.",
+    "两侧用到的会是同一批回复，因此反映不出系统是否有变化。",
+)
 NEW = Phrase(
     "{track}: new in {side}, with nothing to compare it to", "{track}：{side} 中新增，没有可比较的基线"
 )
@@ -98,6 +103,10 @@ NOT_ASKED_AGAIN = Phrase(
     "当前一侧的 {total} 条回复中有 {count} 条是沿用的，最早的来自 {date}，反映不出服务此后的变化。"
     "如需重新调用：{command}",
 )
+SAME_SERVICE_RUN = Phrase(
+    "Both sides have the same run. A change in the service shows only once it is called again: {command}",
+    "两侧是同一次运行。服务的变化只有重新调用后才能看到：{command}",
+)
 VERSIONS = Phrase("Versions differ too: {versions}.", "版本也有不同：{versions}。")
 ARTIFACT = Phrase("input", "输入")
 UPSTREAM = Phrase("upstream", "上游参数")
@@ -114,12 +123,14 @@ COMMENT_TITLE = Phrase("evalcite: {verdict}", "evalcite：{verdict}")
 SUMMARIES = {
     "regressed": Phrase("regressed on {tracks}", "{tracks} 退步"),
     "refused": Phrase("not comparable on {tracks}", "{tracks} 不可比较"),
+    "unmeasured": Phrase("not measured on {tracks}", "{tracks} 未经测量"),
     "improved": Phrase("improved on {tracks}", "{tracks} 改善"),
     "differs": Phrase("a difference on {tracks}", "{tracks} 有差异"),
     "inconclusive": Phrase("inconclusive on {tracks}", "{tracks} 无定论"),
     "unchanged": Phrase("unchanged on {tracks}", "{tracks} 未变"),
     "alone": Phrase("nothing to compare on {tracks}", "{tracks} 没有可比较的对象"),
 }
+LAGGING = Phrase("stale on {tracks}", "{tracks} 已过期")
 NO_RESULTS = Phrase("no results yet", "还没有结果")
 BRIDGE = Phrase("base's code, head's setup", "基线代码，当前设置")
 FAR_APART = Phrase(

@@ -58,7 +58,7 @@ class Check:
     too_few_shared: bool = only_if("too_few_shared", default=False)
     """It did not fail, but `--shared` left it too few of its cases to pass."""
     not_measured_again: bool = only_if("not_measured_again", default=False)
-    """It would have passed, but on a service's reused responses, which are no newer than the base's."""
+    """It would have passed, but the service was not measured anew for each side."""
     lost: Loss | None = field(init=False)
     by_value: bool = field(init=False)
     """It read a reported figure, and so cannot tell noise from change."""
@@ -140,7 +140,7 @@ def unless_uncorrected(check: Check) -> Check:
 
 
 def unless_passed_on_old(check: Check) -> Check:
-    """For a service that was not called again. A failure stands, since it was measured."""
+    """For a service that was not called for each side. A failure stands, since it was measured."""
     return (
         replace(check, verdict="INCONCLUSIVE", not_measured_again=True) if check.verdict == "PASS" else check
     )

@@ -8,9 +8,10 @@ from evalcite.core.fields import internal
 from evalcite.core.language import worded
 from evalcite.core.recipe import SETUP
 from evalcite.core.rule import moved_scorers
-from evalcite.features.diff.diff import diff, is_not_measured_again
+from evalcite.features.diff.diff import diff
 from evalcite.features.diff.remedy import SideResult
 from evalcite.features.diff.result import Diff, TrackDiff
+from evalcite.features.diff.unmeasured import rests_on_old_responses
 from evalcite.features.gate.checks import (
     VERDICTS,
     Check,
@@ -184,8 +185,10 @@ def _checked(name: str, terms: Terms, old: Side, new: Side, compared: Diff) -> G
             own = list(map(unless_uncorrected, own)) if terms.needs_labels(term) else own
         is_open = term.inherited and all(check.verdict != "FAIL" and not check.uncorrected for check in own)
         checks += [objection] if edits and is_open and (objection := edits.objection(term)) else own
-    if compared.shared and found and (shared or found.is_one_run) and is_not_measured_again(found, old):
+    if found and rests_on_old_responses(found, old):
         checks = list(map(unless_passed_on_old, checks))
+    elif found and found.not_measured_again:
+        checks = [unless_passed_on_old(check) if check.term.gate.is_paired else check for check in checks]
     verdicts: list[Verdict] = [check.verdict for check in checks]
     lacks_base = any(check.verdict == "SKIPPED" and not check.uncorrected for check in checks)
     can_align = bool(base and not base.exists and not base.live and lacks_base)

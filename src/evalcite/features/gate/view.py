@@ -277,7 +277,7 @@ def _ways_forward(name: str, track: GatedTrack, gated: Gated) -> Iterator[Block]
     if not gated.loosened and any(check.reading or check.removed or check.edited for check in track.checks):
         yield _accepting(gated)
     if any(check.not_measured_again for check in track.checks):
-        yield Command(words.TO_MEASURE(), shell(["evalcite", "run", "--force", name]))
+        yield from [] if found and found.remedies else [remedy.to_call_again(name)]
         return
     paired = [check for check in track.checks if check.change and not check.rests_on_unjudged]
     paired = [check for check in paired if check.scale and check.scale.range and not check.scale.is_corpus]

@@ -63,10 +63,6 @@ EDITED_FAIL = Phrase(
 )
 NONE_SHARED = Phrase("no case is shared", "没有共有的用例")
 NOT_MEASURED_AGAIN = Phrase("not measured again", "未重新测量")
-TO_MEASURE = Phrase(
-    "The service has not answered these cases since the base was run. To measure it:",
-    "自基线运行以来，该服务没有再回答过这些用例。如需重新测量：",
-)
 TOO_FEW_SHARED = Phrase(
     "{gate} cannot pass: too few of its cases are shared. Merge the change to the cases first, and the "
     "change to the system after it.",

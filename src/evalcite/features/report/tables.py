@@ -20,6 +20,7 @@ from evalcite.features.diff.words import (
     ONE_RUN,
     ONE_SIDE_ONLY,
     SAME_CODE,
+    SAME_RESPONSES,
     VERDICT,
 )
 from evalcite.features.report import words
@@ -107,6 +108,8 @@ def against_base(track: TrackReport, diff: TrackDiff, report: Report) -> Iterato
 
 def nothing_compared(track: TrackReport) -> str:
     """Why one run stands for both sides."""
+    if track.diff and track.diff.aligned and track.diff.not_measured_again:
+        return SAME_RESPONSES()
     return (SAME_CODE if track.setup else ONE_RUN if track.diff and track.diff.aligned else words.SAME_RUN)()
 
 

@@ -19,6 +19,7 @@ from evalcite.features.view.page import Page
 from evalcite.features.view.reader import Chosen, Reader
 from evalcite.output.blocks import Block, Caution, Widget
 from evalcite.output.html.svg import element
+from evalcite.runs.state import Result
 
 _PAGE = 50
 _FLIPS = ("broke", "fixed")
@@ -97,14 +98,28 @@ def _open(reader: Reader, at: Address) -> tuple[Chosen, _Lists, list[Block]]:
     at = at.but(track=head.result.track)
     head.run.require_cases(words.TABS["cases"]())
     base = reader.base(at)
-    key = at.track, at.side, at.base, at.vary, at.shared, id(head.run), base and id(base.run)
+    is_behind = bool(base and _is_behind(base, head))
+    key = at.track, at.side, at.base, at.vary, at.shared, id(head.run), base and id(base.run), is_behind
 
     def make() -> _Lists:
         read = CaseList(*(Casebook.at(each.side, each.result.track) for each in (head, base) if each))
-        return _Lists(CaseList(read.head) if base and _obstacles(base, head, at) else read, read)
+        return _Lists(
+            CaseList(read.head) if base and (is_behind or _obstacles(base, head, at)) else read, read
+        )
 
     lists = reader.kept(key, make, lambda kept: kept.is_whole)
     return head, lists, list(_cautions(head, base, lists, at))
+
+
+def _is_stale(result: Result) -> bool:
+    """Labels change no case's result."""
+    return result.state == "stale" and result.changed != (LABELS,)
+
+
+def _is_behind(base: Chosen, head: Chosen) -> bool:
+    """Whether `diff` gives no verdict for being stale: it refuses that, or finds one run on both sides."""
+    stale = [result for _, result in (base, head) if _is_stale(result)]
+    return any(not result.is_usable or base.run.id == head.run.id for result in stale)
 
 
 def _obstacles(base: Chosen, head: Chosen, at: Address) -> list[str]:
@@ -115,10 +130,12 @@ def _obstacles(base: Chosen, head: Chosen, at: Address) -> list[str]:
 
 def _cautions(head: Chosen, base: Chosen | None, lists: _Lists, at: Address) -> Iterator[Block]:
     for side, result in filter(None, (base, head)):
-        if result.state == "stale" and result.changed != (LABELS,):  # Labels change no case's result.
+        if _is_stale(result):
             yield Caution(words.AS_RECORDED(stale=STALE_IN(side=side.name, reason=reason(result))), "warn")
     if at.base and not base:
         yield Caution(words.NO_BASE(side=at.base), "warn")
     if base and lists.listed is not lists.read:
         link = element("a", words.WAY_FORWARD(), href=str(at.to("compare")))
-        yield Caution([words.NO_FLIPS(fields=COMMA().join(_obstacles(base, head, at))), " ", link], "warn")
+        fields = _obstacles(base, head, at)
+        why = words.NO_FLIPS(fields=COMMA().join(fields)) if fields else words.NO_FLIPS_IF_STALE()
+        yield Caution([why, " ", link], "warn")

@@ -42,7 +42,6 @@ def compare_page(reader: Reader, at: Address) -> Page | Address:
         "has_cases": bool(head.result.run and not head.result.run.record.is_reported),
         "verdict": _verdict(track) if track else None,
         "regressed": _regressed_elsewhere(track.comparison) if track and track.comparison else "",
-        "to_read": (words.READ_AS_RECORDED if track and track.differs == ["stale"] else words.READ_ANYWAY)(),
         "flips": list(_flips(track, at)) if track else [],
         "blocks": list(_for_a_page(rest, at)),
         "sides": _sides(reader),
@@ -62,6 +61,7 @@ def _verdict(track: TrackDiff) -> Text | None:
     compared = track.comparison
     if (
         not compared
+        or track.not_measured_again
         or compared.head.record.is_reported
         or not (change := compared.changes.get(compared.metric or ""))
     ):
@@ -70,6 +70,7 @@ def _verdict(track: TrackDiff) -> Text | None:
     said = words.VERDICT(
         metric=compared.metric, verdict=figures.with_correction(figures.VERDICTS[verdict](), change.judged)
     )
+    said = words.OF_STALE_RUN(verdict=said) if track.lags else said
     return Text(said, TONES.get(verdict, "plain"))
 
 

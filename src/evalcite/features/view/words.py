@@ -111,7 +111,7 @@ SHARED = Phrase("Shared cases only", "仅共有用例")
 SWAP = Phrase("Swap the sides", "交换两侧")
 VERDICT = Phrase("{metric}: {verdict}", "{metric}：{verdict}")
 REGRESSED = Phrase("Regressed: {places}", "退步：{places}")
-READ_AS_RECORDED = Phrase("Read the cases as they were recorded", "阅读当时记录的用例")
+OF_STALE_RUN = Phrase("{verdict}, by a stale run", "{verdict}（依据已过期的运行）")
 ALL_CASES = Phrase("All cases", "全部用例")
 READ_ANYWAY = Phrase("Read the replies side by side, without a verdict", "并排阅读回复（不作结论）")
 
@@ -144,6 +144,10 @@ NO_BASE = Phrase("{side} has no sound run of this track.", "{side} 中没有该�
 NO_FLIPS = Phrase(
     "These runs differ in {fields}, so no case is said to have broken or been fixed.",
     "两次运行的 {fields} 不同，因此不判断用例是否新失败或已修复。",
+)
+NO_FLIPS_IF_STALE = Phrase(
+    "A side is stale, so no case is said to have broken or been fixed.",
+    "有一侧已过期，因此不判断用例是否新失败或已修复。",
 )
 WAY_FORWARD = Phrase("See the way forward.", "查看解决办法。")
 
