@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from evalcite.core.run import Run
     from evalcite.features.audit.result import Audit
     from evalcite.features.diff.result import Diff
+    from evalcite.features.init.found import Own
     from evalcite.features.log.log import Log
     from evalcite.features.refresh.result import Refresh
     from evalcite.features.show.show import Shown
@@ -38,6 +39,13 @@ def to_run(tree: WorkTree) -> Step:
         if tracks and all(track.live for track in tracks):
             return ["run", tracks[0].name, "--limit", "3"]
     return ["run"]
+
+
+def without_a_suite(own: "Own", tree: WorkTree) -> Step:
+    from evalcite.runs.sides import resolve
+
+    side = resolve(tree, WORKSPACE)
+    return ["show"] if side.results or side.plain else ["trace"] if own == "documents" else []
 
 
 def after_writing(file: PurePath | None) -> Step:

@@ -13,7 +13,7 @@ from support.plain import PlainProject
 from support.project import Project, numbered_cases
 from support.repo import Repo
 from support.service import Service
-from support.workflows import GitHub, with_dvc_remote
+from support.workflows import GitHub, gitlab_jobs, with_dvc_remote
 
 FOLDERS = ["", "claims", "evals/rag", "evals-rag", '评测 "two": #1']
 
@@ -51,6 +51,26 @@ def test_imported_results_get_no_starter_project_even_before_they_have_gates(rep
     put_run(repo, [1] * 5)
     created = repo.cli("init", "--ci", "github", "--json").json["created"]
     assert sorted(Path(path).name for path in created) == ["evalcite-claims.yml", "evalcite.yml"]
+
+
+def test_a_paper_gets_its_numbers_checked_and_no_gate_until_there_is_a_track(repo, tmp_path):
+    repo.write("README.md", "The model's F1 is 0.8123.\n")
+    repo.write("results/test.json", '{"f1": 0.8123}')
+    for service in ("github", "gitlab"):
+        repo.cli("init", "--ci", service)
+    assert not {"suite", "starter", "params.yaml", ".dvc"} & {path.name for path in repo.path.iterdir()}
+    workflow = yaml.safe_load(repo.read(".github/workflows/evalcite.yml"))
+    assert (list(workflow["jobs"]), workflow["permissions"]) == (["documents"], {"contents": "read"})
+    assert list(gitlab_jobs(repo)) == ["evalcite-documents"]
+    if actionlint := shutil.which("actionlint"):
+        subprocess.run([actionlint], cwd=repo.path, check=True)
+    branch(repo)
+    server = GitHub(repo, tmp_path)
+    assert server.run("evalcite.yml", "documents") == []
+    repo.write("results/test.json", '{"f1": 0.7045}')
+    repo.commit()
+    assert server.run("evalcite.yml", "documents") == ["Check the documents"]
+    assert "has no gate job" in repo.cli("init", "--starter", "--ci", "github").text
 
 
 def test_an_imported_track_is_gated_with_one_comment_on_an_enterprise_server(repo, tmp_path):

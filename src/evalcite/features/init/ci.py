@@ -18,6 +18,7 @@ _NIGHTLY = "evalcite-live.yml"
 _SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _TITLE = re.compile(r"(?m)^name: .*")
 _CONCURRENCY = re.compile(r"(?m)^concurrency: [\w-]+$")
+_CHOICE = re.compile(r"(?ms)^# IF GATE\n(.*?)^(?:# ELSE\n(.*?)^)?# END\n")
 _STEP = re.compile(r"(?m)^( *)# STEP (\S+)\n")
 
 
@@ -27,6 +28,8 @@ class Needs:
 
     folder: str = ""
     has_tracks: bool = True
+    has_gate: bool = True
+    """False where there are only documents to check, and `gate` would find no track."""
     has_lfs: bool = False
     has_submodules: bool = False
     gitlab_stage: str = "test"
@@ -70,6 +73,7 @@ def workflows(service: str, needs: Needs) -> dict[str, str]:
     for path, text in content.folder(service).items():
         if path.endswith(_NIGHTLY) and not needs.has_tracks:
             continue
+        text = _CHOICE.sub(r"\1" if needs.has_gate else r"\2", text)
         if name:
             # The dot keeps a project named `claims` clear of the top project's evalcite-claims.yml.
             path = str(PurePosixPath(path).with_suffix(f".{name}.yml"))

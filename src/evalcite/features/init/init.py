@@ -8,19 +8,20 @@ from pathlib import Path
 
 from evalcite import files
 from evalcite.core.errors import InputError
+from evalcite.core.fields import internal
 from evalcite.core.language import worded
 from evalcite.features.init import additions, ci, content, gitlab, requirements, words
+from evalcite.features.init.found import Own, has_suite, own_results
 from evalcite.features.init.requirements import REQUIREMENTS
 from evalcite.files import yaml12
-from evalcite.project.layout import LIVE, PARAMS, PROMPTS, SUITE, SUITE_FILE
-from evalcite.runs.plain.find import plain_results
-from evalcite.runs.plain.roles import Roles
-from evalcite.runs.state import recorded_tracks
+from evalcite.project.layout import LIVE, PARAMS, PROMPTS, SUITE_FILE
 from evalcite.vcs import dvc_meta, dvc_repo
 from evalcite.vcs.git import Git, run_git
 from evalcite.vcs.tree import WorkTree
 
 log = logging.getLogger(__name__)
+
+_GATE_JOB = "evalcite gate"
 
 
 @dataclass(frozen=True)
@@ -29,21 +30,31 @@ class Scaffolded:
     extended: list[str] = field(default_factory=list)
     by_hand: dict[str, str] = field(default_factory=dict)
     """What to add to each file that could not be extended safely."""
+    own: Own | None = internal(default=None)
+    """What the folder has in place of a suite, if it was given none."""
 
 
-def init(root: Path, service: str | None = None, rubrics: Sequence[str] = ()) -> Scaffolded:
+def init(
+    root: Path, service: str | None = None, rubrics: Sequence[str] = (), *, starter: bool = False
+) -> Scaffolded:
+    """A folder with results of its own gets the starter suite only with `starter`, or for a rubric."""
     git = Git.find(root)
     top, folder = (git.top, git.prefix.rstrip("/")) if git else (root, "")
-    scaffold = _Scaffold(WorkTree(root))
+    tree = WorkTree(root)
+    scaffold = _Scaffold(tree, own := None if starter or rubrics else own_results(tree))
     for name in rubrics:
         scaffold.add(*content.rubric(name))
-    only_ci = bool(service and git and scaffold.has_results_of_its_own())
     if service:
         ci.check(service, folder)
-        scaffold.plan_ci(service, Path(os.path.relpath(top, root)), folder, has_tracks=not only_ci)
-    if not only_ci:
+        scaffold.plan_ci(service, Path(os.path.relpath(top, root)), folder)
+    if own:
+        scaffold.create_git()
+        if tree.read("dvc.yaml") is not None and not dvc_meta.dvc_root(root):
+            scaffold.plan_dvc()
+    else:
         scaffold.plan_project()
-        scaffold.create_repositories()
+        scaffold.create_git()
+        scaffold.plan_dvc()
         for path, lines in content.LINES.items():
             scaffold.extend(path, additions.with_lines(scaffold.text(path), lines))
     files.write_all(
@@ -55,8 +66,8 @@ def init(root: Path, service: str | None = None, rubrics: Sequence[str] = ()) ->
 class _Scaffold:
     """Gathers the text of every file first, so that all are written or none."""
 
-    def __init__(self, tree: WorkTree) -> None:
-        self.tree, self.done = tree, Scaffolded()
+    def __init__(self, tree: WorkTree, own: Own | None) -> None:
+        self.tree, self.done = tree, Scaffolded(own=own)
         self.texts: dict[str, str] = {}
 
     def plan_project(self) -> None:
@@ -65,7 +76,7 @@ class _Scaffold:
         if not has_tracks:
             block = content.params(taken=params.keys())
             self.extend(PARAMS, additions.with_keys(self.text(PARAMS), block), block)
-            for path, text in content.starter(samples=not self._has_suite()).items():
+            for path, text in content.starter(samples=not has_suite(self.tree)).items():
                 self.add(path, text)
         elif not self.tree.files(PROMPTS):
             # English: written to the project's files, which are the same in every language.
@@ -78,26 +89,19 @@ class _Scaffold:
         if "live" in params or not has_tracks:
             self.add(f"{LIVE}/dvc.yaml", content.live_pipeline())
 
-    def has_results_of_its_own(self) -> bool:
-        """A project that gates its DVC metrics or another tool's results needs no suite and no pipeline."""
-        if self._has_suite():
-            return False
-        params = self._mapping(PARAMS)
-        if ("gates" in params or recorded_tracks(self.tree)) and not {"tracks", "live"} & params.keys():
-            return True
-        return bool(plain_results(self.tree, Roles(self.tree), as_recorded=True))
-
-    def plan_ci(self, service: str, top: Path, folder: str, *, has_tracks: bool) -> None:
+    def plan_ci(self, service: str, top: Path, folder: str) -> None:
         """`top` leads from the project to the top of its repository."""
 
         def read(path: str) -> str:
             return self.text((top / path).as_posix())
 
+        has_tracks = not self.done.own
         # A project without tracks is judged as committed, so its jobs fetch no large file and no submodule.
         attributes = self.tree.whole().named(".gitattributes") if has_tracks else []
         needs = ci.Needs(
             folder,
             has_tracks,
+            has_gate=self.done.own in (None, "tracks"),
             has_lfs=any("filter=lfs" in read(path) for path in attributes),
             has_submodules=has_tracks and bool(read(".gitmodules")),
             gitlab_stage=gitlab.stage(read(gitlab.PIPELINE)),
@@ -105,6 +109,8 @@ class _Scaffold:
         )
         workflows = ci.workflows(service, needs)
         for path, text in workflows.items():
+            if _GATE_JOB in text and _GATE_JOB not in (read(path) or text):
+                log.warning(words.NO_GATE_JOB(path=path))
             self.add((top / path).as_posix(), text)
         if service == "gitlab":
             if self.done.created and not needs.in_merge_requests:
@@ -134,13 +140,16 @@ class _Scaffold:
         elif address and not requirements.has_source(written):
             log.info(words.PUBLIC_ADDRESS(address=address))
 
-    def create_repositories(self) -> None:
+    def create_git(self) -> None:
         root = self.tree.root
         if not Git.find(root):
             run_git(root, "init", "--quiet")
             if not WorkTree(root).require_git().answer("config", "init.defaultBranch"):
                 run_git(root, "symbolic-ref", "HEAD", "refs/heads/main")  # As the manual calls it.
             self.done.created.append(".git/")
+
+    def plan_dvc(self) -> None:
+        root = self.tree.root
         git = WorkTree(root).require_git()
         if not dvc_meta.dvc_root(root):
             dvc_repo.require_readable_git(root)
@@ -168,6 +177,3 @@ class _Scaffold:
 
     def _mapping(self, path: str) -> dict[str, object]:
         return yaml12.load_mapping(self.tree.read(path) or b"", path)
-
-    def _has_suite(self) -> bool:
-        return self.tree.read(SUITE_FILE) is not None or bool(self.tree.files(f"{SUITE}/cases"))

@@ -1,5 +1,9 @@
+# IF GATE
 # Hold each pull request to its gates, keep one comment on it up to date, and check the documents' numbers.
 # To accept looser gates, give the pull request the label `accept-gate-changes` and rerun this job.
+# ELSE
+# Check the documents' numbers in each pull request.
+# END
 name: evalcite
 
 on:
@@ -7,7 +11,9 @@ on:
 
 permissions:
   contents: read
+# IF GATE
   pull-requests: write
+# END
 
 concurrency:
   group: evalcite__SUFFIX__-${{ github.event.pull_request.number }}
@@ -23,6 +29,7 @@ defaults:
     working-directory: "__PROJECT__"
 
 jobs:
+# IF GATE
   gate:
     name: "evalcite gate__SUFFIX__"
     runs-on: ubuntu-latest
@@ -96,6 +103,7 @@ jobs:
           }
           post || echo "::warning::The comment could not be written. The report is in the job summary."
 
+# END
   # Every document of the repository, against the results as committed. To check fewer, name them.
   documents:
     name: "evalcite documents__SUFFIX__"

@@ -1,6 +1,10 @@
+# IF GATE
 # Hold each merge request to its gates, and check the documents' numbers. The gate's report is an artifact.
 # With an access token of scope `api` in the variable EVALCITE_GITLAB_TOKEN, it is a comment too.
 # To accept looser gates, give the merge request the label `accept-gate-changes` and run a new pipeline.
+# ELSE
+# Check the documents' numbers in each merge request.
+# END
 .evalcite__SUFFIX__:
   stage: "__STAGE__"
   needs: []
@@ -18,6 +22,7 @@
     DVC_NO_ANALYTICS: "1"
     EVALCITE_PROJECT: "__PROJECT__"
 
+# IF GATE
 evalcite-gate__SUFFIX__:
   extends: .evalcite__SUFFIX__
   variables:
@@ -76,6 +81,7 @@ evalcite-gate__SUFFIX__:
     expose_as: evalcite gate__SUFFIX__
     paths: [evalcite-gate.md]
 
+# END
 # Every document of the repository, against the results as committed. To check fewer, name them.
 evalcite-documents__SUFFIX__:
   extends: .evalcite__SUFFIX__
