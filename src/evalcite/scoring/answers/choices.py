@@ -19,6 +19,7 @@ _AND = r"[)\]】]?(?:, and |, or | ?(?:[,、&/和与及]|and\b|or\b|或者?) ?| 
 # In "B, A is wrong" the second letter begins another clause.
 _OWN_CLAUSE = r"\)? ?(?:选?项)?(?:(?!and\b|or\b|are\b|because\b|since\b)[a-z]|[是错不则的太])"
 _RUN = rf"(?P<run>{_LETTER}(?:{_AND}{_OPTION}{_LETTER}(?!{_OWN_CLAUSE})){{0,25}}+)"
+_LETTERS = lazy(_LETTER)
 _MENTION = lazy(_RUN)
 _OPENING = lazy(rf"[\W_]*+(?:(?i:both) |应?选择?(?!项))?{_OPTION}{_RUN}")
 _ALONE = lazy(r"\W*+(?i:option )?\(?(?P<run>[A-Za-z](?:[,、] ?[a-z])*+)(?:[):.]|\W*+$)(?![A-Za-z]\.)")
@@ -50,15 +51,29 @@ _NEXT_LISTED = lazy(
     r"[.)、] ?\S.*\n\s*+\(?([B-J])(?=[.)、](?!.*(?:[错不]|wrong|incorrect|\bnot\b)))"
     r"|\. ?\S.{0,80}? ([B-J])(?=\. ?\S.{0,80} [C-J]\.)"
 )
+_CALLED_WRONG = lazy(
+    r"(?:(?i:option) |选项 ?)(?P<run>[A-H])(?: is (?:incorrect|false)| ?(?:的\w\w)?是?(?:错误|不正确)的?)[.。,]"
+)
+_FAULT = lazy(r"错误|不正确|incorrect|wrong|false")
+# An answer key may set its letters as the question does, or quote the option. "A. Lincoln" is a name.
+_KEY_MARK = lazy(
+    r"(?:选项|(?i:option) )?[(【]([A-Z]+)[)】]|(?:选项|(?i:option) )([A-Z])\b|\b([A-Z])[.)、。]\Z"
+)
+_QUOTED_KEY = lazy(r"(?:\((?=.\) )|(?=.(?:\) |[.、:] ?[^\sA-Za-z])))([A-J]).(?!.*\b[A-J][.、:)]).+")
 
 
 def letters_of(answer: str) -> Letters | None:
-    """The options that an expected answer names: `b`, `AC` or `A, C`. `CA` and `US` are words."""
-    answer = _prepared(answer)
+    """The options that an expected answer names: `b`, `(B)`, `AC` or `A, C`. `CA` and `US` are words."""
+    answer = _KEY_MARK.sub(r"\1\2\3", _prepared(answer))
     is_ordered = re.fullmatch("(?=..)A?B?C?D?E?F?G?H?", answer)
     if is_ordered or re.fullmatch(r"[A-Za-z]|[A-H](?:(?:[,、] ?| )[A-H])+", answer):
         return frozenset(re.findall("[A-Z]", answer.upper()))
     return None
+
+
+def quoted_by(answer: str) -> Letters | None:
+    """The option that an expected answer gives with its text, as in `(B) Lisbon`."""
+    return frozenset(found[1]) if (found := _QUOTED_KEY.fullmatch(_prepared(answer))) else None
 
 
 def declared(said: Declared, wanted: Letters) -> Given | None:
@@ -79,6 +94,8 @@ def by_position(text: str, wanted: Letters) -> Given | None:
         return _given(picked[-1], wanted)
     if (concluded := _conclusion(end)) and all(each.start() < concluded.end() for each in praised[-1:]):
         return _given(concluded, wanted)
+    if len(wanted) == 1 and (odd := _odd_one_out(start)):
+        return _compared(odd, wanted)
     opening = _OPENING.match(start) or _ALONE.match(start)
     opening = None if opening and _is_discussion(start, opening) else opening
     # "A is correct. B is wrong. C is correct" names two, unless it explains an opening "B".
@@ -101,6 +118,16 @@ def _conclusion(text: str) -> re.Match[str] | None:
     found = [*_CONCLUDED.finditer(text)]
     right = [each for each in found if not each["wrong"]]
     return next(reversed(right or [each for each in found if len(each["run"]) == 1]), None)
+
+
+def _odd_one_out(text: str) -> str:
+    """The option that a reply opens by calling wrong, if it goes on to the others and rejects none."""
+    if not (opening := _CALLED_WRONG.match(text)):
+        return ""
+    letter = opening["run"]
+    rest = "\n".join(line for line in text.splitlines() if letter not in _LETTERS.findall(line))
+    others = {found["run"] for found in _MENTION.finditer(rest) if _is_option(found)}
+    return letter if len(others) > 2 and not _FAULT.search(rest) else ""
 
 
 def _in_order(text: str, labels: list[int]) -> bool:

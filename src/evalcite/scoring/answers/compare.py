@@ -15,6 +15,7 @@ Wanted = TypeVar("Wanted")
 
 # An answer key often ends a value or a formula as it would a sentence.
 _FULL_STOP = lazy(r"(?<=[\d$}]) ?[.。．]\Z")
+_LETTERS = lazy(r"[A-Z]+\b")
 
 
 def given_answer(reading: Reading, answers: Sequence[str], rules: Rules) -> Given | None:
@@ -49,10 +50,16 @@ def _given(reading: Reading, answer: str, rules: Rules) -> Given | None:
         return _read(reading, answer, value, numbers.declared, numbers.by_position)
     if letters and rules.answer_match != "exact":
         return _read(reading, answer, letters, choices.declared, choices.by_position)
+    if rules.answer_match != "exact" and (letters := choices.quoted_by(answer)):
+        given = _read(reading, answer, letters, choices.declared, choices.by_position)
+        if given and _LETTERS.match(given.text):
+            return given
     if not (texts := statements(reading, answer)):
         return None
     if rules.answer_match == "exact":
         return Given(texts[0], any(words.is_exactly(text, answer) for text in texts))
+    if words.is_only_signs(answer) and reading.declared:
+        return Given(texts[0], words.has_signs(texts[0], answer))
     text = reading.normalised if texts[0] is reading.prose else normalise(texts[0])
     return Given(texts[0], contains(text, answer, whole_words=True))
 

@@ -55,6 +55,15 @@ _ANOTHER_VALUE = lazy(r"(?: ?(?:, and|,|、|;|and|和|to) ?-?\d[\d./]*+)++\W*$")
 # In a box, anything beside the value but words and a unit is part of it: `2n`, `120!`, `x \geq 5`.
 _MORE_THAN_A_UNIT = lazy(r"#[a-z](?![a-z])|\\(?!cdot|q?quad)[a-z]|[!+<>≤≥≠±α-λ]|(?<![a-z])[a-z] ?[-*/^] ?#")
 _BOLD = lazy(r"\*\*([^*\d]*+\d[^*]*+)\*\*")
+_IN_BOLD = lazy(r"\*\*([^*]++)\*\*([:：]?)")
+# Arithmetic, a conclusion, or a last value that is in bold too.
+_WORKS_IT_OUT = lazy(
+    r"[=≈]|(?:\b(?:so|therefore|thus|hence|total|leav(?:es|ing)|left|makes?)\b|所以|因此|综上|故|[一总]共|合计|剩)"
+    r"[^。\n]{0,99}\d|\d[^*\d]{0,20}\*\*[^*\d]*+\Z",
+    re.IGNORECASE,
+)
+_STEP = lazy(r"(?:\bstep|步骤) ?\d|[:：]\Z", re.IGNORECASE)
+_YEAR_OF_A_DATE = lazy(r"(\d{4})年(?:\d\d?月)?\Z")
 _LONGEST = 200
 
 
@@ -90,15 +99,24 @@ def declared(said: Declared, wanted: Fraction) -> Given | None:
 
 
 def by_position(text: str, wanted: Fraction) -> Given | None:
-    """The last value, unless the first sentence has the only one in bold, and the rest explains it."""
-    bold = _BOLD.findall(text) if len(text) <= REACH else []
-    if len(bold) == 1 and value_of(bold[0]) is not None and f" **{bold[0]}**" in first_sentence(text):
-        text = bold[0]
-    return _given(found, wanted) if (found := _last(text)) else None
+    """The last value, unless the first sentence sets one in bold, and the rest explains it."""
+    return _given(found, wanted) if (found := _last(_led_with(text) or text)) else None
 
 
 def last_expression(text: str) -> str:
     return _written(found) if (found := _last(text)) else ""
+
+
+def _led_with(text: str) -> str:
+    """The first sentence's one value in bold, with its unit. Before working, it may be only a premise."""
+    if len(text) > REACH:
+        return ""
+    sentence = first_sentence(text)
+    bold = [found for found in _IN_BOLD.finditer(sentence) if _last(found[1])]
+    if len(bold) != 1 or bold[0][2] or _STEP.search(led := bold[0][1]):
+        return ""
+    is_only = len(_BOLD.findall(text)) == 1 and value_of(led) is not None and bold[0].start()
+    return led if is_only or not _WORKS_IT_OUT.search(text, bold[0].end()) else ""
 
 
 def _last(text: str) -> re.Match[str] | None:
@@ -123,7 +141,11 @@ def _expressions(text: str) -> Iterator[re.Match[str]]:
 
 
 def _given(found: re.Match[str], wanted: Fraction) -> Given:
-    values = _values(found)
+    """The month or day that ends `2019年3月5日` stands for the date, and so for its year too."""
+    values, start = _values(found), found.start()
+    date = _YEAR_OF_A_DATE.search(found.string, max(start - 8, 0), start)
+    if date and found.string.startswith(("月", "日", "号"), found.end()) and int(date[1]) == wanted:
+        return Given(date[1], True)
     return Given(_written(found), wanted in values if values else None)
 
 
@@ -139,7 +161,8 @@ def _values(found: re.Match[str]) -> list[Fraction]:
     if len(body) > _LONGEST or (value := _scaled(body)) is None:
         return []
     sign = -1 if _written(found).startswith("-") else 1
-    bare = (_unscaled(body.removesuffix(scale)) for scale in _SCALES if body.endswith(scale))
+    units = (*_SCALES, "百万", "千万", "万亿")
+    bare = (_unscaled(body.removesuffix(unit)) for unit in units if body.endswith(unit))
     return [sign * each for each in (value, *bare) if each is not None]
 
 

@@ -15,6 +15,7 @@ from evalcite.scoring.patterns import lazy
 _JOINING_MARK = lazy(r"(?<=[a-z])(?:'(?!\()|_|\.(?=[a-z]))|(?<=[a-z]{2})-(?=\w)|(?<=[a-z])-(?=[a-z]{2})")
 _PUNCTUATION = frozenset(".,;:!?\"'_、。·…《》〈〉「」『』«»„¿¡।؟،")
 _YES_OR_NO = lazy(r"\W*(?:yes|no|sure|of course|是的?|不是?|不?可以|不?能|好的|当然|没?有)\W*", re.IGNORECASE)
+_SIGNS = lazy(r"[^\w.,;:!?\"'“”‘’、。$*]++")
 _ARTICLE = lazy(r"^\W*+an? (?=\w)|\bthe (?=\w)")
 
 
@@ -35,6 +36,17 @@ def is_exactly(text: str, answer: str) -> bool:
     if (value := numbers.value_of(answer)) is not None:
         return numbers.value_of(text.strip().rstrip(".。").strip("$* ").rstrip(".。")) == value
     return same_words(text, answer, words)
+
+
+def is_only_signs(answer: str) -> bool:
+    return bool(answer.strip()) and _SIGNS.fullmatch(normalise(answer)) is not None
+
+
+def has_signs(text: str, answer: str) -> bool:
+    """A run of signs is read whole, as a word is: `>` is not in `>=`, nor `) ]` in `) ) ]`."""
+    runs = (run.replace(" ", "") for run in _SIGNS.findall(normalise(text)))
+    wanted = normalise(answer).replace(" ", "")
+    return any(run in (wanted, f"({wanted})") for run in runs)
 
 
 def words(text: str) -> Iterator[str]:
