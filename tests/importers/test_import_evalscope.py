@@ -109,3 +109,11 @@ def test_missing_reviews_and_other_folders_are_refused(repo):
     assert "no reviews" in run_import(repo, "evalscope", predictions, code=2).err
     old = repo.write("old.jsonl", '{"choices": [], "reviewed": true}\n')
     assert "EvalScope 1.0 or later" in run_import(repo, "evalscope", old, code=2).err
+
+
+def test_fewer_incorrect_answers_are_better(repo):
+    imported(repo, {"main": [{"value": {"is_correct": 0, "is_incorrect": 1}}] * 20})
+    repo.commit()
+    imported(repo, {"main": [{"value": {"is_correct": 1, "is_incorrect": 0}}] * 20})
+    text = repo.cli("diff", "HEAD").out
+    assert (text.count("improved"), text.count("regressed")) == (2, 0)

@@ -171,6 +171,22 @@ def test_the_lines_of_an_answer_are_one_answer(project):
     assert frozen(project)[0]["answer"] == ["Steps:\nask"]
 
 
+@pytest.mark.parametrize("cell", ["P(A|B)", "|x|", "y=|x|+1", "$\\{x | x>1\\}$"])
+def test_a_formula_that_its_bar_splits_draws_a_warning(project, cell):
+    assert "`key_facts` is split at `|`" in freeze(project, with_cell("key_facts", cell))
+    assert freeze(project, with_cell("key_facts", json.dumps([cell]))) == ""
+    assert freeze(project, with_cell("key_facts", "f(x)|$5|g(x)")) == ""
+
+
+def test_sheets_that_each_number_their_rows_are_one_problem_with_a_remedy(project):
+    sheet = "序号,问题,答案\n" + "".join(f"{n},{{0}}{n}?,7\n" for n in range(1, 9))
+    project.write("suite/cases/b.csv", sheet.format("b"))
+    error = freeze(project, sheet.format("a"), code=2)
+    assert (error.count("duplicate id"), "7 more" in error, "{HEADING: ignore}" in error) == (1, True, True)
+    freeze(project, sheet.format("a"), "columns: {序号: ignore}")
+    assert len(frozen(project)) == 16
+
+
 SHOWN = [(time(9, 30), "h:mm"), (3.14159, "0.00"), (date(2026, 3, 4), "mmmm d, yyyy"), (46085, 31)]
 
 

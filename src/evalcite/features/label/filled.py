@@ -20,7 +20,8 @@ from evalcite.runs.labels import Label
 RATER = "rater"
 
 _YES, _NO = ("yes", "y", "true", "是"), ("no", "n", "false", "否")
-_PASS, _FAIL = ("pass", "通过"), ("fail", "不通过")
+_PASS = ("pass", "通过", "对", "正确", "合格")
+_FAIL = ("fail", "不通过", "未通过", "错", "错误", "不正确", "不合格")
 
 _Cells = Mapping[str, str]
 
@@ -47,7 +48,7 @@ def _encoding(data: bytes) -> str | None:
     cells = {cell.strip(b' "') for cell in re.split(rb"[,;|\t\r\n]", data)}
     words = [word for word in (*_YES, *_NO, *_PASS, *_FAIL) if not word.isascii()]
     spelled = {word.encode(codec, "replace"): codec for codec in ("gb18030", "big5") for word in words}
-    return next((codec for word, codec in spelled.items() if word in cells), None)
+    return next((codec for word, codec in spelled.items() if word in cells and word.strip(b"?")), None)
 
 
 def read_sheet(data: bytes, name: str, labelling: Labelling, rater: str) -> Filled:

@@ -12,6 +12,7 @@ from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import digest, short
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
+from evalcite.core.scale import Scale
 from evalcite.importers import tasks, times
 from evalcite.importers.batch import Batch, Headline, Item, Measure, Prompt, Shortfall, response
 from evalcite.importers.formats import evalscope_files as stored
@@ -24,6 +25,7 @@ from evalcite.scoring.response import unfinished
 _USABLE = ("success", "fallback", "degraded")
 _NO_VERDICT = re.compile(r"LLM judge:\s*(\[ERROR\].*)?", re.DOTALL)
 """Before scores had a status, a judge that could not be reached gave 0, with this explanation."""
+_LOWER = re.compile("is_incorrect|is_not_attempted|[wc]er", re.IGNORECASE)
 _TRANSPORT = ("batch_size", "timeout", "retries", "retry_interval", "stream")
 _FOUR_DECIMALS = 0.000051
 
@@ -100,11 +102,13 @@ def _benchmark(
     asked = digest(sorted({_question(review) for rows in reviews.values() for _, review in rows}))
     counts = {subset: len(rows) for subset, rows in reviews.items()}
     expected = _expected(report, None if source.path.is_dir() else next(iter(subsets)))
+    definition = {"from": "evalscope", **_rules(name, config), **_judge(scores, config)}
     return Batch(
         items,
-        dict.fromkeys(
-            metrics, Measure({"from": "evalscope", **_rules(name, config), **_judge(scores, config)})
-        ),
+        {
+            metric: Measure(definition, Scale(better="lower" if _LOWER.fullmatch(metric) else "higher"))
+            for metric in metrics
+        },
         prompt=Prompt(short(asked), asked),
         dataset=name,
         seed=config.seed,

@@ -21,6 +21,7 @@ from evalcite.vcs.tree import Tree
 
 log = logging.getLogger(__name__)
 
+_MOST_REPEATED = 5
 FOLDER = "suite/cases"
 
 _SOUNDS_LIKE = {
@@ -60,6 +61,7 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
     """The cases, sorted by id. One with a faulty field is kept without that field."""
     found: dict[str, PlacedCase] = {}
     reported: set[tuple[str, str]] = set()
+    repeated: dict[tuple[str, str], list[tuple[Place, PlacedCase]]] = {}
     schema = (_WITH_AGENTS if dialect.as_shown else _SCHEMA).with_columns(dialect.columns, _is_field)
     for record in read_records(tree, schema, dialect, READERS, problems):
         if dialect.as_shown:
@@ -68,13 +70,9 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
             )
         placed = _case(record, problems, reported, has_agents=dialect.as_shown)
         if placed and (first := found.setdefault(placed.case.id, placed)) is not placed:
-            problems.add(
-                worded(
-                    f"duplicate id, first used at {first.place}. Give each case its own.",
-                    f"id 重复，最早出现在 {first.place}。请为每个用例使用不同的 id。",
-                ),
-                str(placed),
-            )
+            repeated.setdefault((first.place.file, placed.place.file), []).append((first.place, placed))
+    for pairs in repeated.values():
+        _report_repeated_ids(pairs, problems)
     if not found and not problems:
         problems.add(
             worded(
@@ -84,6 +82,24 @@ def read_cases(tree: Tree, dialect: Dialect, problems: Problems) -> list[PlacedC
             FOLDER,
         )
     return [found[key] for key in sorted(found)]
+
+
+def _report_repeated_ids(pairs: list[tuple[Place, PlacedCase]], problems: Problems) -> None:
+    """Sheets that each number their rows from 1 are one problem, and not one for each row."""
+    advice = worded("Give each case its own.", "请为每个用例使用不同的 id。")
+    if len(pairs) > _MOST_REPEATED:
+        more, pairs, setting = len(pairs) - 1, pairs[:1], "`columns: {HEADING: ignore}`"
+        advice = worded(
+            f"So are {more} more. If they only number a sheet's rows, write {setting} in {SUITE_FILE}, "
+            "and the cases are named by their questions.",
+            f"另有 {more} 个也是如此。如果它们只是表格的行号，请在 {SUITE_FILE} 中写上 {setting}，"
+            "用例就会按问题命名。",
+        )
+    for first, placed in pairs:
+        problems.add(
+            worded(f"duplicate id, first used at {first}. {advice}", f"id 重复，最早出现在 {first}。{advice}"),
+            str(placed),
+        )
 
 
 def _case(

@@ -17,11 +17,12 @@ log = logging.getLogger(__name__)
 
 _SEPARATOR = re.compile("[,;|，；、]")
 _BETWEEN_PHRASES = re.compile(r"[;|；、]|(?<!\d)[,，]|[,，](?!\d{3}(?!\d))")
+_BAR_IN_A_FORMULA = re.compile(r"(?:\A[-$ ]{0,9}|[=<>] ?|[({][^(){}|]{0,99}+|\\(?:left|right))\|")
 _NO_VALUE = re.compile(r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)|(?i:nan|n/a)")
 
 
 def warn_of_likely_mistakes(draft: Draft) -> None:
-    for check in (_lists_as_one_id, _answers_of_several_lines, _missing_values, _strata_spelt_twice):
+    for check in (_lists_as_one_id, _answers_of_several_lines, _formulas_split, _missing_values, _strata_spelt_twice):
         if first := next(check(draft), None):
             log.warning("%s", first)
     for field in PHRASE_LISTS:
@@ -78,6 +79,19 @@ def _answers_of_several_lines(draft: Draft) -> Iterator[str]:
                     '若确实只有一个，请写成 ["…"]。',
                 )
             )
+
+
+def _formulas_split(draft: Draft) -> Iterator[str]:
+    """`|x|` and `P(A|B)` are cut at the bar, and a reply then passes with a piece."""
+    for placed in draft.cases:
+        for field in ("answer", *PHRASE_LISTS):
+            cell = placed.written.get(field)
+            if isinstance(cell, CellText) and not _is_list(placed, field) and _BAR_IN_A_FORMULA.search(cell):
+                parts = listing(f"`{part}`" for part in getattr(placed.case, field))
+                yield worded(
+                    f'{placed}: `{field}` is split at `|` into {parts}. If it is one, write it as ["…"].',
+                    f'{placed}：`{field}` 在 `|` 处被拆成了 {parts}。若确实只有一个，请写成 ["…"]。',
+                )
 
 
 def _is_list(placed: PlacedCase, field: str) -> bool:

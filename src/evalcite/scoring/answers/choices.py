@@ -52,7 +52,8 @@ _NEXT_LISTED = lazy(
     r"|\. ?\S.{0,80}? ([B-J])(?=\. ?\S.{0,80} [C-J]\.)"
 )
 _CALLED_WRONG = lazy(
-    r"(?:(?i:option) |选项 ?)(?P<run>[A-H])(?: is (?:incorrect|false)| ?(?:的\w\w)?是?(?:错误|不正确)的?)[.。,]"
+    r"(?:(?i:option) |选项 ?)(?P<run>[A-H])"
+    r"(?: is (?:incorrect|false)| ?(?:的\w\w)?是?(?:错误|不正确)的?)[.。,]"
 )
 _FAULT = lazy(r"错误|不正确|incorrect|wrong|false")
 # An answer key may set its letters as the question does, or quote the option. "A. Lincoln" is a name.
