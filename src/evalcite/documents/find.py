@@ -112,12 +112,14 @@ def find(paths: Iterable[str | os.PathLike[str]], revision: CommitTree | None) -
 
 
 def find_all(workspace: WorkTree, revision: CommitTree | None) -> list[DocumentPath]:
-    """The documents of the whole repository. A suite's corpus is test data, and is passed over.
+    """The documents of the whole repository. A suite's cases and corpus are test data, and are passed over.
 
     To have none yet is no fault, so that a hook or a CI job goes on.
     """
     top = workspace.whole().root
-    if not (found := [each for each in _at(top, revision) if f"/{SUITE}/corpus/" not in f"/{each.from_top}"]):
+    data = (f"/{SUITE}/cases/", f"/{SUITE}/corpus/")
+    found = [each for each in _at(top, revision) if not any(part in f"/{each.from_top}" for part in data)]
+    if not found:
         log.warning(
             worded("%s holds no document, so nothing was checked.", "%s 中没有文档，因此未作检查。"), top
         )

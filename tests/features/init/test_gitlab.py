@@ -56,6 +56,7 @@ def test_without_a_token_a_branch_is_held_to_the_default_one_and_its_documents_a
     assert server.run(gate) == 1
     assert "evalcite gate: FAIL" in server.clone.read("evalcite-gate.md")
     repo.write("my evals/suite/corpus/faq.md", "We fixed 3 of 10 (90%).\n")
+    repo.write("my evals/suite/cases/README.md", "We fixed 3 of 10 (90%).\n")
     repo.commit()
     assert server.run(documents) == 0
     repo.git("mv", "my evals/suite/corpus/faq.md", "README.md")

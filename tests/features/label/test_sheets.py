@@ -56,6 +56,7 @@ SAVED = {
         [row | {"label": f"{row['label']},0"} for row in rows], delimiter=";"
     ),
     "words": lambda rows: as_csv([row | {"label": ["ＦＡＬＳＥ", "是"][row["label"]]} for row in rows]),
+    "right and wrong": lambda rows: as_csv([row | {"label": "错对"[row["label"]]} for row in rows]),
     "ids made numbers": lambda rows: as_csv([row | {"case": int(row["case"][1:])} for row in rows]),
     "no ids of replies": without("reply_id"),
     "only cases and labels": lambda rows: as_csv(
@@ -177,7 +178,7 @@ def test_without_replies_the_labels_hold_for_that_source(repo):
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-8", "utf-16"])
-@pytest.mark.parametrize("words", [("是", "否"), ("是",), ("否",)])
+@pytest.mark.parametrize("words", [("是", "否"), ("合格", "不合格"), ("是",), ("否",)])
 def test_a_sheet_whose_only_chinese_is_its_labels(encoding, words):
     rows = [{"case": f"c{n}", "reply": "It is soy.", "label": words[n % len(words)]} for n in range(4)]
     assert [cells for _, cells in rows_of(as_csv(rows).encode(encoding), "s.csv")] == rows

@@ -97,7 +97,9 @@ def _report_repeated_ids(pairs: list[tuple[Place, PlacedCase]], problems: Proble
         )
     for first, placed in pairs:
         problems.add(
-            worded(f"duplicate id, first used at {first}. {advice}", f"id 重复，最早出现在 {first}。{advice}"),
+            worded(
+                f"duplicate id, first used at {first}. {advice}", f"id 重复，最早出现在 {first}。{advice}"
+            ),
             str(placed),
         )
 

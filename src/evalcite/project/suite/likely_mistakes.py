@@ -22,7 +22,13 @@ _NO_VALUE = re.compile(r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)|(?i:nan|n
 
 
 def warn_of_likely_mistakes(draft: Draft) -> None:
-    for check in (_lists_as_one_id, _answers_of_several_lines, _formulas_split, _missing_values, _strata_spelt_twice):
+    for check in (
+        _lists_as_one_id,
+        _answers_of_several_lines,
+        _formulas_split,
+        _missing_values,
+        _strata_spelt_twice,
+    ):
         if first := next(check(draft), None):
             log.warning("%s", first)
     for field in PHRASE_LISTS:
