@@ -60,7 +60,7 @@ _FAULT = lazy(r"错误|不正确|incorrect|wrong|false")
 _KEY_MARK = lazy(
     r"(?:选项|(?i:option) )?[(【]([A-Z]+)[)】]|(?:选项|(?i:option) )([A-Z])\b|\b([A-Z])[.)、。]\Z"
 )
-_QUOTED_KEY = lazy(r"(?:\((?=.\) )|(?=.(?:\) |[.、:] ?[^\sA-Za-z])))([A-J]).(?!.*\b[A-J][.、:)]).+")
+_QUOTED_KEY = lazy(r"(?:\((?=.\) )|(?=.(?:\) |[.、] ?[^\sA-Za-z])))([A-J]).(?!.*\b[A-J][.、:)]).+")
 
 
 def letters_of(answer: str) -> Letters | None:
