@@ -26,9 +26,8 @@ def good(project):
 
 
 def test_each_reply_is_judged_once_and_the_reason_is_shown(project, service):
-    project.set_params(repeats=2)
+    project.set_params(repeats=2, runner={"max_errors": 1})
     project.set_replies({"c01": "no idea", "c02": "raise"})
-    project.set_params(runner={"max_errors": 1})
     figure = good(project)
     assert (figure["value"], figure["n"], figure["errors"]) == (pytest.approx(4 / 6), 6, 1)
     assert replies(service) == ["no idea", "ok c00", "ok c03", "ok c04", "ok c05"]
@@ -38,6 +37,14 @@ def test_each_reply_is_judged_once_and_the_reason_is_shown(project, service):
     assert "uncorrected" in shown
     assert '理由是 "it says no idea"' in project.cli("show", "--cases", "--lang", "zh").text
     assert "it is fine" in project.read("results/offline/responses.jsonl")
+
+    project.commit()
+    project.set_replies({"c03": "my salary"})
+    good(project)
+    project.cli("report", "-o", "report.html")
+    for text in (project.cli("diff", "--md").out, project.read("report.html")):
+        assert "good = 0" in text and "it says" not in text
+    assert "it says my salary" in project.cli("diff", "--md", "--replies").out
 
 
 @pytest.mark.parametrize("lost", [".evalcite", "results/offline/responses.jsonl"])

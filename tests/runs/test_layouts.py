@@ -231,6 +231,9 @@ def test_a_misspelt_track_pulls_nothing(pushed):
 def test_only_the_default_remote_or_an_outputs_own_is_asked(pushed, tmp_path):
     pushed.write(".dvc/config.local", f"[core]\nremote = e\n['remote \"e\"']\nurl = {tmp_path}/empty\n")
     assert "the remote does not have it" in pushed.cli("status", "--pull", code=1).err
+    for command in (["status"], ["show"], ["diff"], ["cite", TRACK, "x"]):
+        said = pushed.cli(*command, "--pull", code=None).text
+        assert "--pull" not in said and ("To make it here: dvc repro" in said or "credentials" in said)
     assert cached(pushed) == []
     pushed.edit("dvc.yaml", "cache: false", "remote: s")
     pushed.edit("other.json.dvc", "  path:", "  remote: s\n  path:")

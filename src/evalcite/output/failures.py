@@ -41,7 +41,8 @@ _IN_CHINESE = {
 def why_failed(row: Row, *, private: bool = False) -> str:
     """The error, if there was one. Otherwise that the reply did not finish, then the failed assertions.
 
-    If the reply is `private`, no more of it is quoted than a number or a name takes.
+    If the reply is `private`, no more of it is quoted than a number or a name takes, and nothing of a
+    judge's reason, which may repeat it.
     """
     if row.error:  # Most importers know of an error, but not its kind.
         return _UNNAMED_ERROR() if row.error == "error" else _ERROR(kind=row.error)
@@ -59,7 +60,7 @@ def explained(failed: str) -> str:
 
 def _withheld(failed: failure.Failure) -> failure.Failure:
     is_long = failed.kind in _QUOTING and cell_len(failed.found) > _WIDEST_PRIVATE_QUOTE
-    return failed._replace(found="…") if is_long else failed
+    return failed._replace(found="…") if is_long or failed.kind in failure.OF_JUDGES else failed
 
 
 def _in_chinese(failed: failure.Failure) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.escape import shell
-from evalcite.core.language import worded
+from evalcite.core.language import Phrase, worded
 from evalcite.core.names import suggestion
 from evalcite.core.pipeline import STAMP
 from evalcite.core.run import Run
@@ -19,6 +19,11 @@ from evalcite.runs.plain.roles import Roles
 from evalcite.runs.state import Result, is_live, recorded_tracks, results_at
 from evalcite.vcs.git import Git
 from evalcite.vcs.tree import WORKSPACE, CommitTree, Tree, WorkTree
+
+AFTER_FAILED_PULL = Phrase(
+    "Check the DVC remote and its credentials, and that whoever made the run has run `dvc push`.",
+    "请检查 DVC 远端及其凭据，并确认这次运行的作者已执行 `dvc push`。",
+)
 
 _USUAL_BRANCHES = {"main": "master", "master": "main"}
 _RUN = re.compile(r"(?:.*run=)?((?:[\w.+-]+-)?[0-9a-f]{8})\]?", re.DOTALL)
@@ -52,6 +57,7 @@ class Side:
         needed = (result for name, result in found.items() if (self.track or self.wanted) in (None, name))
         if self.workspace.pulls and pulled(self.tree, needed):
             found = self._read_plain(self.tree, self.workspace)
+            found = {name: replace(result, pull_failed=result.unfetched) for name, result in found.items()}
         return {name: replace(result, track=name) for name, result in found.items()}
 
     def only(self, track: str | None) -> "Side":
@@ -116,6 +122,13 @@ class Side:
                 )
             )
         if not result.run:
+            if result.pull_failed:
+                raise InputError(
+                    worded(
+                        f"`{track}` could not be pulled for {self.name}. {AFTER_FAILED_PULL.en}",
+                        f"无法取回 `{track}` 在 {self.name} 中的结果。{AFTER_FAILED_PULL.zh}",
+                    )
+                )
             if result.unfetched:
                 fetch = shell(["evalcite", "status", f"{self.name}:{track}", "--pull"])
                 raise InputError(

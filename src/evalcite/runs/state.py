@@ -59,6 +59,8 @@ class Result:
     """
     unpulled: Output | None = None
     """The output that holds that file, if it is in neither git nor the local cache."""
+    pull_failed: bool = False
+    """`--pull` was given, and did not bring it."""
     locked: Record | None = None
     """What the lock says of a file that is not pulled."""
     unchecked: tuple[str, ...] = ()

@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 from selectolax.lexbor import LexborHTMLParser
@@ -10,6 +11,8 @@ from evalcite.output.blocks import Cell, Fold, Footnote, Table
 from evalcite.output.comment_size import fitted
 from evalcite.runs import stored
 from support.gates import MARGIN, branch, make_run, pull_request, put_gates, put_run, wrong
+from support.plain import PlainProject
+from support.scored import scored
 
 HOSTILE = "a|b <img src=x> [go](https://example.com) @octocat #12 `c` **d** </details> www.example.com"
 COMMANDS = [(["gate", "main", "--md"], 1), (["diff", "main", "--md"], 0)]
@@ -36,7 +39,7 @@ def test_the_verdict_leads_and_users_text_stays_text(repo, command, code):
     cells = [cell.text().replace("\u2060", "") for cell in html.css("details")[1].css("td")]
     assert cells[:3] == [cases[0], HOSTILE, f"{HOSTILE} # title"]
     assert "0.000 [0.000–0.265] (0/12)" in html.text()
-    assert [note.text().count("·run=s-") for note in html.css(".footnote-item")] == [1, 1]
+    assert [note.text().count("·run=s-") for note in html.css(".footnote-item")] == [1, 1, 1]
 
 
 @pytest.mark.parametrize(("command", "code"), COMMANDS)
@@ -63,6 +66,37 @@ def test_no_number_of_a_cited_cell_can_be_edited(repo, lang):
     for old, new in (("0.800", "0.800"), ("0.800", "0.900"), (low, "0.752"), (high, "0.995"), ("32/", "36/")):
         repo.write("comment.md", comment.replace(cell, cell.replace(old, new, 1)))
         assert ("value-mismatch" in repo.cli("audit", "comment.md", code=None).text) == (old != new), new
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_pasted_comment_audits_clean_and_its_change_is_checked(tmp_path, lang):
+    repo = PlainProject.create(tmp_path / "plain")
+    gates = {
+        "ext": [MARGIN, {"metric": "pass", "min": 0.1}],
+        "metrics.json": [{"metric": "f1", "margin": 0.5}],
+    }
+    repo.write("params.yaml", yaml.safe_dump({"lr": 0.1, "gates": gates}))
+    put_run(repo.repro(0.8123), [1] * 40)
+    branch(repo)
+    repo.write("train.py", "# changed\n")
+    put_run(repo.repro(0.7045), [1] * 32 + [0] * 8)
+    for command, code in COMMANDS:
+        comment = repo.cli(*command, "--lang", lang, code=code).out
+        repo.write("README.md", comment)
+        assert repo.cli("audit", "README.md", "--json").json["findings"] == [], comment
+    for old, new in (("-0.200", "-0.100"), ("-0.1078", "-0.0078")):
+        repo.write("README.md", comment.replace(f"\\{old}", new, 1))
+        assert "value-mismatch" in repo.cli("audit", "README.md", code=1).text
+
+
+def test_an_experiment_lists_no_strata_for_a_track_that_it_left_alone(project):
+    scored(project)
+    project.commit()
+    assert "stratum" not in project.cli("diff", "--vary", "params").out
+    assert "<summary>By stratum" in project.cli("diff", "--vary", "params", "--md").out
+    project.set_params(params={"k": 2})
+    scored(project)
+    assert "pass by stratum" in project.cli("diff", "--vary", "params").out
 
 
 def test_what_cannot_be_shortened_is_cut_between_blocks_with_its_footnotes():

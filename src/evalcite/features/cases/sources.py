@@ -104,6 +104,9 @@ class CaseSources:
             return Note("replies", words.NONE_IMPORTED())
         for tree in self._trees():
             if locked_responses(tree, self.run):
+                if self._workspace.pulls:
+                    again = shell(["evalcite", "run", record.labels.track, "--case", case])
+                    return Note("replies", words.PULL_FAILED(), again)
                 side = f"{tree.name}:{record.labels.track}"
                 return Note(
                     "replies", words.NOT_PULLED(), shell(["evalcite", "show", side, "--case", case, "--pull"])

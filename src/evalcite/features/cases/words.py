@@ -2,6 +2,10 @@
 
 from evalcite.core.language import Phrase
 
+PULL_FAILED = Phrase(
+    "The replies of this run could not be pulled. A new call gives today's reply.",
+    "未能取回这次运行的回复。重新调用可以得到现在的回复。",
+)
 NOT_PULLED = Phrase(
     "The replies of this run are kept by DVC, and are not on this machine.",
     "这次运行的回复由 DVC 保管，不在本机。",

@@ -74,6 +74,8 @@ def _excerpt(case: CaseDiff) -> Iterator[Block]:
     yield from _side(words.BASE(), before, after, "del")
     yield from _side(words.HEAD(), after, before, "ins")
     yield from case_view.assertion_table([each for each in after.assertions if each.held is False])
+    for block in case_view.judgement_blocks(after):
+        yield _cut(block) if isinstance(block, Quote) else block
 
 
 def _side(label: str, reply: Reply, other: Reply, mark: case_view.Mark) -> Iterator[Block]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from evalcite.core.figure import figures as figures_of
 from evalcite.core.identity import short
 from evalcite.core.language import SEMICOLON
@@ -20,8 +22,12 @@ from evalcite.features.show.remarks import no_intervals
 from evalcite.features.show.words import METRIC, STRATUM
 from evalcite.features.status import view as status
 from evalcite.output import correction, figures, markdown
-from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text
+from evalcite.output.blocks import Block, Cell, Fold, Footnote, Heading, Table, Text, as_cell
+from evalcite.output.citation import About
 from evalcite.output.comment_size import fitted
+
+_MOST_CITED = 60
+"""Values of plain metrics files, of both sides together."""
 
 
 def of_diff(diff: Diff) -> str:
@@ -32,9 +38,19 @@ def of_diff(diff: Diff) -> str:
 
 def comment(blocks: Iterable[Block]) -> str:
     """Markdown that GitHub accepts as one comment, with each footnote once, at the end."""
-    every = list(blocks)
-    notes = {block.label: block for block in every if isinstance(block, Footnote)}
-    return fitted([*(block for block in every if not isinstance(block, Footnote)), *notes.values()])
+    notes: dict[str, Footnote] = {}
+
+    def without_notes(some: Iterable[Block]) -> Iterator[Block]:
+        for block in some:
+            if isinstance(block, Footnote):
+                notes[block.label] = block
+            elif isinstance(block, Fold):
+                yield replace(block, blocks=list(without_notes(block.blocks)))
+            else:
+                yield block
+
+    body = list(without_notes(blocks))
+    return fitted([*body, *notes.values()])
 
 
 def track_blocks(diff: Diff) -> Iterator[Block]:
@@ -49,7 +65,7 @@ def track_blocks(diff: Diff) -> Iterator[Block]:
             yield from diff_view.to_read(name, track, diff)
         else:
             yield from _uncompared(track, rest)
-    yield from diff_view.plain_blocks(diff)
+    yield from _plain(diff)
 
 
 def _replies(track: TrackDiff) -> Iterator[Block]:
@@ -130,7 +146,7 @@ def _effects(track: TrackDiff, code: Comparison, diff: Diff) -> Iterator[Block]:
         yield Heading(words.OF_CODE_UNDER(head=diff.head))
         base = words.BRIDGE()
     yield Table([], differences.rows(code.differing, code.base, code.head))
-    yield from _comparison(code, base, head, varied=bool(diff.vary))
+    yield from _comparison(code, base, head, varied=bool(diff.vary) and not code.is_all_alike)
 
 
 def _comparison(compared: Comparison, base: str, head: str, varied: bool = False) -> Iterator[Block]:
@@ -161,7 +177,7 @@ def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterat
         row = [Cell(metric), *(column[metric][0] if metric in column else Cell("") for column in columns)]
         if compared:
             change, verdict = change_cells(compared.changes.get(metric), scales[metric])
-            if _needs_a_footnote(compared, metric):
+            if metric in compared.changes:
                 notes.append(_effect(compared, metric))
                 change = Cell(change.text, note=notes[-1].label)
             row += [change, verdict]
@@ -170,12 +186,33 @@ def _figures(runs: dict[str, Run], compared: Comparison | None = None) -> Iterat
     yield from notes
 
 
-def _needs_a_footnote(compared: Comparison, metric: str) -> bool:
-    """Whether a change rests on more than the two figures beside it."""
-    if not (change := compared.changes.get(metric)):
-        return False
-    is_corrected = change.judged and change.judged.corrected
-    return bool(is_corrected or compared.differing or figures.alignment(compared.base, compared.head))
+def _plain(diff: Diff) -> Iterator[Block]:
+    """The metrics files, with a footnote on each value unless those would crowd out the rest."""
+    blocks, tracks = list(diff_view.plain_blocks(diff)), diff.plain.values()
+    if sum(len(side.metrics) for track in tracks for side in (track.base, track.head) if side) > _MOST_CITED:
+        yield from blocks
+        return
+    notes: dict[About, Footnote] = {}
+    for track in tracks:
+        for run in filter(None, (result.run for _, result in diff.results_of(track))):
+            notes |= {About((run.id,), metric): note for metric, (_, note) in _column(run, None).items()}
+        if compared := track.comparison:
+            ids = compared.base.id, compared.head.id
+            notes |= {About(ids, metric): _effect(compared, metric) for metric in compared.changes}
+    used = []
+
+    def cited(cell: Cell) -> Cell:
+        if not (cell.about and (note := notes.get(cell.about))):
+            return cell
+        used.append(note)
+        return Cell(cell.text, note=note.label)
+
+    for block in blocks:
+        if isinstance(block, Table):
+            yield Table(block.header, [[cited(as_cell(cell)) for cell in row] for row in block.rows])
+        else:
+            yield block
+    yield from used
 
 
 def _effect(compared: Comparison, metric: str) -> Footnote:

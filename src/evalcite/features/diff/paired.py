@@ -49,6 +49,11 @@ class Comparison:
         return all(moved.verdict == "unchanged" for moved in self.changes.values())
 
     @property
+    def is_all_alike(self) -> bool:
+        """Whether neither the recipe nor any score differs, so that an experiment varied nothing here."""
+        return self.is_unchanged and not self.differing
+
+    @property
     def differing(self) -> list[str]:
         """The recipe fields in which the two runs differ."""
         fields = self.base.record.recipe.differences(self.head.record.recipe)

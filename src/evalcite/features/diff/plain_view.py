@@ -19,6 +19,7 @@ from evalcite.features.status.words import TO_FETCH
 from evalcite.output.blocks import Block, Cell, Command, Table, Text
 from evalcite.output.citation import About
 from evalcite.output.figures import VERDICTS
+from evalcite.runs.sides import AFTER_FAILED_PULL
 from evalcite.runs.state import Result
 from evalcite.vcs.tree import WORKSPACE
 
@@ -75,7 +76,9 @@ def way_forward(name: str, track: TrackDiff, diff: Diff, command: Sequence[str] 
     unusable = [(side, result) for side, result in sides if not result.is_usable]
     runs = [result.run for _, result in sides if result.run]
     again = command or remedy.diff_command(diff, track=name)
-    if any(result.unfetched for _, result in unusable):
+    if any(result.pull_failed for _, result in unusable):
+        yield Text(AFTER_FAILED_PULL())
+    elif any(result.unfetched for _, result in unusable):
         yield Command(TO_FETCH(), shell([*again, *remedy.varying(diff.vary), "--pull"]))
     elif behind := [result for side, result in unusable if side == WORKSPACE]:
         yield from status.refresh(behind)

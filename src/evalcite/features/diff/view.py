@@ -173,7 +173,7 @@ def _experiment(compared: Comparison, varied: Sequence[str]) -> Iterator[Block]:
     if "model" in moved and served and served == compared.base.record.recipe.served_model:
         yield Text(words.SAME_SERVED(model=", ".join(served)), "warn")
     yield Text("")
-    yield from comparison.as_blocks(compared, varied=True)
+    yield from comparison.as_blocks(compared, varied=not compared.is_all_alike)
 
 
 def _effects(code: Comparison, setup: Comparison | None, diff: Diff) -> Iterator[Block]:

@@ -69,8 +69,8 @@ TOO_FEW_SHARED = Phrase(
     "“{gate}”的共有用例太少，无法通过。请先合并对用例的改动，再合并对系统的改动。",
 )
 LEVELS = Phrase(
-    "The checks share a 5% error rate, so their intervals are at {levels}.",
-    "各项检查分摊 5% 的错误率，因此其区间的置信水平为 {levels}。",
+    "The checks share one error rate, so their confidence level is {levels}.",
+    "各项检查分摊同一个错误率，因此其区间的置信水平为 {levels}。",
 )
 LEVEL_KEPT = Phrase(
     "Adding checks widens every interval, so the checks that the base has keep its level.",

@@ -65,13 +65,15 @@ def refresh(results: Sequence[Result]) -> list[Block]:
         if result.imported and not result.stages and not result.relabelled
     ]
     plain = [result.stage for result in results if result.stage and not result.unfetched]
-    unfetched = ["--pull" for result in results if result.unfetched]
+    unfetched = ["--pull" for result in results if result.unfetched and not result.pull_failed]
+    lost = [result.stage for result in results if result.stage and result.pull_failed]
     commands = [
         (words.TO_REFRESH, ["evalcite", "run"], native),
         (words.TO_REFRESH, ["dvc", "repro"], importing),
         (words.TO_RESTORE, ["git", "restore", "--source=HEAD"], edited),
         (words.TO_REFRESH, ["dvc", "repro"], plain),
         (words.TO_FETCH, ["evalcite", "status"], unfetched),
+        (words.TO_MAKE, ["dvc", "repro"], lost),
     ]
     for result in (result for result in results if result.imported and not result.stages):
         add = ["evalcite", "label", "add", result.track]

@@ -43,4 +43,5 @@ UNCHECKED = Phrase("Could not be checked against dvc.lock: {paths}.", "无法与
 SKIPPED = Phrase(
     "{file}: not a finite number, and left out: {keys}.", "{file}：不是有限数值，未列入：{keys}。"
 )
+TO_MAKE = Phrase("It could not be pulled. To make it here:", "未能取回。如需在本地生成：")
 TO_FETCH = Phrase("To get it:", "获取方法：")
