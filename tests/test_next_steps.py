@@ -4,8 +4,10 @@ import shlex
 
 import pytest
 
+from support.gates import branch, wrong
 from support.labelling import import_judged
 from support.plain import PlainProject
+from support.scored import scored
 from support.tables import entered, passing
 
 
@@ -40,6 +42,40 @@ def test_from_init_to_a_refreshed_document(repo):
     repo.write("b.md", "It scores 12.5%.\n")
     follow(repo, "trace b.md --source results", "trace b.md --source results -o trace.html")
     follow(repo, "claim add b b.md --quote 'scores 12.5%' --value 12.5%", "claim check")
+
+
+def test_after_the_commands_that_judge_and_diagnose(project):
+    project.set_params(gates={"offline": [{"metric": "pass", "min": 0.1}]})
+    first = scored(project)
+    branch(project)
+    assert not project.cli("power", "offline", "pass").next
+    project.set_replies(wrong(1))
+    second = scored(project)
+    commit = project.commit()
+    follow(project, "gate main", "report --base main -o report.html")
+    follow(project, "explain main:offline workspace:offline", f"diff {first.id} {second.id} --case c00")
+    asked = "power offline pass --delta 0.2"
+    assert not follow(project, asked, f"{asked} --base {first.id}").next
+    assert project.cli("blame", "main", "--track", "offline", code=1).next == f"git show {commit[:10]}"
+
+    project.write("vendor.md", "It scores 83%.\n")
+    project.cli("claim", "add", "v", "vendor.md", "--quote", "scores 83%", "--value", "83%")
+    follow(project, "reconcile v offline pass", "cite offline pass")
+
+    project.set_params(model="m2")
+    project.set_replies(wrong(6))
+    third = scored(project)
+    follow(project, "explain main:offline workspace:offline", f"show {third.id} --case c00")
+    follow(project, "gate main", "show workspace:offline --cases", code=1)
+    follow(project, "items matrix -o matrix.csv", "items stats matrix.csv")
+
+
+def test_clean_numbers_are_cited_and_then_audited(repo):
+    repo.write("README.md", "The model's F1 is 0.8123.\n")
+    repo.write("results/test.json", '{"f1": 0.8123}')
+    repo.commit()
+    assert not follow(repo, "trace README.md", "trace README.md --cite", "audit", "audit --current").next
+    assert not repo.cli("trace").next
 
 
 def test_a_live_track_is_tried_or_priced_before_it_is_run(project):

@@ -17,7 +17,7 @@ from evalcite.cli.main import execute
 ROOT = Path(__file__).parents[2]
 """This repository."""
 
-NEXT_STEP = re.compile(r"(?m)^(?:Next: |下一步：)(evalcite .*)\n\Z")
+NEXT_STEP = re.compile(r"(?m)^(?:Next: |下一步：)((?:evalcite|git) .*)\n\Z")
 
 
 @dataclass

@@ -113,7 +113,11 @@ def command(
             else as_lines(found.findings)
         )
         output.write("\n".join(lines))
-    step = [] if format_ == Format.github or at else next_steps.after_audit(found)
+    step = (
+        []
+        if format_ == Format.github or at
+        else next_steps.after_audit(found, [*map(str, paths or ())], current)
+    )
     output.print_result(found, view.as_blocks, json=json, then=step)
     if not found.passed:
         raise typer.Exit(CheckError.exit_code)

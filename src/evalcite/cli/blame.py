@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.core.errors import CheckError, InputError
@@ -139,7 +139,7 @@ def command(
     source = JunitCommand(junit or "", checks or (), timeout or _TIMEOUT) if track is None else track
     saving = None if save is None else Saving(save, flags)
     found = blame(workspace(), commits, source, requested=requested or (), reruns=reruns, saving=saving)
-    output.print_result(found, view.as_blocks, json=json)
+    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_blame(found))
     if found.counts["broken"] or (strict and not found.is_certain):
         raise typer.Exit(CheckError.exit_code)
 

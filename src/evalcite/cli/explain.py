@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import SIDE_HELP, Json, Lang, workspace
 from evalcite.features.explain import view
@@ -40,4 +40,4 @@ def command(
     """
     tree = workspace()
     found = explain(resolve(tree, a), resolve(tree, b), track=track)
-    output.print_result(found, view.as_blocks, json=json)
+    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_explain(found))

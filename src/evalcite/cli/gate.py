@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import (
     Json,
@@ -104,5 +104,5 @@ def command(
     if md:
         output.write(view.as_comment(gated))
     else:
-        output.print_result(gated, view.as_blocks, json=json)
+        output.print_result(gated, view.as_blocks, json=json, then=next_steps.after_gate(gated))
     raise typer.Exit(gated.exit_code)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 import typer
 
 from evalcite import files
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.items_options import (
     SCOPE_HELP,
@@ -113,7 +113,9 @@ def matrix(
     if path:
         _announce(writing.write(collected, path))
     if path or json:
-        output.print_result(collected, writing.as_blocks, json=json)
+        output.print_result(
+            collected, writing.as_blocks, json=json, then=next_steps.after_matrix(collected, path)
+        )
     else:
         text = writing.matrix_csv(collected.whole).removesuffix("\n")
         output.write(printable(text) if sys.stdout.isatty() else text)

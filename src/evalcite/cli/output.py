@@ -65,7 +65,7 @@ def print_result(
 def name_next(step: Sequence[str]) -> None:
     """It is no part of the result, so it is not among what gets piped or saved."""
     if step:
-        say(_NEXT(command=shell(["evalcite", *step])))
+        say(_NEXT(command=shell(step if step[0] == "git" else ["evalcite", *step])))
 
 
 def progress_if(may_call: bool) -> AbstractContextManager[None]:

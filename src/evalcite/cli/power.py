@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, Stratum, workspace
 from evalcite.features.power import view
@@ -79,4 +79,5 @@ def command(
     """
     tree, question = workspace(), Question(track, metric, delta, stratum, chance, checks, variance)
     found = power(resolve(tree, at), question, resolve(tree, base) if base else None)
-    output.print_result(found, view.as_blocks, json=json)
+    step = next_steps.after_power(found, tree) if at == WORKSPACE and not json else []
+    output.print_result(found, view.as_blocks, json=json, then=step)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.reconcile import view
@@ -45,4 +45,4 @@ def command(
     Example: evalcite reconcile acme-mmlu offline pass --rerun
     """
     result = reconcile(workspace(), claim, track, metric, threshold=threshold, rerun=rerun)
-    output.print_result(result, view.as_blocks, json=json)
+    output.print_result(result, view.as_blocks, json=json, then=next_steps.after_reconcile(result))

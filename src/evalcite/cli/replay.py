@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalcite.cli import output
+from evalcite.cli import next_steps, output
 from evalcite.cli.help import Help, in_chinese
 from evalcite.cli.options import Json, Lang, Pull, workspace
 from evalcite.core.errors import CheckError
@@ -41,6 +41,6 @@ def command(
 
     with showing_progress():
         found = replay(workspace(pull), run)
-    output.print_result(found, view.as_blocks, json=json)
+    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_replay(found, workspace()))
     if not found.reproduces:
         raise typer.Exit(CheckError.exit_code)

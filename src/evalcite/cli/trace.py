@@ -124,7 +124,7 @@ def command(
         output.write("\n".join(lines))
     options = [*(("--source", path) for path in source or ()), *([("--at", at)] if at else [])]
     scope = [str(word) for words in (paths or (), *options) for word in words]
-    step = [] if format_ == Format.github or file or cite else next_steps.after_trace(found, scope)
+    step = [] if format_ == Format.github or file else next_steps.after_trace(tracing, scope)
     output.print_result(found, view.as_blocks, json=json, then=step)
     if not found.passed:
         raise typer.Exit(CheckError.exit_code)

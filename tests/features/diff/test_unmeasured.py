@@ -90,3 +90,6 @@ def test_aligning_does_not_hide_a_fall_in_the_service_itself(tmp_path):
         project.set_cases([case | {"input": "reworded"} for case in numbered_cases(30)])
         project.stages()
         assert offered(gate()) == ["replay", first]
+
+        project.git("checkout", "--quiet", "--force", "main")
+        assert project.cli("replay", first, code=1).next == "evalcite run offline --force"
