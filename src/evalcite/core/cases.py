@@ -24,9 +24,10 @@ class Cases:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
-        self.errors = [row for row in rows if row.error]
-        self.marked = [row for row in rows if row.reply]
-        self.unjudged = [metric for row in rows for metric in row.unjudged]
+        rare = [row for row in rows if row.error or row.reply or row.unjudged]
+        self.errors = [row for row in rare if row.error]
+        self.marked = [row for row in rare if row.reply]
+        self.unjudged = [metric for row in rare for metric in row.unjudged]
         self.groups = {row.case: row.group for row in rows if row.group}
         self._has_repeats = len({row.case for row in rows}) < len(rows)
         self._values: dict[str, Mapping[str, float]] = {}

@@ -139,6 +139,8 @@ def _measure(cases: Cases, metric: str, scale: Scale, alpha: float, macro: bool 
 
 
 def _replies(cases: Cases, metric: str) -> dict[str, int]:
+    if not cases.marked:
+        return {}
     counts = Counter(row.reply for row in cases.marked if metric in row.scores)
     kinds = (kind for kind in REPLIES if kind != UNREADABLE or metric in _READ_AN_ANSWER)
     return {kind: counts[kind] for kind in kinds if counts[kind]}

@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from evalcite.core.errors import CheckError
 from evalcite.core.identity import canonical
@@ -32,8 +32,7 @@ _TICK = 0.1
 _SECONDS_TO_DRAIN = 3
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     track: Track
     suite: Suite
     tree: WorkTree
@@ -134,7 +133,7 @@ class Caller:
             case, key = self._waiting.popleft()
             ask = partial(converse, self._track, sender, executor) if self._has_sessions else sender.attempt
             attempt = await ask(case.question(), self._run_argument(key))
-            attempt = self._attempts[key] = replace(attempt, asked=asked(case, self._track, key.repeat))
+            attempt = self._attempts[key] = attempt._replace(asked=asked(case, self._track, key.repeat))
             self._tracker.check_once(lambda: self._see(executor))
             self._see(executor)
             if self._job.journal:

@@ -138,7 +138,7 @@ def _with_questions(attempts: Mapping[Key, Attempt], job: Job) -> dict[Key, Atte
     return {
         **attempts,
         **{
-            key: replace(each, asked=asked(cases[key.case], job.track, key.repeat))
+            key: each._replace(asked=asked(cases[key.case], job.track, key.repeat))
             for key, each in attempts.items()
             if not each.asked and key.case in cases
         },

@@ -4,7 +4,6 @@ import itertools
 import math
 import uuid
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from evalcite.execution.executor import Executor
@@ -31,7 +30,7 @@ async def converse(track: Track, sender: Sender, executor: Executor, question: D
         else:
             await executor.end(str(session))
         break
-    return replace(attempt, resends=attempt.resends + faults)
+    return attempt._replace(resends=attempt.resends + faults)
 
 
 class _FailedError(Exception):
@@ -66,7 +65,7 @@ class _Conversation:
         before = transcript.messages(self._inputs, self._replies, with_calls=True)
         so_far = [*before, *transcript.user_messages(self._inputs[len(self._replies)]), *self._steps]
         kept = so_far if before or self._steps else ()
-        return replace(self._attempt(None), error=kind, message=place + message, transcript=kept)
+        return self._attempt(None)._replace(error=kind, message=place + message, transcript=kept)
 
     def _response(self) -> Response:
         if self._has_turns:
@@ -77,7 +76,7 @@ class _Conversation:
         else:
             return self._replies[0]
         is_unmarked = any(call.response and NO_END_MARK in call.response.extra for call in self._calls)
-        return replace(whole, extra={**whole.extra, NO_END_MARK: True}) if is_unmarked else whole
+        return whole._replace(extra={**whole.extra, NO_END_MARK: True}) if is_unmarked else whole
 
     def _attempt(self, response: Response | None) -> Attempt:
         latency = math.fsum([self._tool_seconds, *(call.latency for call in self._calls)])
@@ -109,7 +108,7 @@ class _Conversation:
             reply = await self._ask({**case, "steps": list(steps)})
             message = dict(reply.extra[TRANSCRIPT][0])
             if unfinished(reply.finish_reason):  # It may have meant to make other calls than these.
-                reply, message = replace(reply, tool_calls=()), {**message, "tool_calls": []}
+                reply, message = reply._replace(tool_calls=()), {**message, "tool_calls": []}
             replies.append(reply)
             steps.append(_with_ids(message, f"call{len(self._calls):03}"))
             for call, sent in zip(reply.tool_calls, steps[-1].get("tool_calls", ()), strict=True):
@@ -127,7 +126,7 @@ class _Conversation:
         outcome = await self._executor.act(case, {**self._run, "call": call})
         self._tool_seconds += outcome.latency if call else 0
         if outcome.retry_after is not None:
-            raise BrokenOffError(replace(outcome, error=INTERRUPTED))
+            raise BrokenOffError(outcome._replace(error=INTERRUPTED))
         if outcome.error:
             # English: stored in runs.
             raise _FailedError(outcome.error, f"in the environment: {outcome.message}")

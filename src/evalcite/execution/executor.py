@@ -3,9 +3,8 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from evalcite.core.errors import InputError
 from evalcite.processes.watch.watching import ChildWatch, Event, repository_of
@@ -16,8 +15,7 @@ from evalcite.project.targets.secrets import Secrets
 _LONGEST_MESSAGE = 600
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What came of sending a call once."""
 
     reply: Any = None

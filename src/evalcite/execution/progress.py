@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from evalcite.core.language import COMMA, Phrase
 from evalcite.execution import words
@@ -15,8 +15,7 @@ log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_LINES = 15
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     track: str
     done: int
     """Repeats of cases that have their last attempt."""

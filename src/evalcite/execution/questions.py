@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Set
-from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from evalcite import files
 from evalcite.execution.responses import Key, Responses
@@ -65,8 +64,7 @@ class Questions:
         return found
 
 
-@dataclass(frozen=True)
-class Quoting:
+class Quoting(NamedTuple):
     """How a case and its reply fill the fields of a rubric."""
 
     rules: Rules

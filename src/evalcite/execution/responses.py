@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -47,8 +47,7 @@ class Key(NamedTuple):
     attempt: int
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
+class Attempt(NamedTuple):
     response: Response | None
     """None if the call ended in an error."""
     latency: float = 0.0
@@ -88,7 +87,7 @@ class Attempt:
         details = (stored["latency"], error, message, *more)
         attempt = cls(response, *msgspec.convert(details, tuple[float, str, str, int, str, str]))
         if "transcript" in stored:
-            attempt = replace(attempt, transcript=msgspec.convert(stored["transcript"], list[dict[str, Any]]))
+            attempt = attempt._replace(transcript=msgspec.convert(stored["transcript"], list[dict[str, Any]]))
         return msgspec.convert((stored["case"], stored["repeat"], stored["attempt"]), Key), attempt
 
 
@@ -113,7 +112,7 @@ class Responses:
     def reused_attempts(self) -> dict[Key, Attempt]:
         """As a later run holds them."""
         return {
-            key: attempt if attempt.reused else replace(attempt, reused=self.time)
+            key: attempt if attempt.reused else attempt._replace(reused=self.time)
             for key, attempt in self.attempts.items()
         }
 

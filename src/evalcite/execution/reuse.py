@@ -130,7 +130,7 @@ def with_questions(responses: Responses, run: Run, track: Track, suite: Suite) -
     same = {case.id: case for case in suite.cases if hashes.get(case.id) == short(digest(case.content()))}
     then = replace(track, sets_replicates=False)
     attempts = {
-        key: replace(attempt, asked=asked(same[key.case], then, key.repeat))
+        key: attempt._replace(asked=asked(same[key.case], then, key.repeat))
         for key, attempt in responses.attempts.items()
         if key.case in same
     }

@@ -6,7 +6,6 @@ import logging
 import random
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import speaking, worded
@@ -105,9 +104,9 @@ class Sender:
         if (reason := reply.get("finish_reason")) in ABORTS:
             # English: stored in runs.
             message = f"the server gave up on the reply: its `finish_reason` is `{reason}`"
-            return replace(outcome, reply=None, error="aborted", message=message, retry_after=0.0)
+            return outcome._replace(reply=None, error="aborted", message=message, retry_after=0.0)
         if NO_END_MARK in reply and self._marks_ends:
-            return replace(outcome, reply=None, error="incomplete", message=_UNLIKE_OTHERS, retry_after=0.0)
+            return outcome._replace(reply=None, error="incomplete", message=_UNLIKE_OTHERS, retry_after=0.0)
         self._marks_ends |= not outcome.error and NO_END_MARK not in reply
         return outcome
 

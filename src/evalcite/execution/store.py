@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from evalcite import files
 from evalcite.core.errors import InputError
@@ -90,8 +91,7 @@ class DiskStore(CallStore):
         return self.root / files.WORK / self.file.format(key=calls.key)
 
 
-@dataclass(frozen=True)
-class VerdictStore:
+class VerdictStore(NamedTuple):
     """All that each judge has said on this machine, for any track or commit. Without a root it keeps none."""
 
     root: Path | None = None

@@ -7,10 +7,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from types import SimpleNamespace
+from typing import NamedTuple
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.language import worded
@@ -31,8 +31,7 @@ _FORMULA_START = tuple("=+-@＝＋－＠\t\r\n'")
 csv.field_size_limit(2**31 - 1)
 
 
-@dataclass(frozen=True)
-class FileTable:
+class FileTable(NamedTuple):
     place: Place
     """Where the header stands."""
     header: Cells

@@ -4,8 +4,8 @@ import os
 import posixpath
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError, Problems
@@ -37,8 +37,7 @@ class NoCodeError(InputError):
     """A track's `code` names no file."""
 
 
-@dataclass(frozen=True)
-class System:
+class System(NamedTuple):
     """The system under test. Prompts are setup, and not code."""
 
     code: str

@@ -1,8 +1,7 @@
 """A test case, in the one form that every file format is read into."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 ACTIONS = ("answer", "refuse", "deny", "tool")
 AGENT_FIELDS = ("turns", "tools", "state", "checks")
@@ -11,16 +10,15 @@ OF_LAST_TURN = ("expect", "gold", "key_facts", "answer", "must_cite", "tool", "s
 """What a conversation asserts of its last turn. Its other assertions are about all of them."""
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     id: str
     input: Any
     """In a conversation, the last turn's."""
     stratum: str = ""
     group: str = ""
-    context: Mapping[str, Any] = field(default_factory=dict)
+    context: Mapping[str, Any] = {}
     expect: str = "answer"
-    gold: Mapping[str, float] = field(default_factory=dict)
+    gold: Mapping[str, float] = {}
     """Chunk ids with their grades. A grade of 0 marks a chunk that was judged irrelevant."""
     key_facts: Sequence[str] = ()
     forbidden: Sequence[str] = ()
@@ -29,11 +27,11 @@ class Case:
     tool: Mapping[str, Any] | None = None
     reference: Any = None
     counterexample: Any = None
-    meta: Mapping[str, Any] = field(default_factory=dict)
+    meta: Mapping[str, Any] = {}
     turns: Sequence[Mapping[str, Any]] = ()
     """Each has an `input`, and any of a case's assertions."""
-    tools: Mapping[str, Any] = field(default_factory=dict)
-    state: Mapping[str, Any] = field(default_factory=dict)
+    tools: Mapping[str, Any] = {}
+    state: Mapping[str, Any] = {}
     checks: Sequence[str] = ()
     is_turn: bool = False
     """No field of a file: `by_turn` sets it."""
@@ -53,7 +51,7 @@ class Case:
         blank = Case(self.id, "", self.stratum, self.group, self.context, meta=self.meta, is_turn=True)
         last = {name: value for name, value in self.content().items() if name in OF_LAST_TURN}
         turns = [*self.turns[:-1], {**last, **self.turns[-1]}]
-        return [replace(blank, **turn) for turn in turns]
+        return [blank._replace(**turn) for turn in turns]
 
     @property
     def relevant(self) -> list[str]:
@@ -72,4 +70,4 @@ class Case:
         return {"id": self.id, "input": self.input, "context": dict(self.context), **turns}
 
 
-FIELDS = tuple(item.name for item in fields(Case) if item.name != "is_turn")
+FIELDS = tuple(name for name in Case._fields if name != "is_turn")

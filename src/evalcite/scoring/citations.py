@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Container
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from evalcite.scoring.matching import substitute
 from evalcite.scoring.patterns import lazy
@@ -23,8 +23,7 @@ _MARK = lazy(
 _ONLY_A_BRACKET = lazy(r"[\s*]*+[\[［【]++[^\[\]【】]*+[\]］】]++[ *]*+(?:[.,。，\n]|$)")
 
 
-@dataclass(frozen=True)
-class Citations:
+class Citations(NamedTuple):
     response: Response
     chunks: Container[str] = ()
     """The ids that a citation may name."""

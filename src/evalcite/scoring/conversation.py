@@ -1,7 +1,6 @@
 """Hold a conversation to each turn's assertions, and to those of earlier turns that are still in force."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evalcite.core import failure
@@ -77,7 +76,7 @@ def _turn_failures(case: Case, reading: Reading, rules: Rules) -> Iterator[Failu
     for number, ((turn, force), said) in enumerate(zip(_in_force(case), reading.turns, strict=False), 1):
         names = sorted({*force.tools, *case.tools.get("forbidden", ())})
         phrases = sorted({*force.phrases, *case.forbidden})
-        turn = replace(turn, state={}, forbidden=phrases, tools={**turn.tools, "forbidden": names})
+        turn = turn._replace(state={}, forbidden=phrases, tools={**turn.tools, "forbidden": names})
         outcomes: dict[Requirement, Failure | None] = dict.fromkeys(
             _requirements([turn.key_facts, phrases, names, turn.checks])
         )

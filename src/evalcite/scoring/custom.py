@@ -7,8 +7,7 @@ import math
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalcite.core.aggregators.own import OWN
 from evalcite.core.errors import InputError, Place
@@ -34,8 +33,7 @@ def custom(name: str, function: Callable[..., Any], scale: Scale, definition: Ma
     return Metric(definition, scorer.applies, scorer.score, scale, scorer.check_outside)
 
 
-@dataclass(frozen=True)
-class _Scorer:
+class _Scorer(NamedTuple):
     name: str
     function: Callable[..., Any]
     scale: Scale

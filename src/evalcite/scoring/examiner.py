@@ -1,7 +1,6 @@
 """Score one response by code, on a set of metrics."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from evalcite.core.failure import Failure
@@ -21,13 +20,12 @@ class Scored(NamedTuple):
     """As in a `Row`. One that did not finish is marked even if it passed."""
 
 
-@dataclass(frozen=True)
-class Examiner:
+class Examiner(NamedTuple):
     metrics: Mapping[str, Metric]
     rules: Rules
     chunks: Container[str]
     """The ids that a citation may name."""
-    checks: Mapping[str, Check] = field(default_factory=dict)
+    checks: Mapping[str, Check] = {}
 
     def score(self, case: Case, response: Response | None, latency: float = 0.0) -> Scored:
         """No response means an error."""

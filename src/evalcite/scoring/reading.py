@@ -1,8 +1,9 @@
 """How a suite reads a response: what it said, the action that it took, and the chunks that it cited."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from evalcite.core.failure import Failure
 from evalcite.scoring.case import Case
@@ -20,8 +21,7 @@ _LAST_NUMBER = lazy(r"[\d.,]{1,40}\Z")
 Check = Callable[[Case, "Reading"], Failure | None]
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True, dict=True):
     response: Response
     """From rules 2 on, its text is without the reasoning."""
     action: str
@@ -30,10 +30,10 @@ class Reading:
     """The text without its citations."""
     latency: float = 0.0
     unfinished: Unfinished = ""
-    citations: Citations = field(default_factory=lambda: Citations(Response()))
+    citations: Citations = Citations(Response())
     extract: str = ""
     turns: Sequence["Reading"] = ()
-    checks: Mapping[str, Check] = field(default_factory=dict)
+    checks: Mapping[str, Check] = {}
     """The user's, by name."""
 
     @cached_property
@@ -77,7 +77,7 @@ def read(
         # Arguments that were cut short stay text, and such a call could not have been made.
         calls = [call for call in response.tool_calls if not (ending and isinstance(call["args"], str))]
         if (text, calls) != (response.text, response.tool_calls):
-            response = replace(response, text=text, tool_calls=calls)
+            response = response._replace(text=text, tool_calls=calls)
     citations = Citations(response, chunks, numbered=is_latest)
     prose = citations.removed_from(response.text)
     if is_latest and ending and (number := _LAST_NUMBER.search(prose, max(len(prose) - 40, 0))):

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from evalcite.core.errors import InputError
 from evalcite.core.identity import canonical
@@ -31,17 +30,16 @@ _REASONS: dict[Unfinished, str] = {
 _BY_REASON = {reason: kind for kind, reasons in _REASONS.items() for reason in reasons.split()}
 
 
-@dataclass(frozen=True, slots=True)
-class Response:
+class Response(NamedTuple):
     text: str = ""
     retrieved: Sequence[str] = ()
     cited: Sequence[str] | None = None
     """None leaves it to be read from the text, as does an `action` of None."""
     action: str | None = None
     tool_calls: Sequence[Mapping[str, Any]] = ()
-    usage: Mapping[str, float] = field(default_factory=dict)
+    usage: Mapping[str, float] = {}
     model: str = ""
-    extra: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = {}
     """Other keys of the reply, kept for custom scorers."""
 
     @property

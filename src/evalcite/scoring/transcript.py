@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import dropwhile
 from typing import Any
 
@@ -19,8 +18,7 @@ def joined(replies: Sequence[Response], **extra: Any) -> Response:
     """The last reply, with the calls, the usage and the models of them all."""
     last = replies[-1]
     counted = [key for key in last.usage if all(key in reply.usage for reply in replies)]
-    return replace(
-        last,
+    return last._replace(
         tool_calls=[call for reply in replies for call in reply.tool_calls],
         usage={key: math.fsum(reply.usage[key] for reply in replies) for key in counted},
         model=", ".join(sorted({reply.model for reply in replies} - {""})),
@@ -91,7 +89,7 @@ def with_own_work(reply: Response, said: Any) -> Response:
     if not (own := _own(reply, said)):
         return reply
     made = reply.tool_calls or [call for message in own for call in _calls_in(message)]
-    return replace(reply, tool_calls=made, extra={**reply.extra, TRANSCRIPT: own})
+    return reply._replace(tool_calls=made, extra={**reply.extra, TRANSCRIPT: own})
 
 
 def asides(reply: Response) -> list[str]:

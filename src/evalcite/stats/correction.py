@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from math import fsum
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -27,8 +26,7 @@ class _Fit(NamedTuple):
     n: float
 
 
-@dataclass(frozen=True)
-class LabelledSample:
+class LabelledSample(NamedTuple):
     """Labelled clusters, and what the judge says of all the cases. Sums are on a scale from 0 to 1."""
 
     clusters: Mapping[Labelled, float]
@@ -63,7 +61,7 @@ class LabelledSample:
         """For the mean over these cases and further ones, whose scores need no correction."""
         total, count = fsum(known), self.cases + len(known)
         low, high = ((end * self.cases + total) / count for end in self.ends)
-        return replace(self, ends=(low, high))
+        return self._replace(ends=(low, high))
 
     @property
     def n(self) -> float:
@@ -87,7 +85,7 @@ class LabelledSample:
         n = self.n
 
         def is_enough(more: int) -> bool:
-            grown = replace(self, clusters={each: k * (n + more) / n for each, k in self.clusters.items()})
+            grown = self._replace(clusters={each: k * (n + more) / n for each, k in self.clusters.items()})
             return settles(*grown.interval(alpha))
 
         counts = range(round(self.cases - n) + 1)
@@ -109,7 +107,7 @@ class LabelledSample:
         n, k = self.n, self._typical_size
         added = Labelled(k * edge, k / 2 if self.is_paired else k * (1 - edge), k)
         clusters = {**self.clusters, added: self.clusters.get(added, 0) + 1}
-        fit = replace(self, clusters=clusters, judge=self.judge + added.judge, cases=self.cases + k)._fit()
+        fit = self._replace(clusters=clusters, judge=self.judge + added.judge, cases=self.cases + k)._fit()
         # The correction may overshoot the far end, but n labels prove no more than if all were at that end.
         mean = max(fit.mean, k / fit.n) if edge else min(fit.mean, n / fit.n)
         if not _ROUNDING < mean < 1 - _ROUNDING:

@@ -1,9 +1,10 @@
 """The mean of a judge's scores, corrected by people's labels where 20 clusters or more have them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import fsum
 from statistics import fmean
+from typing import NamedTuple
 
 from evalcite.core.aggregators import mean
 from evalcite.core.aggregators.base import FEWEST_CLUSTERS, Aggregate, Aggregator, Delta
@@ -16,8 +17,7 @@ from evalcite.stats.correction import Labelled, LabelledSample, agreement
 _Values = Mapping[str, float]
 
 
-@dataclass(frozen=True)
-class Correcting:
+class Correcting(NamedTuple):
     by_judge: Aggregator
     """It gives the uncorrected figure. Only the pooled mean is ever corrected."""
 

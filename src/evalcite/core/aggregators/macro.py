@@ -1,8 +1,8 @@
 """The mean over strata of another aggregator's figure. It has an interval if that is a mean with a range."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from evalcite.core.aggregators import mean
 from evalcite.core.aggregators.base import Aggregate, Aggregator, Delta
@@ -15,8 +15,7 @@ _Scores = Sequence[Mapping[str, float]]
 """For each stratum, a value for each case."""
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     """There is no result if a stratum has scores and no figure, as leaving it out could flatter the mean."""
 
     inner: Aggregator

@@ -103,7 +103,7 @@ class TrackChecks:
     def _track_at(self, tree: CommitTree) -> Track:
         """The kind belongs to the ruler. Errors have no limit, so that each is charged to its own case."""
         track = _with_code_here(read_params(tree).track(self._head.name))
-        return replace(track, kind=self._head.kind, runner=replace(self._head.runner, max_errors=1.0))
+        return replace(track, kind=self._head.kind, runner=self._head.runner._replace(max_errors=1.0))
 
     def _call(
         self, system: SystemAt, track: Track, cases: Set[str], *, is_first: bool

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from evalcite.core.cases import Cases
 from evalcite.core.change import Change, Flips, change, flips, headline_of
 from evalcite.core.figure import Figure, figures
 from evalcite.core.rule import SCORING
@@ -76,7 +77,8 @@ def compare(base: Run, head: Run, varied: bool = False, shared: Shared | None = 
     scales = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
 
     def changes(before: Sequence[Row], after: Sequence[Row]) -> dict[str, Change]:
-        found = {name: change(before, after, name, scale, varied=varied) for name, scale in scales.items()}
+        sides = Cases(before), Cases(after)
+        found = {name: change(*sides, name, scale, varied=varied) for name, scale in scales.items()}
         return {name: moved for name, moved in found.items() if moved}
 
     metric, totals = headline_of(base.record, head.record), changes(old.rows, new.rows)

@@ -149,7 +149,7 @@ def _has_suite_of(tree: Tree, run: Run) -> bool:
 def _examiner(suite: Suite, names: Collection[str]) -> Examiner:
     wanted = {PASS if name == FIRST_ATTEMPT else name for name in names}
     metrics = {name: metric for name, metric in suite.examiner.metrics.items() if name in wanted}
-    return replace(suite.examiner, metrics=metrics)
+    return suite.examiner._replace(metrics=metrics)
 
 
 def _outcome(case: Case, attempt: Attempt, examiner: Examiner, limit: float | None) -> Outcome:

@@ -6,7 +6,7 @@ So the run remembers the plan that was *announced*, and plan.json keeps that for
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from evalcite.core import pass_k, usage
@@ -25,8 +25,7 @@ from evalcite.vcs.holdings import Holdings
 from evalcite.vcs.tree import WorkTree
 
 
-@dataclass(frozen=True)
-class Planned:
+class Planned(NamedTuple):
     system: System
     plan: Plan
     announced: Plan

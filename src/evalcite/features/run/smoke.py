@@ -89,7 +89,7 @@ def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
 
 
 def _try(tree: WorkTree, track: Track, suite: Suite, *, in_full: bool) -> Iterator[TriedCase]:
-    once = replace(track, repeats=1, replicates=1, runner=replace(track.runner, max_errors=1))
+    once = replace(track, repeats=1, replicates=1, runner=track.runner._replace(max_errors=1))
     run, responses = evaluate(SystemAt(tree), once, suite, judging=Judging())
     book = Casebook.just_run(run, tree, responses, suite) if in_full else None
     for case, row in zip(suite.cases, run.bare.rows, strict=True):

@@ -6,8 +6,9 @@ for each track, on which that track's stages depend.
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property
+from typing import NamedTuple
 
 from evalcite.core.identity import digest
 from evalcite.core.inputs import Inputs
@@ -40,8 +41,7 @@ def hash_file(section: str, track: str = "") -> str:
     return "/".join(filter(None, [RESULTS, "_inputs", section, track, "plan.json"]))
 
 
-@dataclass(frozen=True)
-class Used:
+class Used(NamedTuple):
     """The hash of each file or variable, by its key in `Inputs.files`."""
 
     code: str

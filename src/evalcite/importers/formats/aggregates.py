@@ -4,7 +4,6 @@ import logging
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from evalcite.core.errors import InputError, Place
@@ -160,7 +159,7 @@ def _rows(data: bytes, name: str, narrowest: int) -> Iterator[Record]:
         worded("a name for each column, such as `task,accuracy,n`", "每一列的名称，如 `task,accuracy,n`"),
     ):
         is_labelled = not table.header[0] and not all(is_numeric(cells[0]) for _, cells in table.rows)
-        yield from (replace(table, header=["name", *table.header[1:]]) if is_labelled else table).records()
+        yield from (table._replace(header=["name", *table.header[1:]]) if is_labelled else table).records()
 
 
 def _batch(found: Aggregates, source: Source) -> Batch:

@@ -3,8 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalcite.core.errors import InputError, Problems
 from evalcite.core.language import worded
@@ -16,8 +15,7 @@ from evalcite.project.params import values
 LOCAL = "local"
 
 
-@dataclass(frozen=True)
-class RunnerSettings:
+class RunnerSettings(NamedTuple):
     concurrency: int = 8
     max_errors: float = 0.05
     """Up to 1, a share of the calls. Above 1, a count."""
@@ -38,7 +36,7 @@ def read_runner(section: Map, defaults: RunnerSettings, problems: Problems) -> R
     for key in [key for key in _PARSERS if section.get(key) is not None]:
         with problems.caught(section.place(key)):
             given[key] = _PARSERS[key](section[key])
-    return replace(defaults, **given)
+    return defaults._replace(**given)
 
 
 def _max_errors(value: Any) -> float:

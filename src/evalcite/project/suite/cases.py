@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -37,8 +36,7 @@ _SCHEMA = Schema(
     {spelling: name for spelling, name in NAMES.items() if name not in AGENT_FIELDS},
     named_by=("input", "context"),
 )
-_WITH_AGENTS = replace(
-    _SCHEMA,
+_WITH_AGENTS = _SCHEMA._replace(
     names=NAMES,
     named_by=(*_SCHEMA.named_by, "turns"),
     stand_ins={"turns": "input"},

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from evalcite.core import failure
 from evalcite.core.errors import InputError, Problems
@@ -54,7 +53,7 @@ def check_denominators(draft: Draft, examiner: Examiner, problems: Problems) -> 
 def _turns(placed: PlacedCase) -> Iterator[PlacedCase]:
     for number, turn in enumerate(placed.case.by_turn(), 1):
         yield placed._replace(
-            case=replace(turn, id=worded(f"{turn.id}, turn {number}", f"{turn.id} 第 {number} 轮"))
+            case=turn._replace(id=worded(f"{turn.id}, turn {number}", f"{turn.id} 第 {number} 轮"))
         )
 
 

@@ -1,7 +1,7 @@
 """How a suite's files are written, as `columns` and `encoding` in suite.yaml tell it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from evalcite.core.errors import Problems
 from evalcite.core.language import Phrase, worded
@@ -24,8 +24,7 @@ MAPPINGS = ("context", "meta")
 """The fields of a case that a column can fill one key of, as `context.role` does."""
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     columns: Mapping[str, str]
     """The field that each of the user's headings means. Headings are as `header_key` gives them."""
     encoding: str | None

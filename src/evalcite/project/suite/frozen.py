@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -56,7 +56,7 @@ class Suite:
     def examiner_of(self, track: str, kind: str) -> Examiner:
         names = self.manifest.metrics_of(track, kind)
         every = self.examiner.metrics
-        return replace(self.examiner, metrics={name: every[name] for name in names if name in every})
+        return self.examiner._replace(metrics={name: every[name] for name in names if name in every})
 
 
 def require_manifest(tree: WorkTree) -> Manifest:

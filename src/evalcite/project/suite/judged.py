@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalcite.core import naming
 from evalcite.core.errors import InputError, Problems
@@ -69,8 +68,7 @@ class JudgeTrack(Track):
         return {"text": json.dumps(verdict, ensure_ascii=False), **kept}
 
 
-@dataclass(frozen=True)
-class JudgedMetric:
+class JudgedMetric(NamedTuple):
     track: JudgeTrack
     rubric: Rubric
     scale: Scale

@@ -4,7 +4,6 @@ import logging
 import math
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from evalcite.core.errors import InputError, Place, Problems
@@ -31,8 +30,7 @@ class PlacedFields(NamedTuple):
     """Under their own names. Empty values are left out."""
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(NamedTuple):
     """The fields that one kind of record has."""
 
     noun: Phrase
@@ -44,13 +42,13 @@ class Schema:
     """Whether a record may have fields of its own, such as a `doc_id` beside its `id`."""
     named_by: tuple[str, ...] = ()
     """The fields whose hash is a row's id, in a table that has no column for ids."""
-    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    stand_ins: Mapping[str, str] = {}
     """Fields that take the place of a required one."""
 
     def with_columns(self, columns: Mapping[str, str], is_field: Callable[[str], bool]) -> Self:
         """With those of the user's headings that mean a field of this kind of record, or none at all."""
         own = {heading: field for heading, field in columns.items() if field == IGNORE or is_field(field)}
-        return replace(self, names={**self.names, **own})
+        return self._replace(names={**self.names, **own})
 
     def fields(self, written: Iterable[str]) -> dict[str, str]:
         """The field that each of a record's keys means. Ignored ones are left out."""

@@ -7,7 +7,7 @@ leaves its runs comparable.
 import ast
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from evalcite.core.errors import InputError, Place
 from evalcite.core.identity import content_hash, digest
@@ -23,8 +23,7 @@ _DYNAMIC = {"globals", "eval", "exec", "vars", "modules"}
 _REMEMBERING = {"cache", "lru_cache", "global"}
 
 
-@dataclass(frozen=True)
-class _Statement:
+class _Statement(NamedTuple):
     text: str
     defines: set[str]
     """Empty for a statement that is run for its effects, which any metric may depend on."""

@@ -4,8 +4,8 @@ import datetime
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, get_args, get_origin
+from dataclasses import fields, replace
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from evalcite.core import usage
 from evalcite.core.errors import InputError, Place, Problems
@@ -35,8 +35,7 @@ _RULES = ("rules", *OPTIONS)
 _CHOICES = {item.name: get_args(item.type) for item in fields(Rules) if get_origin(item.type) is Literal}
 
 
-@dataclass(frozen=True)
-class NamedMetric:
+class NamedMetric(NamedTuple):
     """A metric as suite.yaml names it."""
 
     place: Place
@@ -44,8 +43,7 @@ class NamedMetric:
     judged: JudgedMetric | None = None
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     document: Map
     name: str
     version: str

@@ -113,7 +113,7 @@ class RunSupply:
         """The responses at hand, on this suite's cases but by another tree's scoring."""
         ours, theirs = self._suite, self.scratch.enter_context(frozen_at(rules))
         scoring = {name: getattr(theirs.manifest, name) for name in ("scoring", "metrics", "track_metrics")}
-        examiner = replace(theirs.examiner, chunks=ours.examiner.chunks)
+        examiner = theirs.examiner._replace(chunks=ours.examiner.chunks)
         manifest = replace(ours.manifest, **scoring)
         suite = replace(
             ours, examiner=examiner, scorers=theirs.scorers, judged=theirs.judged, manifest=manifest
