@@ -2,6 +2,8 @@
 
 import pytest
 
+from evalcite.features.trace.trace import trace
+from evalcite.vcs.tree import WorkTree
 from support.tracing import MODELS, TABLE, codes, leaderboard, number, statuses, store, traced
 
 RERUN = {"detection_rate": 0.66105, "false_positive_rate": 0.16031, "f1": 0.58214}
@@ -374,3 +376,56 @@ def test_a_value_is_no_proof_where_its_neighbours_would_match_as_well(repo):
         store(repo, "scores.json", runs | {"lynx": {"accuracy": 0.5}})
         repo.write("README.md", "The accuracy is 0.8731.\n")
         assert statuses(traced(repo)) == {"0.8731": status}
+
+
+def test_figures_that_share_a_cell_each_take_their_part_of_the_heading(repo):
+    rows = {"sparse": (0.61372, 0.61372, 0.82437), "dense": (0.74291, 0.87714, 0.87714)}
+    keys = ("hit@1", "hit@5", "recall@5")
+    store(repo, "results.json", {name: dict(zip(keys, row, strict=True)) for name, row in rows.items()})
+    table = "| System | dev hit@1 / recall@5 |\n|---|---|\n| Sparse | 0.614 / 0.824 |\n| Dense | {} |\n"
+    repo.write("README.md", table.format("0.743 / 0.877"))
+    assert [each["source"]["key"] for each in traced(repo)["numbers"]] == [
+        f"/{name}/{key}" for name in rows for key in ("hit@1", "recall@5")
+    ]
+    repo.write("README.md", table.format("0.877 / 0.743"))
+    assert codes(traced(repo, code=1)) == [("contradicted", 4)]
+
+
+def test_a_past_mean_of_a_leaderboard_is_not_borne_out_by_the_rows_that_are_quoted(repo):
+    rows = [{"system": name, **scores} for name, scores in MODELS.items()]
+    store(repo, "board.json", rows[:3])
+    quoted = " ".join(f"{row['system']} has a detection rate of {row['detection_rate']}." for row in rows)
+    repo.write("README.md", f"{quoted} Another paper's system has a detection rate of 0.727.\n")
+    repo.commit()
+    store(repo, "board.json", rows)
+    repo.commit()
+    assert list(statuses(traced(repo)).values()) == ["current"] * 4 + ["untraced"]
+
+
+def test_a_default_is_not_held_to_a_settings_file_and_a_setting_is_named_by_its_row(repo):
+    settings = "train:\n  warmup_steps: 350\n  batch_size: {}\n  max_length: 2048\n  lora_rank: 96\n"
+    rows = (
+        "|---|---|\n| warmup_steps | 350 |\n| batch_size | 48 |\n| max_length | 2048 |\n| lora_rank | 96 |\n"
+    )
+    repo.write("api.md", f"# Train\n\n| Argument | Default |\n{rows}")
+    repo.write("README.md", f"# Train\n\n| Setting | Value |\n{rows}")
+    for size in (48, 32):
+        repo.write("configs/train.yaml", settings.format(size))
+        repo.commit()
+    (finding,) = traced(repo, code=1)["findings"]
+    assert (finding["file"], finding["message"][:22]) == ("README.md", "batch_size 48 was true")
+
+
+def test_a_round_number_needs_its_whole_key_named(repo):
+    store(repo, "manifest.json", {"expected_entry_count": 0, "lines": 12, "documents": 31})
+    repo.write("invoice.md", "The expected tax is 0.00%.\n")
+    assert statuses(traced(repo)) == {"0.00%": "untraced"}
+
+
+def test_the_past_is_searched_in_an_order_that_no_hash_decides(repo):
+    names = [f"system_{letter}" for letter in "qwertyuiop"]
+    for value in (0.8684, 0.8421):
+        store(repo, "results.json", dict.fromkeys(names, value))
+        repo.commit()
+    found = trace(WorkTree(repo.path)).store.around(0.86, 0.87)
+    assert [key for _, _, (key,), _ in found] == names

@@ -95,6 +95,6 @@ class Errors:
 
 def _named(traced: Traced) -> str:
     mention = traced.mention
-    is_alone = len({each.cell for each in mention.lines[0] if not each.is_optional}) == 1
+    is_alone = all(each.is_optional or each.cell is mention.cell for each in mention.lines[0])
     name = (mention.row or mention.column) if is_alone else mention.column
     return f"{name if mention.cell and len(name) <= _LONGEST_NAME else ''} {mention.quantity.text}".strip()

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
-from math import log2
+from math import fsum, log2
 
 from evalcite.features.trace.names import Words, initials, joined, telling, words
 from evalcite.features.trace.reading.mentions import Group, Mention
@@ -60,7 +60,7 @@ class Context:
     def name_bits(self, mention: Mention, stored: Words) -> float:
         weights = self.weights(mention)
         bits = [weights[word] * self.store.bits(word) for word in stored if word in weights]
-        return max(bits) * (1 - _AFTER_THE_FIRST) + sum(bits) * _AFTER_THE_FIRST if bits else 0
+        return max(bits) * (1 - _AFTER_THE_FIRST) + fsum(bits) * _AFTER_THE_FIRST if bits else 0
 
     def unmet_bits(self, mention: Mention, address: Address) -> float:
         """A bit for each word of its row and column that other stored values have, and this one lacks."""

@@ -206,8 +206,9 @@ def _exchanged(found: Verdicts, context: Context) -> Iterator[tuple[Mention, Ver
 
 def _checked(mention: Mention, found: Verdicts, context: Context) -> Verdict:
     verdict, number = found[mention], mention.quantity
-    if verdict.status == "current" and (
-        is_stray(mention, found, context) or is_other_setting(mention, found, context)
+    if verdict.address and (
+        is_other_setting(mention, found, context)
+        or (verdict.status == "current" and is_stray(mention, found, context))
     ):
         return verdict.withdrawn(words.CHANCE, context.store)
     if not verdict.differs:

@@ -9,13 +9,13 @@ from evalcite.features.trace import names, words
 from evalcite.features.trace.matching.context import Context
 from evalcite.features.trace.matching.equals import shown
 from evalcite.features.trace.matching.proof import are_siblings, is_borne_out, is_proven
-from evalcite.features.trace.matching.verdict import Verdicts
+from evalcite.features.trace.matching.verdict import UNTRACED, Verdicts
 from evalcite.features.trace.names import telling
 from evalcite.features.trace.reading.mentions import Mention
 from evalcite.features.trace.sources.store import Address, part_words
 from evalcite.files.values.base import is_worked_out
 
-_STATISTICS = names.words("min max median mean best worst std IQR 最大 最小 中位")
+_STATISTICS = names.words("min max median mean best worst std IQR default 最大 最小 中位 默认")
 # English: words to look for.
 _OLD_COPY = names.words("old before pre previous backup bak legacy archive")
 _RATIO = re.compile("ratio|speed.?up|factor|times|倍", re.IGNORECASE)
@@ -72,7 +72,7 @@ def _is_ratio(mention: Mention, found: Verdicts, context: Context) -> bool:
 
 
 def _is_statistic(mention: Mention, found: Verdicts, context: Context) -> bool:
-    """A column of maxima, say, may equal one record's values in most rows and still not be that record's."""
+    """A column of maxima or defaults may equal one record's values in most rows, and not be that record's."""
     address = found[mention].address
     return (
         bool(context.own(mention) & _STATISTICS - context.store.words(address))
@@ -121,6 +121,8 @@ def _is_lone(mention: Mention, found: Verdicts, context: Context) -> bool:
 def _is_unproven(mention: Mention, found: Verdicts, context: Context) -> bool:
     """A difference, a count, or a mean that we worked out, needs more than a name."""
     address = found[mention].address
+    if is_worked_out(address):  # A figure that is stored says nothing for a mean beside it.
+        found = {each: its if is_worked_out(its.address) else UNTRACED for each, its in found.items()}
     is_weak = mention.is_change or mention.is_optional or is_worked_out(address)
     if is_weak and not any(is_borne_out(mention, at, found) for at in (0, len(address) - 1)):
         return mention not in context.pinned

@@ -23,6 +23,7 @@ _SETTING = re.compile(
 _REMARK = re.compile(r"[†‡§~≈]|[(（][^()]*[^\W\d_]{3}")
 _SIZE = re.compile(r" ?(?:[mb]illion|[万亿])", FLAGS)
 _DOI = re.compile(r"\b10\.\d{4,5}/(?:[A-Za-z]|\d{4})\S*")
+_SLASHED = re.compile(r"(?<![^\s/(])[^\s/()]+(?: ?/ ?[^\s/()]+)+")
 _LONGEST_LABEL = 80
 _CHANGE = re.compile(
     r"[Δ∆]|\b(?:delta|diff(?:erence)?|gain|gap|change|improve\w*|increase\w*|reduc\w+|drop\w*|speed-?up|by|lift)\b"
@@ -125,15 +126,24 @@ def _in_cell(cell: ParsedCell, row: ParsedRow, heading: str, column: int) -> Ite
     labels = (text for text in row.labels if text != cell.text or not column)
     label = " ".join(text for text in labels if len(text) <= _LONGEST_LABEL)
     for sentence in cell.sentences:
-        for mention in _in_sentence(sentence, with_whole=cell.is_figure and column > 0):
+        found = _in_sentence(sentence, with_whole=cell.is_figure and column > 0)
+        for mention, own in zip(found, _headings(heading, sentence.text, len(found)), strict=True):
             number = mention.quantity
             if not cell.is_figure and not (number.of or number.unit or number.step < 0.05):
                 continue  # The 2.5 of "Gemini 2.5"
             mention.cell, mention.row = cell, "" if label == cell.text else label
             mention.section = row.section
-            mention.column = heading if cell.is_figure else f"{heading} {mention.column}"
+            mention.column = own if cell.is_figure else f"{own} {mention.column}"
             mention.is_optional = number.is_whole or bool(_SETTING.search(heading)) or not column
             yield mention
+
+
+def _headings(heading: str, text: str, count: int) -> list[str]:
+    """One for each number of a cell. Under `dev EM / F1`, the second of `80.1 / 88.4` has `dev F1`."""
+    for found in _SLASHED.finditer(heading) if text.count("/") == count - 1 > 0 else ():
+        if len(names := found[0].split("/")) == count:
+            return [f"{heading[: found.start()]}{name.strip()}{heading[found.end() :]}" for name in names]
+    return [heading] * count
 
 
 def _in_prose(sentences: Sequence[Sentence]) -> list[Mention]:

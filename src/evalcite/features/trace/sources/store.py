@@ -154,8 +154,8 @@ class Store:
         seen = set()
         for version, then in self.history.searched():
             path, now = version.path, self.files[version.path].numbers
-            for key, value in then.numbers.items() - now.items():
-                if key in now and (path, key, value) not in seen:
+            for key, value in then.numbers.items():
+                if now.get(key, value) != value and (path, key, value) not in seen:
                     seen.add((path, key, value))
                     entries.append((value, path, key, version))
                     self._replaced[path] += 1
