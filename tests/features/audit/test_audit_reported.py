@@ -151,3 +151,22 @@ def test_a_run_without_a_kept_copy_is_found_in_history(tmp_path):
     project.git("clean", "-fd", "results")
     project.repro(0.6).commit()
     assert codes(audit((project, notes), "F1 was 0.5{a}.")) == []
+
+
+def test_keys_of_one_file_that_are_cited_one_at_a_time_may_be_compared(repo):
+    def cite(scores):
+        repo.write("scores.json", json.dumps(scores))
+        return [repo.cli("cite", "scores.json", key, "--json").json for key in scores]
+
+    notes = dict(zip("abs", cite({"alder": 0.959, "birch": 0.928, "right_source_rate": 0.75}), strict=True))
+    (notes["n"],) = cite({"alder": 0.971})
+    for sentence, expected in [
+        ("Alder (0.959{a}) beats birch (0.928{b}) by 0.031.", []),
+        ("Alder (0.959{a}) beats birch (0.928{b}) by 0.041.", ["wrong-delta"]),
+        ("Alder (0.959{a}) beats birch (0.928{b}) by 0.031, 3x the spread between seeds.", []),
+        ("Alder（0.959{a}）比 birch（0.928{b}）高出 0.031，是种子间差异（0.01）的 3 倍。", []),
+        ("Alder rose from 0.959{a} to 0.971{n}.", ["incomparable"]),
+        ("The right source citation rate is 0.75{s}.", []),
+        ("The citation rate is 0.75{s}.", ["wrong-metric"]),
+    ]:
+        assert codes(audit((repo, notes), sentence)) == expected, sentence

@@ -14,6 +14,7 @@ from evalcite.core.scale import Scale
 from evalcite.features.cite.subject import Subject
 from evalcite.features.claims.model import Claim
 from evalcite.project.params.gates import Direction
+from evalcite.runs.plain.unstaged import is_of_a_file
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,19 @@ class MeasuredChange:
         scopes = self.base.subject.shared, self.head.subject.shared
         if all(shared and shared.is_between(base, head) for shared in scopes):
             return sharing(base, head, self.vary)[1]
-        return obstacles(base.record, head.record, self.vary)
+        return [] if self._is_within_a_file else obstacles(base.record, head.record, self.vary)
+
+    @property
+    def _is_within_a_file(self) -> bool:
+        """Two keys of one result file that were cited one at a time, so that each has a run of its own."""
+        base, head = self.base.run, self.head.run
+        if (
+            not (is_of_a_file(base.record) and is_of_a_file(head.record))
+            or self.base.track != self.head.track
+        ):
+            return False
+        before, after = base.rows[0].scores, head.rows[0].scores
+        return all(before[name] == after[name] for name in before.keys() & after.keys())
 
     @cached_property
     def paired(self) -> Change | None:

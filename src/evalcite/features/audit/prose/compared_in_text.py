@@ -164,6 +164,8 @@ def _amounts(statement: Statement, pair: FigurePair, start: int, end: int) -> li
     for number in statement.loose_results:
         if not start <= number.start < end or number.unit == CASES:
             continue
+        if found and number.unit == TIMES and _is_of_another(text, number):
+            continue
         gaps = (text[min(cue.end, number.end) : max(cue.start, number.start)] for cue in pair.cues)
         is_marked = number.signed or (number.unit in (POINTS, TIMES) and not number.is_spelled)
         is_worded = any(map(_NEXT_TO.fullmatch, gaps)) or ends_with(_BY, text, number.start)
@@ -172,6 +174,11 @@ def _amounts(statement: Statement, pair: FigurePair, start: int, end: int) -> li
         if (is_marked or (is_worded and not is_count)) and is_checkable:
             found.append(number)
     return found
+
+
+def _is_of_another(text: str, multiple: Quantity) -> bool:
+    """After the size of a gap, "3x the noise" and "是噪声的 3 倍" set that gap against something else."""
+    return text[: multiple.start].rstrip().endswith("的") or text.startswith((" the ", " its "), multiple.end)
 
 
 def _points_before(statement: Statement, pair: FigurePair) -> list[Quantity]:

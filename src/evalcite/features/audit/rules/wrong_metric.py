@@ -10,7 +10,7 @@ from evalcite.features.audit.prose.metric_names import MetricNames
 from evalcite.features.audit.prose.names import NameInText
 from evalcite.features.audit.prose.quotes import Quote, quotes_in
 from evalcite.features.audit.rules.page import Page, flaw, rule
-from evalcite.features.trace.names import words
+from evalcite.features.trace.names import telling, words
 
 _MESSAGE = Phrase(
     'the text says "{said}", but this figure is {metric}. Cite that metric, or name this one.',
@@ -37,7 +37,7 @@ def check(page: Page) -> Iterator[Flaw]:
         mention = misnamed(statement, quote, find, _metrics, carries=False)
         if not mention and _may_take_the_caption(page, quote, find):
             mention = contradiction(captioned(quote.sentence, find), _metrics(quote))
-        if mention and _is_short_for(mention, measured):
+        if mention and (_is_short_for(mention, measured) or _is_spelled_out(mention, measured, quote)):
             continue
         if mention and not (measured.subject.is_called(mention.text) or mention.text in measured.track):
             yield flaw(quote, _MESSAGE(said=mention.text, metric=measured.subject.metric))
@@ -48,6 +48,18 @@ def _is_short_for(mention: NameInText, measured: Measured) -> bool:
     said = words(mention.text)
     is_part = bool(said) and said <= words(measured.subject.metric)
     return measured.scale.is_reported and is_part and mention.names.isdisjoint(measured.run.record.metrics)
+
+
+def _is_spelled_out(mention: NameInText, measured: Measured, quote: Quote) -> bool:
+    """Whether a longer name gives the key, as "correct source citation rate" does `correct_source_rate`."""
+    leaf = measured.subject.metric.rpartition(".")[2].replace("_", " ")
+    names = (text for text in (quote.sentence.text, *quote.sentence.headings) if mention.text in text)
+    return (
+        measured.scale.is_reported
+        and mention.names.isdisjoint(measured.run.record.metrics)
+        and any(len(telling(words(leaf)) & words(text)) > 1 for text in names)
+        and not MetricNames({}).find(leaf)
+    )
 
 
 def _may_take_the_caption(page: Page, quote: Quote, find: Find) -> bool:
