@@ -1,7 +1,7 @@
 """What dvc.lock says went into a plain DVC metrics file, which has no record of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import product
 from typing import Any
 
@@ -31,6 +31,23 @@ class Pipeline:
     """If no stage declares the file, a hash of its content. The fields above are then of every stage."""
     provenance: Mapping[str, str] = field(default_factory=dict)
     """Those of `model`, `prompt` and `seed` that a param records. They are quoted, and compared as params."""
+    rows: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)
+    """The names of each list's rows, by how its metrics' names start. A kept copy does not have them."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """What is stored."""
+        return {key: part for key, part in asdict(self).items() if key != "rows"}
+
+
+def displaced(base: Pipeline | None, head: Pipeline | None) -> dict[str, tuple[str, str]]:
+    """Where the rows of a list have changed places: how such metrics' names start, with both rows' names."""
+    return {
+        f"{start}{at}.": (was, now)
+        for start, before in (base.rows if base else {}).items()
+        if (after := head and head.rows.get(start))
+        for at, (was, now) in enumerate(zip(before, after, strict=False))
+        if was != now and (was in after or now in before)
+    }
 
 
 def quoted(value: Any) -> str:

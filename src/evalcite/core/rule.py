@@ -9,7 +9,15 @@ from evalcite.core.errors import InputError
 from evalcite.core.inputs import conflicts
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
-from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys, differs_only_by, names_param
+from evalcite.core.pipeline import (
+    COMMAND,
+    PARAMS,
+    UNRECORDED,
+    changed_keys,
+    differs_only_by,
+    displaced,
+    names_param,
+)
 from evalcite.core.recipe import CHECKS, COVERED, RULER, SETUP
 from evalcite.core.run import Record, Run
 from evalcite.core.shared import Shared, shared_by
@@ -39,6 +47,12 @@ def obstacles(base: Record, head: Record, vary: Collection[str] = ()) -> list[st
     recipe = replace(base.recipe, others={COMMAND: sorted(now.values() if COMMAND in vary else commands)})
     found = recipe_obstacles(replace(base, recipe=recipe), head, [PARAMS] if vary else [])
     return [*found, PARAMS] if vary and named != changed else found
+
+
+def of_other_rows(base: Record, head: Record) -> set[str]:
+    """The metrics of a plain DVC file that go by a position at which the two have different rows."""
+    starts = tuple(displaced(base.pipeline, head.pipeline))
+    return {name for name in head.metrics if name.startswith(starts)} if starts else set()
 
 
 def varied(base: Record, head: Record) -> list[str]:

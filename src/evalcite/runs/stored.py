@@ -69,7 +69,7 @@ def encode(run: Run, at_least: int = 1) -> dict[str, bytes]:
         "statistics": _statistics(run.bare),
         "metered": record.metered,
         "spent": record.spent,
-        "pipeline": record.pipeline and asdict(record.pipeline),
+        "pipeline": record.pipeline and record.pipeline.as_dict(),
     }
     body = {
         "format": FORMAT if optional["statistics"] or _outgrows_format_1(run) else at_least,

@@ -173,3 +173,22 @@ def test_a_pipeline_that_dvc_itself_ran(repo):
     shutil.rmtree(repo.path / ".dvc/cache")
     found, shown = refused(repo, "HEAD", "HEAD", "--track", "live/metrics.yaml", track="live/metrics.yaml")
     assert (found["differs"], "--pull" in shown.text) == (["missing"], True)
+
+
+def test_rows_that_changed_places_are_not_subtracted(plain):
+    def rerun(**scores):
+        plain.write("train.py", f"# {scores}\n")
+        return plain.repro([{"model": name, "acc": acc} for name, acc in scores.items()])
+
+    plain.write("params.yaml", "lr: 0.1\ngates: {metrics.json: [{metric: f1.0.acc, margin: 0.5}]}\n")
+    rerun(svm=0.91, forest=0.88, bayes=0.7).commit()
+    rerun(svm=0.92, boost=0.89, bayes=0.7)
+    assert list(track(plain)["changes"]) == ["f1.0.acc", "f1.1.acc", "f1.2.acc"]
+    rerun(forest=0.94, svm=0.6, bayes=0.5)
+    assert list(track(plain)["changes"]) == ["f1.2.acc"]
+    said = plain.cli("gate", "HEAD", code=3).text
+    assert "another row REFUSED" in said
+    assert "`f1.0` was svm, and is forest now" in said
+    assert "different rows" in plain.cli("cite", TRACK, "f1.0.acc", "--base", "HEAD", code=3).err
+    plain.commit()
+    assert list(plain.cli("log", "--json").json["tracks"][TRACK][0]["changes"]) == ["f1.2.acc"]

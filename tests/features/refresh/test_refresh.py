@@ -299,3 +299,34 @@ def test_an_imported_run_moves_with_the_spread_of_its_replicates(repo):
     bring_in(40, 46, 52)
     repo.refresh("doc.md", code=0)
     assert repo.read("doc.md").startswith("It is 76.7 ± 10.0[^")
+
+
+def test_a_figure_stays_if_its_place_in_the_file_is_now_anothers(tmp_path):
+    def publish(rows, rates, model, score):
+        project.write("train.py", f"# {model}\n")
+        project.repro([{"model": name, "acc": acc} for name, acc in rows.items()])
+        project.write("sweep.csv", "lr,acc\n" + "".join(f"{lr},{acc}\n" for lr, acc in rates.items()))
+        project.write("last.json", f'{{"model": "{model}", "acc": {score}}}')
+        project.commit()
+
+    project = PlainProject.create(tmp_path / "plain")
+    publish({"svm": 0.91, "forest": 0.88, "bayes": 0.71}, {0.1: 0.62, 0.2: 0.53, 0.3: 0.44}, "alder", 0.35)
+    asked = [
+        ("Ours", "metrics.json", "f1.0.acc"),
+        ("Bayes", "metrics.json", "f1.2.acc"),
+        ("The slowest", "sweep.csv", "0.acc"),
+        ("The fastest", "sweep.csv", "2.acc"),
+        ("Alder", "last.json", "acc"),
+        ("Our model", "last.json", "acc"),
+    ]
+    cited = [(name, project.cli("cite", *key, "--json").json) for name, *key in asked]
+    lines = [f"{name} has {each['value']}{each['marker']}." for name, each in cited]
+    project.write("doc.md", "\n\n".join([*lines, *{each["footnote"] for _, each in cited}]) + "\n")
+    publish({"forest": 0.94, "svm": 0.92, "bayes": 0.72}, {0.2: 0.66, 0.1: 0.63, 0.3: 0.45}, "birch", 0.36)
+    found = project.cli("refresh", "doc.md", "--json", code=1).json
+    assert [(each["line"], each["reason"]) for each in found["left"]] == [
+        (1, "row"),
+        (5, "row"),
+        (9, "model"),
+    ]
+    assert [each["numbers"][0]["new"] for each in found["changes"]] == ["0.72", "0.45", "0.36"]

@@ -8,7 +8,7 @@ from evalcite.core.errors import InputError, RefusedError
 from evalcite.core.figure import Figure
 from evalcite.core.identity import digest, short
 from evalcite.core.language import COMMA, SPACE, worded
-from evalcite.core.rule import is_lifted_by_sharing, obstacles, sharing, to_vary, varied
+from evalcite.core.rule import is_lifted_by_sharing, obstacles, of_other_rows, sharing, to_vary, varied
 from evalcite.core.run import Run
 from evalcite.core.scale import Scale
 from evalcite.core.shared import Shared
@@ -70,6 +70,8 @@ def cite_change(
     )
     if differs:
         raise _refusal(base, head, differs, shared)
+    if metric in of_other_rows(base.record, head.record):
+        raise RefusedError(words.OTHER_ROW(metric=metric))
     base, head = (usage.reporting(run, [metric]) for run in (base, head))
     subject, fields = Subject(metric, stratum, macro=macro, shared=cases), varied(base.record, head.record)
     change = subject.change(base, head, varied=bool(fields))

@@ -35,6 +35,10 @@ REFUSED = Phrase(
     "运行 {base} 和 {head} 不可比较：二者的 {fields} 不同。`{command}` 会说明如何使其可比。"
     "若用例、评分或设置有变化，请加上 --align。",
 )
+OTHER_ROW = Phrase(
+    "`{metric}` goes by a row's position, and the runs have different rows there. Cite each figure alone.",
+    "`{metric}` 按行的位置取值，而两次运行在该位置上是不同的行。请分别引用两个数字。",
+)
 TO_SHARE = Phrase(
     "To cite the change on the cases that both share, give: {options}",
     "若要引用共有用例上的变化，请改用：{options}",

@@ -7,7 +7,7 @@ from functools import cached_property
 from evalcite.core.cases import Cases
 from evalcite.core.change import Change, Flips, change, flips, headline_of
 from evalcite.core.figure import Figure, figures
-from evalcite.core.rule import SCORING
+from evalcite.core.rule import SCORING, of_other_rows
 from evalcite.core.run import Row, Run
 from evalcite.core.shared import Shared
 
@@ -75,11 +75,12 @@ def compare(base: Run, head: Run, varied: bool = False, shared: Shared | None = 
     """Head minus base in each metric that both report. The caller has asked the comparison rule."""
     old, new = _parts(base, head, shared)
     scales = {name: scale for name, scale in head.record.metrics.items() if name in base.record.metrics}
+    apart = of_other_rows(base.record, head.record)
 
     def changes(before: Sequence[Row], after: Sequence[Row]) -> dict[str, Change]:
         sides = Cases(before), Cases(after)
         found = {name: change(*sides, name, scale, varied=varied) for name, scale in scales.items()}
-        return {name: moved for name, moved in found.items() if moved}
+        return {name: moved for name, moved in found.items() if moved and name not in apart}
 
     metric, totals = headline_of(base.record, head.record), changes(old.rows, new.rows)
     if head.record.pipeline and base.id == head.id:  # Without cases, only this shows that nothing moved.

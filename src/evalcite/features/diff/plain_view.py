@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from evalcite.core.escape import shell
 from evalcite.core.language import LABELLED
 from evalcite.core.names import listing
-from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys
+from evalcite.core.pipeline import COMMAND, PARAMS, UNRECORDED, changed_keys, displaced
 from evalcite.core.rule import obstacles
 from evalcite.core.run import Run
 from evalcite.features.diff import differences, words
@@ -40,7 +40,7 @@ def values(track: TrackDiff) -> Iterator[Block]:
             about = About((compared.base.id, compared.head.id), metric)
             row += [Cell(number(change.delta, signed=True), about=about), VERDICTS[change.verdict]()]
         elif compared:
-            row += [words.ONE_SIDE_ONLY(), ""]
+            row += [words.OTHER_ROW() if metric in before and metric in after else words.ONE_SIDE_ONLY(), ""]
         rows.append(row)
     yield Table(header + [words.BARE_CHANGE(), words.VERDICT()] * bool(compared), rows[:_MOST_ROWS])
     if len(rows) > _MOST_ROWS:
@@ -66,6 +66,10 @@ def notes(diff: Diff) -> Iterator[Block]:
     tracks = diff.plain.values()
     if any(change.verdict != "unchanged" for track in tracks for change in (track.changes or {}).values()):
         yield from (Text(""), Text(words.NO_INTERVAL(), "warn"))
+    for name, track in diff.plain.items():
+        if track.runs and (moved := displaced(*(run.record.pipeline for run in track.runs))):
+            start, (was, now) = next(iter(moved.items()))
+            yield Text(words.DISPLACED(track=name, row=start.removesuffix("."), was=was, now=now), "warn")
     yield from status.cautions(result for track in tracks for _, result in diff.results_of(track))
     yield from status.roles(side.result.run for track in tracks for side in (track.base, track.head) if side)
 

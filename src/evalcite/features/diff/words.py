@@ -23,6 +23,13 @@ IN_SIDE = Phrase("in {side}, {reason}", "{side} 中，{reason}")
 STALE_IN = Phrase("Stale in {side}, {reason}", "{side} 中的结果已过期，{reason}")
 BACKGROUND = Phrase("Background only:", "仅作背景：")
 ONE_SIDE_ONLY = Phrase("on one side only", "仅一侧有")
+OTHER_ROW = Phrase("another row", "不是同一行")
+DISPLACED = Phrase(
+    "{track}: `{row}` was {was}, and is {now} now. Figures of rows that changed places are not compared. "
+    "Have the script write its rows in a fixed order, or under their names.",
+    "{track}：`{row}` 原来是 {was}，现在是 {now}。换了位置的行，其数字不作比较。"
+    "请让脚本按固定顺序写出各行，或以名称为键。",
+)
 
 ON_ONE_RULER = Phrase(
     "All figures are measured on the suite of {head}.", "所有数字都在 {head} 的测试集上测得。"

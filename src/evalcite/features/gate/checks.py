@@ -8,6 +8,7 @@ from evalcite.core import usage
 from evalcite.core.change import Change, change, flips, supposing
 from evalcite.core.fields import derive, internal, only_if
 from evalcite.core.figure import Figure, measure, usage_figures
+from evalcite.core.rule import of_other_rows
 from evalcite.core.run import Row, Run
 from evalcite.core.scale import Scale
 from evalcite.core.shared import Shared, are_too_few
@@ -74,6 +75,8 @@ class Check:
     """The head's replies in the gate's scope that gave no usage. They may have used any amount."""
     uncorrected: bool = only_if("uncorrected", default=False)
     """It was skipped, because it would rest on a judge that no labels correct."""
+    of_other_rows: bool = internal(default=False)
+    """It was refused, because its metric goes by a position at which the two sides have different rows."""
 
     def __post_init__(self) -> None:
         gate, measured = self.term.gate, self.figure or self.change
@@ -228,6 +231,8 @@ def _floor(term: Term, run: Run, base: Shape | None) -> Check:
 
 def _paired(term: Term, before: Run, after: Run, base: Shape | None) -> Check:
     gate, scale = term.gate, after.record.metrics[term.gate.metric]
+    if gate.metric in of_other_rows(before.record, after.record):
+        return Check(term, "REFUSED", of_other_rows=True)
     old, new = _rows(term, before, base), _rows(term, after, base)
     if not (moved := change(old, new, gate.metric, scale, alpha=term.alpha)):
         is_undefined = (scale.is_corpus or scale.is_amount) and new and not measure(new, gate.metric, scale)

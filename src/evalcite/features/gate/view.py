@@ -13,7 +13,7 @@ from evalcite.features.diff import plain_view as plain
 from evalcite.features.diff import remedy_view as remedy
 from evalcite.features.diff import view as diff_view
 from evalcite.features.diff.result import Diff
-from evalcite.features.diff.words import NO_INTERVAL, VERDICT
+from evalcite.features.diff.words import NO_INTERVAL, OTHER_ROW, VERDICT
 from evalcite.features.gate import words
 from evalcite.features.gate.checks import VERDICTS, Check, more_labels
 from evalcite.features.gate.gate import Gated, GatedTrack
@@ -214,6 +214,8 @@ def _measured(check: Check, track: GatedTrack) -> str:
         return words.NOT_RESCORED()
     if check.verdict == "SKIPPED":
         return words.NO_BASE()
+    if check.of_other_rows:
+        return OTHER_ROW()
     if track.head and track.head.unfetched:
         return STATES["missing"]()
     return words.NOT_COMPARABLE() if track.head and track.head.is_current else words.NO_FRESH_RESULT()

@@ -12,6 +12,7 @@ from evalcite.core.fields import internal, only_if
 from evalcite.core.figure import Figure, figures
 from evalcite.core.language import worded
 from evalcite.core.names import suggestion
+from evalcite.core.rule import of_other_rows
 from evalcite.core.run import Run
 from evalcite.features.log.series import Ancestry, Position, positions
 from evalcite.features.show.show import plain_recipe
@@ -66,6 +67,8 @@ class LogEntry:
         run, previous = self.verified, self.previous
         if metric in self.changes or not (self.baseline and run and previous and metric in self.metrics):
             return self.changes.get(metric)
+        if metric in of_other_rows(previous.record, run.record):
+            return None
         return change(previous.rows, run.rows, metric, run.record.metrics[metric])
 
 
@@ -229,7 +232,8 @@ def _with_changes(entries: Iterable[LogEntry], metric: str | None) -> Iterator[L
         if entry.baseline and run and previous:
             head = base if base.rows is run.rows else Cases(run.rows)
             base = Cases(previous.rows)
+            apart = of_other_rows(previous.record, run.record)
             for name in entry.metrics if entry.is_plain else entry.metrics.keys() & {followed(run, metric)}:
-                if moved := change(base, head, name, run.record.metrics[name]):
+                if name not in apart and (moved := change(base, head, name, run.record.metrics[name])):
                     changes[name] = moved
         yield replace(entry, changes=changes)

@@ -83,6 +83,8 @@ class Refresher:
         around = " | ".join([self._page.words_beside(quote.sentence), *quote.sentence.outline.headings[:1]])
         if before != after and any(before in name.names for name in self._page.models.find(around)):
             raise LeftError("model", old=before, new=after)
+        if move.heads[0].run.record.pipeline and move.heads[0].figure != move.heads[1].figure:
+            self._today.identities.check(move.heads[0], backing.project, around)
         return move
 
     def _edit(self) -> list[Move]:

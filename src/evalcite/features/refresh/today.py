@@ -11,6 +11,7 @@ from evalcite.core.language import COMMA
 from evalcite.core.run import Run
 from evalcite.features.audit.evidence.project import AuditedProject
 from evalcite.features.audit.evidence.sources import Measured, MeasuredChange
+from evalcite.features.refresh.identity import Identities
 from evalcite.features.refresh.words import LeftError
 from evalcite.features.status.view import cautions
 from evalcite.runs.plain import unstaged
@@ -25,6 +26,7 @@ class Today:
     def __init__(self) -> None:
         self._side = cache(lambda project: resolve(project.workspace, WORKSPACE))
         self._result = cache(self._look_up)
+        self.identities = Identities()
         self._figures: dict[tuple[object, ...], Measured] = {}
 
     def of(self, source: Measured | MeasuredChange, project: AuditedProject) -> Measured | MeasuredChange:

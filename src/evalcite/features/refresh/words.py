@@ -17,6 +17,10 @@ _REASONS = {
         "the text names {old}, and today's run is of {new}. Cite it anew. {keep}",
         "文中写的是 {old}，而当前运行用的是 {new}。请重新引用。{keep}",
     ),
+    "row": Phrase(
+        "`{metric}` goes by a row's position, and another row may stand there now. Cite it anew. {keep}",
+        "`{metric}` 按行的位置取值，而该位置现在可能已是另一行。请重新引用。{keep}",
+    ),
     "stale": Phrase("`{track}` is stale. Run `{command}` first.", "`{track}` 已过期，请先运行 `{command}`。"),
     "no-run": Phrase(
         "`{track}` has no sound result now. `evalcite status` says why.",

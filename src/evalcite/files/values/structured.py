@@ -115,7 +115,7 @@ def _add_list(values: Values, key: Key, items: Sequence[Any]) -> None:
             values.positions[(*key, "last")] = len(items) - 1
             _add_mapping(values, key, {"last": items[-1]})
     if len(items) <= (_MOST_POINTS if not rows else _MOST_ROWS if _has_figures(rows[0]) else _MOST_CASES):
-        names = _row_names(rows) if len(rows) == len(items) else None
+        names = row_names(rows) if len(rows) == len(items) else None
         names = names or [numbered("", at, len(items)) for at in range(len(items))]
         values.positions.update(((*key, name), at) for at, name in enumerate(names))
         _add_mapping(values, key, dict(zip(names, items, strict=True)))
@@ -127,7 +127,7 @@ def _has_figures(row: Row) -> bool:
     return not is_wordy and sum(isinstance(item, float) for item in row.values()) > 1
 
 
-def _row_names(rows: Sequence[Row]) -> list[str] | None:
+def row_names(rows: Sequence[Row]) -> list[str] | None:
     """The first text fields, or else whole numbers such as `k`, as far as it takes to tell the rows apart."""
     first = rows[0] if rows else {}
     texts = [name for name, item in first.items() if _is_label(item) and not _CHANGES_EACH_RUN.search(item)]

@@ -146,6 +146,7 @@ class PlainResults:
             {name: md5 for name, md5 in inputs.items() if name in code},
             partial=bool(lineage.remade),
             undeclared=undeclared,
+            rows=values.rows,
         )
         params = _agreed([*lineage.params(), *logged.items()])
         commands = {COMMAND: sorted(pipeline.commands.values())}

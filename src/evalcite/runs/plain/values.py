@@ -1,6 +1,6 @@
 """The numbers in a metrics file or folder, and the check that it is the one that DVC recorded."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
@@ -24,9 +24,12 @@ class MetricValues:
     numbers: dict[str, float] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     """The keys that hold no finite number, and the files of a folder that hold none."""
+    rows: dict[str, list[str]] = field(default_factory=dict)
+    """As in `Pipeline`."""
 
     def add(self, document: Any, file: str, prefix: str = "") -> None:
         """Scripts often write a number as formatted text, so that counts too."""
+        self.rows |= _row_names(document, prefix)
         for key, value in leaves(document, lists=True):
             name = prefix + (key or "value")
             if (number := _number(value)) is None:
@@ -51,6 +54,17 @@ def read_metrics(tree: Tree, path: str, output: Output | None) -> MetricValues |
         is_named = name == path or name.lower().endswith(_ENDINGS)
         values.add(parse_values(data, name) if is_named else _tried(data, name), name, prefix)
     return values
+
+
+def _row_names(node: Any, start: str) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(node, list) and len(node) > 1 and all(isinstance(row, dict) for row in node):
+        from evalcite.files.values.structured import row_names  # Few files have such a list.
+
+        if names := row_names(node):
+            yield start, names
+    if isinstance(node, dict | list):
+        for key, item in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _row_names(item, f"{start}{key}.")
 
 
 def _tried(data: bytes, name: str) -> Any:
