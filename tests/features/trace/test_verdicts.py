@@ -416,7 +416,7 @@ def test_a_default_is_not_held_to_a_settings_file_and_a_setting_is_named_by_its_
     assert (finding["file"], finding["message"][:22]) == ("README.md", "batch_size 48 was true")
 
 
-def test_a_round_number_needs_its_whole_key_named(repo):
+def test_a_round_number_needs_its_key_named(repo):
     store(repo, "manifest.json", {"expected_entry_count": 0, "lines": 12, "documents": 31})
     repo.write("invoice.md", "The expected tax is 0.00%.\n")
     assert statuses(traced(repo)) == {"0.00%": "untraced"}
