@@ -119,6 +119,9 @@ def test_only_the_key_that_changed_is_superseded(repo):
     repo.edit("m.json", "0.6412", "0.7")
     found = repo.cli("audit", "README.md", "--current", "--json", code=1).json["findings"]
     assert [each["line"] for each in found if each["code"] == "superseded"] == [3]
+    said = repo.cli("trace").text
+    assert "1 of the stale stand beside a citation" in said
+    assert "allowed to be old" not in said
 
 
 def test_a_chinese_name_fits_an_english_key_though_another_file_has_it_too(repo):

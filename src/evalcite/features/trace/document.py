@@ -25,6 +25,7 @@ class Traced(NamedTuple):
     mention: Mention
     verdict: Verdict
     may_be_old: bool = False
+    is_cited: bool = False
 
     @property
     def is_error(self) -> bool:
@@ -107,4 +108,4 @@ class Tracer:
             if old:
                 verdict = replace(verdict, evidence=[*verdict.evidence, old()])
             if verdict.status != "untraced" or not mention.is_optional:
-                yield Traced(mention, verdict, bool(old))
+                yield Traced(mention, verdict, bool(old), is_cited(mention, cited))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from evalcite.core.fields import internal
 from evalcite.documents.findings import Finding, Unread
 
 Status = Literal["current", "stale", "contradicted", "untraced"]
@@ -30,6 +31,8 @@ class TracedNumber:
     """Why this is its source, or why it has none."""
     may_be_old: bool = False
     """It is stale, and no error, since it stands in a changelog, a dated note or sample output."""
+    is_cited: bool = internal(default=False)
+    """Its sentence has a citation."""
 
 
 @dataclass(frozen=True)

@@ -205,8 +205,9 @@ def _numbers(traced: TracedDocument, store: Store) -> list[TracedNumber]:
             verdict.then.version.commit if verdict.then and verdict.then.version else None,
             list(verdict.evidence),
             may_be_old and verdict.status == "stale",
+            is_cited,
         )
-        for mention, verdict, may_be_old in traced.numbers
+        for mention, verdict, may_be_old, is_cited in traced.numbers
         for number in mention.quantities
     ]
     return sorted(found, key=lambda number: (number.file, number.line))

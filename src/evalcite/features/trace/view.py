@@ -42,8 +42,11 @@ def as_blocks(trace: Trace) -> list[Block]:
     )
     if unread := len(trace.unread):
         summary += words.ONE_UNREAD() if unread == 1 else words.UNREAD(count=unread)
+    cited = sum(number.is_cited for number in trace.numbers if number.may_be_old)
+    old = sum(number.may_be_old for number in trace.numbers) - cited
     notes = [
-        words.ALLOWED(count=old) if (old := sum(number.may_be_old for number in trace.numbers)) else "",
+        words.ALLOWED(count=old) if old else "",
+        words.CITED_AND_STALE(count=cited) if cited else "",
         words.SILENCED(count=len(trace.silenced)) if trace.silenced else "",
         words.NOT_CHECKED() if count["untraced"] else "",
     ]

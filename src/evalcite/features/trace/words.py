@@ -12,6 +12,12 @@ ONE_UNREAD = Phrase(" 1 file unread.", "1 个文件未能读取。")
 ALLOWED = Phrase(
     "{count} of the stale are allowed to be old.", "过时的数字中有 {count} 个属于历史记录，不算错误。"
 )
+CITED_AND_STALE = Phrase(
+    "{count} of the stale stand beside a citation, so they are no errors here. `evalcite audit --current` "
+    "holds citations to today's results, and `evalcite refresh` moves them.",
+    "过时的数字中有 {count} 个旁边有引用，在这里不算错误。"
+    "`evalcite audit --current` 会按当前结果核查引用，`evalcite refresh` 可以更新它们。",
+)
 SILENCED = Phrase("Silenced: {count}.", "已忽略 {count} 个。")
 NOT_CHECKED = Phrase(
     "Untraced numbers are unchecked. Name their file with --source, or with <!-- evalcite-source FILE -->.",

@@ -56,11 +56,15 @@ def is_borne_out(mention: Mention, at: int, found: Verdicts) -> bool:
 def may_be_chance(mention: Mention, found: Verdicts, context: Context) -> bool:
     """Whether numbers close to this one would often find a source whose words fit as well.
 
-    Many things come to a round number such as 0, 5% or 1.0, though nothing near it is stored, so its key must be named.
+    Many things come to a round number such as 0 or 5%, so that needs its key to be named.
     """
     number, verdict, store = mention.quantity, found[mention], context.store
     is_round = float(f"{number.value:.1g}") == number.value
-    if not verdict.scale or number.of or (is_round and not _is_named(mention, verdict.address[-1], True, context)):
+    if (
+        not verdict.scale
+        or number.of
+        or (is_round and not _is_named(mention, verdict.address[-1], True, context))
+    ):
         return True
     centre, step = number.value / verdict.scale, number.step / verdict.scale
     if centre > 1 and float(store.value(verdict.address) or 0).is_integer():
