@@ -160,7 +160,7 @@ def _remark(statement: Statement, pair: FigurePair) -> tuple[int, list[Cue]]:
 
 def _amounts(statement: Statement, pair: FigurePair, start: int, end: int) -> list[Quantity]:
     text = pair.text
-    found = []
+    found: list[Quantity] = []
     for number in statement.loose_results:
         if not start <= number.start < end or number.unit == CASES:
             continue
