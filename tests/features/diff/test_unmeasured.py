@@ -41,6 +41,18 @@ def test_a_lagging_live_track_gets_no_verdict_from_its_one_run(project):
     assert "evalcite: unchanged on service; stale on service" in project.cli("diff", "--md").out
 
 
+def test_a_new_scoring_needs_the_responses_that_a_service_gave_the_base(project):
+    project.set_params(tracks={})
+    project.set_track("service", section="live")
+    first = scored(project, "service")
+    project.commit()
+    project.set_suite(scoring={"answer_match": "exact"}, version="1.1.0")
+    scored(project, "service")
+    shown = project.cli("diff", "--align")
+    assert "not measured" in shown.text and offered(shown) == ["diff", "HEAD", "--align", "--pull"]
+    assert offered(project.cli(*offered(shown))) == ["replay", first.id]
+
+
 def test_aligning_does_not_hide_a_fall_in_the_service_itself(tmp_path):
     def answer_from(first):
         service.answer = lambda _: completion(" ".join(f"ok c{n:02}" for n in range(first, 31)))

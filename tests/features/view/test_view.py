@@ -247,7 +247,7 @@ def test_a_regression_of_any_metric_is_in_the_verdict(project):
         assert "pass: unchanged Regressed: recall@5 offline" in said(text)
         assert 'class="verdict bad"' in text
         project.set_replies({})
-        assert "as they were recorded" in page(viewer, f"/compare?{T}&base=HEAD")
+        assert "side by side, without a verdict" in page(viewer, f"/compare?{T}&base=HEAD")
 
 
 def test_a_stale_side_gets_no_more_of_a_verdict_than_diff_gives(project):
