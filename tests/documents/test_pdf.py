@@ -109,6 +109,8 @@ def test_a_scan_and_an_encrypted_file_say_so():
 def test_an_endless_font_size_or_row_is_read_as_text():
     huge = opened(drawn(put(50, 60, "It is 5%.") + put(50, 100, "Vast", size="9" * 400)))
     assert "5%" in str(huge.blocks)  # Whether the vast word is kept varies with PDFium's version.
+    nowhere = put(50, 700, "1 It ", size="9" * 400) + put(50, 60, "It is 5%.")
+    assert "5%" in str(opened(drawn(nowhere)).blocks)
     wide = opened(drawn(HEADER + BODY + put(50, 146, "Gull" + "    0.5" * 300)))
     assert [len(table.cells[0]) for table in wide.tables if len(table.cells[0]) > 3] == []
     assert "Gull" in str(wide.blocks)

@@ -107,6 +107,8 @@ def _pieces(text: Any, count: int) -> Iterator[_Piece]:
             continue
         pdfium.FPDFText_GetCharOrigin(text, at, x, y)
         pdfium.FPDFText_GetLooseCharBox(text, at, box)
+        if not math.isfinite(x.value + y.value + box.left + box.bottom + box.right + box.top):
+            continue  # It is on no page.
         if piece and not follows_space and _goes_on(piece, x.value, y.value):
             left, bottom, right, top = piece.box
             whole = min(left, box.left), min(bottom, box.bottom), max(right, box.right), max(top, box.top)
@@ -206,7 +208,7 @@ def _rules(page: Any, turns: int) -> list[RuledLine]:
     edges = []
     for shape in islice(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], max_depth=1), _MOST_SHAPES):
         left, right, top, bottom = _extent(shape.get_bounds(), turns)
-        if right - left > 4:
+        if right - left > 4 and math.isfinite(top + bottom):
             edges += [
                 RuledLine(round(y), left, right)
                 for y in ([top, bottom] if bottom - top > 4 else [(top + bottom) / 2])
