@@ -222,6 +222,11 @@ def starting(project):
     return ["init", "--ci", "gitlab", "--rubric", "relevance"]
 
 
+def starting_from_nothing(project):
+    restore(project.path, {})
+    return ["init", "--ci", "github"]
+
+
 def splitting_the_pipeline(project):
     if not THOROUGH:
         pytest.skip("each try runs DVC")
@@ -249,7 +254,8 @@ def project(project):
 @pytest.mark.parametrize(
     "prepare",
     [
-        *(freezing, calling, scoring, judging, reusing, starting, splitting_the_pipeline, pulling),
+        *(freezing, calling, scoring, judging, reusing, splitting_the_pipeline, pulling),
+        *(starting, starting_from_nothing),
         *(importing, importing_replies_again, summarising, recording),
         *(citing, citing_in_latex, citing_in_word, citing_in_the_viewer, citing_what_is_traced),
         *(tracing, refreshing, tabling, sampling, adding_labels, labelling_in_the_viewer),

@@ -14,7 +14,7 @@ from evalcite.features.init import additions, ci, content, gitlab, requirements,
 from evalcite.features.init.found import Own, has_suite, own_results
 from evalcite.features.init.requirements import REQUIREMENTS
 from evalcite.files import yaml12
-from evalcite.project.layout import LIVE, PARAMS, PROMPTS, SUITE_FILE
+from evalcite.project.layout import LIVE, PARAMS, PROMPTS, SUITE, SUITE_FILE
 from evalcite.vcs import dvc_meta, dvc_repo
 from evalcite.vcs.git import Git, run_git
 from evalcite.vcs.tree import WorkTree
@@ -76,7 +76,7 @@ class _Scaffold:
         if not has_tracks:
             block = content.params(taken=params.keys())
             self.extend(PARAMS, additions.with_keys(self.text(PARAMS), block), block)
-            for path, text in content.starter(samples=not has_suite(self.tree)).items():
+            for path, text in content.starter(samples=not self._has_own_suite()).items():
                 self.add(path, text)
         elif not self.tree.files(PROMPTS):
             # English: written to the project's files, which are the same in every language.
@@ -88,6 +88,13 @@ class _Scaffold:
             self.extend("dvc.yaml", extended, additions.under("stages", content.stages()))
         if "live" in params or not has_tracks:
             self.add(f"{LIVE}/dvc.yaml", content.live_pipeline())
+
+    def _has_own_suite(self) -> bool:
+        """An interrupted `init` may have left a part of the starter's."""
+        samples = content.starter(samples=True)
+        return has_suite(self.tree) and any(
+            self.text(path) != samples.get(path) for path in self.tree.files(SUITE)
+        )
 
     def plan_ci(self, service: str, top: Path, folder: str) -> None:
         """`top` leads from the project to the top of its repository."""
