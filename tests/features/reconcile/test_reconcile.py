@@ -105,6 +105,13 @@ def test_a_dataset_is_ours_by_the_suites_name_and_not_by_how_an_imports_begins(p
         assert found["conditions"][0]["status"] == status
     assert "--rerun" in reconcile(project, "90", "retries=2").text
     assert "--rerun" not in project.cli("reconcile", "c", "other", "pass").text  # It would be refused.
+    reconcile(project, "90", "retries=2 temperature=0")
+    found = project.cli("reconcile", "c", "other", "pass", "--json").json["conditions"]
+    assert [(each["condition"], each["ours"], each["status"]) for each in found[1:]] == [
+        ("sampling", {}, "unknown"),
+        ("retries", None, "unknown"),
+        ("timeout", None, "not stated"),
+    ]
 
 
 def test_reruns_take_one_condition_at_a_time_and_then_all(project):

@@ -43,7 +43,21 @@ def compare_conditions(settings: Mapping[str, Any], record: Record) -> list[Cond
     ]
     if params := _pop_section(stated, "params", tuple(recipe.params)):
         conditions.append(_section("params", params, recipe.params))
-    return [*conditions, *_others(stated, record)]
+    conditions += _others(stated, record)
+    return list(map(_as_far_as_known, conditions)) if record.is_imported else conditions
+
+
+def _as_far_as_known(found: Condition) -> Condition:
+    """An import has no retries or timeout, and only those settings that its tool wrote down."""
+    if found.condition in ("retries", "timeout"):
+        # English: a value in JSON.
+        status: Status = "not stated" if found.theirs is None else "unknown"
+        return Condition(found.condition, found.theirs, None, status)
+    if found.status == "different" and isinstance(found.theirs, dict):
+        known = {key: value for key, value in found.theirs.items() if key in found.ours}
+        if canonical({**found.ours, **known}) == canonical(found.ours):
+            return Condition(found.condition, found.theirs, found.ours, "unknown")
+    return found
 
 
 def _dataset(theirs: str | None, record: Record) -> Condition:
