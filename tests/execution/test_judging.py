@@ -165,6 +165,12 @@ def test_a_model_that_changes_during_the_calls_judges_the_earlier_replies_again(
     assert "several models answer as the judge of `good`" in project.call().text
 
 
+def test_a_judges_progress_is_told_in_the_users_language(project):
+    project.cli("freeze")
+    said = project.cli("stage", "run", "offline", "--lang", "zh").text
+    assert "good 的评判模型" in said and "judge of" not in said
+
+
 def test_a_judge_on_another_backend_is_warned_of(project, service):
     service.answer = lambda request: fair(request) | {"system_fingerprint": "fp_a"}
     assert "system_fingerprint" not in project.call().text

@@ -96,7 +96,7 @@ class Caller:
                 sender.resends,
                 resumed,
             )
-            return Progress(self._track.name, *counts, time.monotonic() - start)
+            return Progress(self._track.title, *counts, time.monotonic() - start)
 
         count = min(self._track.runner.concurrency, len(self._waiting))
         try:
@@ -171,10 +171,10 @@ class Caller:
         )
         return CheckError(
             worded(
-                f"track `{self._track.name}` stopped: `max_errors` allows {allowed} of {total} calls "
+                f"track `{self._track.title}` stopped: `max_errors` allows {allowed} of {total} calls "
                 f"to fail, and more did. Nothing was published.{examples}\n"
                 f"Mend the system, or raise `runner.max_errors` in {self._track.file}.",
-                f"轨道 `{self._track.name}` 已停止：`max_errors` 允许 {total} 次调用中有 {allowed} 次失败，"
+                f"轨道 `{self._track.title}` 已停止：`max_errors` 允许 {total} 次调用中有 {allowed} 次失败，"
                 f"实际失败更多。未发布任何结果。{examples}\n请修复系统，或在 {self._track.file} 中调高 "
                 "`runner.max_errors`。",
             )

@@ -31,7 +31,7 @@ def collect(job: Job, earlier: Responses | None = None) -> Responses:
     track, suite, journal = job.track, job.suite, job.journal
     tracker = InputTracker(job.tree, track, job.system)
     if journal and not tracker.resume(journal.events()):
-        log.info(words.NOT_RESUMING(track=track.name))
+        log.info(words.NOT_RESUMING(track=track.title))
         journal.remove()
     resumed = journal.read() if journal else None
     known = {**(earlier.reused_attempts() if earlier else {}), **(resumed.attempts if resumed else {})}
@@ -46,7 +46,7 @@ def collect(job: Job, earlier: Responses | None = None) -> Responses:
         journal.add_events(tracker.named)
     if journal and resumed:
         counts = {"done": pending.done, "total": pending.total}
-        log.info(words.RESUMING(track=track.name, time=started, journal=files.shown(journal.path), **counts))
+        log.info(words.RESUMING(track=track.title, time=started, journal=files.shown(journal.path), **counts))
     rounds = _Rounds(job, tracker, pending)
     try:
         environment = rounds.complete(earlier)
@@ -99,7 +99,7 @@ class _Rounds:
 
     def _other_system(self, earlier: Responses, environment: Data) -> str:
         """Why the system that answers now may not be the one that gave `earlier`, if there is a reason."""
-        job, name = self._job, self._job.track.name
+        job, name = self._job, self._job.track.title
         if moved := mixing.moved_versions(earlier.environment, environment):
             return words.OTHER_VERSIONS(track=name, versions=listing(moved))
         if earlier.inputs.watched:
@@ -113,7 +113,7 @@ class _Rounds:
             older, models = self._older_and_models_now()
             if (gone := doubted.keys() - models) and (stale := mixing.not_served_by(older, models)):
                 then, serving = (listing(sorted(name or NONE for name in each)) for each in (gone, models))
-                log.info(words.OTHER_MODEL(track=self._job.track.name, then=then, now=serving))
+                log.info(words.OTHER_MODEL(track=self._job.track.title, then=then, now=serving))
                 self._call_again(stale)
 
     def _older_and_models_now(self) -> tuple[dict[Key, Attempt], set[str]]:
@@ -151,4 +151,4 @@ def _leave_journal(journal: Journal, track: Track, cause: BaseException, has_res
         if not has_responses or isinstance(cause, MismatchError):
             journal.remove()
     if has_responses and journal.exists():
-        log.info(words.RESUMABLE(track=track.name))
+        log.info(words.RESUMABLE(track=track.title))

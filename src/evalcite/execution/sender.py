@@ -42,7 +42,7 @@ class Sender:
         """`marks_ends` says that an earlier reply was provably whole, so that one without proof is not."""
         self.resends = 0
         self._track, self._executor = track, executor
-        self._name, self._settings = track.name, track.runner
+        self._name, self._settings = track.title, track.runner
         self._pace, self._next_slot = asyncio.Lock(), 0.0
         self._was_reached, self._marks_ends = False, marks_ends
         self._replies = 0

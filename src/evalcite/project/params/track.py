@@ -92,6 +92,11 @@ class Track:
         return InputError(worded(f"track `{self.name}`: {problem}", f"轨道 `{self.name}`：{problem}"), PARAMS)
 
     @property
+    def title(self) -> str:
+        """What a run's messages call it."""
+        return self.name
+
+    @property
     def file(self) -> str:
         """Where its settings are written."""
         return PARAMS

@@ -47,13 +47,19 @@ _TRANSPORT = ("api_key_env", "headers", "stream")
 _OF_AGENTS = ("tools", "environment", "max_steps")
 _RUNNER = RunnerSettings(max_errors=1.0)
 """A call that fails leaves one row unjudged, and is no reason to give up the others."""
+# English: it names what is stored.
+_JUDGE_OF = "judge of "
 
 
 class JudgeTrack(Track):
     """A judge as the runner calls it."""
 
     def error(self, problem: str) -> InputError:
-        return InputError(f"`{self.name}`: {problem}", SUITE_FILE)
+        return InputError(f"`{self.title}`: {problem}", SUITE_FILE)
+
+    @property
+    def title(self) -> str:
+        return worded(self.name, f"{self.name.removeprefix(_JUDGE_OF)} 的评判模型")
 
     @property
     def file(self) -> str:
@@ -137,9 +143,8 @@ def read_judged(name: str, entry: Map, scale: Scale, tree: Tree, problems: Probl
                 "评判模型从本机调用。请删去 `executor`。",
             )
         )
-    # English: it names what is stored.
     track = JudgeTrack(
-        name=f"judge of {name}",
+        name=_JUDGE_OF + name,
         kind="judge",
         live=False,
         code=(),
