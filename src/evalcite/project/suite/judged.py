@@ -49,17 +49,18 @@ _RUNNER = RunnerSettings(max_errors=1.0)
 """A call that fails leaves one row unjudged, and is no reason to give up the others."""
 # English: it names what is stored.
 _JUDGE_OF = "judge of "
+_TITLE = Phrase("judge of {metric}", "{metric} 的评判模型")
 
 
 class JudgeTrack(Track):
     """A judge as the runner calls it."""
 
     def error(self, problem: str) -> InputError:
-        return InputError(f"`{self.title}`: {problem}", SUITE_FILE)
+        return InputError(f"`{self.name}`: {problem}", SUITE_FILE)
 
     @property
     def title(self) -> str:
-        return worded(self.name, f"{self.name.removeprefix(_JUDGE_OF)} 的评判模型")
+        return _TITLE(metric=self.name.removeprefix(_JUDGE_OF))
 
     @property
     def file(self) -> str:
