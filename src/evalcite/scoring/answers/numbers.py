@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from evalcite.scoring.answers.given import BRIEF, Given, ending, unwrapped
 from evalcite.scoring.declared import REACH, Declared, first_clause, first_sentence
@@ -119,6 +120,7 @@ def _led_with(text: str) -> str:
     return led if is_only or not _WORKS_IT_OUT.search(text, bold[0].end()) else ""
 
 
+@lru_cache(8)  # Each reply is asked for its answer several times in a row.
 def _last(text: str) -> re.Match[str] | None:
     """A value in an aside, such as "(see page 3)", counts only if there is no other."""
     whole = _prepared(ending(text))
