@@ -6,13 +6,16 @@ export DVC_NO_ANALYTICS := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_UPDATE_CHECK := 1
 
-.PHONY: repro test test-installed lint docs audit record bench probe runtime test-live
+.PHONY: repro test test-sampled test-installed lint docs audit record bench probe runtime test-live
 
 repro: .venv/example
 	$(BIN)/evalcite run
 
 test: .venv/dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
+
+test-sampled: .venv/dev
+	EVALCITE_THOROUGH=1 $(BIN)/pytest -n auto -m sampled
 
 test-installed: .venv/dev
 	$(BIN)/pytest -m installed -n 2 --dist loadfile tests/installed

@@ -3,8 +3,10 @@ import gc
 import os
 import re
 import signal
+import sys
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import typer.main
@@ -44,8 +46,23 @@ def pytest_sessionstart():
     compileall.compile_dir(Path(evalcite.__file__).parent, rx=re.compile(r"[/\\]templates[/\\]"), quiet=2)
 
 
-def pytest_collection_finish():
-    """All that is imported by now stays, so the garbage collector need not sweep it again and again."""
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Likewise, each worker of each session would rewrite the assertions of every test."""
+    with mock.patch.object(sys, "dont_write_bytecode", False):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a timeout or a server."""
+    return (yield) + 1
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _settled():
+    """What has lasted until now is mostly modules, which the garbage collector need not sweep again."""
+    gc.collect(1)
     gc.freeze()
 
 

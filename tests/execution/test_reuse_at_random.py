@@ -11,8 +11,9 @@ from evalcite.execution.system import SystemAt
 from evalcite.project.params.read import read_params
 from evalcite.project.suite.frozen import open_frozen
 from evalcite.vcs.tree import WorkTree
+from support.repo import THOROUGH
 
-ROUNDS = int(os.environ.get("EVALCITE_FUZZ_ROUNDS", "12"))
+ROUNDS = int(os.environ.get("EVALCITE_FUZZ_ROUNDS", 12 if THOROUGH else 6))
 SYSTEM = """\
 import hashlib, json
 from pathlib import Path
@@ -134,6 +135,7 @@ def forced(project):
     return evaluate(SystemAt(tree), read_params(tree).track("offline"), open_frozen(tree))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVALCITE_FUZZ_SEEDS", "1"))))
 def test_it_gives_the_same_replies_and_digest_and_repeats_no_call(project, seed, monkeypatch):
     monkeypatch.setenv(

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from support.repo import ROOT
+from support.repo import ROOT, THOROUGH
 from support.service import Stream, chunk, event
 from support.streams import (
     ANSWER,
@@ -58,11 +58,13 @@ def test_the_manuals_setting_works_on_a_stream_that_comes_byte_by_byte(
     assert asked.items() <= request.body.items()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [*STREAMS, "openai"])
 def test_a_stream_cut_at_any_byte_is_the_whole_reply_or_an_error(project, service, aim, name):
     whole = b"".join(STREAMS.get(name, OPENAI))
     types, endings = ("text/event-stream", "text/plain"), ("chunked", "dropped", "closed")
-    streams = [Stream([whole[:end]], types[end % 2], endings[end % 3]) for end in range(len(whole))]
+    cuts = range(0, len(whole), 1 if THOROUGH else 7)
+    streams = [Stream([whole[:end]], types[end % 2], endings[end % 3]) for end in cuts]
     streams += [Stream([whole[:end]]) for end in range(len(whole) + 1) if whole[:end].endswith(b"\n\n")]
     service.answer = lambda request: streams[request.body["cut"]]
     settings = {"request": {"cut": "{context.n}"}, "runner": {"max_errors": 1, "resends": 0}}

@@ -14,7 +14,7 @@ import evalcite
 from evalcite.features.run.stages import QUIET_VARIABLE
 from support import labelling, office
 from support.judging import Judged
-from support.repo import Result
+from support.repo import THOROUGH, Result
 from support.scored import scored
 from support.service import Service
 from support.viewing import ask
@@ -22,7 +22,7 @@ from support.viewing import ask
 if sys.platform == "win32":
     pytest.skip("needs fork", allow_module_level=True)
 
-from support.faults import THOROUGH, contents, done, each_fault, restore
+from support.faults import contents, done, each_fault, restore
 
 IMPORT = ("import", "csv", "scores.csv", "--track", "theirs", "--model", "m", "--prompt", "p", "--seed", "1")
 CLAIM = ("claim", "add", "acme", "card.md", "--quote", "scores 90%", "--value", "90%", "--replace")

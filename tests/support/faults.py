@@ -16,8 +16,7 @@ import sys
 import warnings
 from pathlib import Path
 
-THOROUGH = bool(os.environ.get("EVALCITE_THOROUGH"))
-"""Try every fault at every write, and not only a few kills between renames and a few of the rest."""
+from support.repo import THOROUGH
 
 _TORN_AFTER_BYTES = 20
 
@@ -54,7 +53,8 @@ FAULTS = {
 def each_fault(repo, command, only=""):
     """Fail each write in turn, from the same start. Yields a name and the result, None after a kill.
 
-    `only` is a pattern for the names of the files.
+    `only` is a pattern for the names of the files. Unless THOROUGH, only a few kills between renames and a
+    few of the other faults are tried.
     """
     start = contents(repo.path)
     _, writes = _run(repo, command, None, None)

@@ -17,6 +17,11 @@ from evalcite.cli.main import execute
 ROOT = Path(__file__).parents[2]
 """This repository."""
 
+THOROUGH = bool(os.environ.get("EVALCITE_THOROUGH"))
+"""A test that tries a sample is to try everything."""
+
+_DVC_UNSWEPT = "import gc; gc.disable(); from dvc.cli import main; code = main(); gc.freeze(); exit(code)"
+
 NEXT_STEP = re.compile(r"(?m)^(?:Next: |下一步：)((?:evalcite|git) .*)\n\Z")
 
 
@@ -87,7 +92,7 @@ class Repo:
     def process(self, *arguments, code=0, module="evalcite", env=None):
         """Run a command as a process of its own. Only then is what the stages of `run` print captured."""
         done = subprocess.run(
-            [sys.executable, "-P", "-m", module, *map(str, arguments)],
+            python_command(module, arguments),
             cwd=self.path,
             env=os.environ | (env or {}),
             capture_output=True,
@@ -111,6 +116,12 @@ class Repo:
         ):
             result = Result(main([str(word) for word in arguments]), out.getvalue(), err.getvalue())
         return checked(result, code)
+
+
+def python_command(module, arguments):
+    """Sweeping its own modules for garbage is a third of what a short DVC command costs."""
+    start = ["-c", _DVC_UNSWEPT] if module == "dvc" else ["-m", module]
+    return [sys.executable, "-P", *start, *map(str, arguments)]
 
 
 def _dvc_main(arguments):

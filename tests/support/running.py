@@ -7,6 +7,7 @@ import sys
 import time
 
 from support.project import Project
+from support.repo import python_command
 
 
 class Running(Project):
@@ -24,7 +25,7 @@ class Running(Project):
         """A command that leads its own process group, as a shell's job does."""
         path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *arguments],
+            python_command(module, arguments),
             cwd=self.path,
             env=os.environ | {"PATH": path},
             start_new_session=True,

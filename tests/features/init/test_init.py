@@ -17,7 +17,8 @@ def test_from_a_wheel_an_empty_folder_runs_at_once(tmp_path):
     pages = [path for kind in ("jinja", "css", "js", "svg") for path in ROOT.glob(f"src/**/*.{kind}")]
     assert pages and all((tmp_path / "site" / path.relative_to(ROOT / "src")).exists() for path in pages)
     (tmp_path / "新 项目").mkdir()
-    folder, env = Repo(tmp_path / "新 项目"), {"PYTHONPATH": str(tmp_path / "site")}
+    folder = Repo(tmp_path / "新 项目")
+    env = {"PYTHONPATH": str(tmp_path / "site"), "PYTHONDONTWRITEBYTECODE": ""}
     folder.process("init", env=env)
     assert folder.process("run", "--json", env=env).json["tracks"]["offline"]["state"] == "fresh"
     assert "analytics = false" in folder.read(".dvc/config").lower()
@@ -34,7 +35,7 @@ def test_a_sha256_repository_is_told_how_to_go_on(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == [".git"]
     repo.dvc("init", "--no-scm")
     repo.cli("init")
-    repo.process("run")
+    repo.cli("run")
     repo.commit()
     assert repo.git("ls-files", ".dvc").split() == [".dvc/.gitignore", ".dvc/config"]
     assert repo.cli("diff", "--json").json["tracks"]["offline"]["comparable"]

@@ -40,7 +40,7 @@ def test_edits_that_leave_the_calls_alone_call_nothing(project):
     assert "5/6" in out
     assert "d=demo-1.1.0+" in out
     assert "pass.value" in project.dvc("metrics", "show").out
-    assert '"stratum": "even"' in project.dvc("plots", "show", "--json").out
+    assert '"stratum": "even"' in project.process("plots", "show", "--json", module="dvc").out
 
 
 def test_dvc_commit_launders_nothing_and_run_mends_it(project):

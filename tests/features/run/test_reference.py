@@ -18,9 +18,14 @@ def answer(case, run):
 """
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_the_four_gsm8k_systems_get_their_published_counts(project, reference, rules):
-    project.set_suite(scoring={"rules": rules})
+def counts(project):
+    tracks = project.cli("show", "--json").json["tracks"]
+    figures = {name: track["metrics"]["pass"] for name, track in tracks.items() if track["state"] == "fresh"}
+    return {name: (round(each["value"] * each["n"]), each["n"]) for name, each in figures.items()}
+
+
+def test_the_four_gsm8k_systems_get_their_published_counts_on_either_rules(project, reference):
+    project.set_suite(scoring={"rules": 1})
     rows = [
         json.loads(line)
         for line in (reference / "gsm8k/example_model_solutions.jsonl").read_bytes().splitlines()
@@ -35,12 +40,13 @@ def test_the_four_gsm8k_systems_get_their_published_counts(project, reference, r
     for name in CORRECT:
         project.set_track(name, model=name)
     project.stages(*CORRECT)
-    figures = {
-        name: track["metrics"]["pass"] for name, track in project.cli("show", "--json").json["tracks"].items()
-    }
-    assert {name: (round(f["value"] * f["n"]), f["n"]) for name, f in figures.items()} == {
-        name: (count, 1319) for name, count in CORRECT.items()
-    }
+    published = {name: (count, 1319) for name, count in CORRECT.items()}
+    assert counts(project) == published
+    project.set_suite(scoring={"rules": 2}, version="1.1.0")
+    project.cli("freeze")
+    for name in CORRECT:
+        project.cli("stage", "score", name)
+    assert counts(project) == published
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -1,7 +1,9 @@
 """Whatever is edited, a run that would score otherwise is stale, and an edit that cannot matter is free."""
 
+import itertools
 import json
 import random
+import shutil
 
 import pytest
 import yaml
@@ -9,8 +11,7 @@ import yaml
 from support.gates import MARGIN
 from support.inputs import state, with_scorer
 from support.project import Project
-
-ROUNDS = 10
+from support.repo import THOROUGH
 
 SYSTEM = """\
 import os
@@ -66,6 +67,7 @@ HARMLESS = {
     "a comment": lambda project, number: project.write("params.yaml", f"{project.read('params.yaml')}# x\n"),
     "a commit": lambda project, number: project.commit(),
 }
+SAMPLE = ["data/train.txt", "a new file in a listed folder", "rubrics/judge.txt", None]
 
 
 def build(path):
@@ -88,23 +90,29 @@ def scores(project):
     return project.read("results/offline/scores.csv")
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_edits(tmp_path, seed):
-    """The two seeds share out one shuffled list, so that every edit that matters is made."""
-    project, chance, history = build(tmp_path / "project"), random.Random(seed), []
-    mattering = random.Random(0).sample(sorted(MATTERING), len(MATTERING))[seed::2]
-    for number, name in enumerate([*mattering, *[None] * (ROUNDS - len(mattering))], 1):
+@pytest.mark.sampled
+def test_random_edits(tmp_path):
+    """Every edit that matters is found. A sample of them is also run, by plain DVC and evalcite in turn."""
+    project, chance, history = build(tmp_path / "project"), random.Random(0), []
+    for number, (name, edit) in enumerate(MATTERING.items()):
+        copy = Project(shutil.copytree(project.path, tmp_path / str(number)))
+        assert state(copy) == "fresh"
+        edit(copy, 2)
+        assert state(copy) == "stale", name
+    rounds = [*MATTERING, None, None, None] if THOROUGH else SAMPLE
+    harmless = itertools.cycle(chance.sample(sorted(HARMLESS), len(HARMLESS)))
+    for number, name in enumerate(chance.sample(rounds, len(rounds)), 2):
         before = scores(project)
         project.take_calls()
-        for harmless in chance.sample(sorted(HARMLESS), 3):
-            history.append(harmless)
-            HARMLESS[harmless](project, number)
+        for each in itertools.islice(harmless, 3):
+            history.append(each)
+            HARMLESS[each](project, number)
         assert state(project) == "fresh", history
         if name:
             history.append(name)
             MATTERING[name](project, number)
             assert state(project) == "stale", history
-        if chance.random() < 0.5:
+        if number % 2 == 0:
             project.dvc("repro")
         else:
             project.cli("run")

@@ -18,17 +18,18 @@ pytest.importorskip("sklearn")
 EXAMPLE = ROOT / "examples/trained_model"
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch):
+def test_the_example(tmp_path, monkeypatch):
+    """One project serves both stories, since each of its stages takes seconds to import scikit-learn."""
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     project = Project(shutil.copytree(EXAMPLE, tmp_path / "digits")).with_dvc()
     project.dvc("remote", "add", "--default", "store", tmp_path / "store")
     project.cli("run")
     project.commit()
-    return project
+    each_queued_experiment_records_its_own_score(project)
+    a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path)
 
 
-def test_a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path):
+def a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path):
     assert passed(project) > 0.9
     branch(project)
     project.edit("params.yaml", "depth: 10", "depth: 2")
@@ -50,7 +51,7 @@ def test_a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path):
     assert aligned.json["tracks"]["offline"]["base"]["metrics"]["pass"]["value"] > 0.9
 
 
-def test_each_queued_experiment_records_its_own_score(project):
+def each_queued_experiment_records_its_own_score(project):
     for depth in (1, 3):
         project.dvc(
             "exp", "run", "--queue", "--name", f"depth-{depth}", "--set-param", f"train.depth={depth}"
