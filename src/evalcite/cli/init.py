@@ -11,15 +11,14 @@ from evalcite.cli.options import Json, Lang, workspace
 from evalcite.features.init import content, words
 from evalcite.features.init.init import init
 from evalcite.features.init.requirements import REQUIREMENTS
-from evalcite.output.blocks import Command, Table, Text
+from evalcite.output.blocks import Table, Text
 from evalcite.project.layout import SUITE_FILE
 
 
 @in_chinese(
     """在当前目录建立一个可运行的小项目。
 
-    git 和 DVC 仓库不存在时会自动创建。不覆盖任何文件，也不提交。已有论文、DVC 流水线或导入结果的目录
-    不会得到入门测试集，除非指定 --starter。
+    git 和 DVC 仓库不存在时会自动创建。不覆盖任何文件，也不提交。
     """
 )
 def command(
@@ -37,12 +36,13 @@ def command(
             ),
         ),
     ] = None,
-    starter: Annotated[
+    no_starter: Annotated[
         bool,
         typer.Option(
-            "--starter",
+            "--no-starter",
             help=Help(
-                "Write the starter suite, whatever the folder has.", "无论目录中有什么，都生成入门测试集。"
+                "With --ci: write only the jobs, as for a paper and its results.",
+                "与 --ci 同用：只生成 CI 作业，适用于只有论文和结果文件的仓库。",
             ),
         ),
     ] = False,
@@ -51,12 +51,11 @@ def command(
 ) -> None:
     """Set up a small working project in this folder.
 
-    The git and DVC repositories are created if they are absent. Nothing is overwritten or committed. A
-    folder that has a paper, a DVC pipeline or imported results gets no starter suite, unless you ask.
+    The git and DVC repositories are created if they are absent. Nothing is overwritten or committed.
 
     Example: evalcite init --ci github --rubric faithfulness
     """
-    done = init(Path.cwd().resolve(), ci, rubric or (), starter=starter)
+    done = init(Path.cwd().resolve(), ci, rubric or (), starter=not no_starter)
     if json:
         output.print_json(done)
         return
@@ -71,9 +70,6 @@ def command(
         entries = "".join(map(content.judged_metric, rubric))
         output.write(f"\n{terminal.render([Text(words.TO_JUDGE(path=SUITE_FILE))])}\n\n{entries}")
     if done.own:
-        ways = [Command(words.NO_STARTER(found=words.OWN[done.own]()), "evalcite init --starter")]
-        ways += [] if ci else [Command(words.TO_CHECK_IN_CI(), "evalcite init --ci github")]
-        output.print_blocks(ways)
-        output.name_next(next_steps.without_a_suite(done.own, workspace()))
+        output.name_next(["show"] if done.own == "tracks" else ["trace"])
     else:
         output.name_next(next_steps.to_run(workspace()))

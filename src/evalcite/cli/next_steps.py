@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from evalcite.features.diff.result import Diff
     from evalcite.features.explain.diagnosis import Explanation
     from evalcite.features.gate.gate import Gated
-    from evalcite.features.init.found import Own
     from evalcite.features.items.collect import Collected
     from evalcite.features.log.log import Log
     from evalcite.features.power.power import Power
@@ -46,13 +45,6 @@ def to_run(tree: WorkTree) -> Step:
         if tracks and all(track.live for track in tracks):
             return ["run", tracks[0].name, "--limit", "3"]
     return ["run"]
-
-
-def without_a_suite(own: "Own", tree: WorkTree) -> Step:
-    from evalcite.runs.sides import resolve
-
-    side = resolve(tree, WORKSPACE)
-    return ["show"] if side.results or side.plain else ["trace"] if own == "documents" else []
 
 
 def after_writing(file: PurePath | None) -> Step:

@@ -57,7 +57,7 @@ def test_a_paper_gets_its_numbers_checked_and_no_gate_until_there_is_a_track(rep
     repo.write("README.md", "The model's F1 is 0.8123.\n")
     repo.write("results/test.json", '{"f1": 0.8123}')
     for service in ("github", "gitlab"):
-        repo.cli("init", "--ci", service)
+        repo.cli("init", "--ci", service, "--no-starter")
     assert not {"suite", "starter", "params.yaml", ".dvc"} & {path.name for path in repo.path.iterdir()}
     workflow = yaml.safe_load(repo.read(".github/workflows/evalcite.yml"))
     assert (list(workflow["jobs"]), workflow["permissions"]) == (["documents"], {"contents": "read"})
@@ -70,7 +70,7 @@ def test_a_paper_gets_its_numbers_checked_and_no_gate_until_there_is_a_track(rep
     repo.write("results/test.json", '{"f1": 0.7045}')
     repo.commit()
     assert server.run("evalcite.yml", "documents") == ["Check the documents"]
-    assert "has no gate job" in repo.cli("init", "--starter", "--ci", "github").text
+    assert "has no gate job" in repo.cli("init", "--ci", "github").text
 
 
 def test_an_imported_track_is_gated_with_one_comment_on_an_enterprise_server(repo, tmp_path):

@@ -55,10 +55,7 @@ def test_an_existing_pipeline_is_extended_and_keeps_its_own_keys(repo):
     repo.write("dvc.yaml", PIPELINE)
     repo.write("params.yaml", "model: {layers: 3} # ours\nseed: 1")
     repo.write(".gitattributes", "*.bin binary")
-    assert repo.cli("init", "--json").json == {"created": [".dvc/"], "extended": [], "by_hand": {}}
-    assert "evalcite init --starter" in repo.cli("init").text
-    assert "evalcite init --starter" in repo.cli("run", code=2).text
-    repo.cli("init", "--starter")
+    repo.cli("init")
     pipeline = (repo.path / "dvc.yaml").read_bytes().decode()
     assert set(PIPELINE.splitlines(keepends=True)) <= set(pipeline.splitlines(keepends=True))
     assert set(yaml.safe_load(pipeline)["stages"]) == {"train", "freeze", "plan", "run", "score"}
@@ -67,32 +64,27 @@ def test_an_existing_pipeline_is_extended_and_keeps_its_own_keys(repo):
     assert repo.cli("status", "--json", code=1).json["tracks"]["offline"]["run"] is None
 
 
-def test_only_a_folder_with_results_of_its_own_goes_without_the_starter(tmp_path):
-    folders = {
-        "paper/main.tex": "trace",
-        "README.md outputs/a.json": "trace",
-        "报告.docx 实验结果.csv": "trace",
-        "README.md config.json questions.csv app/metrics.py .venv/results.json": "run",
-        "results.json": "run",
+def test_only_the_jobs_are_written_where_the_starter_is_not_wanted(tmp_path):
+    paper = Repo(tmp_path / "paper")
+    paper.write("main.tex", "")
+    assert "Give it with --ci" in paper.cli("init", "--no-starter", code=2).text
+    assert paper.cli("init", "--ci", "github", "--no-starter").next == "evalcite trace"
+    assert {path.name for path in paper.path.iterdir()} - {"requirements.txt"} == {
+        "main.tex",
+        ".git",
+        ".github",
     }
-    for number, (names, step) in enumerate(folders.items()):
-        folder = Repo(tmp_path / str(number))
-        for name in names.split():
-            folder.write(name, "")
-        assert folder.cli("init").next == f"evalcite {step}"
-        made = {path.name for path in folder.path.iterdir()} - {name.split("/")[0] for name in names.split()}
-        assert made == {".git"} if step == "trace" else {"suite", "starter"} < made
     plain = PlainProject.create(tmp_path / "plain").repro(0.8)
-    plain.commit()
-    assert plain.cli("init").next == "evalcite show"
-    assert plain.git("status", "--porcelain") == ""
+    assert plain.cli("init", "--ci", "github").next == "evalcite show"
+    assert not (plain.path / "suite").exists()
+    assert plain.cli("init").next.startswith("evalcite run")
 
 
 def test_what_cannot_be_added_safely_is_printed(repo):
     files = {"dvc.yaml": "stages:\n  score:\n    cmd: echo\n", "params.yaml": "{runner: fast}\n"}
     for name, text in files.items():
         repo.write(name, text)
-    out = repo.cli("init", "--starter").out
+    out = repo.cli("init").out
     assert {name: repo.read(name) for name in files} == files
     assert "cmd: evalcite freeze" in out
     assert "target: python:starter.bot:answer" in out

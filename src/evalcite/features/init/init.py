@@ -35,13 +35,21 @@ class Scaffolded:
 
 
 def init(
-    root: Path, service: str | None = None, rubrics: Sequence[str] = (), *, starter: bool = False
+    root: Path, service: str | None = None, rubrics: Sequence[str] = (), *, starter: bool = True
 ) -> Scaffolded:
-    """A folder with results of its own gets the starter suite only with `starter`, or for a rubric."""
+    """A folder gets only the jobs of `service` if it has results of its own, or wants no `starter`."""
+    if not starter and (rubrics or not service):
+        raise InputError(
+            worded(
+                "--no-starter writes only the CI jobs. Give it with --ci, and without --rubric.",
+                "--no-starter 只生成 CI 作业。请与 --ci 同用，且不要加 --rubric。",
+            )
+        )
     git = Git.find(root)
     top, folder = (git.top, git.prefix.rstrip("/")) if git else (root, "")
     tree = WorkTree(root)
-    scaffold = _Scaffold(tree, own := None if starter or rubrics else own_results(tree))
+    own = own_results(tree, starter=starter) if service and not rubrics else None
+    scaffold = _Scaffold(tree, own)
     for name in rubrics:
         scaffold.add(*content.rubric(name))
     if service:
@@ -49,8 +57,6 @@ def init(
         scaffold.plan_ci(service, Path(os.path.relpath(top, root)), folder)
     if own:
         scaffold.create_git()
-        if tree.read("dvc.yaml") is not None and not dvc_meta.dvc_root(root):
-            scaffold.plan_dvc()
     else:
         scaffold.plan_project()
         scaffold.create_git()
@@ -108,7 +114,7 @@ class _Scaffold:
         needs = ci.Needs(
             folder,
             has_tracks,
-            has_gate=self.done.own in (None, "tracks"),
+            has_gate=self.done.own != "documents",
             has_lfs=any("filter=lfs" in read(path) for path in attributes),
             has_submodules=has_tracks and bool(read(".gitmodules")),
             gitlab_stage=gitlab.stage(read(gitlab.PIPELINE)),

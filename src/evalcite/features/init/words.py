@@ -5,16 +5,6 @@ from evalcite.core.language import Phrase
 CREATED = Phrase("created", "新建")
 EXTENDED = Phrase("extended", "追加")
 NOTHING_TO_DO = Phrase("The project is already set up.", "项目已经设置好了。")
-NO_STARTER = Phrase(
-    "{found}, so it needs no suite. To add a starter suite all the same:",
-    "{found}，因此不需要测试集。如仍需添加入门测试集：",
-)
-OWN = {
-    "tracks": Phrase("This project has results of its own", "该项目已有自己的结果"),
-    "pipeline": Phrase("This project has a DVC pipeline of its own", "该项目已有自己的 DVC 流水线"),
-    "documents": Phrase("This project has documents to check", "该项目已有待核查的文档"),
-}
-TO_CHECK_IN_CI = Phrase("To check each pull request:", "如需检查每个合并请求：")
 NO_GATE_JOB = Phrase(
     "{path} has no gate job, and there is now something to gate. Delete it, and run this again.",
     "{path} 中没有门禁作业，而现在已有可设门禁的轨道。请删除该文件后重新运行本命令。",

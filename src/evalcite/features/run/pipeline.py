@@ -43,10 +43,8 @@ def chosen_tracks(tree: WorkTree, names: Sequence[str]) -> list[Track]:
             )
         raise InputError(
             worded(
-                f"there is no {SUITE_FILE} here or above. Go to your project, or run "
-                "`evalcite init --starter`.",
-                f"当前目录及上级目录中都没有 {SUITE_FILE}。"
-                "请进入你的项目目录，或运行 `evalcite init --starter`。",
+                f"there is no {SUITE_FILE} here or above. Run `evalcite init`, or go to your project.",
+                f"当前目录及上级目录中都没有 {SUITE_FILE}。请运行 `evalcite init`，或进入你的项目目录。",
             )
         )
     params = read_params(tree)

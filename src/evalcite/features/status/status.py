@@ -65,9 +65,9 @@ def status(side: Side) -> Status:
 def no_results(where: str) -> InputError:
     return InputError(
         worded(
-            f"there are no tracks in {where}. Start a project with `evalcite init --starter`, "
+            f"there are no tracks in {where}. Start a project with `evalcite init`, "
             "or bring in another tool's results with `evalcite import`.",
-            f"{where} 中没有任何轨道。请用 `evalcite init --starter` 新建项目，或用 `evalcite import` "
+            f"{where} 中没有任何轨道。请用 `evalcite init` 新建项目，或用 `evalcite import` "
             "导入其他工具的结果。",
         )
     )

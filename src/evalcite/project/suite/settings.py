@@ -68,9 +68,8 @@ def read_settings(tree: Tree, problems: Problems) -> Settings:
     if data is None:
         raise InputError(
             worded(
-                f"there is no {tree.label(SUITE_FILE)}. Go to your project, or run "
-                "`evalcite init --starter`.",
-                f"没有 {tree.label(SUITE_FILE)}。请进入你的项目目录，或运行 `evalcite init --starter`。",
+                f"there is no {tree.label(SUITE_FILE)}. Run `evalcite init`, or go to your project.",
+                f"没有 {tree.label(SUITE_FILE)}。请运行 `evalcite init`，或进入你的项目目录。",
             )
         )
     document = yaml12.load_mapping(data, tree.label(SUITE_FILE))
