@@ -394,3 +394,17 @@ def test_any_text_is_read_or_refused(family, repo):
     signal.signal(signal.SIGPROF, before)
     print(f"{family.__name__}: {count} inputs in {time.process_time() - start:.0f} s of CPU")
     assert not faults, "\n".join(f"{place}: {given!r:.300}" for place, given in faults.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "first"),
+    [
+        ("a.html", "93.1<sup>" * 3000, "93.1"),
+        ("a.html", "<math><mfrac><mn>1</mn><tr><td>2", "1"),
+        ("a.md", r"It is 5 $\def\a#1{\a{#1#1}}\a{x}$", "5"),
+        ("a.csv", "model,pass,notes\na,0.9,[pass] " + "run=0123abcd]" * 5000, "0.9"),
+    ],
+    ids=["scripts in scripts", "a row in a fraction", "a macro in a formula", "brackets in a note"],
+)
+def test_what_once_crashed_or_hung_is_read(name, text, first):
+    assert document(text.encode(), name)[0][0][1] == first

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from evalcite.core.errors import InputError
 from evalcite.core.language import worded
@@ -90,7 +91,8 @@ def _notes(cells: Sequence[str]) -> list[str]:
 
 def _notes_on(heading: str, notes: Sequence[str]) -> Iterator[str]:
     """A heading may itself hold brackets, so each that closes is tried."""
+    most = header_key(heading).count("]") + 1
     for note in map(str.strip, notes):
-        ends = (found.start() for found in re.finditer(r"\]", note))
+        ends = (found.start() for found in islice(re.finditer(r"\]", note), most))
         if end := next((at for at in ends if header_key(note[1:at]) == header_key(heading)), 0):
             yield note[end + 1 :].strip()

@@ -30,7 +30,7 @@ _FURNITURE = re.compile(r"\b(?:linenos?|headerlink|footnote-back(?:ref)?|katex-h
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)|\b(?:(?:font|fw|ltx_font)[-_])?bold\b(?![-;])")
 _FIGURE = re.compile(r"[-+−~≈<>≤≥$]? ?\d[\d.,/ ±]*(?:%|[a-zA-Z×]{1,3})?\+?")
 _SCRIPTS = {("msup", 1): "sup", ("msub", 1): "sub", ("msubsup", 1): "sub", ("msubsup", 2): "sup"}
-_LONGEST_LABEL, _MOST_NOTE_BLOCKS, _DEEPEST_LIST = 80, 4, 20
+_LONGEST_LABEL, _MOST_NOTE_BLOCKS, _DEEPEST_LIST, _DEEPEST_SCRIPT = 80, 4, 20, 4
 
 
 class _Open(NamedTuple):
@@ -44,6 +44,8 @@ class _Open(NamedTuple):
     depth: int = 0
     start: int = 0
     """How many blocks came before it."""
+    scripts: int = 0
+    """How many superscripts and subscripts it is, or stands in."""
 
 
 class WrittenHtml:
@@ -113,13 +115,17 @@ class WrittenHtml:
             out.add(Span("link", unmarked(address).strip(), self._line))
         elif tag in BLOCKS and not around.out:
             self._within.append(node)
+        is_script = bool(_script(node))
+        if is_script and around.scripts >= _DEEPEST_SCRIPT:  # Each would go through all the text in it again.
+            out.add(Span("wrap", "", self._line))
         return _Open(
             node,
-            Spans() if _script(node) else around.out,
+            Spans() if is_script and around.scripts < _DEEPEST_SCRIPT else around.out,
             around.is_bold or tag in ("b", "strong") or bool(_BOLD.search(looks)),
             around.in_code or tag in ("code", "tt", "kbd", "samp"),
             min(around.depth + (tag in ("ul", "ol")), _DEEPEST_LIST),
             len(self.blocks),
+            around.scripts + is_script,
         )
 
     def _read_whole(self, node: LexborNode, around: _Open) -> bool:
@@ -142,8 +148,8 @@ class WrittenHtml:
     def _close(self, element: _Open, around: _Open) -> None:
         tag = element.node.tag
         self._after_span = tag in ("span", "button", "label") and not element.in_code
-        if (script := _script(element.node)) and element.out:
-            (around.out or self._paragraph).add_script(element.out.spans, script == "sup")
+        if element.out and element.out is not around.out:
+            (around.out or self._paragraph).add_script(element.out.spans, _script(element.node) == "sup")
         elif tag in BLOCKS:
             self._end_block(element)
             if not element.out:
@@ -224,7 +230,11 @@ def _script(node: LexborNode) -> str:
 
 def _part_of(node: LexborNode) -> tuple[str, int]:
     """The element of MathML that it is a part of, and which part."""
-    if not node.parent or (tag := node.parent.tag) not in ("msup", "msub", "msubsup", "mfrac"):
+    if (
+        node.tag in BLOCKS
+        or not node.parent
+        or (tag := node.parent.tag) not in ("msup", "msub", "msubsup", "mfrac")
+    ):
         return "", 0
     parts = islice((each for each in node.parent.iter() if each.is_element_node), 3)
     return tag, next((at for at, each in enumerate(parts) if each.mem_id == node.mem_id), 0)
