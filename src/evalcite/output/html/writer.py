@@ -5,9 +5,10 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from evalcite.core.escape import one_line, printable
@@ -20,6 +21,8 @@ from evalcite.output.lines import Name, Piece, as_text, pieces
 _TEMPLATES = Path(__file__).with_name("templates")
 STYLE = _TEMPLATES / "page.css"
 _FIGURE = re.compile(r"[-+−\[(]*\d[-+−–\d\s.,%/()\[\]]*")
+_CODE: dict[Path, CodeType] = {}
+"""Templates are compiled once, since that takes longer than to render a page."""
 
 
 def write(document: Document) -> str:
@@ -59,7 +62,7 @@ class Html:
             "figure": lambda cell: bool(_FIGURE.fullmatch(as_text(cell.text))),
             "wrapping": _wraps,
         }
-        self._compiled = cache(lambda template: self._jinja.from_string(_source(template)))
+        self._compiled = cache(self._load)
         self.macros = self._compiled(_TEMPLATES / "blocks.jinja").module
 
     def render(self, template: Path, **values: object) -> Markup:
@@ -72,6 +75,11 @@ class Html:
         if isinstance(value, Block | Piece):
             return Markup(getattr(self.macros, type(value).__name__)(value))
         return Markup().join(map(self.markup, value)) if hasattr(value, "__iter__") else escape(value)
+
+    def _load(self, template: Path) -> Template:
+        if template not in _CODE:
+            _CODE[template] = self._jinja.compile(_source(template))
+        return Template.from_code(self._jinja, _CODE[template], self._jinja.make_globals(None))
 
 
 def _lines(text: str) -> Markup:
