@@ -53,7 +53,7 @@ def pytest_collection():
         return (yield)
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(wrapper=True, optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a timeout or a server."""
     return (yield) + 1

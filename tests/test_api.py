@@ -14,6 +14,7 @@ from evalcite import results
 from support.gates import MARGIN, pull_request, wrong
 from support.imports import DECLARED, import_text, shown
 from support.plain import PlainProject
+from support.prebuilt import built_once
 from support.project import Project
 
 
@@ -26,9 +27,9 @@ def within(part, whole):
     return part == whole or (whole is None and part == 0)  # The JSON leaves some fields out while 0 or false.
 
 
-@pytest.fixture
-def worse(tmp_path):
-    project = pull_request(tmp_path, MARGIN)
+@built_once
+def worse(folder):
+    project = pull_request(folder, MARGIN)
     project.set_replies(wrong(12))
     project.stages()
     return project

@@ -8,11 +8,13 @@ from evalcite.core.identity import digest
 from evalcite.core.run import Run
 from evalcite.runs import stored
 from evalcite.vcs.tree import WorkTree
+from support.prebuilt import built_once
 from support.project import Project, numbered_cases
 
 
-@pytest.fixture
-def project(project):
+@built_once
+def project(folder):
+    project = Project.create(folder / "project")
     project.write_lines("suite/corpus/kb.jsonl", [{"id": "k", "text": "old"}])
     project.stages()
     project.commit()

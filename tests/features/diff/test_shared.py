@@ -12,6 +12,7 @@ from evalcite.vcs.tree import WorkTree
 from support.gates import MARGIN, branch, pull_request, wrong
 from support.imports import import_text, junit
 from support.labelling import as_csv, import_judged, label
+from support.prebuilt import built_once
 from support.project import numbered_cases
 from support.refusals import offered, refused
 
@@ -49,10 +50,10 @@ def as_first_release(project):
         project.write(f"results/offline/{name}", data)
 
 
-@pytest.fixture
-def changed(tmp_path):
+@built_once
+def changed(folder):
     """Of 40 cases one is removed, two are edited and three are added. Eight of the rest break."""
-    project = pull_request(tmp_path, MARGIN)
+    project = pull_request(folder, MARGIN)
     project.set_replies(wrong(8, start=10) | wrong(1, start=1) | wrong(1, start=41))
     cases = numbered_cases(43)[1:]
     cases[0]["input"], cases[1]["stratum"], cases[-1]["stratum"] = "reworded", "odd", "new"

@@ -1,27 +1,19 @@
 """The pipeline under real DVC. These are the slow tests, so each follows a whole story."""
 
-import shutil
-
 import pytest
 
+from support.prebuilt import built_once
 from support.project import Project
 
 
-@pytest.fixture(scope="module")
-def pristine(tmp_path_factory):
-    """A project after `dvc repro` and a commit. The copy is put back for each test, at the same path."""
-    folder = tmp_path_factory.mktemp("dvc")
-    project = Project.create(folder / "own/project").with_dvc()
+@built_once
+def project(folder):
+    """A project after `dvc repro` and a commit."""
+    project = Project.create(folder / "project").with_dvc()
     project.dvc("repro")
     project.commit()
     project.take_calls()
-    return shutil.copytree(folder / "own", folder / "pristine")
-
-
-@pytest.fixture
-def project(pristine):
-    shutil.rmtree(own := pristine.with_name("own"))
-    return Project(shutil.copytree(pristine, own) / "project")
+    return project
 
 
 def state(project, side="workspace"):

@@ -3,16 +3,15 @@
 import itertools
 import shutil
 
-import pytest
-
+from support.prebuilt import built_once
 from support.project import Project, numbered_cases
 
 _VERSIONS = itertools.count(1)
 
 
-@pytest.fixture
-def project(tmp_path):
-    project = Project.create(tmp_path / "project").with_dvc()
+@built_once
+def project(folder):
+    project = Project.create(folder / "project").with_dvc()
     project.cli("run")
     project.commit()
     project.take_calls()

@@ -5,20 +5,19 @@ import subprocess
 import sys
 import time
 
-import pytest
 import yaml
 
 from support.inputs import replying
+from support.prebuilt import built_once
 from support.project import Project
 
 PAIR = ("first", "second")
 
 
-@pytest.fixture(scope="module")
-def pristine(tmp_path_factory):
+@built_once
+def project(folder):
     """Each track has a prompt of its own, and reads a file of its own that `code` does not cover."""
-    folder = tmp_path_factory.mktemp("many")
-    project = Project.create(folder / "own/project", cases=2)
+    project = Project.create(folder / "project", cases=2)
     replying(project, "Path('data', run['params']['file']).read_text()")
     project.set_params(tracks={}, params={"file": "first"})
     for name in PAIR:
@@ -28,13 +27,7 @@ def pristine(tmp_path_factory):
     project.with_dvc().cli("run")
     project.commit()
     project.take_calls()
-    return shutil.copytree(folder / "own", folder / "pristine")
-
-
-@pytest.fixture
-def project(pristine):
-    shutil.rmtree(own := pristine.with_name("own"))
-    return Project(shutil.copytree(pristine, own) / "project")
+    return project
 
 
 def lock(project):
