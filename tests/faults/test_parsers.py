@@ -20,7 +20,7 @@ from types import SimpleNamespace
 import pytest
 from lxml import etree
 
-from evalcite.core.errors import InputError, Place
+from evalcite.core.errors import InputError
 from evalcite.core.formula import Formula
 from evalcite.core.scale import Scale
 from evalcite.documents import formats
@@ -30,11 +30,10 @@ from evalcite.documents.pasted import with_pasted_notes
 from evalcite.features.cite import notes
 from evalcite.features.label.filled import read_sheet
 from evalcite.features.label.subject import open_labelling
-from evalcite.files import jsonio, number_formats
-from evalcite.files.text import decode
+from evalcite.files import number_formats
 from evalcite.files.values import READERS, read_values
 from evalcite.project.targets.answer import ReportedError
-from evalcite.project.targets.base import CallError
+from evalcite.project.targets.base import CallError, parse_json
 from evalcite.project.targets.streams.completion import StreamedCompletion
 from evalcite.project.targets.streams.reply import StreamedReply
 from evalcite.project.targets.streams.settings import StreamSettings
@@ -187,7 +186,7 @@ def agents(dice, _):
     examiner = Examiner({name: built_in(name, Rules()) for name in ("pass", "kept")}, Rules(), ())
 
     def score(data):
-        reply = transcript.with_own_work(Response.parse(jsonio.parse(decode(data, "a"), Place("a"))), "q")
+        reply = transcript.with_own_work(Response.parse(parse_json(data.decode(errors="replace"))), "q")
         examiner.score(Case("c", "q", **wanted), reply)
         whole = transcript.conversation(["q", "q"], [reply, reply])
         examiner.score(Case("c", "q", turns=[{"input": "q", **wanted}, {"input": "q"}]), whole)
@@ -379,7 +378,7 @@ def test_any_text_is_read_or_refused(family, repo):
         signal.setitimer(signal.ITIMER_PROF, PATIENCE)
         try:
             read(*given)
-        except InputError:
+        except (InputError, CallError):
             pass
         except (Exception, Hang) as error:
             frames = [
@@ -408,3 +407,14 @@ def test_any_text_is_read_or_refused(family, repo):
 )
 def test_what_once_crashed_or_hung_is_read(name, text, first):
     assert document(text.encode(), name)[0][0][1] == first
+
+
+def test_numbers_too_large_to_store_or_add_up_are_left_out_of_a_reply():
+    reply = Response.parse(parse_json('{"text": "", "state": {"a": 1e999}, "usage": {"a": 1e308, "b": 0.5}}'))
+    assert (reply.state, transcript.joined([reply, reply]).usage) == ({"a": None}, {"b": 1})
+
+
+def test_a_seed_that_is_no_number_or_name_is_asked_for(repo):
+    log = inspect_log([["C"]])
+    log["plan"]["config"]["seed"] = []
+    assert "--seed" in import_text(repo, "inspect", log, seed=None, code=2).err

@@ -18,6 +18,8 @@ NOTES = ("reasoning", "finish_reason")
 STATE, TURNS, TRANSCRIPT, OUT_OF_STEPS = "state", "turns", "transcript", "out_of_steps"
 """So do these, which tell of an agent's work."""
 TOKENS = ("input_tokens", "output_tokens")
+_MOST_USED = 1e100
+"""More counts nothing real, and a sum of such numbers may overflow."""
 _ARGUMENTS = ("args", "arguments", "input", "parameters")
 
 Unfinished = Literal["", "cut_off", "filtered"]
@@ -177,7 +179,7 @@ def _usage(usage: Any) -> dict[str, float]:
                 f"回复的 `usage` 必须以数字给出 {' 和 '.join(TOKENS)}。",
             )
         )
-    return {key: value for key, value in usage.items() if is_number(value)}
+    return {key: value for key, value in usage.items() if is_number(value) and abs(value) < _MOST_USED}
 
 
 def _kind(value: Any) -> str:

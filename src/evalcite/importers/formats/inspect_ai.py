@@ -96,7 +96,7 @@ def _batch(found: Log, source: Source, name: str) -> Batch:
         model=spec.model,
         prompt=Prompt(solvers, prompt) if steps else None,
         dataset=spec.dataset.name or spec.task,
-        seed=config.get("seed"),
+        seed=seed if isinstance(seed := config.get("seed"), int | str) else None,
         time=times.utc(spec.created),
         served_model=tuple({s.output.model for s in samples if s.output.choices and s.output.model}),
         sampling=kept(config, _NOT_SAMPLING),

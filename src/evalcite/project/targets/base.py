@@ -1,6 +1,7 @@
 """What the runner needs of any kind of target."""
 
 import json
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -27,7 +28,11 @@ CONVERSATION_ID = "conversation_id"
 
 _LONGEST_QUOTE = 2**16
 
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_DECODER = json.JSONDecoder(
+    parse_float=lambda text: number if math.isfinite(number := float(text)) else None,
+    parse_constant=lambda _: None,
+    strict=False,
+)
 
 
 class CallError(Exception):
