@@ -33,6 +33,7 @@ _NEVER_INPUTS = {
     "dvc.lock", "dvc.yaml",
 }  # fmt: skip
 _SYSTEM_FOLDERS = ("/dev/", "/proc/", "/sys/", "/etc/", "/usr/", "/run/")
+_FILES_IN_MEMORY = "/dev/shm/"
 _WRITING = os.O_WRONLY | os.O_RDWR
 _LARGEST_MARKED = 2**22
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,11}$")
@@ -289,7 +290,8 @@ class Watcher:
 
     def _is_elsewhere(self, path: str) -> bool:
         """A file outside the repository that is neither the machine's, an installed one nor a passing one."""
-        if path.startswith((self._top, *self._spared, *_SYSTEM_FOLDERS)) or "site-packages" in path:
+        is_the_machines = path.startswith(_SYSTEM_FOLDERS) and not path.startswith(_FILES_IN_MEMORY)
+        if is_the_machines or path.startswith((self._top, *self._spared)) or "site-packages" in path:
             return False
         import tempfile
 
