@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -18,6 +19,7 @@ from support.project import Project
 from support.repo import Repo
 from support.service import Service
 
+MEMORY = "/dev/shm"
 GIT_CONFIG = """\
 [user]
 name = Test
@@ -39,6 +41,17 @@ use_one_thread()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Keep the tests' 200,000 small files in memory, if there is room. `--basetemp` keeps them to look at."""
+    is_usual = "TMPDIR" not in os.environ and "not installed" in config.option.markexpr
+    if is_usual and os.access(MEMORY, os.W_OK):
+        room = os.statvfs(MEMORY)
+        if room.f_bavail * room.f_frsize > 4 * 2**30 and not room.f_flag & os.ST_NOEXEC:
+            folder = tempfile.TemporaryDirectory(dir=MEMORY, ignore_cleanup_errors=True)
+            os.environ["TMPDIR"] = tempfile.tempdir = folder.name
+            config.add_cleanup(folder.cleanup)
 
 
 def pytest_sessionstart():
