@@ -11,13 +11,14 @@ import pytest
 from support.gates import branch, verdicts
 from support.inputs import passed, state
 from support.project import Project
-from support.repo import ROOT
+from support.repo import ROOT, THOROUGH
 
 pytest.importorskip("sklearn")
 
 EXAMPLE = ROOT / "examples/trained_model"
 
 
+@pytest.mark.sampled
 def test_the_example(tmp_path, monkeypatch):
     """One project serves both stories, since each of its stages takes seconds to import scikit-learn."""
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
@@ -52,14 +53,14 @@ def a_worse_depth_fails_the_gate_in_a_fresh_clone(project, tmp_path):
 
 
 def each_queued_experiment_records_its_own_score(project):
-    for depth in (1, 3):
+    depths = (1, 3) if THOROUGH else (3,)
+    for depth in depths:
         project.dvc(
             "exp", "run", "--queue", "--name", f"depth-{depth}", "--set-param", f"train.depth={depth}"
         )
     project.dvc("exp", "run", "--run-all")
-    shown = [
-        project.cli("show", it, "--json").json["tracks"]["offline"] for it in ("depth-1", "depth-3", "HEAD")
-    ]
+    sides = [*(f"depth-{depth}" for depth in depths), "HEAD"]
+    shown = [project.cli("show", side, "--json").json["tracks"]["offline"] for side in sides]
     scores = [track["metrics"]["pass"]["value"] for track in shown]
-    assert [track["state"] for track in shown] == ["fresh"] * 3
-    assert scores[0] < scores[1] < scores[2]
+    assert [track["state"] for track in shown] == ["fresh"] * len(sides)
+    assert scores == sorted(set(scores))
