@@ -39,7 +39,7 @@ RECIPE_CHANGES_EVERY = 50
 # The values are random, and these pass whatever they are.
 GATES = [{"metric": "accuracy", "min": 0, "margin": 1}, {"metric": "f1", "margin": 1, "better": "higher"}]
 # How many times faster each race is to be won: at the least, and as the aim.
-DIFF = {"diff HEAD~1 HEAD": (2, 3)}
+DIFF = {"diff HEAD~1 HEAD": (3, 5)}
 QUICK = {"plain": DIFF | {"cite metrics.json accuracy": (3,), "gate HEAD~1": (3,)}, "native": DIFF}
 LOG = {"plain": (10,), "native": (10, 50)}
 

@@ -14,7 +14,9 @@ from pathlib import Path
 from harness import EVALCITE, Cost, at_least, measure, peer_python, run, show
 from workload import PYTHON_TRACK, STAGES, make_project
 
-PEER, TARGET, WARM_UP = "inspect-ai==0.3.298", 30, 10
+PEER, WARM_UP = "inspect-ai==0.3.298", 10
+# How many times less CPU a case is to take: at the least, and as the aim.
+TARGETS = (30, 100)
 
 # Without a `usage` on its outputs, the mock model downloads a tokenizer.
 INSPECT = """
@@ -66,7 +68,8 @@ def main() -> None:
         own, peer = ours(Path(name, "ours"), cases), theirs(Path(name, "peer"), cases, python)
     for tool, cost in (("evalcite", own), (PEER, peer)):
         show(tool, cost, f"{cost.cpu / cases * 1000:.2f} ms of CPU a case")
-    at_least("times less CPU", peer.cpu / own.cpu, TARGET)
+    for target in TARGETS:
+        at_least("times less CPU", peer.cpu / own.cpu, target)
 
 
 if __name__ == "__main__":
