@@ -9,7 +9,6 @@ import random
 import shutil
 import signal
 import sys
-import time
 import traceback
 import zipfile
 from contextlib import suppress
@@ -359,6 +358,11 @@ class Hang(BaseException):
     pass
 
 
+def cpu():
+    """With that of the processes which have ended, since mathematics is compared in one."""
+    return sum(os.times()[:4])
+
+
 def hang(*_):
     raise Hang
 
@@ -372,7 +376,7 @@ def hang(*_):
     ],
 )
 def test_any_text_is_read_or_refused(family, repo):
-    faults, start = {}, time.process_time()
+    faults, start = {}, cpu()
     before = signal.signal(signal.SIGPROF, hang)
     for count, (read, *given) in enumerate(family(random.Random(SECONDS), repo), 1):
         signal.setitimer(signal.ITIMER_PROF, PATIENCE)
@@ -388,10 +392,10 @@ def test_any_text_is_read_or_refused(family, repo):
             faults.setdefault(f"{type(error).__name__} at {place}", given)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-        if count >= ROUNDS and time.process_time() - start > SECONDS:
+        if count >= ROUNDS and cpu() - start > SECONDS:
             break
     signal.signal(signal.SIGPROF, before)
-    print(f"{family.__name__}: {count} inputs in {time.process_time() - start:.0f} s of CPU")
+    print(f"{family.__name__}: {count} inputs in {cpu() - start:.0f} s of CPU")
     assert not faults, "\n".join(f"{place}: {given!r:.300}" for place, given in faults.items())
 
 
@@ -418,3 +422,10 @@ def test_a_seed_that_is_no_number_or_name_is_asked_for(repo):
     log = inspect_log([["C"]])
     log["plan"]["config"]["seed"] = []
     assert "--seed" in import_text(repo, "inspect", log, seed=None, code=2).err
+
+
+def test_an_endless_count_is_refused(repo):
+    results = {"results": {"t": {"acc,none": 0.5}}, "n-samples": {"t": {"effective": 10**400}}}
+    assert (
+        "effective" in import_text(repo, "lm-eval", results, "--summary", name="results_1.json", code=2).err
+    )

@@ -27,7 +27,7 @@ _DEFAULT_SEED = 1234
 
 
 class Count(Struct):
-    effective: int | None = None
+    effective: typed_json.Tally | None = None
 
 
 class Config(Struct):
