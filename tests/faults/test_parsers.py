@@ -429,3 +429,7 @@ def test_an_endless_count_is_refused(repo):
     assert (
         "effective" in import_text(repo, "lm-eval", results, "--summary", name="results_1.json", code=2).err
     )
+
+
+def test_a_number_format_longer_than_excel_allows_is_not_applied():
+    assert number_formats.shown(0, "[$" * 2000, datetime(1899, 12, 30)) is None

@@ -26,6 +26,8 @@ _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 
 Part = tuple[str, str]
 """A code in lower case, or else text that is shown as it is. The other is empty."""
+_LONGEST_FORMAT = 255
+"""Excel allows no more."""
 
 
 class Formatted(str):
@@ -49,6 +51,8 @@ def shown(number: float, number_format: str, epoch: datetime) -> str | None:
 
     None if the code is not known, or if it would hide the number or its minus sign.
     """
+    if len(number_format) > _LONGEST_FORMAT:
+        return None
     sections = _sections(number_format)
     own = 1 if number < 0 else 2 if number == 0 else 0
     parts = sections[own] if own < len(sections) and sections[own] != [("@", "")] else sections[0]
