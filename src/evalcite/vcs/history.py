@@ -27,7 +27,7 @@ def _versions(git: Git, path: str, revisions: list[str]) -> Iterator[bytes]:
 
 
 def _lenders(git: Git) -> list[Git]:
-    alternates = git.root / (git.answer("rev-parse", "--git-path", "objects/info/alternates") or "")
+    alternates = git.folder / "objects/info/alternates"
     lines = alternates.read_text("utf-8", "surrogateescape").splitlines() if alternates.is_file() else []
     return [
         Git(folder, folder, "", folder) for folder in (Path(line).parent for line in lines) if folder.is_dir()

@@ -48,10 +48,14 @@ class EarlierRuns:
     def __init__(self, tree: WorkTree, track: Track, suite: Suite, seen: Inputs) -> None:
         """`seen` is what the track's last run used."""
         self._tree, self._track, self._suite, self._seen = tree, track, suite, seen
-        self._name, self._holdings = responses_path(track.name), Holdings(tree)
+        self._name = responses_path(track.name)
         self._systems: dict[str, System] = {}
         self.at_hand = self._find()
         """The published run's come first, and then the latest."""
+
+    @cached_property
+    def _holdings(self) -> Holdings:
+        return Holdings(self._tree)
 
     @cached_property
     def record(self) -> Record | None:
