@@ -102,6 +102,11 @@ def test_a_partial_clone_that_is_offline_says_so_and_how_to_fill_it(project, tmp
     assert "offline" in clone.cli("log").out
 
 
+def test_a_kill_while_dvc_lists_the_files_in_use_does_not_stop_the_next_run(project):
+    project.with_dvc().write(".dvc/tmp/rwlock", "")
+    assert project.cli("run", "--json").json["tracks"]["offline"]["state"] == "fresh"
+
+
 def test_a_hook_of_a_linked_worktree_can_run_a_project_in_a_subfolder_whose_lock_is_torn(tmp_path):
     """There git sets GIT_DIR, and for a partial commit a GIT_INDEX_FILE of its own."""
     main = Project.create(tmp_path / "main", folder="evals").with_dvc()

@@ -1,5 +1,6 @@
 """`dvc repro`, a stage at a time, so that the caller decides what is run."""
 
+import json
 import logging
 import os
 import re
@@ -128,8 +129,10 @@ def _visit_rest(
     from dvc.exceptions import DvcException, ReproductionError
     from dvc.lock import LockError
     from dvc.repo import lock_repo
+    from dvc.rwlock import RWLOCK_FILE
 
     with lock_repo(repo), repo.scm_context():
+        _clear_if_torn(Path(repo.tmp_dir, RWLOCK_FILE))
         for stage in map(RunnableStage, _in_order(repo, targets)):
             try:
                 if stage.address not in visited:
@@ -142,6 +145,15 @@ def _visit_rest(
                 raise ReproductionError(f"failed to reproduce '{stage.address}'") from error
             visited.add(stage.address)
     return ""
+
+
+def _clear_if_torn(in_use: Path) -> None:
+    """DVC rewrites its list of the files in use in place, and after a kill it may never read it again."""
+    if in_use.exists():
+        try:
+            json.loads(files.read_bytes(in_use))
+        except ValueError:
+            files.remove(in_use)
 
 
 def _in_order(repo: Any, targets: Sequence[str]) -> Iterator[Any]:
