@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from evalcite.files import yaml12
-from evalcite.project.layout import PARAMS, SUITE, SUITE_FILE
+from evalcite.project.layout import SUITE, SUITE_FILE
+from evalcite.project.params import params_document
 from evalcite.runs.plain.find import plain_results
 from evalcite.runs.plain.roles import Roles
 from evalcite.runs.state import recorded_tracks
@@ -19,7 +19,7 @@ def has_suite(tree: WorkTree) -> bool:
 
 def own_results(tree: WorkTree, *, starter: bool) -> Own | None:
     """None if the folder has tracks that call a system, or is to get the starter's."""
-    params = yaml12.load_mapping(tree.read(PARAMS) or b"", PARAMS)
+    params = params_document(tree)
     has_tracks = bool({"tracks", "live"} & params.keys())
     if has_suite(tree) and (starter or has_tracks):
         return None
