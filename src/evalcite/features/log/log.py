@@ -67,9 +67,7 @@ class LogEntry:
         run, previous = self.verified, self.previous
         if metric in self.changes or not (self.baseline and run and previous and metric in self.metrics):
             return self.changes.get(metric)
-        if metric in of_other_rows(previous.record, run.record):
-            return None
-        return change(previous.rows, run.rows, metric, run.record.metrics[metric])
+        return _changes(previous, run, [metric], Cases(previous.rows), Cases(run.rows)).get(metric)
 
 
 class History(NamedTuple):
@@ -232,8 +230,13 @@ def _with_changes(entries: Iterable[LogEntry], metric: str | None) -> Iterator[L
         if entry.baseline and run and previous:
             head = base if base.rows is run.rows else Cases(run.rows)
             base = Cases(previous.rows)
-            apart = of_other_rows(previous.record, run.record)
-            for name in entry.metrics if entry.is_plain else entry.metrics.keys() & {followed(run, metric)}:
-                if name not in apart and (moved := change(base, head, name, run.record.metrics[name])):
-                    changes[name] = moved
+            names = entry.metrics if entry.is_plain else entry.metrics.keys() & {followed(run, metric)}
+            changes = _changes(previous, run, names, base, head)
         yield replace(entry, changes=changes)
+
+
+def _changes(previous: Run, run: Run, metrics: Iterable[str], base: Cases, head: Cases) -> dict[str, Change]:
+    """`base` and `head` are the two runs' cases."""
+    apart, scales = of_other_rows(previous.record, run.record), run.record.metrics
+    found = {name: change(base, head, name, scales[name]) for name in metrics if name not in apart}
+    return {name: moved for name, moved in found.items() if moved}
