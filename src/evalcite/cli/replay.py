@@ -41,6 +41,7 @@ def command(
 
     with showing_progress():
         found = replay(workspace(pull), run)
-    output.print_result(found, view.as_blocks, json=json, then=next_steps.after_replay(found, workspace()))
+    step = [] if json else next_steps.after_replay(found, workspace())
+    output.print_result(found, view.as_blocks, json=json, then=step)
     if not found.reproduces:
         raise typer.Exit(CheckError.exit_code)
